@@ -1,0 +1,23 @@
+//! Boards, moves and outcomes of tic-tac-toe and its bigger cousins. No I/O, clock or protobuf.
+//!
+//! ```
+//! use noughts_rules::{Mark, Move, Outcome, Position, Rules};
+//!
+//! let mut position = Position::new(Rules::CLASSIC, Mark::X);
+//! for square in [0, 3, 1, 4, 2] {
+//!     position.play(Move::to(square))?;
+//! }
+//! assert_eq!(position.board().to_string(), "XXXOO....");
+//! assert_eq!(position.outcome(), Some(Outcome::Win(Mark::X)));
+//! # Ok::<(), noughts_rules::IllegalMove>(())
+//! ```
+
+mod board;
+mod mark;
+mod position;
+mod rules;
+
+pub use board::{Board, Square};
+pub use mark::Mark;
+pub use position::{IllegalMove, InvalidPosition, Move, Outcome, Position};
+pub use rules::{InvalidRules, Rules};
