@@ -1,0 +1,77 @@
+//! Compiles the protos with protox, so that building needs no `protoc`.
+
+use std::{env, error::Error, fmt::Write, fs, path::PathBuf};
+
+use prost_build::{Service, ServiceGenerator};
+use protox::Compiler;
+
+const ROOT: &str = "../../proto";
+const PUBLIC: &str = "noughts/v1";
+const INTERNAL: &str = "noughts/internal/v1";
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed={ROOT}");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+
+    let public = compile(&[PUBLIC])?;
+    fs::write(out.join("public.binpb"), public.encode_file_descriptor_set())?;
+    fs::write(out.join("methods.rs"), method_table(&public)?)?;
+
+    let generator = || tonic_prost_build::configure().build_transport(false);
+    let clients = generator().build_server(false).codec_path("crate::codec::ClientCodec");
+    let servers = generator().build_client(false).codec_path("crate::codec::ServerCodec");
+    prost_build::Config::new()
+        .service_generator(Box::new(Both([
+            clients.service_generator(),
+            servers.service_generator(),
+        ])))
+        .compile_fds(compile(&[PUBLIC, INTERNAL])?.file_descriptor_set())?;
+    Ok(())
+}
+
+fn compile(folders: &[&str]) -> Result<Compiler> {
+    let mut files = Vec::new();
+    for folder in folders {
+        for entry in fs::read_dir(format!("{ROOT}/{folder}"))? {
+            files.push(entry?.path());
+        }
+    }
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "proto"));
+    files.sort();
+    let mut compiler = Compiler::new([ROOT])?;
+    compiler.include_imports(true).include_source_info(true).open_files(files)?;
+    Ok(compiler)
+}
+
+/// The source of `METHODS`.
+fn method_table(public: &Compiler) -> Result<String> {
+    let pool = public.descriptor_pool();
+    let open = pool.get_extension_by_name("noughts.v1.open").ok_or("no `open` option")?;
+    let mut table = String::new();
+    for service in pool.services() {
+        for method in service.methods() {
+            writeln!(
+                table,
+                "Method {{ path: \"/{0}/{1}\", service: {0:?}, open: {2}, streams: {3} }},",
+                service.full_name(),
+                method.name(),
+                method.options().get_extension(&open).as_bool() == Some(true),
+                method.is_server_streaming(),
+            )?;
+        }
+    }
+    Ok(format!("&[{table}]"))
+}
+
+/// Clients and servers are generated apart, because each has its own codec.
+struct Both([Box<dyn ServiceGenerator>; 2]);
+
+impl ServiceGenerator for Both {
+    fn generate(&mut self, service: Service, out: &mut String) {
+        for generator in &mut self.0 {
+            generator.generate(service.clone(), out);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Pairs each error reason with its gRPC code, and carries it in a `google.rpc.ErrorInfo`.
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::v1::ErrorReason;
+
+const DOMAIN: &str = "noughts";
+const PREFIX: &str = "ERROR_REASON_";
+
+impl ErrorReason {
+    /// The reason as it is sent, such as `NOT_YOUR_TURN`.
+    pub fn name(self) -> &'static str {
+        self.as_str_name().trim_start_matches(PREFIX)
+    }
+
+    /// The gRPC code that this reason is always sent with.
+    pub fn code(self) -> Code {
+        use ErrorReason::*;
+        match self {
+            Unspecified => Code::Unknown,
+            ServiceUnavailable => Code::Unavailable,
+            RequestTooLarge | RateLimited | TooManyStreams | TooManySpectators | TooManyRooms => {
+                Code::ResourceExhausted
+            }
+            TokenMissing | TokenInvalid => Code::Unauthenticated,
+            RoomNotFound | OpponentNotFound | CharacterNotFound => Code::NotFound,
+            NotSeated => Code::PermissionDenied,
+            InvalidName | InvalidRules | InvalidSquare | InvalidPosition | InvalidRequest => {
+                Code::InvalidArgument
+            }
+            StaleRequest => Code::Aborted,
+            RoomClosed | RoomFull | CharacterTaken | GameNotStarted | GameOver | GameInProgress
+            | NotYourTurn | SquareTaken | ClaimNotAllowed | ClaimTooEarly => {
+                Code::FailedPrecondition
+            }
+        }
+    }
+
+    /// An error with this reason, and a sentence fit to show a player.
+    pub fn status(self, sentence: impl ToString) -> Status {
+        let details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
+        Status::with_error_details(self.code(), sentence.to_string(), details)
+    }
+
+    /// The reason in an error, if it has one that this release knows.
+    pub fn of(status: &Status) -> Option<Self> {
+        let info = status.get_details_error_info().filter(|info| info.domain == DOMAIN)?;
+        Self::from_str_name(&format!("{PREFIX}{}", info.reason))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_reason_has_the_code_that_its_comment_in_the_proto_gives() {
+        let proto = include_str!("../../../proto/noughts/v1/errors.proto");
+        let mut checked = 0;
+        for entry in proto.split(';').filter(|entry| !entry.contains("UNSPECIFIED")) {
+            let Some((comment, declaration)) = entry.split_once(PREFIX) else { continue };
+            let name = declaration.split(' ').next().unwrap();
+            let reason = ErrorReason::from_str_name(&format!("{PREFIX}{name}")).unwrap();
+            let documented = comment.split(['/', ' ', '\n', '.']).find(|word| !word.is_empty());
+            let status = reason.status("No.");
+            let code = format!("{:?}", status.code()).to_uppercase();
+            assert_eq!(code, documented.unwrap().replace('_', ""), "{name}");
+            assert_eq!(status.get_details_error_info().unwrap().reason, name);
+            assert_eq!(ErrorReason::of(&status), Some(reason));
+            checked += 1;
+        }
+        assert_eq!(checked, 28);
+    }
+}

@@ -1,0 +1,160 @@
+//! Ids of rooms and players: random text in Crockford's base 32.
+
+use std::{fmt, str::FromStr};
+
+use rand::RngExt;
+use tonic::Status;
+
+use crate::v1::ErrorReason;
+
+const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+/// Names a room. Knowing it is what lets someone join or watch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RoomId(Code<12>);
+
+/// Names a player. It is public, and never a credential.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PlayerId(Code<16>);
+
+impl RoomId {
+    pub fn random() -> Self {
+        Self(Code::random())
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    /// The error for a room that does not exist.
+    pub fn not_found() -> Status {
+        ErrorReason::RoomNotFound.status("There is no such room. Check that the link is whole.")
+    }
+}
+
+/// Reads an id as people type or paste it: loosely, or as the whole link.
+impl FromStr for RoomId {
+    type Err = Status;
+
+    fn from_str(text: &str) -> Result<Self, Status> {
+        // Chat apps wrap links in brackets, and sentences end just after them.
+        let is_wrapping = |letter: char| letter.is_whitespace() || "/<>()\"'.,!".contains(letter);
+        let path = text.split(['?', '#']).next().unwrap_or_default().trim_matches(is_wrapping);
+        let id = match path.rsplit_once('/') {
+            None => Some(path),
+            Some((base, id)) => {
+                (base.ends_with("/r") || base.ends_with("/R") || base == "r").then_some(id)
+            }
+        };
+        id.and_then(Code::parse_loosely).map(Self).ok_or_else(Self::not_found)
+    }
+}
+
+impl PlayerId {
+    pub fn random() -> Self {
+        Self(Code::random())
+    }
+
+    /// Reads exactly what [`as_str`](Self::as_str) gives.
+    pub fn parse(text: &str) -> Option<Self> {
+        let letters: [u8; _] = text.as_bytes().try_into().ok()?;
+        letters.iter().all(|letter| ALPHABET.contains(letter)).then_some(Self(Code(letters)))
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+}
+
+impl fmt::Display for RoomId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Code<const LENGTH: usize>([u8; LENGTH]);
+
+impl<const LENGTH: usize> Code<LENGTH> {
+    fn random() -> Self {
+        let bytes: [u8; LENGTH] = rand::rng().random();
+        Self(bytes.map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]))
+    }
+
+    fn parse_loosely(text: &str) -> Option<Self> {
+        // Editors turn a typed hyphen into one of the dashes.
+        let is_separator = |letter: char| {
+            letter.is_whitespace() || matches!(letter, '-' | '\u{2010}'..='\u{2015}')
+        };
+        let mut letters = text.chars().filter(|&letter| !is_separator(letter));
+        let mut code = [0; LENGTH];
+        for slot in &mut code {
+            *slot = match u8::try_from(letters.next()?).ok()?.to_ascii_uppercase() {
+                b'O' => b'0',
+                b'I' | b'L' => b'1',
+                letter if ALPHABET.contains(&letter) => letter,
+                _ => return None,
+            };
+        }
+        letters.next().is_none().then_some(Self(code))
+    }
+
+    fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).expect("the alphabet is ASCII")
+    }
+}
+
+impl<const LENGTH: usize> fmt::Debug for Code<LENGTH> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn room_ids_are_read_as_people_type_and_paste_them() {
+        for typed in [
+            "01AB23CD45EF",
+            "01ab23cd45ef",
+            "OlAB23CD45EF",
+            "oIAB23CD45EF",
+            " 01AB-23CD 45EF\r\n",
+            "01AB\u{2013}23CD\u{a0}45EF",
+            "http://127.0.0.1:8080/r/01AB23CD45EF",
+            "HTTP://EXAMPLE.COM/R/01AB23CD45EF",
+            "https://example.com/games/r/01ab23cd45ef/",
+            "example.com/r/01AB23CD45EF/?from=chat/app#top",
+            "/r/01AB23CD45EF#a?b",
+            "<https://example.com/r/01AB23CD45EF>.",
+        ] {
+            assert_eq!(typed.parse::<RoomId>().unwrap().as_str(), "01AB23CD45EF", "{typed}");
+        }
+    }
+
+    #[test]
+    fn other_text_names_no_room() {
+        for text in
+            ["", "01AB23CD45E", "01AB23CD45EFG", "01AB23CD45EU", "01AB23CD45Eé", "a/01AB23CD45EF"]
+        {
+            let status = text.parse::<RoomId>().unwrap_err();
+            assert_eq!(ErrorReason::of(&status), Some(ErrorReason::RoomNotFound), "{text}");
+        }
+    }
+
+    #[test]
+    fn random_ids_read_back() {
+        let (room, player) = (RoomId::random(), PlayerId::random());
+        assert_eq!(room.as_str().parse::<RoomId>().unwrap(), room);
+        assert_eq!(PlayerId::parse(player.as_str()), Some(player));
+        assert_eq!(PlayerId::parse(room.as_str()), None);
+    }
+}

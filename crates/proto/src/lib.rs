@@ -1,0 +1,43 @@
+//! The Noughts API as Rust types: the generated messages, clients and servers, with the ids, error
+//! reasons and conversions that go with them.
+
+mod codec;
+mod convert;
+mod error;
+mod id;
+
+pub use convert::MAX_BOARD_SIDE;
+pub use id::{PlayerId, RoomId};
+
+/// The public API, `noughts.v1`.
+#[allow(clippy::all, rustdoc::all)]
+pub mod v1 {
+    tonic::include_proto!("noughts.v1");
+}
+
+/// What the services ask of each other. Not served by the gateway.
+#[allow(clippy::all, rustdoc::all)]
+pub mod internal {
+    pub mod v1 {
+        tonic::include_proto!("noughts.internal.v1");
+    }
+}
+
+/// The public protos with their comments, as an encoded `FileDescriptorSet`.
+pub const PUBLIC_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public.binpb"));
+
+/// Every public method, as the protos declare it.
+pub const METHODS: &[Method] = include!(concat!(env!("OUT_DIR"), "/methods.rs"));
+
+/// What the gateway needs to know about a method to forward it.
+#[derive(Debug)]
+pub struct Method {
+    /// Such as `/noughts.v1.RoomService/MakeMove`.
+    pub path: &'static str,
+    /// Such as `noughts.v1.RoomService`.
+    pub service: &'static str,
+    /// It works without a token.
+    pub open: bool,
+    /// It replies with a stream.
+    pub streams: bool,
+}
