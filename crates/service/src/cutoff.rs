@@ -1,0 +1,99 @@
+//! Ends calls that their deadline or the process outlives, so that no handler has to.
+
+use std::{
+    future::pending,
+    pin::Pin,
+    task::{Context, Poll, ready},
+    time::Duration,
+};
+
+use bytes::Bytes;
+use futures_util::{FutureExt, future::BoxFuture};
+use http::HeaderMap;
+use http_body::Frame;
+use noughts_proto::v1::ErrorReason;
+use tokio::time::{Instant, sleep_until};
+use tonic::{Status, body::Body};
+
+use crate::{Handler, Request, Shutdown, call, frame, handler};
+
+/// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A unary
+/// call that is under way at shutdown finishes.
+pub fn cut_off(inner: Handler, shutdown: Shutdown) -> Handler {
+    handler(move |request: Request| {
+        let (inner, shutdown) = (inner.clone(), shutdown.clone());
+        let deadline = timeout(request.headers()).and_then(|left| Instant::now().checked_add(left));
+        async move {
+            let response = tokio::select! {
+                biased;
+                missed = missed(deadline) => return Err(missed),
+                response = call(inner, request) => response,
+            };
+            Ok(response.map(|body| Body::new(Limited { body, deadline, shutdown, cutoff: None })))
+        }
+    })
+}
+
+fn timeout(headers: &HeaderMap) -> Option<Duration> {
+    let text = headers.get("grpc-timeout")?.to_str().ok()?;
+    let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let unit = match unit {
+        "H" => Duration::from_secs(3600),
+        "M" => Duration::from_secs(60),
+        "S" => Duration::from_secs(1),
+        "m" => Duration::from_millis(1),
+        "u" => Duration::from_micros(1),
+        "n" => Duration::from_nanos(1),
+        _ => return None,
+    };
+    unit.checked_mul(count.parse().ok()?)
+}
+
+async fn missed(deadline: Option<Instant>) -> Status {
+    match deadline {
+        Some(deadline) => sleep_until(deadline).await,
+        None => pending().await,
+    }
+    Status::deadline_exceeded("The server did not finish in time. Try again.")
+}
+
+struct Limited {
+    body: Body,
+    deadline: Option<Instant>,
+    shutdown: Shutdown,
+    /// Made when the body first has to wait, which a unary reply never does.
+    cutoff: Option<BoxFuture<'static, Status>>,
+}
+
+impl http_body::Body for Limited {
+    type Data = Bytes;
+    type Error = Status;
+
+    fn poll_frame(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
+        let this = self.get_mut();
+        if let Poll::Ready(frame) = Pin::new(&mut this.body).poll_frame(context) {
+            return Poll::Ready(frame);
+        }
+        let cutoff = this.cutoff.get_or_insert_with(|| {
+            // A child of its own, so that streams do not contend for the parent's lock.
+            let (shutdown, deadline) = (this.shutdown.child_token(), this.deadline);
+            Box::pin(async move {
+                tokio::select! {
+                    missed = missed(deadline) => missed,
+                    () = shutdown.cancelled() => ErrorReason::ServiceUnavailable
+                        .status("The server is stopping. Try again in a moment."),
+                }
+            })
+        });
+        let status = ready!(cutoff.poll_unpin(context));
+        this.body = Body::empty();
+        Poll::Ready(Some(frame::ending(&status)))
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+}

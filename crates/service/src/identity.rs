@@ -1,0 +1,73 @@
+//! Who is calling. The gateway checks the token and names the player in metadata; the services
+//! behind it believe that only from a caller who also shows the deployment's service key.
+
+use std::sync::Arc;
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use http::{HeaderMap, HeaderName, HeaderValue};
+use noughts_proto::{PlayerId, v1::ErrorReason};
+use subtle::ConstantTimeEq;
+use tonic::{Status, service::Routes};
+
+use crate::{Handler, Request, Response, Secrets, call, handler, routes_handler, with_health};
+
+const PLAYER: &str = "noughts-player";
+pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
+/// Lets a link tell a refusal of its key from a refusal of the player's token.
+pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
+
+/// One for each secret, in order.
+pub(crate) fn service_keys(secrets: &Secrets) -> Vec<HeaderValue> {
+    let header = |key| {
+        let mut value = header_value(&BASE64_URL_SAFE_NO_PAD.encode(key));
+        value.set_sensitive(true);
+        value
+    };
+    secrets.derive("noughts service key").map(header).collect()
+}
+
+fn header_value(printable: &str) -> HeaderValue {
+    HeaderValue::from_str(printable).expect("ids and keys are printable ASCII")
+}
+
+/// Names the player on whose behalf a call is forwarded.
+pub fn set_caller(headers: &mut HeaderMap, player: PlayerId) {
+    headers.insert(PLAYER, header_value(player.as_str()));
+}
+
+/// Serves `routes` to callers who have the service key, and gRPC health to anyone.
+pub async fn behind_the_gateway(routes: Routes, secrets: &Secrets) -> Handler {
+    let inner = routes_handler(with_health(routes, []).await);
+    let keys: Arc<[_]> = service_keys(secrets).into();
+    handler(move |request: Request| {
+        let shown = request.headers().get(KEY).map_or(&[][..], HeaderValue::as_bytes);
+        let admitted = keys.iter().any(|key| key.as_bytes().ct_eq(shown).into())
+            || request.uri().path().starts_with("/grpc.health.v1.Health/");
+        let inner = inner.clone();
+        async move { Ok(if admitted { call(inner, request).await } else { key_refused() }) }
+    })
+}
+
+fn key_refused() -> Response {
+    let mut response =
+        Status::unauthenticated("This service takes calls only through the gateway.").into_http();
+    response.headers_mut().insert(KEY_REFUSED, HeaderValue::from_static("true"));
+    response
+}
+
+/// Reads the player that the gateway vouches for.
+pub trait CallerExt {
+    /// None if an open method was called without a token.
+    fn optional_caller(&self) -> Option<PlayerId>;
+
+    fn caller(&self) -> Result<PlayerId, Status> {
+        self.optional_caller()
+            .ok_or_else(|| ErrorReason::TokenMissing.status("This call needs a player's token."))
+    }
+}
+
+impl<T> CallerExt for tonic::Request<T> {
+    fn optional_caller(&self) -> Option<PlayerId> {
+        PlayerId::parse(self.metadata().get(PLAYER)?.to_str().ok()?)
+    }
+}

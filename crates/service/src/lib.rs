@@ -1,0 +1,68 @@
+//! What every Noughts service needs: listening, calling the others, identity and shutdown.
+//!
+//! A service is a [`Handler`]. It reaches another through a [`Link`], which either calls that
+//! handler directly or speaks HTTP/2 to the process that [`serve`]s it. Nothing else differs between
+//! one process and many.
+
+mod cutoff;
+pub mod frame;
+mod identity;
+mod link;
+mod listen;
+mod relay;
+mod remote;
+mod secret;
+mod settings;
+mod token;
+
+use std::convert::Infallible;
+
+use tonic::{Status, body::Body, service::Routes};
+use tower::{ServiceExt, util::BoxCloneSyncService};
+
+pub use cutoff::cut_off;
+pub use identity::{CallerExt, behind_the_gateway, set_caller};
+pub use link::Link;
+pub use listen::serve;
+pub use secret::{SecretTooShort, Secrets};
+pub use settings::Settings;
+pub use token::Tokens;
+/// Cancelled when the process is asked to stop.
+pub use tokio_util::sync::CancellationToken as Shutdown;
+
+pub type Request = http::Request<Body>;
+pub type Response = http::Response<Body>;
+
+/// Answers gRPC calls. A failure is a response with a status, never an error.
+pub type Handler = BoxCloneSyncService<Request, Response, Infallible>;
+
+/// Makes a handler of an async function.
+pub fn handler<F>(answer: impl Fn(Request) -> F + Clone + Send + Sync + 'static) -> Handler
+where
+    F: Future<Output = Result<Response, Status>> + Send + 'static,
+{
+    Handler::new(tower::service_fn(move |request| {
+        let answer = answer(request);
+        async { Ok(answer.await.unwrap_or_else(Status::into_http)) }
+    }))
+}
+
+/// Makes a handler of generated servers.
+pub fn routes_handler(routes: Routes) -> Handler {
+    Handler::new(routes.prepare())
+}
+
+/// Calls a handler once.
+pub async fn call(handler: Handler, request: Request) -> Response {
+    let Ok(response) = handler.oneshot(request).await;
+    response
+}
+
+/// Adds gRPC health, which reports the server and the named services as serving.
+pub async fn with_health(routes: Routes, services: impl IntoIterator<Item = &str>) -> Routes {
+    let (reporter, health) = tonic_health::server::health_reporter();
+    for service in services {
+        reporter.set_service_status(service, tonic_health::ServingStatus::Serving).await;
+    }
+    routes.add_service(health)
+}

@@ -1,0 +1,103 @@
+//! The way from one service to another, for the generated clients and the gateway.
+
+use std::{
+    convert::Infallible,
+    sync::Arc,
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use futures_util::future::BoxFuture;
+use http::{HeaderValue, Uri};
+use noughts_proto::v1::ErrorReason;
+use tonic::{Status, transport};
+
+use crate::{Handler, Request, Response, Secrets, call, identity, remote::Replicas};
+
+/// Shows the service key, limits the wait, and turns every failure to get an answer into
+/// `SERVICE_UNAVAILABLE`.
+#[derive(Clone)]
+pub struct Link {
+    route: Route,
+    key: HeaderValue,
+    patience: Duration,
+}
+
+#[derive(Clone)]
+enum Route {
+    InProcess(Handler),
+    Remote(Arc<Replicas>),
+}
+
+impl Link {
+    /// To a service in this process.
+    pub fn in_process(service: Handler, secrets: &Secrets) -> Self {
+        Self::new(Route::InProcess(service), secrets)
+    }
+
+    /// To the replicas of a service, of which there must be at least one. It connects when first
+    /// used, so services can start in any order.
+    ///
+    /// # Errors
+    /// If a URL is `https` and this machine's root certificates cannot be read.
+    pub fn remote(
+        name: &'static str,
+        urls: &[Uri],
+        secrets: &Secrets,
+    ) -> Result<Self, transport::Error> {
+        Ok(Self::new(Route::Remote(Arc::new(Replicas::new(name, urls)?)), secrets))
+    }
+
+    fn new(route: Route, secrets: &Secrets) -> Self {
+        let key = identity::service_keys(secrets).swap_remove(0);
+        Self { route, key, patience: Duration::from_secs(5) }
+    }
+
+    /// Sets how long a response may take to start. It is 5 seconds otherwise.
+    #[must_use]
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// The same link over other connections, so that stalled streams cannot hold up calls.
+    #[must_use]
+    pub fn with_own_connections(&self) -> Self {
+        let route = match &self.route {
+            Route::InProcess(_) => self.route.clone(),
+            Route::Remote(replicas) => Route::Remote(Arc::new(replicas.reconnected())),
+        };
+        Self { route, ..self.clone() }
+    }
+
+    pub async fn send(self, mut request: Request) -> Result<Response, Status> {
+        request.headers_mut().insert(identity::KEY, self.key);
+        let response = match self.route {
+            Route::InProcess(service) => {
+                tokio::time::timeout(self.patience, call(service, request)).await.ok()
+            }
+            // Boxed, so that calls in one process do not carry this larger future around.
+            Route::Remote(replicas) => Box::pin(replicas.send(request, self.patience)).await,
+        };
+        response.ok_or_else(unavailable)
+    }
+}
+
+pub(crate) fn unavailable() -> Status {
+    ErrorReason::ServiceUnavailable
+        .status("Part of the server is not answering. Try again in a moment.")
+}
+
+impl tower::Service<Request> for Link {
+    type Response = Response;
+    type Error = Infallible;
+    type Future = BoxFuture<'static, Result<Response, Infallible>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: Request) -> Self::Future {
+        let response = self.clone().send(request);
+        Box::pin(async { Ok(response.await.unwrap_or_else(Status::into_http)) })
+    }
+}

@@ -1,0 +1,50 @@
+//! The deployment's secret. It is never sent anywhere: each use has its own key, derived from it.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use rand::RngExt;
+use ring::hmac;
+
+const SHORTEST: usize = 32;
+
+/// One or more secrets. The first signs, and all are accepted.
+#[derive(Clone)]
+pub struct Secrets(Arc<[hmac::Key]>);
+
+#[derive(Debug, thiserror::Error)]
+#[error("a secret needs at least {SHORTEST} characters; make one with `openssl rand -hex 32`")]
+pub struct SecretTooShort;
+
+impl Secrets {
+    /// The text of a new, random secret.
+    pub fn generate() -> String {
+        BASE64_URL_SAFE_NO_PAD.encode(rand::rng().random::<[u8; 32]>())
+    }
+
+    /// A key for `purpose` from each secret, in order; there is at least one.
+    pub(crate) fn derive(&self, purpose: &'static str) -> impl Iterator<Item = hmac::Tag> {
+        self.0.iter().map(move |secret| hmac::sign(secret, purpose.as_bytes()))
+    }
+}
+
+/// Reads secrets separated by commas.
+impl FromStr for Secrets {
+    type Err = SecretTooShort;
+
+    fn from_str(list: &str) -> Result<Self, SecretTooShort> {
+        let key = |secret: &str| {
+            (secret.chars().count() >= SHORTEST)
+                .then(|| hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()))
+                .ok_or(SecretTooShort)
+        };
+        let secrets = list.trim().trim_end_matches(',').split(',');
+        secrets.map(str::trim).map(key).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secrets").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,21 @@
+use std::time::Duration;
+
+use crate::Secrets;
+
+/// What all the services of a deployment agree on. Each reads the part that it needs.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The base of links, without a trailing slash.
+    pub public_url: String,
+    pub claim_after: Duration,
+    pub close_after: Duration,
+    pub max_spectators: u16,
+    pub secrets: Secrets,
+}
+
+impl Settings {
+    /// Where the gateway serves the portrait of a character or an opponent.
+    pub fn portrait_url(&self, id: &str) -> String {
+        format!("{}/art/{id}.svg", self.public_url)
+    }
+}
