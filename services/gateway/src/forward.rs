@@ -1,0 +1,93 @@
+//! Sends each public method to its service, on behalf of the player whose token it carries.
+
+use std::{collections::HashMap, mem, time::Duration};
+
+use http::{
+    HeaderMap, HeaderName,
+    header::{AUTHORIZATION, CONTENT_TYPE, TE},
+};
+use http_body_util::Full;
+use noughts_proto::{METHODS, PlayerId, v1::ErrorReason};
+use noughts_service::{Link, Request, Response, Secrets, Tokens, set_caller};
+use tonic::{Status, body::Body};
+
+use crate::{Backends, message};
+
+/// Longer than a service waits for another, so that the nearer failure is the one reported.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Nothing else that a caller sends gets through, so nobody can bring an identity of their own.
+const PASSED_ON: [HeaderName; 3] = [CONTENT_TYPE, TE, HeaderName::from_static("grpc-timeout")];
+
+pub(crate) struct Forwarder {
+    routes: HashMap<&'static str, Route>,
+    tokens: Tokens,
+}
+
+struct Route {
+    link: Link,
+    open: bool,
+}
+
+impl Forwarder {
+    pub(crate) fn new(secrets: &Secrets, backends: Backends, info: Link) -> Self {
+        let links = |link: Link| {
+            let calls = link.with_patience(PATIENCE);
+            (calls.with_own_connections(), calls)
+        };
+        let [info, rooms, matchmaking, opponent] =
+            [info, backends.rooms, backends.matchmaking, backends.opponent].map(links);
+        let routes = METHODS.iter().map(|method| {
+            let (streams, calls) = match method.service {
+                "noughts.v1.InfoService" => &info,
+                "noughts.v1.RoomService" => &rooms,
+                "noughts.v1.PlayerService" | "noughts.v1.MatchmakingService" => &matchmaking,
+                "noughts.v1.OpponentService" => &opponent,
+                other => unreachable!("{other} is in the protos, but has no owner here"),
+            };
+            let link = if method.streams { streams } else { calls };
+            (method.path, Route { link: link.clone(), open: method.open })
+        });
+        Self { routes: routes.collect(), tokens: Tokens::new(secrets) }
+    }
+
+    pub(crate) async fn forward(&self, request: Request) -> Result<Response, Status> {
+        let (mut head, body) = request.into_parts();
+        let route = self
+            .routes
+            .get(head.uri.path())
+            .ok_or_else(|| Status::unimplemented("This server has no such method."))?;
+        let message = message::read(body).await?;
+        let caller = self.caller(&head.headers)?;
+        if caller.is_none() && !route.open {
+            return Err(ErrorReason::TokenMissing.status(
+                "This call needs a player. Get a token from CreateGuest, and send it as `authorization: Bearer TOKEN`.",
+            ));
+        }
+
+        let mut sent = mem::take(&mut head.headers);
+        head.headers.extend(
+            PASSED_ON.into_iter().filter_map(|name| sent.remove(&name).map(|value| (name, value))),
+        );
+        if let Some(player) = caller {
+            set_caller(&mut head.headers, player);
+        }
+        head.version = http::Version::HTTP_2;
+        route.link.clone().send(Request::from_parts(head, Body::new(Full::new(message)))).await
+    }
+
+    /// None if no token was sent.
+    fn caller(&self, headers: &HeaderMap) -> Result<Option<PlayerId>, Status> {
+        let Some(authorization) = headers.get(AUTHORIZATION) else { return Ok(None) };
+        let (_, token) = (authorization.to_str().ok())
+            .and_then(|text| text.trim().split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .ok_or_else(|| {
+                ErrorReason::TokenInvalid.status("Send the token as `authorization: Bearer TOKEN`.")
+            })?;
+        let player = self.tokens.verify(token.trim_start());
+        player.map(Some).ok_or_else(|| {
+            ErrorReason::TokenInvalid.status("That token is not one of this server's.")
+        })
+    }
+}

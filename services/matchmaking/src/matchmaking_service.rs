@@ -1,0 +1,192 @@
+//! Checks what a player asks for, in the order in which the API ranks its errors, and has the rooms
+//! service seat them. Who gets a contested seat is decided there, in the room's own commit.
+
+use std::sync::Arc;
+
+use noughts_proto::{
+    PlayerId,
+    internal::v1::{
+        CreateRoomRequest, GetOpponentRequest, TakeSeatRequest,
+        roster_service_client::RosterServiceClient, seating_service_client::SeatingServiceClient,
+    },
+    v1::{
+        self, matchmaking_service_server::MatchmakingService,
+        room_service_client::RoomServiceClient, *,
+    },
+};
+use noughts_service::{CallerExt, Link, Settings};
+use tonic::{Request, Response, Status};
+
+use crate::{
+    characters::{CAST, Character},
+    name::Name,
+    players::{Player, Players},
+};
+
+const LONGEST_REQUEST_ID: usize = 128;
+
+type Reply<T> = Result<Response<T>, Status>;
+
+pub(crate) struct Matchmaker {
+    pub players: Arc<Players>,
+    pub rooms: Link,
+    pub opponent: Link,
+    pub settings: Settings,
+}
+
+#[tonic::async_trait]
+impl MatchmakingService for Matchmaker {
+    async fn list_characters(
+        &self,
+        _: Request<ListCharactersRequest>,
+    ) -> Reply<ListCharactersResponse> {
+        Ok(Response::new(ListCharactersResponse { characters: self.characters().collect() }))
+    }
+
+    async fn create_invite(
+        &self,
+        request: Request<CreateInviteRequest>,
+    ) -> Reply<CreateInviteResponse> {
+        let player = self.players.get(request.caller()?).await?;
+        let CreateInviteRequest { name, character_id, rules, request_id } = request.into_inner();
+        let x = own_seat(player, name.as_deref(), &character_id, None)?;
+        let room = self.create_room(RoomMode::Invite, x, None, rules, request_id).await?;
+        Ok(Response::new(CreateInviteResponse { room }))
+    }
+
+    async fn get_invite(&self, request: Request<GetInviteRequest>) -> Reply<GetInviteResponse> {
+        let caller = request.optional_caller();
+        let room = self.room(request.into_inner().room_id).await?;
+        let is_mine = |seat: &Seat| caller.is_some_and(|caller| seat.player_id == caller.as_str());
+        let seats = [(Mark::X, &room.x), (Mark::O, &room.o)].into_iter();
+        let my_marks: Vec<_> = seats
+            .filter(|(_, seat)| seat.as_ref().is_some_and(is_mine))
+            .map(|(mark, _)| mark.into())
+            .collect();
+        let is_waiting = room.status() == RoomStatus::Waiting;
+        let is_free =
+            |character: &v1::Character| is_waiting && hosts_character(&room) != Some(&character.id);
+        Ok(Response::new(GetInviteResponse {
+            joinable: is_waiting && my_marks.is_empty(),
+            available_characters: self.characters().filter(is_free).collect(),
+            my_marks,
+            room: Some(room),
+        }))
+    }
+
+    async fn accept_invite(
+        &self,
+        request: Request<AcceptInviteRequest>,
+    ) -> Reply<AcceptInviteResponse> {
+        let player = self.players.get(request.caller()?).await?;
+        let AcceptInviteRequest { room_id, name, character_id } = request.into_inner();
+        let room = self.room(room_id).await?;
+        let seat = own_seat(player, name.as_deref(), &character_id, hosts_character(&room))?;
+        let take_seat = TakeSeatRequest { room_id: room.id, seat: Some(seat) };
+        let room = self.seating().take_seat(take_seat).await?.into_inner().room;
+        Ok(Response::new(AcceptInviteResponse { room }))
+    }
+
+    async fn start_computer_game(
+        &self,
+        request: Request<StartComputerGameRequest>,
+    ) -> Reply<StartComputerGameResponse> {
+        let player = self.players.get(request.caller()?).await?;
+        let StartComputerGameRequest { opponent_id, name, character_id, rules, request_id } =
+            request.into_inner();
+        let mut roster = RosterServiceClient::new(self.opponent.clone());
+        let found = roster.get_opponent(GetOpponentRequest { opponent_id }).await?.into_inner();
+        let o =
+            found.opponent.map(|it| Seat { opponent_id: it.id, name: it.name, ..Seat::default() });
+        let x = own_seat(player, name.as_deref(), &character_id, None)?;
+        let room = self.create_room(RoomMode::Computer, x, o, rules, request_id).await?;
+        Ok(Response::new(StartComputerGameResponse { room }))
+    }
+
+    async fn start_shared_game(
+        &self,
+        request: Request<StartSharedGameRequest>,
+    ) -> Reply<StartSharedGameResponse> {
+        let player = self.players.get(request.caller()?).await?.id;
+        let request = request.into_inner();
+        let x_character = Character::asked_for(&request.x_character_id)?;
+        let o_character = Character::asked_for(&request.o_character_id)?;
+        let x_character = x_character.unwrap_or(Character::first_free(o_character.map(|o| o.id)));
+        let o_character = o_character.unwrap_or(Character::first_free(Some(x_character.id)));
+        let x = seat(
+            player,
+            Name::asked_for(request.x_name.as_deref())?.map(String::from),
+            x_character,
+        );
+        let o = seat(
+            player,
+            Name::asked_for(request.o_name.as_deref())?.map(String::from),
+            o_character,
+        );
+        let room = self
+            .create_room(RoomMode::SharedDevice, x, Some(o), request.rules, request.request_id)
+            .await?;
+        Ok(Response::new(StartSharedGameResponse { room }))
+    }
+}
+
+impl Matchmaker {
+    fn characters(&self) -> impl Iterator<Item = v1::Character> {
+        CAST.into_iter().map(|Character { id, name }| v1::Character {
+            id: id.into(),
+            name: name.into(),
+            image_url: self.settings.portrait_url(id),
+        })
+    }
+
+    fn seating(&self) -> SeatingServiceClient<Link> {
+        SeatingServiceClient::new(self.rooms.clone())
+    }
+
+    async fn room(&self, room_id: String) -> Result<Room, Status> {
+        let found =
+            RoomServiceClient::new(self.rooms.clone()).get_room(GetRoomRequest { room_id }).await?;
+        Ok(found.into_inner().room.unwrap_or_default())
+    }
+
+    async fn create_room(
+        &self,
+        mode: RoomMode,
+        x: Seat,
+        o: Option<Seat>,
+        rules: Option<Rules>,
+        request_id: String,
+    ) -> Result<Option<Room>, Status> {
+        let rules = Some(noughts_rules::Rules::try_from(rules.unwrap_or_default())?.into());
+        if request_id.len() > LONGEST_REQUEST_ID {
+            return Err(ErrorReason::InvalidRequest
+                .status(format!("A request id can be at most {LONGEST_REQUEST_ID} bytes long.")));
+        }
+        let request = CreateRoomRequest { mode: mode.into(), rules, x: Some(x), o, request_id };
+        Ok(self.seating().create_room(request).await?.into_inner().room)
+    }
+}
+
+fn hosts_character(room: &Room) -> Option<&str> {
+    room.x.as_ref().map(|host| host.character_id.as_str())
+}
+
+/// The seat that a player asks for, with what they left out filled in.
+fn own_seat(
+    player: Player,
+    name: Option<&str>,
+    character_id: &str,
+    taken_id: Option<&str>,
+) -> Result<Seat, Status> {
+    let character = Character::asked_for(character_id)?.unwrap_or(Character::first_free(taken_id));
+    Ok(seat(player.id, Name::asked_for(name)?.map(String::from).or(player.name), character))
+}
+
+fn seat(player: PlayerId, name: Option<String>, character: Character) -> Seat {
+    Seat {
+        player_id: player.to_string(),
+        name: name.unwrap_or_else(|| character.name.into()),
+        character_id: character.id.into(),
+        opponent_id: String::new(),
+    }
+}

@@ -1,0 +1,101 @@
+//! What a player may be called.
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::{
+    CodePointMapData, CodePointSetData,
+    props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup},
+};
+use noughts_proto::v1::ErrorReason;
+use tonic::Status;
+use unicode_segmentation::UnicodeSegmentation;
+
+const MOST_GRAPHEMES: usize = 24;
+const MOST_BYTES: usize = 256;
+
+/// Trimmed, in NFC, and safe to show beside other text.
+#[derive(Clone, Debug)]
+pub(crate) struct Name(String);
+
+impl Name {
+    /// None if the name was left out.
+    pub(crate) fn asked_for(text: Option<&str>) -> Result<Option<Self>, Status> {
+        text.map(Self::parse).transpose().map_err(|why| ErrorReason::InvalidName.status(why))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        // Pasted text often brings a byte order mark or a zero-width space with it.
+        let text =
+            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+        let name = ComposingNormalizerBorrowed::new_nfc().normalize(text);
+        if name.len() > MOST_BYTES || name.graphemes(true).count() > MOST_GRAPHEMES {
+            Err(format!("A name can be at most {MOST_GRAPHEMES} characters long."))
+        } else if name.chars().any(disturbs_other_text) {
+            Err("A name cannot contain control characters or change the direction of text.".into())
+        } else if !name.chars().any(is_visible) {
+            Err("A name needs at least one visible character.".into())
+        } else {
+            Ok(Self(name.into_owned()))
+        }
+    }
+}
+
+impl From<Name> for String {
+    fn from(name: Name) -> Self {
+        name.0
+    }
+}
+
+fn disturbs_other_text(c: char) -> bool {
+    let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
+    let overrides_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    c.is_control() || breaks_line || overrides_direction
+}
+
+fn is_visible(c: char) -> bool {
+    const BLANK_BRAILLE: char = '\u{2800}';
+    let category = CodePointMapData::<GeneralCategory>::new().get(c);
+    let needs_company =
+        GeneralCategoryGroup::Mark.contains(category) || category == GeneralCategory::Format;
+    let is_blank = c.is_whitespace()
+        || c == BLANK_BRAILLE
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
+    !needs_company && !is_blank
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FAMILY: &str = "👨‍👩‍👧‍👦";
+
+    #[test]
+    fn names_of_any_script_are_kept_as_given() {
+        let longest = ["x".repeat(24), "語".repeat(24), FAMILY.repeat(10)];
+        let names =
+            ["A", "Ana María", "李雷", "مریم‌بانو", "שרה\u{200f}", "हिन्दी", "🇳🇿", "❤️", "<b>'; --"];
+        for name in names.into_iter().chain(longest.iter().map(String::as_str)) {
+            assert_eq!(Name::parse(name).unwrap().0, name);
+        }
+    }
+
+    #[test]
+    fn names_are_trimmed_and_composed_before_they_are_measured() {
+        assert_eq!(Name::parse("\u{feff} Zoe\u{308}\u{a0}\r\n").unwrap().0, "Zoë");
+        assert_eq!(
+            Name::parse(&format!("  {}  ", "e\u{301}".repeat(24))).unwrap().0,
+            "é".repeat(24)
+        );
+    }
+
+    #[test]
+    fn names_that_are_too_long_invisible_or_disturbing_are_refused() {
+        let too_long = ["x".repeat(25), FAMILY.repeat(11), format!("a{}", "\u{316}".repeat(200))];
+        let invisible =
+            ["", " \t", "\u{200d}", "\u{3164}", "\u{2800}", "\u{301}", "\u{2060} \u{ad}"];
+        let disturbing =
+            ["a\0b", "a\nb", "a\x1b[2J", "a\u{9b}b", "\u{202e}evil", "a\u{2067}b", "a\u{2028}b"];
+        for name in too_long.iter().map(String::as_str).chain(invisible).chain(disturbing) {
+            assert!(Name::parse(name).is_err(), "{name:?}");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The service that plays for the computer. It stores nothing.
+
+mod api;
+mod roster;
+
+use std::sync::Arc;
+
+use noughts_proto::{
+    internal::v1::roster_service_server::RosterServiceServer,
+    v1::opponent_service_server::OpponentServiceServer,
+};
+use noughts_service::{Handler, Settings, behind_the_gateway};
+use tonic::service::Routes;
+
+use crate::{api::Api, roster::Roster};
+
+pub async fn start(settings: &Settings) -> Handler {
+    let api = Arc::new(Api { roster: Roster::built_in(), settings: settings.clone() });
+    let routes = Routes::new(OpponentServiceServer::from_arc(api.clone()))
+        .add_service(RosterServiceServer::from_arc(api));
+    behind_the_gateway(routes, &settings.secrets).await
+}

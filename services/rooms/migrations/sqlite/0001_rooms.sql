@@ -1,0 +1,52 @@
+-- Times are microseconds since 1970. Blobs are messages of noughts.stored.v1.
+
+-- A move rewrites one row of this table and, between two people, touches no index.
+CREATE TABLE rooms (
+    -- Ids are random. Keyed in order of creation, the rooms in play share pages.
+    serial INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    version INTEGER NOT NULL,
+    -- The lowest format that can hold `state`.
+    format INTEGER NOT NULL,
+    -- When to look for work owed: the computer's move or the idle close. It may be early, since a
+    -- move that puts off the close leaves it alone. NULL once the room is closed.
+    due_time INTEGER,
+    state BLOB NOT NULL
+) STRICT;
+
+CREATE INDEX rooms_by_due_time ON rooms (due_time) WHERE due_time IS NOT NULL;
+
+-- Events that have been moved out of their room's state, a run to a row.
+CREATE TABLE event_pages (
+    room_id TEXT NOT NULL,
+    last_version INTEGER NOT NULL,
+    events BLOB NOT NULL,
+    PRIMARY KEY (room_id, last_version)
+) STRICT;
+
+-- Each room's games before its latest.
+CREATE TABLE games (
+    room_id TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    game BLOB NOT NULL,
+    PRIMARY KEY (room_id, number)
+) STRICT;
+
+-- Each player's rooms.
+CREATE TABLE seats (
+    player_id TEXT NOT NULL,
+    room_create_time INTEGER NOT NULL,
+    room_id TEXT NOT NULL,
+    open INTEGER NOT NULL,
+    PRIMARY KEY (player_id, room_create_time, room_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX open_seats ON seats (player_id, open, room_create_time, room_id) WHERE open = 1;
+
+-- The room that each `request_id` made.
+CREATE TABLE requests (
+    player_id TEXT NOT NULL,
+    request_id BLOB NOT NULL,
+    room_id TEXT NOT NULL,
+    PRIMARY KEY (player_id, request_id)
+) STRICT, WITHOUT ROWID;

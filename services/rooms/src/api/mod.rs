@@ -1,0 +1,33 @@
+//! The gRPC face of the service. Protobuf is turned into the room's own types here, and back.
+
+mod messages;
+mod paging;
+mod refusals;
+mod room_service;
+mod seating_service;
+
+use std::sync::Arc;
+
+use noughts_proto::v1;
+use noughts_service::Settings;
+
+use crate::{inbox::Inboxes, record::Record, rooms::Rooms};
+
+pub(crate) struct Api {
+    rooms: Arc<Rooms>,
+    inboxes: Arc<Inboxes>,
+    /// A room's link, but for its id.
+    link_prefix: Arc<str>,
+    max_spectators: u16,
+}
+
+impl Api {
+    pub(crate) fn new(rooms: Arc<Rooms>, inboxes: Arc<Inboxes>, settings: &Settings) -> Self {
+        let link_prefix = format!("{}/r/", settings.public_url).into();
+        Self { rooms, inboxes, link_prefix, max_spectators: settings.max_spectators }
+    }
+
+    fn show(&self, record: &Record) -> Option<v1::Room> {
+        Some(messages::room(record, &self.link_prefix))
+    }
+}

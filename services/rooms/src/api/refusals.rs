@@ -1,0 +1,26 @@
+use noughts_proto::v1::ErrorReason;
+use tonic::Status;
+
+use crate::room::Refusal;
+
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Self {
+        let reason = match refusal {
+            Refusal::NotSeated => ErrorReason::NotSeated,
+            Refusal::InvalidSquare => ErrorReason::InvalidSquare,
+            Refusal::Malformed(_) => ErrorReason::InvalidRequest,
+            Refusal::Stale => ErrorReason::StaleRequest,
+            Refusal::Closed => ErrorReason::RoomClosed,
+            Refusal::Full => ErrorReason::RoomFull,
+            Refusal::CharacterTaken => ErrorReason::CharacterTaken,
+            Refusal::GameNotStarted => ErrorReason::GameNotStarted,
+            Refusal::GameOver => ErrorReason::GameOver,
+            Refusal::GameInProgress => ErrorReason::GameInProgress,
+            Refusal::NotYourTurn => ErrorReason::NotYourTurn,
+            Refusal::SquareTaken => ErrorReason::SquareTaken,
+            Refusal::ClaimNotAllowed => ErrorReason::ClaimNotAllowed,
+            Refusal::ClaimTooEarly => ErrorReason::ClaimTooEarly,
+        };
+        reason.status(refusal)
+    }
+}

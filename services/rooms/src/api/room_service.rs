@@ -1,0 +1,190 @@
+use futures_util::{StreamExt, stream};
+use noughts_proto::v1::{self, room_service_server::RoomService, *};
+use noughts_service::CallerExt;
+use std::{future::ready, sync::Arc};
+use tonic::{Request, Response, Status, codegen::BoxStream};
+
+use super::{Api, messages, paging};
+use crate::{
+    clock,
+    inbox::Inbox,
+    record::Record,
+    room::{self, Action, Actor, Command},
+    store::RoomQuery,
+    watch::{News, Watcher},
+};
+
+type Reply<T> = Result<Response<T>, Status>;
+
+#[tonic::async_trait]
+impl RoomService for Api {
+    async fn get_room(&self, request: Request<GetRoomRequest>) -> Reply<GetRoomResponse> {
+        let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
+        let my_marks = messages::my_marks(&record.room, request.optional_caller());
+        Ok(Response::new(GetRoomResponse { room: self.show(&record), my_marks }))
+    }
+
+    async fn list_rooms(&self, request: Request<ListRoomsRequest>) -> Reply<ListRoomsResponse> {
+        let ListRoomsRequest { include_closed, page_size, ref page_token } = *request.get_ref();
+        let (player, size) = (request.caller()?, paging::size(page_size)?);
+        // One more than is wanted shows whether another page follows.
+        let limit = u32::from(size) + 1;
+        let query =
+            RoomQuery { player, include_closed, before: paging::read_room(page_token)?, limit };
+        let mut listed = self.rooms.store.rooms_of(&query).await?;
+        let has_more = listed.len() > size.into();
+        listed.truncate(size.into());
+        let last = listed.last().filter(|_| has_more);
+        let next_page_token = last.map(|last| paging::after_room(&last.room)).unwrap_or_default();
+        let records = self.rooms.all_up_to_date(listed, include_closed).await;
+        let rooms = records.iter().filter_map(|record| self.show(record)).collect();
+        Ok(Response::new(ListRoomsResponse { rooms, next_page_token }))
+    }
+
+    async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
+        let ListGamesRequest { room_id, page_size, page_token } = request.into_inner();
+        let room = &self.rooms.read(room_id.parse()?).await?.room;
+        let first = paging::read_game(&page_token)?;
+        let numbers = first..first.saturating_add(paging::size(page_size)?.into());
+        let earlier = self.rooms.store.earlier_games(room, numbers.clone()).await?;
+        let latest = room.game.iter().filter(|game| numbers.contains(&game.number));
+        let has_more = numbers.end <= room.game_number();
+        Ok(Response::new(ListGamesResponse {
+            games: earlier.iter().chain(latest).map(messages::game).collect(),
+            next_page_token: if has_more { paging::from_game(numbers.end) } else { String::new() },
+        }))
+    }
+
+    async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
+        let MakeMoveRequest { ref room_id, r#move, game_number, move_number } = *request.get_ref();
+        let square = r#move.and_then(|played| played.square);
+        let action = Action::Move { square, move_number: given(move_number) };
+        Ok(Response::new(MakeMoveResponse {
+            room: self.act(&request, room_id, game_number, action).await?,
+        }))
+    }
+
+    async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
+        let ResignRequest { ref room_id, game_number, mark } = *request.get_ref();
+        let action = match v1::Mark::try_from(mark) {
+            Ok(mark) => Action::Resign { mark: mark.into() },
+            Err(_) => Action::Malformed("A mark is X or O."),
+        };
+        Ok(Response::new(ResignResponse {
+            room: self.act(&request, room_id, game_number, action).await?,
+        }))
+    }
+
+    async fn claim_win(&self, request: Request<ClaimWinRequest>) -> Reply<ClaimWinResponse> {
+        let ClaimWinRequest { room_id, game_number } = request.get_ref();
+        let room = self.act(&request, room_id, *game_number, Action::ClaimWin).await?;
+        Ok(Response::new(ClaimWinResponse { room }))
+    }
+
+    async fn offer_rematch(
+        &self,
+        request: Request<OfferRematchRequest>,
+    ) -> Reply<OfferRematchResponse> {
+        let OfferRematchRequest { room_id, game_number } = request.get_ref();
+        let room = self.act(&request, room_id, *game_number, Action::OfferRematch).await?;
+        Ok(Response::new(OfferRematchResponse { room }))
+    }
+
+    async fn decline_rematch(
+        &self,
+        request: Request<DeclineRematchRequest>,
+    ) -> Reply<DeclineRematchResponse> {
+        let DeclineRematchRequest { room_id, game_number } = request.get_ref();
+        let room = self.act(&request, room_id, *game_number, Action::DeclineRematch).await?;
+        Ok(Response::new(DeclineRematchResponse { room }))
+    }
+
+    async fn withdraw_rematch(
+        &self,
+        request: Request<WithdrawRematchRequest>,
+    ) -> Reply<WithdrawRematchResponse> {
+        let WithdrawRematchRequest { room_id, game_number } = request.get_ref();
+        let room = self.act(&request, room_id, *game_number, Action::WithdrawRematch).await?;
+        Ok(Response::new(WithdrawRematchResponse { room }))
+    }
+
+    async fn close_room(&self, request: Request<CloseRoomRequest>) -> Reply<CloseRoomResponse> {
+        let room = self.act(&request, &request.get_ref().room_id, 0, Action::Close).await?;
+        Ok(Response::new(CloseRoomResponse { room }))
+    }
+
+    type WatchRoomStream = BoxStream<WatchRoomResponse>;
+
+    async fn watch_room(&self, request: Request<WatchRoomRequest>) -> Reply<Self::WatchRoomStream> {
+        let WatchRoomRequest { room_id, after_version } = request.get_ref();
+        let (id, viewer) = (room_id.parse()?, request.optional_caller());
+        let watcher =
+            Watcher::open(self.rooms.clone(), id, viewer, *after_version, self.max_spectators)
+                .await?;
+        let state = Box::new((watcher, self.link_prefix.clone()));
+        Ok(Response::new(Box::pin(stream::try_unfold(state, |mut state| async {
+            let (watcher, link_prefix) = &mut *state;
+            let news = watcher.next().await?;
+            let message = news.map(|news| room_news(news, watcher, link_prefix));
+            Ok(message.map(|message| (message, state)))
+        }))))
+    }
+
+    type WatchInboxStream = BoxStream<WatchInboxResponse>;
+
+    async fn watch_inbox(
+        &self,
+        request: Request<WatchInboxRequest>,
+    ) -> Reply<Self::WatchInboxStream> {
+        let (inbox, open) =
+            Inbox::open(self.rooms.clone(), self.inboxes.clone(), request.caller()?).await?;
+        let later =
+            stream::try_unfold(inbox, |mut inbox| async { Ok(Some((inbox.next().await?, inbox))) });
+        let link_prefix = self.link_prefix.clone();
+        let messages = stream::once(ready(Ok(open)))
+            .chain(later)
+            .map(move |records| records.map(|records| inbox_news(&records, &link_prefix)));
+        Ok(Response::new(Box::pin(messages)))
+    }
+}
+
+impl Api {
+    async fn act<T: Sync>(
+        &self,
+        call: &Request<T>,
+        room_id: &str,
+        game_number: i32,
+        action: Action,
+    ) -> Result<Option<v1::Room>, Status> {
+        let request = room::Request::new(Actor::Player(call.caller()?), action, given(game_number));
+        let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
+        Ok(self.show(&record))
+    }
+}
+
+/// Numbers start at 1, so 0 is one that was left out.
+fn given(number: i32) -> Option<i32> {
+    (number != 0).then_some(number)
+}
+
+fn room_news(
+    News { record, missed, presence }: News,
+    watcher: &Watcher,
+    link_prefix: &str,
+) -> WatchRoomResponse {
+    WatchRoomResponse {
+        room: missed.is_some().then(|| messages::room(&record, link_prefix)),
+        events: missed.iter().flat_map(|missed| &missed.events).map(messages::event).collect(),
+        events_truncated: missed.is_some_and(|missed| missed.truncated),
+        presence,
+        my_marks: messages::my_marks(&record.room, watcher.viewer()),
+        server_time: messages::timestamp(clock::now()),
+    }
+}
+
+fn inbox_news(records: &[Arc<Record>], link_prefix: &str) -> WatchInboxResponse {
+    WatchInboxResponse {
+        rooms: records.iter().map(|record| messages::room(record, link_prefix)).collect(),
+        server_time: messages::timestamp(clock::now()),
+    }
+}

@@ -1,0 +1,130 @@
+//! The one task that writes. Whatever arrives during one flush of the disk shares the next, which is
+//! where the speed comes from. Nobody hears of a change before this task has committed it.
+
+use std::sync::Arc;
+
+use noughts_proto::v1::ErrorReason;
+use noughts_service::Shutdown;
+use tokio::sync::{mpsc, oneshot};
+use tonic::Status;
+
+use crate::{
+    cache::WritePermit,
+    chores::ChoreQueue,
+    inbox::Inboxes,
+    record::Write,
+    store::{BatchError, LARGEST_BATCH, Outcome, Store},
+};
+
+/// Callers wait when this many writes are ahead of them.
+const QUEUE_LENGTH: usize = 4096;
+
+pub(crate) struct CommitQueue(mpsc::Sender<Job>);
+
+pub(crate) struct Committer {
+    jobs: mpsc::Receiver<Job>,
+    store: Arc<Store>,
+    inboxes: Arc<Inboxes>,
+    chores: ChoreQueue,
+}
+
+struct Job {
+    write: Write,
+    permit: WritePermit,
+    reply: oneshot::Sender<Result<Outcome, Status>>,
+}
+
+impl CommitQueue {
+    /// Once queued, the write is committed and announced even if this future is dropped.
+    pub(crate) async fn commit(
+        &self,
+        write: Write,
+        permit: WritePermit,
+    ) -> Result<Outcome, Status> {
+        let stopping = || {
+            ErrorReason::ServiceUnavailable.status("The server is stopping. Try again in a moment.")
+        };
+        let (reply, outcome) = oneshot::channel();
+        self.0.send(Job { write, permit, reply }).await.map_err(|_| stopping())?;
+        outcome.await.map_err(|_| stopping())?
+    }
+}
+
+impl Committer {
+    pub(crate) fn new(
+        store: Arc<Store>,
+        inboxes: Arc<Inboxes>,
+        chores: ChoreQueue,
+    ) -> (CommitQueue, Self) {
+        let (queue, jobs) = mpsc::channel(QUEUE_LENGTH);
+        (CommitQueue(queue), Self { jobs, store, inboxes, chores })
+    }
+
+    /// Runs until `stopping`, and then until the queue is empty.
+    pub(crate) async fn run(mut self, stopping: Shutdown) {
+        let mut batch = Vec::new();
+        loop {
+            match stopping.run_until_cancelled(self.jobs.recv_many(&mut batch, LARGEST_BATCH)).await
+            {
+                Some(0) => return,
+                Some(_) => self.commit(&mut batch).await,
+                None => break,
+            }
+        }
+        self.jobs.close();
+        while self.jobs.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+            self.commit(&mut batch).await;
+        }
+    }
+
+    async fn commit(&self, batch: &mut Vec<Job>) {
+        let writes: Vec<_> = batch.iter().map(|job| &job.write).collect();
+        match self.store.write(&writes).await {
+            Ok(outcomes) => {
+                for (job, outcome) in batch.drain(..).zip(outcomes) {
+                    self.finish(job, Ok(outcome));
+                }
+            }
+            // One bad write must not fail the others.
+            Err(BatchError::Conflict | BatchError::Rejected(_)) => {
+                for job in batch.drain(..) {
+                    let outcome = match self.store.write(&[&job.write]).await {
+                        Ok(mut outcomes) => Ok(outcomes.remove(0)),
+                        Err(BatchError::Conflict) => Ok(Outcome::Conflict),
+                        Err(BatchError::Rejected(error) | BatchError::Unknown(error)) => {
+                            Err(error.into())
+                        }
+                    };
+                    self.finish(job, outcome);
+                }
+            }
+            Err(BatchError::Unknown(error)) => {
+                let unavailable = Status::from(error);
+                for job in batch.drain(..) {
+                    self.finish(job, Err(unavailable.clone()));
+                }
+            }
+        }
+    }
+
+    fn finish(&self, Job { write, permit, reply }: Job, outcome: Result<Outcome, Status>) {
+        let room = &write.record.room;
+        match outcome {
+            Ok(Outcome::Stored) => {
+                permit.room.learn(&write.record);
+                self.inboxes.wake(room);
+                if room.computer_to_move().is_some() {
+                    self.chores.suggest(room.id);
+                }
+            }
+            Ok(Outcome::Conflict) | Err(_) => {
+                permit.room.forget();
+                self.inboxes.wake(room);
+            }
+            Ok(Outcome::AlreadyCreated(_) | Outcome::TooManyRooms) => {}
+        }
+        drop(permit);
+        // The caller may have hung up.
+        let _ = reply.send(outcome);
+    }
+}

@@ -1,0 +1,84 @@
+//! The service that runs games: everything that happens once players are seated.
+//!
+//! A call comes in through `api` and goes to `rooms`, which asks the pure `room` module what it
+//! does and hands the change to the `committer`. Once that is on disk, it reaches the `cache`, and
+//! from there each `watch` and `inbox`. `chores` does what rooms owe without being asked.
+
+mod api;
+mod audience;
+mod cache;
+mod chores;
+mod clock;
+mod committer;
+mod inbox;
+mod record;
+mod room;
+mod rooms;
+mod store;
+mod watch;
+
+use std::{path::Path, sync::Arc};
+
+use noughts_proto::{
+    internal::v1::seating_service_server::SeatingServiceServer,
+    v1::room_service_server::RoomServiceServer,
+};
+use noughts_service::{Handler, Link, Settings, Shutdown, behind_the_gateway};
+use noughts_store::OpenError;
+use tokio_util::task::TaskTracker;
+use tonic::service::Routes;
+
+use crate::{
+    api::Api, chores::Chores, committer::Committer, inbox::Inboxes, room::Limits, rooms::Rooms,
+    store::Store,
+};
+
+/// The running service, with its background tasks.
+pub struct Service {
+    handler: Handler,
+    store: Arc<Store>,
+    stopping: Shutdown,
+    tasks: TaskTracker,
+}
+
+impl Service {
+    /// Opens the database in `data_dir` and takes up the work that is owed.
+    ///
+    /// # Errors
+    /// If the database cannot be opened.
+    pub async fn start(
+        settings: &Settings,
+        data_dir: &Path,
+        opponent: Link,
+    ) -> Result<Self, OpenError> {
+        let store = Arc::new(Store::open(data_dir).await?);
+        let inboxes = Arc::new(Inboxes::default());
+        let (chore_queue, chores) = Chores::new(opponent);
+        let (commit_queue, committer) = Committer::new(store.clone(), inboxes.clone(), chore_queue);
+        let limits =
+            Limits { claim_after: settings.claim_after, close_after: settings.close_after };
+        let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
+
+        let (stopping, tasks) = (Shutdown::new(), TaskTracker::new());
+        tasks.spawn(committer.run(stopping.clone()));
+        tasks.spawn(stopping.clone().run_until_cancelled_owned(chores.run(rooms.clone())));
+
+        let api = Arc::new(Api::new(rooms, inboxes, settings));
+        let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
+            .add_service(SeatingServiceServer::from_arc(api));
+        let handler = behind_the_gateway(routes, &settings.secrets).await;
+        Ok(Self { handler, store, stopping, tasks })
+    }
+
+    pub fn handler(&self) -> Handler {
+        self.handler.clone()
+    }
+
+    /// Finishes the writes that are queued. Work owed stays stored for the next start.
+    pub async fn stop(self) {
+        self.stopping.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.store.close().await;
+    }
+}

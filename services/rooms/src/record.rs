@@ -1,0 +1,111 @@
+//! What is stored for a room, and what one commit does to it.
+
+use std::{sync::Arc, time::Duration};
+
+use noughts_proto::PlayerId;
+
+use crate::room::{Change, Event, Game, Room, Time};
+
+/// Up to this many events stay in the room's own row, so that most commits write nothing else.
+const RECENT_EVENTS: usize = 16;
+
+/// How long whoever takes up a room's work has before it is offered again.
+pub(crate) const LEASE: Duration = Duration::from_secs(2);
+
+/// A room as committed.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Record {
+    pub room: Room,
+    /// The events that are in no page yet. The last has the room's version.
+    pub recent_events: Vec<Event>,
+}
+
+/// Everything that one command changes in the database. It is stored whole or not at all.
+pub(crate) struct Write {
+    pub record: Arc<Record>,
+    pub basis: Basis,
+    pub schedule: Schedule,
+    /// Someone who was not seated before, and who may be in too many rooms already.
+    pub newcomer: Option<PlayerId>,
+    /// Events that leave the room's row.
+    pub event_page: Option<Vec<Event>>,
+    pub replaced_game: Option<Game>,
+}
+
+/// What a write takes for granted.
+pub(crate) enum Basis {
+    /// There is no room yet for this `request_id`.
+    New { request_id: Option<String> },
+    /// The room is at this version.
+    Version(i64),
+}
+
+/// What becomes of the room's stored due time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Schedule {
+    Keep,
+    Set(Option<Time>),
+}
+
+impl Write {
+    pub(crate) fn create(change: Change, request_id: Option<String>, now: Time) -> Self {
+        Self {
+            basis: Basis::New { request_id },
+            schedule: Schedule::exact(&change.room, now),
+            newcomer: change.room.x.player(),
+            event_page: None,
+            replaced_game: None,
+            record: Arc::new(Record { room: change.room, recent_events: change.events }),
+        }
+    }
+
+    pub(crate) fn update(before: &Record, change: Change, now: Time) -> Self {
+        let Change { room, events, replaced_game, .. } = change;
+        let (event_page, recent_events) =
+            if before.recent_events.len() + events.len() > RECENT_EVENTS {
+                (Some(before.recent_events.clone()), events)
+            } else {
+                (None, before.recent_events.iter().cloned().chain(events).collect())
+            };
+        Self {
+            basis: Basis::Version(before.room.version),
+            schedule: Schedule::after(&before.room, &room, now),
+            newcomer: room.players().nth(before.room.players().count()),
+            event_page,
+            replaced_game,
+            record: Arc::new(Record { room, recent_events }),
+        }
+    }
+
+    /// Corrects a due time that turned out to be early.
+    pub(crate) fn reschedule(record: Arc<Record>, now: Time) -> Self {
+        Self {
+            basis: Basis::Version(record.room.version),
+            schedule: Schedule::exact(&record.room, now),
+            newcomer: None,
+            event_page: None,
+            replaced_game: None,
+            record,
+        }
+    }
+}
+
+impl Schedule {
+    /// An early due time only costs a look, so one that is merely put off is left as it is. That
+    /// keeps the index out of nearly every move between two people.
+    fn after(before: &Room, after: &Room, now: Time) -> Self {
+        match (before.due_time(), after.due_time()) {
+            (Some(was), Some(is)) if after.time < was && was <= is => Self::Keep,
+            _ => Self::exact(after, now),
+        }
+    }
+
+    /// The computer's move is stored already leased, since this process starts on it at once.
+    fn exact(room: &Room, now: Time) -> Self {
+        Self::Set(if room.computer_to_move().is_some() {
+            Some(now + LEASE)
+        } else {
+            room.due_time()
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The steps that change a room. Each records its event, so no change goes without one. Whether a
+//! step is allowed is for [`decide`](super::decide) to say.
+
+use std::sync::Arc;
+
+use noughts_proto::RoomId;
+use noughts_rules::{Mark, Move, Position};
+
+use super::{
+    Ending, Event, EventKind, Game, Life, Limits, Refusal, Rematch, Room, Seat, Setup, Tally, Time,
+};
+
+/// A room after one command, and how it got there.
+#[derive(Debug)]
+pub(crate) struct Change {
+    pub room: Room,
+    pub events: Vec<Event>,
+    /// The finished game that a new one has taken the place of.
+    pub replaced_game: Option<Game>,
+    limits: Limits,
+}
+
+impl Change {
+    pub(super) fn to(room: &Room, now: Time, limits: Limits) -> Self {
+        let room = Room { time: now.max(room.time), ..room.clone() };
+        Self { room, events: Vec::new(), replaced_game: None, limits }
+    }
+
+    pub(super) fn create(id: RoomId, setup: Setup, now: Time, limits: Limits) -> Self {
+        let room = Room {
+            id,
+            version: 0,
+            time: now,
+            mode: setup.mode,
+            rules: setup.rules,
+            x: Arc::new(setup.x),
+            o: setup.o.map(Arc::new),
+            game: None,
+            tally: Tally::default(),
+            rematch: None,
+            create_time: now,
+            life: Life::Open { expire_time: now + limits.close_after },
+        };
+        let mut change = Self { room, events: Vec::new(), replaced_game: None, limits };
+        change.record(EventKind::RoomCreated);
+        change
+    }
+
+    pub(super) fn seat(&mut self, o: Seat) {
+        self.room.o = Some(Arc::new(o));
+        self.record(EventKind::PlayerJoined(Mark::O));
+    }
+
+    pub(super) fn start_game(&mut self) {
+        let first = self.room.game.as_ref().map_or(Mark::X, |last| last.first.other());
+        self.replaced_game = self.room.game.replace(Game {
+            number: self.room.game_number() + 1,
+            first,
+            moves: Vec::new(),
+            position: Position::new(self.room.rules, first),
+            start_time: self.room.time,
+            claimable_time: None,
+            end: None,
+        });
+        self.room.rematch = None;
+        self.restart_timers();
+        self.record(EventKind::GameStarted { first });
+    }
+
+    pub(super) fn play(&mut self, mark: Mark, played: Move) -> Result<(), Refusal> {
+        let game = self.room.game.as_mut().ok_or(Refusal::GameNotStarted)?;
+        game.position.play(played)?;
+        game.moves.push(played);
+        let ending = Ending::on_board(&game.position);
+        self.restart_timers();
+        self.record(EventKind::MoveMade(mark, played));
+        if let Some(ending) = ending {
+            self.end_game(ending);
+        }
+        Ok(())
+    }
+
+    /// Does nothing if no game is in progress.
+    pub(super) fn end_game(&mut self, ending: Ending) {
+        let Some(game) = self.room.game.as_mut().filter(|game| game.end.is_none()) else { return };
+        game.end = Some((ending.clone(), self.room.time));
+        self.room.tally = self.room.tally.after(&ending);
+        self.restart_timers();
+        self.record(EventKind::GameEnded(ending));
+    }
+
+    pub(super) fn offer_rematch(&mut self, mark: Mark) {
+        self.room.rematch = Some(Rematch::OfferedBy(mark));
+        self.record(EventKind::RematchOffered(mark));
+    }
+
+    pub(super) fn decline_rematch(&mut self, mark: Mark) {
+        self.room.rematch = Some(Rematch::DeclinedBy(mark));
+        self.record(EventKind::RematchDeclined(mark));
+    }
+
+    pub(super) fn withdraw_rematch(&mut self, mark: Mark) {
+        self.room.rematch = None;
+        self.record(EventKind::RematchWithdrawn(mark));
+    }
+
+    pub(super) fn close(&mut self, by: Option<Mark>) {
+        self.end_game(Ending::Abandoned);
+        self.room.life = Life::Closed { close_time: self.room.time };
+        self.record(EventKind::RoomClosed { by });
+    }
+
+    fn restart_timers(&mut self) {
+        let Room { time, mode, game, life, .. } = &mut self.room;
+        *life = Life::Open { expire_time: *time + self.limits.close_after };
+        if let Some(game) = game {
+            let claim_applies = mode.is_between_two_people() && game.turn().is_some();
+            game.claimable_time = claim_applies.then(|| *time + self.limits.claim_after);
+        }
+    }
+
+    fn record(&mut self, kind: EventKind) {
+        self.room.version += 1;
+        let Room { version, time, .. } = self.room;
+        self.events.push(Event { version, time, game_number: self.room.game_number(), kind });
+    }
+}

@@ -1,0 +1,65 @@
+use noughts_proto::PlayerId;
+use noughts_rules::{Mark, Rules};
+
+use super::{Game, Mode, Seat};
+
+/// What a new room starts with.
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    pub mode: Mode,
+    pub rules: Rules,
+    pub x: Seat,
+    /// None for an invite.
+    pub o: Option<Seat>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Command {
+    /// Must be applied before any other command, and with the same time.
+    PassTime,
+    /// Takes O's seat.
+    Join(Seat),
+    Act(Request),
+}
+
+/// What someone seated asks for. Numbers and squares are as they were sent, because which fault
+/// counts first is itself a rule of the room.
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub actor: Actor,
+    pub action: Action,
+    /// None: meant for now.
+    pub game_number: Option<i32>,
+    /// The game of that number if a later one has begun, to recognise a late repeat by.
+    pub earlier_game: Option<Game>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Actor {
+    Player(PlayerId),
+    Computer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Action {
+    Move {
+        square: Option<i32>,
+        move_number: Option<i32>,
+    },
+    Resign {
+        mark: Option<Mark>,
+    },
+    ClaimWin,
+    OfferRematch,
+    DeclineRematch,
+    WithdrawRematch,
+    Close,
+    /// Could not be read, for this reason.
+    Malformed(&'static str),
+}
+
+impl Request {
+    pub(crate) fn new(actor: Actor, action: Action, game_number: Option<i32>) -> Self {
+        Self { actor, action, game_number, earlier_game: None }
+    }
+}

@@ -1,0 +1,31 @@
+use noughts_rules::{Mark, Move};
+
+use super::{Ending, Time};
+
+/// One change to a room. It names seats by mark, so history holds nothing about a person.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub version: i64,
+    pub time: Time,
+    /// The room's latest game once this has happened.
+    pub game_number: i32,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum EventKind {
+    RoomCreated,
+    PlayerJoined(Mark),
+    GameStarted {
+        first: Mark,
+    },
+    MoveMade(Mark, Move),
+    GameEnded(Ending),
+    RematchOffered(Mark),
+    RematchDeclined(Mark),
+    RematchWithdrawn(Mark),
+    /// By nobody when the room was idle for too long.
+    RoomClosed {
+        by: Option<Mark>,
+    },
+}

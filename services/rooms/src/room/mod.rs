@@ -1,0 +1,165 @@
+//! How a room behaves, as a pure function: a room, a command and the time go in, and events or a
+//! refusal come out. Nothing here does I/O, reads a clock or knows of protobuf.
+
+mod change;
+mod command;
+mod decide;
+mod event;
+mod game;
+mod refusal;
+#[cfg(test)]
+pub(crate) mod tests;
+mod time;
+
+use std::sync::Arc;
+
+use noughts_proto::{PlayerId, RoomId};
+use noughts_rules::{Mark, Rules};
+
+pub(crate) use change::Change;
+pub(crate) use command::{Action, Actor, Command, Request, Setup};
+pub(crate) use event::{Event, EventKind};
+pub(crate) use game::{Ending, Game, Tally};
+pub(crate) use refusal::Refusal;
+pub(crate) use time::{Limits, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Room {
+    pub id: RoomId,
+    /// The number of the latest event.
+    pub version: i64,
+    /// When that event happened. No later one is earlier, whatever the wall clock does.
+    pub time: Time,
+    pub mode: Mode,
+    pub rules: Rules,
+    pub x: Arc<Seat>,
+    pub o: Option<Arc<Seat>>,
+    /// The latest; none until O is seated.
+    pub game: Option<Game>,
+    pub tally: Tally,
+    pub rematch: Option<Rematch>,
+    pub create_time: Time,
+    pub life: Life,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mode {
+    Invite,
+    Computer,
+    SharedDevice,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Seat {
+    pub name: String,
+    pub occupant: Occupant,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Occupant {
+    Person { player: PlayerId, character_id: String },
+    Computer { opponent_id: String },
+}
+
+/// The last word on playing again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Rematch {
+    OfferedBy(Mark),
+    DeclinedBy(Mark),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Life {
+    Open { expire_time: Time },
+    Closed { close_time: Time },
+}
+
+impl Mode {
+    /// Only then does one side wait for the other: for a move, a rematch or the end of a game.
+    pub(crate) fn is_between_two_people(self) -> bool {
+        self == Self::Invite
+    }
+}
+
+impl Seat {
+    /// None for the computer.
+    pub(crate) fn player(&self) -> Option<PlayerId> {
+        match self.occupant {
+            Occupant::Person { player, .. } => Some(player),
+            Occupant::Computer { .. } => None,
+        }
+    }
+
+    fn character_id(&self) -> Option<&str> {
+        match &self.occupant {
+            Occupant::Person { character_id, .. } => Some(character_id),
+            Occupant::Computer { .. } => None,
+        }
+    }
+}
+
+impl Room {
+    pub(crate) fn seat(&self, mark: Mark) -> Option<&Seat> {
+        match mark {
+            Mark::X => Some(&self.x),
+            Mark::O => self.o.as_deref(),
+        }
+    }
+
+    pub(crate) fn holds(&self, actor: Actor, mark: Mark) -> bool {
+        self.seat(mark)
+            .is_some_and(|seat| seat.player().map_or(Actor::Computer, Actor::Player) == actor)
+    }
+
+    /// None for a spectator, and both on a shared device.
+    pub(crate) fn marks_of(&self, actor: Actor) -> impl Iterator<Item = Mark> {
+        Mark::BOTH.into_iter().filter(move |&mark| self.holds(actor, mark))
+    }
+
+    /// The people seated, each once.
+    pub(crate) fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        let x = self.x.player();
+        let o = self.o.as_deref().and_then(Seat::player).filter(|&o| Some(o) != x);
+        x.into_iter().chain(o)
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(self.life, Life::Closed { .. })
+    }
+
+    pub(crate) fn has_expired(&self, now: Time) -> bool {
+        matches!(self.life, Life::Open { expire_time } if expire_time <= now)
+    }
+
+    /// Whose offer of a rematch stands, and whose decline.
+    pub(crate) fn rematch_marks(&self) -> (Option<Mark>, Option<Mark>) {
+        match self.rematch {
+            Some(Rematch::OfferedBy(mark)) => (Some(mark), None),
+            Some(Rematch::DeclinedBy(mark)) => (None, Some(mark)),
+            None => (None, None),
+        }
+    }
+
+    /// 0 before the first game.
+    pub(crate) fn game_number(&self) -> i32 {
+        self.game.as_ref().map_or(0, |game| game.number)
+    }
+
+    /// The opponent whose turn it is, and the game that waits for it.
+    pub(crate) fn computer_to_move(&self) -> Option<(&str, &Game)> {
+        let game = self.game.as_ref()?;
+        match &self.seat(game.turn()?)?.occupant {
+            Occupant::Computer { opponent_id } => Some((opponent_id, game)),
+            Occupant::Person { .. } => None,
+        }
+    }
+
+    /// When the room next has something to do by itself; never, once it is closed.
+    pub(crate) fn due_time(&self) -> Option<Time> {
+        match self.life {
+            Life::Open { .. } if self.computer_to_move().is_some() => Some(self.time),
+            Life::Open { expire_time } => Some(expire_time),
+            Life::Closed { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+use noughts_rules::IllegalMove;
+
+/// Why a room will not do something, in words fit to show a player.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("Only the room's players can do that.")]
+    NotSeated,
+    #[error("Choose a square on the board.")]
+    InvalidSquare,
+    #[error("{0}")]
+    Malformed(&'static str),
+    #[error("The game has moved on since then. Look again.")]
+    Stale,
+    #[error("This room is closed.")]
+    Closed,
+    #[error("Both seats are taken, but you can watch.")]
+    Full,
+    #[error("The other player has that character. Choose another.")]
+    CharacterTaken,
+    #[error("The game starts when your friend joins.")]
+    GameNotStarted,
+    #[error("The game is over.")]
+    GameOver,
+    #[error("Finish or resign this game first.")]
+    GameInProgress,
+    #[error("It is not your turn.")]
+    NotYourTurn,
+    #[error("That square is taken.")]
+    SquareTaken,
+    #[error("You can claim a win only while you wait for another person to move.")]
+    ClaimNotAllowed,
+    #[error("The other player still has time to move.")]
+    ClaimTooEarly,
+}
+
+impl From<IllegalMove> for Refusal {
+    fn from(illegal: IllegalMove) -> Self {
+        match illegal {
+            IllegalMove::OffBoard => Self::InvalidSquare,
+            IllegalMove::GameOver => Self::GameOver,
+            IllegalMove::SquareTaken => Self::SquareTaken,
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Between rooms and their stored bytes. Decoding gives none for bytes that make no room.
+
+use std::sync::Arc;
+
+use noughts_proto::{PlayerId, RoomId};
+use noughts_rules::{Mark, Move, Position, Rules};
+use prost::Message;
+
+use crate::{
+    record::Record,
+    room::{
+        Ending, Event, EventKind, Game, Life, Mode, Occupant, Rematch, Room, Seat, Tally, Time,
+    },
+};
+
+#[allow(clippy::all, unreachable_pub)]
+mod stored {
+    include!(concat!(env!("OUT_DIR"), "/noughts.stored.v1.rs"));
+}
+
+/// The highest format that this release reads, and so far the only one.
+pub(super) const FORMAT: i64 = 1;
+
+pub(super) fn encode_record(Record { room, recent_events }: &Record) -> Vec<u8> {
+    let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
+    let (offered_by, declined_by) = room.rematch_marks();
+    let mode = match room.mode {
+        Mode::Invite => stored::Mode::Invite,
+        Mode::Computer => stored::Mode::Computer,
+        Mode::SharedDevice => stored::Mode::SharedDevice,
+    };
+    let room = stored::Room {
+        mode: mode.into(),
+        rules: Some(stored::Rules {
+            width: room.rules.width().into(),
+            height: room.rules.height().into(),
+            line_length: room.rules.line_length().into(),
+        }),
+        x: Some(store_seat(&room.x)),
+        o: room.o.as_deref().map(store_seat),
+        game: room.game.as_ref().map(store_game),
+        tally: Some(stored::Tally { x_wins, o_wins, draws, x_streak, o_streak }),
+        rematch_offered_by: store_mark(offered_by),
+        rematch_declined_by: store_mark(declined_by),
+        create_time: room.create_time.0,
+        life: Some(match room.life {
+            Life::Open { expire_time } => stored::room::Life::ExpireTime(expire_time.0),
+            Life::Closed { close_time } => stored::room::Life::CloseTime(close_time.0),
+        }),
+        recent_events: recent_events.iter().map(store_event).collect(),
+    };
+    room.encode_to_vec()
+}
+
+pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Record> {
+    let room = stored::Room::decode(bytes).ok()?;
+    let stored::Rules { width, height, line_length } = room.rules?;
+    let rules = Rules::new(width, height, line_length).ok()?;
+    let stored::Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally?;
+    let recent_events = load_events(&room.recent_events, version)?;
+    let room = Room {
+        id,
+        version,
+        time: recent_events.last()?.time,
+        mode: match room.mode() {
+            stored::Mode::Unspecified => return None,
+            stored::Mode::Invite => Mode::Invite,
+            stored::Mode::Computer => Mode::Computer,
+            stored::Mode::SharedDevice => Mode::SharedDevice,
+        },
+        rules,
+        tally: Tally { x_wins, o_wins, draws, x_streak, o_streak },
+        rematch: (load_mark(room.rematch_offered_by()).map(Rematch::OfferedBy))
+            .or(load_mark(room.rematch_declined_by()).map(Rematch::DeclinedBy)),
+        x: load_seat(room.x?)?,
+        o: if_present(room.o, load_seat)?,
+        game: if_present(room.game, |game| load_game(&game, rules))?,
+        create_time: Time(room.create_time),
+        life: match room.life? {
+            stored::room::Life::ExpireTime(time) => Life::Open { expire_time: Time(time) },
+            stored::room::Life::CloseTime(time) => Life::Closed { close_time: Time(time) },
+        },
+    };
+    Some(Record { room, recent_events })
+}
+
+pub(super) fn encode_page(events: &[Event]) -> Vec<u8> {
+    stored::EventPage { events: events.iter().map(store_event).collect() }.encode_to_vec()
+}
+
+pub(super) fn decode_page(bytes: &[u8], last_version: i64) -> Option<Vec<Event>> {
+    load_events(&stored::EventPage::decode(bytes).ok()?.events, last_version)
+}
+
+pub(super) fn encode_game(game: &Game) -> Vec<u8> {
+    store_game(game).encode_to_vec()
+}
+
+pub(super) fn decode_game(bytes: &[u8], rules: Rules) -> Option<Game> {
+    load_game(&stored::Game::decode(bytes).ok()?, rules)
+}
+
+/// Loads a part that may be absent, but must be sound if it is there.
+fn if_present<S, T>(part: Option<S>, load: impl FnOnce(S) -> Option<T>) -> Option<Option<T>> {
+    part.map_or(Some(None), |part| load(part).map(Some))
+}
+
+fn store_mark(mark: Option<Mark>) -> i32 {
+    let mark = match mark {
+        None => stored::Mark::Unspecified,
+        Some(Mark::X) => stored::Mark::X,
+        Some(Mark::O) => stored::Mark::O,
+    };
+    mark.into()
+}
+
+fn load_mark(mark: stored::Mark) -> Option<Mark> {
+    match mark {
+        stored::Mark::Unspecified => None,
+        stored::Mark::X => Some(Mark::X),
+        stored::Mark::O => Some(Mark::O),
+    }
+}
+
+fn store_seat(seat: &Seat) -> stored::Seat {
+    let named = stored::Seat { name: seat.name.clone(), ..Default::default() };
+    match &seat.occupant {
+        Occupant::Person { player, character_id } => stored::Seat {
+            player_id: player.as_str().into(),
+            character_id: character_id.clone(),
+            ..named
+        },
+        Occupant::Computer { opponent_id } => {
+            stored::Seat { opponent_id: opponent_id.clone(), ..named }
+        }
+    }
+}
+
+fn load_seat(
+    stored::Seat { name, player_id, character_id, opponent_id }: stored::Seat,
+) -> Option<Arc<Seat>> {
+    let occupant = if opponent_id.is_empty() {
+        Occupant::Person { player: PlayerId::parse(&player_id)?, character_id }
+    } else {
+        Occupant::Computer { opponent_id }
+    };
+    Some(Arc::new(Seat { name, occupant }))
+}
+
+fn store_game(game: &Game) -> stored::Game {
+    stored::Game {
+        number: game.number,
+        first: store_mark(Some(game.first)),
+        squares: game.moves.iter().map(|played| played.square.into()).collect(),
+        start_time: game.start_time.0,
+        claimable_time: game.claimable_time.map(|time| time.0),
+        ending: game.ending().map(store_ending),
+        end_time: game.end.as_ref().map_or(0, |(_, time)| time.0),
+    }
+}
+
+fn load_game(game: &stored::Game, rules: Rules) -> Option<Game> {
+    let first = load_mark(game.first())?;
+    let moves: Vec<_> =
+        game.squares.iter().map(|&square| load_move(square)).collect::<Option<_>>()?;
+    let mut position = Position::new(rules, first);
+    moves.iter().try_for_each(|&played| position.play(played)).ok()?;
+    let ending = if_present(game.ending.as_ref(), load_ending)?;
+    Some(Game {
+        number: game.number,
+        first,
+        moves,
+        position,
+        start_time: Time(game.start_time),
+        claimable_time: game.claimable_time.map(Time),
+        end: ending.map(|ending| (ending, Time(game.end_time))),
+    })
+}
+
+fn load_move(square: u32) -> Option<Move> {
+    square.try_into().ok().map(Move::to)
+}
+
+fn store_ending(ending: &Ending) -> stored::Ending {
+    let reason = match ending {
+        Ending::Line { .. } => stored::Reason::Line,
+        Ending::BoardFull => stored::Reason::BoardFull,
+        Ending::Resignation { .. } => stored::Reason::Resignation,
+        Ending::NoShow { .. } => stored::Reason::NoShow,
+        Ending::Abandoned => stored::Reason::Abandoned,
+    };
+    stored::Ending {
+        reason: reason.into(),
+        winner: store_mark(ending.winner()),
+        line: ending.line().iter().map(|&square| square.into()).collect(),
+    }
+}
+
+fn load_ending(ending: &stored::Ending) -> Option<Ending> {
+    let winner = load_mark(ending.winner());
+    Some(match ending.reason() {
+        stored::Reason::Unspecified => return None,
+        stored::Reason::Line => Ending::Line {
+            winner: winner?,
+            squares: ending
+                .line
+                .iter()
+                .map(|&square| square.try_into().ok())
+                .collect::<Option<_>>()?,
+        },
+        stored::Reason::BoardFull => Ending::BoardFull,
+        stored::Reason::Resignation => Ending::Resignation { winner: winner? },
+        stored::Reason::NoShow => Ending::NoShow { winner: winner? },
+        stored::Reason::Abandoned => Ending::Abandoned,
+    })
+}
+
+fn store_event(event: &Event) -> stored::Event {
+    use stored::Kind;
+    let of = |kind: Kind, mark| stored::Event {
+        time: event.time.0,
+        game_number: event.game_number,
+        kind: kind.into(),
+        mark: store_mark(mark),
+        ..Default::default()
+    };
+    match event.kind {
+        EventKind::RoomCreated => of(Kind::RoomCreated, None),
+        EventKind::PlayerJoined(mark) => of(Kind::PlayerJoined, Some(mark)),
+        EventKind::GameStarted { first } => of(Kind::GameStarted, Some(first)),
+        EventKind::MoveMade(mark, played) => {
+            stored::Event { square: played.square.into(), ..of(Kind::MoveMade, Some(mark)) }
+        }
+        EventKind::GameEnded(ref ending) => {
+            stored::Event { ending: Some(store_ending(ending)), ..of(Kind::GameEnded, None) }
+        }
+        EventKind::RematchOffered(mark) => of(Kind::RematchOffered, Some(mark)),
+        EventKind::RematchDeclined(mark) => of(Kind::RematchDeclined, Some(mark)),
+        EventKind::RematchWithdrawn(mark) => of(Kind::RematchWithdrawn, Some(mark)),
+        EventKind::RoomClosed { by } => of(Kind::RoomClosed, by),
+    }
+}
+
+fn load_events(events: &[stored::Event], last_version: i64) -> Option<Vec<Event>> {
+    let first_version = last_version + 1 - events.len() as i64;
+    events.iter().zip(first_version..).map(|(event, version)| load_event(event, version)).collect()
+}
+
+fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
+    use stored::Kind;
+    let mark = load_mark(event.mark());
+    let kind = match event.kind() {
+        Kind::Unspecified => return None,
+        Kind::RoomCreated => EventKind::RoomCreated,
+        Kind::PlayerJoined => EventKind::PlayerJoined(mark?),
+        Kind::GameStarted => EventKind::GameStarted { first: mark? },
+        Kind::MoveMade => EventKind::MoveMade(mark?, load_move(event.square)?),
+        Kind::GameEnded => EventKind::GameEnded(load_ending(event.ending.as_ref()?)?),
+        Kind::RematchOffered => EventKind::RematchOffered(mark?),
+        Kind::RematchDeclined => EventKind::RematchDeclined(mark?),
+        Kind::RematchWithdrawn => EventKind::RematchWithdrawn(mark?),
+        Kind::RoomClosed => EventKind::RoomClosed { by: mark },
+    };
+    Some(Event { version, time: Time(event.time), game_number: event.game_number, kind })
+}

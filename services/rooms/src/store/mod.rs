@@ -1,0 +1,191 @@
+//! This service's SQL. Reads and leases are here, and commits in [`write`].
+
+mod format;
+mod write;
+
+use std::{ops::Range, path::Path};
+
+use noughts_proto::{PlayerId, RoomId};
+use noughts_store::{Database, OpenError, StoreError};
+use sqlx::SqliteExecutor;
+
+pub(crate) use write::{BatchError, LARGEST_BATCH, MOST_OPEN_ROOMS, Outcome};
+
+use crate::{
+    record::Record,
+    room::{Event, Game, Room, Time},
+};
+
+const MIGRATIONS: &[&str] = &[include_str!("../../migrations/sqlite/0001_rooms.sql")];
+
+pub(crate) struct Store {
+    database: Database,
+}
+
+/// Which of a player's rooms to list, newest first.
+pub(crate) struct RoomQuery {
+    pub player: PlayerId,
+    pub include_closed: bool,
+    /// The creation time and id of the last room listed so far.
+    pub before: Option<(Time, RoomId)>,
+    pub limit: u32,
+}
+
+/// A room's id, version, format and state.
+type RoomRow = (String, i64, i64, Vec<u8>);
+
+impl Store {
+    pub(crate) async fn open(data_dir: &Path) -> Result<Self, OpenError> {
+        Ok(Self { database: Database::open(data_dir, "rooms", MIGRATIONS).await? })
+    }
+
+    pub(crate) async fn close(&self) {
+        self.database.close().await;
+    }
+
+    pub(crate) async fn room(&self, id: RoomId) -> Result<Option<Record>, StoreError> {
+        let row = sqlx::query_as("SELECT id, version, format, state FROM rooms WHERE id = $1")
+            .bind(id.as_str())
+            .fetch_optional(self.database.readers())
+            .await?;
+        row.map(record).transpose()
+    }
+
+    pub(crate) async fn rooms_of(&self, query: &RoomQuery) -> Result<Vec<Record>, StoreError> {
+        macro_rules! rooms_where {
+            ($condition:literal) => {
+                concat!(
+                    "SELECT id, version, format, state FROM seats JOIN rooms ON id = room_id
+                     WHERE player_id = $1 AND (room_create_time, room_id) < ($2, $3) AND ",
+                    $condition,
+                    " ORDER BY room_create_time DESC, room_id DESC LIMIT $4"
+                )
+            };
+        }
+        // Two statements, so that the second can use the index of open seats.
+        let sql =
+            if query.include_closed { rooms_where!("TRUE") } else { rooms_where!("open = 1") };
+        let rows = sqlx::query_as(sql)
+            .bind(query.player.as_str())
+            .bind(query.before.map_or(i64::MAX, |(time, _)| time.0))
+            .bind(query.before.as_ref().map_or("", |(_, id)| id.as_str()))
+            .bind(query.limit)
+            .fetch_all(self.database.readers())
+            .await?;
+        rows.into_iter().map(record).collect()
+    }
+
+    pub(crate) async fn room_made_by(
+        &self,
+        player: PlayerId,
+        request_id: &str,
+    ) -> Result<Option<RoomId>, StoreError> {
+        room_made_by(self.database.readers(), player, request_id).await
+    }
+
+    /// Those of the numbered games that came before the room's latest.
+    pub(crate) async fn earlier_games(
+        &self,
+        room: &Room,
+        numbers: Range<i32>,
+    ) -> Result<Vec<Game>, StoreError> {
+        let games: Vec<Vec<u8>> = sqlx::query_scalar(
+            "SELECT game FROM games WHERE room_id = $1 AND number >= $2 AND number < $3 ORDER BY number",
+        )
+        .bind(room.id.as_str())
+        .bind(numbers.start)
+        .bind(numbers.end.min(room.game_number()))
+        .fetch_all(self.database.readers())
+        .await?;
+        let decode = |game: &Vec<u8>| {
+            format::decode_game(game, room.rules).ok_or_else(|| unreadable(room.id))
+        };
+        games.iter().map(decode).collect()
+    }
+
+    /// The events after one version, up to another that ends a page.
+    pub(crate) async fn paged_events(
+        &self,
+        id: RoomId,
+        after: i64,
+        last: i64,
+    ) -> Result<Vec<Event>, StoreError> {
+        let pages: Vec<(i64, Vec<u8>)> = sqlx::query_as(
+            "SELECT last_version, events FROM event_pages
+             WHERE room_id = $1 AND last_version > $2 AND last_version <= $3 ORDER BY last_version",
+        )
+        .bind(id.as_str())
+        .bind(after)
+        .bind(last)
+        .fetch_all(self.database.readers())
+        .await?;
+        let mut events = Vec::new();
+        for (last_version, page) in pages {
+            events.extend(format::decode_page(&page, last_version).ok_or_else(|| unreadable(id))?);
+        }
+        events.retain(|event| event.version > after);
+        // A gap must fail the stream, not pass unseen.
+        if events.len() as i64 == last - after { Ok(events) } else { Err(unreadable(id)) }
+    }
+
+    pub(crate) async fn earliest_due_time(&self) -> Result<Option<Time>, StoreError> {
+        let earliest: Option<i64> =
+            sqlx::query_scalar("SELECT min(due_time) FROM rooms WHERE due_time IS NOT NULL")
+                .fetch_one(self.database.readers())
+                .await?;
+        Ok(earliest.map(Time))
+    }
+
+    /// Takes rooms that are due, by making them due again only at `until`.
+    pub(crate) async fn lease(
+        &self,
+        now: Time,
+        until: Time,
+        limit: u32,
+    ) -> Result<Vec<RoomId>, StoreError> {
+        let ids: Vec<String> = sqlx::query_scalar(
+            "UPDATE rooms SET due_time = $2
+             WHERE serial IN (SELECT serial FROM rooms WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
+             RETURNING id",
+        )
+        .bind(now.0)
+        .bind(until.0)
+        .bind(limit)
+        .fetch_all(&mut *self.database.writer().await)
+        .await?;
+        ids.iter().map(|id| room_id(id)).collect()
+    }
+}
+
+async fn room_made_by(
+    executor: impl SqliteExecutor<'_>,
+    player: PlayerId,
+    request_id: &str,
+) -> Result<Option<RoomId>, StoreError> {
+    let id: Option<String> =
+        sqlx::query_scalar("SELECT room_id FROM requests WHERE player_id = $1 AND request_id = $2")
+            .bind(player.as_str())
+            .bind(request_id.as_bytes())
+            .fetch_optional(executor)
+            .await?;
+    id.as_deref().map(room_id).transpose()
+}
+
+fn record((id, version, format, state): RoomRow) -> Result<Record, StoreError> {
+    let id = room_id(&id)?;
+    if format > format::FORMAT {
+        return Err(StoreError::Unreadable(format!("room {id} was written by a later release")));
+    }
+    format::decode_record(&state, id, version).ok_or_else(|| unreadable(id))
+}
+
+fn room_id(stored: &str) -> Result<RoomId, StoreError> {
+    stored.parse().map_err(|_| StoreError::Unreadable(format!("{stored:?} is not a room's id")))
+}
+
+fn unreadable(id: RoomId) -> StoreError {
+    StoreError::Unreadable(format!("room {id} is damaged"))
+}
+
+#[cfg(test)]
+mod tests;

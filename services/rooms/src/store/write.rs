@@ -1,0 +1,229 @@
+//! Commits a batch of writes. A statement costs far more than a row, so what every move does is one
+//! statement for the whole batch; only new seats and closing take statements of their own.
+
+use noughts_proto::{PlayerId, RoomId};
+use noughts_store::{StoreError, begin};
+use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query_builder::Separated};
+
+use super::{Store, format, room_made_by};
+use crate::{
+    record::{Basis, Schedule, Write},
+    room::Room,
+};
+
+pub(crate) const LARGEST_BATCH: usize = 256;
+pub(crate) const MOST_OPEN_ROOMS: u32 = 500;
+
+/// What became of one write.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Stored,
+    /// The room is no longer at the version that the write builds on.
+    Conflict,
+    /// The same `request_id` made this room.
+    AlreadyCreated(RoomId),
+    TooManyRooms,
+}
+
+#[derive(Debug)]
+pub(crate) enum BatchError {
+    /// Some room was not at the expected version. Nothing was stored.
+    Conflict,
+    /// Nothing was stored.
+    Rejected(StoreError),
+    /// The commit itself failed, and may yet have reached the disk.
+    Unknown(StoreError),
+}
+
+impl<E: Into<StoreError>> From<E> for BatchError {
+    fn from(error: E) -> Self {
+        Self::Rejected(error.into())
+    }
+}
+
+impl Store {
+    /// Stores writes to different rooms in one transaction, and gives the outcome of each.
+    pub(crate) async fn write(&self, batch: &[&Write]) -> Result<Vec<Outcome>, BatchError> {
+        let mut writer = self.database.writer().await;
+        // Trying singly would only meet the same obstacle many times over.
+        let mut transaction =
+            begin(&mut writer).await.map_err(|error| BatchError::Unknown(error.into()))?;
+        let mut outcomes = Vec::with_capacity(batch.len());
+        let mut accepted = Vec::with_capacity(batch.len());
+        for &write in batch {
+            let outcome = match write.newcomer {
+                Some(player) => seat(&mut transaction, write, player).await?,
+                None => Outcome::Stored,
+            };
+            if outcome == Outcome::Stored {
+                accepted.push(write);
+            }
+            outcomes.push(outcome);
+        }
+        update_rooms(&mut transaction, &accepted).await?;
+        append_history(&mut transaction, &accepted).await?;
+        for write in accepted.iter().filter(|write| write.record.room.is_closed()) {
+            close_seats(&mut transaction, &write.record.room).await?;
+        }
+        transaction.commit().await.map_err(|error| BatchError::Unknown(error.into()))?;
+        Ok(outcomes)
+    }
+}
+
+/// Seats a newcomer, and makes the room if it is new. It refuses before it writes anything.
+async fn seat(
+    connection: &mut SqliteConnection,
+    write: &Write,
+    player: PlayerId,
+) -> Result<Outcome, StoreError> {
+    if let Basis::New { request_id: Some(request_id) } = &write.basis
+        && let Some(id) = room_made_by(&mut *connection, player, request_id).await?
+    {
+        return Ok(Outcome::AlreadyCreated(id));
+    }
+    let room = &write.record.room;
+    let seated = sqlx::query(
+        "INSERT INTO seats (player_id, room_create_time, room_id, open) SELECT $1, $2, $3, 1
+         WHERE (SELECT count(*) FROM seats WHERE player_id = $1 AND open = 1) < $4
+         ON CONFLICT DO UPDATE SET open = 1",
+    )
+    .bind(player.as_str())
+    .bind(room.create_time.0)
+    .bind(room.id.as_str())
+    .bind(MOST_OPEN_ROOMS)
+    .execute(&mut *connection)
+    .await?;
+    if seated.rows_affected() == 0 {
+        return Ok(Outcome::TooManyRooms);
+    }
+
+    let Basis::New { request_id } = &write.basis else { return Ok(Outcome::Stored) };
+    sqlx::query(
+        "INSERT INTO rooms (id, version, format, due_time, state) VALUES ($1, $2, $3, $4, $5)",
+    )
+    .bind(room.id.as_str())
+    .bind(room.version)
+    .bind(format::FORMAT)
+    .bind(due_time(write))
+    .bind(format::encode_record(&write.record))
+    .execute(&mut *connection)
+    .await?;
+    if let Some(request_id) = request_id {
+        sqlx::query("INSERT INTO requests (player_id, request_id, room_id) VALUES ($1, $2, $3)")
+            .bind(player.as_str())
+            .bind(request_id.as_bytes())
+            .bind(room.id.as_str())
+            .execute(connection)
+            .await?;
+    }
+    Ok(Outcome::Stored)
+}
+
+async fn update_rooms(
+    connection: &mut SqliteConnection,
+    writes: &[&Write],
+) -> Result<(), BatchError> {
+    // Naming `due_time` at all makes SQLite rewrite its index entry, so there are two statements.
+    for (keeps_schedule, also_set) in [(true, ""), (false, ", due_time = column6")] {
+        let updates = writes.iter().filter_map(|&write| match write.basis {
+            Basis::Version(expected) if keeps_schedule == (write.schedule == Schedule::Keep) => {
+                Some((write, expected))
+            }
+            _ => None,
+        });
+        let updates: Vec<_> = updates.collect();
+        let statement = Rows {
+            before: &format!(
+                "UPDATE rooms SET version = column3, format = column4, state = column5{also_set} FROM"
+            ),
+            after: "WHERE id = column1 AND version = column2",
+            columns: 6,
+        };
+        let updated = statement.execute(connection, &updates, |row, (write, expected)| {
+            row.push_bind(write.record.room.id.as_str())
+                .push_bind(expected)
+                .push_bind(write.record.room.version)
+                .push_bind(format::FORMAT)
+                .push_bind(format::encode_record(&write.record))
+                .push_bind(due_time(write));
+        });
+        if updated.await? != updates.len() as u64 {
+            return Err(BatchError::Conflict);
+        }
+    }
+    Ok(())
+}
+
+async fn append_history(connection: &mut SqliteConnection, writes: &[&Write]) -> sqlx::Result<()> {
+    let insert = |before| Rows { before, after: "WHERE column1 IS NOT NULL", columns: 3 };
+
+    let pages =
+        writes.iter().filter_map(|write| Some((&write.record.room.id, write.event_page.as_ref()?)));
+    insert("INSERT INTO event_pages (room_id, last_version, events) SELECT * FROM")
+        .execute(connection, &pages.collect::<Vec<_>>(), |row, (id, events)| {
+            let last_version = events.last().map(|event| event.version);
+            row.push_bind(id.as_str())
+                .push_bind(last_version)
+                .push_bind(format::encode_page(events));
+        })
+        .await?;
+
+    let games = writes
+        .iter()
+        .filter_map(|write| Some((&write.record.room.id, write.replaced_game.as_ref()?)));
+    insert("INSERT INTO games (room_id, number, game) SELECT * FROM")
+        .execute(connection, &games.collect::<Vec<_>>(), |row, (id, game)| {
+            row.push_bind(id.as_str()).push_bind(game.number).push_bind(format::encode_game(game));
+        })
+        .await?;
+    Ok(())
+}
+
+async fn close_seats(connection: &mut SqliteConnection, room: &Room) -> sqlx::Result<()> {
+    for player in room.players() {
+        sqlx::query("UPDATE seats SET open = 0 WHERE player_id = $1 AND room_create_time = $2 AND room_id = $3")
+            .bind(player.as_str())
+            .bind(room.create_time.0)
+            .bind(room.id.as_str())
+            .execute(&mut *connection)
+            .await?;
+    }
+    Ok(())
+}
+
+fn due_time(write: &Write) -> Option<i64> {
+    match write.schedule {
+        Schedule::Set(time) => time.map(|time| time.0),
+        Schedule::Keep => None,
+    }
+}
+
+/// A statement around a table of bound rows, whose columns SQLite calls `column1` and so on.
+struct Rows<'a> {
+    before: &'a str,
+    /// Must pass over rows of NULLs.
+    after: &'a str,
+    columns: usize,
+}
+
+impl Rows<'_> {
+    /// Gives the number of rows affected. With no items it runs nothing.
+    async fn execute<T>(
+        &self,
+        connection: &mut SqliteConnection,
+        items: &[T],
+        bind: impl Fn(&mut Separated<'_, Sqlite, &'static str>, &T),
+    ) -> sqlx::Result<u64> {
+        if items.is_empty() {
+            return Ok(0);
+        }
+        // Padded with NULLs, so that a few prepared statements serve batches of every size.
+        let padded = (0..items.len().next_power_of_two()).map(|index| items.get(index));
+        let mut sql = QueryBuilder::new(self.before);
+        sql.push(" (").push_values(padded, |mut row, item| match item {
+            Some(item) => bind(&mut row, item),
+            None => (0..self.columns).for_each(|_| _ = row.push_bind(None::<i64>)),
+        });
+        Ok(sql.push(") ").push(self.after).build().execute(connection).await?.rows_affected())
+    }
+}

@@ -1,0 +1,141 @@
+//! One stream on one room. A watcher is a version number, not a queue: when it is woken it is sent
+//! what it lacks, so a slow one holds nobody up and misses nothing.
+
+use std::{sync::Arc, time::Duration};
+
+use noughts_proto::{
+    PlayerId, RoomId,
+    v1::{ErrorReason, Presence},
+};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
+use tonic::Status;
+
+use crate::{audience::Place, cache::LiveRoom, record::Record, room::Event, rooms::Rooms};
+
+/// Well inside the 15 seconds that are promised, and the idle limits of proxies.
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(10);
+const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
+const MOST_EVENTS: i64 = 1000;
+
+pub(crate) struct Watcher {
+    rooms: Arc<Rooms>,
+    live: Arc<LiveRoom>,
+    commits: watch::Receiver<Option<Arc<Record>>>,
+    place: Place,
+    /// None before the first message.
+    sent: Option<Sent>,
+    /// The first message's events come after this.
+    after_version: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Sent {
+    at: Instant,
+    version: i64,
+    closed: bool,
+    presence: Presence,
+    presence_at: Instant,
+}
+
+/// One message's worth. With neither part it is a heartbeat.
+pub(crate) struct News {
+    pub record: Arc<Record>,
+    /// Set if the room is to be sent.
+    pub missed: Option<Missed>,
+    pub presence: Option<Presence>,
+}
+
+pub(crate) struct Missed {
+    pub events: Vec<Event>,
+    pub truncated: bool,
+}
+
+impl Watcher {
+    pub(crate) async fn open(
+        rooms: Arc<Rooms>,
+        id: RoomId,
+        viewer: Option<PlayerId>,
+        after_version: Option<i64>,
+        max_spectators: u16,
+    ) -> Result<Self, Status> {
+        // Subscribing comes first, so that no commit falls between the read and the wait.
+        let live = rooms.cache.get(id);
+        let commits = live.subscribe();
+        let record = rooms.read(id).await?;
+        live.learn(&record);
+        if after_version.is_some_and(i64::is_negative) {
+            return Err(ErrorReason::InvalidRequest.status("A version cannot be negative."));
+        }
+        let place = live.audience.admit(viewer, &record.room, max_spectators).ok_or_else(|| {
+            ErrorReason::TooManySpectators.status(format!(
+                "All {max_spectators} places for spectators are taken. Try again later."
+            ))
+        })?;
+        let after_version = after_version.unwrap_or(i64::MAX);
+        Ok(Self { rooms, live, commits, place, sent: None, after_version })
+    }
+
+    pub(crate) fn viewer(&self) -> Option<PlayerId> {
+        self.place.viewer()
+    }
+
+    /// Waits for something to send. None once the room has been shown closed.
+    pub(crate) async fn next(&mut self) -> Result<Option<News>, Status> {
+        if self.sent.is_some_and(|sent| sent.closed) {
+            return Ok(None);
+        }
+        loop {
+            self.commits.mark_unchanged();
+            let record = self.rooms.latest(&self.live).await?;
+            let (room, now) = (&record.room, Instant::now());
+            let presence = self.place.presence(room);
+            let (version, closed) = (room.version, room.is_closed());
+            let current = Sent { at: now, version, closed, presence, presence_at: now };
+            let Some(sent) = self.sent else {
+                let missed = Some(self.missed(&record, self.after_version).await?);
+                self.sent = Some(current);
+                return Ok(Some(News { record, missed, presence: Some(presence) }));
+            };
+
+            let presence_due =
+                (presence != sent.presence).then(|| sent.presence_at + PRESENCE_INTERVAL);
+            let due = presence_due.unwrap_or(sent.at + HEARTBEAT);
+            if version > sent.version || due <= now {
+                let mut news = News { record, missed: None, presence: None };
+                let mut sent = Sent { at: now, ..sent };
+                if version > sent.version {
+                    news.missed = Some(self.missed(&news.record, sent.version).await?);
+                    (sent.version, sent.closed) = (version, closed);
+                }
+                if presence_due.is_some_and(|due| due <= now) {
+                    news.presence = Some(presence);
+                    (sent.presence, sent.presence_at) = (presence, now);
+                }
+                self.sent = Some(sent);
+                return Ok(Some(news));
+            }
+            drop(record);
+            tokio::select! {
+                biased;
+                _ = self.commits.changed() => {}
+                () = self.place.changed(), if presence_due.is_none() => {}
+                () = sleep_until(due) => {}
+            }
+        }
+    }
+
+    async fn missed(&self, record: &Record, after_version: i64) -> Result<Missed, Status> {
+        let after = after_version.max(record.room.version - MOST_EVENTS);
+        let last_paged = record.room.version - record.recent_events.len() as i64;
+        let mut events = if after < last_paged {
+            Box::pin(self.rooms.store.paged_events(record.room.id, after, last_paged)).await?
+        } else {
+            Vec::new()
+        };
+        events.extend(record.recent_events.iter().filter(|event| event.version > after).cloned());
+        Ok(Missed { events, truncated: after > after_version })
+    }
+}
