@@ -1,0 +1,103 @@
+//! One room under load.
+
+use std::time::Duration;
+
+use noughts_client::{
+    Client, Error, SeatChoice, Update, Watch,
+    v1::{Game, Mark, Room, WatchRoomResponse},
+};
+use rand::seq::IteratorRandom;
+use tokio::{sync::mpsc::UnboundedSender, time::Instant, try_join};
+
+/// When a move was sent, and how long the opponent took to see it.
+pub(crate) type Sample = (Instant, Duration);
+
+pub(crate) struct Table {
+    x: Player,
+    o: Player,
+    room: Room,
+}
+
+struct Player {
+    client: Client,
+    view: View,
+}
+
+struct View {
+    watch: Watch<WatchRoomResponse>,
+    version: i64,
+}
+
+impl Table {
+    pub(crate) async fn seat(url: &str) -> Result<Self, Error> {
+        let (x, o) = try_join!(guest(url), guest(url))?;
+        let invite = x.create_invite(SeatChoice::default(), None).await?;
+        let room = o.accept_invite(&invite.id, SeatChoice::default()).await?;
+        let (x, o) = try_join!(Player::watching(x, &room), Player::watching(o, &room))?;
+        Ok(Self { x, o, room })
+    }
+
+    /// Plays until `end`, and then closes the room.
+    pub(crate) async fn play(
+        mut self,
+        end: Instant,
+        samples: UnboundedSender<Sample>,
+    ) -> Result<(), Error> {
+        while Instant::now() < end {
+            let Self { x, o, room } = &mut self;
+            let Some(game) = room.game.as_ref().filter(|game| game.result.is_none()) else {
+                x.client.offer_rematch(room).await?;
+                *room = o.client.offer_rematch(room).await?;
+                continue;
+            };
+            let (mover, other) = if game.turn() == Mark::X { (x, o) } else { (o, x) };
+            // Like a person, the mover first sees the board that they are to play on.
+            mover.view.reach(room.version).await?;
+            let sent = Instant::now();
+            let seen = async { other.view.reach(room.version + 1).await.map(|()| sent.elapsed()) };
+            let (after, took) = try_join!(mover.client.make_move(room, random_square(game)), seen)?;
+            *room = after;
+            // Nobody listens once another table has failed.
+            let _ = samples.send((sent, took));
+        }
+        if self.room.game.as_ref().is_some_and(|game| game.result.is_none()) {
+            self.x.client.resign(&self.room).await?;
+        }
+        self.x.client.close_room(&self.room.id).await.map(drop)
+    }
+}
+
+impl Player {
+    async fn watching(client: Client, room: &Room) -> Result<Self, Error> {
+        let mut view = View { watch: client.watch_room(&room.id, None), version: 0 };
+        view.reach(room.version).await?;
+        Ok(Self { client, view })
+    }
+}
+
+impl View {
+    async fn reach(&mut self, version: i64) -> Result<(), Error> {
+        while self.version < version {
+            match self.watch.next().await? {
+                Some(Update::News(news)) => {
+                    self.version = news.room.map_or(self.version, |room| room.version)
+                }
+                Some(Update::Reconnecting(outage)) => return Err(outage),
+                Some(_) => {}
+                None => return Err(Error::Invalid("A room closed during the run.".into())),
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn guest(url: &str) -> Result<Client, Error> {
+    // A retry would hide a fault inside a slow move.
+    let visitor = Client::new(url)?.with_patience(Duration::ZERO);
+    visitor.with_token(&visitor.create_guest(None).await?.token)
+}
+
+fn random_square(game: &Game) -> i32 {
+    let free = (0..).zip(game.board.chars()).filter(|&(_, mark)| mark == '.');
+    free.choose(&mut rand::rng()).map_or(0, |(square, _)| square)
+}

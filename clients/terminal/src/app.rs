@@ -1,0 +1,219 @@
+//! The event loop: keys, streams and replies change the state, and the state is drawn.
+
+use std::{future::pending, io, time::Duration};
+
+use crossterm::event::{Event, EventStream, KeyCode, KeyModifiers};
+use futures_util::{FutureExt, StreamExt, future::BoxFuture};
+use noughts_client::{
+    Update, Watch,
+    v1::{GetInviteResponse, Room, WatchInboxResponse, WatchRoomResponse},
+};
+use ratatui::{DefaultTerminal, Frame};
+use tokio::time::{Instant, interval};
+
+use crate::{
+    Error,
+    calls::Outcome,
+    screens::{self, Chrome, Form, Home, Intent, Menu, Paste, Screen, Table},
+    session::Session,
+};
+
+/// Keys typed during a call this short are kept for the screen that follows it.
+const TYPE_AHEAD: Duration = Duration::from_millis(500);
+/// For countdowns, and for noticing that a call is slow.
+const REDRAW: Duration = Duration::from_millis(250);
+
+pub(crate) struct App {
+    session: Session,
+    home: Home,
+    /// None: home.
+    screen: Option<Screen>,
+    inbox: Option<Watch<WatchInboxResponse>>,
+    watch: Option<Watch<WatchRoomResponse>>,
+    call: Option<(Instant, BoxFuture<'static, Result<Outcome, Error>>)>,
+    notice: Option<String>,
+}
+
+type Heard<T> = Result<Update<T>, noughts_client::Error>;
+
+impl App {
+    pub(crate) fn new(mut session: Session, opening: Option<Outcome>) -> Self {
+        let mut app = Self {
+            home: Home::new(&session.player.id),
+            screen: None,
+            inbox: Some(session.client.watch_inbox()),
+            watch: None,
+            call: None,
+            notice: session.warning.take(),
+            session,
+        };
+        if let Some(opening) = opening {
+            app.on_outcome(opening);
+        }
+        app
+    }
+
+    pub(crate) async fn run(mut self, terminal: &mut DefaultTerminal) -> io::Result<()> {
+        let (mut events, mut redraws) = (EventStream::new(), interval(REDRAW));
+        loop {
+            terminal.draw(|frame| self.draw(frame))?;
+            let reads_keys = self.call.is_none() || self.call_is_slow();
+            tokio::select! {
+                event = events.next(), if reads_keys => {
+                    let Some(event) = event.transpose()? else { return Ok(()) };
+                    match self.intent_of(&event) {
+                        Some(Intent::Quit) => return Ok(()),
+                        Some(intent) => self.follow(intent),
+                        None => {}
+                    }
+                }
+                outcome = or_never(self.call.as_mut().map(|(_, call)| call)) => {
+                    self.call = None;
+                    match outcome {
+                        Ok(outcome) => self.on_outcome(outcome),
+                        Err(error) => self.notice = Some(error.to_string()),
+                    }
+                }
+                heard = hear(&mut self.inbox) => match heard {
+                    Ok(update) => self.home.on_update(update),
+                    Err(error) => self.notice = Some(error.to_string()),
+                },
+                heard = hear(&mut self.watch) => self.on_room_update(heard),
+                _ = redraws.tick() => {}
+            }
+        }
+    }
+
+    fn call_is_slow(&self) -> bool {
+        self.call.as_ref().is_some_and(|(started, _)| started.elapsed() > TYPE_AHEAD)
+    }
+
+    fn intent_of(&mut self, event: &Event) -> Option<Intent> {
+        let key = event.as_key_press_event();
+        if key.is_some_and(|key| {
+            key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
+        }) {
+            return Some(Intent::Quit);
+        }
+        if self.call.is_some() {
+            return key?.code.is_esc().then_some(Intent::Home);
+        }
+        if key.is_some() {
+            self.notice = None;
+        }
+        match &mut self.screen {
+            Some(screen) => screen.on_event(event),
+            None => self.home.on_key(key?),
+        }
+    }
+
+    fn follow(&mut self, intent: Intent) {
+        match intent {
+            Intent::Quit | Intent::Home => self.show(None),
+            Intent::InviteForm => self.show(Some(Screen::Form(Form::to_invite(&self.session)))),
+            Intent::SharedForm => self.show(Some(Screen::Form(Form::to_share(&self.session)))),
+            Intent::JoinForm(invite) => {
+                self.show(Some(Screen::Form(Form::to_join(&self.session, *invite))))
+            }
+            Intent::PasteLink => self.show(Some(Screen::Paste(Paste::default()))),
+            Intent::Enter(room) => self.enter(*room),
+            Intent::Call(call) => {
+                self.call = Some((Instant::now(), call.send(self.session.clone()).boxed()))
+            }
+        }
+    }
+
+    fn on_outcome(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Opponents(opponents) => {
+                self.show(Some(Screen::Menu(Menu::of_opponents(opponents))))
+            }
+            Outcome::Seated(room, renamed) => {
+                if let Some(player) = renamed {
+                    self.session.player = player;
+                }
+                self.enter(*room);
+            }
+            Outcome::TooLate(room) => {
+                self.enter(*room);
+                self.notice = Some("Someone else took the seat first, so you are watching.".into());
+            }
+            Outcome::Invite(invite) => self.open(*invite),
+            Outcome::InviteElsewhere(session, invite) => {
+                *self = Self::new(*session, Some(Outcome::Invite(invite)))
+            }
+            Outcome::Changed(room) => {
+                if let Some(Screen::Table(table)) = &mut self.screen {
+                    table.on_room(*room);
+                }
+            }
+        }
+    }
+
+    fn on_room_update(&mut self, heard: Heard<WatchRoomResponse>) {
+        match (heard, &mut self.screen) {
+            (Ok(update), Some(Screen::Table(table))) => table.on_update(update),
+            (Ok(_), _) => {}
+            (Err(refusal), _) => {
+                self.show(None);
+                self.notice = Some(refusal.to_string());
+            }
+        }
+    }
+
+    fn open(&mut self, invite: GetInviteResponse) {
+        if invite.joinable {
+            self.show(Some(Screen::Menu(Menu::of_invite(invite))));
+        } else {
+            self.enter(invite.room.unwrap_or_default());
+        }
+    }
+
+    fn enter(&mut self, room: Room) {
+        let watch = self.session.client.watch_room(&room.id, None);
+        self.show(Some(Screen::Table(Box::new(Table::new(room, &self.session)))));
+        self.watch = Some(watch);
+    }
+
+    fn show(&mut self, screen: Option<Screen>) {
+        (self.screen, self.watch, self.call) = (screen, None, None);
+    }
+
+    fn draw(&mut self, frame: &mut Frame) {
+        let is_cut_off = self.home.is_cut_off()
+            || matches!(&self.screen, Some(Screen::Table(table)) if table.is_cut_off());
+        let notice = match &self.notice {
+            _ if is_cut_off => Some("The server is out of reach. Reconnecting…"),
+            _ if self.call_is_slow() => Some("Waiting for the server… Esc gives up."),
+            notice => notice.as_deref(),
+        };
+        let chrome = Chrome {
+            name: &self.session.player.name,
+            server: &self.session.client.address(),
+            notice,
+            keys: self.screen.as_ref().map_or_else(Home::keys, Screen::keys),
+        };
+        let body = screens::draw_chrome(frame, &chrome);
+        match &mut self.screen {
+            Some(screen) => screen.draw(frame, body),
+            None => self.home.draw(frame, body),
+        }
+    }
+}
+
+/// The next update. A stream that is over is put away, and then says nothing more.
+async fn hear<T>(watch: &mut Option<Watch<T>>) -> Heard<T> {
+    loop {
+        match or_never(watch.as_mut().map(Watch::next)).await.transpose() {
+            Some(heard) => return heard,
+            None => *watch = None,
+        }
+    }
+}
+
+async fn or_never<F: Future>(future: Option<F>) -> F::Output {
+    match future {
+        Some(future) => future.await,
+        None => pending().await,
+    }
+}

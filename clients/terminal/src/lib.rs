@@ -1,0 +1,62 @@
+//! Noughts in a terminal. It uses only `noughts-client`, and holds no rules of the game.
+
+mod app;
+mod board;
+mod calls;
+mod profile;
+mod screens;
+mod session;
+mod wording;
+
+use std::io::{self, IsTerminal};
+
+use crossterm::{
+    event::{DisableBracketedPaste, EnableBracketedPaste},
+    execute,
+};
+use noughts_client::RoomLink;
+
+use crate::{app::App, calls::Outcome, profile::Profile, session::Session};
+
+/// Why the app cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "No server answers at {0}. Start one with `noughts serve` (in the source folder, \
+         `cargo run --release`), or name another with --url."
+    )]
+    NoServer(String),
+    #[error(transparent)]
+    Client(#[from] noughts_client::Error),
+    #[error("A profile's name can have only letters, digits, hyphens and underscores.")]
+    ProfileName,
+    #[error("This needs a terminal. Run it without redirecting its input or output.")]
+    NoTerminal,
+    #[error("The terminal failed: {0}.")]
+    Terminal(io::Error),
+}
+
+/// Runs the app until the player quits. The server is the link's, or else the one at `url`.
+///
+/// # Errors
+/// If the server, the link or the terminal cannot be used.
+pub async fn run(link: Option<&str>, url: &str, profile: &str) -> Result<(), Error> {
+    let link = link.map(str::parse::<RoomLink>).transpose()?;
+    let address = link.as_ref().and_then(|link| link.server.as_deref()).unwrap_or(url);
+    let session = Session::open(address, Profile::named(profile)?).await?;
+    let opening = match link {
+        Some(link) => Some(Outcome::Invite(Box::new(session.client.invite(&link.room_id).await?))),
+        None => None,
+    };
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Error::NoTerminal);
+    }
+
+    let mut terminal = ratatui::try_init().map_err(Error::Terminal)?;
+    // A terminal without it delivers a paste as keys, which works too.
+    let _ = execute!(io::stdout(), EnableBracketedPaste);
+    let ended = App::new(session, opening).run(&mut terminal).await;
+    let _ = execute!(io::stdout(), DisableBracketedPaste);
+    ratatui::restore();
+    ended.map_err(Error::Terminal)
+}

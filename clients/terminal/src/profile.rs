@@ -1,0 +1,66 @@
+//! Remembers the player between runs: a file for each server, which only its owner can read.
+
+use std::{
+    fs,
+    io::{self, ErrorKind, Write},
+    path::PathBuf,
+};
+
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+#[derive(Clone)]
+pub(crate) struct Profile {
+    /// None if this system has no home folder.
+    folder: Option<PathBuf>,
+}
+
+impl Profile {
+    pub(crate) fn named(name: &str) -> Result<Self, Error> {
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+            return Err(Error::ProfileName);
+        }
+        Ok(Self {
+            folder: dirs::data_local_dir().map(|data| data.join("noughts/profiles").join(name)),
+        })
+    }
+
+    /// The token in use, and then any that the server has refused.
+    pub(crate) fn tokens(&self, address: &str) -> io::Result<Vec<String>> {
+        match fs::read(self.folder()?.join(file_name(address))) {
+            Ok(bytes) => {
+                Ok(String::from_utf8_lossy(&bytes).split_whitespace().map(Into::into).collect())
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(crate) fn keep(&self, address: &str, tokens: &[String]) -> io::Result<()> {
+        let folder = self.folder()?;
+        fs::create_dir_all(folder)?;
+        let mut draft = NamedTempFile::new_in(folder)?;
+        writeln!(draft, "{}", tokens.join("\n"))?;
+        draft.as_file().sync_all()?;
+        draft.persist(folder.join(file_name(address)))?;
+        Ok(())
+    }
+
+    fn folder(&self) -> io::Result<&PathBuf> {
+        self.folder.as_ref().ok_or_else(|| io::Error::other("there is no home folder"))
+    }
+}
+
+/// Different servers get different names, so that none is ever sent another's token.
+fn file_name(address: &str) -> String {
+    let address = address
+        .to_lowercase()
+        .replace("//localhost:", "//127.0.0.1:")
+        .replace("//0.0.0.0:", "//127.0.0.1:");
+    let escape = |byte: u8| match byte {
+        b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-' => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    };
+    address.bytes().map(escape).collect()
+}

@@ -1,0 +1,110 @@
+//! The first screen: the ways to start a game, and the player's open rooms.
+
+use std::cmp::Reverse;
+
+use crossterm::event::{KeyCode, KeyEvent};
+use noughts_client::{
+    Update,
+    v1::{Room, RoomStatus, WatchInboxResponse},
+};
+use ratatui::{
+    Frame,
+    layout::Rect,
+    style::Stylize,
+    text::{Line, Span, Text},
+};
+
+use super::{Intent, Keys, menu::Cursor};
+use crate::{calls::Call, wording::View};
+
+const STARTS: [(&str, Intent); 4] = [
+    ("Play the computer", Intent::Call(Call::ListOpponents)),
+    ("Two players on this keyboard", Intent::SharedForm),
+    ("Invite a friend", Intent::InviteForm),
+    ("Join or watch from a link", Intent::PasteLink),
+];
+
+pub(crate) struct Home {
+    player_id: String,
+    /// Newest first.
+    rooms: Vec<Room>,
+    cursor: Cursor,
+    cut_off: bool,
+}
+
+impl Home {
+    pub(crate) fn new(player_id: &str) -> Self {
+        Self {
+            player_id: player_id.into(),
+            rooms: Vec::new(),
+            cursor: Cursor::default(),
+            cut_off: false,
+        }
+    }
+
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.cut_off
+    }
+
+    pub(crate) fn on_update(&mut self, update: Update<WatchInboxResponse>) {
+        let Update::News(news) = update else {
+            self.cut_off = true;
+            return;
+        };
+        let chosen = self.room_at(self.cursor.index).map(|room| room.id.clone());
+        // After an outage the news is the whole list.
+        self.rooms.retain(|old| !self.cut_off && news.rooms.iter().all(|new| new.id != old.id));
+        self.rooms
+            .extend(news.rooms.into_iter().filter(|room| room.status() != RoomStatus::Closed));
+        self.rooms
+            .sort_by_key(|room| Reverse(room.create_time.map(|time| (time.seconds, time.nanos))));
+        self.cut_off = false;
+        if let Some(chosen) = chosen {
+            let position = self.rooms.iter().position(|room| room.id == chosen);
+            self.cursor.index = position.map_or(0, |position| STARTS.len() + position);
+        }
+    }
+
+    fn room_at(&self, row: usize) -> Option<&Room> {
+        self.rooms.get(row.checked_sub(STARTS.len())?)
+    }
+
+    pub(crate) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
+        if key.code == KeyCode::Char('q') {
+            return Some(Intent::Quit);
+        }
+        let row = self.cursor.on_key(key, STARTS.len() + self.rooms.len())?;
+        match self.room_at(row) {
+            Some(room) => Some(Intent::Enter(room.clone().into())),
+            None => STARTS.into_iter().nth(row).map(|(_, intent)| intent),
+        }
+    }
+
+    pub(crate) fn keys() -> Keys {
+        vec![("↑↓", "choose"), ("Enter", "go"), ("q", "quit")]
+    }
+
+    pub(crate) fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        let views = self.rooms.iter().map(|room| View { room, player_id: &self.player_id });
+        let widest = views.clone().map(|view| Span::from(view.title()).width()).max().unwrap_or(0);
+        let rooms = views.map(|view| {
+            let title = Span::from(view.title());
+            let gap = Span::from(" ".repeat(widest - title.width() + 3));
+            let status = view.rematch().unwrap_or_else(|| view.status());
+            vec![title, gap, if view.needs_you() { status.green().bold() } else { status.dim() }]
+        });
+        let starts = STARTS.map(|(label, _)| vec![Span::from(label)]);
+        let numbered = starts.into_iter().chain(rooms).zip(1..).map(|(spans, number)| {
+            let key = if number < 10 { format!("{number}  ") } else { "   ".into() };
+            Text::from(Line::from_iter([key.into()].into_iter().chain(spans)))
+        });
+        let mut rows: Vec<_> = numbered.collect();
+        let heading = if self.rooms.is_empty() {
+            "Your games will be listed here.".dim()
+        } else {
+            "Your games".bold()
+        };
+        rows[STARTS.len() - 1].extend([Line::default(), heading.into()]);
+        self.cursor.draw(frame, area, rows);
+    }
+}

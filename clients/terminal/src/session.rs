@@ -1,0 +1,79 @@
+//! Being someone on one server.
+
+use std::time::Duration;
+
+use noughts_client::{
+    Client,
+    v1::{Character, ErrorReason, Player},
+};
+
+use crate::{Error, profile::Profile};
+
+/// At the start a quick answer matters more than riding out a restart.
+const FIRST_CONTACT: Duration = Duration::from_millis(500);
+const MOST_TOKENS_KEPT: usize = 8;
+
+#[derive(Clone)]
+pub(crate) struct Session {
+    pub client: Client,
+    pub profile: Profile,
+    pub player: Player,
+    pub characters: Vec<Character>,
+    /// Something that the player should know about being remembered.
+    pub warning: Option<String>,
+}
+
+impl Session {
+    /// Comes back as the remembered player, or else as a new guest.
+    pub(crate) async fn open(address: &str, profile: Profile) -> Result<Self, Error> {
+        let visitor = Client::new(address)?;
+        let address = visitor.address();
+        match visitor.with_patience(FIRST_CONTACT).server_info().await {
+            Err(noughts_client::Error::Unavailable(_)) => return Err(Error::NoServer(address)),
+            answer => drop(answer?),
+        }
+
+        let kept = profile.tokens(&address);
+        let mut tokens = kept.as_deref().unwrap_or_default().to_vec();
+        let mut warning = None;
+        let (player, token) = match recognise(&visitor, &mut tokens).await? {
+            Some(known) => known,
+            None => {
+                if !tokens.is_empty() {
+                    warning = Some(
+                        "This server no longer knows your player, so you are a new one.".into(),
+                    );
+                }
+                let guest = visitor.create_guest(None).await?;
+                (guest.player.unwrap_or_default(), guest.token)
+            }
+        };
+        let client = visitor.with_token(&token)?;
+        // Refused tokens stay, in case the server was only started with the wrong data or secret.
+        tokens.insert(0, token);
+        tokens.truncate(MOST_TOKENS_KEPT);
+        if let Err(error) = kept.and_then(|_| profile.keep(&address, &tokens)) {
+            warning = Some(format!("Your player cannot be remembered after you quit: {error}."));
+        }
+        Ok(Self { characters: client.characters().await?, client, profile, player, warning })
+    }
+}
+
+/// Takes out the first token that the server knows, and gives its player and its replacement.
+async fn recognise(
+    visitor: &Client,
+    tokens: &mut Vec<String>,
+) -> Result<Option<(Player, String)>, Error> {
+    for (index, token) in tokens.iter().enumerate() {
+        let Ok(client) = visitor.with_token(token) else { continue };
+        match client.me().await {
+            Ok(me) => {
+                tokens.remove(index);
+                return Ok(Some((me.player.unwrap_or_default(), me.token)));
+            }
+            Err(error) if error.reason() == Some(ErrorReason::TokenInvalid) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,144 @@
+//! A room in words, from one player's side.
+
+use std::time::Duration;
+
+use noughts_client::v1::{EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Seat};
+
+/// A room as one player sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub room: &'a Room,
+    pub player_id: &'a str,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn seat(self, mark: Mark) -> Option<&'a Seat> {
+        match mark {
+            Mark::X => self.room.x.as_ref(),
+            Mark::O => self.room.o.as_ref(),
+            Mark::Unspecified => None,
+        }
+    }
+
+    pub(crate) fn holds(self, mark: Mark) -> bool {
+        self.seat(mark).is_some_and(|seat| seat.player_id == self.player_id)
+    }
+
+    pub(crate) fn is_seated(self) -> bool {
+        self.holds(Mark::X) || self.holds(Mark::O)
+    }
+
+    /// The side that "you" means: none for a spectator, or on a shared keyboard.
+    pub(crate) fn you(self) -> Option<Mark> {
+        [Mark::X, Mark::O].into_iter().find(|&mark| self.holds(mark) && !self.holds(other(mark)))
+    }
+
+    pub(crate) fn turn(self) -> Mark {
+        self.room.game.as_ref().map_or(Mark::Unspecified, |game| game.turn())
+    }
+
+    pub(crate) fn name(self, mark: Mark) -> &'a str {
+        self.seat(mark).map_or("a friend", |seat| &seat.name)
+    }
+
+    fn subject(self, mark: Mark) -> &'a str {
+        if self.you() == Some(mark) { "You" } else { self.name(mark) }
+    }
+
+    /// Whether the room waits for this player.
+    pub(crate) fn needs_you(self) -> bool {
+        self.holds(self.turn())
+            || self.you().is_some_and(|you| self.room.rematch_offered_by() == other(you))
+    }
+
+    /// Whom the game is with, for a list.
+    pub(crate) fn title(self) -> String {
+        match self.you() {
+            Some(_) if self.room.o.is_none() => format!("Invite {}", self.room.id),
+            Some(you) => format!("Against {}", self.name(other(you))),
+            None => format!("{} against {}", self.name(Mark::X), self.name(Mark::O)),
+        }
+    }
+
+    pub(crate) fn status(self) -> String {
+        let result = self.room.game.as_ref().and_then(|game| game.result.as_ref());
+        match (self.room.status(), result) {
+            (RoomStatus::Closed, _) => "This room is closed.".into(),
+            (RoomStatus::Waiting, _) => "Waiting for a friend to join.".into(),
+            (_, Some(result)) => self.result(result),
+            _ if self.you() == Some(self.turn()) => "Your turn.".into(),
+            _ => format!("{}'s turn.", self.name(self.turn())),
+        }
+    }
+
+    fn result(self, result: &GameResult) -> String {
+        let (winner, loser) = (result.winner(), other(result.winner()));
+        let wins = if self.you() == Some(winner) {
+            "You win!".into()
+        } else {
+            format!("{} wins!", self.name(winner))
+        };
+        match result.reason() {
+            EndReason::BoardFull => "Cat's game!".into(),
+            EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
+            EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),
+            _ if winner == Mark::Unspecified => "Nobody wins.".into(),
+            _ => wins,
+        }
+    }
+
+    pub(crate) fn rematch(self) -> Option<String> {
+        match (self.room.rematch_offered_by(), self.room.rematch_declined_by()) {
+            (Mark::Unspecified, Mark::Unspecified) => None,
+            (Mark::Unspecified, by) => Some(format!("{} said no to a rematch.", self.subject(by))),
+            (by, _) if self.holds(by) => {
+                Some(format!("You offered a rematch. Waiting for {}.", self.name(other(by))))
+            }
+            (by, _) => Some(format!("{} wants a rematch.", self.name(by))),
+        }
+    }
+
+    pub(crate) fn tally(self) -> String {
+        let tally = self.room.tally.unwrap_or_default();
+        let (x, draws, o) = (tally.x_wins, tally.draws, tally.o_wins);
+        match self.you() {
+            Some(Mark::X) => format!("Wins {x} · Cat's games {draws} · Losses {o}"),
+            Some(_) => format!("Wins {o} · Cat's games {draws} · Losses {x}"),
+            None => format!(
+                "{} {x} · Cat's games {draws} · {} {o}",
+                self.name(Mark::X),
+                self.name(Mark::O)
+            ),
+        }
+    }
+
+    pub(crate) fn streak(self) -> Option<String> {
+        let tally = self.room.tally.unwrap_or_default();
+        let streaks = [(Mark::X, tally.x_streak), (Mark::O, tally.o_streak)];
+        let (mark, wins) = streaks.into_iter().find(|&(_, wins)| wins > 1)?;
+        Some(format!("{} won {wins} in a row.", self.subject(mark)))
+    }
+
+    pub(crate) fn is_between_two_people(self) -> bool {
+        !matches!(self.room.mode(), RoomMode::Computer | RoomMode::SharedDevice)
+    }
+}
+
+pub(crate) fn other(mark: Mark) -> Mark {
+    match mark {
+        Mark::X => Mark::O,
+        Mark::O => Mark::X,
+        Mark::Unspecified => Mark::Unspecified,
+    }
+}
+
+/// In its two largest units, such as `1d 23h`. It rounds up, so it never shows a wait as over.
+pub(crate) fn countdown(left: Duration) -> String {
+    let seconds = left.as_secs() + u64::from(left.subsec_nanos() > 0);
+    match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60) {
+        (0, 0, 0, seconds) => format!("{seconds}s"),
+        (0, 0, minutes, seconds) => format!("{minutes}m {seconds}s"),
+        (0, hours, minutes, _) => format!("{hours}h {minutes}m"),
+        (days, hours, ..) => format!("{days}d {hours}h"),
+    }
+}

@@ -1,0 +1,110 @@
+//! The command line.
+
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    error::{ContextKind, ErrorKind},
+    value_parser,
+};
+
+use crate::config::SettingFlags;
+
+const LOCAL_SERVER: &str = "http://127.0.0.1:8080";
+
+/// A game server for tic-tac-toe. With no command, it runs `serve`.
+#[derive(Parser)]
+#[command(
+    name = "noughts",
+    version,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: SettingFlags,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run the server: every service in one process, or just one of them
+    Serve(Box<ServeFlags>),
+    /// Play in this terminal
+    Play(PlayFlags),
+    /// Load a running server with random games, and report its speed
+    Bench(BenchFlags),
+}
+
+#[derive(Args)]
+pub(crate) struct ServeFlags {
+    /// Run only this service
+    pub service: Option<Service>,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Service {
+    Gateway,
+    Rooms,
+    Matchmaking,
+    Opponent,
+}
+
+#[derive(Args)]
+pub(crate) struct PlayFlags {
+    /// A room's link or id, to join or watch it
+    pub link: Option<String>,
+    /// The server, unless the link names one
+    #[arg(long, env = "NOUGHTS_URL", default_value = LOCAL_SERVER)]
+    pub url: String,
+    /// Be a separate player, as when two people share a computer
+    #[arg(long, env = "NOUGHTS_PROFILE", value_name = "NAME", default_value = "default")]
+    pub profile: String,
+}
+
+#[derive(Args)]
+pub(crate) struct BenchFlags {
+    /// The server to load
+    #[arg(long, env = "NOUGHTS_URL", default_value = LOCAL_SERVER)]
+    pub url: String,
+    /// Rooms in play at once; each has two players with a connection each
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=100_000))]
+    pub rooms: u32,
+    /// How long to play
+    #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    pub seconds: u32,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// Exits after `--help` and `--version`. A mistake comes back as one line.
+pub(crate) fn parse() -> Result<Command, String> {
+    match Cli::try_parse() {
+        Ok(Cli { command: Some(command), .. }) => Ok(command),
+        Ok(Cli { settings, .. }) => {
+            Ok(Command::Serve(Box::new(ServeFlags { service: None, settings })))
+        }
+        Err(mistake) if mistake.use_stderr() => Err(one_line(&mistake)),
+        Err(help) => help.exit(),
+    }
+}
+
+fn one_line(mistake: &clap::Error) -> String {
+    let rendered = mistake.render().to_string();
+    let cause = rendered.lines().next().unwrap_or_default().trim_start_matches("error: ");
+    let suggestions =
+        [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue];
+    let said = |kind| mistake.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());
+    let mend = if let Some(suggestion) = suggestions.into_iter().find_map(said) {
+        format!("did you mean {suggestion}?")
+    } else if let Some(values) = said(ContextKind::ValidValue) {
+        format!("choose one of {values}")
+    } else if mistake.kind() == ErrorKind::ArgumentConflict {
+        "put the command before its flags".into()
+    } else {
+        "see --help".into()
+    };
+    format!("{cause}; {mend}")
+}

@@ -1,0 +1,110 @@
+//! The server's settings. Each is a flag, a variable and a key of the config file: a flag beats a
+//! variable, which beats the file.
+
+mod file;
+mod sources;
+mod values;
+
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
+
+use anyhow::Result;
+use clap::Args;
+use http::Uri;
+use noughts_service::Secrets;
+
+use self::sources::Sources;
+
+/// Values stay text here, so that a bad one gets the same words from whichever source it came.
+#[derive(Args)]
+#[command(
+    after_help = "Every flag is also a variable (--claim-after is NOUGHTS_CLAIM_AFTER) and a key in the \
+    config file (claim-after = \"2d\"). A flag beats a variable, which beats the file."
+)]
+pub(crate) struct SettingFlags {
+    /// A TOML file of settings
+    #[arg(long, value_name = "FILE")]
+    config: Option<String>,
+    /// Where to take calls; port 0 picks a free one [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "HOST:PORT")]
+    listen: Option<String>,
+    /// Where games are kept; made if missing [default: noughts-data]
+    #[arg(long, value_name = "FOLDER")]
+    data_dir: Option<String>,
+    /// The base of links [default: the listening address; http://127.0.0.1:8080 when services run apart]
+    #[arg(long, value_name = "URL")]
+    public_url: Option<String>,
+    /// Silence after which a win can be claimed, such as 36h or 90s [default: 2d]
+    #[arg(long, value_name = "DURATION")]
+    claim_after: Option<String>,
+    /// Idle time after which a room closes [default: 7d]
+    #[arg(long, value_name = "DURATION")]
+    close_after: Option<String>,
+    /// Spectators allowed in each room [default: 50]
+    #[arg(long, value_name = "N")]
+    max_spectators: Option<String>,
+    /// One or more, comma-separated, of at least 32 characters each: the first signs tokens, and all
+    /// are accepted. Required when services run apart [default: made and kept in the data folder]
+    #[arg(long, value_name = "SECRETS")]
+    secret: Option<String>,
+    /// Where the rooms service is, when services run apart
+    #[arg(long, value_name = "URLS")]
+    rooms: Option<String>,
+    /// Where the matchmaking service is, when services run apart
+    #[arg(long, value_name = "URLS")]
+    matchmaking: Option<String>,
+    /// Where the opponent service is, when services run apart
+    #[arg(long, value_name = "URLS")]
+    opponent: Option<String>,
+    /// Accepted; no service calls a notifier yet
+    #[arg(long, value_name = "URLS")]
+    notifier: Option<String>,
+    /// Accepted; no limit on rates is applied yet [default: on]
+    #[arg(long, value_name = "on|off")]
+    rate_limit: Option<String>,
+}
+
+pub(crate) struct Config {
+    pub listen: SocketAddr,
+    pub data_dir: PathBuf,
+    pub public_url: Option<String>,
+    pub claim_after: Duration,
+    pub close_after: Duration,
+    pub max_spectators: u16,
+    pub secrets: Option<Secrets>,
+    pub rooms: Option<Vec<Uri>>,
+    pub matchmaking: Option<Vec<Uri>>,
+    pub opponent: Option<Vec<Uri>>,
+}
+
+impl SettingFlags {
+    pub(crate) fn resolve(self) -> Result<Config> {
+        const DAY: Duration = Duration::from_hours(24);
+        let mut from = Sources::open(self.config)?;
+        let config = Config {
+            listen: from
+                .read("listen", self.listen, values::address)?
+                .unwrap_or(([127, 0, 0, 1], 8080).into()),
+            data_dir: from
+                .read("data-dir", self.data_dir, values::path)?
+                .unwrap_or("noughts-data".into()),
+            public_url: from.read("public-url", self.public_url, values::public_url)?,
+            claim_after: from
+                .read("claim-after", self.claim_after, values::duration)?
+                .unwrap_or(2 * DAY),
+            close_after: from
+                .read("close-after", self.close_after, values::lifetime)?
+                .unwrap_or(7 * DAY),
+            max_spectators: from
+                .read("max-spectators", self.max_spectators, values::count)?
+                .unwrap_or(50),
+            secrets: from.read("secret", self.secret, values::secrets)?,
+            rooms: from.read("rooms", self.rooms, values::service_urls)?,
+            matchmaking: from.read("matchmaking", self.matchmaking, values::service_urls)?,
+            opponent: from.read("opponent", self.opponent, values::service_urls)?,
+        };
+        from.read("notifier", self.notifier, values::service_urls)?;
+        from.read("rate-limit", self.rate_limit, values::switch)?;
+        from.refuse_the_unknown()?;
+        Ok(config)
+    }
+}

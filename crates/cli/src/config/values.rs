@@ -1,0 +1,129 @@
+//! Reads each kind of value. An error says what would be right.
+
+use std::{
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+    time::Duration,
+};
+
+use http::Uri;
+use noughts_service::{SecretTooShort, Secrets};
+use url::Url;
+
+const LONGEST_DURATION: Duration = Duration::from_hours(100 * 366 * 24);
+
+pub(super) fn address(text: &str) -> Result<SocketAddr, String> {
+    if let Ok(port) = text.parse() {
+        return Ok(([127, 0, 0, 1], port).into());
+    }
+    // `localhost` may also be ::1, where clients that use the default address would not find it.
+    let found = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or(format!("{text:?} is not an address; write one like 127.0.0.1:8080, or 0.0.0.0:8080 to let others in"))
+}
+
+pub(super) fn path(text: &str) -> Result<PathBuf, String> {
+    // No shell expands a `~` in a file, or after `--flag=`.
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        _ if text.is_empty() => Err("the path is empty; give one".into()),
+        (Some(rest), Some(home)) => Ok(home.join(rest)),
+        _ => Ok(text.into()),
+    }
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "M") {
+        return Err(format!("{text:?} could mean minutes or months; write m or months"));
+    }
+    match humantime::parse_duration(&text.to_lowercase()) {
+        Ok(duration) if duration <= LONGEST_DURATION => Ok(duration),
+        Ok(_) => Err(format!("{text:?} is too long; the most is 100years")),
+        Err(_) => Err(format!("{text:?} is not a duration; write one like 2d, 36h, 90s or 500ms")),
+    }
+}
+
+pub(super) fn lifetime(text: &str) -> Result<Duration, String> {
+    Some(duration(text)?)
+        .filter(|duration| !duration.is_zero())
+        .ok_or("every room would close at once; give a longer time, such as 7d".into())
+}
+
+pub(super) fn count(text: &str) -> Result<u16, String> {
+    text.parse().map_err(|_| {
+        format!("{text:?} is not a count; write a whole number from 0 to {}", u16::MAX)
+    })
+}
+
+pub(super) fn switch(text: &str) -> Result<bool, String> {
+    match text.to_lowercase().as_str() {
+        "on" | "true" | "yes" | "1" => Ok(true),
+        "off" | "false" | "no" | "0" => Ok(false),
+        _ => Err(format!("{text:?} is not a switch; write on or off")),
+    }
+}
+
+pub(super) fn secrets(text: &str) -> Result<Secrets, String> {
+    text.parse().map_err(|error: SecretTooShort| error.to_string())
+}
+
+pub(super) fn public_url(text: &str) -> Result<String, String> {
+    let url = web_url(text)
+        .ok_or(format!("{text:?} is not a base for links; write one like https://example.com"))?;
+    Ok(url.as_str().trim_end_matches('/').into())
+}
+
+pub(super) fn service_urls(text: &str) -> Result<Vec<Uri>, String> {
+    let service_url = |text: &str| {
+        let url =
+            if text.contains("://") { web_url(text) } else { web_url(&format!("http://{text}")) };
+        url.filter(|url| url.path() == "/")
+            .and_then(|url| url.as_str().parse().ok())
+            .ok_or(format!("{text:?} is not a service's URL; write one like http://127.0.0.1:8081"))
+    };
+    text.trim_end_matches(',').split(',').map(str::trim).map(service_url).collect()
+}
+
+fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| {
+        let is_plain =
+            url.query().is_none() && url.fragment().is_none() && url.username().is_empty();
+        is_plain && matches!(url.scheme(), "http" | "https")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_are_read_as_people_write_them() {
+        for (text, millis) in [
+            ("2d", 172_800_000),
+            ("2 days", 172_800_000),
+            ("36H", 129_600_000),
+            ("1h 30m", 5_400_000),
+            ("1.5h", 5_400_000),
+            ("90s", 90_000),
+            ("500ms", 500),
+        ] {
+            assert_eq!(duration(text), Ok(Duration::from_millis(millis)), "{text}");
+        }
+        for text in
+            ["", "2", "d", "-2d", "2 dyas", "5M", "1,5h", "101years", "99999999999999999999d"]
+        {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn addresses_and_urls_are_read_as_people_write_them() {
+        for text in ["8080", "localhost:8080", "127.0.0.1:8080"] {
+            assert_eq!(address(text).unwrap().to_string(), "127.0.0.1:8080");
+        }
+        assert_eq!(public_url("HTTPS://Example.com/games/").unwrap(), "https://example.com/games");
+        assert_eq!(service_urls("a:1, https://b/,").unwrap(), ["http://a:1/", "https://b/"]);
+        for text in ["", "example.com", "ftp://example.com", "http://example.com/?a"] {
+            assert!(public_url(text).is_err(), "{text}");
+        }
+        assert!(service_urls("http://a:1,,http://b:2").is_err());
+    }
+}

@@ -1,0 +1,44 @@
+//! The secret that a server makes for itself when it is given none.
+
+use std::{
+    fs,
+    io::{self, ErrorKind, Write},
+    path::Path,
+};
+
+use anyhow::{Result, anyhow, bail};
+use noughts_service::Secrets;
+use noughts_store::{OpenError, create_folder, database_path, sync_folder};
+use tempfile::NamedTempFile;
+
+/// Reads the secret in the data folder, making one only if there are no players whom a new one would
+/// lock out.
+pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
+    create_folder(data_dir)?;
+    let path = data_dir.join("secret");
+    let (shown, mend) =
+        (path.display(), "restore it from a backup, or give the secret with --secret");
+    if !path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
+        if database_path(data_dir, "matchmaking").exists() {
+            bail!("{shown} is missing, and a new secret would lock every player out; {mend}");
+        }
+        create(data_dir, &path).map_err(|error| OpenError::from_io(data_dir, &error))?;
+    }
+    let bytes = fs::read(&path)
+        .map_err(|error| anyhow!("cannot read {shown}: {error}; make it readable"))?;
+    let text = str::from_utf8(&bytes).ok().map(|text| text.trim_start_matches('\u{feff}'));
+    text.filter(|text| !text.contains('\0'))
+        .and_then(|text| text.parse().ok())
+        .ok_or_else(|| anyhow!("{shown} is damaged; {mend}"))
+}
+
+/// The file appears whole or not at all, readable only by its owner.
+fn create(folder: &Path, path: &Path) -> io::Result<()> {
+    let mut draft = NamedTempFile::new_in(folder)?;
+    writeln!(draft, "{}", Secrets::generate())?;
+    draft.as_file().sync_all()?;
+    match draft.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
+        _ => sync_folder(folder),
+    }
+}

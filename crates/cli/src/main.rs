@@ -1,0 +1,65 @@
+//! The `noughts` binary: settings and wiring only.
+
+mod args;
+mod config;
+mod kept_secret;
+mod process;
+mod serve;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+
+use crate::args::{BenchFlags, Command, PlayFlags};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let command = match args::parse() {
+        Ok(command) => command,
+        Err(mistake) => return fail(&mistake, 2),
+    };
+    let outcome = tokio::runtime::Runtime::new()
+        .context("cannot start the runtime")
+        .and_then(|runtime| runtime.block_on(run(command)));
+    outcome.map_or_else(|error| fail(&format!("{error:#}"), 1), |()| ExitCode::SUCCESS)
+}
+
+async fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Serve(flags) => serve::run(flags.service, flags.settings.resolve()?).await,
+        Command::Play(PlayFlags { link, url, profile }) => {
+            Ok(noughts_terminal::run(link.as_deref(), &url, &profile).await?)
+        }
+        Command::Bench(flags) => bench(flags).await,
+    }
+}
+
+async fn bench(BenchFlags { url, rooms, seconds, json }: BenchFlags) -> Result<()> {
+    process::allow_many_connections();
+    let report =
+        noughts_bench::run(&url, rooms, Duration::from_secs(seconds.into())).await.with_context(
+            || format!("cannot load {url}; check that `noughts serve` is running there"),
+        )?;
+    let text = if json {
+        serde_json::to_string(&report)?
+    } else {
+        let noughts_bench::Report { moves, moves_per_second, p50_ms, p99_ms, .. } = report;
+        format!(
+            "{moves} moves in {rooms} rooms, {moves_per_second} a second\n\
+             the opponent saw a move after {p50_ms:.2} ms (median), {p99_ms:.2} ms (99th percentile)"
+        )
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// Prints one line, whatever a file name or a server put into the message.
+fn fail(message: &str, code: u8) -> ExitCode {
+    let _ = writeln!(io::stderr(), "noughts: {}", message.replace(char::is_control, " "));
+    ExitCode::from(code)
+}

@@ -1,0 +1,62 @@
+//! What a server asks of the process that it runs in: logs, signals and open files.
+
+use std::io::{self, IsTerminal};
+
+use noughts_service::Shutdown;
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+
+/// Logs to standard error. `RUST_LOG` sets the levels.
+pub(crate) fn start_logging() {
+    let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
+    let usual = || Targets::new().with_default(Level::WARN).with_target("noughts", Level::INFO);
+    let output = fmt::layer()
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .with_target(false)
+        // Reporting that a log's disk is full would panic.
+        .log_internal_errors(false);
+    tracing_subscriber::registry().with(chosen.unwrap_or_else(usual)).with(output).init();
+}
+
+/// Cancelled by SIGTERM or Ctrl-C.
+pub(crate) fn shutdown_on_signal() -> io::Result<Shutdown> {
+    let (shutdown, signal) = (Shutdown::new(), stop_signal()?);
+    let guard = shutdown.clone().drop_guard();
+    tokio::spawn(async move {
+        signal.await;
+        drop(guard);
+    });
+    Ok(shutdown)
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    // Caught, a limit on file size fails the write as a full disk does, rather than kill the process.
+    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+/// Each player is a connection, and the usual soft limit is only 1,024 open files.
+pub(crate) fn allow_many_connections() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let limit = getrlimit(Resource::Nofile);
+        // If this is refused, the old limit stands.
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+    }
+}

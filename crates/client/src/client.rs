@@ -1,0 +1,148 @@
+use std::{fmt, time::Duration};
+
+use http::Uri;
+use tokio::time::{Instant, sleep, timeout};
+use tonic::{
+    Request, Response, Status,
+    metadata::{Ascii, MetadataValue},
+    transport::{Channel, ClientTlsConfig, Endpoint},
+};
+
+use crate::{Error, retry::Backoff};
+
+/// A little longer than the server itself waits for any of its parts.
+pub(crate) const LONGEST_ATTEMPT: Duration = Duration::from_secs(12);
+
+/// One server, as seen by one player or by a visitor without a token.
+///
+/// Clones, and the clients made by [`with_token`](Self::with_token), share one connection. Every
+/// call can fail with an [`Error`].
+#[derive(Clone)]
+pub struct Client {
+    channel: Channel,
+    origin: Uri,
+    authorization: Option<MetadataValue<Ascii>>,
+    patience: Duration,
+}
+
+impl Client {
+    /// A visitor to the server at an address such as `https://example.com` or `localhost:8080`.
+    /// It connects when first used, and again whenever it has to.
+    ///
+    /// # Panics
+    /// Outside a Tokio runtime.
+    pub fn new(address: &str) -> Result<Self, Error> {
+        let address = address.trim().trim_end_matches('/');
+        let invalid =
+            || Error::Invalid(format!("{address:?} is not an address like http://127.0.0.1:8080."));
+        let url =
+            if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
+        let origin: Uri = url.parse().map_err(|_| invalid())?;
+        let endpoint = Endpoint::from(origin.clone())
+            .connect_timeout(Duration::from_secs(5))
+            // Finds a connection that died silently, as when a laptop changes networks.
+            .http2_keep_alive_interval(Duration::from_secs(12))
+            .keep_alive_timeout(Duration::from_secs(8))
+            // Streams that nobody reads must not use up the window that the others share.
+            .initial_stream_window_size(256 * 1024)
+            .initial_connection_window_size(i32::MAX.unsigned_abs());
+        let endpoint = match origin.scheme_str() {
+            Some("http") => endpoint,
+            Some("https") => endpoint
+                .tls_config(ClientTlsConfig::new().with_native_roots())
+                .map_err(|error| Error::Invalid(format!("TLS cannot be set up: {error}.")))?,
+            _ => return Err(invalid()),
+        };
+        Ok(Self {
+            channel: endpoint.connect_lazy(),
+            origin,
+            authorization: None,
+            patience: Duration::from_secs(30),
+        })
+    }
+
+    /// The same server, as the player whose token this is.
+    pub fn with_token(&self, token: &str) -> Result<Self, Error> {
+        let mut authorization = MetadataValue::try_from(format!("Bearer {}", token.trim()))
+            .map_err(|_| Error::Invalid("That is not a token.".into()))?;
+        authorization.set_sensitive(true);
+        Ok(Self { authorization: Some(authorization), ..self.clone() })
+    }
+
+    /// Sets how long after its start a call may still be sent again: 30 seconds otherwise. With zero
+    /// it is sent once. One attempt waits at most 12 seconds. Streams keep trying regardless.
+    #[must_use]
+    pub fn with_patience(&self, patience: Duration) -> Self {
+        Self { patience, ..self.clone() }
+    }
+
+    /// The server's address, with its scheme and without a trailing slash.
+    pub fn address(&self) -> String {
+        self.origin.to_string().trim_end_matches('/').into()
+    }
+
+    /// Makes a generated client, given its `with_origin`.
+    pub(crate) fn stub<S>(&self, with_origin: fn(Channel, Uri) -> S) -> S {
+        with_origin(self.channel.clone(), self.origin.clone())
+    }
+
+    pub(crate) fn request<T>(&self, message: T) -> Request<T> {
+        let mut request = Request::new(message);
+        if let Some(authorization) = &self.authorization {
+            request.metadata_mut().insert("authorization", authorization.clone());
+        }
+        request
+    }
+
+    /// Sends a message that is safe to repeat, until it is answered or patience runs out.
+    pub(crate) async fn call<T: Clone, R, F>(
+        &self,
+        message: T,
+        send: impl Fn(Request<T>) -> F,
+    ) -> Result<R, Error>
+    where
+        F: Future<Output = Result<Response<R>, Status>>,
+    {
+        let (started, mut backoff) = (Instant::now(), Backoff::new());
+        loop {
+            let error = match within(LONGEST_ATTEMPT, send(self.request(message.clone()))).await {
+                Ok(response) => return Ok(response.into_inner()),
+                Err(error) => error,
+            };
+            let pause = backoff.next_pause();
+            if !matches!(error, Error::Unavailable(_)) || started.elapsed() + pause > self.patience
+            {
+                return Err(error);
+            }
+            sleep(pause).await;
+        }
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").field("address", &self.origin).finish_non_exhaustive()
+    }
+}
+
+/// `rpc!(client, GeneratedClient::method, message)` is [`Client::call`] for that method.
+macro_rules! rpc {
+    ($client:expr, $stub:ident::$method:ident, $message:expr) => {
+        $client.call($message, |request| async {
+            $client.stub($stub::with_origin).$method(request).await
+        })
+    };
+}
+pub(crate) use rpc;
+
+/// A part that every reply of its kind has.
+pub(crate) fn required<T>(part: Option<T>) -> Result<T, Error> {
+    part.ok_or_else(|| Error::Invalid("The server's answer is incomplete.".into()))
+}
+
+pub(crate) async fn within<T>(
+    limit: Duration,
+    step: impl Future<Output = Result<T, Status>>,
+) -> Result<T, Error> {
+    timeout(limit, step).await.map_err(|_| Error::silence())?.map_err(Error::from_status)
+}

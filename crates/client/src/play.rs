@@ -1,0 +1,130 @@
+//! Reading rooms and playing in them.
+//!
+//! A command takes the room as the player saw it, and is meant for that moment. If the game has moved
+//! on since, it is refused as `StaleRequest`, and never lands on a board that the player has not seen.
+
+use crate::{
+    Client, Error,
+    client::{required, rpc},
+    v1::{room_service_client::RoomServiceClient, *},
+};
+
+const PAGE_SIZE: i32 = 200;
+
+impl Client {
+    /// The room with this link or id, and this player's seats in it.
+    pub async fn room(&self, link: &str) -> Result<GetRoomResponse, Error> {
+        rpc!(self, RoomServiceClient::get_room, GetRoomRequest { room_id: link.into() }).await
+    }
+
+    /// All of this player's rooms, newest first.
+    pub async fn rooms(&self, include_closed: bool) -> Result<Vec<Room>, Error> {
+        all_pages(|page_token| async move {
+            let request = ListRoomsRequest { include_closed, page_size: PAGE_SIZE, page_token };
+            let page = rpc!(self, RoomServiceClient::list_rooms, request).await?;
+            Ok((page.rooms, page.next_page_token))
+        })
+        .await
+    }
+
+    /// All of a room's games, oldest first.
+    pub async fn games(&self, link: &str) -> Result<Vec<Game>, Error> {
+        all_pages(|page_token| async move {
+            let request =
+                ListGamesRequest { room_id: link.into(), page_size: PAGE_SIZE, page_token };
+            let page = rpc!(self, RoomServiceClient::list_games, request).await?;
+            Ok((page.games, page.next_page_token))
+        })
+        .await
+    }
+
+    /// Plays the move that follows those in `seen`, the room as the player saw it. If the game has
+    /// moved on since, this and the other commands are refused as `StaleRequest`.
+    pub async fn make_move(&self, seen: &Room, square: i32) -> Result<Room, Error> {
+        let (room_id, game_number, game) = target(seen)?;
+        let (r#move, move_number) =
+            (Some(Move { square: Some(square) }), game.moves.len() as i32 + 1);
+        let request = MakeMoveRequest { room_id, r#move, game_number, move_number };
+        required(rpc!(self, RoomServiceClient::make_move, request).await?.room)
+    }
+
+    /// Gives up the game; on a shared device, for the side to move in `seen`.
+    pub async fn resign(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, game) = target(seen)?;
+        let mark = if seen.mode() == RoomMode::SharedDevice {
+            game.turn
+        } else {
+            Mark::Unspecified.into()
+        };
+        required(
+            rpc!(self, RoomServiceClient::resign, ResignRequest { room_id, game_number, mark })
+                .await?
+                .room,
+        )
+    }
+
+    /// Takes the win once the game's `claimable_time` has passed.
+    pub async fn claim_win(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, _) = target(seen)?;
+        required(
+            rpc!(self, RoomServiceClient::claim_win, ClaimWinRequest { room_id, game_number })
+                .await?
+                .room,
+        )
+    }
+
+    /// Offers to play again, or takes up the other's offer.
+    pub async fn offer_rematch(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, _) = target(seen)?;
+        let request = OfferRematchRequest { room_id, game_number };
+        required(rpc!(self, RoomServiceClient::offer_rematch, request).await?.room)
+    }
+
+    /// Says no to playing again.
+    pub async fn decline_rematch(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, _) = target(seen)?;
+        let request = DeclineRematchRequest { room_id, game_number };
+        required(rpc!(self, RoomServiceClient::decline_rematch, request).await?.room)
+    }
+
+    /// Takes back this player's offer to play again.
+    pub async fn withdraw_rematch(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, _) = target(seen)?;
+        let request = WithdrawRematchRequest { room_id, game_number };
+        required(rpc!(self, RoomServiceClient::withdraw_rematch, request).await?.room)
+    }
+
+    /// Closes the room for good, and gives its final tally.
+    pub async fn close_room(&self, link: &str) -> Result<Room, Error> {
+        required(
+            rpc!(self, RoomServiceClient::close_room, CloseRoomRequest { room_id: link.into() })
+                .await?
+                .room,
+        )
+    }
+}
+
+/// Without a game there is no number to send, and a request without one is not safe to repeat.
+fn target(seen: &Room) -> Result<(String, i32, &Game), Error> {
+    let game = seen.game.as_ref().ok_or_else(|| {
+        let (reason, message) = match seen.status() {
+            RoomStatus::Closed => (ErrorReason::RoomClosed, "This room is closed."),
+            _ => (ErrorReason::GameNotStarted, "The game has not started yet."),
+        };
+        Error::Refused { reason, message: message.into() }
+    })?;
+    Ok((seen.id.clone(), game.number, game))
+}
+
+async fn all_pages<T, F>(page: impl Fn(String) -> F) -> Result<Vec<T>, Error>
+where
+    F: Future<Output = Result<(Vec<T>, String), Error>>,
+{
+    let (mut all, mut token) = page(String::new()).await?;
+    while !token.is_empty() {
+        let (more, next_token) = page(token).await?;
+        all.extend(more);
+        token = next_token;
+    }
+    Ok(all)
+}

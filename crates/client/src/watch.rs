@@ -1,0 +1,184 @@
+//! Streams that outlast broken connections and restarts of the server.
+
+use std::{
+    fmt,
+    pin::Pin,
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use futures_util::{
+    Stream, StreamExt,
+    stream::{self, BoxStream},
+};
+use tokio::time::sleep;
+use tonic::{Response, Status, Streaming};
+
+use crate::{
+    Client, Error,
+    client::{LONGEST_ATTEMPT, within},
+    retry::Backoff,
+    v1::{room_service_client::RoomServiceClient, *},
+};
+
+/// The server sends something at least every 15 seconds.
+const LONGEST_SILENCE: Duration = Duration::from_secs(25);
+
+/// What a [`Watch`] has to tell.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Update<T> {
+    /// A message from the server.
+    News(T),
+    /// The connection is lost, and is being tried again. It comes once for each outage, and the next
+    /// `News` makes up for everything that was missed.
+    Reconnecting(Error),
+}
+
+/// A stream that resumes by itself. It ends at a refusal, and when its room has closed.
+pub struct Watch<T>(BoxStream<'static, Result<Update<T>, Error>>);
+
+impl<T> Watch<T> {
+    /// Waits for the next update; none when the stream is over. Safe to cancel, as in `select!`.
+    pub async fn next(&mut self) -> Result<Option<Update<T>>, Error> {
+        self.0.next().await.transpose()
+    }
+}
+
+impl<T> Stream for Watch<T> {
+    type Item = Result<Update<T>, Error>;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        self.0.poll_next_unpin(context)
+    }
+}
+
+impl<T> fmt::Debug for Watch<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watch").finish_non_exhaustive()
+    }
+}
+
+impl Client {
+    /// Follows the room with this link or id. The first message has the room, and the events after
+    /// `after_version` if that is given. From then on every event comes once and in order, unless
+    /// more than 1,000 pass during one outage, which `events_truncated` then says.
+    pub fn watch_room(&self, link: &str, after_version: Option<i64>) -> Watch<WatchRoomResponse> {
+        let request = WatchRoomRequest { room_id: link.into(), after_version };
+        follow(self.clone(), OneRoom { request, closed: false })
+    }
+
+    /// Follows all of this player's rooms. The first message, and the first after each
+    /// [`Update::Reconnecting`], has all that are open: replace your list with it.
+    pub fn watch_inbox(&self) -> Watch<WatchInboxResponse> {
+        follow(self.clone(), Inbox)
+    }
+}
+
+/// Something to follow, and how far it has been followed.
+trait Subject: Send + Sync + 'static {
+    type Message: Send + 'static;
+
+    fn open(
+        &self,
+        client: &Client,
+    ) -> impl Future<Output = Result<Response<Streaming<Self::Message>>, Status>> + Send;
+
+    fn note(&mut self, _: &Self::Message) {}
+
+    fn is_over(&self) -> bool {
+        false
+    }
+}
+
+struct OneRoom {
+    request: WatchRoomRequest,
+    closed: bool,
+}
+
+impl Subject for OneRoom {
+    type Message = WatchRoomResponse;
+
+    async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
+        client
+            .stub(RoomServiceClient::with_origin)
+            .watch_room(client.request(self.request.clone()))
+            .await
+    }
+
+    fn note(&mut self, message: &Self::Message) {
+        if let Some(room) = &message.room {
+            self.request.after_version = Some(room.version);
+            self.closed = room.status() == RoomStatus::Closed;
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.closed
+    }
+}
+
+struct Inbox;
+
+impl Subject for Inbox {
+    type Message = WatchInboxResponse;
+
+    async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
+        client
+            .stub(RoomServiceClient::with_origin)
+            .watch_inbox(client.request(WatchInboxRequest {}))
+            .await
+    }
+}
+
+struct Follower<S: Subject> {
+    client: Client,
+    subject: S,
+    stream: Option<Streaming<S::Message>>,
+    /// Set during an outage.
+    backoff: Option<Backoff>,
+}
+
+fn follow<S: Subject>(client: Client, subject: S) -> Watch<S::Message> {
+    let follower = Box::new(Follower { client, subject, stream: None, backoff: None });
+    let updates = stream::try_unfold(follower, |mut follower| async {
+        Ok(follower.next().await?.map(|update| (update, follower)))
+    });
+    Watch(updates.fuse().boxed())
+}
+
+impl<S: Subject> Follower<S> {
+    async fn next(&mut self) -> Result<Option<Update<S::Message>>, Error> {
+        while !self.subject.is_over() {
+            if let Some(backoff) = &mut self.backoff {
+                sleep(backoff.next_pause()).await;
+            }
+            match self.receive().await {
+                Ok(message) => {
+                    self.backoff = None;
+                    self.subject.note(&message);
+                    return Ok(Some(Update::News(message)));
+                }
+                Err(outage @ Error::Unavailable(_)) if self.backoff.is_none() => {
+                    self.backoff = Some(Backoff::new());
+                    return Ok(Some(Update::Reconnecting(outage)));
+                }
+                Err(Error::Unavailable(_)) => {}
+                Err(refusal) => return Err(refusal),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The stream is kept only if it delivers.
+    async fn receive(&mut self) -> Result<S::Message, Error> {
+        let mut stream = match self.stream.take() {
+            Some(stream) => stream,
+            None => within(LONGEST_ATTEMPT, self.subject.open(&self.client)).await?.into_inner(),
+        };
+        let message =
+            within(LONGEST_SILENCE, stream.message()).await?.ok_or_else(Error::silence)?;
+        self.stream = Some(stream);
+        Ok(message)
+    }
+}
