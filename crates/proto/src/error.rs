@@ -58,7 +58,7 @@ mod tests {
     fn every_reason_has_the_code_that_its_comment_in_the_proto_gives() {
         let proto = include_str!("../../../proto/noughts/v1/errors.proto");
         let mut checked = 0;
-        for entry in proto.split(';').filter(|entry| !entry.contains("UNSPECIFIED")) {
+        for entry in proto.split(";\n").filter(|entry| !entry.contains("UNSPECIFIED")) {
             let Some((comment, declaration)) = entry.split_once(PREFIX) else { continue };
             let name = declaration.split(' ').next().unwrap();
             let reason = ErrorReason::from_str_name(&format!("{PREFIX}{name}")).unwrap();

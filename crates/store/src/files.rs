@@ -9,6 +9,9 @@ use std::{
 
 use crate::OpenError;
 
+/// One page, of the smallest size that SQLite allows.
+const SMALLEST_DATABASE: u64 = 512;
+
 /// Where a service keeps its database.
 pub fn database_path(folder: &Path, service: &str) -> PathBuf {
     folder.join(format!("{service}.db"))
@@ -72,7 +75,9 @@ impl Claim {
     pub(crate) fn database_exists(&self) -> Result<bool, OpenError> {
         // SQLite would quietly open an unwritable file for reading, and an empty one as new.
         match File::options().write(true).open(&self.database).and_then(|file| file.metadata()) {
-            Ok(file) if file.len() == 0 => Err(OpenError::damaged(&self.database, "it is empty")),
+            Ok(file) if file.len() < SMALLEST_DATABASE => {
+                Err(OpenError::damaged(&self.database, "it is empty or cut short"))
+            }
             Ok(_) => Ok(true),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let traces = ["lock", "db-wal"].map(|kind| self.database.with_extension(kind));

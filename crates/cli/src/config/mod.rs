@@ -34,17 +34,17 @@ pub(crate) struct SettingFlags {
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
     /// Silence after which a win can be claimed, such as 36h or 90s [default: 2d]
-    #[arg(long, value_name = "DURATION")]
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     claim_after: Option<String>,
     /// Idle time after which a room closes [default: 7d]
-    #[arg(long, value_name = "DURATION")]
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     close_after: Option<String>,
     /// Spectators allowed in each room [default: 50]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_spectators: Option<String>,
     /// One or more, comma-separated, of at least 32 characters each: the first signs tokens, and all
     /// are accepted. Required when services run apart [default: made and kept in the data folder]
-    #[arg(long, value_name = "SECRETS")]
+    #[arg(long, value_name = "SECRETS", allow_hyphen_values = true)]
     secret: Option<String>,
     /// Where the rooms service is, when services run apart
     #[arg(long, value_name = "URLS")]

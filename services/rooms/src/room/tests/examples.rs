@@ -1,0 +1,236 @@
+//! Each rule, on a small example.
+
+use Action::*;
+use Who::*;
+
+use super::*;
+
+const FIRST_WINS: [i32; 5] = [0, 3, 1, 4, 2];
+const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
+const RESIGN: Action = Resign { mark: None };
+
+const CHANGED: Answer = Ok(true);
+const UNCHANGED: Answer = Ok(false);
+
+fn to(square: i32) -> Action {
+    Move { square: Some(square), move_number: None }
+}
+
+fn numbered(move_number: i32, square: i32) -> Action {
+    Move { square: Some(square), move_number: Some(move_number) }
+}
+
+fn friends() -> Table {
+    let mut table = Table::new(Mode::Invite);
+    table.join(Other).unwrap();
+    table
+}
+
+impl Table {
+    fn play(mut self, squares: &[i32]) -> Self {
+        for &square in squares {
+            self.ask(self.who_is_to_move(), to(square), None).unwrap();
+        }
+        self
+    }
+
+    fn rematch(mut self) -> Self {
+        self.ask(Host, OfferRematch, None).unwrap();
+        self.ask(Other, OfferRematch, None).unwrap();
+        self
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.room.game.as_ref().unwrap().ending().cloned()
+    }
+
+    /// Asks for each thing in turn, and compares the answers.
+    #[track_caller]
+    fn check(&mut self, steps: &[(Who, Action, Option<i32>, Answer)]) {
+        for (index, &(who, action, game_number, expected)) in steps.iter().enumerate() {
+            assert_eq!(
+                self.ask(who, action, game_number),
+                expected,
+                "step {index}: {who:?} {action:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_line_on_the_last_square_is_a_win_and_a_full_board_without_one_is_the_cats() {
+    let won = friends().play(&[0, 1, 2, 3, 6, 5, 8, 7, 4]);
+    assert_eq!(won.ending(), Some(Ending::Line { winner: Mark::X, squares: vec![0, 2, 4, 6, 8] }));
+    assert_eq!(friends().play(&CATS_GAME).ending(), Some(Ending::BoardFull));
+}
+
+#[test]
+fn streaks_count_wins_in_a_row_and_a_draw_ends_them() {
+    let table = friends().play(&FIRST_WINS).rematch().play(&[8, 0, 3, 1, 4, 2]);
+    assert_eq!(table.room.tally, Tally { x_wins: 2, x_streak: 2, ..Tally::default() });
+    let table = table.rematch().play(&CATS_GAME);
+    assert_eq!(table.room.tally, Tally { x_wins: 2, draws: 1, ..Tally::default() });
+    let table = table.rematch().play(&FIRST_WINS);
+    assert_eq!(
+        table.room.tally,
+        Tally { x_wins: 2, o_wins: 1, draws: 1, x_streak: 0, o_streak: 1 }
+    );
+}
+
+#[test]
+fn only_the_first_other_player_is_seated() {
+    let mut table = Table::new(Mode::Invite);
+    let occupant = Occupant::Person { player: PlayerId::random(), character_id: "Host".into() };
+    let twin = Command::Join(Seat { name: "Twin".into(), occupant });
+    assert_eq!(table.join(Host), UNCHANGED);
+    assert_eq!(table.apply(&twin), Err(Refusal::CharacterTaken));
+    assert_eq!(table.join(Other), CHANGED);
+    assert_eq!(table.join(Other), UNCHANGED);
+    assert_eq!(table.apply(&twin), Err(Refusal::Full));
+    table.check(&[(Host, Close, None, CHANGED)]);
+    assert_eq!(table.join(Stranger), Err(Refusal::Closed));
+    assert_eq!(table.join(Other), UNCHANGED);
+}
+
+#[test]
+fn when_several_things_are_wrong_the_api_s_order_decides() {
+    let mut table = friends().play(&[4]);
+    table.check(&[
+        (Stranger, numbered(-1, 9), None, Err(Refusal::NotSeated)),
+        (Stranger, Malformed("?"), None, Err(Refusal::NotSeated)),
+        (Host, numbered(-1, 9), None, Err(Refusal::InvalidSquare)),
+        (Host, Move { square: None, move_number: None }, Some(7), Err(Refusal::InvalidSquare)),
+        (Host, numbered(7, 4), None, Err(Refusal::Malformed("A move number needs a game number."))),
+        (Host, to(4), Some(-1), Err(Refusal::Malformed("Game numbers start at 1."))),
+        (Host, numbered(7, 4), Some(1), Err(Refusal::Stale)),
+        (Host, numbered(2, 4), Some(1), Err(Refusal::NotYourTurn)),
+        (Other, numbered(2, 4), Some(1), Err(Refusal::SquareTaken)),
+        (Other, ClaimWin, None, Err(Refusal::ClaimNotAllowed)),
+        (Host, RESIGN, None, CHANGED),
+        (Host, numbered(2, 4), Some(1), Err(Refusal::GameOver)),
+        (Host, Close, None, CHANGED),
+        (Host, numbered(2, 4), Some(1), Err(Refusal::Closed)),
+        (Host, numbered(3, 4), Some(1), Err(Refusal::Stale)),
+    ]);
+    for action in [to(0), RESIGN, ClaimWin, OfferRematch, DeclineRematch, WithdrawRematch] {
+        Table::new(Mode::Invite).check(&[(Host, action, None, Err(Refusal::GameNotStarted))]);
+    }
+}
+
+#[test]
+fn only_the_same_move_by_the_same_player_is_a_repeat() {
+    friends().play(&FIRST_WINS).rematch().check(&[
+        (Host, numbered(3, 1), Some(1), UNCHANGED),
+        (Host, numbered(3, 8), Some(1), Err(Refusal::Stale)),
+        (Other, numbered(3, 1), Some(1), Err(Refusal::Stale)),
+        (Host, numbered(6, 8), Some(1), Err(Refusal::Stale)),
+        (Host, to(1), Some(1), Err(Refusal::Stale)),
+        (Host, RESIGN, Some(1), Err(Refusal::Stale)),
+        (Other, numbered(1, 0), Some(3), Err(Refusal::Stale)),
+        (Other, numbered(1, 0), Some(2), CHANGED),
+    ]);
+}
+
+#[test]
+fn a_rematch_takes_two_offers_and_can_be_declined_or_withdrawn() {
+    friends().check(&[(Host, OfferRematch, Some(1), Err(Refusal::GameInProgress))]);
+    let mut table = friends().play(&CATS_GAME);
+    table.check(&[
+        (Host, WithdrawRematch, Some(1), UNCHANGED),
+        (Host, OfferRematch, Some(1), CHANGED),
+        (Host, OfferRematch, None, UNCHANGED),
+        (Other, WithdrawRematch, Some(1), UNCHANGED),
+        (Other, DeclineRematch, Some(1), CHANGED),
+        (Other, DeclineRematch, Some(1), UNCHANGED),
+        (Other, WithdrawRematch, Some(1), UNCHANGED),
+    ]);
+    assert_eq!(table.room.rematch, Some(Rematch::DeclinedBy(Mark::O)));
+    table.check(&[
+        (Host, OfferRematch, Some(1), CHANGED),
+        (Host, WithdrawRematch, Some(1), CHANGED),
+        (Other, OfferRematch, Some(1), CHANGED),
+    ]);
+    assert_eq!(
+        (table.room.game_number(), table.room.rematch),
+        (1, Some(Rematch::OfferedBy(Mark::O)))
+    );
+    table.check(&[
+        (Host, OfferRematch, Some(1), CHANGED),
+        (Other, OfferRematch, Some(1), UNCHANGED),
+        (Other, DeclineRematch, Some(1), Err(Refusal::Stale)),
+        (Other, WithdrawRematch, Some(1), Err(Refusal::Stale)),
+    ]);
+    assert_eq!((table.room.game_number(), table.room.rematch), (2, None));
+}
+
+#[test]
+fn one_offer_is_enough_against_the_computer_and_on_a_shared_device() {
+    for mode in [Mode::Computer, Mode::SharedDevice] {
+        let mut table = Table::new(mode).play(&FIRST_WINS);
+        table.check(&[
+            (Host, OfferRematch, Some(1), CHANGED),
+            (Host, OfferRematch, Some(1), UNCHANGED),
+        ]);
+        assert_eq!(
+            table.room.game.as_ref().map(|game| (game.number, game.turn())),
+            Some((2, Some(Mark::O)))
+        );
+        assert_eq!(table.room.computer_to_move().is_some(), mode == Mode::Computer);
+    }
+}
+
+#[test]
+fn a_shared_device_resigns_for_the_side_to_move_unless_told_otherwise() {
+    for (mark, winner) in [(None, Mark::X), (Some(Mark::O), Mark::X), (Some(Mark::X), Mark::O)] {
+        let mut table = Table::new(Mode::SharedDevice).play(&[4]);
+        table.check(&[
+            (Host, Resign { mark }, Some(1), CHANGED),
+            (Host, Resign { mark }, Some(1), UNCHANGED),
+            (Host, Resign { mark: Some(winner) }, Some(1), Err(Refusal::GameOver)),
+        ]);
+        assert_eq!(table.ending(), Some(Ending::Resignation { winner }));
+    }
+    let for_the_other = Err(Refusal::Malformed("You can resign only for your own side."));
+    friends().check(&[(Host, Resign { mark: Some(Mark::O) }, None, for_the_other)]);
+}
+
+#[test]
+fn a_win_can_be_claimed_after_two_days_but_until_then_a_late_move_is_good() {
+    let mut table = friends();
+    table.wait(100 * HOUR);
+    table.check(&[(Host, to(4), None, CHANGED)]);
+    table.wait(48 * HOUR);
+    table.check(&[(Host, ClaimWin, Some(1), Err(Refusal::ClaimTooEarly))]);
+    table.wait(Duration::from_micros(1));
+    table.check(&[
+        (Host, ClaimWin, Some(1), CHANGED),
+        (Other, ClaimWin, Some(1), Err(Refusal::GameOver)),
+    ]);
+    assert_eq!(table.ending(), Some(Ending::NoShow { winner: Mark::X }));
+}
+
+#[test]
+fn two_people_cannot_close_a_game_that_has_a_move_but_one_can() {
+    friends().play(&[4]).check(&[(Other, Close, None, Err(Refusal::GameInProgress))]);
+    for mut table in [
+        friends(),
+        Table::new(Mode::Computer).play(&[4]),
+        Table::new(Mode::SharedDevice).play(&[4]),
+    ] {
+        table.check(&[(Host, Close, None, CHANGED), (Host, Close, None, UNCHANGED)]);
+        assert_eq!((table.ending(), table.room.tally), (Some(Ending::Abandoned), Tally::default()));
+    }
+}
+
+#[test]
+fn offers_do_not_put_off_the_idle_close() {
+    let mut table = friends().play(&CATS_GAME);
+    table.wait(167 * HOUR);
+    table.check(&[(Host, OfferRematch, Some(1), CHANGED)]);
+    table.wait(5 * HOUR);
+    assert_eq!(table.room.life, Life::Closed { close_time: START + 168 * HOUR });
+    table.check(&[
+        (Other, OfferRematch, Some(1), Err(Refusal::Closed)),
+        (Host, OfferRematch, Some(1), UNCHANGED),
+    ]);
+}

@@ -1,0 +1,109 @@
+//! A room on a table, with a clock that the test winds.
+
+mod examples;
+pub(crate) mod properties;
+
+use std::{sync::LazyLock, time::Duration};
+
+use super::*;
+
+pub(crate) const HOUR: Duration = Duration::from_hours(1);
+pub(crate) const LIMITS: Limits =
+    Limits { claim_after: Duration::from_hours(48), close_after: Duration::from_hours(7 * 24) };
+pub(crate) const START: Time = Time(1_800_000_000_000_000);
+
+/// Whether a command changed the room, or why it was refused.
+type Answer = Result<bool, Refusal>;
+
+static PLAYERS: LazyLock<[PlayerId; 3]> = LazyLock::new(|| [(); 3].map(|()| PlayerId::random()));
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Who {
+    Host,
+    /// The friend, or the computer in its room.
+    Other,
+    Stranger,
+}
+
+impl Who {
+    pub(crate) fn seat(self) -> Seat {
+        let (player, character_id) = (PLAYERS[self as usize], format!("{self:?}"));
+        Seat { name: format!("{self:?} ✨"), occupant: Occupant::Person { player, character_id } }
+    }
+}
+
+pub(crate) fn setup(mode: Mode) -> Setup {
+    let person =
+        |player, character: &str| Occupant::Person { player, character_id: character.into() };
+    let o = match mode {
+        Mode::Invite => None,
+        Mode::Computer => Some(Occupant::Computer { opponent_id: "nino".into() }),
+        Mode::SharedDevice => Some(person(PLAYERS[0], "sibling")),
+    };
+    let o = o.map(|occupant| Seat { name: "Oh".into(), occupant });
+    Setup { mode, rules: Rules::CLASSIC, x: Who::Host.seat(), o }
+}
+
+pub(crate) struct Table {
+    pub room: Room,
+    pub now: Time,
+    pub events: Vec<Event>,
+    pub earlier_games: Vec<Game>,
+    /// What happened, in order, for tests of storage.
+    pub changes: Vec<(Change, Time)>,
+}
+
+impl Table {
+    pub(crate) fn new(mode: Mode) -> Self {
+        let change = Room::create(RoomId::random(), setup(mode), START, LIMITS).unwrap();
+        let (room, events) = (change.room.clone(), change.events.clone());
+        Self { room, now: START, events, earlier_games: Vec::new(), changes: vec![(change, START)] }
+    }
+
+    /// Time passes first, as it does in the service.
+    fn apply(&mut self, command: &Command) -> Answer {
+        if !matches!(command, Command::PassTime) {
+            self.apply(&Command::PassTime)?;
+        }
+        let Some(change) = self.room.decide(command, self.now, LIMITS)? else { return Ok(false) };
+        self.room = change.room.clone();
+        self.events.extend(change.events.clone());
+        self.earlier_games.extend(change.replaced_game.clone());
+        self.changes.push((change, self.now));
+        Ok(true)
+    }
+
+    fn join(&mut self, who: Who) -> Answer {
+        self.apply(&Command::Join(who.seat()))
+    }
+
+    fn actor(&self, who: Who) -> Actor {
+        match (who, self.room.mode) {
+            (Who::Other, Mode::Computer) => Actor::Computer,
+            _ => Actor::Player(PLAYERS[who as usize]),
+        }
+    }
+
+    fn ask(&mut self, who: Who, action: Action, game_number: Option<i32>) -> Answer {
+        let earlier_game =
+            self.earlier_games.iter().find(|game| Some(game.number) == game_number).cloned();
+        self.apply(&Command::Act(Request {
+            actor: self.actor(who),
+            action,
+            game_number,
+            earlier_game,
+        }))
+    }
+
+    fn wait(&mut self, duration: Duration) {
+        self.now = self.now + duration;
+        self.apply(&Command::PassTime).unwrap();
+    }
+
+    fn who_is_to_move(&self) -> Who {
+        match self.room.game.as_ref().and_then(Game::turn) {
+            Some(Mark::O) if self.room.mode != Mode::SharedDevice => Who::Other,
+            _ => Who::Host,
+        }
+    }
+}

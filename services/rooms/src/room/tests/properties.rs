@@ -1,0 +1,334 @@
+//! Random histories over simulated weeks, judged by an onlooker who has only the events.
+
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    Wait {
+        hours: u32,
+    },
+    ClockSetBack {
+        hours: u32,
+    },
+    Join(Who),
+    /// With the present numbers. Nobody in particular means whoever is to move.
+    Ask(Option<Who>, Action),
+    AskWithNumbers(Who, Action, Option<i32>),
+}
+
+/// A request that changed the room.
+type Effective = (Who, Action, Option<i32>);
+
+pub(crate) fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
+    let who = || prop_oneof![4 => Just(Who::Host), 4 => Just(Who::Other), 1 => Just(Who::Stranger)];
+    let moves = || {
+        (-1..10, proptest::option::of(0..6))
+            .prop_map(|(square, move_number)| Action::Move { square: Some(square), move_number })
+    };
+    let action = || {
+        prop_oneof![
+            8 => moves(),
+            2 => prop::sample::select(&[None, None, Some(Mark::X), Some(Mark::O)]).prop_map(|mark| Action::Resign { mark }),
+            6 => Just(Action::ClaimWin),
+            16 => Just(Action::OfferRematch),
+            3 => Just(Action::DeclineRematch),
+            3 => Just(Action::WithdrawRematch),
+        ]
+    };
+    let step = prop_oneof![
+        200 => moves().prop_map(|action| Step::Ask(None, action)),
+        120 => (who(), action()).prop_map(|(who, action)| Step::Ask(Some(who), action)),
+        40 => (who(), action(), proptest::option::of(0..4)).prop_map(|(who, action, game)| Step::AskWithNumbers(who, action, game)),
+        30 => who().prop_map(Step::Join),
+        30 => (0..70_u32).prop_map(|hours| Step::Wait { hours }),
+        1 => (160..400_u32).prop_map(|hours| Step::Wait { hours }),
+        4 => (0..30_u32).prop_map(|hours| Step::ClockSetBack { hours }),
+        1 => who().prop_map(|who| Step::Ask(Some(who), Action::Close)),
+    ];
+    let mode = prop_oneof![3 => Just(Mode::Invite), 1 => Just(Mode::Computer), 1 => Just(Mode::SharedDevice)];
+    (mode, prop::collection::vec(step, 0..250))
+}
+
+impl Table {
+    pub(crate) fn take(&mut self, step: Step) -> Option<Effective> {
+        let (who, action, game_number) = match step {
+            Step::Wait { hours } => {
+                self.wait(hours * HOUR);
+                return None;
+            }
+            Step::ClockSetBack { hours } => {
+                self.now.0 -= (hours * HOUR).as_micros() as i64;
+                return None;
+            }
+            Step::Join(who) => {
+                let _ = self.join(who);
+                return None;
+            }
+            Step::Ask(who, mut action) => {
+                if let Action::Move { move_number, .. } = &mut action {
+                    *move_number = self.room.game.as_ref().map(Game::next_move_number);
+                }
+                let game_number = self
+                    .room
+                    .game
+                    .as_ref()
+                    .map(|game| game.number)
+                    .filter(|_| action != Action::Close);
+                (who.unwrap_or(self.who_is_to_move()), action, game_number)
+            }
+            Step::AskWithNumbers(who, action, game_number) => (who, action, game_number),
+        };
+        (self.ask(who, action, game_number) == Ok(true)).then_some((who, action, game_number))
+    }
+}
+
+/// Follows the events by the rules as written, with none of the room's code.
+struct Onlooker {
+    mode: Mode,
+    seen: usize,
+    time: Time,
+    last_activity: Time,
+    games: i32,
+    board: [Option<Mark>; 9],
+    turn: Option<Mark>,
+    /// What the board shows, until the event that says so.
+    owed_ending: Option<Ending>,
+    offers: Vec<Mark>,
+    winners: Vec<Option<Mark>>,
+    closed: bool,
+}
+
+impl Onlooker {
+    fn new(mode: Mode) -> Self {
+        Self {
+            mode,
+            seen: 0,
+            time: START,
+            last_activity: START,
+            games: 0,
+            board: [None; 9],
+            turn: None,
+            owed_ending: None,
+            offers: Vec::new(),
+            winners: Vec::new(),
+            closed: false,
+        }
+    }
+
+    fn see(&mut self, event: &Event) {
+        self.seen += 1;
+        assert_eq!(event.version, self.seen as i64, "events are numbered without gaps");
+        assert!(event.time >= self.time, "time never runs backwards");
+        assert!(!self.closed, "nothing happens in a closed room");
+        assert!(self.owed_ending.is_none() || matches!(event.kind, EventKind::GameEnded(_)));
+        self.time = event.time;
+        let expiry = self.last_activity + LIMITS.close_after;
+        let is_closing = matches!(
+            event.kind,
+            EventKind::GameEnded(Ending::Abandoned) | EventKind::RoomClosed { .. }
+        );
+        assert!(
+            event.time < expiry || (is_closing && event.time == expiry),
+            "an idle room is closed"
+        );
+
+        match event.kind {
+            EventKind::RoomCreated => assert_eq!(self.seen, 1),
+            EventKind::PlayerJoined(mark) => {
+                assert_eq!((self.mode, self.games, mark), (Mode::Invite, 0, Mark::O))
+            }
+            EventKind::GameStarted { first } => self.see_start(first),
+            EventKind::MoveMade(mark, played) => self.see_move(mark, played.square),
+            EventKind::GameEnded(ref ending) => self.see_end(ending),
+            EventKind::RematchOffered(mark) => {
+                assert!(self.turn.is_none() && !self.offers.contains(&mark));
+                self.offers.push(mark);
+            }
+            EventKind::RematchDeclined(_) => self.offers.clear(),
+            EventKind::RematchWithdrawn(mark) => assert_eq!(self.offers.pop(), Some(mark)),
+            EventKind::RoomClosed { by } => {
+                assert_eq!((self.turn, by.is_none()), (None, event.time == expiry));
+                self.closed = true;
+            }
+        }
+        assert_eq!(event.game_number, self.games);
+    }
+
+    fn see_start(&mut self, first: Mark) {
+        let offers_needed = if self.games == 0 {
+            0
+        } else if self.mode == Mode::Invite {
+            2
+        } else {
+            1
+        };
+        assert_eq!((self.turn, self.offers.len()), (None, offers_needed));
+        assert_eq!(first, Mark::BOTH[self.games as usize % 2], "the starter alternates");
+        self.games += 1;
+        self.offers.clear();
+        (self.board, self.turn, self.last_activity) = ([None; 9], Some(first), self.time);
+    }
+
+    fn see_move(&mut self, mark: Mark, square: u16) {
+        const LINES: [[u16; 3]; 8] = [
+            [0, 1, 2],
+            [3, 4, 5],
+            [6, 7, 8],
+            [0, 3, 6],
+            [1, 4, 7],
+            [2, 5, 8],
+            [0, 4, 8],
+            [2, 4, 6],
+        ];
+        assert_eq!((self.turn, self.board[usize::from(square)].replace(mark)), (Some(mark), None));
+        let is_whole = |line: &&[u16; 3]| {
+            line.iter().all(|&square| self.board[usize::from(square)] == Some(mark))
+        };
+        let squares: Vec<_> = (0..9)
+            .filter(|it| LINES.iter().filter(is_whole).any(|line| line.contains(it)))
+            .collect();
+        self.owed_ending = match squares[..] {
+            [] => self.board.iter().all(Option::is_some).then_some(Ending::BoardFull),
+            _ => Some(Ending::Line { winner: mark, squares }),
+        };
+        (self.turn, self.last_activity) = (Some(mark.other()), self.time);
+    }
+
+    fn see_end(&mut self, ending: &Ending) {
+        let turn = self.turn.take().expect("a game ends once");
+        let on_board = matches!(ending, Ending::Line { .. } | Ending::BoardFull);
+        assert_eq!(self.owed_ending.take().as_ref(), on_board.then_some(ending));
+        if let Ending::NoShow { winner } = *ending {
+            assert_eq!((self.mode, winner), (Mode::Invite, turn.other()));
+            assert!(self.time > self.last_activity + LIMITS.claim_after);
+        }
+        if *ending != Ending::Abandoned {
+            self.winners.push(ending.winner());
+            self.last_activity = self.time;
+        }
+    }
+
+    fn compare(&self, room: &Room, now: Time) {
+        let count = |winner| self.winners.iter().filter(|&&it| it == winner).count() as i32;
+        let streak =
+            |mark| self.winners.iter().rev().take_while(|&&it| it == Some(mark)).count() as i32;
+        let (x_wins, o_wins, draws) = (count(Some(Mark::X)), count(Some(Mark::O)), count(None));
+        assert_eq!(
+            room.tally,
+            Tally { x_wins, o_wins, draws, x_streak: streak(Mark::X), o_streak: streak(Mark::O) }
+        );
+        assert_eq!(
+            (room.version, room.time, room.game_number()),
+            (self.seen as i64, self.time, self.games)
+        );
+        assert_eq!(
+            (room.rematch_marks().0, None),
+            (self.offers.first().copied(), self.owed_ending.as_ref())
+        );
+
+        let expire_time = self.last_activity + LIMITS.close_after;
+        assert_eq!(
+            room.life,
+            if self.closed {
+                Life::Closed { close_time: self.time }
+            } else {
+                Life::Open { expire_time }
+            }
+        );
+        assert!(self.closed || now < expire_time);
+        if let Some(game) = &room.game {
+            let board: String =
+                self.board.iter().map(|mark| mark.map_or('.', Mark::letter)).collect();
+            assert_eq!((game.position.board().to_string(), game.turn()), (board, self.turn));
+            let claim_applies = self.mode == Mode::Invite && self.turn.is_some();
+            assert_eq!(
+                game.claimable_time,
+                claim_applies.then(|| self.last_activity + LIMITS.claim_after)
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn the_events_are_lawful_and_tell_the_whole_story((mode, steps) in histories()) {
+        let (mut table, mut onlooker) = (Table::new(mode), Onlooker::new(mode));
+        for step in steps {
+            table.take(step);
+            table.events[onlooker.seen..].iter().for_each(|event| onlooker.see(event));
+            onlooker.compare(&table.room, table.now);
+        }
+    }
+
+    #[test]
+    fn nobody_acts_for_a_seat_that_is_not_theirs((mode, steps) in histories()) {
+        let mut table = Table::new(mode);
+        for step in steps {
+            let seen = table.events.len();
+            let Some((who, ..)) = table.take(step) else { continue };
+            let acted_for = match table.events[seen].kind {
+                EventKind::MoveMade(mark, _)
+                | EventKind::RematchOffered(mark)
+                | EventKind::RematchDeclined(mark)
+                | EventKind::RematchWithdrawn(mark)
+                | EventKind::GameEnded(Ending::NoShow { winner: mark }) => mark,
+                EventKind::GameEnded(Ending::Resignation { winner }) => winner.other(),
+                _ => match table.events.last().unwrap().kind {
+                    EventKind::RoomClosed { by: Some(mark) } => mark,
+                    ref other => panic!("{other:?}"),
+                },
+            };
+            prop_assert!(table.room.holds(table.actor(who), acted_for));
+        }
+    }
+
+    #[test]
+    fn a_numbered_request_that_took_effect_succeeds_again_and_changes_nothing((mode, steps) in histories()) {
+        let (mut table, mut for_good) = (Table::new(mode), Vec::new());
+        for step in steps {
+            let Some((who, action, number @ Some(_))) = table.take(step) else { continue };
+            if !matches!(action, Action::Move { move_number: None, .. }) {
+                prop_assert_eq!(table.ask(who, action, number), Ok(false));
+            }
+            if matches!(action, Action::Move { move_number: Some(_), .. } | Action::Resign { .. } | Action::ClaimWin) {
+                for_good.push((who, action, number));
+            }
+        }
+        for pause in [Duration::ZERO, 1000 * HOUR] {
+            table.wait(pause);
+            for &(who, action, number) in &for_good {
+                prop_assert_eq!(table.ask(who, action, number), Ok(false));
+            }
+        }
+    }
+}
+
+/// The properties would hold of histories in which nothing happens.
+#[test]
+fn the_histories_reach_every_kind_of_event_and_ending() {
+    let kinds = std::cell::RefCell::new(std::collections::HashSet::new());
+    proptest!(config(400), |((mode, steps) in histories())| {
+        let mut table = Table::new(mode);
+        steps.into_iter().for_each(|step| _ = table.take(step));
+        kinds.borrow_mut().extend(table.events.iter().map(|event| match &event.kind {
+            EventKind::GameEnded(ending) => format!("{:?}", (std::mem::discriminant(ending), ending.winner())),
+            EventKind::RoomClosed { by } => format!("closed by {by:?}"),
+            kind => format!("{:?}", std::mem::discriminant(kind)),
+        }));
+    });
+    let (endings, closings, other_kinds) = (8, 3, 7);
+    assert_eq!(kinds.borrow().len(), endings + closings + other_kinds, "{kinds:?}");
+}

@@ -1,0 +1,46 @@
+//! `noughts bench` counts truly. How fast the server is, is no test's business.
+
+use std::fs;
+
+use crate::harness::*;
+
+#[tokio::test]
+async fn it_reports_as_many_moves_as_the_server_stored() {
+    let suite = Suite::start(Layout::OneProcess);
+    let arguments = ["bench", "--url", &suite.url(), "--rooms", "3", "--seconds", "2", "--json"];
+    let output = noughts(suite.folder.path()).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let figure = |name: &str| report[name].as_f64().unwrap();
+    assert!(
+        figure("moves_per_second") > 0.0
+            && 0.0 < figure("p50_ms")
+            && figure("p50_ms") <= figure("p99_ms")
+    );
+
+    let file = fs::canonicalize(suite.folder.path().join("noughts-data/rooms.db")).unwrap();
+    let database =
+        sqlx::SqlitePool::connect(&format!("sqlite:{}?mode=ro", file.display())).await.unwrap();
+    let ids: Vec<String> =
+        sqlx::query_scalar("SELECT id FROM rooms").fetch_all(&database).await.unwrap();
+    let mut stored = 0;
+    for id in &ids {
+        stored += suite
+            .visitor()
+            .games(id)
+            .await
+            .unwrap()
+            .iter()
+            .map(|game| game.moves.len())
+            .sum::<usize>();
+    }
+    assert_eq!((ids.len(), figure("moves")), (3, stored as f64));
+}
+
+#[test]
+fn with_no_server_it_says_so() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    suite.kill_all();
+    let said = complaint(noughts(suite.folder.path()).args(["bench", "--url", &suite.url()]));
+    assert!(said.contains("`noughts serve`"), "{said}");
+}

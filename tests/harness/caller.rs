@@ -1,0 +1,129 @@
+use std::ops::Deref;
+
+use noughts_client::{
+    Client, SeatChoice,
+    v1::{
+        matchmaking_service_client::MatchmakingServiceClient,
+        room_service_client::RoomServiceClient, *,
+    },
+};
+use tonic::{
+    Request, Status, Streaming,
+    service::{Interceptor, interceptor::InterceptedService},
+    transport::{Channel, Endpoint},
+};
+
+use super::game;
+
+/// Someone with the client crate, and with generated clients for what that crate would never send.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    client: Client,
+    channel: Channel,
+    pub id: String,
+    pub token: String,
+}
+
+pub(crate) type Wire = InterceptedService<Channel, Bearer>;
+
+#[derive(Clone)]
+pub(crate) struct Bearer(String);
+
+impl Interceptor for Bearer {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        if !self.0.is_empty() {
+            request
+                .metadata_mut()
+                .insert("authorization", format!("Bearer {}", self.0).parse().unwrap());
+        }
+        Ok(request)
+    }
+}
+
+impl Deref for Caller {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl Caller {
+    pub(crate) fn visitor(url: &str) -> Self {
+        let channel = Endpoint::from_shared(url.to_owned()).unwrap().connect_lazy();
+        Self { client: Client::new(url).unwrap(), channel, id: String::new(), token: String::new() }
+    }
+
+    pub(crate) async fn guest(url: &str) -> Self {
+        let visitor = Self::visitor(url);
+        let guest = visitor.create_guest(None).await.unwrap();
+        Self { id: guest.player.unwrap().id, ..visitor.bearing(&guest.token) }
+    }
+
+    pub(crate) fn bearing(&self, token: &str) -> Self {
+        Self { client: self.with_token(token).unwrap(), token: token.into(), ..self.clone() }
+    }
+
+    pub(crate) fn wire(&self) -> Wire {
+        InterceptedService::new(self.channel.clone(), Bearer(self.token.clone()))
+    }
+
+    pub(crate) fn raw_rooms(&self) -> RoomServiceClient<Wire> {
+        RoomServiceClient::new(self.wire())
+    }
+
+    pub(crate) fn raw_matchmaking(&self) -> MatchmakingServiceClient<Wire> {
+        MatchmakingServiceClient::new(self.wire())
+    }
+
+    pub(crate) async fn latest(&self, room: &Room) -> Room {
+        self.room(&room.id).await.unwrap().room.unwrap()
+    }
+
+    pub(crate) async fn host(&self) -> Room {
+        self.create_invite(SeatChoice::default(), None).await.unwrap()
+    }
+
+    /// A bare stream, which nothing resumes.
+    pub(crate) async fn stream(
+        &self,
+        room: &Room,
+        after_version: Option<i64>,
+    ) -> Result<Streaming<WatchRoomResponse>, Status> {
+        let request = WatchRoomRequest { room_id: room.id.clone(), after_version };
+        Ok(self.raw_rooms().watch_room(request).await?.into_inner())
+    }
+
+    pub(crate) async fn inbox_stream(&self) -> Streaming<WatchInboxResponse> {
+        self.raw_rooms().watch_inbox(WatchInboxRequest {}).await.unwrap().into_inner()
+    }
+}
+
+/// Two players, and their room as of the last reply.
+pub(crate) struct Table {
+    pub x: Caller,
+    pub o: Caller,
+    pub room: Room,
+}
+
+impl Table {
+    pub(crate) async fn seat(x: Caller, o: Caller) -> Self {
+        let room = o.accept_invite(&x.host().await.url, SeatChoice::default()).await.unwrap();
+        Self { x, o, room }
+    }
+
+    pub(crate) fn mover(&self) -> &Caller {
+        if game(&self.room).turn() == Mark::X { &self.x } else { &self.o }
+    }
+
+    pub(crate) async fn play(&mut self, squares: &[i32]) {
+        for &square in squares {
+            self.room = self.mover().make_move(&self.room, square).await.unwrap();
+        }
+    }
+
+    pub(crate) async fn rematch(&mut self) {
+        self.x.offer_rematch(&self.room).await.unwrap();
+        self.room = self.o.offer_rematch(&self.room).await.unwrap();
+    }
+}

@@ -1,0 +1,114 @@
+//! Starts servers, and calls them.
+
+mod caller;
+mod process;
+mod proxy;
+mod suite;
+mod terminal;
+
+use std::{fmt::Debug, time::Duration};
+
+pub(crate) use caller::{Caller, Table};
+pub(crate) use noughts_client::{SeatChoice, v1::*};
+use noughts_client::{Update, Watch};
+pub(crate) use process::{Process, complaint, noughts};
+pub(crate) use proxy::Proxy;
+pub(crate) use suite::{Layout, SECRET, Suite};
+pub(crate) use terminal::Terminal;
+use tonic::{Status, Streaming};
+
+pub(crate) const FIRST_WINS: [i32; 5] = [0, 3, 1, 4, 2];
+pub(crate) const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
+
+/// Only so that a test that would wait for ever fails instead. No test asserts a speed.
+const HUNG: Duration = Duration::from_secs(120);
+
+pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
+    tokio::time::timeout(HUNG, work).await.expect("the test hung")
+}
+
+/// Asks again and again until there is an answer.
+pub(crate) async fn eventually<T>(mut answer: impl AsyncFnMut() -> Option<T>) -> T {
+    in_time(async {
+        loop {
+            if let Some(answer) = answer().await {
+                return answer;
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    })
+    .await
+}
+
+pub(crate) trait Failure: Debug {
+    fn reason(&self) -> Option<ErrorReason>;
+}
+
+impl Failure for Status {
+    fn reason(&self) -> Option<ErrorReason> {
+        ErrorReason::of(self)
+            .filter(|reason| reason.code() == self.code() && self.message().ends_with('.'))
+    }
+}
+
+impl Failure for noughts_client::Error {
+    fn reason(&self) -> Option<ErrorReason> {
+        self.reason()
+    }
+}
+
+#[track_caller]
+pub(crate) fn refused(answer: Result<impl Debug, impl Failure>, reason: ErrorReason) {
+    let failure = answer.unwrap_err();
+    assert_eq!(failure.reason(), Some(reason), "{failure:?}");
+}
+
+pub(crate) fn game(room: &Room) -> &Game {
+    room.game.as_ref().unwrap()
+}
+
+pub(crate) fn ending(room: &Room) -> (Mark, EndReason) {
+    let result = game(room).result.as_ref().unwrap();
+    (result.winner(), result.reason())
+}
+
+pub(crate) fn versions(events: &[RoomEvent]) -> Vec<i64> {
+    events.iter().map(|event| event.version).collect()
+}
+
+/// The next message that is wanted.
+pub(crate) async fn until<T>(stream: &mut Streaming<T>, wanted: impl Fn(&T) -> bool) -> T {
+    loop {
+        let message = stream.message().await.unwrap().expect("the stream ended");
+        if wanted(&message) {
+            return message;
+        }
+    }
+}
+
+pub(crate) async fn room_until(
+    stream: &mut Streaming<WatchRoomResponse>,
+    wanted: impl Fn(&Room) -> bool,
+) -> Room {
+    until(stream, |news| news.room.as_ref().is_some_and(&wanted)).await.room.unwrap()
+}
+
+/// The next message of the client crate's stream, after any outage.
+pub(crate) async fn next_news<T>(watch: &mut Watch<T>) -> T {
+    loop {
+        if let Update::News(news) = watch.next().await.unwrap().expect("the stream ended") {
+            return news;
+        }
+    }
+}
+
+/// The rest of a stream, and how it ended.
+pub(crate) async fn drain<T>(stream: &mut Streaming<T>) -> (Vec<T>, Result<(), Status>) {
+    let mut messages = Vec::new();
+    loop {
+        match stream.message().await {
+            Ok(Some(message)) => messages.push(message),
+            ended => return (messages, ended.map(drop)),
+        }
+    }
+}

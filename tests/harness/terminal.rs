@@ -1,0 +1,81 @@
+use std::{
+    io::{Read, Write},
+    sync::{Arc, Mutex},
+    thread,
+};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use super::{Suite, eventually};
+
+/// `noughts play` on a real pseudo-terminal. Killed when dropped.
+pub(crate) struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    keyboard: Box<dyn Write + Send>,
+    screen: Arc<Mutex<vt100::Parser>>,
+    _pty: Box<dyn MasterPty + Send>,
+}
+
+impl Terminal {
+    pub(crate) fn open(suite: &Suite, arguments: &[&str]) -> Self {
+        Self::of_size(24, 80, suite, arguments)
+    }
+
+    pub(crate) fn of_size(rows: u16, cols: u16, suite: &Suite, arguments: &[&str]) -> Self {
+        let pty =
+            native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_noughts"));
+        command.env_clear();
+        command.env("HOME", suite.folder.path());
+        command.arg("play");
+        command.args(arguments);
+        let child = pty.slave.spawn_command(command).unwrap();
+
+        let screen = Arc::new(Mutex::new(vt100::Parser::new(
+            rows.try_into().unwrap(),
+            cols.try_into().unwrap(),
+            0,
+        )));
+        let (mut output, drawn) = (pty.master.try_clone_reader().unwrap(), screen.clone());
+        thread::spawn(move || {
+            let mut buffer = [0; 4096];
+            while let Ok(length @ 1..) = output.read(&mut buffer) {
+                drawn.lock().unwrap().process(&buffer[..length]);
+            }
+        });
+        Self { child, keyboard: pty.master.take_writer().unwrap(), screen, _pty: pty.master }
+    }
+
+    fn text(&self) -> String {
+        self.screen.lock().unwrap().screen().contents()
+    }
+
+    /// Waits until the screen shows `text`, and gives the whole screen.
+    pub(crate) async fn shows(&self, text: &str) -> String {
+        eventually(async || Some(self.text()).filter(|screen| screen.contains(text))).await
+    }
+
+    /// Waits until the screen shows `text`, and then types.
+    pub(crate) async fn at(&mut self, text: &str, keys: &str) {
+        self.shows(text).await;
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    pub(crate) async fn exits_well(mut self) {
+        assert!(eventually(async || self.child.try_wait().unwrap()).await.success());
+        eventually(async || {
+            (!self.screen.lock().unwrap().screen().alternate_screen()).then_some(())
+        })
+        .await;
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        if thread::panicking() {
+            eprintln!("the screen:\n{}", self.text());
+        }
+    }
+}

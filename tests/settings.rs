@@ -1,0 +1,119 @@
+//! Flags, variables and the config file.
+
+use std::{fs, net::TcpListener, process::Command};
+
+use crate::harness::*;
+
+/// Seconds to claim, seconds to close, and spectators.
+async fn settings_of(command: &mut Command) -> (i64, i64, i32) {
+    let server = Process::serve(command.args(["--listen", "127.0.0.1:0"]));
+    let info = Caller::visitor(&server.url).server_info().await.unwrap();
+    (info.claim_after.unwrap().seconds, info.close_after.unwrap().seconds, info.max_spectators)
+}
+
+#[tokio::test]
+async fn with_no_set_up_it_serves_with_the_defaults() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(settings_of(&mut noughts(folder.path())).await, (2 * 86_400, 7 * 86_400, 50));
+    assert!(folder.path().join("noughts-data/rooms.db").exists());
+}
+
+#[tokio::test]
+async fn a_flag_beats_a_variable_which_beats_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("n.toml"),
+        "claim-after = '1s'\nclose-after = '2s'\nmax-spectators = 3",
+    )
+    .unwrap();
+    let mut command = noughts(folder.path());
+    command.args(["serve", "--claim-after", "90s"]).env("NOUGHTS_CONFIG", "n.toml");
+    command.envs([
+        ("NOUGHTS_CLAIM_AFTER", "1h"),
+        ("NOUGHTS_CLOSE_AFTER", "36h"),
+        ("NOUGHTS_MAX_SPECTATORS", ""),
+    ]);
+    assert_eq!(settings_of(&mut command).await, (90, 36 * 3600, 3));
+}
+
+#[tokio::test]
+async fn links_start_with_the_public_url() {
+    let suite =
+        Suite::with_flags(Layout::OneProcess, &["--public-url", "https://example.com/games/"]);
+    let room = suite.guest().await.host().await;
+    assert_eq!(room.url, format!("https://example.com/games/r/{}", room.id));
+}
+
+#[tokio::test]
+async fn the_file_is_read_however_an_editor_saved_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!(
+        "# Zoë's\nclaim_after = \"1m\"\nClose-After = \" 2 hours \"\nmax-spectators = \"7\"\n\
+         rate-limit = false\nsecret = [\"{SECRET}\", \"old-{SECRET}\"]\n"
+    );
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), windows.as_bytes(), &utf16] {
+        fs::write(folder.path().join("n.toml"), bytes).unwrap();
+        assert_eq!(
+            settings_of(noughts(folder.path()).args(["--config", "n.toml"])).await,
+            (60, 7200, 7)
+        );
+    }
+}
+
+#[test]
+fn a_mistake_gets_one_line_with_its_cause_and_mend_and_makes_no_data() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("key.toml", "claim-afer = '2d'"),
+        ("bare.toml", "\nclaim-after = 2d"),
+        ("value.toml", "claim-after = 2"),
+        ("section.toml", "[server]\nlisten = '1'"),
+        ("secret.toml", "secret = 'hunter2"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let listen_on_taken = format!("--listen {}", taken.local_addr().unwrap());
+    let without_urls = format!("serve gateway --secret {SECRET}");
+    for (arguments, cause, mend) in [
+        ("--claim-afer 2d", "--claim-afer", "did you mean --claim-after?"),
+        ("serv", "serv", "did you mean serve?"),
+        ("serve lobby", "lobby", "gateway, rooms, matchmaking, opponent"),
+        ("--claim-after 2", "--claim-after: \"2\" is not a duration", "2d, 36h"),
+        ("--close-after 0s", "--close-after", "7d"),
+        ("--max-spectators many", "--max-spectators", "whole number"),
+        ("--max-spectators -1", "--max-spectators", "whole number"),
+        ("--listen 127.0.0.1", "--listen", "127.0.0.1:8080"),
+        ("--public-url example.com", "--public-url", "https://example.com"),
+        ("--rate-limit maybe", "--rate-limit", "on or off"),
+        ("--secret hunter2", "--secret", "32 characters"),
+        ("serve rooms", "need a secret", "--secret"),
+        (&without_urls, "calls matchmaking", "--matchmaking"),
+        (&listen_on_taken, "is in use", "--listen"),
+        ("--config missing.toml", "missing.toml", "check the path"),
+        ("--config key.toml", "\"claim-afer\" in key.toml", "did you mean claim-after?"),
+        ("--config bare.toml", "bare.toml, line 2", "\"2d\""),
+        ("--config value.toml", "claim-after in value.toml", "2d, 36h"),
+        ("--config section.toml", "\"server\" in section.toml", "top level"),
+        ("--config secret.toml", "secret.toml, line 1", "write each setting"),
+        ("bench --rooms 0", "--rooms", "1..=100000"),
+    ] {
+        let said =
+            complaint(noughts(folder.path()).env("NOUGHTS_LISTEN", "0").args(arguments.split(' ')));
+        assert!(
+            said.contains(cause) && said.contains(mend) && !said.contains("hunter2"),
+            "{arguments}: {said}"
+        );
+    }
+    for (variable, expected) in [
+        ("NOUGHTS_CLAIM_AFTER", "NOUGHTS_CLAIM_AFTER: \"soon\" is not a duration"),
+        ("NOUGHTS_CLAIM_AFER", "did you mean NOUGHTS_CLAIM_AFTER?"),
+    ] {
+        let said =
+            complaint(noughts(folder.path()).env("NOUGHTS_LISTEN", "0").env(variable, "soon"));
+        assert!(said.contains(expected), "{said}");
+    }
+    assert!(!folder.path().join("noughts-data").exists());
+}

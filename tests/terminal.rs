@@ -1,0 +1,127 @@
+//! `noughts play`, by its keys and its screen.
+
+use std::time::Duration;
+
+use crate::harness::*;
+
+const HOME: &str = "Play the computer";
+const RIGHT: &str = "\x1b[C";
+const UP: &str = "\x1b[A";
+
+/// Makes an invite as Ana the fox, and gives its link.
+async fn invite(host: &mut Terminal) -> String {
+    host.at(HOME, &format!("3Ana\r{RIGHT}\r")).await;
+    let screen = host.shows("cancel the invite").await;
+    screen.split_whitespace().find(|word| word.contains("/r/")).unwrap().into()
+}
+
+#[tokio::test]
+async fn against_the_computer_with_play_again_and_stop() {
+    let suite = Suite::start(Layout::OneProcess);
+    let mut me = Terminal::open(&suite, &["--url", &suite.url()]);
+    me.at(HOME, "\r").await;
+    me.at("Granny Quelonia (hard)", "3").await;
+    // Her replies are forced: the center, a block, and the win that is left open.
+    me.at("Your turn.", "1").await;
+    me.at("│ O │", "5").await;
+    me.at("That square is taken.", "2").await;
+    eventually(async || (me.shows("Your turn.").await.matches("│ O │").count() == 2).then_some(()))
+        .await;
+    me.at("Your turn.", "9").await;
+    me.shows("Granny Quelonia wins!").await;
+    me.at("PLAY AGAIN", "p").await;
+    me.at("Your turn.", "r").await;
+    me.at("Resign this game? (y/n)", "n").await;
+    me.at("Your turn.", "ry").await;
+    me.at("Granny Quelonia won 2 in a row.", "s").await;
+    me.at("Final tally: Wins 0 · Cat's games 0 · Losses 2", "qq").await;
+    me.exits_well().await;
+}
+
+#[tokio::test]
+async fn two_on_one_keyboard_in_a_small_window() {
+    let suite = Suite::start(Layout::OneProcess);
+    let mut us = Terminal::of_size(18, 44, &suite, &["--url", &suite.url()]);
+    us.at(HOME, "2李雷\r\r\r\r").await;
+    us.at("李雷's turn.", &format!("\r{UP}\r{RIGHT}\r47")).await;
+    assert!(us.shows("PLAY AGAIN").await.contains("   │ O │ X"));
+    us.at("李雷 wins!", "p123546879").await;
+    us.at("Cat's game!", "s").await;
+    us.shows("Final tally: 李雷 1 · Cat's games 1").await;
+}
+
+#[tokio::test]
+async fn friends_and_a_spectator_by_link_with_a_claim_and_a_rematch() {
+    let mut suite = Suite::with_fake_clock(Layout::OneProcess);
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    let link = invite(&mut ana).await;
+    let mut bo = Terminal::open(&suite, &[&link, "--profile", "bo"]);
+    bo.at("Ana invites you to play", "\rBo\r\r").await;
+    bo.shows("Ana as Marlow (here)").await;
+    let mut spectator = Terminal::open(&suite, &["--url", &suite.url(), "--profile", "spectator"]);
+    spectator
+        .at(HOME, &format!("4\x1b[200~ {}/?from=chat\n\x1b[201~\r", link.to_lowercase()))
+        .await;
+    spectator.shows("You are watching.").await;
+
+    ana.at("1 watching.", "5").await;
+    ana.shows("You can claim the win if Bo has not moved in ").await;
+    suite.kill_all();
+    ana.shows("Reconnecting…").await;
+    suite.skip(Duration::from_hours(49));
+    suite.restart();
+    bo.shows("Your time is up").await;
+    ana.at("c claim the win", "c").await;
+    spectator.shows("Bo did not move in time. Ana wins!").await;
+
+    bo.at("PLAY AGAIN", "p").await;
+    ana.at("Bo wants a rematch.", "n").await;
+    bo.at("Ana said no to a rematch.", "p").await;
+    bo.at("withdraw the offer", "w").await;
+    bo.at("PLAY AGAIN", "p").await;
+    ana.shows("Bo wants a rematch.").await;
+    eventually(async || {
+        (suite.visitor().room(&link).await.unwrap().room?.version == 10).then_some(())
+    })
+    .await;
+    ana.at("PLAY AGAIN", "p").await;
+    bo.shows("Your turn.").await;
+    spectator.shows("Ana 1 · Cat's games 0 · Bo 0").await;
+}
+
+#[tokio::test]
+async fn it_remembers_its_player_and_lists_whose_turn_it_is() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    let link = invite(&mut ana).await;
+    ana.at("Waiting", "\x03").await;
+    ana.exits_well().await;
+    let bo = suite.guest().await;
+    let room = bo.accept_invite(&link, SeatChoice::default().name("Bo")).await.unwrap();
+
+    // A server started on the wrong folder must not cost Ana her player.
+    suite.flags = vec!["--data-dir=wrong".into()];
+    suite.restart();
+    Terminal::open(&suite, &["--url", &suite.url()]).shows("you are a new one").await;
+    suite.flags.clear();
+    suite.restart();
+
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    ana.at("Against Bo   Your turn.", "55q").await;
+    ana.shows("Against Bo   Bo's turn.").await;
+    bo.make_move(&bo.latest(&room).await, 0).await.unwrap();
+    ana.shows("Against Bo   Your turn.").await;
+}
+
+#[test]
+fn what_stops_it_from_starting_is_one_line() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let play = |suite: &Suite, link: &[&str]| {
+        complaint(noughts(suite.folder.path()).args(["play", "--url", &suite.url()]).args(link))
+    };
+    assert!(play(&suite, &[]).contains("needs a terminal"));
+    assert!(play(&suite, &["hello"]).contains("not a room's link"));
+    assert!(play(&suite, &["000000000000"]).contains("no such room"));
+    suite.kill_all();
+    assert!(play(&suite, &[]).contains("Start one with `noughts serve`"));
+}
