@@ -51,7 +51,7 @@ async fn serve_all(port: Port, config: &Config) -> Result<()> {
     let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
 
     port.announce();
-    tracing::info!("to play, run `noughts play --url {}` in another terminal", port.url);
+    tracing::info!("to play, open {0} in a browser, or run `noughts play --url {0}`", port.url);
     port.serve(gateway).await;
     tokio::join!(matchmaking.stop(), rooms.stop());
     Ok(())
@@ -105,6 +105,7 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
 fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
     Settings {
         public_url: config.public_url.as_deref().unwrap_or(default_url).into(),
+        public_url_is_set: config.public_url.is_some(),
         claim_after: config.claim_after,
         close_after: config.close_after,
         max_spectators: config.max_spectators,

@@ -1,11 +1,27 @@
 //! gRPC's framing: a flag byte, a four-byte big-endian length, and the message.
 
-use bytes::Bytes;
+use bytes::{Bytes, BytesMut};
 use http::HeaderMap;
 use http_body::Frame;
 use tonic::Status;
 
 pub const PREFIX_BYTES: usize = 5;
+
+/// The flag of a message that is compressed.
+pub const COMPRESSED: u8 = 1;
+
+/// A message with its prefix.
+pub fn envelope(flags: u8, message: &[u8]) -> Bytes {
+    let length = u32::try_from(message.len()).expect("no message is near 4 GiB");
+    [&[flags][..], &length.to_be_bytes(), message].concat().into()
+}
+
+/// Takes the first message from `bytes`, without its prefix, if all of it has arrived.
+pub fn take_message(bytes: &mut BytesMut) -> Option<Bytes> {
+    let end =
+        PREFIX_BYTES.checked_add(declared_length(bytes)?).filter(|&end| end <= bytes.len())?;
+    Some(bytes.split_to(end).split_off(PREFIX_BYTES).freeze())
+}
 
 /// The length that the first message declares, once its prefix has arrived.
 pub fn declared_length(bytes: &[u8]) -> Option<usize> {
@@ -25,7 +41,7 @@ pub fn whole_messages(bytes: &[u8]) -> usize {
 }
 
 /// The trailers that end a response with `status`.
-pub(crate) fn ending(status: &Status) -> Result<Frame<Bytes>, Status> {
+pub fn ending(status: &Status) -> Result<Frame<Bytes>, Status> {
     let mut trailers = HeaderMap::new();
     status.add_header(&mut trailers)?;
     Ok(Frame::trailers(trailers))

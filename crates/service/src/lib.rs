@@ -6,9 +6,11 @@
 
 mod cutoff;
 pub mod frame;
+pub mod gzip;
 mod identity;
 mod link;
 mod listen;
+pub mod message;
 mod relay;
 mod remote;
 mod secret;

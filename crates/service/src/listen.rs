@@ -17,6 +17,8 @@ use crate::{Handler, Shutdown};
 
 /// A peer that has vanished is dropped within twice this, which frees its spectator's place.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
+#[cfg(target_os = "linux")]
+const UNACKNOWLEDGED: Duration = Duration::from_secs(30);
 /// How long calls under way may take after shutdown begins.
 const GRACE: Duration = Duration::from_secs(3);
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
@@ -49,7 +51,7 @@ pub async fn serve(listener: TcpListener, handler: Handler, shutdown: Shutdown) 
 }
 
 async fn serve_connection(socket: TcpStream, handler: Handler, shutdown: Shutdown) {
-    if socket.set_nodelay(true).is_err() {
+    if tune(&socket).is_err() {
         return;
     }
     let mut builder = Builder::new(TokioExecutor::new());
@@ -75,4 +77,12 @@ async fn serve_connection(socket: TcpStream, handler: Handler, shutdown: Shutdow
     if let Err(error) = ended {
         tracing::debug!("a connection ended badly: {error}");
     }
+}
+
+fn tune(socket: &TcpStream) -> std::io::Result<()> {
+    // HTTP/1.1 has no pings. There, a vanished peer shows as a heartbeat that is never acknowledged,
+    // which TCP would otherwise send again for a quarter of an hour.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(socket).set_tcp_user_timeout(Some(UNACKNOWLEDGED))?;
+    socket.set_nodelay(true)
 }

@@ -7,6 +7,8 @@ use crate::Secrets;
 pub struct Settings {
     /// The base of links, without a trailing slash.
     pub public_url: String,
+    /// The operator gave `public_url`; otherwise it is only a guess.
+    pub public_url_is_set: bool,
     pub claim_after: Duration,
     pub close_after: Duration,
     pub max_spectators: u16,

@@ -8,10 +8,14 @@ use http::{
 };
 use http_body_util::Full;
 use noughts_proto::{METHODS, PlayerId, v1::ErrorReason};
-use noughts_service::{Link, Request, Response, Secrets, Tokens, set_caller};
+use noughts_service::{
+    Link, Request, Response, Secrets, Tokens, frame,
+    message::{self, Encoding},
+    set_caller,
+};
 use tonic::{Status, body::Body};
 
-use crate::{Backends, message};
+use crate::Backends;
 
 /// Longer than a service waits for another, so that the nearer failure is the one reported.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -57,7 +61,8 @@ impl Forwarder {
             .routes
             .get(head.uri.path())
             .ok_or_else(|| Status::unimplemented("This server has no such method."))?;
-        let message = message::read(body).await?;
+        let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
+        let message = frame::envelope(0, &message::read_enveloped(body, encoding).await?);
         let caller = self.caller(&head.headers)?;
         if caller.is_none() && !route.open {
             return Err(ErrorReason::TokenMissing.status(

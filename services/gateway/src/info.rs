@@ -23,6 +23,11 @@ impl InfoService for Info {
             max_spectators: self.0.max_spectators.into(),
             max_board_side: MAX_BOARD_SIDE,
             server_time: Some(SystemTime::now().into()),
+            public_url: if self.0.public_url_is_set {
+                self.0.public_url.clone()
+            } else {
+                String::new()
+            },
         }))
     }
 }

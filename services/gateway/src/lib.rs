@@ -1,21 +1,33 @@
 //! The one public port. It learns who is calling and forwards the call, as bytes, to the service that
 //! owns the method. It stores nothing, and is ready whatever is down behind it.
 
+mod cors;
 mod forward;
 mod info;
-mod message;
 mod pages;
 
 use std::sync::Arc;
 
-use http::header::CONTENT_TYPE;
+use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Handler, Link, Request, Settings, Shutdown, call, cut_off, handler, routes_handler, with_health,
+    Handler, Link, Request, Settings, Shutdown, cut_off, handler, message::LARGEST_REQUEST,
+    routes_handler, with_health,
 };
 use tonic::service::Routes;
+use tower::ServiceExt;
 
-use crate::{forward::Forwarder, info::Info, message::LARGEST_REQUEST};
+use crate::{forward::Forwarder, info::Info, pages::Pages};
+
+/// Everything that can be called, or sent as an error's detail.
+const DESCRIPTORS: [&[u8]; 5] = [
+    PUBLIC_DESCRIPTORS,
+    tonic_types::pb::FILE_DESCRIPTOR_SET,
+    tonic_health::pb::FILE_DESCRIPTOR_SET,
+    tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
+    tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
+];
+const SOUND: &str = "the descriptors are made by the build";
 
 /// The services behind the gateway.
 pub struct Backends {
@@ -26,39 +38,33 @@ pub struct Backends {
 
 /// Everything that the public port answers.
 pub async fn start(settings: &Settings, backends: Backends, shutdown: Shutdown) -> Handler {
+    let pages = Pages::new(settings, backends.rooms.clone(), shutdown.clone()).into_handler();
+    // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
+    let calls = cut_off(grpc(settings, backends).await, shutdown);
+    let calls = noughts_connect::translate(calls, Schema::new(&DESCRIPTORS).expect(SOUND));
+    // Outermost, so that a page on another origin can read errors too.
+    cors::allow_any_origin(either(is_call, calls, pages))
+}
+
+async fn grpc(settings: &Settings, backends: Backends) -> Handler {
     let info = routes_handler(Routes::new(InfoServiceServer::new(Info(settings.clone()))));
     let info = Link::in_process(info, &settings.secrets);
     let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info));
-    let standard = routes_handler(standard_services().await);
-
-    let door = handler(move |request: Request| {
-        let (forwarder, standard) = (forwarder.clone(), standard.clone());
-        async move {
-            if !is_grpc(&request) {
-                Ok(pages::answer(&request))
-            } else if request.uri().path().starts_with("/grpc.") {
-                Ok(call(standard, request).await)
-            } else {
-                forwarder.forward(request).await
-            }
-        }
+    let ours = handler(move |request| {
+        let forwarder = forwarder.clone();
+        async move { forwarder.forward(request).await }
     });
-    cut_off(door, shutdown)
-}
-
-fn is_grpc(request: &Request) -> bool {
-    let content_type = request.headers().get(CONTENT_TYPE);
-    content_type.is_some_and(|it| it == "application/grpc" || it == "application/grpc+proto")
+    either(|request| request.uri().path().starts_with("/grpc."), standard_services().await, ours)
 }
 
 /// Health, and reflection in both of its versions.
-async fn standard_services() -> Routes {
-    const SOUND: &str = "the descriptors are made by the build";
+async fn standard_services() -> Handler {
     let reflection = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(PUBLIC_DESCRIPTORS)
-            .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        let builder =
+            tonic_reflection::server::Builder::configure().include_reflection_service(false);
+        DESCRIPTORS
+            .into_iter()
+            .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
     };
     let routes = Routes::new(
         reflection().build_v1().expect(SOUND).max_decoding_message_size(LARGEST_REQUEST),
@@ -66,5 +72,19 @@ async fn standard_services() -> Routes {
     .add_service(
         reflection().build_v1alpha().expect(SOUND).max_decoding_message_size(LARGEST_REQUEST),
     );
-    with_health(routes, METHODS.iter().map(|method| method.service)).await
+    routes_handler(with_health(routes, METHODS.iter().map(|method| method.service)).await)
+}
+
+fn is_call(request: &Request) -> bool {
+    let path = request.uri().path();
+    request.method() == http::Method::POST
+        || path.starts_with("/noughts.")
+        || path.starts_with("/grpc.")
+}
+
+fn either(is_for_first: fn(&Request) -> bool, first: Handler, second: Handler) -> Handler {
+    let handlers = Arc::new((first, second));
+    Handler::new(tower::service_fn(move |request: Request| {
+        if is_for_first(&request) { &handlers.0 } else { &handlers.1 }.clone().oneshot(request)
+    }))
 }

@@ -5,7 +5,7 @@ use tonic::Status;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Character {
-    /// Stored in seats, so never changed. Also names the portrait in `services/gateway/art`.
+    /// Stored in seats, so never changed. Also names the portrait in `clients/web/public/art`.
     pub id: &'static str,
     pub name: &'static str,
 }

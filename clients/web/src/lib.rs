@@ -1,0 +1,30 @@
+//! The web app's files, built into the binary as they are. Nothing is bundled or compiled.
+
+use std::borrow::Cow;
+
+#[derive(rust_embed::Embed)]
+#[folder = "public"]
+struct Public;
+
+/// One file of the app.
+pub struct File {
+    pub content: Cow<'static, [u8]>,
+    pub content_type: &'static str,
+    /// Changes when the content does.
+    pub fingerprint: u64,
+}
+
+/// The file at a path such as `art/pip.svg`.
+pub fn file(path: &str) -> Option<File> {
+    let content_type = match path.rsplit_once('.')?.1 {
+        "html" => "text/html; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "svg" => "image/svg+xml",
+        "png" => "image/png",
+        _ => return None,
+    };
+    let file = Public::get(path)?;
+    let fingerprint = u64::from_be_bytes(*file.metadata.sha256_hash().first_chunk()?);
+    Some(File { content: file.data, content_type, fingerprint })
+}

@@ -1,0 +1,45 @@
+//! Between the caller's form of a message and protobuf's binary one.
+
+use bytes::Bytes;
+use noughts_proto::v1::ErrorReason;
+use prost::Message;
+use prost_reflect::{DeserializeOptions, DynamicMessage, MessageDescriptor};
+use tonic::Status;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Codec {
+    Proto,
+    /// The canonical proto3 mapping.
+    Json,
+}
+
+impl Codec {
+    pub(crate) fn read(self, message: Bytes, of_type: MessageDescriptor) -> Result<Bytes, Status> {
+        if self == Self::Proto {
+            return Ok(message);
+        }
+        // PowerShell adds a byte order mark, and people leave out the `{}` of an empty request.
+        let json = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&message);
+        if json.trim_ascii().is_empty() {
+            return Ok(Bytes::new());
+        }
+        let mut json = serde_json::Deserializer::from_slice(json);
+        let options = DeserializeOptions::new().deny_unknown_fields(false);
+        DynamicMessage::deserialize_with_options(of_type, &mut json, &options)
+            .and_then(|message| json.end().map(|()| message.encode_to_vec().into()))
+            .map_err(|error| {
+                ErrorReason::InvalidRequest
+                    .status(format!("The request's JSON is malformed: {error}."))
+            })
+    }
+
+    pub(crate) fn write(self, message: Bytes, of_type: MessageDescriptor) -> Result<Bytes, Status> {
+        if self == Self::Proto {
+            return Ok(message);
+        }
+        let json = DynamicMessage::decode(of_type, message)
+            .ok()
+            .and_then(|message| serde_json::to_vec(&message).ok());
+        json.map(Bytes::from).ok_or_else(|| Status::internal("The reply cannot be put in JSON."))
+    }
+}

@@ -1,0 +1,60 @@
+//! gRPC-Web. tonic-web does the framing; JSON messages, which it does not know, are converted here.
+
+use http::{HeaderValue, header::CONTENT_TYPE};
+use http_body::Frame;
+use noughts_service::{
+    Handler, Request, Response, call, frame, handler,
+    message::{self, Encoding},
+};
+use prost_reflect::MethodDescriptor;
+use tonic_web::GrpcWebLayer;
+use tower::Layer;
+
+use crate::{
+    Protocol, Translator,
+    codec::Codec,
+    grpc::{self, Reply},
+    stream::unbuffered,
+};
+
+pub(crate) async fn answer(grpc: Handler, mut request: Request) -> Response {
+    // tonic-web knows only its own exact spellings.
+    let content_type = match Protocol::of(&request) {
+        Some(Protocol::GrpcWebText) => "application/grpc-web-text",
+        _ => "application/grpc-web",
+    };
+    request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    unbuffered(call(Handler::new(GrpcWebLayer::new().layer(grpc)), request).await)
+}
+
+pub(crate) async fn answer_in_json(
+    translator: &Translator,
+    method: MethodDescriptor,
+    request: Request,
+) -> Response {
+    let binary = translator.grpc.clone();
+    let in_json = handler(move |request: Request| {
+        let (binary, method) = (binary.clone(), method.clone());
+        async move {
+            let (head, body) = request.into_parts();
+            let message =
+                message::read_enveloped(body, Encoding::named(head.headers.get("grpc-encoding"))?)
+                    .await?;
+            let body = grpc::body_of(&Codec::Json.read(message, method.input())?);
+            Ok(Response::new(grpc::send(&binary, head, body).await.into_body(move |reply| {
+                match reply {
+                    Reply::Message(message) => Ok(Frame::data(frame::envelope(
+                        0,
+                        &Codec::Json.write(message, method.output())?,
+                    ))),
+                    Reply::End(status) => frame::ending(&status),
+                }
+            })))
+        }
+    });
+    let mut response = answer(in_json, request).await;
+    response
+        .headers_mut()
+        .insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc-web+json"));
+    response
+}

@@ -1,0 +1,146 @@
+//! Lets browsers and `curl` call a gRPC handler: Connect and gRPC-Web, in JSON or binary, go in as
+//! gRPC. It works from descriptors, so a new method needs no code here.
+//!
+//! The protocols: <https://connectrpc.com/docs/protocol>, and `doc/PROTOCOL-WEB.md` in gRPC's source.
+
+mod codec;
+mod error;
+mod grpc;
+mod grpc_web;
+mod stream;
+mod unary;
+
+use std::{collections::HashMap, sync::Arc};
+
+use http::{
+    HeaderValue, Method, StatusCode,
+    header::{ALLOW, CONTENT_TYPE},
+};
+use noughts_service::{Handler, Request, Response, call, handler, message};
+use prost_reflect::{DescriptorError, DescriptorPool, MethodDescriptor};
+use tonic::Status;
+
+use crate::codec::Codec;
+
+/// The methods that can be called, and the types of their messages and error details.
+pub struct Schema {
+    pool: DescriptorPool,
+    /// By path, such as `/noughts.v1.RoomService/MakeMove`.
+    methods: HashMap<String, MethodDescriptor>,
+}
+
+impl Schema {
+    /// Reads encoded `FileDescriptorSet`s.
+    ///
+    /// # Errors
+    /// If one is malformed, or lacks a file that it imports.
+    pub fn new(descriptor_sets: &[&[u8]]) -> Result<Self, DescriptorError> {
+        let mut pool = DescriptorPool::global();
+        for &set in descriptor_sets {
+            pool.decode_file_descriptor_set(set)?;
+        }
+        let methods = pool.services().flat_map(|service| Vec::from_iter(service.methods()));
+        let path = |method: &MethodDescriptor| {
+            format!("/{}/{}", method.parent_service().full_name(), method.name())
+        };
+        Ok(Self { methods: methods.map(|method| (path(&method), method)).collect(), pool })
+    }
+}
+
+/// A handler that takes all three protocols, and gives `grpc` only gRPC.
+pub fn translate(grpc: Handler, schema: Schema) -> Handler {
+    let translator = Arc::new(Translator { grpc, schema });
+    handler(move |request: Request| {
+        let translator = translator.clone();
+        async move {
+            Ok(match Protocol::of(&request) {
+                Some(Protocol::Grpc) => call(translator.grpc.clone(), request).await,
+                // Boxed, so that plain gRPC does not carry this larger future around.
+                protocol => Box::pin(translator.answer(protocol, request)).await,
+            })
+        }
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Protocol {
+    Grpc,
+    GrpcWeb(Codec),
+    GrpcWebText,
+    ConnectUnary(Codec),
+    ConnectStream(Codec),
+}
+
+impl Protocol {
+    fn of(request: &Request) -> Option<Self> {
+        const CONTENT_TYPES: [(&str, Protocol); 11] = [
+            ("application/grpc", Protocol::Grpc),
+            ("application/grpc+proto", Protocol::Grpc),
+            ("application/json", Protocol::ConnectUnary(Codec::Json)),
+            ("application/proto", Protocol::ConnectUnary(Codec::Proto)),
+            ("application/connect+json", Protocol::ConnectStream(Codec::Json)),
+            ("application/connect+proto", Protocol::ConnectStream(Codec::Proto)),
+            ("application/grpc-web", Protocol::GrpcWeb(Codec::Proto)),
+            ("application/grpc-web+proto", Protocol::GrpcWeb(Codec::Proto)),
+            ("application/grpc-web+json", Protocol::GrpcWeb(Codec::Json)),
+            ("application/grpc-web-text", Protocol::GrpcWebText),
+            ("application/grpc-web-text+proto", Protocol::GrpcWebText),
+        ];
+        let content_type =
+            request.headers().get(CONTENT_TYPE).filter(|_| request.method() == Method::POST)?;
+        let without_charset = content_type.to_str().ok()?.split(';').next()?.trim();
+        let (_, protocol) =
+            CONTENT_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(without_charset))?;
+        Some(*protocol)
+    }
+}
+
+struct Translator {
+    grpc: Handler,
+    schema: Schema,
+}
+
+impl Translator {
+    async fn answer(self: Arc<Self>, protocol: Option<Protocol>, request: Request) -> Response {
+        let method = self.schema.methods.get(request.uri().path()).cloned();
+        let streams = |method: &MethodDescriptor| {
+            method.is_server_streaming() || method.is_client_streaming()
+        };
+        let (http_status, sentence) = match (protocol, method) {
+            (Some(Protocol::GrpcWeb(Codec::Json)), Some(method)) => {
+                return grpc_web::answer_in_json(&self, method, request).await;
+            }
+            (Some(Protocol::GrpcWeb(_) | Protocol::GrpcWebText), _) => {
+                return grpc_web::answer(self.grpc.clone(), request).await;
+            }
+            (Some(Protocol::ConnectUnary(codec)), Some(method)) if !streams(&method) => {
+                return unary::answer_post(&self, &method, codec, request).await;
+            }
+            (Some(Protocol::ConnectStream(codec)), Some(method)) if streams(&method) => {
+                return stream::answer(self, method, codec, request).await;
+            }
+            (_, None) => (StatusCode::NOT_FOUND, "This server has no such method."),
+            (_, Some(method)) if request.method() == Method::GET && unary::allows_get(&method) => {
+                return unary::answer_get(&self, &method, request).await;
+            }
+            _ if request.method() != Method::POST => {
+                (StatusCode::METHOD_NOT_ALLOWED, "Call this method with POST.")
+            }
+            (_, Some(method)) if streams(&method) => (
+                StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                "This method streams: send it as application/connect+json or application/connect+proto.",
+            ),
+            _ => (
+                StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                "Send this method as application/json or application/proto.",
+            ),
+        };
+        message::discard(request.into_body());
+        let mut response = error::response(&Status::unimplemented(sentence), &self.schema);
+        *response.status_mut() = http_status;
+        if http_status == StatusCode::METHOD_NOT_ALLOWED {
+            response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
+        }
+        response
+    }
+}

@@ -1,0 +1,88 @@
+//! Connect's streaming calls: enveloped messages, and then an enveloped ending in JSON. The HTTP
+//! status is always 200.
+
+use std::sync::Arc;
+
+use http::{HeaderValue, header::CONTENT_TYPE, request::Parts};
+use http_body::Frame;
+use noughts_service::{
+    Request, Response, frame, gzip,
+    message::{self, Encoding},
+};
+use prost_reflect::MethodDescriptor;
+use serde_json::json;
+use tonic::{Code, Status, body::Body};
+
+use crate::{
+    Translator,
+    codec::Codec,
+    error,
+    grpc::{self, Replies, Reply},
+    unary::WORTH_ZIPPING,
+};
+
+const END_OF_STREAM: u8 = 2;
+const ENCODING: &str = "connect-content-encoding";
+
+pub(crate) async fn answer(
+    translator: Arc<Translator>,
+    method: MethodDescriptor,
+    codec: Codec,
+    request: Request,
+) -> Response {
+    let (head, body) = request.into_parts();
+    let may_zip = gzip::is_accepted(head.headers.get("connect-accept-encoding"));
+    let replies = call(&translator, &method, codec, head, body).await.unwrap_or_else(Replies::only);
+
+    let mut response = Response::new(replies.into_body(move |reply| {
+        let (flags, content) = match reply {
+            Reply::Message(message) => match codec.write(message, method.output())? {
+                large if may_zip && large.len() >= WORTH_ZIPPING => {
+                    (frame::COMPRESSED, gzip::zip(&large).into())
+                }
+                message => (0, message),
+            },
+            Reply::End(status) if status.code() == Code::Ok => (END_OF_STREAM, "{}".into()),
+            Reply::End(status) => (
+                END_OF_STREAM,
+                json!({ "error": error::to_json(&status, &translator.schema) }).to_string().into(),
+            ),
+        };
+        Ok(Frame::data(frame::envelope(flags, &content)))
+    }));
+    let content_type =
+        if codec == Codec::Json { "application/connect+json" } else { "application/connect+proto" };
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    if may_zip {
+        response.headers_mut().insert(ENCODING, HeaderValue::from_static("gzip"));
+    }
+    unbuffered(response)
+}
+
+async fn call(
+    translator: &Translator,
+    method: &MethodDescriptor,
+    codec: Codec,
+    mut head: Parts,
+    body: Body,
+) -> Result<Replies, Status> {
+    grpc::adopt_connect_headers(&mut head.headers)?;
+    let encoding = Encoding::named(head.headers.get(ENCODING))?;
+    let body = match (method.is_client_streaming(), codec) {
+        (false, _) => grpc::body_of(
+            &codec.read(message::read_enveloped(body, encoding).await?, method.input())?,
+        ),
+        // Reflection, as `buf curl` calls it. Its envelopes are gRPC's already.
+        (true, Codec::Proto) => body,
+        (true, Codec::Json) => {
+            return Err(Status::unimplemented("A stream of requests must be binary."));
+        }
+    };
+    Ok(grpc::send(&translator.grpc, head, body).await)
+}
+
+/// Tells nginx not to hold a stream's messages back.
+pub(crate) fn unbuffered(mut response: Response) -> Response {
+    response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
+    response
+}

@@ -1,0 +1,118 @@
+//! Connect's unary calls: a bare message each way, or an HTTP error with JSON.
+
+use std::collections::HashMap;
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use bytes::Bytes;
+use http::{
+    HeaderValue, StatusCode,
+    header::{
+        ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+    },
+    request::Parts,
+};
+use http_body_util::Full;
+use noughts_proto::v1::ErrorReason;
+use noughts_service::{
+    Request, Response, gzip,
+    message::{self, Encoding},
+};
+use prost_reflect::{MethodDescriptor, prost_types::method_options::IdempotencyLevel};
+use tonic::{Status, body::Body};
+
+use crate::{Translator, codec::Codec, error, grpc};
+
+/// Zipping a smaller reply costs more than it saves. A room is smaller.
+pub(crate) const WORTH_ZIPPING: usize = 2048;
+
+pub(crate) async fn answer_post(
+    translator: &Translator,
+    method: &MethodDescriptor,
+    codec: Codec,
+    request: Request,
+) -> Response {
+    let (head, body) = request.into_parts();
+    let answer = async {
+        let message =
+            message::read_bare(body, Encoding::named(head.headers.get(CONTENT_ENCODING))?).await?;
+        call(translator, method, codec, head, message).await
+    };
+    answer.await.unwrap_or_else(|status| error::response(&status, &translator.schema))
+}
+
+pub(crate) fn allows_get(method: &MethodDescriptor) -> bool {
+    let options = method.method_descriptor_proto().options.as_ref();
+    options.is_some_and(|options| options.idempotency_level() == IdempotencyLevel::NoSideEffects)
+}
+
+/// The message is in the query, with how it is encoded.
+pub(crate) async fn answer_get(
+    translator: &Translator,
+    method: &MethodDescriptor,
+    request: Request,
+) -> Response {
+    let (head, _) = request.into_parts();
+    let query = head.uri.query().unwrap_or_default().as_bytes();
+    let query: HashMap<_, _> = url::form_urlencoded::parse(query).into_owned().collect();
+    let parameter = |name| query.get(name).map(String::as_str);
+    let codec = match parameter("encoding") {
+        Some("json") => Codec::Json,
+        Some("proto") => Codec::Proto,
+        _ => {
+            let status = Status::unimplemented("The query needs encoding=json or encoding=proto.");
+            let mut response = error::response(&status, &translator.schema);
+            *response.status_mut() = StatusCode::UNSUPPORTED_MEDIA_TYPE;
+            return response;
+        }
+    };
+    let answer = async {
+        let message = parameter("message").unwrap_or_default();
+        let message = match parameter("base64") {
+            Some("1") => {
+                BASE64_URL_SAFE_NO_PAD.decode(message.trim_end_matches('=')).map_err(|_| {
+                    ErrorReason::InvalidRequest.status("The message is not URL-safe base64.")
+                })?
+            }
+            _ => message.into(),
+        };
+        let message = Encoding::named(parameter("compression"))?.decode(message.into())?;
+        call(translator, method, codec, head, message).await
+    };
+    answer.await.unwrap_or_else(|status| error::response(&status, &translator.schema))
+}
+
+async fn call(
+    translator: &Translator,
+    method: &MethodDescriptor,
+    codec: Codec,
+    mut head: Parts,
+    message: Bytes,
+) -> Result<Response, Status> {
+    grpc::adopt_connect_headers(&mut head.headers)?;
+    let may_zip = gzip::is_accepted(head.headers.get(ACCEPT_ENCODING));
+    let body = grpc::body_of(&codec.read(message, method.input())?);
+    let reply = codec
+        .write(grpc::send(&translator.grpc, head, body).await.single().await?, method.output())?;
+
+    let content_type = if codec == Codec::Json { "application/json" } else { "application/proto" };
+    if !may_zip || reply.len() < WORTH_ZIPPING {
+        return Ok(response(content_type, reply));
+    }
+    let mut response = response(content_type, gzip::zip(&reply).into());
+    response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    Ok(response)
+}
+
+pub(crate) fn response(content_type: &'static str, content: Bytes) -> Response {
+    let mut response = Response::new(Body::new(Full::new(content)));
+    // A GET can be opened in a browser, which must neither keep it nor take a name in it for a page.
+    let headers = [
+        (CONTENT_TYPE, content_type),
+        (CACHE_CONTROL, "no-store"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}

@@ -1,0 +1,130 @@
+//! Reads the one message of a public request, without decoding it. One that is too large is refused
+//! as soon as that is known.
+
+use std::time::Duration;
+
+use bytes::{Bytes, BytesMut};
+use http::HeaderValue;
+use http_body::Body as _;
+use http_body_util::{BodyExt, Limited};
+use noughts_proto::v1::ErrorReason;
+use tonic::{Status, body::Body};
+
+use crate::{
+    frame::{COMPRESSED, PREFIX_BYTES, declared_length},
+    gzip,
+};
+
+pub const LARGEST_REQUEST: usize = 64 * 1024;
+
+const MOST_DISCARDED: usize = 16 << 20;
+const LONGEST_DISCARDING: Duration = Duration::from_secs(5);
+
+/// How a request says that it is compressed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Identity,
+    Gzip,
+}
+
+impl Encoding {
+    pub fn named(name: Option<impl AsRef<[u8]>>) -> Result<Self, Status> {
+        match name.map(|name| name.as_ref().trim_ascii().to_ascii_lowercase()).as_deref() {
+            None | Some(b"" | b"identity") => Ok(Self::Identity),
+            Some(b"gzip") => Ok(Self::Gzip),
+            Some(_) => {
+                let mut status =
+                    Status::unimplemented("The only compression that this server takes is gzip.");
+                status
+                    .metadata_mut()
+                    .as_mut()
+                    .insert("grpc-accept-encoding", HeaderValue::from_static("gzip"));
+                Err(status)
+            }
+        }
+    }
+
+    /// The limit on size holds both before and after.
+    pub fn decode(self, message: Bytes) -> Result<Bytes, Status> {
+        let message = match self {
+            Self::Gzip if (1..=LARGEST_REQUEST).contains(&message.len()) => {
+                gzip::unzip(&message, LARGEST_REQUEST + 1)
+                    .map_err(|_| malformed("The request is not the gzip that it says it is."))?
+                    .into()
+            }
+            _ => message,
+        };
+        if message.len() > LARGEST_REQUEST { Err(too_large()) } else { Ok(message) }
+    }
+}
+
+/// Reads a body that is the message itself.
+pub async fn read_bare(body: Body, encoding: Encoding) -> Result<Bytes, Status> {
+    encoding.decode(
+        read(body, |bytes| if bytes.len() > LARGEST_REQUEST { Err(too_large()) } else { Ok(()) })
+            .await?,
+    )
+}
+
+/// Reads a body that is one message with its prefix, and gives the message.
+pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Status> {
+    let not_one_message =
+        || malformed("A request must be exactly one message, after its five-byte prefix.");
+    let check = |bytes: &[u8]| match declared_length(bytes) {
+        // First, so that a message sent with no prefix is not taken for a huge one.
+        _ if bytes.first().is_some_and(|&flags| flags > COMPRESSED) => Err(not_one_message()),
+        Some(length) if length > LARGEST_REQUEST => Err(too_large()),
+        Some(length) if bytes.len() > PREFIX_BYTES + length => Err(not_one_message()),
+        _ => Ok(()),
+    };
+    let bytes = read(body, check).await?;
+    if declared_length(&bytes).is_none_or(|length| bytes.len() < PREFIX_BYTES + length) {
+        return Err(not_one_message());
+    }
+    match (bytes[0] == COMPRESSED, bytes.slice(PREFIX_BYTES..)) {
+        (false, message) => Ok(message),
+        (true, _) if encoding == Encoding::Identity => {
+            Err(malformed("The request is compressed, but no header says how."))
+        }
+        (true, message) => encoding.decode(message),
+    }
+}
+
+async fn read(
+    mut body: Body,
+    check: impl Fn(&[u8]) -> Result<(), Status>,
+) -> Result<Bytes, Status> {
+    if body.size_hint().lower() > (PREFIX_BYTES + LARGEST_REQUEST) as u64 {
+        discard(body);
+        return Err(too_large());
+    }
+    let mut bytes = BytesMut::new();
+    while let Some(frame) = body.frame().await {
+        let frame =
+            frame.map_err(|_| malformed("The request's body is cut short or malformed."))?;
+        bytes.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
+        if let Err(refusal) = check(&bytes) {
+            discard(body);
+            return Err(refusal);
+        }
+    }
+    Ok(bytes.freeze())
+}
+
+/// Reads and drops the rest of a refused request, for a while. Closing a connection on a caller who
+/// is still sending would reset it, and the refusal would never be read.
+pub fn discard(body: Body) {
+    if !body.is_end_stream() {
+        let mut body = Limited::new(body, MOST_DISCARDED);
+        let reading = async move { while let Some(Ok(_)) = body.frame().await {} };
+        tokio::spawn(tokio::time::timeout(LONGEST_DISCARDING, reading));
+    }
+}
+
+fn too_large() -> Status {
+    ErrorReason::RequestTooLarge.status("The request is larger than 64 KiB.")
+}
+
+fn malformed(sentence: &str) -> Status {
+    ErrorReason::InvalidRequest.status(sentence)
+}

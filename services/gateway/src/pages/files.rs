@@ -1,0 +1,52 @@
+//! The app's scripts, styles and pictures.
+
+use std::{collections::HashMap, sync::Mutex};
+
+use bytes::Bytes;
+use http::{
+    HeaderValue, StatusCode,
+    header::{ACCEPT_ENCODING, CONTENT_ENCODING, ETAG, IF_NONE_MATCH, VARY},
+    request::Parts,
+};
+use noughts_service::{Response, gzip};
+use noughts_web::File;
+
+use super::page;
+
+#[derive(Default)]
+pub(super) struct Files {
+    /// By fingerprint. Each file is zipped once, when it is first asked for.
+    zipped: Mutex<HashMap<u64, Bytes>>,
+}
+
+impl Files {
+    pub(super) fn get(&self, request: &Parts) -> Option<Response> {
+        let file = noughts_web::file(request.uri.path().strip_prefix('/')?)?;
+        // Weak, because it stands for the file whether zipped or not.
+        let tag = format!("W/\"{:016x}\"", file.fingerprint);
+        let known = request.headers.get(IF_NONE_MATCH).and_then(|known| known.to_str().ok());
+
+        let mut response = if known.is_some_and(|known| known.contains(&tag)) {
+            page(StatusCode::NOT_MODIFIED, file.content_type, Bytes::new())
+        } else if gzip::is_accepted(request.headers.get(ACCEPT_ENCODING)) {
+            let mut response = page(StatusCode::OK, file.content_type, self.zipped(&file)?);
+            response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+            response
+        } else {
+            page(StatusCode::OK, file.content_type, Bytes::from_owner(file.content))
+        };
+        response.headers_mut().insert(ETAG, tag.try_into().ok()?);
+        response.headers_mut().insert(VARY, ACCEPT_ENCODING.into());
+        Some(response)
+    }
+
+    fn zipped(&self, file: &File) -> Option<Bytes> {
+        let mut zipped = self.zipped.lock().ok()?;
+        Some(
+            zipped
+                .entry(file.fingerprint)
+                .or_insert_with(|| gzip::zip(&file.content).into())
+                .clone(),
+        )
+    }
+}

@@ -1,0 +1,90 @@
+//! Everything on the public port that is not a call: the web app, and the probes.
+
+mod files;
+mod qr;
+mod shell;
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use http::{
+    HeaderValue, Method, StatusCode,
+    header::{
+        ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY,
+        X_CONTENT_TYPE_OPTIONS,
+    },
+    request::Parts,
+};
+use http_body_util::Full;
+use noughts_service::{Handler, Link, Request, Response, Settings, Shutdown, handler};
+use tonic::body::Body;
+
+use self::{files::Files, shell::Shell};
+
+/// Nothing inline, nothing from another host, and no string ever parsed as HTML.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+    base-uri 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+pub(crate) struct Pages {
+    shell: Shell,
+    files: Files,
+    shutdown: Shutdown,
+}
+
+impl Pages {
+    pub(crate) fn new(settings: &Settings, rooms: Link, shutdown: Shutdown) -> Self {
+        Self { shell: Shell::new(settings, rooms), files: Files::default(), shutdown }
+    }
+
+    pub(crate) fn into_handler(self) -> Handler {
+        let pages = Arc::new(self);
+        handler(move |request: Request| {
+            let (pages, (head, _)) = (pages.clone(), request.into_parts());
+            async move { Ok(pages.answer(&head).await) }
+        })
+    }
+
+    async fn answer(&self, request: &Parts) -> Response {
+        if !matches!(request.method, Method::GET | Method::HEAD) {
+            let mut response = text(StatusCode::METHOD_NOT_ALLOWED, "Pages are read with GET.\n");
+            response.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
+            return response;
+        }
+        let path = request.uri.path();
+        match path {
+            "/readyz" if self.shutdown.is_cancelled() => {
+                text(StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
+            }
+            "/healthz" | "/readyz" => text(StatusCode::OK, "ok\n"),
+            "/" | "/index.html" => self.shell.home(),
+            "/qr.svg" => qr::of_link(request.uri.query().unwrap_or_default()),
+            _ if path.starts_with("/r/") || path.starts_with("/R/") => self.shell.room(path).await,
+            _ => self
+                .files
+                .get(request)
+                .unwrap_or_else(|| text(StatusCode::NOT_FOUND, "There is no such page.\n")),
+        }
+    }
+}
+
+fn text(status: StatusCode, text: &'static str) -> Response {
+    page(status, "text/plain; charset=utf-8", text.into())
+}
+
+fn page(status: StatusCode, content_type: &'static str, content: Bytes) -> Response {
+    let mut response = Response::new(Body::new(Full::new(content)));
+    *response.status_mut() = status;
+    let headers = [
+        (CONTENT_TYPE, content_type),
+        // Kept, but checked each time, so that the app's modules are never of two releases.
+        (CACHE_CONTROL, "no-cache"),
+        (CONTENT_SECURITY_POLICY, POLICY),
+        // A room's address is its invitation.
+        (REFERRER_POLICY, "no-referrer"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}

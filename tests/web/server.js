@@ -1,0 +1,62 @@
+// Starts the real binary for a test.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+const BINARY = process.env.NOUGHTS_BIN ?? join(TARGET, "debug/noughts");
+
+/** A loopback address of one's own, so that nothing else takes a port during a restart. */
+export const ownAddress = () => [127, ...[0, 0, 0].map(() => randomInt(1, 255))].join(".");
+
+export class Server {
+  folder = mkdtempSync(join(tmpdir(), "noughts-"));
+  listen = `${ownAddress()}:18080`;
+  url = `http://${this.listen}`;
+
+  /** The server is killed, and its data removed, when `test` ends. */
+  static async start(test, ...flags) {
+    const server = Object.assign(new Server(), { flags });
+    test.after(() => server.dispose());
+    await server.revive();
+    return server;
+  }
+
+  /** Starts it again, on the same address and data. */
+  async revive() {
+    const options = { cwd: this.folder, env: { RUST_LOG: "warn" }, stdio: ["ignore", "pipe", 2] };
+    this.process = spawn(BINARY, ["serve", "--listen", this.listen, ...this.flags], options);
+    this.exited = once(this.process, "exit");
+    const firstLine = once(createInterface(this.process.stdout), "line");
+    const [line] = await Promise.race([firstLine, this.exited]);
+    assert.equal(line, `listening on ${this.url}`);
+  }
+
+  async kill(signal = "SIGKILL") {
+    this.process.kill(signal);
+    await this.exited;
+  }
+
+  async dispose() {
+    await this.kill();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  /** A Connect JSON call that must succeed, such as `call("PlayerService/CreateGuest")`. */
+  async call(method, request = {}, token = undefined) {
+    const headers = { "content-type": "application/json" };
+    if (token) headers.authorization = `Bearer ${token}`;
+    const options = { method: "POST", headers, body: JSON.stringify(request) };
+    const response = await fetch(`${this.url}/noughts.v1.${method}`, options);
+    const reply = await response.json();
+    assert.ok(response.ok, JSON.stringify(reply));
+    return reply;
+  }
+}
