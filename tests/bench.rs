@@ -4,9 +4,10 @@ use std::fs;
 
 use crate::harness::*;
 
-#[tokio::test]
-async fn it_reports_as_many_moves_as_the_server_stored() {
-    let suite = Suite::start(Layout::OneProcess);
+in_both_layouts![it_reports_as_many_moves_as_the_server_stored];
+
+async fn it_reports_as_many_moves_as_the_server_stored(layout: Layout) {
+    let suite = Suite::start(layout);
     let arguments = ["bench", "--url", &suite.url(), "--rooms", "3", "--seconds", "2", "--json"];
     let output = noughts(suite.folder.path()).args(arguments).output().unwrap();
     assert!(output.status.success(), "{output:?}");

@@ -68,3 +68,43 @@ async fn damage_is_named_and_left_as_it_is_until_the_file_is_restored() {
     suite.restart();
     assert_eq!(table.x.rooms(false).await.unwrap(), [table.room]);
 }
+
+#[tokio::test]
+async fn a_log_that_is_lost_after_a_crash_does_not_leave_an_empty_database() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let Table { x, room, .. } = suite.table().await;
+    suite.kill_all();
+
+    let path = suite.folder.path().join("noughts-data/rooms.db-wal");
+    let log = fs::read(&path).unwrap();
+    let refuses = |cause| {
+        let said = start_on(suite.folder.path(), "noughts-data");
+        assert!(said.contains(cause) && said.contains("from a backup"), "{said}");
+    };
+    fs::remove_file(&path).unwrap();
+    refuses("rooms.db lacks its latest changes");
+    fs::write(&path, "").unwrap();
+    refuses("rooms.db lacks its latest changes");
+    fs::write(&path, [&[0; 32], &log[32..]].concat()).unwrap();
+    refuses("rooms.db-wal is damaged");
+
+    fs::write(&path, log).unwrap();
+    suite.restart();
+    assert_eq!(x.latest(&room).await, room);
+}
+
+#[tokio::test]
+async fn the_kept_secret_is_neither_replaced_nor_passed_over_in_silence() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    suite.flags = vec![format!("--secret={SECRET}")];
+    suite.restart();
+    eventually(async || suite.process("gateway").log().contains("locked out").then_some(())).await;
+    suite.kill_all();
+
+    let data = suite.folder.path().join("noughts-data");
+    ["secret", "matchmaking.db"]
+        .into_iter()
+        .for_each(|name| fs::remove_file(data.join(name)).unwrap());
+    assert!(start_on(suite.folder.path(), "noughts-data").contains("secret is missing"));
+    assert!(!data.join("secret").exists());
+}

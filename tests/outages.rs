@@ -118,3 +118,16 @@ async fn a_service_with_another_secret_is_unavailable_and_the_log_says_why() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_gateway_that_is_given_its_own_address_does_not_call_itself_for_ever() {
+    let mut suite = Suite::start(Layout::FourProcesses);
+    suite.flags = vec![format!("--rooms={}", suite.url())];
+    suite.restart();
+    refused(
+        suite.visitor().raw_rooms().get_room(GetRoomRequest::default()).await,
+        ErrorReason::ServiceUnavailable,
+    );
+    eventually(async || suite.process("gateway").log().contains("check the URL").then_some(()))
+        .await;
+}

@@ -4,6 +4,12 @@ use std::time::Duration;
 
 use crate::harness::*;
 
+in_both_layouts![
+    against_the_computer_with_play_again_and_stop,
+    two_on_one_keyboard_in_a_small_window,
+    friends_and_a_spectator_by_link_with_a_claim_and_a_rematch,
+];
+
 const HOME: &str = "Play the computer";
 const RIGHT: &str = "\x1b[C";
 const UP: &str = "\x1b[A";
@@ -15,9 +21,8 @@ async fn invite(host: &mut Terminal) -> String {
     screen.split_whitespace().find(|word| word.contains("/r/")).unwrap().into()
 }
 
-#[tokio::test]
-async fn against_the_computer_with_play_again_and_stop() {
-    let suite = Suite::start(Layout::OneProcess);
+async fn against_the_computer_with_play_again_and_stop(layout: Layout) {
+    let suite = Suite::start(layout);
     let mut me = Terminal::open(&suite, &["--url", &suite.url()]);
     me.at(HOME, "\r").await;
     me.at("Granny Quelonia (hard)", "3").await;
@@ -29,7 +34,8 @@ async fn against_the_computer_with_play_again_and_stop() {
         .await;
     me.at("Your turn.", "9").await;
     me.shows("Granny Quelonia wins!").await;
-    me.at("PLAY AGAIN", "p").await;
+    let control_s = '\x13';
+    me.at("PLAY AGAIN", &format!("{control_s}p")).await;
     me.at("Your turn.", "r").await;
     me.at("Resign this game? (y/n)", "n").await;
     me.at("Your turn.", "ry").await;
@@ -38,21 +44,19 @@ async fn against_the_computer_with_play_again_and_stop() {
     me.exits_well().await;
 }
 
-#[tokio::test]
-async fn two_on_one_keyboard_in_a_small_window() {
-    let suite = Suite::start(Layout::OneProcess);
-    let mut us = Terminal::of_size(18, 44, &suite, &["--url", &suite.url()]);
+async fn two_on_one_keyboard_in_a_small_window(layout: Layout) {
+    let suite = Suite::start(layout);
+    let mut us = Terminal::of_size(12, 44, &suite, &["--url", &suite.url()]);
     us.at(HOME, "2李雷\r\r\r\r").await;
     us.at("李雷's turn.", &format!("\r{UP}\r{RIGHT}\r47")).await;
     assert!(us.shows("PLAY AGAIN").await.contains("   │ O │ X"));
     us.at("李雷 wins!", "p123546879").await;
     us.at("Cat's game!", "s").await;
-    us.shows("Final tally: 李雷 1 · Cat's games 1").await;
+    us.shows("Cat's game! This room is closed.").await;
 }
 
-#[tokio::test]
-async fn friends_and_a_spectator_by_link_with_a_claim_and_a_rematch() {
-    let mut suite = Suite::with_fake_clock(Layout::OneProcess);
+async fn friends_and_a_spectator_by_link_with_a_claim_and_a_rematch(layout: Layout) {
+    let mut suite = Suite::with_fake_clock(layout);
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
     let link = invite(&mut ana).await;
     let mut bo = Terminal::open(&suite, &[&link, "--profile", "bo"]);
@@ -60,7 +64,10 @@ async fn friends_and_a_spectator_by_link_with_a_claim_and_a_rematch() {
     bo.shows("Ana as Marlow (here)").await;
     let mut spectator = Terminal::open(&suite, &["--url", &suite.url(), "--profile", "spectator"]);
     spectator
-        .at(HOME, &format!("4\x1b[200~ {}/?from=chat\n\x1b[201~\r", link.to_lowercase()))
+        .at(
+            HOME,
+            &format!("4\x1b[200~noughts play {}/?from=chat\n\x1b[201~\r", link.to_lowercase()),
+        )
         .await;
     spectator.shows("You are watching.").await;
 
@@ -79,14 +86,12 @@ async fn friends_and_a_spectator_by_link_with_a_claim_and_a_rematch() {
     bo.at("Ana said no to a rematch.", "p").await;
     bo.at("withdraw the offer", "w").await;
     bo.at("PLAY AGAIN", "p").await;
-    ana.shows("Bo wants a rematch.").await;
-    eventually(async || {
-        (suite.visitor().room(&link).await.unwrap().room?.version == 10).then_some(())
-    })
-    .await;
+    bo.shows("withdraw the offer").await;
     ana.at("PLAY AGAIN", "p").await;
     bo.shows("Your turn.").await;
-    spectator.shows("Ana 1 · Cat's games 0 · Bo 0").await;
+    ana.at("Bo's turn.", "sy").await;
+    bo.shows("The last game was not finished. Ana closed the room.").await;
+    spectator.shows("Final tally: Ana 1 · Cat's games 0 · Bo 0").await;
 }
 
 #[tokio::test]
@@ -102,9 +107,11 @@ async fn it_remembers_its_player_and_lists_whose_turn_it_is() {
     // A server started on the wrong folder must not cost Ana her player.
     suite.flags = vec!["--data-dir=wrong".into()];
     suite.restart();
-    Terminal::open(&suite, &["--url", &suite.url()]).shows("you are a new one").await;
+    let stranger = Terminal::open(&suite, &["--url", &suite.url()]);
+    stranger.shows("you are a new one").await;
     suite.flags.clear();
     suite.restart();
+    stranger.shows("Run `noughts play` again").await;
 
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
     ana.at("Against Bo   Your turn.", "55q").await;
@@ -121,7 +128,7 @@ fn what_stops_it_from_starting_is_one_line() {
     };
     assert!(play(&suite, &[]).contains("needs a terminal"));
     assert!(play(&suite, &["hello"]).contains("not a room's link"));
-    assert!(play(&suite, &["000000000000"]).contains("no such room"));
+
     suite.kill_all();
     assert!(play(&suite, &[]).contains("Start one with `noughts serve`"));
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hdrhistogram::Histogram;
 use indicatif::{ProgressBar, ProgressStyle};
-use noughts_client::Error;
+pub use noughts_client::Error;
 use serde::Serialize;
 use tokio::{
     sync::mpsc,

@@ -1,6 +1,6 @@
 //! The event loop: keys, streams and replies change the state, and the state is drawn.
 
-use std::{future::pending, io, time::Duration};
+use std::{collections::VecDeque, future::pending, time::Duration};
 
 use crossterm::event::{Event, EventStream, KeyCode, KeyModifiers};
 use futures_util::{FutureExt, StreamExt, future::BoxFuture};
@@ -18,8 +18,10 @@ use crate::{
     session::Session,
 };
 
-/// Keys typed during a call this short are kept for the screen that follows it.
-const TYPE_AHEAD: Duration = Duration::from_millis(500);
+const SLOW: Duration = Duration::from_millis(500);
+/// Keys typed during a call are kept for the screen that follows it. After this long they were more
+/// likely impatience than moves.
+const TYPE_AHEAD: Duration = Duration::from_secs(10);
 /// For countdowns, and for noticing that a call is slow.
 const REDRAW: Duration = Duration::from_millis(250);
 
@@ -31,6 +33,8 @@ pub(crate) struct App {
     inbox: Option<Watch<WatchInboxResponse>>,
     watch: Option<Watch<WatchRoomResponse>>,
     call: Option<(Instant, BoxFuture<'static, Result<Outcome, Error>>)>,
+    /// Keys that wait for the call to end.
+    typed: VecDeque<Event>,
     notice: Option<String>,
 }
 
@@ -44,6 +48,7 @@ impl App {
             inbox: Some(session.client.watch_inbox()),
             watch: None,
             call: None,
+            typed: VecDeque::new(),
             notice: session.warning.take(),
             session,
         };
@@ -53,57 +58,66 @@ impl App {
         app
     }
 
-    pub(crate) async fn run(mut self, terminal: &mut DefaultTerminal) -> io::Result<()> {
+    pub(crate) async fn run(mut self, terminal: &mut DefaultTerminal) -> Result<(), Error> {
         let (mut events, mut redraws) = (EventStream::new(), interval(REDRAW));
         loop {
-            terminal.draw(|frame| self.draw(frame))?;
-            let reads_keys = self.call.is_none() || self.call_is_slow();
+            while self.call.is_none()
+                && let Some(event) = self.typed.pop_front()
+            {
+                match self.intent_of(&event) {
+                    Some(Intent::Quit) => return Ok(()),
+                    Some(intent) => self.follow(intent),
+                    None => {}
+                }
+            }
+            terminal.draw(|frame| self.draw(frame)).map_err(Error::Terminal)?;
             tokio::select! {
-                event = events.next(), if reads_keys => {
-                    let Some(event) = event.transpose()? else { return Ok(()) };
-                    match self.intent_of(&event) {
-                        Some(Intent::Quit) => return Ok(()),
-                        Some(intent) => self.follow(intent),
-                        None => {}
-                    }
-                }
-                outcome = or_never(self.call.as_mut().map(|(_, call)| call)) => {
-                    self.call = None;
-                    match outcome {
-                        Ok(outcome) => self.on_outcome(outcome),
-                        Err(error) => self.notice = Some(error.to_string()),
-                    }
-                }
-                heard = hear(&mut self.inbox) => match heard {
-                    Ok(update) => self.home.on_update(update),
-                    Err(error) => self.notice = Some(error.to_string()),
+                event = events.next() => match event.transpose().map_err(Error::Terminal)? {
+                    Some(event) if !is_interrupt(&event) => self.on_event(event),
+                    _ => return Ok(()),
                 },
+                outcome = or_never(self.call.as_mut().map(|(_, call)| call)) => self.on_reply(outcome),
+                // The inbox is refused only if the server has stopped knowing the player.
+                heard = hear(&mut self.inbox) => self.home.on_update(heard.map_err(Error::Forgotten)?),
                 heard = hear(&mut self.watch) => self.on_room_update(heard),
                 _ = redraws.tick() => {}
             }
         }
     }
 
-    fn call_is_slow(&self) -> bool {
-        self.call.as_ref().is_some_and(|(started, _)| started.elapsed() > TYPE_AHEAD)
+    fn call_has_taken(&self, duration: Duration) -> bool {
+        self.call.as_ref().is_some_and(|(started, _)| started.elapsed() > duration)
+    }
+
+    fn on_event(&mut self, event: Event) {
+        if self.call_has_taken(SLOW)
+            && event.as_key_press_event().is_some_and(|key| key.code.is_esc())
+        {
+            self.typed.clear();
+            self.show(None);
+        } else {
+            self.typed.push_back(event);
+        }
+    }
+
+    fn on_reply(&mut self, outcome: Result<Outcome, Error>) {
+        if self.call_has_taken(TYPE_AHEAD) {
+            self.typed.clear();
+        }
+        self.call = None;
+        match outcome {
+            Ok(outcome) => self.on_outcome(outcome),
+            Err(error) => self.notice = Some(error.to_string()),
+        }
     }
 
     fn intent_of(&mut self, event: &Event) -> Option<Intent> {
-        let key = event.as_key_press_event();
-        if key.is_some_and(|key| {
-            key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL
-        }) {
-            return Some(Intent::Quit);
-        }
-        if self.call.is_some() {
-            return key?.code.is_esc().then_some(Intent::Home);
-        }
-        if key.is_some() {
+        if event.is_key_press() {
             self.notice = None;
         }
         match &mut self.screen {
             Some(screen) => screen.on_event(event),
-            None => self.home.on_key(key?),
+            None => self.home.on_key(screens::plain_key(event)?),
         }
     }
 
@@ -182,11 +196,9 @@ impl App {
     fn draw(&mut self, frame: &mut Frame) {
         let is_cut_off = self.home.is_cut_off()
             || matches!(&self.screen, Some(Screen::Table(table)) if table.is_cut_off());
-        let notice = match &self.notice {
-            _ if is_cut_off => Some("The server is out of reach. Reconnecting…"),
-            _ if self.call_is_slow() => Some("Waiting for the server… Esc gives up."),
-            notice => notice.as_deref(),
-        };
+        let notice = (self.call_has_taken(SLOW).then_some("Waiting for the server… Esc gives up."))
+            .or(self.notice.as_deref())
+            .or(is_cut_off.then_some("The server is out of reach. Reconnecting…"));
         let chrome = Chrome {
             name: &self.session.player.name,
             server: &self.session.client.address(),
@@ -199,6 +211,11 @@ impl App {
             None => self.home.draw(frame, body),
         }
     }
+}
+
+fn is_interrupt(event: &Event) -> bool {
+    let key = event.as_key_press_event();
+    key.is_some_and(|key| key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL)
 }
 
 /// The next update. A stream that is over is put away, and then says nothing more.

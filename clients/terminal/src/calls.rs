@@ -5,7 +5,10 @@ use noughts_client::{
     v1::{ErrorReason, GetInviteResponse, Opponent, Player, Room},
 };
 
-use crate::{Error, session::Session};
+use crate::{
+    Error,
+    session::{Session, reach},
+};
 
 #[derive(Clone)]
 pub(crate) enum Call {
@@ -91,7 +94,7 @@ async fn open(link: RoomLink, session: Session) -> Result<Outcome, Error> {
     match link.server.filter(|server| *server != session.client.address()) {
         None => Ok(Outcome::Invite(session.client.invite(&link.room_id).await?.into())),
         Some(server) => {
-            let session = Session::open(&server, session.profile).await?;
+            let session = Session::open(reach(&server).await?, session.profile).await?;
             let invite = session.client.invite(&link.room_id).await?;
             Ok(Outcome::InviteElsewhere(session.into(), invite.into()))
         }

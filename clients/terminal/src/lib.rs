@@ -22,12 +22,14 @@ use crate::{app::App, calls::Outcome, profile::Profile, session::Session};
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
-        "No server answers at {0}. Start one with `noughts serve` (in the source folder, \
+        "No server answers at {address}. {why} Start one with `noughts serve` (in the source folder, \
          `cargo run --release`), or name another with --url."
     )]
-    NoServer(String),
+    NoServer { address: String, why: String },
     #[error(transparent)]
     Client(#[from] noughts_client::Error),
+    #[error("The server no longer knows your player. {0} Run `noughts play` again to go on.")]
+    Forgotten(noughts_client::Error),
     #[error("A profile's name can have only letters, digits, hyphens and underscores.")]
     ProfileName,
     #[error("This needs a terminal. Run it without redirecting its input or output.")]
@@ -43,14 +45,16 @@ pub enum Error {
 pub async fn run(link: Option<&str>, url: &str, profile: &str) -> Result<(), Error> {
     let link = link.map(str::parse::<RoomLink>).transpose()?;
     let address = link.as_ref().and_then(|link| link.server.as_deref()).unwrap_or(url);
-    let session = Session::open(address, Profile::named(profile)?).await?;
+    let profile = Profile::named(profile)?;
+    let visitor = session::reach(address).await?;
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Error::NoTerminal);
+    }
+    let session = Session::open(visitor, profile).await?;
     let opening = match link {
         Some(link) => Some(Outcome::Invite(Box::new(session.client.invite(&link.room_id).await?))),
         None => None,
     };
-    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Err(Error::NoTerminal);
-    }
 
     let mut terminal = ratatui::try_init().map_err(Error::Terminal)?;
     // A terminal without it delivers a paste as keys, which works too.
@@ -58,5 +62,5 @@ pub async fn run(link: Option<&str>, url: &str, profile: &str) -> Result<(), Err
     let ended = App::new(session, opening).run(&mut terminal).await;
     let _ = execute!(io::stdout(), DisableBracketedPaste);
     ratatui::restore();
-    ended.map_err(Error::Terminal)
+    ended
 }

@@ -23,15 +23,22 @@ pub(crate) struct Session {
     pub warning: Option<String>,
 }
 
+/// A visitor to a server that has just answered.
+pub(crate) async fn reach(address: &str) -> Result<Client, Error> {
+    let visitor = Client::new(address)?;
+    match visitor.with_patience(FIRST_CONTACT).server_info().await {
+        Ok(_) => Ok(visitor),
+        Err(noughts_client::Error::Unavailable(why)) => {
+            Err(Error::NoServer { address: visitor.address(), why })
+        }
+        Err(other) => Err(other.into()),
+    }
+}
+
 impl Session {
     /// Comes back as the remembered player, or else as a new guest.
-    pub(crate) async fn open(address: &str, profile: Profile) -> Result<Self, Error> {
-        let visitor = Client::new(address)?;
-        let address = visitor.address();
-        match visitor.with_patience(FIRST_CONTACT).server_info().await {
-            Err(noughts_client::Error::Unavailable(_)) => return Err(Error::NoServer(address)),
-            answer => drop(answer?),
-        }
+    pub(crate) async fn open(patient: Client, profile: Profile) -> Result<Self, Error> {
+        let (visitor, address) = (patient.with_patience(FIRST_CONTACT), patient.address());
 
         let kept = profile.tokens(&address);
         let mut tokens = kept.as_deref().unwrap_or_default().to_vec();
@@ -48,14 +55,14 @@ impl Session {
                 (guest.player.unwrap_or_default(), guest.token)
             }
         };
-        let client = visitor.with_token(&token)?;
+        let client = patient.with_token(&token)?;
         // Refused tokens stay, in case the server was only started with the wrong data or secret.
         tokens.insert(0, token);
         tokens.truncate(MOST_TOKENS_KEPT);
         if let Err(error) = kept.and_then(|_| profile.keep(&address, &tokens)) {
             warning = Some(format!("Your player cannot be remembered after you quit: {error}."));
         }
-        Ok(Self { characters: client.characters().await?, client, profile, player, warning })
+        Ok(Self { characters: visitor.characters().await?, client, profile, player, warning })
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use noughts_client::v1::{EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Seat};
+use noughts_client::v1::{
+    EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Seat, room_event::Kind,
+};
 
 /// A room as one player sees it.
 #[derive(Clone, Copy)]
@@ -63,11 +65,26 @@ impl<'a> View<'a> {
     pub(crate) fn status(self) -> String {
         let result = self.room.game.as_ref().and_then(|game| game.result.as_ref());
         match (self.room.status(), result) {
-            (RoomStatus::Closed, _) => "This room is closed.".into(),
+            (RoomStatus::Closed, None) => self.closing(),
+            (RoomStatus::Closed, Some(result)) => {
+                format!("{} {}", self.result(result), self.closing())
+            }
             (RoomStatus::Waiting, _) => "Waiting for a friend to join.".into(),
             (_, Some(result)) => self.result(result),
             _ if self.you() == Some(self.turn()) => "Your turn.".into(),
             _ => format!("{}'s turn.", self.name(self.turn())),
+        }
+    }
+
+    fn closing(self) -> String {
+        match self.room.last_event.as_ref().and_then(|event| event.kind.as_ref()) {
+            Some(Kind::RoomClosed(closed)) if closed.mark() == Mark::Unspecified => {
+                "The room closed, since nobody played for too long.".into()
+            }
+            Some(Kind::RoomClosed(closed)) if !self.holds(closed.mark()) => {
+                format!("{} closed the room.", self.name(closed.mark()))
+            }
+            _ => "This room is closed.".into(),
         }
     }
 
@@ -79,6 +96,7 @@ impl<'a> View<'a> {
             format!("{} wins!", self.name(winner))
         };
         match result.reason() {
+            EndReason::Abandoned => "The last game was not finished.".into(),
             EndReason::BoardFull => "Cat's game!".into(),
             EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
             EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),

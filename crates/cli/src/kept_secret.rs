@@ -8,18 +8,20 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 use noughts_service::Secrets;
-use noughts_store::{OpenError, create_folder, database_path, sync_folder};
+use noughts_store::{OpenError, create_folder, has_been_used, sync_folder};
 use tempfile::NamedTempFile;
+
+const FILE_NAME: &str = "secret";
 
 /// Reads the secret in the data folder, making one only if there are no players whom a new one would
 /// lock out.
 pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
     create_folder(data_dir)?;
-    let path = data_dir.join("secret");
+    let path = data_dir.join(FILE_NAME);
     let (shown, mend) =
         (path.display(), "restore it from a backup, or give the secret with --secret");
     if !path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
-        if database_path(data_dir, "matchmaking").exists() {
+        if has_been_used(data_dir) {
             bail!("{shown} is missing, and a new secret would lock every player out; {mend}");
         }
         create(data_dir, &path).map_err(|error| OpenError::from_io(data_dir, &error))?;
@@ -30,6 +32,19 @@ pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
     text.filter(|text| !text.contains('\0'))
         .and_then(|text| text.parse().ok())
         .ok_or_else(|| anyhow!("{shown} is damaged; {mend}"))
+}
+
+/// Leaving the kept secret out is how it is retired, but more often it has been forgotten.
+pub(crate) fn warn_if_left_out(data_dir: &Path, given: &Secrets) {
+    let path = data_dir.join(FILE_NAME);
+    let kept = fs::read_to_string(&path).ok().and_then(|text| text.parse().ok());
+    if kept.is_some_and(|kept| !given.accepts_all_of(&kept)) {
+        let path = path.display();
+        tracing::warn!(
+            "--secret leaves out the one in {path}, so players from before are locked out; \
+             add it after a comma to keep them, or delete that file"
+        );
+    }
 }
 
 /// The file appears whole or not at all, readable only by its owner.

@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use crate::args::{BenchFlags, Command, PlayFlags};
 
@@ -42,10 +42,14 @@ async fn run(command: Command) -> Result<()> {
 
 async fn bench(BenchFlags { url, rooms, seconds, json }: BenchFlags) -> Result<()> {
     process::allow_many_connections();
-    let report =
-        noughts_bench::run(&url, rooms, Duration::from_secs(seconds.into())).await.with_context(
-            || format!("cannot load {url}; check that `noughts serve` is running there"),
-        )?;
+    let report = noughts_bench::run(&url, rooms, Duration::from_secs(seconds.into()))
+        .await
+        .map_err(|error| match error {
+            noughts_bench::Error::Unavailable(why) => {
+                anyhow!("{why} Check that `noughts serve` is running at {url}.")
+            }
+            other => other.into(),
+        })?;
     let text = if json {
         serde_json::to_string(&report)?
     } else {

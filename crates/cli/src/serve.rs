@@ -50,6 +50,7 @@ async fn serve_all(port: Port, config: &Config) -> Result<()> {
     };
     let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
 
+    warn_of_likely_mistakes(config);
     port.announce();
     tracing::info!("to play, open {0} in a browser, or run `noughts play --url {0}`", port.url);
     port.serve(gateway).await;
@@ -59,7 +60,8 @@ async fn serve_all(port: Port, config: &Config) -> Result<()> {
 
 async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> {
     let secrets = config.secrets.clone().context(
-        "services that run apart need a secret; give each the same --secret, such as one from `openssl rand -hex 32`",
+        "services that run apart need a secret; give each the same --secret: the one in the data \
+         folder's `secret` file if there is one, or else one from `openssl rand -hex 32`",
     )?;
     let settings = settings(config, secrets, "http://127.0.0.1:8080");
     let link = |name, urls: &Option<Vec<Uri>>| {
@@ -94,12 +96,24 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
                 opponent()?,
             )
             .await?;
+            warn_of_likely_mistakes(config);
             port.serve_backend(service.handler()).await;
             service.stop().await;
         }
         Service::Opponent => port.serve_backend(noughts_opponent::start(&settings).await).await,
     }
     Ok(())
+}
+
+fn warn_of_likely_mistakes(config: &Config) {
+    if let Some(given) = &config.secrets {
+        kept_secret::warn_if_left_out(&config.data_dir, given);
+    }
+    if config.claim_after >= config.close_after {
+        tracing::warn!(
+            "no win can be claimed, since --claim-after is no shorter than --close-after"
+        );
+    }
 }
 
 fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {

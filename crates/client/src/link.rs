@@ -7,7 +7,7 @@ use crate::Error;
 /// A room's link or bare id, as a person pasted it.
 ///
 /// ```
-/// let link: noughts_client::RoomLink = "https://example.com/r/01ab-23cd-45ef?from=chat".parse()?;
+/// let link: noughts_client::RoomLink = "Come and play? https://example.com/r/01ab-23cd-45ef?from=chat :)".parse()?;
 /// assert_eq!(link.server.as_deref(), Some("https://example.com"));
 /// assert_eq!(link.room_id, "01AB23CD45EF");
 /// # Ok::<(), noughts_client::Error>(())
@@ -25,6 +25,9 @@ impl FromStr for RoomLink {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        // The link may come with the rest of its message.
+        let is_link = |word: &&str| word.contains('/') && word.parse::<RoomId>().is_ok();
+        let text = text.split_whitespace().find(is_link).unwrap_or(text);
         let id: RoomId = text.parse().map_err(|_| {
             Error::Invalid(
                 "That is not a room's link. One ends in /r/ and 12 letters and digits.".into(),

@@ -1,7 +1,7 @@
 //! Reading rooms and playing in them.
 //!
-//! A command takes the room as the player saw it, and is meant for that moment. If the game has moved
-//! on since, it is refused as `StaleRequest`, and never lands on a board that the player has not seen.
+//! A command takes the room as the player saw it. A move is meant for that very board, and the other
+//! commands for that game. One that comes too late is refused as `StaleRequest`.
 
 use crate::{
     Client, Error,
@@ -39,7 +39,7 @@ impl Client {
     }
 
     /// Plays the move that follows those in `seen`, the room as the player saw it. If the game has
-    /// moved on since, this and the other commands are refused as `StaleRequest`.
+    /// moved on since, it is refused as `StaleRequest`.
     pub async fn make_move(&self, seen: &Room, square: i32) -> Result<Room, Error> {
         let (room_id, game_number, game) = target(seen)?;
         let (r#move, move_number) =
@@ -48,7 +48,7 @@ impl Client {
         required(rpc!(self, RoomServiceClient::make_move, request).await?.room)
     }
 
-    /// Gives up the game; on a shared device, for the side to move in `seen`.
+    /// Gives up the game in `seen`; on a shared device, for the side to move there.
     pub async fn resign(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, game) = target(seen)?;
         let mark = if seen.mode() == RoomMode::SharedDevice {

@@ -17,8 +17,8 @@ use tonic::{Status, body::Body};
 
 use crate::{Handler, Request, Shutdown, call, frame, handler};
 
-/// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A unary
-/// call that is under way at shutdown finishes.
+/// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A call
+/// whose response has not begun by then is left to finish.
 pub fn cut_off(inner: Handler, shutdown: Shutdown) -> Handler {
     handler(move |request: Request| {
         let (inner, shutdown) = (inner.clone(), shutdown.clone());
@@ -61,7 +61,7 @@ struct Limited {
     body: Body,
     deadline: Option<Instant>,
     shutdown: Shutdown,
-    /// Made when the body first has to wait, which a unary reply never does.
+    /// Made when the body first has to wait, which a unary reply seldom does.
     cutoff: Option<BoxFuture<'static, Status>>,
 }
 

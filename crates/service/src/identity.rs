@@ -16,14 +16,31 @@ pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
 /// Lets a link tell a refusal of its key from a refusal of the player's token.
 pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
 
-/// One for each secret, in order.
-pub(crate) fn service_keys(secrets: &Secrets) -> Vec<HeaderValue> {
-    let header = |key| {
-        let mut value = header_value(&BASE64_URL_SAFE_NO_PAD.encode(key));
-        value.set_sensitive(true);
-        value
-    };
-    secrets.derive("noughts service key").map(header).collect()
+/// What one service shows to another: a key for each secret, in order.
+#[derive(Clone)]
+pub struct ServiceKeys(Arc<[HeaderValue]>);
+
+impl ServiceKeys {
+    pub fn new(secrets: &Secrets) -> Self {
+        let header = |key| {
+            let mut value = header_value(&BASE64_URL_SAFE_NO_PAD.encode(key));
+            value.set_sensitive(true);
+            value
+        };
+        Self(secrets.derive("noughts service key").map(header).collect())
+    }
+
+    pub(crate) fn first(&self) -> HeaderValue {
+        self.0[0].clone()
+    }
+
+    /// Whether a request comes from a service of this deployment.
+    pub fn are_shown_in(&self, headers: &HeaderMap) -> bool {
+        let is_ours = |shown: &HeaderValue| {
+            self.0.iter().any(|key| key.as_bytes().ct_eq(shown.as_bytes()).into())
+        };
+        headers.get(KEY).is_some_and(is_ours)
+    }
 }
 
 fn header_value(printable: &str) -> HeaderValue {
@@ -38,10 +55,9 @@ pub fn set_caller(headers: &mut HeaderMap, player: PlayerId) {
 /// Serves `routes` to callers who have the service key, and gRPC health to anyone.
 pub async fn behind_the_gateway(routes: Routes, secrets: &Secrets) -> Handler {
     let inner = routes_handler(with_health(routes, []).await);
-    let keys: Arc<[_]> = service_keys(secrets).into();
+    let keys = ServiceKeys::new(secrets);
     handler(move |request: Request| {
-        let shown = request.headers().get(KEY).map_or(&[][..], HeaderValue::as_bytes);
-        let admitted = keys.iter().any(|key| key.as_bytes().ct_eq(shown).into())
+        let admitted = keys.are_shown_in(request.headers())
             || request.uri().path().starts_with("/grpc.health.v1.Health/");
         let inner = inner.clone();
         async move { Ok(if admitted { call(inner, request).await } else { key_refused() }) }

@@ -23,7 +23,7 @@ use tonic::{Status, body::Body, service::Routes};
 use tower::{ServiceExt, util::BoxCloneSyncService};
 
 pub use cutoff::cut_off;
-pub use identity::{CallerExt, behind_the_gateway, set_caller};
+pub use identity::{CallerExt, ServiceKeys, behind_the_gateway, set_caller};
 pub use link::Link;
 pub use listen::serve;
 pub use secret::{SecretTooShort, Secrets};

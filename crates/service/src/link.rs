@@ -49,7 +49,7 @@ impl Link {
     }
 
     fn new(route: Route, secrets: &Secrets) -> Self {
-        let key = identity::service_keys(secrets).swap_remove(0);
+        let key = identity::ServiceKeys::new(secrets).first();
         Self { route, key, patience: Duration::from_secs(5) }
     }
 

@@ -41,8 +41,8 @@ enum Failure {
     Silent,
     #[error("it refused the service key; give every service the same --secret")]
     KeyRefused,
-    #[error("it is not that service; check the URL")]
-    OtherService,
+    #[error("it does not know the method; check the URL, or finish the upgrade")]
+    UnknownMethod,
 }
 
 impl Replicas {
@@ -94,7 +94,7 @@ impl Replica {
         if response.headers().contains_key(KEY_REFUSED) {
             Err(Failure::KeyRefused)
         } else if unimplemented || !response.status().is_success() {
-            Err(Failure::OtherService)
+            Err(Failure::UnknownMethod)
         } else {
             Ok(response.map(|body| Body::new(Relay::new(body))))
         }

@@ -22,6 +22,14 @@ impl Secrets {
         BASE64_URL_SAFE_NO_PAD.encode(rand::rng().random::<[u8; 32]>())
     }
 
+    /// Whether whatever `other` has signed is accepted by these.
+    pub fn accepts_all_of(&self, other: &Self) -> bool {
+        const PURPOSE: &str = "noughts comparison";
+        other
+            .derive(PURPOSE)
+            .all(|theirs| self.derive(PURPOSE).any(|ours| ours.as_ref() == theirs.as_ref()))
+    }
+
     /// A key for `purpose` from each secret, in order; there is at least one.
     pub(crate) fn derive(&self, purpose: &'static str) -> impl Iterator<Item = hmac::Tag> {
         self.0.iter().map(move |secret| hmac::sign(secret, purpose.as_bytes()))

@@ -3,7 +3,8 @@
 use std::{path::Path, time::Duration};
 
 use sqlx::{
-    ConnectOptions, Connection, SqlStr, SqliteConnection, SqlitePool, SqliteTransaction,
+    AssertSqlSafe, ConnectOptions, Connection, SqlStr, SqliteConnection, SqlitePool,
+    SqliteTransaction,
     migrate::{Migration, MigrationType, Migrator},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -44,6 +45,8 @@ impl Database {
             claim.install(&draft)?;
         }
 
+        claim.check_log()?;
+
         let path = claim.database.clone();
         let failed = |error| OpenError::from_sqlx(&path, &error);
         let mut writer =
@@ -53,9 +56,7 @@ impl Database {
             .run(&mut writer)
             .await
             .map_err(|error| OpenError::from_migration(&path, &error))?;
-        claim.record_existence()?;
-        // Finds another program's lock now, rather than at the first move.
-        begin(&mut writer).await.map_err(failed)?.commit().await.map_err(failed)?;
+        count_start(&mut writer, &mut claim).await?;
 
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
@@ -134,6 +135,22 @@ async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), Ope
         }
     }
     Ok(())
+}
+
+/// A young database has all its rows in its log, and without that would open as an empty one. The
+/// count goes into the log too, so its loss shows. As a write, it also finds another program's lock
+/// now rather than at the first move.
+async fn count_start(writer: &mut SqliteConnection, claim: &mut Claim) -> Result<(), OpenError> {
+    let failed = |error| OpenError::from_sqlx(&claim.database, &error);
+    let starts: i32 =
+        sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *writer).await.map_err(failed)?;
+    if starts < claim.starts() {
+        return Err(OpenError::Outdated { path: claim.database.clone(), trace: claim.lock_path() });
+    }
+    let starts = starts.saturating_add(1);
+    let count = AssertSqlSafe(format!("PRAGMA user_version = {starts}"));
+    sqlx::query(count).execute(writer).await.map_err(failed)?;
+    claim.record_start(starts)
 }
 
 #[cfg(test)]

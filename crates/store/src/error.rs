@@ -26,6 +26,11 @@ pub enum OpenError {
         "{path} is missing; restore it from a backup, or delete {trace} to start again without it"
     )]
     Missing { path: PathBuf, trace: PathBuf },
+    #[error(
+        "{path} lacks its latest changes, as when its -wal file is lost; restore the data folder \
+         from a backup, or delete {trace} to go on without them"
+    )]
+    Outdated { path: PathBuf, trace: PathBuf },
 }
 
 impl OpenError {

@@ -3,7 +3,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Write},
+    io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
@@ -12,9 +12,15 @@ use crate::OpenError;
 /// One page, of the smallest size that SQLite allows.
 const SMALLEST_DATABASE: u64 = 512;
 
-/// Where a service keeps its database.
-pub fn database_path(folder: &Path, service: &str) -> PathBuf {
-    folder.join(format!("{service}.db"))
+/// Whether any service has ever kept data in the folder.
+pub fn has_been_used(folder: &Path) -> bool {
+    let is_ours = |path: &Path| path.extension().is_some_and(|kind| kind == "db" || kind == "lock");
+    let mut paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.any(|path| is_ours(&path) && has_content(&path))
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
 /// Makes the data folder if it is missing, for its owner's eyes only.
@@ -50,8 +56,8 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
 
 /// The sole right to one database, until this is dropped or the process ends.
 ///
-/// The lock file is empty until the database has been made. After that it is the evidence that a
-/// missing database was lost, rather than never there.
+/// The lock file is empty until the database has been made, and then counts its starts, as the
+/// database does itself. That is the evidence that a database or its log was lost.
 pub(crate) struct Claim {
     lock: File,
     pub(crate) database: PathBuf,
@@ -60,10 +66,16 @@ pub(crate) struct Claim {
 impl Claim {
     pub(crate) fn take(folder: &Path, service: &str) -> Result<Self, OpenError> {
         create_folder(folder)?;
-        let database = database_path(folder, service);
+        let database = folder.join(format!("{service}.db"));
         let path = database.with_extension("lock");
         let unwritable = |error| OpenError::from_io(&path, &error);
-        let lock = File::options().create(true).append(true).open(&path).map_err(unwritable)?;
+        let lock = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .map_err(unwritable)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { lock, database }),
             Err(TryLockError::WouldBlock) => Err(OpenError::InUse(database)),
@@ -81,8 +93,8 @@ impl Claim {
             Ok(_) => Ok(true),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let traces = ["lock", "db-wal"].map(|kind| self.database.with_extension(kind));
-                let has_content = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
-                match traces.into_iter().find(has_content) {
+
+                match traces.into_iter().find(|trace| has_content(trace)) {
                     Some(trace) => Err(OpenError::Missing { path: self.database.clone(), trace }),
                     None => Ok(false),
                 }
@@ -106,15 +118,35 @@ impl Claim {
             .map_err(|error| OpenError::from_io(&self.database, &error))
     }
 
-    pub(crate) fn record_existence(&mut self) -> Result<(), OpenError> {
-        let mut record = || {
-            if self.lock.metadata()?.len() == 0 {
-                self.lock
-                    .write_all(b"The database of this name has been made, and must be here.\n")?;
-                self.lock.sync_all()?;
+    /// How many times the database is known to have been opened.
+    pub(crate) fn starts(&self) -> i32 {
+        let note = io::read_to_string(&self.lock).unwrap_or_default();
+        note.trim().parse().unwrap_or(0)
+    }
+
+    /// Call this once the database has committed the same number.
+    pub(crate) fn record_start(&mut self, starts: i32) -> Result<(), OpenError> {
+        // Of one width, so that it replaces the last note without the file ever being empty.
+        let note = format!("{starts:>10}\n");
+        (self.lock.rewind())
+            .and_then(|()| self.lock.write_all(note.as_bytes()))
+            .and_then(|()| self.lock.sync_all())
+            .map_err(|error| OpenError::from_io(&self.lock_path(), &error))
+    }
+
+    pub(crate) fn lock_path(&self) -> PathBuf {
+        self.database.with_extension("lock")
+    }
+
+    /// SQLite would take a log with a damaged header for an empty one, and write over it.
+    pub(crate) fn check_log(&self) -> Result<(), OpenError> {
+        const MAGIC: [u8; 3] = [0x37, 0x7f, 0x06];
+        let (path, mut start) = (self.database.with_extension("db-wal"), MAGIC);
+        match File::open(&path).and_then(|mut log| log.read_exact(&mut start)) {
+            Ok(()) if start != MAGIC => {
+                Err(OpenError::damaged(&path, "it is not a write-ahead log"))
             }
-            Ok(())
-        };
-        record().map_err(|error| OpenError::from_io(&self.database.with_extension("lock"), &error))
+            _ => Ok(()),
+        }
     }
 }

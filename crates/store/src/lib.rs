@@ -6,4 +6,4 @@ mod files;
 
 pub use database::{Database, begin};
 pub use error::{OpenError, StoreError};
-pub use files::{create_folder, database_path, sync_folder};
+pub use files::{create_folder, has_been_used, sync_folder};

@@ -9,7 +9,7 @@ use http::{
 use http_body_util::Full;
 use noughts_proto::{METHODS, PlayerId, v1::ErrorReason};
 use noughts_service::{
-    Link, Request, Response, Secrets, Tokens, frame,
+    Link, Request, Response, Secrets, ServiceKeys, Tokens, frame,
     message::{self, Encoding},
     set_caller,
 };
@@ -26,6 +26,7 @@ const PASSED_ON: [HeaderName; 3] = [CONTENT_TYPE, TE, HeaderName::from_static("g
 pub(crate) struct Forwarder {
     routes: HashMap<&'static str, Route>,
     tokens: Tokens,
+    service_keys: ServiceKeys,
 }
 
 struct Route {
@@ -52,7 +53,11 @@ impl Forwarder {
             let link = if method.streams { streams } else { calls };
             (method.path, Route { link: link.clone(), open: method.open })
         });
-        Self { routes: routes.collect(), tokens: Tokens::new(secrets) }
+        Self {
+            routes: routes.collect(),
+            tokens: Tokens::new(secrets),
+            service_keys: ServiceKeys::new(secrets),
+        }
     }
 
     pub(crate) async fn forward(&self, request: Request) -> Result<Response, Status> {
@@ -60,6 +65,8 @@ impl Forwarder {
         let route = self
             .routes
             .get(head.uri.path())
+            // A gateway that was given its own address as a service's would call itself for ever.
+            .filter(|_| !self.service_keys.are_shown_in(&head.headers))
             .ok_or_else(|| Status::unimplemented("This server has no such method."))?;
         let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
         let message = frame::envelope(0, &message::read_enveloped(body, encoding).await?);

@@ -27,8 +27,12 @@ impl Name {
         let text =
             text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
         let name = ComposingNormalizerBorrowed::new_nfc().normalize(text);
-        if name.len() > MOST_BYTES || name.graphemes(true).count() > MOST_GRAPHEMES {
+        if name.graphemes(true).count() > MOST_GRAPHEMES {
             Err(format!("A name can be at most {MOST_GRAPHEMES} characters long."))
+        } else if name.len() > MOST_BYTES {
+            Err(format!(
+                "A name can take up at most {MOST_BYTES} bytes. Use fewer emoji or accents."
+            ))
         } else if name.chars().any(disturbs_other_text) {
             Err("A name cannot contain control characters or change the direction of text.".into())
         } else if !name.chars().any(is_visible) {

@@ -44,8 +44,7 @@ impl ChoreQueue {
 
     async fn lease_forever(&self, rooms: &Rooms) {
         loop {
-            let pause = self.lease(rooms).await.unwrap_or(LEASE);
-            sleep(pause.min(LOOK_INTERVAL)).await;
+            sleep(self.lease(rooms).await.map_or(LEASE, |pause| pause.min(LOOK_INTERVAL))).await;
         }
     }
 

@@ -7,7 +7,7 @@ mod paste;
 mod table;
 mod text_field;
 
-use crossterm::event::Event;
+use crossterm::event::{Event, KeyEvent, KeyModifiers};
 use noughts_client::v1::{GetInviteResponse, Room};
 use ratatui::{
     Frame,
@@ -45,7 +45,7 @@ pub(crate) enum Screen {
 
 impl Screen {
     pub(crate) fn on_event(&mut self, event: &Event) -> Option<Intent> {
-        let key = event.as_key_press_event();
+        let key = plain_key(event);
         match self {
             Self::Table(table) => table.on_key(key?),
             _ if key.is_some_and(|key| key.code.is_esc()) => Some(Intent::Home),
@@ -74,6 +74,13 @@ impl Screen {
             Self::Table(table) => table.draw(frame, area),
         }
     }
+}
+
+/// A key pressed without Ctrl or Alt: a habit of Ctrl-S must not STOP a room.
+pub(crate) fn plain_key(event: &Event) -> Option<KeyEvent> {
+    event
+        .as_key_press_event()
+        .filter(|key| !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT))
 }
 
 /// What stands around every screen.

@@ -25,9 +25,12 @@ impl File {
             // The error's own display quotes the line, which may hold the secret.
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let (line, cause) = (before.matches('\n').count() + 1, error.message());
-            anyhow!(
-                "{path}, line {line}: {cause}; write each setting once, like claim-after = \"2d\""
-            )
+            let mend = if text.lines().nth(line - 1).is_some_and(|line| line.contains('\\')) {
+                "put a value with backslashes in 'single quotes'"
+            } else {
+                "write each setting once, like claim-after = \"2d\""
+            };
+            anyhow!("{path}, line {line}: {cause}; {mend}")
         })?;
 
         let mut values = BTreeMap::new();

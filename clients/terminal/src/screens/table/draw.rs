@@ -33,6 +33,11 @@ impl Table {
                 ));
             lines.push(Line::default());
         }
+        // In a short window the gaps go first, and then the seats, to keep the status in sight.
+        if lines.len() >= area.height.into() {
+            lines.retain(|line| line.width() > 0);
+            lines.drain(..(lines.len() + 1).saturating_sub(area.height.into()).min(2));
+        }
         lines.extend(self.talk());
         frame.render_widget(wrapped(lines), area);
     }
@@ -65,7 +70,8 @@ impl Table {
             self.question().map_or_else(|| view.status().bold(), |it| it.yellow().bold()),
         )];
         let more: Vec<String> = match self.room.status() {
-            RoomStatus::Waiting => self.invitation(),
+            RoomStatus::Waiting if view.is_seated() => self.invitation(),
+            RoomStatus::Waiting => self.audience().into_iter().collect(),
             RoomStatus::Closed => vec![format!("Final tally: {}", view.tally())],
             _ => {
                 let score = [Some(view.tally()), view.streak()]
