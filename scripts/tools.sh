@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Installs what scripts/test needs, or says what it cannot. Sourced from the project's root.
+
+TOOLS=$(realpath -m "${CARGO_TARGET_DIR:-target}")/tools
+PATH=$PWD/node_modules/.bin:$TOOLS/python/bin:$PATH:/usr/sbin
+
+has() { command -v "$1" >/dev/null; }
+step() { printf '\n== %s\n' "$*"; }
+fail() {
+  echo "scripts/test: $*" >&2
+  exit 1
+}
+
+apt_install() {
+  local as_root=()
+  has apt-get || return 1
+  if [ "$(id -u)" != 0 ]; then
+    has sudo || return 1
+    as_root=(sudo)
+  fi
+  step "installing $*"
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+install_system_packages() {
+  local pair packages=()
+  for pair in cc:build-essential chromium:chromium curl:curl faketime:faketime jq:jq nginx:nginx-light \
+    npm:npm python3:python3-venv shellcheck:shellcheck; do
+    has "${pair%:*}" || packages+=("${pair#*:}")
+  done
+  # A browser with no font draws no text.
+  [[ ${packages[*]} != *chromium* ]] || packages+=(fonts-dejavu-core)
+  [ ${#packages[@]} = 0 ] || apt_install "${packages[@]}" ||
+    fail "these cannot be installed from here; install your system's packages for: ${packages[*]}"
+}
+
+install_rust_components() {
+  local pair
+  has cargo || fail "cargo is missing; install Rust 1.95 or later from https://rustup.rs"
+  for pair in fmt:rustfmt clippy:clippy; do
+    cargo "${pair%:*}" --version >/dev/null 2>&1 || rustup component add "${pair#*:}" ||
+      fail "${pair#*:} is missing; add it to your Rust toolchain"
+  done
+}
+
+install_node_packages() {
+  node -e 'const [major, minor] = process.versions.node.split("."); process.exit(+(major * 100 + +minor < 2019))' ||
+    fail "Node.js $(node --version) is too old; install 20.19 or later"
+  if [ ! node_modules/.package-lock.json -nt package-lock.json ]; then
+    step "installing the Node.js packages"
+    npm ci --silent --no-audit --no-fund --ignore-scripts || fail "npm ci failed; run it to see why"
+  fi
+}
+
+install_python_packages() {
+  local installed=$TOOLS/python/installed wanted
+  wanted=$(cat tests/web/requirements.txt clients/examples/python/requirements.txt)
+  if [ "$(cat "$installed" 2>/dev/null)" != "$wanted" ]; then
+    step "installing the Python packages"
+    python3 -m venv "$TOOLS/python" || { apt_install python3-venv && python3 -m venv "$TOOLS/python"; } ||
+      fail "Python cannot make a virtual environment; install your system's python3-venv"
+    "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check --requirement tests/web/requirements.txt
+    echo "$wanted" >"$installed"
+    hash -r
+  fi
+}
+
+install_tools() {
+  [ "$(uname)" = Linux ] || fail "the tests need Linux, for its loopback range and prlimit; use a container"
+  install_system_packages
+  install_rust_components
+  install_node_packages
+  install_python_packages
+}

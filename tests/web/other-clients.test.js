@@ -1,0 +1,109 @@
+// Clients that we did not write: `buf curl`, and the examples' curl, Connect and grpcio.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
+import { promisify } from "node:util";
+import { ROOT, Server } from "./server.js";
+
+const options = {
+  cwd: ROOT,
+  env: { ...process.env, PYTHONPATH: "clients/examples/python/gen", no_proxy: "*" },
+  timeout: 120_000,
+};
+const run = (command, ...args) => promisify(execFile)(command, args, options);
+
+const roomNamedIn = async (server, output) =>
+  (await server.call("RoomService/GetRoom", { roomId: output.match(/http\S+/)[0] })).room;
+
+for (const [protocol, ...flags] of [
+  ["connect", "--schema", "proto"],
+  ["grpcweb", "--schema", "proto"],
+  ["connect", "--http2-prior-knowledge"],
+  ["grpcweb", "--http2-prior-knowledge"],
+  ["grpc", "--http2-prior-knowledge"],
+]) {
+  const how = flags.length > 1 ? "HTTP/1.1" : "HTTP/2, by reflection";
+  test(`buf curl calls and watches over ${protocol} on ${how}`, async (t) => {
+    const server = await Server.start(t);
+    const { token } = await server.call("PlayerService/CreateGuest");
+    const common = [
+      "curl",
+      "--protocol",
+      protocol,
+      ...flags,
+      "-H",
+      `authorization: Bearer ${token}`,
+    ];
+    const call = async (method, request) => {
+      const url = `${server.url}/noughts.v1.${method}`;
+      return JSON.parse((await run("buf", ...common, "-d", JSON.stringify(request), url)).stdout);
+    };
+    const roomId = (await call("MatchmakingService/StartSharedGame", {})).room.id;
+    const { room } = await call("RoomService/CloseRoom", { roomId });
+    const news = await call("RoomService/WatchRoom", { roomId, afterVersion: 0 });
+    assert.deepEqual([news.room, news.events.length], [room, 4]);
+    await assert.rejects(call("RoomService/Resign", { roomId }), ({ stderr }) => {
+      const { code, details } = JSON.parse(stderr);
+      assert.equal(code, "failed_precondition");
+      return Buffer.from(details[0].value, "base64").includes("ROOM_CLOSED");
+    });
+  });
+}
+
+test("the curl example plays a whole game", async (t) => {
+  const server = await Server.start(t);
+  const { stdout } = await run("clients/examples/curl/play.sh", server.url);
+  const { game, status } = await roomNamedIn(server, stdout);
+  assert.match(game.result.reason, /LINE|BOARD_FULL/);
+  assert.equal(status, "ROOM_STATUS_CLOSED");
+  assert.ok(stdout.replaceAll("\n", "").startsWith(`${game.board}Winner: `), stdout);
+});
+
+test("the TypeScript example plays a whole game, through bad input and a crash", async (t) => {
+  const server = await Server.start(t);
+  const playing = run("node", "--import=tsx", "clients/examples/typescript/play.ts", server.url);
+  let shown = "";
+  playing.child.stdout.on("data", (text) => (shown += text));
+  while (!shown.includes("Your square") && playing.child.exitCode === null) await pause(20);
+  await server.kill();
+  await server.revive();
+  playing.child.stdin.end(["ten", ..."123456789"].join("\n"));
+
+  const { stdout } = await playing;
+  assert.match(stdout, /Choose a square on the board\.[^]*(wins|Cat's game)\.\n$/);
+  assert.match((await roomNamedIn(server, stdout)).game.result.reason, /LINE|BOARD_FULL/);
+});
+
+test("the Python bot plays over gRPC, takes a rematch and outlasts a crash", async (t) => {
+  const server = await Server.start(t);
+  const { token } = await server.call("PlayerService/CreateGuest");
+  const { id: roomId, url } = (await server.call("MatchmakingService/CreateInvite", {}, token))
+    .room;
+  const bot = run("python", "clients/examples/python/bot.py", url);
+  t.after(() => bot.child.kill());
+  const act = (method, more) => server.call(`RoomService/${method}`, { roomId, ...more }, token);
+  const until = async (board) => {
+    while ((await act("GetRoom")).room.game?.board !== board) {
+      assert.equal(bot.child.exitCode ?? bot.child.signalCode, null, "the bot has stopped");
+      await pause(20);
+    }
+  };
+
+  for (const [board, square] of Object.entries({
+    ".........": 6,
+    "....O.X..": 7,
+    "O...O.XX.": 8,
+  })) {
+    await until(board);
+    await act("MakeMove", { move: { square } });
+  }
+  await server.kill();
+  await server.revive();
+  await act("OfferRematch");
+  await until("....O....");
+  await act("Resign");
+  await act("CloseRoom");
+  assert.equal((await bot).stdout, "Won 1, drew 0, lost 1.\n");
+});
