@@ -1,0 +1,24 @@
+// Where the app is, and the addresses of things in it.
+
+// The page's <base> is relative, and would drift as navigation changes the address.
+const baseElement = document.querySelector("base");
+if (baseElement) baseElement.href = document.baseURI;
+
+/** The app's own address, with a proxy's path prefix if there is one. It ends in a slash. */
+export const BASE = new URL(document.baseURI);
+
+/** @param {string} roomId */
+export const roomPath = (roomId) => `r/${roomId}`;
+
+/**
+ * The link to send to others. Unless the operator has named a public address, the one that this
+ * browser used is a better guess than the one that the server listens on.
+ * @param {string} roomId
+ * @param {string} [publicUrl]
+ */
+export const linkToShare = (roomId, publicUrl) =>
+  new URL(roomPath(roomId), publicUrl ? publicUrl.replace(/\/*$/, "/") : BASE);
+
+/** @param {URL} link */
+export const worksOnlyOnThisDevice = (link) =>
+  /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/.test(link.hostname);

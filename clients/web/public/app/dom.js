@@ -1,0 +1,63 @@
+// Builds elements. Strings only ever become text nodes, so a name cannot become markup.
+
+/**
+ * @typedef {Node | string | false | undefined} Child False and undefined are left out.
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes
+ *   A function listens to the event that its key names, such as `onclick`.
+ */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export const html = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/**
+ * @template {Element} Built
+ * @param {Built} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/** @type {(element: Element, ...children: Child[]) => void} */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+/**
+ * Leaves unchanged text alone, so that it is not read out again or deselected.
+ * @type {(element: Element, text?: string) => void}
+ */
+export function setText(element, text = "") {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {string} id Of an element in index.html. */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * A screen's heading, which takes the focus after navigation.
+ * @param {Child[]} children
+ */
+export const heading = (...children) => html("h1", { tabindex: -1 }, ...children);

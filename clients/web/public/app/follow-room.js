@@ -1,0 +1,48 @@
+// Keeps the room on screen up to date: by a stream if this tab gets one, and else by asking.
+
+import { onInbox } from "./inbox.js";
+import { client } from "./player.js";
+import { lastUsed, wishForStream } from "./tabs.js";
+import { pause } from "./time.js";
+
+/** @import { Presence, Room } from "../client/noughts.js" */
+
+const POLL_INTERVAL = 2_000;
+
+/**
+ * @param {string} roomId
+ * @param {object} listeners
+ * @param {(room: Room) => void} listeners.onRoom Copies may come out of order.
+ * @param {(presence?: Presence) => void} listeners.onPresence Only a stream knows who is there.
+ * @param {(error: unknown) => void} listeners.onRefusal
+ * @param {AbortSignal} signal
+ */
+export function followRoom(roomId, { onRoom, onPresence, onRefusal }, signal) {
+  /** @param {AbortSignal} signal */
+  async function stream(signal) {
+    for await (const { room, presence } of client.watchRoom(roomId, { signal })) {
+      if (room) onRoom(room);
+      if (presence) onPresence(presence);
+    }
+  }
+
+  /** @param {AbortSignal} signal */
+  async function poll(signal) {
+    onPresence(undefined);
+    while (!signal.aborted) {
+      const { room } = await client.getRoom(roomId, { signal, patience: Infinity });
+      onRoom(room);
+      if (room.status === "ROOM_STATUS_CLOSED") return;
+      await pause(POLL_INTERVAL, signal);
+    }
+  }
+
+  /** @type {(job: typeof poll) => (signal: AbortSignal) => void} */
+  const reporting = (job) => (signal) =>
+    job(signal).catch((error) => signal.aborted || onRefusal(error));
+  const bid = () => (document.hidden ? undefined : lastUsed());
+  wishForStream("room", { bid, stream: reporting(stream), makeDo: reporting(poll) }, signal);
+
+  // The inbox brings a player's own rooms at once, even to a tab that has no stream.
+  onInbox((rooms) => rooms.filter(({ id }) => id === roomId).forEach(onRoom), signal);
+}

@@ -1,0 +1,90 @@
+// The player's open rooms. One tab streams them, and passes them on to the others.
+
+import { reasonOf } from "../client/noughts.js";
+import { explain, toast } from "./notices.js";
+import { client, onPlayerChange, playerId } from "./player.js";
+import { hearOtherTabs, tellOtherTabs, wishForStream } from "./tabs.js";
+import { pause } from "./time.js";
+
+/** @import { Room } from "../client/noughts.js" */
+
+/** Longer than the time between heartbeats, so a tab that is kept informed never asks. */
+const POLL_INTERVAL = 20_000;
+
+const changes = new EventTarget();
+/** @type {Room[] | undefined} */
+let rooms;
+let following = new AbortController();
+
+/**
+ * Tells of all the open rooms, as soon as they are known and whenever there is news.
+ * @type {(listener: (rooms: Room[]) => void, signal?: AbortSignal) => void}
+ */
+export function onInbox(listener, signal) {
+  const tell = () => rooms && listener(rooms);
+  changes.addEventListener("change", tell, { signal });
+  tell();
+}
+
+export function startInbox() {
+  onPlayerChange(follow);
+  follow();
+}
+
+function follow() {
+  following.abort();
+  following = new AbortController();
+  if (!playerId()) return publish([]);
+  // A hidden tab may be frozen at any moment, so a visible one is preferred.
+  const bid = () => (document.hidden ? 0 : 1);
+  wishForStream(
+    "inbox",
+    { bid, stream: retrying(stream), makeDo: retrying(listen) },
+    following.signal,
+  );
+}
+
+/** @param {AbortSignal} signal */
+async function stream(signal) {
+  for await (const rooms of client.watchInbox({ signal })) {
+    publish(rooms);
+    tellOtherTabs("inbox", { player: playerId(), rooms });
+  }
+}
+
+/**
+ * Polls only while nothing is passed on, as when the streaming tab has another player.
+ * @param {AbortSignal} signal
+ */
+async function listen(signal) {
+  let hasHeard = false;
+  const hear = (/** @type {{ player: string, rooms: Room[] }} */ inbox) => {
+    if (inbox.player !== playerId()) return;
+    hasHeard = true;
+    publish(inbox.rooms);
+  };
+  hearOtherTabs("inbox", hear, signal);
+  while (!signal.aborted) {
+    const listed = hasHeard ? undefined : await client.listRooms({ signal, patience: Infinity });
+    if (listed && !hasHeard) publish(listed);
+    hasHeard = false;
+    await pause(POLL_INTERVAL, signal);
+  }
+}
+
+/** @type {(job: (signal: AbortSignal) => Promise<void>) => (signal: AbortSignal) => void} */
+const retrying = (job) => async (signal) => {
+  for (let hasSaidSo = false; !signal.aborted; hasSaidSo = true) {
+    await job(signal).catch((error) => {
+      if (signal.aborted || hasSaidSo || reasonOf(error) === "TOKEN_INVALID") return;
+      toast(explain(error));
+    });
+    await pause(POLL_INTERVAL, signal);
+  }
+};
+
+/** @param {Room[]} latest */
+function publish(latest) {
+  rooms = latest;
+  changes.dispatchEvent(new Event("change"));
+}

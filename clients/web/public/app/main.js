@@ -1,0 +1,49 @@
+// Starts the app.
+
+import { gamesScreen } from "../screens/games.js";
+import { homeScreen } from "../screens/home.js";
+import { computerScreen, inviteScreen, sharedScreen } from "../screens/new-game.js";
+import { roomScreen } from "../screens/room.js";
+import { rulesScreen } from "../screens/rules.js";
+import { failureScreen, noSuchPageScreen } from "../screens/trouble.js";
+import { startAttention } from "./attention.js";
+import { startInbox } from "./inbox.js";
+import { despiteBadToken, startPlayer } from "./player.js";
+import { startRouter } from "./router.js";
+import { startTabs } from "./tabs.js";
+import { reconnectOnWaking } from "./waking.js";
+
+/** @type {import("./router.js").Routes} */
+async function screenAt(route, signal) {
+  const [section, id = ""] = route.split("/");
+  switch (section) {
+    case "":
+      return homeScreen(signal);
+    case "computer":
+      return computerScreen(id, signal);
+    case "invite":
+      return inviteScreen(signal);
+    case "shared":
+      return sharedScreen(signal);
+    case "games":
+      return gamesScreen(signal);
+    case "rules":
+      return rulesScreen();
+    case "r":
+      return roomScreen(id, signal);
+    default:
+      return noSuchPageScreen();
+  }
+}
+
+startTabs();
+startPlayer();
+startInbox();
+startAttention();
+reconnectOnWaking();
+startRouter((route, signal) =>
+  despiteBadToken(() => screenAt(route, signal)).catch((error) =>
+    // A screen that was left while it loaded has not failed, and is never shown.
+    signal.aborted ? noSuchPageScreen() : failureScreen(error),
+  ),
+);

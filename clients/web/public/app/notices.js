@@ -1,0 +1,57 @@
+// Messages that belong to no one screen.
+
+import { NoughtsError } from "../client/noughts.js";
+import { byId, fill, html } from "./dom.js";
+
+const TOAST_TIME = 6_000;
+/** A connection that is back by then is not worth a word. */
+const RECONNECTING_GRACE = 700;
+
+let toastTimer = 0;
+let reconnectingTimer = 0;
+
+/**
+ * Says something to screen readers only. Lines are added, so that quick ones are all read.
+ * @param {string} text
+ */
+export function announce(text) {
+  const log = byId("announcements");
+  log.append(html("p", {}, text));
+  if (log.childElementCount > 8) log.firstElementChild?.remove();
+}
+
+/** @param {string} text */
+export function toast(text) {
+  fill(byId("toast"), html("p", { class: "pill toast" }, text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(byId("toast")), TOAST_TIME);
+}
+
+/**
+ * The sentence to show for a failure. One that is not the API's is a bug, so it is also reported.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (error instanceof NoughtsError) return error.message;
+  reportError(error);
+  return "Something went wrong. Reloading the page may help.";
+}
+
+/**
+ * Stays at the top of the page until it is dismissed.
+ * @param {string} text
+ */
+export function warn(text) {
+  if (byId("warnings").textContent?.includes(text)) return;
+  const dismiss = html("button", { class: "quiet", onclick: () => warning.remove() }, "Got it");
+  const warning = html("div", { class: "note warning" }, html("p", {}, text), dismiss);
+  byId("warnings").append(warning);
+}
+
+/** @param {boolean} isReconnecting */
+export function showReconnecting(isReconnecting) {
+  clearTimeout(reconnectingTimer);
+  if (!isReconnecting) return fill(byId("connection"));
+  const notice = html("p", { class: "pill reconnecting" }, "Reconnecting…");
+  reconnectingTimer = setTimeout(() => fill(byId("connection"), notice), RECONNECTING_GRACE);
+}

@@ -1,0 +1,147 @@
+// A room in words, from one visitor's side.
+
+import { letter, MARKS, moverOf, other } from "./view.js";
+
+/** @import { Game, GameResult, Mark, Presence, Room, Rules } from "../client/noughts.js" */
+/** @import { View } from "./view.js" */
+
+/**
+ * Keeps a right-to-left name from reordering the sentence around it, in a title or label too.
+ * @param {string} name
+ */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
+/** @type {(view: View, mark: Mark) => string} */
+export function name(view, mark) {
+  const seat = view.seat(mark);
+  return seat ? isolated(seat.name) : "a friend";
+}
+
+/** @type {(view: View, mark: Mark) => string} */
+const subject = (view, mark) => (view.you === mark ? "You" : name(view, mark));
+
+/** @param {View} view */
+export function title(view) {
+  if (!view.room.o) return view.you ? "Your invite" : `${name(view, "MARK_X")}’s invite`;
+  if (view.you) return `Against ${name(view, other(view.you))}`;
+  return `${name(view, "MARK_X")} against ${name(view, "MARK_O")}`;
+}
+
+/** @param {View} view */
+export function status(view) {
+  const { game } = view.room;
+  if (view.isClosed) return closing(view);
+  if (game?.result) return result(view, game.result);
+  if (!game?.turn) return "Waiting for a friend to join.";
+  return game.turn === view.you ? "Your turn." : `${name(view, game.turn)}’s turn.`;
+}
+
+/** @param {View} view */
+function closing(view) {
+  const closed = view.room.lastEvent.roomClosed;
+  if (closed && !closed.mark) return "The room closed, since nobody played for too long.";
+  if (closed && !view.holds(closed.mark)) return `${name(view, closed.mark)} closed the room.`;
+  return "This room is closed.";
+}
+
+/** @type {(view: View, result: GameResult) => string} */
+export function result(view, { winner, reason }) {
+  if (reason === "END_REASON_ABANDONED") return "The game was not finished.";
+  if (reason === "END_REASON_BOARD_FULL") return "Cat’s game!";
+  if (!winner) return "Nobody wins.";
+  const wins = view.you === winner ? "You win!" : `${name(view, winner)} wins!`;
+  const loser = subject(view, other(winner));
+  if (reason === "END_REASON_RESIGNATION") return `${loser} resigned. ${wins}`;
+  if (reason === "END_REASON_NO_SHOW") return `${loser} did not move in time. ${wins}`;
+  return wins;
+}
+
+/** @param {View} view */
+export function rematch(view) {
+  const { rematchOfferedBy: offerer, rematchDeclinedBy: decliner } = view.room;
+  if (view.isClosed) return undefined;
+  if (!offerer) return decliner && `${subject(view, decliner)} said no to a rematch.`;
+  if (!view.holds(offerer)) return `${name(view, offerer)} wants a rematch.`;
+  return `You offered a rematch. Waiting for ${name(view, other(offerer))}.`;
+}
+
+/**
+ * The score as labelled counts.
+ * @type {(view: View) => [string, number][]}
+ */
+export function tally(view) {
+  const side = view.you ?? "MARK_X";
+  return [
+    [view.you ? "Wins" : name(view, side), view.wins(side)],
+    ["Cat’s games", view.draws],
+    [view.you ? "Losses" : name(view, other(side)), view.wins(other(side))],
+  ];
+}
+
+/** @param {View} view */
+export const tallyLine = (view) =>
+  tally(view)
+    .map(([label, count]) => `${label} ${count}`)
+    .join(" · ");
+
+/** @param {View} view */
+export function streak(view) {
+  const mark = MARKS.find((mark) => view.streak(mark) > 1);
+  return mark && `${subject(view, mark)} won ${view.streak(mark)} in a row.`;
+}
+
+/** @type {(view: View, presence?: Presence) => string | undefined} */
+export function audience(view, presence) {
+  if (view.isClosed) return undefined;
+  const count = presence?.spectators ?? 0;
+  if (view.isSeated) return count > 0 ? `${count} watching` : undefined;
+  if (count <= 1) return "You are watching.";
+  return `You are watching with ${count - 1} ${count === 2 ? "other" : "others"}.`;
+}
+
+/** @type {(rules: Rules, square: number) => string} */
+export const place = ({ width }, square) =>
+  `row ${Math.floor(square / width) + 1}, column ${(square % width) + 1}`;
+
+/**
+ * One sentence for each of a game's moves.
+ * @type {(view: View, game: Game) => string[]}
+ */
+export const moves = (view, game) =>
+  (game.moves ?? []).map(({ square }, index) => {
+    const mark = moverOf(game, index);
+    return `${subject(view, mark)} played ${letter(mark)} at ${place(view.room.rules, square)}.`;
+  });
+
+/**
+ * What someone who cannot see the screen has missed since `before`.
+ * @type {(view: View, before: Room) => string}
+ */
+export function changes(view, before) {
+  const { game, o } = view.room;
+  const isSameGame = game?.number === before.game?.number;
+  const knownMoves = isSameGame ? (before.game?.moves?.length ?? 0) : 0;
+  const hasJustEnded = game?.result && !(isSameGame && before.game?.result);
+  const sentences = [
+    o && !before.o && `${name(view, "MARK_O")} joined.`,
+    !isSameGame && `Game ${game?.number} begins.`,
+    ...(game ? moves(view, game).slice(knownMoves) : []),
+    status(view),
+    hasJustEnded && `${tallyLine(view)}.`,
+    rematch(view),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/**
+ * In its two largest units, such as `1d 23h`. It rounds up, so it never shows a wait as over.
+ * @param {number} milliseconds
+ */
+export function countdown(milliseconds) {
+  const seconds = Math.ceil(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  if (hours > 0) return `${hours}h ${minutes % 60}m`;
+  return minutes > 0 ? `${minutes}m ${seconds % 60}s` : `${seconds}s`;
+}

@@ -1,0 +1,629 @@
+/**
+ * A client for the Noughts API, over Connect with JSON. It imports nothing and touches no DOM, so
+ * it runs as it is in a browser or in Node 20.
+ *
+ * ```js
+ * import { Client } from "./noughts.js";
+ *
+ * const client = new Client("http://127.0.0.1:8080");
+ * await client.createGuest(); // Keep `client.token` to be this player again.
+ * const { id } = await client.startComputerGame({ opponentId: "easy" });
+ * for await (const { room } of client.watchRoom(id)) {
+ *   if (room?.game?.result) await client.closeRoom(id);
+ *   else if (room?.game?.turn === "MARK_X") await client.makeMove(room, room.game.board.indexOf("."));
+ * }
+ * ```
+ *
+ * - Messages are canonical proto3 JSON: an `int64` is a string, and a field that is zero, false or
+ *   empty is left out.
+ * - A failure is a {@link NoughtsError}, except that an aborted call throws its signal's reason.
+ * - A call that gets no answer is sent again. That is safe, because commands carry the numbers of
+ *   the game and move that they are meant for, and new rooms carry a request id.
+ * - A stream resumes by itself after a broken connection, a silence or a restart of the server.
+ * - Replies and streams race, so pass each copy of a room through {@link newerRoom}.
+ *
+ * @module
+ */
+
+/**
+ * @typedef {"MARK_X" | "MARK_O"} Mark
+ * @typedef {{ id: string, name?: string }} Player
+ * @typedef {{ id: string, name: string, imageUrl: string }} Character
+ * @typedef {Character & { difficulty: string, description: string }} Opponent
+ * @typedef {{ width: number, height: number, lineLength: number }} Rules
+ * @typedef {{ square: number }} Move
+ * @typedef {{ name: string, playerId?: string, characterId?: string, opponentId?: string }} Seat
+ * @typedef {{ reason: string, winner?: Mark, line?: number[] }} GameResult
+ * @typedef {Partial<Record<"xWins" | "oWins" | "draws" | "xStreak" | "oStreak", number>>} Tally
+ * @typedef {{ spectators?: number, xOnline?: boolean, oOnline?: boolean }} Presence
+ * @typedef {{ version: string, eventTime: string, [kind: string]: any }} RoomEvent
+ * @typedef {{ name?: string, characterId?: string, rules?: Rules, requestId?: string }} NewRoom
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {number} number
+ * @property {string} board One of `X`, `O` and `.` for each square, row by row.
+ * @property {Mark} firstMark
+ * @property {Mark} [turn] Unset once the game is over.
+ * @property {Move[]} [moves]
+ * @property {GameResult} [result]
+ * @property {string} [claimableTime]
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} id
+ * @property {string} url
+ * @property {string} version
+ * @property {`ROOM_MODE_${"INVITE" | "COMPUTER" | "SHARED_DEVICE"}`} mode
+ * @property {`ROOM_STATUS_${"WAITING" | "PLAYING" | "GAME_OVER" | "CLOSED"}`} status
+ * @property {Rules} rules
+ * @property {Seat} x
+ * @property {Seat} [o]
+ * @property {Game} [game]
+ * @property {Tally} [tally]
+ * @property {Mark} [rematchOfferedBy]
+ * @property {Mark} [rematchDeclinedBy]
+ * @property {RoomEvent} lastEvent
+ * @property {string} createTime
+ * @property {string} [expireTime]
+ */
+
+/**
+ * @typedef {object} RoomNews A message with neither `room` nor `presence` is a heartbeat.
+ * @property {Room} [room]
+ * @property {RoomEvent[]} [events]
+ * @property {boolean} [eventsTruncated]
+ * @property {Presence} [presence]
+ * @property {Mark[]} [myMarks]
+ */
+
+/**
+ * @typedef {object} Invite
+ * @property {Room} room
+ * @property {Mark[]} [myMarks]
+ * @property {boolean} [joinable]
+ * @property {Character[]} [availableCharacters]
+ */
+
+/**
+ * @typedef {object} CallOptions
+ * @property {AbortSignal} [signal] Gives the call up.
+ * @property {number} [patience] For how many milliseconds to try again; 0 sends the call once.
+ */
+
+const PATIENCE = 45_000;
+const LONGEST_TRY = 10_000;
+/** The server sends something at least every 15 seconds. */
+const LONGEST_SILENCE = 25_000;
+const FIRST_PAUSE = 100;
+const LONGEST_PAUSE = 2_000;
+const END_OF_STREAM = 0b10;
+
+/** A refusal, or a call that got no answer. Its `message` is fit to show a player. */
+export class NoughtsError extends Error {
+  /**
+   * @param {string} code The Connect code, such as `failed_precondition`.
+   * @param {string} message
+   * @param {string} [reason] What to branch on, such as `NOT_YOUR_TURN`; empty if none was given.
+   */
+  constructor(code, message, reason = "") {
+    super(message);
+    this.name = "NoughtsError";
+    this.code = code;
+    this.reason = reason;
+  }
+
+  /** A refusal changed nothing. Any other failure leaves open whether the call took effect. */
+  get isRefusal() {
+    return !["unavailable", "deadline_exceeded", "canceled"].includes(this.code);
+  }
+}
+
+/**
+ * The reason of a {@link NoughtsError}, and an empty string for anything else that is thrown.
+ * @param {unknown} error
+ */
+export const reasonOf = (error) => (error instanceof NoughtsError ? error.reason : "");
+
+/**
+ * Of two copies of one room, the one to keep.
+ * @param {Room | undefined} known
+ * @param {Room} arrived
+ */
+export const newerRoom = (known, arrived) =>
+  known && BigInt(known.version) >= BigInt(arrived.version) ? known : arrived;
+
+/** A random id. Pages served over plain HTTP have no `crypto.randomUUID`. */
+export function newRequestId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** One player's connection to one server. */
+export class Client {
+  #url;
+  #options;
+  #clockOffset = 0;
+  /** @type {Set<object>} The calls and streams whose last try got no answer. */
+  #cutOff = new Set();
+  /** @type {Set<() => void>} Each cuts short a pause or a stream. */
+  #sleepers = new Set();
+
+  /**
+   * @param {string | URL} url The server, with a proxy's path prefix if there is one.
+   * @param {object} [options]
+   * @param {string} [options.token] From an earlier {@link Client.createGuest}.
+   * @param {number} [options.patience] The default for calls: 45,000 ms, which outlasts a restart.
+   * @param {number} [options.longestTry] How long to wait for each answer: 10,000 ms.
+   * @param {number} [options.longestSilence] After this a stream is taken for dead: 25,000 ms.
+   * @param {(reconnecting: boolean) => void} [options.onReconnecting] Told true when a call or
+   *   stream starts trying again, and false when none is any more.
+   * @param {(token: string) => void} [options.onTokenInvalid] Told before that refusal is thrown.
+   */
+  constructor(url, options = {}) {
+    this.#url = String(url).replace(/\/*$/, "/");
+    this.#options = options;
+    /** Sent with every call from now on. */
+    this.token = options.token;
+  }
+
+  /** Like `Date.now()`, but by the server's clock once `getServerInfo` or a stream has told it. */
+  serverNow() {
+    return Date.now() + this.#clockOffset;
+  }
+
+  /** Reopens every stream and ends every pause. Call it when the device wakes or changes network. */
+  reconnect() {
+    for (const wake of [...this.#sleepers]) wake();
+  }
+
+  /**
+   * Calls any unary method, trying again until it is answered or patience runs out.
+   * @param {string} method Such as `RoomService/GetRoom`.
+   * @param {object} [request] Must be safe to repeat, unless `patience` is 0.
+   * @param {CallOptions} [options]
+   * @returns {Promise<any>}
+   */
+  async call(method, request = {}, { signal, patience = this.#options.patience ?? PATIENCE } = {}) {
+    const deadline = Date.now() + patience;
+    const thisCall = {};
+    // A try after the player has changed would not be a repeat of the one before.
+    const { token } = this;
+    try {
+      for (let failures = 0; ; failures++) {
+        const attempt = new Attempt(signal);
+        try {
+          const exchange = this.#post(method, token, JSON.stringify(request), attempt.signal);
+          const reply = exchange.then((response) => response.json());
+          return this.#noteTime(await attempt.within(this.#longestTry, reply));
+        } catch (thrown) {
+          signal?.throwIfAborted();
+          const error = this.#failure(thrown, token);
+          if (error.isRefusal || Date.now() >= deadline) throw error;
+        } finally {
+          attempt.end();
+        }
+        this.#setCutOff(thisCall, true);
+        await this.#pause(failures, signal);
+      }
+    } finally {
+      this.#setCutOff(thisCall, false);
+    }
+  }
+
+  /**
+   * @param {CallOptions} [options]
+   * @returns {Promise<{ version: string, maxSpectators?: number, publicUrl?: string }>}
+   */
+  getServerInfo(options) {
+    return this.call("InfoService/GetServerInfo", {}, options);
+  }
+
+  /**
+   * Makes a new player and becomes them. A lost reply leaves behind only a player with no rooms.
+   * @param {string} [name]
+   * @returns {Promise<{ player: Player, token: string }>}
+   */
+  async createGuest(name) {
+    const guest = await this.call("PlayerService/CreateGuest", { name });
+    this.token = guest.token;
+    return guest;
+  }
+
+  /**
+   * The caller, and a renewed token, which is used from now on: store it in place of the old one.
+   * @param {CallOptions} [options]
+   * @returns {Promise<{ player: Player, token: string }>}
+   */
+  async getMe(options) {
+    const sent = this.token;
+    const me = await this.call("PlayerService/GetMe", {}, options);
+    if (this.token === sent) this.token = me.token;
+    return me;
+  }
+
+  /** @type {(options?: CallOptions) => Promise<Character[]>} */
+  async listCharacters(options) {
+    return (await this.call("MatchmakingService/ListCharacters", {}, options)).characters;
+  }
+
+  /** @type {(options?: CallOptions) => Promise<Opponent[]>} */
+  async listOpponents(options) {
+    return (await this.call("OpponentService/ListOpponents", {}, options)).opponents;
+  }
+
+  /** @param {NewRoom} [request] */
+  createInvite(request = {}) {
+    return this.#createRoom("CreateInvite", request);
+  }
+
+  /** @param {NewRoom & { opponentId: string }} request */
+  startComputerGame(request) {
+    return this.#createRoom("StartComputerGame", request);
+  }
+
+  /**
+   * @param {{ xName?: string, oName?: string, xCharacterId?: string, oCharacterId?: string,
+   *   rules?: Rules, requestId?: string }} [request]
+   */
+  startSharedGame(request = {}) {
+    return this.#createRoom("StartSharedGame", request);
+  }
+
+  /**
+   * What the caller can do with a link. Every `roomId` may be an id or a whole link.
+   * @type {(roomId: string, options?: CallOptions) => Promise<Invite>}
+   */
+  getInvite(roomId, options) {
+    return this.call("MatchmakingService/GetInvite", { roomId }, options);
+  }
+
+  /** @type {(roomId: string, seat?: { name?: string, characterId?: string }) => Promise<Room>} */
+  async acceptInvite(roomId, seat = {}) {
+    return (await this.call("MatchmakingService/AcceptInvite", { ...seat, roomId })).room;
+  }
+
+  /** @type {(roomId: string, options?: CallOptions) => Promise<{ room: Room, myMarks?: Mark[] }>} */
+  getRoom(roomId, options) {
+    return this.call("RoomService/GetRoom", { roomId }, options);
+  }
+
+  /**
+   * All of the caller's rooms, newest first.
+   * @type {(options?: CallOptions & { includeClosed?: boolean }) => Promise<Room[]>}
+   */
+  listRooms({ includeClosed, ...options } = {}) {
+    return this.#allPages("RoomService/ListRooms", { includeClosed }, "rooms", options);
+  }
+
+  /**
+   * All of a room's games, oldest first.
+   * @type {(roomId: string, options?: CallOptions) => Promise<Game[]>}
+   */
+  listGames(roomId, options) {
+    return this.#allPages("RoomService/ListGames", { roomId }, "games", options);
+  }
+
+  /**
+   * Plays the move that follows those in `seen`. Like the other commands it takes the room as the
+   * player saw it, gives the room as it is now, and is refused as `STALE_REQUEST` if it is too late.
+   * @param {Room} seen
+   * @param {number} square Counted row by row from the top left, from 0.
+   */
+  makeMove(seen, square) {
+    const moveNumber = (seen.game?.moves?.length ?? 0) + 1;
+    return this.#command("MakeMove", seen, { move: { square }, moveNumber });
+  }
+
+  /**
+   * Gives up the game; on a shared device, for the side to move in `seen`.
+   * @param {Room} seen
+   */
+  resign(seen) {
+    const mark = seen.mode === "ROOM_MODE_SHARED_DEVICE" ? seen.game?.turn : undefined;
+    return this.#command("Resign", seen, { mark });
+  }
+
+  /** @param {Room} seen */
+  claimWin(seen) {
+    return this.#command("ClaimWin", seen);
+  }
+
+  /** @param {Room} seen */
+  offerRematch(seen) {
+    return this.#command("OfferRematch", seen);
+  }
+
+  /** @param {Room} seen */
+  declineRematch(seen) {
+    return this.#command("DeclineRematch", seen);
+  }
+
+  /** @param {Room} seen */
+  withdrawRematch(seen) {
+    return this.#command("WithdrawRematch", seen);
+  }
+
+  /** @type {(roomId: string) => Promise<Room>} */
+  async closeRoom(roomId) {
+    return (await this.call("RoomService/CloseRoom", { roomId })).room;
+  }
+
+  /**
+   * Follows a room until it closes or `signal` aborts; only a refusal throws. The first message has
+   * the room. From then on each event comes once and in order, and `room` never gets older.
+   * @param {string} roomId
+   * @param {{ afterVersion?: string, signal?: AbortSignal }} [options] With `afterVersion`, the
+   *   first message also has the events after it.
+   * @returns {AsyncGenerator<RoomNews, void>}
+   */
+  async *watchRoom(roomId, { afterVersion, signal } = {}) {
+    /** @type {Room | undefined} */
+    let room;
+    const request = () => ({ roomId, afterVersion: room?.version ?? afterVersion });
+    for await (const { message } of this.#follow("RoomService/WatchRoom", request, signal)) {
+      if (message.room) message.room = room = newerRoom(room, message.room);
+      yield message;
+      if (room?.status === "ROOM_STATUS_CLOSED") return;
+    }
+  }
+
+  /**
+   * Follows the caller's rooms until `signal` aborts; only a refusal throws. With each message,
+   * heartbeats included, it yields all that are open, newest first.
+   * @param {{ signal?: AbortSignal }} [options]
+   * @returns {AsyncGenerator<Room[], void>}
+   */
+  async *watchInbox({ signal } = {}) {
+    /** @type {Map<string, Room>} */
+    let rooms = new Map();
+    const messages = this.#follow("RoomService/WatchInbox", () => ({}), signal);
+    for await (const { message, isFirst } of messages) {
+      const known = rooms;
+      // A room that closed during an outage is simply missing from the first message after it.
+      rooms = new Map(isFirst ? [] : known);
+      for (const room of message.rooms ?? []) {
+        if (room.status === "ROOM_STATUS_CLOSED") rooms.delete(room.id);
+        else rooms.set(room.id, newerRoom(known.get(room.id), room));
+      }
+      yield [...rooms.values()].sort((a, b) => Date.parse(b.createTime) - Date.parse(a.createTime));
+    }
+  }
+
+  /** @type {(method: string, request: { requestId?: string }) => Promise<Room>} */
+  async #createRoom(method, request) {
+    const requestId = request.requestId || newRequestId();
+    return (await this.call(`MatchmakingService/${method}`, { ...request, requestId })).room;
+  }
+
+  /** @type {(method: string, seen: Room, fields?: object) => Promise<Room>} */
+  async #command(method, seen, fields = {}) {
+    // Without a game there is no number to send, and without one a repeat is not safe.
+    if (!seen.game) {
+      throw seen.status === "ROOM_STATUS_CLOSED"
+        ? new NoughtsError("failed_precondition", "This room is closed.", "ROOM_CLOSED")
+        : new NoughtsError("failed_precondition", "The game has not started.", "GAME_NOT_STARTED");
+    }
+    const request = { roomId: seen.id, gameNumber: seen.game.number, ...fields };
+    return (await this.call(`RoomService/${method}`, request)).room;
+  }
+
+  /** @type {(method: string, request: object, field: string, options?: CallOptions) => Promise<any[]>} */
+  async #allPages(method, request, field, options) {
+    const all = [];
+    let pageToken;
+    do {
+      const page = await this.call(method, { ...request, pageSize: 200, pageToken }, options);
+      all.push(...(page[field] ?? []));
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return all;
+  }
+
+  /**
+   * The messages of a stream that is opened again whenever it ends.
+   * @param {string} method
+   * @param {() => object} request Asked each time, so that it can say where to resume.
+   * @param {AbortSignal} [signal]
+   */
+  async *#follow(method, request, signal) {
+    const thisStream = {};
+    const longestSilence = this.#options.longestSilence ?? LONGEST_SILENCE;
+    let failures = 0;
+    try {
+      while (!signal?.aborted) {
+        const { token } = this;
+        const attempt = new Attempt(signal);
+        let wasWoken = false;
+        const wake = () => {
+          wasWoken = true;
+          attempt.end();
+        };
+        this.#sleepers.add(wake);
+        try {
+          const opening = this.#post(method, token, envelope(request()), attempt.signal);
+          const messages = readEnvelopes(await attempt.within(this.#longestTry, opening));
+          for (let isFirst = true; ; isFirst = false) {
+            const { done, value } = await attempt.within(longestSilence, messages.next());
+            if (done || signal?.aborted) break;
+            failures = 0;
+            this.#setCutOff(thisStream, false);
+            yield { message: this.#noteTime(value), isFirst };
+          }
+        } catch (thrown) {
+          const error = this.#failure(thrown, token);
+          if (error.isRefusal) throw error;
+        } finally {
+          this.#sleepers.delete(wake);
+          attempt.end();
+        }
+        if (wasWoken || signal?.aborted) continue;
+        this.#setCutOff(thisStream, true);
+        await this.#pause(failures++, signal);
+      }
+    } finally {
+      this.#setCutOff(thisStream, false);
+    }
+  }
+
+  /**
+   * @param {string} method
+   * @param {string | undefined} token
+   * @param {string | Uint8Array<ArrayBuffer>} body JSON for a unary call, an envelope for a stream.
+   * @param {AbortSignal} signal
+   */
+  async #post(method, token, body, signal) {
+    const headers = {
+      "content-type": typeof body === "string" ? "application/json" : "application/connect+json",
+      "connect-protocol-version": "1",
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const url = `${this.#url}noughts.v1.${method}`;
+    const response = await fetch(url, { method: "POST", headers, body, signal });
+    if (response.ok) return response;
+    const text = await response.text();
+    throw errorInBody(text) ?? errorOfProxy(response.status);
+  }
+
+  get #longestTry() {
+    return this.#options.longestTry ?? LONGEST_TRY;
+  }
+
+  /** @type {(thrown: unknown, token?: string) => NoughtsError} */
+  #failure(thrown, token) {
+    if (!(thrown instanceof NoughtsError)) return Object.assign(unreachable(), { cause: thrown });
+    if (token && thrown.reason === "TOKEN_INVALID") this.#options.onTokenInvalid?.(token);
+    return thrown;
+  }
+
+  /** @param {any} message */
+  #noteTime(message) {
+    if (message.serverTime) this.#clockOffset = Date.parse(message.serverTime) - Date.now();
+    return message;
+  }
+
+  /** @type {(callOrStream: object, isCutOff: boolean) => void} */
+  #setCutOff(callOrStream, isCutOff) {
+    const before = this.#cutOff.size > 0;
+    if (isCutOff) this.#cutOff.add(callOrStream);
+    else this.#cutOff.delete(callOrStream);
+    const now = this.#cutOff.size > 0;
+    if (now !== before) this.#options.onReconnecting?.(now);
+  }
+
+  /**
+   * Pauses double, with jitter so that a restarted server is not met by everyone at once.
+   * @type {(failures: number, signal?: AbortSignal) => Promise<void>}
+   */
+  #pause(failures, signal) {
+    const longest = Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE);
+    return new Promise((resolve) => {
+      const wake = () => {
+        clearTimeout(timer);
+        this.#sleepers.delete(wake);
+        signal?.removeEventListener("abort", wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, (longest * (1 + Math.random())) / 2);
+      this.#sleepers.add(wake);
+      signal?.addEventListener("abort", wake);
+    });
+  }
+}
+
+/** One HTTP request, which ends with its caller's signal or when it takes too long. */
+class Attempt {
+  #controller = new AbortController();
+  signal = this.#controller.signal;
+
+  /** @param {AbortSignal} [caller] */
+  constructor(caller) {
+    if (caller?.aborted) this.end();
+    else caller?.addEventListener("abort", () => this.end(), { signal: this.signal });
+  }
+
+  /**
+   * @template T
+   * @param {number} milliseconds
+   * @param {Promise<T>} step Fails when this attempt's signal aborts.
+   */
+  within(milliseconds, step) {
+    const timer = setTimeout(() => this.end(), milliseconds);
+    return step.finally(() => clearTimeout(timer));
+  }
+
+  end() {
+    this.#controller.abort();
+  }
+}
+
+const unreachable = () =>
+  new NoughtsError("unavailable", "The server cannot be reached.", "SERVICE_UNAVAILABLE");
+
+/** @param {{ code: string, message?: string, details?: any[] }} error As Connect sends it. */
+function errorFromJson({ code, message, details }) {
+  const info = details?.find((detail) => detail.type === "google.rpc.ErrorInfo");
+  return new NoughtsError(code, message || "Something went wrong.", info?.debug?.reason);
+}
+
+/** @param {string} text */
+function errorInBody(text) {
+  try {
+    const error = JSON.parse(text);
+    return typeof error.code === "string" ? errorFromJson(error) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {number} status Of an answer that is not Connect's, so not the server's own. */
+function errorOfProxy(status) {
+  if (status >= 500 || status === 408 || status === 429) return unreachable();
+  return new NoughtsError("unknown", `The server answered with HTTP status ${status}.`);
+}
+
+/**
+ * A byte of flags, four of length, and the message.
+ * @param {object} message
+ */
+function envelope(message) {
+  const json = new TextEncoder().encode(JSON.stringify(message));
+  const bytes = new Uint8Array(5 + json.length);
+  new DataView(bytes.buffer).setUint32(1, json.length);
+  bytes.set(json, 5);
+  return bytes;
+}
+
+/**
+ * The messages of one response, however the network has cut it up.
+ * @param {Response} response
+ * @returns {AsyncGenerator<any, void>}
+ */
+async function* readEnvelopes(response) {
+  if (!response.body || !response.headers.get("content-type")?.includes("connect+json")) {
+    throw unreachable();
+  }
+  const reader = response.body.getReader();
+  let unread = new Uint8Array();
+  for (;;) {
+    const end = unread.length < 5 ? Infinity : 5 + new DataView(unread.buffer).getUint32(1);
+    if (unread.length < end) {
+      const { done, value } = await reader.read();
+      if (done) return;
+      const joined = new Uint8Array(unread.length + value.length);
+      joined.set(unread);
+      joined.set(value, unread.length);
+      unread = joined;
+      continue;
+    }
+    const message = JSON.parse(new TextDecoder().decode(unread.subarray(5, end)));
+    if ((unread[0] ?? 0) & END_OF_STREAM) {
+      if (message.error) throw errorFromJson(message.error);
+      return;
+    }
+    unread = unread.slice(end);
+    yield message;
+  }
+}

@@ -1,0 +1,131 @@
+// What a player can do in a room besides moving, and the buttons for it.
+
+import { html } from "../app/dom.js";
+import { explain, toast } from "../app/notices.js";
+import { client } from "../app/player.js";
+import { other } from "../app/view.js";
+import { name } from "../app/wording.js";
+import { askToConfirm } from "./dialog.js";
+
+/** @import { Room } from "../client/noughts.js" */
+/** @import { View } from "../app/view.js" */
+
+/**
+ * @typedef {object} Command
+ * @property {string} label
+ * @property {() => Promise<Room>} send
+ * @property {boolean} [isPrimary]
+ * @property {Parameters<typeof askToConfirm>[0]} [confirmation]
+ */
+
+/**
+ * Milliseconds until the game may be claimed, by the server's clock.
+ * @param {Room} room
+ */
+export const timeUntilClaim = ({ game }) =>
+  game?.claimableTime ? Date.parse(game.claimableTime) - client.serverNow() : Infinity;
+
+/** @type {(view: View) => (Command | false)[]} */
+function commandsFor(view) {
+  const { room, isBetweenTwoPeople } = view;
+  const { game } = room;
+  if (!view.isSeated || view.isClosed) return [];
+
+  /** @type {(label: string, question: string, detail: string) => Command} */
+  const close = (label, question, detail) => ({
+    label,
+    send: () => client.closeRoom(room.id),
+    confirmation: { question, detail, yes: label, no: "Go back" },
+  });
+  const closeRoom = close(
+    "Close room",
+    "Close this room?",
+    "No more games can be played in it. The score and the replays stay.",
+  );
+  /** @type {(label: string) => Command} */
+  const offer = (label) => ({ label, isPrimary: true, send: () => client.offerRematch(room) });
+
+  if (!game)
+    return [
+      close("Cancel invite", "Cancel this invite?", "Nobody will be able to join by its link."),
+    ];
+
+  if (game.turn) {
+    const loser = view.you ?? game.turn;
+    const question = view.you ? "Resign this game?" : `Resign for ${name(view, loser)}?`;
+    const detail = `It counts as a win for ${name(view, other(loser))}.`;
+    const canClaim = !view.holds(game.turn) && timeUntilClaim(room) <= 0;
+    return [
+      canClaim && { label: "Claim the win", isPrimary: true, send: () => client.claimWin(room) },
+      {
+        label: "Resign",
+        send: () => client.resign(room),
+        confirmation: { question, detail, yes: "Resign", no: "Keep playing" },
+      },
+      isBetweenTwoPeople
+        ? !game.moves?.length && closeRoom
+        : close("Stop", "Stop playing?", "This game is unfinished, and will not count."),
+    ];
+  }
+
+  if (!isBetweenTwoPeople) return [offer("Play again"), { label: "Stop", send: closeRoom.send }];
+  if (!room.rematchOfferedBy) return [offer("Rematch"), closeRoom];
+  if (view.holds(room.rematchOfferedBy)) {
+    return [{ label: "Withdraw offer", send: () => client.withdrawRematch(room) }, closeRoom];
+  }
+  return [offer("Accept rematch"), { label: "No thanks", send: () => client.declineRematch(room) }];
+}
+
+/**
+ * @param {object} listeners
+ * @param {(room: Room) => void} listeners.onRoom Given the reply to each command.
+ * @param {() => void} listeners.onFocusLost The button that had the focus has gone.
+ * @param {AbortSignal} signal
+ */
+export function commandButtons({ onRoom, onFocusLost }, signal) {
+  const element = html("div", { class: "buttons commands" });
+  /** @type {Map<string, { command: Command, button: HTMLElement }>} By label. */
+  const shown = new Map();
+  let isBusy = false;
+
+  /** @param {Command} command Meant for the room as it was when the button was pressed. */
+  async function run({ send, confirmation }) {
+    if (isBusy || (confirmation && !(await askToConfirm(confirmation, signal)))) return;
+    isBusy = true;
+    element.classList.add("busy");
+    try {
+      onRoom(await send());
+    } catch (error) {
+      toast(explain(error));
+    } finally {
+      isBusy = false;
+      element.classList.remove("busy");
+    }
+  }
+
+  /**
+   * Buttons that still apply are left in place, and so keep the focus.
+   * @param {View} view
+   */
+  function update(view) {
+    const commands = commandsFor(view).filter((command) => command !== false);
+    const hadFocus = element.contains(document.activeElement);
+    for (const [label, { button }] of shown) {
+      if (commands.some((command) => command.label === label)) continue;
+      button.remove();
+      shown.delete(label);
+    }
+    commands.forEach((command, index) => {
+      const { label, isPrimary } = command;
+      const onclick = () => run(shown.get(label)?.command ?? command);
+      const button =
+        shown.get(label)?.button ??
+        html("button", { class: isPrimary && "primary", onclick }, label);
+      if (!button.parentNode) element.insertBefore(button, element.children[index] ?? null);
+      shown.set(label, { command, button });
+    });
+    if (hadFocus && !element.contains(document.activeElement)) onFocusLost();
+  }
+
+  return { element, update };
+}

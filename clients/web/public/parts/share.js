@@ -1,0 +1,74 @@
+// A room's link, to copy, share or scan.
+
+import { worksOnlyOnThisDevice } from "../app/address.js";
+import { html, setText } from "../app/dom.js";
+
+/** @param {URL} link */
+export function sharePanel(link) {
+  const field = html("input", {
+    type: "text",
+    readonly: true,
+    value: link.href,
+    onfocus: () => field.select(),
+  });
+  const outcome = html("p", { class: "outcome", role: "status" });
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(link.href);
+    } catch {
+      // Over plain HTTP there is no `navigator.clipboard`, and the older way still works.
+      field.focus();
+      field.select();
+      if (!document.execCommand("copy")) return setText(outcome, "The link is selected: copy it.");
+    }
+    setText(outcome, "Link copied.");
+  }
+
+  async function share() {
+    try {
+      await navigator.share({ title: "Noughts", url: link.href });
+    } catch (error) {
+      const wasDismissed = error instanceof DOMException && error.name === "AbortError";
+      if (!wasDismissed) await copy();
+    }
+  }
+
+  return html(
+    "div",
+    { class: "share" },
+    html(
+      "div",
+      { class: "share-link" },
+      html("label", { class: "field" }, "Link to this room", field),
+      html(
+        "div",
+        { class: "buttons" },
+        html("button", { class: "primary", onclick: copy }, "Copy link"),
+        "share" in navigator && html("button", { onclick: share }, "Share"),
+      ),
+      outcome,
+    ),
+    html("img", {
+      class: "qr",
+      loading: "lazy",
+      src: `qr.svg?${new URLSearchParams({ link: link.href })}`,
+      alt: "The link as a QR code",
+      width: 200,
+      height: 200,
+    }),
+    worksOnlyOnThisDevice(link) && loopbackAdvice(),
+  );
+}
+
+const loopbackAdvice = () =>
+  html(
+    "p",
+    { class: "note" },
+    html("strong", {}, "This link works only on this computer. "),
+    "To let a friend in, start the server with ",
+    html("code", {}, "noughts --listen 0.0.0.0:8080"),
+    " and open it by this machine’s network address. If it has a public address, give that with ",
+    html("code", {}, "--public-url"),
+    ".",
+  );

@@ -1,0 +1,61 @@
+// All of the player's rooms.
+
+import { heading, html, setText } from "../app/dom.js";
+import { onInbox } from "../app/inbox.js";
+import { explain } from "../app/notices.js";
+import { client, playerId } from "../app/player.js";
+import { portrait } from "../parts/art.js";
+import { roomList } from "../parts/room-list.js";
+
+/** @param {AbortSignal} signal */
+export function gamesScreen(signal) {
+  const open = roomList();
+  const none = html(
+    "div",
+    { class: "card message", hidden: true },
+    portrait("odo"),
+    html("p", {}, "You have no games under way."),
+    html("a", { class: "button primary", href: "./" }, "Start a game"),
+  );
+  const closed = closedRooms(signal);
+  onInbox((rooms) => {
+    open.update(rooms);
+    none.hidden = rooms.length > 0;
+    closed.hidden = !playerId();
+  }, signal);
+  const content = html(
+    "div",
+    { class: "narrow" },
+    heading("Your games"),
+    open.element,
+    none,
+    closed,
+  );
+  return { title: "Your games", content };
+}
+
+/**
+ * They pile up for ever, so they are fetched only on request.
+ * @param {AbortSignal} signal
+ */
+function closedRooms(signal) {
+  const list = roomList();
+  const note = html("p", { class: "hint", role: "status" });
+
+  async function load() {
+    setText(note, "Loading…");
+    try {
+      const rooms = await client.listRooms({ includeClosed: true, signal });
+      const closed = rooms.filter((room) => room.status === "ROOM_STATUS_CLOSED");
+      list.update(closed);
+      setText(note, closed.length === 0 ? "None of your rooms has closed." : "");
+    } catch (error) {
+      if (!signal.aborted) setText(note, explain(error));
+    }
+  }
+
+  const summary = html("summary", {}, "Closed rooms");
+  const details = html("details", { hidden: true }, summary, note, list.element);
+  details.addEventListener("toggle", () => details.open && load());
+  return details;
+}

@@ -1,0 +1,92 @@
+// A room's link leads to an invitation, to the wait for a friend, or to the table.
+
+import { linkToShare, roomPath } from "../app/address.js";
+import { noteShown, setTitle } from "../app/attention.js";
+import { html } from "../app/dom.js";
+import { followRoom } from "../app/follow-room.js";
+import { announce } from "../app/notices.js";
+import { client, onPlayerChange, playerId } from "../app/player.js";
+import { refresh, show } from "../app/router.js";
+import { View } from "../app/view.js";
+import * as wording from "../app/wording.js";
+import { newerRoom } from "../client/noughts.js";
+import { joinScreen } from "./join.js";
+import { table } from "./table.js";
+import { failureScreen } from "./trouble.js";
+import { waitingRoom } from "./waiting-room.js";
+
+/** @import { Presence, Room } from "../client/noughts.js" */
+
+/**
+ * @typedef {object} RoomContext What the layouts of a room are made from.
+ * @property {View} view
+ * @property {URL} link
+ * @property {(room: Room) => void} onRoom To be given every copy of the room that a call returns.
+ * @property {AbortSignal} signal
+ */
+
+/** @type {(idInAddress: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
+export async function roomScreen(idInAddress, signal) {
+  const options = { signal, patience: Infinity };
+  const [invite, { publicUrl }] = await Promise.all([
+    client.getInvite(decoded(idInAddress), options),
+    client.getServerInfo(options),
+  ]);
+  signal.throwIfAborted();
+  // The server reads ids loosely; the address bar should show the exact one.
+  history.replaceState(null, "", roomPath(invite.room.id));
+  if (invite.joinable) return joinScreen(invite, signal);
+  return liveRoom(invite.room, linkToShare(invite.room.id, publicUrl), signal);
+}
+
+/** @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** @type {(room: Room, link: URL, signal: AbortSignal) => import("../app/router.js").Screen} */
+function liveRoom(room, link, signal) {
+  let view = new View(room, playerId());
+  /** @type {Presence | undefined} */
+  let presence;
+  const makeLayout = () => (view.room.game ? table : waitingRoom)({ view, link, onRoom, signal });
+  let layout = makeLayout();
+  const content = html("div", {}, layout.element);
+
+  function render() {
+    layout.update(view, presence);
+    noteShown(view.room);
+  }
+
+  /** @param {Room} arrived */
+  function onRoom(arrived) {
+    const before = view.room;
+    if (signal.aborted || newerRoom(before, arrived) === before) return;
+    view = new View(arrived, playerId());
+    if (arrived.game && !before.game) {
+      layout = makeLayout();
+      content.replaceChildren(layout.element);
+      content.querySelector("h1")?.focus();
+      setTitle(wording.title(view));
+    }
+    render();
+    announce(wording.changes(view, before));
+  }
+
+  /** @param {Presence} [latest] */
+  function onPresence(latest) {
+    presence = latest;
+    render();
+  }
+
+  render();
+  document.addEventListener("visibilitychange", render, { signal });
+  onPlayerChange(refresh, signal);
+  const onRefusal = (/** @type {unknown} */ error) => show(() => failureScreen(error));
+  if (!view.isClosed) followRoom(room.id, { onRoom, onPresence, onRefusal }, signal);
+  return { title: wording.title(view), content };
+}

@@ -1,0 +1,112 @@
+// The rules, and how to play well.
+
+import { heading, html } from "../app/dom.js";
+import { boardPicture } from "../parts/board.js";
+
+const CLASSIC = { width: 3, height: 3, lineLength: 3 };
+
+/** @typedef {import("../parts/board.js").Position & { title: string, text: string, picture: string }} Lesson */
+
+/** @type {Lesson[]} */
+const RULES = [
+  {
+    title: "Make a line",
+    text: "Take turns to put your mark on an empty square. Three of yours across, down or corner to corner win. X starts the first game, and after that you take turns to start.",
+    board: "XO..XO..X",
+    line: [0, 4, 8],
+    picture: "X has the diagonal from the top left.",
+  },
+  {
+    title: "The cat’s game",
+    text: "If the board fills up and nobody has a line, it is a draw, known as a cat’s game. A line made on the very last square still wins.",
+    board: "XOXXOOOXX",
+    picture: "A full board with no line.",
+  },
+];
+
+/** @type {Lesson[]} */
+const TIPS = [
+  {
+    title: "Take the center, then corners",
+    text: "Four lines run through the center, three through a corner and only two through an edge. The more lines a mark is on, the more it can do.",
+    board: "O...X....",
+    latest: 4,
+    picture: "X has the center, and O a corner.",
+  },
+  {
+    title: "Win before you block",
+    text: "Each turn, look for a line of your own to finish. Only if there is none, look for one to block. Here X can ignore O’s threat and win.",
+    board: "XX.OO....",
+    latest: 2,
+    picture:
+      "X has two in the top row and O two in the middle row. The top right square wins for X.",
+  },
+  {
+    title: "Make a double threat",
+    text: "One threat gets blocked. A move that makes two at once wins, because only one can be stopped. Here X threatens the left column and the bottom row.",
+    board: "X.O.O.X.X",
+    latest: 6,
+    picture: "X has three corners. O has the center and the top right corner.",
+  },
+  {
+    title: "Perfect play is a draw",
+    text: "If neither side slips, every game goes to the cat. So you need never lose, and you win only by giving the other side chances to go wrong. Granny Quelonia takes none of them.",
+    board: "XXOOOXXOX",
+    picture: "A full board with no line.",
+  },
+];
+
+/** @type {[string, string][]} */
+const MISTAKES = [
+  ["Missing a block.", "Before you build a plan, check what the last move threatens."],
+  ["Blocking when you could win.", "A finished line ends the game, whatever else is on the board."],
+  ["Opening on an edge.", "It need not lose, but it is on the fewest lines."],
+  ["Leaving the center after a corner opening.", "Every other answer loses to good play."],
+  ["Answering the center with an edge.", "Only a corner holds the draw."],
+  [
+    "Taking a corner between two opposite corners.",
+    "If you have the center, play an edge: your threat makes them block before they can make two of their own.",
+  ],
+];
+
+export function rulesScreen() {
+  const mistakes = MISTAKES.map(([name, cure]) => html("li", {}, html("b", {}, name), ` ${cure}`));
+  const content = html(
+    "div",
+    { class: "rules" },
+    heading("Rules and tips"),
+    lessons("How to play", RULES),
+    lessons("How to win", TIPS),
+    html(
+      "section",
+      {},
+      html("h2", {}, "Common mistakes"),
+      html("ul", { class: "card" }, ...mistakes),
+    ),
+    html(
+      "section",
+      {},
+      html("h2", {}, "Playing by link"),
+      html(
+        "p",
+        { class: "card" },
+        "Move when it suits you: the tab’s title shows when it is your turn. You can resign at any point, and a rematch starts when you both want one. If the other player stays away too long, a countdown runs out and you can claim the win.",
+      ),
+    ),
+  );
+  return { title: "Rules and tips", content };
+}
+
+/** @type {(title: string, list: Lesson[]) => HTMLElement} */
+function lessons(title, list) {
+  const cards = list.map((lesson) =>
+    html(
+      "div",
+      { class: "card lesson" },
+      boardPicture(CLASSIC, lesson, lesson.picture).element,
+      html("h3", {}, lesson.title),
+      html("p", {}, lesson.text),
+    ),
+  );
+  return html("section", {}, html("h2", {}, title), html("div", { class: "lessons" }, ...cards));
+}

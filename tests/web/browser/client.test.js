@@ -1,0 +1,125 @@
+// The module that other frontends import, in Node: with the real server, and with one that misbehaves.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json, buffer } from "node:stream/consumers";
+import { test } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Client, newerRoom } from "../../../clients/web/public/client/noughts.js";
+import { Server } from "../server.js";
+
+/** Answers the first request with the first of `answers`, and so on. */
+async function scriptedServer(test, ...answers) {
+  const server = createServer((request, response) => answers.shift()(request, response));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+function envelope(message) {
+  const bytes = Buffer.from(`.....${JSON.stringify(message)}`).fill(0, 0, 5);
+  bytes.writeUInt32BE(bytes.length - 5, 1);
+  return bytes;
+}
+
+test("it plays a game, and gives refusals their reasons", async (t) => {
+  const server = await Server.start(t);
+  const client = new Client(server.url);
+  await assert.rejects(client.createInvite(), { reason: "TOKEN_MISSING", isRefusal: true });
+  await assert.rejects(client.watchRoom("nothing").next(), { reason: "ROOM_NOT_FOUND" });
+  await client.createGuest("Ada");
+  const start = await client.startComputerGame({ opponentId: "easy" });
+  let last;
+  for await (const { room } of client.watchRoom(start.id)) {
+    last = room ?? last;
+    if (room?.game.result) await client.closeRoom(start.id);
+    else if (room?.game.turn === "MARK_X")
+      await client.makeMove(room, room.game.board.indexOf("."));
+  }
+  assert.equal(last.status, "ROOM_STATUS_CLOSED");
+  assert.equal((await client.makeMove(start, 0)).version, last.version);
+  await assert.rejects(client.makeMove(start, 8), { code: "aborted", reason: "STALE_REQUEST" });
+});
+
+test("a stream gives every event once across a restart", async (t) => {
+  const server = await Server.start(t);
+  const client = new Client(server.url);
+  await client.createGuest();
+  const start = await client.startSharedGame();
+  const stream = client.watchRoom(start.id, { afterVersion: "0" });
+  const { events } = (await stream.next()).value;
+  await server.kill();
+  const move = client.makeMove(start, 4);
+  await server.revive();
+  await move;
+  const { version } = await client.closeRoom(start.id);
+  for await (const message of stream) events.push(...(message.events ?? []));
+  const expected = Array.from({ length: Number(version) }, (_, index) => String(index + 1));
+  assert.deepEqual(
+    events.map((event) => event.version),
+    expected,
+  );
+});
+
+test("a call is repeated unchanged after a hang, a broken connection and a proxy's error", async (t) => {
+  const requests = [];
+  const answers = [
+    () => {},
+    (response) => response.destroy(),
+    (response) => response.writeHead(502).end("<h1>Bad Gateway</h1>"),
+    (response) => response.end('{"room":{"id":"A"}}'),
+  ].map((answer) => async (request, response) => {
+    requests.push(await json(request));
+    answer(response);
+  });
+  const told = [];
+  const options = { longestTry: 2_000, onReconnecting: (is) => told.push(is) };
+  const client = new Client(await scriptedServer(t, ...answers), options);
+  assert.deepEqual(await client.createInvite(), { id: "A" });
+  assert.match(requests[0].requestId, /^\w{32}$/);
+  assert.deepEqual(requests, Array(4).fill(requests[0]));
+  assert.deepEqual(told, [true, false]);
+});
+
+test("a call gives up when its patience runs out or its signal aborts", async (t) => {
+  const leaving = new AbortController();
+  const client = new Client(
+    await scriptedServer(
+      t,
+      (_, response) => response.destroy(),
+      () => leaving.abort(),
+    ),
+  );
+  await assert.rejects(client.getRoom("A", { patience: 0 }), {
+    code: "unavailable",
+    isRefusal: false,
+  });
+  await assert.rejects(client.getRoom("A", { signal: leaving.signal }), { name: "AbortError" });
+});
+
+test("a silent stream is resumed, and an older room never replaces a newer", async (t) => {
+  const requests = [];
+  const sending =
+    (...rooms) =>
+    async (request, response) => {
+      requests.push(JSON.parse((await buffer(request)).subarray(5)));
+      response.writeHead(200, { "content-type": "application/connect+json" });
+      for (const byte of Buffer.concat(rooms.map((room) => envelope({ room })))) {
+        response.write(Buffer.of(byte));
+        await nextTurn();
+      }
+    };
+  const closed = { version: "11", status: "ROOM_STATUS_CLOSED", x: { name: "Zoë 🦊" } };
+  const url = await scriptedServer(
+    t,
+    sending({ version: "10" }),
+    sending({ version: "9" }, closed),
+  );
+  const rooms = [];
+  for await (const { room } of new Client(url, { longestSilence: 2_000 }).watchRoom("A"))
+    rooms.push(room);
+  assert.deepEqual(rooms, [{ version: "10" }, { version: "10" }, closed]);
+  assert.deepEqual(requests, [{ roomId: "A" }, { roomId: "A", afterVersion: "10" }]);
+  assert.equal(newerRoom(closed, { version: "2" }), closed);
+});

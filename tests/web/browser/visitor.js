@@ -1,0 +1,242 @@
+// Real Chromium, driven as a person would use it: by the roles and words on the screen.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { chromium } from "playwright-core";
+
+/** Generous, because the machine may be busy. Nothing waits this long unless it fails. */
+const TIMEOUT = 30_000;
+const QUIET = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--no-first-run",
+  "--disable-quic",
+  "--no-proxy-server",
+];
+
+export const PHONE = { width: 360, height: 740 };
+export const DESKTOP = { width: 1200, height: 800 };
+
+export function findProgram(name) {
+  const folders = [...process.env.PATH.split(delimiter), "/usr/sbin"];
+  const path = folders.map((folder) => join(folder, name)).find(existsSync);
+  assert.ok(path, `The browser tests need ${name} on the PATH.`);
+  return path;
+}
+
+export const launch = ({ args = [], ...options } = {}) =>
+  chromium.launch({
+    executablePath: findProgram("chromium"),
+    args: [...QUIET, ...args],
+    ...options,
+  });
+
+let sharedBrowser;
+after(async () => (await sharedBrowser)?.close());
+
+/** Waits until `read` gives `expected`, or text that matches it. */
+export async function eventually(read, expected, timeout = TIMEOUT) {
+  const deadline = Date.now() + timeout;
+  for (;;) {
+    const actual = await read();
+    const isPattern = expected instanceof RegExp;
+    if (isPattern ? expected.test(actual) : isDeepStrictEqual(actual, expected)) return;
+    if (Date.now() > deadline) (isPattern ? assert.match : assert.deepEqual)(actual, expected);
+    await pause(50);
+  }
+}
+
+/** Without the invisible marks around names, and with all white space as single spaces. */
+const plain = (text) =>
+  text
+    .replace(/[\u2068\u2069]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** One tab of one person's browser. */
+export class Visitor {
+  /**
+   * A person with storage of their own. An uncaught error or a breach of the content security
+   * policy in any of their tabs fails `test`.
+   */
+  static async arrive(test, { browser, ...options } = {}) {
+    browser ??= await (sharedBrowser ??= launch());
+    // Without motion there is no animation to wait for before each click.
+    const context = await browser.newContext({
+      viewport: PHONE,
+      reducedMotion: "reduce",
+      ...options,
+    });
+    context.setDefaultTimeout(TIMEOUT);
+    const problems = [];
+    context.on("weberror", (error) => problems.push(error.error().stack));
+    await context.addInitScript(() =>
+      addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI }) =>
+        reportError(new Error(`${violatedDirective} refused ${blockedURI}`)),
+      ),
+    );
+    // Checked after every other hook, since one that fails keeps the rest from cleaning up.
+    test.after(async () => {
+      await context.close();
+      test.after(() => assert.deepEqual(problems, []));
+    });
+    return new Visitor(await context.newPage());
+  }
+
+  constructor(page) {
+    this.page = page;
+    this.context = page.context();
+    /** The API's methods that this tab has called, in order. */
+    this.calls = [];
+    /** The streams that it has open. */
+    this.streams = new Set();
+    page.on("request", (request) => {
+      const method = request.url().match(/noughts\.v1\.\w+\/(\w+)$/)?.[1];
+      if (request.isNavigationRequest()) this.streams.clear();
+      if (method) this.calls.push(method);
+      if (method?.startsWith("Watch")) this.streams.add(request);
+    });
+    page.on("requestfinished", (request) => this.streams.delete(request));
+    page.on("requestfailed", (request) => this.streams.delete(request));
+  }
+
+  async newTab() {
+    return new Visitor(await this.context.newPage());
+  }
+
+  open(url) {
+    return this.page.goto(url);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  press(name) {
+    return this.button(name).click();
+  }
+
+  follow(name) {
+    return this.page.getByRole("link", { name }).click();
+  }
+
+  /** Presses a button, and then its namesake in the dialog that asks whether to. */
+  async pressAndConfirm(name) {
+    await this.press(name);
+    await this.page.getByRole("dialog").getByRole("button", { name }).click();
+  }
+
+  async text(selector = "body") {
+    return plain((await this.page.locator(selector).allInnerTexts()).join(" "));
+  }
+
+  /** Waits for words, given as text or as a pattern. */
+  sees(words, selector = "body") {
+    const escaped = () => new RegExp(words.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+    return eventually(() => this.text(selector), words instanceof RegExp ? words : escaped());
+  }
+
+  seesStatus(status) {
+    return eventually(() => this.text(".status-line"), status);
+  }
+
+  seesTitle(title) {
+    return eventually(async () => plain(await this.page.title()), title);
+  }
+
+  /** The marks that are drawn, such as `X...O....`. */
+  board(selector = "[role=grid]") {
+    return this.page
+      .locator(`${selector} .square`)
+      .evaluateAll((squares) =>
+        squares
+          .map((square) =>
+            square.querySelector(".x") ? "X" : square.querySelector(".o") ? "O" : ".",
+          )
+          .join(""),
+      );
+  }
+
+  seesBoard(board, selector) {
+    return eventually(() => this.board(selector), board);
+  }
+
+  square(index) {
+    return this.page.getByRole("gridcell").getByRole("button").nth(index);
+  }
+
+  /** Waits for the square to be playable, and so for this player's turn. */
+  play(index) {
+    return this.square(index).click();
+  }
+
+  async takeSeat(action, name, character) {
+    if (character) await this.page.getByRole("radio", { name: character }).check();
+    await this.page.getByLabel("Your name").fill(name);
+    await this.press(action);
+  }
+
+  /** Makes an invite, and gives the link that the screen offers. */
+  async invite(url, name = "Ada", character = undefined) {
+    await this.open(`${url}/#/invite`);
+    await this.takeSeat("Create invite", name, character);
+    return this.page.getByLabel("Link to this room").inputValue();
+  }
+
+  async join(link, name = "Ben", character = undefined) {
+    await this.open(link);
+    await this.takeSeat("Join game", name, character);
+    await this.page.getByRole("grid").waitFor();
+  }
+
+  /** Headless Chromium shows every tab, so the page is told what a real one would tell it. */
+  setHidden(hidden) {
+    return this.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
+  }
+
+  /** Keeps this tab's calls of a method from the server until the function returned is called. */
+  async hold(method) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await this.page.route(`**/${method}`, (route) => released.then(() => route.continue()));
+    return release;
+  }
+}
+
+/** Ada as X and Ben as O, each in a browser of their own, before the first move. */
+export async function twoPlayers(test, url, options) {
+  const [host, friend] = [await Visitor.arrive(test, options), await Visitor.arrive(test, options)];
+  const link = await host.invite(url);
+  await friend.join(link);
+  await host.seesStatus("Your turn.");
+  return { host, friend, link };
+}
+
+/** Plays the squares in order, the first by `first`. */
+export async function takeTurns(first, second, squares) {
+  for (const [index, square] of squares.entries()) await (index % 2 ? second : first).play(square);
+}
+
+/** Whoever starts wins along the top row. */
+export const TOP_ROW_WIN = [0, 3, 1, 4, 2];
+export const CATS_GAME = [0, 1, 2, 4, 3, 5, 7, 6, 8];
+
+/** A player without a browser, for the other side of a test. */
+export async function guest(server) {
+  const { token } = await server.call("PlayerService/CreateGuest");
+  const call = async (method, request) => (await server.call(method, request, token)).room;
+  return {
+    invite: (request = {}) => call("MatchmakingService/CreateInvite", { name: "Ada", ...request }),
+    accept: (roomId, name = "Ben") => call("MatchmakingService/AcceptInvite", { roomId, name }),
+    play: (roomId, square) => call("RoomService/MakeMove", { roomId, move: { square } }),
+    call,
+  };
+}
