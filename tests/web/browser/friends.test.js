@@ -152,7 +152,7 @@ test("an invite can be cancelled or run out, and an unknown room is a friendly 4
   await host.sees("This invite has ended");
   await visitor.seesStatus("Ada closed the room.");
 
-  const hasty = await Server.start(t, "--close-after", "1s");
+  const hasty = await Server.start(t, "--claim-after", "500ms", "--close-after", "1s");
   await visitor.open((await (await guest(hasty)).invite()).url);
   await visitor.seesStatus("The room closed, since nobody played for too long.");
 
@@ -213,15 +213,28 @@ test("names stay text, and one that is refused can be put right", async (t) => {
   );
 });
 
-test("the board is as large as the room's rules say", async (t) => {
+test("the board is as large as the room's rules say, and lines that cross are both struck", async (t) => {
   const server = await Server.start(t);
   const host = await guest(server);
-  const room = await host.invite({ rules: { width: 5, height: 4, lineLength: 3 } });
-  const friend = await Visitor.arrive(t);
-  await friend.join(room.url);
-  assert.equal(await friend.page.getByRole("row").count(), 4);
-  await host.play(room.id, 19);
-  await friend.play(5);
-  await friend.seesBoard(".....O.............X");
-  assert.equal(await friend.square(19).getAttribute("aria-label"), "X, row 4, column 5");
+  const { id, url } = await host.invite();
+  await (await guest(server)).accept(id);
+  const room = await host.call("RoomService/CloseRoom", { roomId: id });
+  // The reply is altered, so that this does not depend on the sizes that the server allows.
+  const line = [0, 1, 2, 3, 4, 19, 38, 57, 76];
+  const board = Array.from({ length: 19 * 15 }, (_, square) =>
+    line.includes(square) ? "X" : ".",
+  ).join("");
+  room.rules = { width: 19, height: 15, lineLength: 5 };
+  Object.assign(room.game, {
+    board,
+    result: { winner: "MARK_X", reason: "END_REASON_LINE", line },
+  });
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.route("**/GetInvite", (route) => route.fulfill({ json: { room } }));
+  await visitor.open(url);
+  await visitor.seesBoard(board);
+  assert.equal(await visitor.page.getByRole("row").count(), 15);
+  assert.equal(await visitor.square(20).getAttribute("aria-label"), "Empty, row 2, column 2");
+  assert.equal(await visitor.page.locator(".board-card .strike path").count(), 2);
+  assert.equal(await visitor.page.evaluate(() => document.documentElement.scrollWidth), 360);
 });

@@ -170,7 +170,8 @@ test("a chat app's own browser, whose storage is refused, plays and says so", as
 
 test("ten previews of a link use no player, seat or spectator's place", async (t) => {
   const server = await Server.start(t, "--max-spectators", "1");
-  const room = await (await guest(server)).invite();
+  const host = await guest(server);
+  const room = await host.invite();
   for (let count = 0; count < 10; count++) {
     const page = await (await fetch(room.url)).text();
     assert.match(page, /og:title" content="Ada invites/);
@@ -189,8 +190,8 @@ test("ten previews of a link use no player, seat or spectator's place", async (t
   const spectator = await Visitor.arrive(t);
   await spectator.open(room.url);
   await spectator.sees("Ben", ".seat.o");
-  await eventually(() => spectator.streams.size, 1);
-  assert.doesNotMatch(await spectator.text(), /Too many/);
+  await host.play(room.id, 4);
+  await spectator.seesBoard("....X....");
 });
 
 test("a page in the back/forward cache holds no stream, and catches up on return", async (t) => {

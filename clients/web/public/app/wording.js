@@ -5,6 +5,9 @@ import { letter, MARKS, moverOf, other } from "./view.js";
 /** @import { Game, GameResult, Mark, Presence, Room, Rules } from "../client/noughts.js" */
 /** @import { View } from "./view.js" */
 
+/** A player is told that the game could be claimed from them only when that is near. */
+const WARNING_TIME = 60 * 60 * 1000;
+
 /**
  * Keeps a right-to-left name from reordering the sentence around it, in a title or label too.
  * @param {string} name
@@ -134,10 +137,27 @@ export function changes(view, before) {
 }
 
 /**
+ * @param {View} view
+ * @param {number} left Milliseconds until the game may be claimed; infinite if it never may.
+ */
+export function claim(view, left) {
+  if (!view.you || left === Infinity) return undefined;
+  const them = name(view, other(view.you));
+  if (view.room.game?.turn !== view.you) {
+    if (left <= 0) return `${them} has not moved in time. Claim the win, or keep waiting.`;
+    return `If ${them} does not move, you can claim the win in ${countdown(left)}.`;
+  }
+  if (left <= 0) return `${them} can claim the win now. Until then, you can still move.`;
+  return left < WARNING_TIME
+    ? `Move within ${countdown(left)}, or ${them} can claim the win.`
+    : undefined;
+}
+
+/**
  * In its two largest units, such as `1d 23h`. It rounds up, so it never shows a wait as over.
  * @param {number} milliseconds
  */
-export function countdown(milliseconds) {
+function countdown(milliseconds) {
   const seconds = Math.ceil(milliseconds / 1000);
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);

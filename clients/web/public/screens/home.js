@@ -30,7 +30,7 @@ export function homeScreen(signal) {
           "invite",
           ["marlow", "tansy"],
           "Invite a friend",
-          "Send a link, and each move when it suits you.",
+          "Send a link, then play at your own pace.",
         ),
         way("shared", ["juniper", "mochi"], "Pass and play", "Take turns on this device."),
       ),
@@ -51,7 +51,11 @@ function hero() {
       heading("Three in a row. ", html("em", {}, "Your move.")),
       html("p", {}, "Tic-tac-toe with a friend or a computer. No account, no hurry."),
     ),
-    boardPicture(rules, { board: "O.X.XOX.O", line: [2, 4, 6] }).element,
+    html(
+      "div",
+      { class: "card" },
+      boardPicture(rules, { board: "O.X.X.X.O", line: [2, 4, 6] }).element,
+    ),
   );
 }
 

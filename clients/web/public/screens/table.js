@@ -4,7 +4,7 @@ import { fill, heading, html, setText } from "../app/dom.js";
 import { announce, explain, toast } from "../app/notices.js";
 import { client } from "../app/player.js";
 import { every } from "../app/time.js";
-import { letter, other } from "../app/view.js";
+import { letter } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { playableBoard } from "../parts/board.js";
 import { commandButtons, timeUntilClaim } from "../parts/commands.js";
@@ -14,9 +14,6 @@ import { sharePanel } from "../parts/share.js";
 
 /** @import { Presence, Room } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */
-
-/** A player is told that the game could be claimed from them only when that is near. */
-const WARNING_TIME = 60 * 60 * 1000;
 
 /** @param {import("./room.js").RoomContext} context */
 export function table({ view, link, onRoom, signal }) {
@@ -126,7 +123,7 @@ export function table({ view, link, onRoom, signal }) {
   }
 
   function updateWhatTimeChanges() {
-    setText(claim, claimWording(view, timeUntilClaim(view.room)));
+    setText(claim, wording.claim(view, timeUntilClaim(view.room)));
     commands.update(view);
   }
 
@@ -137,20 +134,6 @@ export function table({ view, link, onRoom, signal }) {
     if (hasJustRunOut) announce(claim.textContent ?? "");
   });
   return { element, update };
-}
-
-/** @type {(view: View, left: number) => string | undefined} */
-function claimWording(view, left) {
-  if (!view.you || left === Infinity) return undefined;
-  const them = wording.name(view, other(view.you));
-  if (view.room.game?.turn !== view.you) {
-    if (left <= 0) return `${them} has not moved in time. Claim the win, or keep waiting.`;
-    return `If ${them} does not move, you can claim the win in ${wording.countdown(left)}.`;
-  }
-  if (left <= 0) return `${them} can claim the win now. Until then, you can still move.`;
-  return left < WARNING_TIME
-    ? `Move within ${wording.countdown(left)}, or ${them} can claim the win.`
-    : undefined;
 }
 
 /** @param {View} view */
