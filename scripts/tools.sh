@@ -26,9 +26,12 @@ apt_install() {
 install_system_packages() {
   local pair packages=()
   for pair in cc:build-essential chromium:chromium curl:curl faketime:faketime jq:jq nginx:nginx-light \
-    npm:npm python3:python3-venv shellcheck:shellcheck; do
+    npm:npm python3:python3-venv shellcheck:shellcheck nats-server:nats-server haproxy:haproxy \
+    docker-compose:docker-compose openssl:openssl wget:wget; do
     has "${pair%:*}" || packages+=("${pair#*:}")
   done
+  has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || packages+=(postgresql)
+  [ -z "$(LD_PRELOAD=libnss_wrapper.so env true 2>&1)" ] || packages+=(libnss-wrapper)
   # A browser with no font draws no text.
   [[ ${packages[*]} != *chromium* ]] || packages+=(fonts-dejavu-core)
   [ ${#packages[@]} = 0 ] || apt_install "${packages[@]}" ||

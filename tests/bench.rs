@@ -1,10 +1,8 @@
 //! `noughts bench` counts truly. How fast the server is, is no test's business.
 
-use std::fs;
-
 use crate::harness::*;
 
-in_both_layouts![it_reports_as_many_moves_as_the_server_stored];
+in_every_layout![it_reports_as_many_moves_as_the_server_stored];
 
 async fn it_reports_as_many_moves_as_the_server_stored(layout: Layout) {
     let suite = Suite::start(layout);
@@ -19,11 +17,20 @@ async fn it_reports_as_many_moves_as_the_server_stored(layout: Layout) {
             && figure("p50_ms") <= figure("p99_ms")
     );
 
-    let file = fs::canonicalize(suite.folder.path().join("noughts-data/rooms.db")).unwrap();
-    let database =
-        sqlx::SqlitePool::connect(&format!("sqlite:{}?mode=ro", file.display())).await.unwrap();
-    let ids: Vec<String> =
-        sqlx::query_scalar("SELECT id FROM rooms").fetch_all(&database).await.unwrap();
+    let ids = match &suite.database_url {
+        Some(url) => {
+            psql(url, "SELECT id FROM noughts_rooms.rooms").lines().map(Into::into).collect()
+        }
+        None => {
+            let file = suite.folder.path().join("noughts-data/rooms.db");
+            let url = format!("sqlite:{}?mode=ro", file.display());
+            let database = sqlx::SqlitePool::connect(&url).await.unwrap();
+            sqlx::query_scalar::<_, String>("SELECT id FROM rooms")
+                .fetch_all(&database)
+                .await
+                .unwrap()
+        }
+    };
     let mut stored = 0;
     for id in &ids {
         stored += suite

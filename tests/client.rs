@@ -6,14 +6,14 @@ use noughts_client::{Client, Error, Update};
 
 use crate::harness::*;
 
-in_both_layouts![
+in_every_layout![
     a_call_whose_reply_is_lost_is_sent_again_and_counts_once,
     a_watch_resumes_without_a_gap_after_a_cut_and_a_crash,
 ];
 
 async fn a_call_whose_reply_is_lost_is_sent_again_and_counts_once(layout: Layout) {
     let suite = Suite::start(layout);
-    let proxy = Proxy::to(&suite.url()).await;
+    let proxy = Proxy::to(&suite.url());
     let me = Caller::guest(&proxy.url).await;
     let direct = suite.visitor().bearing(&me.token);
     // On a shared device a doubled move would be legal, and so would a doubled room.
@@ -47,7 +47,7 @@ async fn a_call_whose_reply_is_lost_is_sent_again_and_counts_once(layout: Layout
 
 async fn a_watch_resumes_without_a_gap_after_a_cut_and_a_crash(layout: Layout) {
     let mut suite = Suite::start(layout);
-    let (mut table, proxy) = (suite.table().await, Proxy::to(&suite.url()).await);
+    let (mut table, proxy) = (suite.table().await, Proxy::to(&suite.url()));
     let watcher = Caller::visitor(&proxy.url).bearing(&table.x.token);
     let (mut watch, mut inbox) = (watcher.watch_room(&table.room.url, None), watcher.watch_inbox());
     let joined_at = next_news(&mut watch).await.room.unwrap().version;

@@ -9,11 +9,11 @@ use rustix::process::{Resource, Rlimit, prlimit};
 
 use crate::harness::{room_event::Kind, *};
 
-in_both_layouts![
+in_every_layout![
     kill_9_under_load_loses_no_move_that_was_acknowledged_or_streamed,
     sigterm_ends_streams_as_unavailable_and_exits_0,
-    a_full_disk_refuses_writes_and_loses_nothing,
 ];
+in_layouts!(a_full_disk_refuses_writes_and_loses_nothing: one_process OneProcess, four_processes FourProcesses);
 
 /// A room under load, and every event that anyone was shown of it.
 struct Witnessed {
@@ -117,7 +117,7 @@ async fn sigterm_ends_streams_as_unavailable_and_exits_0(layout: Layout) {
         let watcher = suite.visitor().bearing(&table.x.token);
         let (mut stream, mut inbox) =
             (watcher.stream(&table.room, None).await.unwrap(), watcher.inbox_stream().await);
-        assert_eq!(suite.take(service).terminate().await.code(), Some(0));
+        suite.stop(service).await;
         if matches!(service, "gateway" | "rooms") {
             refused(drain(&mut stream).await.1, ErrorReason::ServiceUnavailable);
             refused(drain(&mut inbox).await.1, ErrorReason::ServiceUnavailable);
@@ -155,7 +155,7 @@ async fn a_full_disk_refuses_writes_and_loses_nothing(layout: Layout) {
             room_until(&mut stream, |room| room.version >= table.room.version).await,
             table.room
         );
-        eventually(async || suite.process("rooms").log().contains("ERROR").then_some(())).await;
+        suite.process("rooms").logs("ERROR").await;
 
         if crashes {
             suite.restart();

@@ -36,7 +36,7 @@ async fn damage_is_named_and_left_as_it_is_until_the_file_is_restored() {
     let mut suite = Suite::start(Layout::OneProcess);
     let mut table = suite.table().await;
     table.play(&[4]).await;
-    assert!(suite.take("gateway").terminate().await.success());
+    suite.stop("gateway").await;
 
     let data = suite.folder.path().join("noughts-data");
     let read = |name: &str| fs::read(data.join(name)).ok();
@@ -98,7 +98,7 @@ async fn the_kept_secret_is_neither_replaced_nor_passed_over_in_silence() {
     let mut suite = Suite::start(Layout::OneProcess);
     suite.flags = vec![format!("--secret={SECRET}")];
     suite.restart();
-    eventually(async || suite.process("gateway").log().contains("locked out").then_some(())).await;
+    suite.process("gateway").logs("locked out").await;
     suite.kill_all();
 
     let data = suite.folder.path().join("noughts-data");

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::harness::{room_event::Kind, *};
 
-in_both_layouts![
+in_every_layout![
     a_guest_who_moves_every_40_hours_keeps_seat_and_token,
     a_no_show_can_be_claimed_after_two_days_and_a_crash,
     with_nobody_connected_a_room_closes_once_and_the_lists_agree,

@@ -22,7 +22,7 @@ use tower::ServiceExt;
 
 use crate::harness::*;
 
-in_both_layouts![
+in_every_layout![
     health_and_reflection_show_only_the_public_services,
     only_the_open_methods_work_without_a_token_and_none_with_a_bad_one,
     a_caller_cannot_bring_an_identity_or_reach_internal_methods,
@@ -150,7 +150,7 @@ async fn a_caller_cannot_bring_an_identity_or_reach_internal_methods(layout: Lay
     let internal =
         send(&suite.url(), "/noughts.internal.v1.SeatingService/CreateRoom", &headers, EMPTY).await;
     assert_eq!(internal.unwrap_err().code(), Code::Unimplemented);
-    if layout == Layout::FourProcesses {
+    if layout != Layout::OneProcess {
         for (service, path) in [
             ("rooms", "/noughts.v1.RoomService/ListRooms"),
             ("matchmaking", GET_ME),
@@ -232,7 +232,10 @@ async fn tokens_outlast_a_change_of_secret_while_both_are_listed(layout: Layout)
     refused(me.me().await, ErrorReason::TokenInvalid);
     assert_eq!(renewed.host().await.x.unwrap().player_id, me.id);
 
-    suite.flags.push("--data-dir=elsewhere".into());
+    suite.flags.push(match layout {
+        Layout::Replicas => format!("--database-url={}", fresh_database()),
+        _ => "--data-dir=elsewhere".into(),
+    });
     suite.restart();
     refused(renewed.create_invite(SeatChoice::default(), None).await, ErrorReason::TokenInvalid);
 }

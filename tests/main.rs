@@ -3,35 +3,49 @@
 
 #![allow(clippy::unwrap_used)]
 
-/// Runs each of these `async fn(Layout)` against one process, and again against four.
-macro_rules! in_both_layouts {
+/// Runs each of these `async fn(Layout)` against one process and four on SQLite, and against
+/// replicas on PostgreSQL.
+macro_rules! in_every_layout {
     ($($test:ident),* $(,)?) => {$(
+        in_layouts!($test: one_process OneProcess, four_processes FourProcesses, replicas Replicas);
+    )*};
+}
+
+macro_rules! with_replicas {
+    ($($test:ident),* $(,)?) => {$(
+        in_layouts!($test: replicas Replicas);
+    )*};
+}
+
+macro_rules! in_layouts {
+    ($test:ident: $($name:ident $layout:ident),*) => {
         mod $test {
             use crate::harness::{Layout, in_time};
-
-            #[tokio::test]
-            async fn one_process() {
-                in_time(super::$test(Layout::OneProcess)).await;
-            }
-
-            #[tokio::test]
-            async fn four_processes() {
-                in_time(super::$test(Layout::FourProcesses)).await;
-            }
+            $(
+                #[tokio::test]
+                async fn $name() {
+                    in_time(super::$test(Layout::$layout)).await;
+                }
+            )*
         }
-    )*};
+    };
 }
 
 mod bench;
 mod client;
+mod compose;
+mod copy;
 mod crashes;
 mod data_folder;
 mod days;
+mod faults;
 mod gateway;
 mod harness;
 mod inbox;
 mod outages;
 mod playing;
+mod postgres;
+mod replicas;
 mod seating;
 mod settings;
 mod terminal;

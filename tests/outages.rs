@@ -111,10 +111,7 @@ async fn a_service_with_another_secret_is_unavailable_and_the_log_says_why() {
         suite.kill("rooms");
         suite.revive("rooms");
         refused(x.stream(&room, None).await, ErrorReason::ServiceUnavailable);
-        eventually(async || {
-            suite.process("gateway").log().contains("the same --secret").then_some(())
-        })
-        .await;
+        suite.process("gateway").logs("the same --secret").await;
     })
     .await;
 }
@@ -128,6 +125,5 @@ async fn a_gateway_that_is_given_its_own_address_does_not_call_itself_for_ever()
         suite.visitor().raw_rooms().get_room(GetRoomRequest::default()).await,
         ErrorReason::ServiceUnavailable,
     );
-    eventually(async || suite.process("gateway").log().contains("check the URL").then_some(()))
-        .await;
+    suite.process("gateway").logs("check the URL").await;
 }

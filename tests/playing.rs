@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 
 use crate::harness::*;
 
-in_both_layouts![
+in_every_layout![
     friends_play_rematch_resign_and_stop,
     a_refusal_has_its_reason_and_changes_nothing,
     of_two_tabs_sending_different_squares_one_lands,

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 
 use crate::harness::*;
 
-in_both_layouts![
+in_every_layout![
     a_player_has_a_name_that_new_seats_take,
     an_invite_shows_what_is_left_and_takes_its_link_as_typed,
     of_twenty_who_accept_at_once_exactly_one_is_seated,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::harness::*;
 
-in_both_layouts![
+in_every_layout![
     against_the_computer_with_play_again_and_stop,
     two_on_one_keyboard_in_a_small_window,
     friends_and_a_spectator_by_link_with_a_claim_and_a_rematch,

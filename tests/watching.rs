@@ -12,7 +12,7 @@ use tonic::Streaming;
 
 use crate::harness::{room_event::Kind, *};
 
-in_both_layouts![
+in_every_layout![
     every_event_comes_once_and_in_order_until_the_room_closes,
     a_stream_resumes_from_any_version_with_at_most_1000_events,
     fifty_spectators_get_in_and_players_always_do,
@@ -210,7 +210,7 @@ fn watch_over_http1_and_vanish(suite: &Suite, room: &Room) -> TcpStream {
 
 async fn quiet_streams_get_heartbeats_and_vanished_spectators_lose_their_places(layout: Layout) {
     let suite = Suite::start(layout);
-    let (Table { x, room, .. }, proxy) = (suite.table().await, Proxy::to(&suite.url()).await);
+    let (Table { x, room, .. }, proxy) = (suite.table().await, Proxy::to(&suite.url()));
     let mut vanishing = Caller::visitor(&proxy.url).stream(&room, None).await.unwrap();
     presence(&mut vanishing, 1, false, false).await;
     let _unplugged = watch_over_http1_and_vanish(&suite, &room);

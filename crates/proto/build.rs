@@ -19,6 +19,9 @@ fn main() -> Result<()> {
     fs::write(out.join("public.binpb"), public.encode_file_descriptor_set())?;
     fs::write(out.join("methods.rs"), method_table(&public)?)?;
 
+    let all = compile(&[PUBLIC, INTERNAL])?;
+    fs::write(out.join("room_id_field.rs"), room_id_field(&all)?)?;
+
     let generator = || tonic_prost_build::configure().build_transport(false);
     let clients = generator().build_server(false).codec_path("crate::codec::ClientCodec");
     let servers = generator().build_client(false).codec_path("crate::codec::ServerCodec");
@@ -27,7 +30,7 @@ fn main() -> Result<()> {
             clients.service_generator(),
             servers.service_generator(),
         ])))
-        .compile_fds(compile(&[PUBLIC, INTERNAL])?.file_descriptor_set())?;
+        .compile_fds(all.file_descriptor_set())?;
     Ok(())
 }
 
@@ -63,6 +66,22 @@ fn method_table(public: &Compiler) -> Result<String> {
         }
     }
     Ok(format!("&[{table}]"))
+}
+
+/// The source of a function from a method's path to the number of its request's `room_id`.
+fn room_id_field(all: &Compiler) -> Result<String> {
+    let mut arms = String::new();
+    for service in all.descriptor_pool().services() {
+        for method in service.methods() {
+            if let Some(field) = method.input().get_field_by_name("room_id") {
+                let path = format!("/{}/{}", service.full_name(), method.name());
+                writeln!(arms, "{path:?} => Some({}),", field.number())?;
+            }
+        }
+    }
+    Ok(format!(
+        "fn room_id_field(path: &str) -> Option<u32> {{ match path {{ {arms} _ => None }} }}"
+    ))
 }
 
 /// Clients and servers are generated apart, because each has its own codec.

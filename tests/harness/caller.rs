@@ -64,6 +64,11 @@ impl Caller {
         Self { client: self.with_token(token).unwrap(), token: token.into(), ..self.clone() }
     }
 
+    /// The same player at another gateway.
+    pub(crate) fn at(&self, url: &str) -> Self {
+        Self { id: self.id.clone(), ..Self::visitor(url).bearing(&self.token) }
+    }
+
     pub(crate) fn wire(&self) -> Wire {
         InterceptedService::new(self.channel.clone(), Bearer(self.token.clone()))
     }

@@ -1,19 +1,26 @@
 //! Starts servers, and calls them.
 
 mod caller;
+mod hosts;
+mod nats;
 mod process;
 mod proxy;
 mod suite;
 mod terminal;
 
-use std::{fmt::Debug, time::Duration};
+use std::{fmt::Debug, process::Command, time::Duration};
 
 pub(crate) use caller::{Caller, Table};
+pub(crate) use hosts::Hosts;
+pub(crate) use nats::Nats;
 pub(crate) use noughts_client::{SeatChoice, v1::*};
 use noughts_client::{Update, Watch};
+pub(crate) use noughts_test_servers::{
+    Cluster, fresh_database, output_of, own_address, program, psql,
+};
 pub(crate) use process::{Process, complaint, noughts};
 pub(crate) use proxy::Proxy;
-pub(crate) use suite::{Layout, SECRET, Suite};
+pub(crate) use suite::{Layout, SECRET, SERVICES, Suite};
 pub(crate) use terminal::Terminal;
 use tonic::{Status, Streaming};
 
@@ -111,4 +118,9 @@ pub(crate) async fn drain<T>(stream: &mut Streaming<T>) -> (Vec<T>, Result<(), S
             ended => return (messages, ended.map(drop)),
         }
     }
+}
+
+/// The status line and everything after it.
+pub(crate) fn http_get(url: &str) -> String {
+    output_of(Command::new("curl").args(["--silent", "--include", "--noproxy", "*", url]))
 }

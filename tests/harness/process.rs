@@ -41,15 +41,20 @@ impl Process {
     #[track_caller]
     pub(crate) fn serve(command: &mut Command) -> Self {
         let mut process = Self::spawn(command);
-        let line = process.first_line();
-        match line.trim_end().strip_prefix("listening on ") {
-            Some(url) => process.url = url.into(),
-            None => panic!("the server did not start: {line}{}", process.whole_log()),
-        }
+        process.wait_until_ready();
         process
     }
 
-    fn spawn(command: &mut Command) -> Self {
+    #[track_caller]
+    pub(crate) fn wait_until_ready(&mut self) {
+        let line = self.first_line();
+        match line.trim_end().strip_prefix("listening on ") {
+            Some(url) => self.url = url.into(),
+            None => panic!("the server did not start: {line}{}", self.whole_log()),
+        }
+    }
+
+    pub(crate) fn spawn(command: &mut Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, log) =
             (BufReader::new(child.stderr.take().unwrap()), Arc::new(Mutex::new(String::new())));
@@ -76,6 +81,10 @@ impl Process {
 
     pub(crate) fn log(&self) -> String {
         self.log.lock().unwrap().clone()
+    }
+
+    pub(crate) async fn logs(&self, text: &str) {
+        eventually(async || self.log().contains(text).then_some(())).await;
     }
 
     pub(crate) fn pid(&self) -> Pid {

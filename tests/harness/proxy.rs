@@ -1,19 +1,29 @@
 use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+    Arc, LazyLock, Mutex,
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
 };
 
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt, copy},
+    io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
+    runtime::Runtime,
     sync::watch,
 };
+
+/// Its own, so that traffic flows while a test's thread waits for a process to start.
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 
 /// A network that can lose things. What goes wrong does so only on the connections open at the time.
 pub(crate) struct Proxy {
     pub url: String,
+    pub address: String,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
     faults: watch::Sender<Fault>,
-    connections: Arc<AtomicUsize>,
+    connections: AtomicUsize,
+    trap: Mutex<Option<&'static [u8]>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,24 +33,25 @@ enum Fault {
 }
 
 impl Proxy {
-    pub(crate) async fn to(url: &str) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let proxy = Self {
-            url: format!("http://{}", listener.local_addr().unwrap()),
+    /// `server` is a host and port, with or without `http://`.
+    pub(crate) fn to(server: &str) -> Self {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let address = listener.local_addr().unwrap().to_string();
+        let shared = Arc::new(Shared {
             faults: watch::Sender::new(Fault::Cut),
-            connections: Arc::default(),
-        };
-        let (server, faults) = (url.trim_start_matches("http://").to_owned(), proxy.faults.clone());
-        let connections = proxy.connections.clone();
-        tokio::spawn(async move {
-            loop {
-                let (client, _) = listener.accept().await.unwrap();
-                connections.fetch_add(1, Relaxed);
-                tokio::spawn(relay(
-                    client,
-                    TcpStream::connect(&server).await.unwrap(),
-                    faults.subscribe(),
-                ));
+            connections: AtomicUsize::new(0),
+            trap: Mutex::new(None),
+        });
+        let proxy = Self { url: format!("http://{address}"), address, shared: shared.clone() };
+        let server = server.trim_start_matches("http://").to_owned();
+        RUNTIME.spawn(async move {
+            let listener = TcpListener::from_std(listener).unwrap();
+            while let Ok((client, _)) = listener.accept().await {
+                shared.connections.fetch_add(1, Relaxed);
+                if let Ok(server) = TcpStream::connect(&server).await {
+                    tokio::spawn(relay(client, server, shared.faults.subscribe(), shared.clone()));
+                }
             }
         });
         proxy
@@ -48,21 +59,46 @@ impl Proxy {
 
     /// Requests still arrive, but nothing comes back, so the client no longer answers pings either.
     pub(crate) fn lose_replies(&self) {
-        self.faults.send_replace(Fault::LoseReplies);
+        self.shared.faults.send_replace(Fault::LoseReplies);
     }
 
     pub(crate) fn cut(&self) {
-        self.faults.send_replace(Fault::Cut);
+        self.shared.faults.send_replace(Fault::Cut);
+    }
+
+    /// Passes on the next request that has `marker` in it, and cuts its connection when the reply
+    /// comes.
+    pub(crate) fn cut_the_reply_to(&self, marker: &'static str) {
+        *self.shared.trap.lock().unwrap() = Some(marker.as_bytes());
     }
 
     pub(crate) fn connections_made(&self) -> usize {
-        self.connections.load(Relaxed)
+        self.shared.connections.load(Relaxed)
     }
 }
 
-async fn relay(mut client: TcpStream, mut server: TcpStream, mut faults: watch::Receiver<Fault>) {
+async fn relay(
+    mut client: TcpStream,
+    mut server: TcpStream,
+    mut faults: watch::Receiver<Fault>,
+    shared: Arc<Shared>,
+) {
+    let _ = (client.set_nodelay(true), server.set_nodelay(true));
     let ((mut requests, mut to_client), (mut replies, mut to_server)) =
         (client.split(), server.split());
+    let is_trapped = AtomicBool::new(false);
+    let pass_requests = async {
+        let mut buffer = vec![0; 16 * 1024];
+        while let Ok(length @ 1..) = requests.read(&mut buffer).await {
+            let request = &buffer[..length];
+            let is_in_it =
+                |marker: &mut &[u8]| request.windows(marker.len()).any(|it| it == *marker);
+            is_trapped.fetch_or(shared.trap.lock().unwrap().take_if(is_in_it).is_some(), Relaxed);
+            if to_server.write_all(request).await.is_err() {
+                return;
+            }
+        }
+    };
     let pass_replies = async {
         let (mut losing, mut buffer) = (false, vec![0; 16 * 1024]);
         loop {
@@ -73,6 +109,7 @@ async fn relay(mut client: TcpStream, mut server: TcpStream, mut faults: watch::
                     Fault::Cut => return,
                 },
                 read = replies.read(&mut buffer) => match read {
+                    _ if is_trapped.load(Relaxed) => return,
                     Ok(length @ 1..) if losing || to_client.write_all(&buffer[..length]).await.is_ok() => {}
                     _ => return,
                 },
@@ -81,6 +118,6 @@ async fn relay(mut client: TcpStream, mut server: TcpStream, mut faults: watch::
     };
     tokio::select! {
         () = pass_replies => {}
-        _ = copy(&mut requests, &mut to_server) => {}
+        () = pass_requests => {}
     }
 }

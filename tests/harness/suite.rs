@@ -1,14 +1,24 @@
 use std::{
-    collections::HashMap, fs, net::Ipv4Addr, process::Command, sync::LazyLock, time::Duration,
+    collections::HashMap,
+    fs,
+    net::Ipv4Addr,
+    ops::Range,
+    process::Command,
+    sync::{
+        LazyLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
 };
 
 use tempfile::TempDir;
 
-use super::{Caller, Process, Table, noughts};
+use super::{Caller, Nats, Process, Table, fresh_database, noughts, own_address};
 
 pub(crate) const SECRET: &str = "a-secret-for-tests-of-more-than-32-characters";
 
-const SERVICES: [&str; 4] = ["gateway", "rooms", "matchmaking", "opponent"];
+/// Each calls only those after it.
+pub(crate) const SERVICES: [&str; 4] = ["gateway", "matchmaking", "rooms", "opponent"];
 const FIRST_PORT: usize = 18080;
 
 /// The library that shifts a process's wall clock, so that the real binary can live through weeks.
@@ -23,17 +33,25 @@ static LIBFAKETIME: LazyLock<String> = LazyLock::new(|| {
 pub(crate) enum Layout {
     OneProcess,
     FourProcesses,
+    /// Two of each service, on PostgreSQL and NATS.
+    Replicas,
 }
 
 /// A whole deployment on a scratch folder. In one process, every service's name means that process.
 pub(crate) struct Suite {
-    processes: HashMap<&'static str, Process>,
+    processes: HashMap<(&'static str, usize), Process>,
     layout: Layout,
-    /// Its own, so that nothing else takes a port during a restart.
-    address: Ipv4Addr,
+    /// One for each replica.
+    pub addresses: [Ipv4Addr; 2],
     pub flags: Vec<String>,
+    pub variables: Vec<(String, String)>,
+    pub database_url: Option<String>,
+    pub nats: Option<Nats>,
+    /// Whether each gateway is told only of the rooms replica with its own number.
+    gateways_disagree: bool,
     /// How far the servers' clock is ahead; none if it is the real one.
     skipped: Option<Duration>,
+    callers: AtomicUsize,
     pub folder: TempDir,
 }
 
@@ -57,14 +75,18 @@ impl Suite {
         suite
     }
 
-    fn stopped(layout: Layout, flags: &[&str]) -> Self {
-        let octet = || rand::random_range(1..255);
+    pub(crate) fn stopped(layout: Layout, flags: &[&str]) -> Self {
         Self {
             processes: HashMap::new(),
             layout,
-            address: Ipv4Addr::new(127, octet(), octet(), octet()),
+            addresses: [own_address(), own_address()],
             flags: flags.iter().map(|&flag| flag.into()).collect(),
+            variables: Vec::new(),
+            database_url: None,
+            nats: (layout == Layout::Replicas).then(Nats::start),
+            gateways_disagree: false,
             skipped: None,
+            callers: AtomicUsize::new(0),
             folder: tempfile::tempdir().unwrap(),
         }
     }
@@ -74,11 +96,16 @@ impl Suite {
     }
 
     pub(crate) fn url_of(&self, service: &str) -> String {
-        format!(
-            "http://{}:{}",
-            self.address,
-            FIRST_PORT + SERVICES.iter().position(|&it| it == service).unwrap()
-        )
+        self.url_of_replica(service, 0)
+    }
+
+    pub(crate) fn url_of_replica(&self, service: &str, replica: usize) -> String {
+        let port = FIRST_PORT + SERVICES.iter().position(|&it| it == service).unwrap();
+        format!("http://{}:{port}", self.addresses[replica])
+    }
+
+    fn replicas(&self) -> Range<usize> {
+        0..if self.layout == Layout::Replicas { 2 } else { 1 }
     }
 
     fn host(&self, service: &'static str) -> &'static str {
@@ -86,16 +113,28 @@ impl Suite {
     }
 
     pub(crate) fn process(&self, service: &'static str) -> &Process {
-        &self.processes[self.host(service)]
+        self.replica(service, 0).unwrap()
+    }
+
+    pub(crate) fn replica(&self, service: &'static str, replica: usize) -> Option<&Process> {
+        self.processes.get(&(self.host(service), replica))
     }
 
     /// Dropping it is `kill -9`.
-    pub(crate) fn take(&mut self, service: &'static str) -> Process {
-        self.processes.remove(self.host(service)).unwrap()
+    pub(crate) fn take(&mut self, service: &'static str, replica: usize) -> Option<Process> {
+        self.processes.remove(&(self.host(service), replica))
     }
 
+    /// `kill -9` of every replica.
     pub(crate) fn kill(&mut self, service: &'static str) {
-        drop(self.take(service));
+        self.replicas().for_each(|replica| drop(self.take(service, replica).unwrap()));
+    }
+
+    /// SIGTERM to every replica, which must exit 0.
+    pub(crate) async fn stop(&mut self, service: &'static str) {
+        for replica in self.replicas() {
+            assert_eq!(self.take(service, replica).unwrap().terminate().await.code(), Some(0));
+        }
     }
 
     pub(crate) fn kill_all(&mut self) {
@@ -105,31 +144,61 @@ impl Suite {
     /// Kills whatever runs, and starts everything.
     pub(crate) fn restart(&mut self) {
         self.kill_all();
-        SERVICES.into_iter().for_each(|service| self.revive(service));
+        SERVICES.into_iter().rev().for_each(|service| self.revive(service));
     }
 
-    /// Starts a service unless it is running.
+    /// Starts those of a service's replicas that are not running, together.
     pub(crate) fn revive(&mut self, service: &'static str) {
         let service = self.host(service);
-        if self.processes.contains_key(service) {
-            return;
+        let missing = self.replicas().filter(|&replica| self.replica(service, replica).is_none());
+        let starting: Vec<_> = Vec::from_iter(missing)
+            .into_iter()
+            .map(|replica| (replica, Process::spawn(&mut self.command(service, replica))))
+            .collect();
+        for (replica, mut process) in starting {
+            process.wait_until_ready();
+            self.processes.insert((service, replica), process);
         }
+    }
+
+    /// Restarts the gateways. While they disagree, every room is served by both rooms replicas.
+    pub(crate) fn make_gateways_disagree(&mut self, disagree: bool) {
+        self.gateways_disagree = disagree;
+        self.processes.retain(|&(service, _), _| service != "gateway");
+        self.revive("gateway");
+    }
+
+    pub(crate) fn command(&mut self, service: &'static str, replica: usize) -> Command {
         let mut command = noughts(self.folder.path());
-        command.args(["serve", "--listen", self.url_of(service).trim_start_matches("http://")]);
-        if self.layout == Layout::FourProcesses {
+        let url = self.url_of_replica(service, replica);
+        command.args(["serve", "--listen", url.trim_start_matches("http://")]);
+        if self.layout != Layout::OneProcess {
             command
                 .arg(service)
                 .env("NOUGHTS_SECRET", SECRET)
                 .env("NOUGHTS_PUBLIC_URL", self.url());
             for other in &SERVICES[1..] {
-                command.env(format!("NOUGHTS_{}", other.to_uppercase()), self.url_of(other));
+                let urls = self.replicas().map(|replica| self.url_of_replica(other, replica));
+                command.env(
+                    format!("NOUGHTS_{}", other.to_uppercase()),
+                    Vec::from_iter(urls).join(","),
+                );
             }
+        }
+        if self.layout == Layout::Replicas {
+            self.database_url.get_or_insert_with(fresh_database);
+        }
+        command.envs(self.database_url.iter().map(|url| ("NOUGHTS_DATABASE_URL", url)));
+        command.envs(self.nats.iter().map(|nats| ("NOUGHTS_NATS", nats.url())));
+        if self.gateways_disagree && service == "gateway" {
+            command.env("NOUGHTS_ROOMS", self.url_of_replica("rooms", replica));
         }
         if self.skipped.is_some() {
             command.env("LD_PRELOAD", &*LIBFAKETIME).env("FAKETIME_TIMESTAMP_FILE", "clock");
             command.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
         }
-        self.processes.insert(service, Process::serve(command.args(&self.flags)));
+        command.args(&self.flags).envs(self.variables.iter().cloned());
+        command
     }
 
     /// Puts the servers' clock forward, whether or not they are running.
@@ -141,16 +210,23 @@ impl Suite {
         fs::rename(draft, self.folder.path().join("clock")).unwrap();
     }
 
-    pub(crate) fn visitor(&self) -> Caller {
-        Caller::visitor(&self.url())
+    /// Callers take turns at the gateways, so two friends never share one if there are two.
+    fn next_gateway(&self) -> String {
+        self.url_of_replica("gateway", self.callers.fetch_add(1, Relaxed) % self.replicas().len())
     }
 
-    pub(crate) async fn guest(&self) -> Caller {
-        Caller::guest(&self.url()).await
+    pub(crate) fn visitor(&self) -> Caller {
+        Caller::visitor(&self.next_gateway())
+    }
+
+    pub(crate) fn guest(&self) -> impl Future<Output = Caller> + use<> {
+        let url = self.next_gateway();
+        async move { Caller::guest(&url).await }
     }
 
     /// Two friends whose first game has just begun.
     pub(crate) async fn table(&self) -> Table {
-        Table::seat(self.guest().await, self.guest().await).await
+        let (x, o) = (self.guest(), self.guest());
+        Table::seat(x.await, o.await).await
     }
 }

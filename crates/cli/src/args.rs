@@ -33,6 +33,8 @@ pub(crate) enum Command {
     Play(PlayFlags),
     /// Load a running server with random games, and report its speed
     Bench(BenchFlags),
+    /// Copy a stopped server's --data-dir into the empty PostgreSQL at --database-url
+    Copy(Box<SettingFlags>),
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, ErrorKind, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Result, anyhow, bail};
@@ -11,13 +11,15 @@ use noughts_service::Secrets;
 use noughts_store::{OpenError, create_folder, has_been_used, sync_folder};
 use tempfile::NamedTempFile;
 
-const FILE_NAME: &str = "secret";
+pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
+    data_dir.join("secret")
+}
 
 /// Reads the secret in the data folder, making one only if there are no players whom a new one would
 /// lock out.
 pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
     create_folder(data_dir)?;
-    let path = data_dir.join(FILE_NAME);
+    let path = path_in(data_dir);
     let (shown, mend) =
         (path.display(), "restore it from a backup, or give the secret with --secret");
     if !path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
@@ -36,7 +38,7 @@ pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
 
 /// Leaving the kept secret out is how it is retired, but more often it has been forgotten.
 pub(crate) fn warn_if_left_out(data_dir: &Path, given: &Secrets) {
-    let path = data_dir.join(FILE_NAME);
+    let path = path_in(data_dir);
     let kept = fs::read_to_string(&path).ok().and_then(|text| text.parse().ok());
     if kept.is_some_and(|kept| !given.accepts_all_of(&kept)) {
         let path = path.display();

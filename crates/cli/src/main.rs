@@ -2,7 +2,9 @@
 
 mod args;
 mod config;
+mod copy;
 mod kept_secret;
+mod port;
 mod process;
 mod serve;
 
@@ -24,9 +26,13 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(mistake) => return fail(&mistake, 2),
     };
-    let outcome = tokio::runtime::Runtime::new()
-        .context("cannot start the runtime")
-        .and_then(|runtime| runtime.block_on(run(command)));
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime");
+    let outcome = runtime.and_then(|runtime| {
+        let outcome = runtime.block_on(run(command));
+        // A look-up in DNS cannot be cancelled, and must not hold up the exit.
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        outcome
+    });
     outcome.map_or_else(|error| fail(&format!("{error:#}"), 1), |()| ExitCode::SUCCESS)
 }
 
@@ -37,6 +43,7 @@ async fn run(command: Command) -> Result<()> {
             Ok(noughts_terminal::run(link.as_deref(), &url, &profile).await?)
         }
         Command::Bench(flags) => bench(flags).await,
+        Command::Copy(flags) => copy::run(flags.resolve()?).await,
     }
 }
 

@@ -9,7 +9,8 @@ use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 /// Logs to standard error. `RUST_LOG` sets the levels.
 pub(crate) fn start_logging() {
     let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
-    let usual = || Targets::new().with_default(Level::WARN).with_target("noughts", Level::INFO);
+    // The libraries' warnings come for each broken connection, and repeat what is said here once.
+    let usual = || Targets::new().with_default(Level::ERROR).with_target("noughts", Level::INFO);
     let output = fmt::layer()
         .with_writer(io::stderr)
         .with_ansi(io::stderr().is_terminal())

@@ -1,20 +1,14 @@
 //! Wires the services together, in one process or one to a process.
 
-use std::{
-    io::{self, ErrorKind, Write},
-    net::SocketAddr,
-};
-
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use http::Uri;
 use noughts_gateway::Backends;
-use noughts_service::{Handler, Link, Secrets, Settings, Shutdown, cut_off};
-use tokio::net::{TcpListener, TcpSocket};
+use noughts_matchmaking::Service as Matchmaking;
+use noughts_rooms::Service as Rooms;
+use noughts_service::{Link, Secrets, Settings};
+use tokio::try_join;
 
-use crate::{args::Service, config::Config, kept_secret, process};
-
-/// Connections that may wait to be accepted, as when every client returns after a restart.
-const BACKLOG: u32 = 4096;
+use crate::{args::Service, config::Config, kept_secret, port::Port, process};
 
 pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> {
     process::start_logging();
@@ -29,20 +23,23 @@ pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> 
 }
 
 async fn serve_all(port: Port, config: &Config) -> Result<()> {
-    let secrets = config.secrets.clone().map_or_else(|| kept_secret::load(&config.data_dir), Ok)?;
-    let settings = settings(config, secrets, &port.url);
+    let secrets = match (&config.secrets, &config.database_url) {
+        (None, None) => kept_secret::load(&config.data_dir)?,
+        _ => given_secrets(config, "servers on PostgreSQL")?,
+    };
+    let (settings, location) = (settings(config, secrets, &port.url), config.location());
     let link = |handler| Link::in_process(handler, &settings.secrets);
 
-    let opponent = link(noughts_opponent::start(&settings).await);
-    let rooms =
-        noughts_rooms::Service::start(&settings, &config.data_dir, opponent.clone()).await?;
-    let matchmaking = noughts_matchmaking::Service::start(
-        &settings,
-        &config.data_dir,
-        link(rooms.handler()),
-        opponent.clone(),
-    )
-    .await?;
+    let opponent = link(noughts_opponent::start(&settings));
+    let starting = async {
+        let rooms =
+            Rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone()).await?;
+        let matchmaking =
+            Matchmaking::start(&settings, &location, link(rooms.handler()), opponent.clone())
+                .await?;
+        Ok((rooms, matchmaking))
+    };
+    let Some((rooms, matchmaking)) = port.unless_stopped(starting).await? else { return Ok(()) };
     let backends = Backends {
         rooms: link(rooms.handler()),
         matchmaking: link(matchmaking.handler()),
@@ -59,55 +56,70 @@ async fn serve_all(port: Port, config: &Config) -> Result<()> {
 }
 
 async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> {
-    let secrets = config.secrets.clone().context(
-        "services that run apart need a secret; give each the same --secret: the one in the data \
-         folder's `secret` file if there is one, or else one from `openssl rand -hex 32`",
-    )?;
-    let settings = settings(config, secrets, "http://127.0.0.1:8080");
-    let link = |name, urls: &Option<Vec<Uri>>| {
-        let urls = urls
-            .as_ref()
-            .with_context(|| format!("this service calls {name}; give its URL with --{name}"))?;
-        Link::remote(name, urls, &settings.secrets)
-            .with_context(|| format!("cannot set up TLS for --{name}"))
-    };
-    let rooms = || link("rooms", &config.rooms);
-    let opponent = || link("opponent", &config.opponent);
+    let secrets = given_secrets(config, "services that run apart")?;
+    let (settings, location) =
+        (settings(config, secrets, "http://127.0.0.1:8080"), config.location());
+    let rooms = || remote("rooms", &config.rooms, &settings);
+    let matchmaking = || remote("matchmaking", &config.matchmaking, &settings);
+    let opponent = || remote("opponent", &config.opponent, &settings);
 
     match service {
         Service::Gateway => {
-            let matchmaking = link("matchmaking", &config.matchmaking)?;
-            let backends = Backends { rooms: rooms()?, matchmaking, opponent: opponent()? };
+            let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
+            let backends = Backends { rooms, matchmaking, opponent };
             let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
             port.announce();
             port.serve(gateway).await;
         }
         Service::Rooms => {
-            let service =
-                noughts_rooms::Service::start(&settings, &config.data_dir, opponent()?).await?;
+            let starting =
+                Rooms::start(&settings, &location, config.nats.as_ref(), opponent()?.await?);
+            let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
             port.serve_backend(service.handler()).await;
             service.stop().await;
         }
         Service::Matchmaking => {
-            let service = noughts_matchmaking::Service::start(
-                &settings,
-                &config.data_dir,
-                rooms()?,
-                opponent()?,
-            )
-            .await?;
+            let (rooms, opponent) = try_join!(rooms()?, opponent()?)?;
+            let starting = Matchmaking::start(&settings, &location, rooms, opponent);
+            let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
             warn_of_likely_mistakes(config);
             port.serve_backend(service.handler()).await;
             service.stop().await;
         }
-        Service::Opponent => port.serve_backend(noughts_opponent::start(&settings).await).await,
+        Service::Opponent => port.serve_backend(noughts_opponent::start(&settings)).await,
     }
     Ok(())
+}
+
+fn given_secrets(config: &Config, who: &str) -> Result<Secrets> {
+    config.secrets.clone().with_context(|| {
+        format!(
+            "{who} need a secret; give each the same --secret: the one in the data folder's \
+             `secret` file if there is one, or else one from `openssl rand -hex 32`"
+        )
+    })
+}
+
+/// A missing URL is found before anything is awaited, so that it is all that the operator reads.
+fn remote(
+    name: &'static str,
+    urls: &Option<Vec<Uri>>,
+    settings: &Settings,
+) -> Result<impl Future<Output = Result<Link>>> {
+    let urls = (urls.as_ref())
+        .with_context(|| format!("this service calls {name}; give its URL with --{name}"))?;
+    Ok(async move {
+        let link = Link::remote(name, urls, &settings.secrets).await;
+        link.with_context(|| format!("cannot set up TLS for --{name}"))
+    })
 }
 
 fn warn_of_likely_mistakes(config: &Config) {
     if let Some(given) = &config.secrets {
         kept_secret::warn_if_left_out(&config.data_dir, given);
+    }
+    if config.nats.is_some() && config.database_url.is_none() {
+        tracing::warn!("--nats does nothing without --database-url, since SQLite has no replicas");
     }
     if config.claim_after >= config.close_after {
         tracing::warn!(
@@ -124,45 +136,5 @@ fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
         close_after: config.close_after,
         max_spectators: config.max_spectators,
         secrets,
-    }
-}
-
-struct Port {
-    listener: TcpListener,
-    url: String,
-    shutdown: Shutdown,
-}
-
-impl Port {
-    fn bind(address: SocketAddr, shutdown: Shutdown) -> Result<Self> {
-        let listen = || {
-            let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-            // Lets a restart take the port at once. On Windows it would let two servers share it.
-            socket.set_reuseaddr(cfg!(unix))?;
-            socket.bind(address)?;
-            socket.listen(BACKLOG)
-        };
-        let listener = listen().map_err(|error: io::Error| match error.kind() {
-            ErrorKind::AddrInUse => {
-                anyhow!("{address} is in use; stop the program that has it, or choose another port with --listen")
-            }
-            _ => anyhow!("cannot listen on {address}: {error}; choose another address with --listen"),
-        })?;
-        Ok(Self { url: format!("http://{}", listener.local_addr()?), listener, shutdown })
-    }
-
-    /// Scripts wait for this line. Serving goes on if nobody is reading.
-    fn announce(&self) {
-        let _ = writeln!(io::stdout(), "listening on {}", self.url);
-    }
-
-    async fn serve(self, handler: Handler) {
-        noughts_service::serve(self.listener, handler, self.shutdown).await;
-    }
-
-    async fn serve_backend(self, handler: Handler) {
-        self.announce();
-        let handler = cut_off(handler, self.shutdown.clone());
-        self.serve(handler).await;
     }
 }

@@ -5,9 +5,11 @@ mod codec;
 mod convert;
 mod error;
 mod id;
+mod routing;
 
 pub use convert::MAX_BOARD_SIDE;
 pub use id::{PlayerId, RoomId};
+pub use routing::room_named_in;
 
 /// The public API, `noughts.v1`.
 #[allow(clippy::all, rustdoc::all)]

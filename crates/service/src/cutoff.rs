@@ -4,49 +4,32 @@ use std::{
     future::pending,
     pin::Pin,
     task::{Context, Poll, ready},
-    time::Duration,
 };
 
 use bytes::Bytes;
 use futures_util::{FutureExt, future::BoxFuture};
-use http::HeaderMap;
 use http_body::Frame;
 use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, sleep_until};
 use tonic::{Status, body::Body};
 
-use crate::{Handler, Request, Shutdown, call, frame, handler};
+use crate::{Handler, Request, Shutdown, call, deadline, frame, handler};
 
 /// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A call
 /// whose response has not begun by then is left to finish.
 pub fn cut_off(inner: Handler, shutdown: Shutdown) -> Handler {
     handler(move |request: Request| {
         let (inner, shutdown) = (inner.clone(), shutdown.clone());
-        let deadline = timeout(request.headers()).and_then(|left| Instant::now().checked_add(left));
+        let deadline = deadline::asked_in(request.headers());
         async move {
             let response = tokio::select! {
                 biased;
                 missed = missed(deadline) => return Err(missed),
-                response = call(inner, request) => response,
+                response = deadline::scope(deadline, call(inner, request)) => response,
             };
             Ok(response.map(|body| Body::new(Limited { body, deadline, shutdown, cutoff: None })))
         }
     })
-}
-
-fn timeout(headers: &HeaderMap) -> Option<Duration> {
-    let text = headers.get("grpc-timeout")?.to_str().ok()?;
-    let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
-    let unit = match unit {
-        "H" => Duration::from_secs(3600),
-        "M" => Duration::from_secs(60),
-        "S" => Duration::from_secs(1),
-        "m" => Duration::from_millis(1),
-        "u" => Duration::from_micros(1),
-        "n" => Duration::from_nanos(1),
-        _ => return None,
-    };
-    unit.checked_mul(count.parse().ok()?)
 }
 
 async fn missed(deadline: Option<Instant>) -> Status {

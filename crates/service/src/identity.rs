@@ -7,11 +7,11 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use noughts_proto::{PlayerId, v1::ErrorReason};
 use subtle::ConstantTimeEq;
-use tonic::{Status, service::Routes};
+use tonic::Status;
 
-use crate::{Handler, Request, Response, Secrets, call, handler, routes_handler, with_health};
+use crate::Secrets;
 
-const PLAYER: &str = "noughts-player";
+pub(crate) const PLAYER: &str = "noughts-player";
 pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
 /// Lets a link tell a refusal of its key from a refusal of the player's token.
 pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
@@ -50,25 +50,6 @@ fn header_value(printable: &str) -> HeaderValue {
 /// Names the player on whose behalf a call is forwarded.
 pub fn set_caller(headers: &mut HeaderMap, player: PlayerId) {
     headers.insert(PLAYER, header_value(player.as_str()));
-}
-
-/// Serves `routes` to callers who have the service key, and gRPC health to anyone.
-pub async fn behind_the_gateway(routes: Routes, secrets: &Secrets) -> Handler {
-    let inner = routes_handler(with_health(routes, []).await);
-    let keys = ServiceKeys::new(secrets);
-    handler(move |request: Request| {
-        let admitted = keys.are_shown_in(request.headers())
-            || request.uri().path().starts_with("/grpc.health.v1.Health/");
-        let inner = inner.clone();
-        async move { Ok(if admitted { call(inner, request).await } else { key_refused() }) }
-    })
-}
-
-fn key_refused() -> Response {
-    let mut response =
-        Status::unauthenticated("This service takes calls only through the gateway.").into_http();
-    response.headers_mut().insert(KEY_REFUSED, HeaderValue::from_static("true"));
-    response
 }
 
 /// Reads the player that the gateway vouches for.

@@ -4,14 +4,15 @@
 //! handler directly or speaks HTTP/2 to the process that [`serve`]s it. Nothing else differs between
 //! one process and many.
 
+mod backend;
 mod cutoff;
+mod deadline;
 pub mod frame;
 pub mod gzip;
 mod identity;
 mod link;
 mod listen;
 pub mod message;
-mod relay;
 mod remote;
 mod secret;
 mod settings;
@@ -22,8 +23,9 @@ use std::convert::Infallible;
 use tonic::{Status, body::Body, service::Routes};
 use tower::{ServiceExt, util::BoxCloneSyncService};
 
+pub use backend::{Health, behind_the_gateway};
 pub use cutoff::cut_off;
-pub use identity::{CallerExt, ServiceKeys, behind_the_gateway, set_caller};
+pub use identity::{CallerExt, ServiceKeys, set_caller};
 pub use link::Link;
 pub use listen::serve;
 pub use secret::{SecretTooShort, Secrets};
@@ -58,13 +60,4 @@ pub fn routes_handler(routes: Routes) -> Handler {
 pub async fn call(handler: Handler, request: Request) -> Response {
     let Ok(response) = handler.oneshot(request).await;
     response
-}
-
-/// Adds gRPC health, which reports the server and the named services as serving.
-pub async fn with_health(routes: Routes, services: impl IntoIterator<Item = &str>) -> Routes {
-    let (reporter, health) = tonic_health::server::health_reporter();
-    for service in services {
-        reporter.set_service_status(service, tonic_health::ServingStatus::Serving).await;
-    }
-    routes.add_service(health)
 }

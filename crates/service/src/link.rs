@@ -12,7 +12,10 @@ use http::{HeaderValue, Uri};
 use noughts_proto::v1::ErrorReason;
 use tonic::{Status, transport};
 
-use crate::{Handler, Request, Response, Secrets, call, identity, remote::Replicas};
+use crate::{
+    Handler, Request, Response, Secrets, ServiceKeys, call, identity,
+    remote::{Lane, Replicas},
+};
 
 /// Shows the service key, limits the wait, and turns every failure to get an answer into
 /// `SERVICE_UNAVAILABLE`.
@@ -26,7 +29,7 @@ pub struct Link {
 #[derive(Clone)]
 enum Route {
     InProcess(Handler),
-    Remote(Arc<Replicas>),
+    Remote(Arc<Replicas>, Lane),
 }
 
 impl Link {
@@ -35,22 +38,22 @@ impl Link {
         Self::new(Route::InProcess(service), secrets)
     }
 
-    /// To the replicas of a service, of which there must be at least one. It connects when first
-    /// used, so services can start in any order.
+    /// To the replicas of a service: every address of every URL. None has to be up yet, so services
+    /// can start in any order.
     ///
     /// # Errors
     /// If a URL is `https` and this machine's root certificates cannot be read.
-    pub fn remote(
+    pub async fn remote(
         name: &'static str,
         urls: &[Uri],
         secrets: &Secrets,
     ) -> Result<Self, transport::Error> {
-        Ok(Self::new(Route::Remote(Arc::new(Replicas::new(name, urls)?)), secrets))
+        let replicas = Replicas::follow(name, urls, ServiceKeys::new(secrets).first()).await?;
+        Ok(Self::new(Route::Remote(replicas, Lane::Calls), secrets))
     }
 
     fn new(route: Route, secrets: &Secrets) -> Self {
-        let key = identity::ServiceKeys::new(secrets).first();
-        Self { route, key, patience: Duration::from_secs(5) }
+        Self { route, key: ServiceKeys::new(secrets).first(), patience: Duration::from_secs(5) }
     }
 
     /// Sets how long a response may take to start. It is 5 seconds otherwise.
@@ -61,10 +64,10 @@ impl Link {
 
     /// The same link over other connections, so that stalled streams cannot hold up calls.
     #[must_use]
-    pub fn with_own_connections(&self) -> Self {
+    pub fn for_streams(&self) -> Self {
         let route = match &self.route {
             Route::InProcess(_) => self.route.clone(),
-            Route::Remote(replicas) => Route::Remote(Arc::new(replicas.reconnected())),
+            Route::Remote(replicas, _) => Route::Remote(replicas.clone(), Lane::Streams),
         };
         Self { route, ..self.clone() }
     }
@@ -76,7 +79,9 @@ impl Link {
                 tokio::time::timeout(self.patience, call(service, request)).await.ok()
             }
             // Boxed, so that calls in one process do not carry this larger future around.
-            Route::Remote(replicas) => Box::pin(replicas.send(request, self.patience)).await,
+            Route::Remote(replicas, lane) => {
+                Box::pin(replicas.send(request, lane, self.patience)).await
+            }
         };
         response.ok_or_else(unavailable)
     }

@@ -1,190 +1,75 @@
-//! One SQLite file: a single writer, whose commits are on disk when they return, and a few readers.
+//! Either kind of database, and SQL that is written once for both.
 
-use std::{path::Path, time::Duration};
+use std::path::PathBuf;
 
-use sqlx::{
-    AssertSqlSafe, ConnectOptions, Connection, SqlStr, SqliteConnection, SqlitePool,
-    SqliteTransaction,
-    migrate::{Migration, MigrationType, Migrator},
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
-};
-use tokio::sync::{Mutex, MutexGuard};
+use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite};
 
-use crate::{OpenError, files::Claim};
+/// Where a deployment keeps its data.
+pub enum Location {
+    /// A SQLite file for each service.
+    Folder(PathBuf),
+    /// A schema for each service.
+    Postgres(PostgresUrl),
+}
 
-/// Each is a thread.
-const READERS: u32 = 3;
-/// A larger file is not read through at start, because that would delay the start by seconds.
-const LARGEST_CHECKED_BYTES: u64 = 64 << 20;
-
-pub struct Database {
-    writer: Mutex<SqliteConnection>,
-    readers: SqlitePool,
-    _claim: Claim,
+pub enum Database {
+    Sqlite(Sqlite),
+    Postgres(Postgres),
 }
 
 impl Database {
-    /// Opens `service`'s database in `folder`, making both on first use, and applies those of the
-    /// `migrations` that it lacks. They are numbered by their order.
+    /// Opens a service's database and migrates it. It waits for a PostgreSQL that is not up yet.
     ///
     /// # Errors
-    /// If the database is in use, unwritable, damaged or has gone missing.
-    pub async fn open(
-        folder: &Path,
-        service: &str,
-        migrations: &[&'static str],
-    ) -> Result<Self, OpenError> {
-        // An absolute path cannot be mistaken for one of SQLite's `file:` URIs.
-        let folder =
-            std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
-        let mut claim = Claim::take(&folder, service)?;
-        let migrator = migrator(migrations);
-        if !claim.database_exists()? {
-            let draft = claim.fresh_draft();
-            create(&draft, &migrator).await?;
-            claim.install(&draft)?;
-        }
-
-        claim.check_log()?;
-
-        let path = claim.database.clone();
-        let failed = |error| OpenError::from_sqlx(&path, &error);
-        let mut writer =
-            options(&path).journal_mode(SqliteJournalMode::Wal).connect().await.map_err(failed)?;
-        check(&mut writer, &path).await?;
-        migrator
-            .run(&mut writer)
-            .await
-            .map_err(|error| OpenError::from_migration(&path, &error))?;
-        count_start(&mut writer, &mut claim).await?;
-
-        let readers = SqlitePoolOptions::new()
-            .max_connections(READERS)
-            .test_before_acquire(false)
-            .connect_lazy_with(options(&path).read_only(true));
-        Ok(Self { writer: Mutex::new(writer), readers, _claim: claim })
+    /// If the operator has to mend something first.
+    pub async fn open(location: &Location, schema: &Schema) -> Result<Self, OpenError> {
+        Ok(match location {
+            Location::Folder(folder) => {
+                Self::Sqlite(Sqlite::open(folder, schema.service, schema.sqlite).await?)
+            }
+            Location::Postgres(url) => Self::Postgres(Postgres::open(url, schema).await?),
+        })
     }
 
-    /// Connections that see what is committed, and cannot write.
-    pub fn readers(&self) -> &SqlitePool {
-        &self.readers
-    }
-
-    /// The one connection that writes. Run a transaction on it from a task of its own: a request's
-    /// task can be dropped between the commit and what must follow it.
-    pub async fn writer(&self) -> MutexGuard<'_, SqliteConnection> {
-        self.writer.lock().await
-    }
-
-    /// Folds the write-ahead log into the file, so that the file alone holds everything.
     pub async fn close(&self) {
-        self.readers.close().await;
-        let checkpoint = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)");
-        if let Err(error) = checkpoint.execute(&mut *self.writer().await).await {
-            tracing::warn!("the write-ahead log stays until the next start: {error}");
+        match self {
+            Self::Sqlite(sqlite) => sqlite.close().await,
+            Self::Postgres(postgres) => postgres.close().await,
         }
     }
 }
 
-/// Starts a transaction with the write lock in hand. One that read first and asked later could fail
-/// at once, whatever the busy timeout.
-///
-/// # Errors
-/// If the database cannot be written.
-pub async fn begin(writer: &mut SqliteConnection) -> sqlx::Result<SqliteTransaction<'_>> {
-    writer.begin_with("BEGIN IMMEDIATE").await
-}
-
-fn options(path: &Path) -> SqliteConnectOptions {
-    SqliteConnectOptions::new()
-        .filename(path)
-        .synchronous(SqliteSynchronous::Full)
-        // Without it, a flush on macOS stops at the drive's cache.
-        .pragma("fullfsync", "ON")
-        .busy_timeout(Duration::from_secs(2))
-        .disable_statement_logging()
-}
-
-fn migrator(migrations: &[&'static str]) -> Migrator {
-    let migration = |(version, &sql)| {
-        Migration::new(version, "".into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+/// `read!(database, |db| query.fetch_all(db))` awaits a query on either kind of [`Database`]. It is
+/// a macro because the query has another type for each.
+#[macro_export]
+macro_rules! read {
+    ($database:expr, |$executor:ident| $query:expr) => {
+        match &$database {
+            $crate::Database::Sqlite(sqlite) => {
+                let $executor = sqlite.readers();
+                $query.await.map_err($crate::StoreError::from)
+            }
+            $crate::Database::Postgres(postgres) => {
+                let $executor = postgres.readers();
+                $crate::in_time($query).await
+            }
+        }
     };
-    let mut migrator = Migrator::with_migrations((1..).zip(migrations).map(migration).collect());
-    // Migrations only add, so this release can run on what a later one has migrated.
-    migrator.set_ignore_missing(true);
-    migrator
 }
 
-async fn create(path: &Path, migrator: &Migrator) -> Result<(), OpenError> {
-    let failed = |error| OpenError::from_sqlx(path, &error);
-    let mut connection = options(path).create_if_missing(true).connect().await.map_err(failed)?;
-    migrator.run(&mut connection).await.map_err(|error| OpenError::from_migration(path, &error))?;
-    connection.close().await.map_err(failed)
-}
-
-async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), OpenError> {
-    let failed = |error| OpenError::from_sqlx(path, &error);
-    let migrated = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'");
-    if migrated.fetch_optional(&mut *connection).await.map_err(failed)?.is_none() {
-        return Err(OpenError::damaged(path, "it is not a Noughts database"));
-    }
-    if path.metadata().is_ok_and(|file| file.len() <= LARGEST_CHECKED_BYTES) {
-        let verdict = sqlx::query_scalar::<_, String>("PRAGMA quick_check(1)");
-        if verdict.fetch_one(connection).await.map_err(failed)? != "ok" {
-            return Err(OpenError::damaged(path, "it fails SQLite's quick_check"));
+/// Like [`read!`], for one statement that writes.
+#[macro_export]
+macro_rules! write {
+    ($database:expr, |$executor:ident| $query:expr) => {
+        match &$database {
+            $crate::Database::Sqlite(sqlite) => {
+                let $executor = &mut *sqlite.writer().await;
+                $query.await.map(drop).map_err($crate::StoreError::from)
+            }
+            $crate::Database::Postgres(postgres) => {
+                let $executor = postgres.writers();
+                $crate::in_time($query).await.map(drop)
+            }
         }
-    }
-    Ok(())
-}
-
-/// A young database has all its rows in its log, and without that would open as an empty one. The
-/// count goes into the log too, so its loss shows. As a write, it also finds another program's lock
-/// now rather than at the first move.
-async fn count_start(writer: &mut SqliteConnection, claim: &mut Claim) -> Result<(), OpenError> {
-    let failed = |error| OpenError::from_sqlx(&claim.database, &error);
-    let starts: i32 =
-        sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *writer).await.map_err(failed)?;
-    if starts < claim.starts() {
-        return Err(OpenError::Outdated { path: claim.database.clone(), trace: claim.lock_path() });
-    }
-    let starts = starts.saturating_add(1);
-    let count = AssertSqlSafe(format!("PRAGMA user_version = {starts}"));
-    sqlx::query(count).execute(writer).await.map_err(failed)?;
-    claim.record_start(starts)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const FIRST: &str = "CREATE TABLE notes (text TEXT NOT NULL)";
-    const SECOND: &str = "ALTER TABLE notes ADD COLUMN author TEXT";
-
-    async fn ask(database: &Database, sql: &'static str) -> String {
-        sqlx::query_scalar(sql).fetch_one(&mut *database.writer().await).await.unwrap()
-    }
-
-    /// Killing a process cannot show this, since the kernel keeps what was not flushed.
-    #[tokio::test]
-    async fn commits_are_set_to_survive_a_power_cut() {
-        let folder = tempfile::tempdir().unwrap();
-        let database = Database::open(folder.path(), "test", &[FIRST]).await.unwrap();
-        assert_eq!(ask(&database, "PRAGMA journal_mode").await, "wal");
-        assert_eq!(ask(&database, "SELECT '' || synchronous FROM pragma_synchronous").await, "2");
-        let version = ask(&database, "SELECT sqlite_version()").await;
-        let version: Vec<u32> = version.split('.').map(|part| part.parse().unwrap()).collect();
-        assert!(version >= vec![3, 51, 3], "earlier releases can corrupt a write-ahead log");
-    }
-
-    #[tokio::test]
-    async fn data_opens_under_a_later_release_and_then_an_earlier_one() {
-        let folder = tempfile::tempdir().unwrap();
-        for (migrations, count) in [(&[FIRST][..], "1"), (&[FIRST, SECOND], "2"), (&[FIRST], "3")] {
-            let database = Database::open(folder.path(), "test", migrations).await.unwrap();
-            let insert = sqlx::query("INSERT INTO notes (text) VALUES ('kept')");
-            insert.execute(&mut *database.writer().await).await.unwrap();
-            assert_eq!(ask(&database, "SELECT '' || count(*) FROM notes").await, count);
-            database.close().await;
-        }
-    }
+    };
 }

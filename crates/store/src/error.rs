@@ -31,6 +31,10 @@ pub enum OpenError {
          from a backup, or delete {trace} to go on without them"
     )]
     Outdated { path: PathBuf, trace: PathBuf },
+    #[error("cannot reach {server}: {cause}; start it, or check --database-url")]
+    Unreachable { server: String, cause: String },
+    #[error("cannot use {server}: {cause}; {mend}")]
+    Unusable { server: String, cause: String, mend: &'static str },
 }
 
 impl OpenError {
@@ -85,8 +89,10 @@ impl OpenError {
 /// The database failed a running service. Callers get `SERVICE_UNAVAILABLE`; the cause is logged.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error(transparent)]
+    #[error("the database failed: {0}")]
     Database(#[from] sqlx::Error),
+    #[error("the database did not answer in time")]
+    Silent,
     #[error("stored data cannot be read: {0}")]
     Unreadable(String),
 }

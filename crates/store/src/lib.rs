@@ -1,9 +1,16 @@
-//! Opens, guards and migrates a service's database. Each service writes its own SQL.
+//! Opens, guards and migrates a service's database, in SQLite or PostgreSQL. Each service writes its
+//! own SQL.
 
+mod copy;
 mod database;
 mod error;
-mod files;
+mod postgres;
+mod schema;
+mod sqlite;
 
-pub use database::{Database, begin};
+pub use copy::{CopyError, Progress, copy};
+pub use database::{Database, Location};
 pub use error::{OpenError, StoreError};
-pub use files::{create_folder, has_been_used, sync_folder};
+pub use postgres::{Postgres, PostgresUrl, in_time};
+pub use schema::Schema;
+pub use sqlite::{Sqlite, begin, create_folder, has_been_used, sync_folder};

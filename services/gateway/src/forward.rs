@@ -21,7 +21,7 @@ use crate::Backends;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Nothing else that a caller sends gets through, so nobody can bring an identity of their own.
-const PASSED_ON: [HeaderName; 3] = [CONTENT_TYPE, TE, HeaderName::from_static("grpc-timeout")];
+const PASSED_ON: [HeaderName; 2] = [CONTENT_TYPE, TE];
 
 pub(crate) struct Forwarder {
     routes: HashMap<&'static str, Route>,
@@ -38,7 +38,7 @@ impl Forwarder {
     pub(crate) fn new(secrets: &Secrets, backends: Backends, info: Link) -> Self {
         let links = |link: Link| {
             let calls = link.with_patience(PATIENCE);
-            (calls.with_own_connections(), calls)
+            (calls.for_streams(), calls)
         };
         let [info, rooms, matchmaking, opponent] =
             [info, backends.rooms, backends.matchmaking, backends.opponent].map(links);

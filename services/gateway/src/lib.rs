@@ -12,7 +12,7 @@ use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
     Handler, Link, Request, Settings, Shutdown, cut_off, handler, message::LARGEST_REQUEST,
-    routes_handler, with_health,
+    routes_handler,
 };
 use tonic::service::Routes;
 use tower::ServiceExt;
@@ -72,7 +72,11 @@ async fn standard_services() -> Handler {
     .add_service(
         reflection().build_v1alpha().expect(SOUND).max_decoding_message_size(LARGEST_REQUEST),
     );
-    routes_handler(with_health(routes, METHODS.iter().map(|method| method.service)).await)
+    let (reporter, health) = tonic_health::server::health_reporter();
+    for method in METHODS {
+        reporter.set_service_status(method.service, tonic_health::ServingStatus::Serving).await;
+    }
+    routes_handler(routes.add_service(health))
 }
 
 fn is_call(request: &Request) -> bool {

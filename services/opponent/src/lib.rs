@@ -9,14 +9,14 @@ use noughts_proto::{
     internal::v1::roster_service_server::RosterServiceServer,
     v1::opponent_service_server::OpponentServiceServer,
 };
-use noughts_service::{Handler, Settings, behind_the_gateway};
+use noughts_service::{Handler, Health, Settings, behind_the_gateway};
 use tonic::service::Routes;
 
 use crate::{api::Api, roster::Roster};
 
-pub async fn start(settings: &Settings) -> Handler {
+pub fn start(settings: &Settings) -> Handler {
     let api = Arc::new(Api { roster: Roster::built_in(), settings: settings.clone() });
     let routes = Routes::new(OpponentServiceServer::from_arc(api.clone()))
         .add_service(RosterServiceServer::from_arc(api));
-    behind_the_gateway(routes, &settings.secrets).await
+    behind_the_gateway(routes, &settings.secrets, Health::default())
 }

@@ -29,9 +29,22 @@ struct Entry {
 pub(crate) struct LiveRoom {
     pub id: RoomId,
     pub audience: Audience,
-    /// The newest committed state known here. None if it has to be read.
-    record: watch::Sender<Option<Arc<Record>>>,
+    known: watch::Sender<Known>,
     write_lock: Arc<tokio::sync::Mutex<()>>,
+    /// Held while the room is read, so that watchers who wake together share one read.
+    pub read_lock: tokio::sync::Mutex<()>,
+}
+
+/// What this replica knows of a room.
+#[derive(Default)]
+pub(crate) struct Known {
+    /// The latest committed version that it has heard of. It never goes back, so neither does a
+    /// watcher when a slow read returns.
+    version: i64,
+    /// The room at that version. None if it has to be read.
+    record: Option<Arc<Record>>,
+    /// How often its streams have been told to end.
+    interruptions: u32,
 }
 
 /// The right to write one room. It travels with the write, so it outlasts a caller who hangs up.
@@ -49,6 +62,20 @@ impl Cache {
         let entry = entries.rooms.entry(id).or_insert_with(|| Entry::new(id));
         entry.asked_for_since_sweep = true;
         entry.room.clone()
+    }
+
+    /// Tells a room, if it is here, that a version of it has been committed somewhere.
+    pub(crate) fn hear_of(&self, id: RoomId, version: i64) {
+        if let Some(entry) = self.0.lock().rooms.get(&id) {
+            entry.room.hear_of(version);
+        }
+    }
+
+    /// The rooms that have a stream open.
+    pub(crate) fn watched(&self) -> Vec<Arc<LiveRoom>> {
+        let entries = self.0.lock();
+        let rooms = entries.rooms.values().map(|entry| &entry.room);
+        rooms.filter(|room| room.known.receiver_count() > 0).cloned().collect()
     }
 
     /// Drops the rooms that nobody holds, or has asked for since the last call.
@@ -69,8 +96,9 @@ impl Entry {
         let room = LiveRoom {
             id,
             audience: Audience::default(),
-            record: watch::Sender::new(None),
+            known: watch::Sender::default(),
             write_lock: Arc::default(),
+            read_lock: tokio::sync::Mutex::default(),
         };
         Self { room: Arc::new(room), asked_for_since_sweep: true }
     }
@@ -82,20 +110,40 @@ impl LiveRoom {
     }
 
     pub(crate) fn record(&self) -> Option<Arc<Record>> {
-        self.record.borrow().clone()
+        self.known.borrow().record.clone()
     }
 
-    pub(crate) fn subscribe(&self) -> watch::Receiver<Option<Arc<Record>>> {
-        self.record.subscribe()
+    pub(crate) fn version(&self) -> i64 {
+        self.known.borrow().version
+    }
+
+    pub(crate) fn interruptions(&self) -> u32 {
+        self.known.borrow().interruptions
+    }
+
+    pub(crate) fn subscribe(&self) -> watch::Receiver<Known> {
+        self.known.subscribe()
     }
 
     /// Takes a committed state and wakes the watchers, unless it is no news.
     pub(crate) fn learn(&self, record: &Arc<Record>) {
-        self.record.send_if_modified(|known| {
+        self.known.send_if_modified(|known| {
+            let version = record.room.version;
             let is_news =
-                known.as_ref().is_none_or(|known| known.room.version < record.room.version);
+                known.version < version || (known.version == version && known.record.is_none());
             if is_news {
-                *known = Some(record.clone());
+                (known.version, known.record) = (version, Some(record.clone()));
+            }
+            is_news
+        });
+    }
+
+    /// If that version is news, watchers wake and read it.
+    pub(crate) fn hear_of(&self, version: i64) {
+        self.known.send_if_modified(|known| {
+            let is_news = known.version < version;
+            if is_news {
+                (known.version, known.record) = (version, None);
             }
             is_news
         });
@@ -103,13 +151,22 @@ impl LiveRoom {
 
     /// For when the database may be ahead. Watchers wake and read it.
     pub(crate) fn forget(&self) {
-        self.record.send_replace(None);
+        self.known.send_modify(|known| known.record = None);
+    }
+
+    /// Ends the room's streams.
+    pub(crate) fn interrupt(&self) {
+        self.known.send_modify(|known| known.interruptions = known.interruptions.wrapping_add(1));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::room::{
+        Mode, Room,
+        tests::{LIMITS, START, setup},
+    };
 
     #[test]
     fn idle_rooms_are_dropped_and_held_ones_stay() {
@@ -121,6 +178,26 @@ mod tests {
         cache.drop_idle();
         assert!(idle.upgrade().is_none());
         assert!(Arc::ptr_eq(&held, &cache.get(held.id)));
+    }
+
+    #[test]
+    fn a_slow_read_does_not_take_a_room_back() {
+        let at = |version| {
+            let created = Room::create(RoomId::random(), setup(Mode::Invite), START, LIMITS);
+            let room = Room { version, ..created.unwrap().room };
+            Arc::new(Record { room, recent_events: Vec::new() })
+        };
+        let live = Cache::default().get(RoomId::random());
+        live.learn(&at(5));
+        live.forget();
+        live.learn(&at(4));
+        assert_eq!(live.record(), None);
+        live.hear_of(6);
+        live.learn(&at(5));
+        assert_eq!(live.record(), None);
+        live.learn(&at(6));
+        live.hear_of(6);
+        assert_eq!(live.record().unwrap().room.version, 6);
     }
 
     #[test]

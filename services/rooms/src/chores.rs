@@ -22,6 +22,8 @@ use crate::{
 
 /// How soon a new due time is noticed.
 const LOOK_INTERVAL: Duration = Duration::from_millis(250);
+/// A room that another replica has locked stays due, and must not be asked for in a tight loop.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(30);
 const MOST_AT_ONCE: usize = 512;
 const LEASED_AT_ONCE: u32 = 256;
@@ -55,11 +57,12 @@ impl ChoreQueue {
         let has_backlog = self.0.max_capacity() - self.0.capacity() > MOST_AT_ONCE;
         let Some(earliest) = earliest.filter(|_| !has_backlog) else { return Ok(Duration::MAX) };
         if earliest <= now {
-            for id in rooms.store.lease(now, now + LEASE, LEASED_AT_ONCE).await? {
+            for (id, version) in rooms.store.lease(now, now + LEASE, LEASED_AT_ONCE).await? {
+                rooms.cache.hear_of(id, version);
                 self.suggest(id);
             }
         }
-        Ok(now.until(earliest))
+        Ok(now.until(earliest).max(SHORTEST_PAUSE))
     }
 }
 

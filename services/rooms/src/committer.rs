@@ -12,6 +12,7 @@ use crate::{
     cache::WritePermit,
     chores::ChoreQueue,
     inbox::Inboxes,
+    peers::Announcer,
     record::Write,
     store::{BatchError, LARGEST_BATCH, Outcome, Store},
 };
@@ -26,6 +27,7 @@ pub(crate) struct Committer {
     store: Arc<Store>,
     inboxes: Arc<Inboxes>,
     chores: ChoreQueue,
+    peers: Announcer,
 }
 
 struct Job {
@@ -55,9 +57,10 @@ impl Committer {
         store: Arc<Store>,
         inboxes: Arc<Inboxes>,
         chores: ChoreQueue,
+        peers: Announcer,
     ) -> (CommitQueue, Self) {
         let (queue, jobs) = mpsc::channel(QUEUE_LENGTH);
-        (CommitQueue(queue), Self { jobs, store, inboxes, chores })
+        (CommitQueue(queue), Self { jobs, store, inboxes, chores, peers })
     }
 
     /// Runs until `stopping`, and then until the queue is empty.
@@ -79,32 +82,35 @@ impl Committer {
 
     async fn commit(&self, batch: &mut Vec<Job>) {
         let writes: Vec<_> = batch.iter().map(|job| &job.write).collect();
-        match self.store.write(&writes).await {
-            Ok(outcomes) => {
-                for (job, outcome) in batch.drain(..).zip(outcomes) {
-                    self.finish(job, Ok(outcome));
-                }
-            }
+        let outcomes = match self.store.write(&writes).await {
+            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
             // One bad write must not fail the others.
-            Err(BatchError::Conflict | BatchError::Rejected(_)) => {
-                for job in batch.drain(..) {
-                    let outcome = match self.store.write(&[&job.write]).await {
-                        Ok(mut outcomes) => Ok(outcomes.remove(0)),
-                        Err(BatchError::Conflict) => Ok(Outcome::Conflict),
-                        Err(BatchError::Rejected(error) | BatchError::Unknown(error)) => {
-                            Err(error.into())
-                        }
-                    };
-                    self.finish(job, outcome);
-                }
-            }
-            Err(BatchError::Unknown(error)) => {
-                let unavailable = Status::from(error);
-                for job in batch.drain(..) {
-                    self.finish(job, Err(unavailable.clone()));
+            Err(BatchError::Conflict | BatchError::Rejected(_)) => self.write_singly(&writes).await,
+            Err(BatchError::Unknown(error)) => vec![Err(error.into()); writes.len()],
+        };
+        let stored =
+            writes.iter().zip(&outcomes).filter(|(_, it)| matches!(it, Ok(Outcome::Stored)));
+        self.peers.announce(stored.map(|(write, _)| &write.record.room));
+        for (job, outcome) in batch.drain(..).zip(outcomes) {
+            self.finish(job, outcome);
+        }
+    }
+
+    async fn write_singly(&self, writes: &[&Write]) -> Vec<Result<Outcome, Status>> {
+        let mut outcomes = Vec::with_capacity(writes.len());
+        for &write in writes {
+            match self.store.write(&[write]).await {
+                Ok(outcome) => outcomes.push(Ok(outcome[0])),
+                Err(BatchError::Conflict) => outcomes.push(Ok(Outcome::Conflict)),
+                Err(BatchError::Rejected(error)) => outcomes.push(Err(error.into())),
+                // Each of the rest would wait as long to fail in the same way.
+                Err(BatchError::Unknown(error)) => {
+                    outcomes.resize(writes.len(), Err(error.into()));
+                    break;
                 }
             }
         }
+        outcomes
     }
 
     fn finish(&self, Job { write, permit, reply }: Job, outcome: Result<Outcome, Status>) {
@@ -112,14 +118,14 @@ impl Committer {
         match outcome {
             Ok(Outcome::Stored) => {
                 permit.room.learn(&write.record);
-                self.inboxes.wake(room);
+                self.inboxes.wake(room.players(), room.id);
                 if room.computer_to_move().is_some() {
                     self.chores.suggest(room.id);
                 }
             }
             Ok(Outcome::Conflict) | Err(_) => {
                 permit.room.forget();
-                self.inboxes.wake(room);
+                self.inboxes.wake(room.players(), room.id);
             }
             Ok(Outcome::AlreadyCreated(_) | Outcome::TooManyRooms) => {}
         }

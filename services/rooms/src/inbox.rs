@@ -15,11 +15,12 @@ use tokio::{
 use tonic::Status;
 
 use crate::{
+    cache::Cache,
     record::Record,
     room::Room,
     rooms::Rooms,
-    store::{MOST_OPEN_ROOMS, RoomQuery},
-    watch::HEARTBEAT,
+    store::{MOST_OPEN_ROOMS, RoomQuery, Versions},
+    watch::{HEARTBEAT, interrupted},
 };
 
 /// A reader this far behind is told to start again, which bounds what is held for it.
@@ -29,11 +30,20 @@ const MOST_STIRRED: usize = 2 * MOST_OPEN_ROOMS as usize;
 #[derive(Default)]
 pub(crate) struct Inboxes(Mutex<HashMap<PlayerId, Vec<Arc<Bell>>>>);
 
-/// The rooms that may have changed since one stream last looked.
+/// How one stream is woken.
 #[derive(Default)]
 struct Bell {
-    stirred: Mutex<HashSet<RoomId>>,
+    state: Mutex<State>,
     ring: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    /// The version last sent of each open room.
+    sent: Versions,
+    /// The rooms that may have changed since the stream last looked.
+    stirred: HashSet<RoomId>,
+    interrupted: bool,
 }
 
 pub(crate) struct Inbox {
@@ -41,21 +51,62 @@ pub(crate) struct Inbox {
     inboxes: Arc<Inboxes>,
     player: PlayerId,
     bell: Arc<Bell>,
-    /// The version last sent of each open room.
-    sent: HashMap<RoomId, i64>,
 }
 
 impl Inboxes {
-    /// Tells the streams of a room's players to look at it.
-    pub(crate) fn wake(&self, room: &Room) {
+    /// Tells the players' streams to look at a room.
+    pub(crate) fn wake(&self, players: impl Iterator<Item = PlayerId>, id: RoomId) {
         let bells = self.0.lock();
-        for bell in room.players().filter_map(|player| bells.get(&player)).flatten() {
-            let mut stirred = bell.stirred.lock();
-            if stirred.len() <= MOST_STIRRED {
-                stirred.insert(room.id);
+        players.filter_map(|player| bells.get(&player)).flatten().for_each(|bell| bell.stir(id));
+    }
+
+    /// Everyone who has a stream open.
+    pub(crate) fn players(&self) -> Vec<PlayerId> {
+        self.0.lock().keys().copied().collect()
+    }
+
+    /// Wakes a player's streams for each room that they have not shown as the database has it.
+    pub(crate) fn compare(&self, player: PlayerId, open: &Versions, cache: &Cache) {
+        let bells = self.0.lock().get(&player).cloned().unwrap_or_default();
+        for bell in bells {
+            let sent = bell.state.lock().sent.clone();
+            for (&id, &version) in open {
+                if sent.get(&id).is_none_or(|&sent| sent < version) {
+                    cache.get(id).hear_of(version);
+                    bell.stir(id);
+                }
             }
+            // Closed, unless it was made only after the database was asked.
+            for &id in sent.keys().filter(|id| !open.contains_key(id)) {
+                cache.get(id).forget();
+                bell.stir(id);
+            }
+        }
+    }
+
+    /// Ends every stream.
+    pub(crate) fn interrupt(&self) {
+        for bell in self.0.lock().values().flatten() {
+            bell.state.lock().interrupted = true;
             bell.ring.notify_one();
         }
+    }
+}
+
+impl Bell {
+    fn stir(&self, id: RoomId) {
+        let mut state = self.state.lock();
+        if state.stirred.len() < MOST_STIRRED {
+            state.stirred.insert(id);
+        } else {
+            state.interrupted = true;
+        }
+        self.ring.notify_one();
+    }
+
+    fn take_stirred(&self) -> Result<HashSet<RoomId>, Status> {
+        let mut state = self.state.lock();
+        if state.interrupted { Err(interrupted()) } else { Ok(mem::take(&mut state.stirred)) }
     }
 }
 
@@ -69,13 +120,14 @@ impl Inbox {
         // Subscribing comes first, so that no commit falls between the read and the wait.
         let bell = Arc::new(Bell::default());
         inboxes.0.lock().entry(player).or_default().push(bell.clone());
-        let mut inbox = Self { rooms, inboxes, player, bell, sent: HashMap::new() };
+        let inbox = Self { rooms, inboxes, player, bell };
 
         let query =
             RoomQuery { player, include_closed: false, before: None, limit: MOST_OPEN_ROOMS };
         let records = inbox.rooms.store.rooms_of(&query).await?;
         let open = inbox.rooms.all_up_to_date(records, false).await;
-        inbox.sent = open.iter().map(|record| (record.room.id, record.room.version)).collect();
+        inbox.bell.state.lock().sent =
+            open.iter().map(|record| (record.room.id, record.room.version)).collect();
         Ok((inbox, open))
     }
 
@@ -84,12 +136,7 @@ impl Inbox {
         let heartbeat = Instant::now() + HEARTBEAT;
         let mut news = Vec::new();
         while news.is_empty() && timeout_at(heartbeat, self.bell.ring.notified()).await.is_ok() {
-            let stirred = mem::take(&mut *self.bell.stirred.lock());
-            if stirred.len() > MOST_STIRRED {
-                return Err(ErrorReason::ServiceUnavailable
-                    .status("This stream has fallen too far behind. Open it again."));
-            }
-            for id in stirred {
+            for id in self.bell.take_stirred()? {
                 match self.rooms.latest(&self.rooms.cache.get(id)).await {
                     Ok(record) => news.extend(self.is_news(&record.room).then_some(record)),
                     // The commit that would have made the room failed.
@@ -101,13 +148,14 @@ impl Inbox {
         Ok(news)
     }
 
-    fn is_news(&mut self, room: &Room) -> bool {
+    fn is_news(&self, room: &Room) -> bool {
+        let sent = &mut self.bell.state.lock().sent;
         let is_news = room.players().any(|seated| seated == self.player)
-            && self.sent.get(&room.id).is_none_or(|&sent| sent < room.version);
+            && sent.get(&room.id).is_none_or(|&sent| sent < room.version);
         if room.is_closed() {
-            self.sent.remove(&room.id);
+            sent.remove(&room.id);
         } else if is_news {
-            self.sent.insert(room.id, room.version);
+            sent.insert(room.id, room.version);
         }
         is_news
     }

@@ -2,7 +2,8 @@
 //!
 //! A call comes in through `api` and goes to `rooms`, which asks the pure `room` module what it
 //! does and hands the change to the `committer`. Once that is on disk, it reaches the `cache`, and
-//! from there each `watch` and `inbox`. `chores` does what rooms owe without being asked.
+//! from there each `watch` and `inbox`. `chores` does what rooms owe without being asked, and
+//! `peers` follows what other replicas write.
 
 mod api;
 mod audience;
@@ -11,27 +12,30 @@ mod chores;
 mod clock;
 mod committer;
 mod inbox;
+mod peers;
 mod record;
 mod room;
 mod rooms;
 mod store;
 mod watch;
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use noughts_proto::{
     internal::v1::seating_service_server::SeatingServiceServer,
     v1::room_service_server::RoomServiceServer,
 };
-use noughts_service::{Handler, Link, Settings, Shutdown, behind_the_gateway};
-use noughts_store::OpenError;
+use noughts_service::{Handler, Health, Link, Settings, Shutdown, behind_the_gateway};
+use noughts_store::{Location, OpenError};
 use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
 use crate::{
-    api::Api, chores::Chores, committer::Committer, inbox::Inboxes, room::Limits, rooms::Rooms,
-    store::Store,
+    api::Api, chores::Chores, committer::Committer, inbox::Inboxes, peers::Peers, room::Limits,
+    rooms::Rooms, store::Store,
 };
+
+pub use crate::{peers::NatsUrls, store::SCHEMA};
 
 /// The running service, with its background tasks.
 pub struct Service {
@@ -42,19 +46,26 @@ pub struct Service {
 }
 
 impl Service {
-    /// Opens the database in `data_dir` and takes up the work that is owed.
+    /// Opens the database and takes up the work that is owed.
     ///
     /// # Errors
     /// If the database cannot be opened.
     pub async fn start(
         settings: &Settings,
-        data_dir: &Path,
+        location: &Location,
+        nats: Option<&NatsUrls>,
         opponent: Link,
     ) -> Result<Self, OpenError> {
-        let store = Arc::new(Store::open(data_dir).await?);
+        let store = Arc::new(Store::open(location).await?);
         let inboxes = Arc::new(Inboxes::default());
         let (chore_queue, chores) = Chores::new(opponent);
-        let (commit_queue, committer) = Committer::new(store.clone(), inboxes.clone(), chore_queue);
+        let (announcer, peers) = store.shared().map(|store| Peers::new(store, nats)).unzip();
+        let (commit_queue, committer) = Committer::new(
+            store.clone(),
+            inboxes.clone(),
+            chore_queue,
+            announcer.unwrap_or_default(),
+        );
         let limits =
             Limits { claim_after: settings.claim_after, close_after: settings.close_after };
         let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
@@ -62,11 +73,16 @@ impl Service {
         let (stopping, tasks) = (Shutdown::new(), TaskTracker::new());
         tasks.spawn(committer.run(stopping.clone()));
         tasks.spawn(stopping.clone().run_until_cancelled_owned(chores.run(rooms.clone())));
+        let health = Health::default();
+        if let Some(peers) = peers {
+            let following = peers.run(rooms.clone(), inboxes.clone(), health.clone());
+            tasks.spawn(stopping.clone().run_until_cancelled_owned(following));
+        }
 
         let api = Arc::new(Api::new(rooms, inboxes, settings));
         let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
             .add_service(SeatingServiceServer::from_arc(api));
-        let handler = behind_the_gateway(routes, &settings.secrets).await;
+        let handler = behind_the_gateway(routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }
 

@@ -77,6 +77,13 @@ impl Write {
         }
     }
 
+    pub(crate) fn request_id(&self) -> Option<&str> {
+        match &self.basis {
+            Basis::New { request_id } => request_id.as_deref(),
+            Basis::Version(_) => None,
+        }
+    }
+
     /// Corrects a due time that turned out to be early.
     pub(crate) fn reschedule(record: Arc<Record>, now: Time) -> Self {
         Self {
@@ -91,6 +98,14 @@ impl Write {
 }
 
 impl Schedule {
+    /// The time to store, if any.
+    pub(crate) fn micros(self) -> Option<i64> {
+        match self {
+            Self::Set(time) => time.map(|time| time.0),
+            Self::Keep => None,
+        }
+    }
+
     /// An early due time only costs a look, so one that is merely put off is left as it is. That
     /// keeps the index out of nearly every move between two people.
     fn after(before: &Room, after: &Room, now: Time) -> Self {

@@ -127,8 +127,12 @@ impl Rooms {
         Box::pin(self.execute(record.room.id, Command::PassTime)).await.unwrap_or(record)
     }
 
-    /// The newest state committed here, read only if it is not at hand.
+    /// The newest state known here, read only if it is not at hand.
     pub(crate) async fn latest(&self, live: &LiveRoom) -> Result<Arc<Record>, Status> {
+        if let Some(record) = live.record() {
+            return Ok(record);
+        }
+        let _reading = live.read_lock.lock().await;
         match live.record() {
             Some(record) => Ok(record),
             None => self.load_into(live).await,

@@ -13,7 +13,13 @@ use tokio::{
 };
 use tonic::Status;
 
-use crate::{audience::Place, cache::LiveRoom, record::Record, room::Event, rooms::Rooms};
+use crate::{
+    audience::Place,
+    cache::{Known, LiveRoom},
+    record::Record,
+    room::Event,
+    rooms::Rooms,
+};
 
 /// Well inside the 15 seconds that are promised, and the idle limits of proxies.
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -23,7 +29,9 @@ const MOST_EVENTS: i64 = 1000;
 pub(crate) struct Watcher {
     rooms: Arc<Rooms>,
     live: Arc<LiveRoom>,
-    commits: watch::Receiver<Option<Arc<Record>>>,
+    commits: watch::Receiver<Known>,
+    /// The room's count when this stream opened.
+    interruptions: u32,
     place: Place,
     /// None before the first message.
     sent: Option<Sent>,
@@ -63,7 +71,7 @@ impl Watcher {
     ) -> Result<Self, Status> {
         // Subscribing comes first, so that no commit falls between the read and the wait.
         let live = rooms.cache.get(id);
-        let commits = live.subscribe();
+        let (commits, interruptions) = (live.subscribe(), live.interruptions());
         let record = rooms.read(id).await?;
         live.learn(&record);
         if after_version.is_some_and(i64::is_negative) {
@@ -75,7 +83,7 @@ impl Watcher {
             ))
         })?;
         let after_version = after_version.unwrap_or(i64::MAX);
-        Ok(Self { rooms, live, commits, place, sent: None, after_version })
+        Ok(Self { rooms, live, commits, interruptions, place, sent: None, after_version })
     }
 
     pub(crate) fn viewer(&self) -> Option<PlayerId> {
@@ -89,6 +97,9 @@ impl Watcher {
         }
         loop {
             self.commits.mark_unchanged();
+            if self.live.interruptions() != self.interruptions {
+                return Err(interrupted());
+            }
             let record = self.rooms.latest(&self.live).await?;
             let (room, now) = (&record.room, Instant::now());
             let presence = self.place.presence(room);
@@ -138,4 +149,9 @@ impl Watcher {
         events.extend(record.recent_events.iter().filter(|event| event.version > after).cloned());
         Ok(Missed { events, truncated: after > after_version })
     }
+}
+
+/// Ends a stream that could be missing changes, rather than let it look healthy.
+pub(crate) fn interrupted() -> Status {
+    ErrorReason::ServiceUnavailable.status("This stream cannot be kept up to date. Open it again.")
 }

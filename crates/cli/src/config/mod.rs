@@ -10,7 +10,9 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 use anyhow::Result;
 use clap::Args;
 use http::Uri;
+use noughts_rooms::NatsUrls;
 use noughts_service::Secrets;
+use noughts_store::{Location, PostgresUrl};
 
 use self::sources::Sources;
 
@@ -30,6 +32,12 @@ pub(crate) struct SettingFlags {
     /// Where games are kept; made if missing [default: noughts-data]
     #[arg(long, value_name = "FOLDER")]
     data_dir: Option<String>,
+    /// Keep games in PostgreSQL instead, so that every service can have replicas
+    #[arg(long, value_name = "postgres://…")]
+    database_url: Option<String>,
+    /// NATS servers that carry wake-ups between replicas; without them, replicas look once a second
+    #[arg(long, value_name = "URLS")]
+    nats: Option<String>,
     /// The base of links [default: the listening address; http://127.0.0.1:8080 when services run apart]
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
@@ -43,7 +51,7 @@ pub(crate) struct SettingFlags {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_spectators: Option<String>,
     /// One or more, comma-separated, of at least 32 characters each: the first signs tokens, and all
-    /// are accepted. Required when services run apart [default: made and kept in the data folder]
+    /// are accepted. Required when services run apart or on PostgreSQL [default: made and kept in the data folder]
     #[arg(long, value_name = "SECRETS", allow_hyphen_values = true)]
     secret: Option<String>,
     /// Where the rooms service is, when services run apart
@@ -66,6 +74,8 @@ pub(crate) struct SettingFlags {
 pub(crate) struct Config {
     pub listen: SocketAddr,
     pub data_dir: PathBuf,
+    pub database_url: Option<PostgresUrl>,
+    pub nats: Option<NatsUrls>,
     pub public_url: Option<String>,
     pub claim_after: Duration,
     pub close_after: Duration,
@@ -74,6 +84,15 @@ pub(crate) struct Config {
     pub rooms: Option<Vec<Uri>>,
     pub matchmaking: Option<Vec<Uri>>,
     pub opponent: Option<Vec<Uri>>,
+}
+
+impl Config {
+    pub(crate) fn location(&self) -> Location {
+        match &self.database_url {
+            Some(url) => Location::Postgres(url.clone()),
+            None => Location::Folder(self.data_dir.clone()),
+        }
+    }
 }
 
 impl SettingFlags {
@@ -87,6 +106,8 @@ impl SettingFlags {
             data_dir: from
                 .read("data-dir", self.data_dir, values::path)?
                 .unwrap_or("noughts-data".into()),
+            database_url: from.read("database-url", self.database_url, str::parse)?,
+            nats: from.read("nats", self.nats, values::nats_urls)?,
             public_url: from.read("public-url", self.public_url, values::public_url)?,
             claim_after: from
                 .read("claim-after", self.claim_after, values::duration)?

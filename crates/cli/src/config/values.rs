@@ -7,6 +7,7 @@ use std::{
 };
 
 use http::Uri;
+use noughts_rooms::NatsUrls;
 use noughts_service::{SecretTooShort, Secrets};
 use url::Url;
 
@@ -80,6 +81,10 @@ pub(super) fn service_urls(text: &str) -> Result<Vec<Uri>, String> {
             .ok_or(format!("{text:?} is not a service's URL; write one like http://127.0.0.1:8081"))
     };
     text.trim_end_matches(',').split(',').map(str::trim).map(service_url).collect()
+}
+
+pub(super) fn nats_urls(text: &str) -> Result<NatsUrls, String> {
+    Ok(text.parse()?)
 }
 
 fn web_url(text: &str) -> Option<Url> {

@@ -41,7 +41,7 @@ CREATE TABLE seats (
     PRIMARY KEY (player_id, room_create_time, room_id)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX open_seats ON seats (player_id, open, room_create_time, room_id) WHERE open = 1;
+CREATE INDEX open_seats ON seats (player_id, open, room_create_time, room_id) WHERE open = TRUE;
 
 -- The room that each `request_id` made.
 CREATE TABLE requests (

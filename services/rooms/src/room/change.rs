@@ -11,7 +11,7 @@ use super::{
 };
 
 /// A room after one command, and how it got there.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Change {
     pub room: Room,
     pub events: Vec<Event>,

@@ -1,22 +1,36 @@
-//! This service's SQL. Reads and leases are here, and commits in [`write`].
+//! This service's SQL. What the two databases share is here, and each one's way to commit beside it.
 
 mod format;
-mod write;
+mod outcome;
+mod postgres;
+mod shared;
+mod sqlite;
 
-use std::{ops::Range, path::Path};
+use std::ops::Range;
 
 use noughts_proto::{PlayerId, RoomId};
-use noughts_store::{Database, OpenError, StoreError};
-use sqlx::SqliteExecutor;
+use noughts_store::{Database, Location, OpenError, Schema, StoreError, in_time, read};
 
-pub(crate) use write::{BatchError, LARGEST_BATCH, MOST_OPEN_ROOMS, Outcome};
-
+pub(crate) use self::{
+    outcome::{BatchError, Outcome},
+    shared::{SharedStore, Versions},
+};
 use crate::{
-    record::Record,
+    record::{Record, Write},
     room::{Event, Game, Room, Time},
 };
 
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/sqlite/0001_rooms.sql")];
+/// This service's tables.
+pub const SCHEMA: Schema = Schema {
+    service: "rooms",
+    sqlite: &[include_str!("../../migrations/sqlite/0001_rooms.sql")],
+    postgres: &[include_str!("../../migrations/postgres/0001_rooms.sql")],
+};
+
+pub(crate) const LARGEST_BATCH: usize = 256;
+pub(crate) const MOST_OPEN_ROOMS: u32 = 500;
+
+const ROOM_MADE_BY: &str = "SELECT room_id FROM requests WHERE player_id = $1 AND request_id = $2";
 
 pub(crate) struct Store {
     database: Database,
@@ -35,19 +49,36 @@ pub(crate) struct RoomQuery {
 type RoomRow = (String, i64, i64, Vec<u8>);
 
 impl Store {
-    pub(crate) async fn open(data_dir: &Path) -> Result<Self, OpenError> {
-        Ok(Self { database: Database::open(data_dir, "rooms", MIGRATIONS).await? })
+    pub(crate) async fn open(location: &Location) -> Result<Self, OpenError> {
+        Ok(Self { database: Database::open(location, &SCHEMA).await? })
     }
 
     pub(crate) async fn close(&self) {
         self.database.close().await;
     }
 
+    /// None unless other replicas can write too.
+    pub(crate) fn shared(&self) -> Option<SharedStore> {
+        match &self.database {
+            Database::Sqlite(_) => None,
+            Database::Postgres(database) => Some(SharedStore(database.readers().clone())),
+        }
+    }
+
+    /// Stores writes to different rooms in one transaction, and gives the outcome of each.
+    pub(crate) async fn write(&self, batch: &[&Write]) -> Result<Vec<Outcome>, BatchError> {
+        match &self.database {
+            Database::Sqlite(database) => sqlite::write(&mut *database.writer().await, batch).await,
+            Database::Postgres(database) => postgres::write(database.writers(), batch).await,
+        }
+    }
+
     pub(crate) async fn room(&self, id: RoomId) -> Result<Option<Record>, StoreError> {
-        let row = sqlx::query_as("SELECT id, version, format, state FROM rooms WHERE id = $1")
-            .bind(id.as_str())
-            .fetch_optional(self.database.readers())
-            .await?;
+        let row = read!(self.database, |db| {
+            sqlx::query_as("SELECT id, version, format, state FROM rooms WHERE id = $1")
+                .bind(id.as_str())
+                .fetch_optional(db)
+        })?;
         row.map(record).transpose()
     }
 
@@ -64,14 +95,15 @@ impl Store {
         }
         // Two statements, so that the second can use the index of open seats.
         let sql =
-            if query.include_closed { rooms_where!("TRUE") } else { rooms_where!("open = 1") };
-        let rows = sqlx::query_as(sql)
-            .bind(query.player.as_str())
-            .bind(query.before.map_or(i64::MAX, |(time, _)| time.0))
-            .bind(query.before.as_ref().map_or("", |(_, id)| id.as_str()))
-            .bind(query.limit)
-            .fetch_all(self.database.readers())
-            .await?;
+            if query.include_closed { rooms_where!("TRUE") } else { rooms_where!("open = TRUE") };
+        let rows = read!(self.database, |db| {
+            sqlx::query_as(sql)
+                .bind(query.player.as_str())
+                .bind(query.before.map_or(i64::MAX, |(time, _)| time.0))
+                .bind(query.before.as_ref().map_or("", |(_, id)| id.as_str()))
+                .bind(i64::from(query.limit))
+                .fetch_all(db)
+        })?;
         rows.into_iter().map(record).collect()
     }
 
@@ -80,7 +112,13 @@ impl Store {
         player: PlayerId,
         request_id: &str,
     ) -> Result<Option<RoomId>, StoreError> {
-        room_made_by(self.database.readers(), player, request_id).await
+        let id: Option<String> = read!(self.database, |db| {
+            sqlx::query_scalar(ROOM_MADE_BY)
+                .bind(player.as_str())
+                .bind(request_id.as_bytes())
+                .fetch_optional(db)
+        })?;
+        id.as_deref().map(room_id).transpose()
     }
 
     /// Those of the numbered games that came before the room's latest.
@@ -89,14 +127,15 @@ impl Store {
         room: &Room,
         numbers: Range<i32>,
     ) -> Result<Vec<Game>, StoreError> {
-        let games: Vec<Vec<u8>> = sqlx::query_scalar(
-            "SELECT game FROM games WHERE room_id = $1 AND number >= $2 AND number < $3 ORDER BY number",
-        )
-        .bind(room.id.as_str())
-        .bind(numbers.start)
-        .bind(numbers.end.min(room.game_number()))
-        .fetch_all(self.database.readers())
-        .await?;
+        let games: Vec<Vec<u8>> = read!(self.database, |db| {
+            sqlx::query_scalar(
+                "SELECT game FROM games WHERE room_id = $1 AND number >= $2 AND number < $3 ORDER BY number",
+            )
+            .bind(room.id.as_str())
+            .bind(numbers.start)
+            .bind(numbers.end.min(room.game_number()))
+            .fetch_all(db)
+        })?;
         let decode = |game: &Vec<u8>| {
             format::decode_game(game, room.rules).ok_or_else(|| unreadable(room.id))
         };
@@ -110,15 +149,16 @@ impl Store {
         after: i64,
         last: i64,
     ) -> Result<Vec<Event>, StoreError> {
-        let pages: Vec<(i64, Vec<u8>)> = sqlx::query_as(
-            "SELECT last_version, events FROM event_pages
-             WHERE room_id = $1 AND last_version > $2 AND last_version <= $3 ORDER BY last_version",
-        )
-        .bind(id.as_str())
-        .bind(after)
-        .bind(last)
-        .fetch_all(self.database.readers())
-        .await?;
+        let pages: Vec<(i64, Vec<u8>)> = read!(self.database, |db| {
+            sqlx::query_as(
+                "SELECT last_version, events FROM event_pages
+                 WHERE room_id = $1 AND last_version > $2 AND last_version <= $3 ORDER BY last_version",
+            )
+            .bind(id.as_str())
+            .bind(after)
+            .bind(last)
+            .fetch_all(db)
+        })?;
         let mut events = Vec::new();
         for (last_version, page) in pages {
             events.extend(format::decode_page(&page, last_version).ok_or_else(|| unreadable(id))?);
@@ -129,46 +169,37 @@ impl Store {
     }
 
     pub(crate) async fn earliest_due_time(&self) -> Result<Option<Time>, StoreError> {
-        let earliest: Option<i64> =
+        let earliest: Option<i64> = read!(self.database, |db| {
             sqlx::query_scalar("SELECT min(due_time) FROM rooms WHERE due_time IS NOT NULL")
-                .fetch_one(self.database.readers())
-                .await?;
+                .fetch_one(db)
+        })?;
         Ok(earliest.map(Time))
     }
 
-    /// Takes rooms that are due, by making them due again only at `until`.
+    /// Takes rooms that are due, by making them due again only at `until`. Gives their versions.
     pub(crate) async fn lease(
         &self,
         now: Time,
         until: Time,
         limit: u32,
-    ) -> Result<Vec<RoomId>, StoreError> {
-        let ids: Vec<String> = sqlx::query_scalar(
-            "UPDATE rooms SET due_time = $2
-             WHERE serial IN (SELECT serial FROM rooms WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
-             RETURNING id",
-        )
-        .bind(now.0)
-        .bind(until.0)
-        .bind(limit)
-        .fetch_all(&mut *self.database.writer().await)
-        .await?;
-        ids.iter().map(|id| room_id(id)).collect()
+    ) -> Result<Vec<(RoomId, i64)>, StoreError> {
+        let limit = i64::from(limit);
+        let leased = match &self.database {
+            Database::Sqlite(database) => {
+                let lease = sqlx::query_as(sqlite::LEASE).bind(now.0).bind(until.0).bind(limit);
+                lease.fetch_all(&mut *database.writer().await).await?
+            }
+            Database::Postgres(database) => {
+                let lease = sqlx::query_as(postgres::LEASE).bind(now.0).bind(until.0).bind(limit);
+                in_time(lease.fetch_all(database.writers())).await?
+            }
+        };
+        leased.into_iter().map(version).collect()
     }
 }
 
-async fn room_made_by(
-    executor: impl SqliteExecutor<'_>,
-    player: PlayerId,
-    request_id: &str,
-) -> Result<Option<RoomId>, StoreError> {
-    let id: Option<String> =
-        sqlx::query_scalar("SELECT room_id FROM requests WHERE player_id = $1 AND request_id = $2")
-            .bind(player.as_str())
-            .bind(request_id.as_bytes())
-            .fetch_optional(executor)
-            .await?;
-    id.as_deref().map(room_id).transpose()
+fn version((id, version): (String, i64)) -> Result<(RoomId, i64), StoreError> {
+    Ok((room_id(&id)?, version))
 }
 
 fn record((id, version, format, state): RoomRow) -> Result<Record, StoreError> {

@@ -1,5 +1,9 @@
-//! Rooms through a real SQLite file and back.
+//! Rooms through a real database of each kind, and back.
 
+use std::sync::LazyLock;
+
+use futures_util::future::join_all;
+use noughts_test_servers::{fresh_database, psql};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
@@ -12,9 +16,37 @@ use crate::{
     },
 };
 
-async fn store() -> (Store, TempDir) {
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[tokio::test]
+            async fn sqlite() {
+                let (store, _folder) = super::sqlite_store().await;
+                super::$test(store).await;
+            }
+
+            #[tokio::test]
+            async fn postgres() {
+                super::$test(super::postgres_store(&super::fresh_database()).await).await;
+            }
+        }
+    )*};
+}
+
+on_both_databases![
+    a_stale_write_stores_nothing_of_itself,
+    one_request_id_twice_in_a_batch_makes_one_room,
+    leased_work_comes_round_again_only_when_the_lease_has_run_out,
+    a_room_in_a_later_format_is_not_read,
+];
+
+async fn sqlite_store() -> (Store, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (Store::open(folder.path()).await.unwrap(), folder)
+    (Store::open(&Location::Folder(folder.path().into())).await.unwrap(), folder)
+}
+
+async fn postgres_store(url: &str) -> Store {
+    Store::open(&Location::Postgres(url.parse().unwrap())).await.unwrap()
 }
 
 fn invite(request_id: Option<&str>) -> Write {
@@ -27,10 +59,9 @@ fn join(invite: &Write, who: Who) -> Write {
     Write::update(&invite.record, change.unwrap().unwrap(), START)
 }
 
-async fn check_history(table: Table) {
-    let (store, _folder) = store().await;
+async fn check_history(store: Store, table: &Table) {
     let mut last: Option<Write> = None;
-    for (change, now) in table.changes {
+    for (change, now) in table.changes.iter().cloned() {
         let write = match &last {
             None => Write::create(change, None, now),
             Some(last) => Write::update(&last.record, change, now),
@@ -56,29 +87,46 @@ async fn check_history(table: Table) {
         assert_eq!([paged, recent_events.clone()].concat(), table.events[after as usize..]);
     }
     assert_eq!(store.earlier_games(room, 1..i32::MAX).await.unwrap(), table.earlier_games);
+    for player in room.players() {
+        let open = RoomQuery { player, include_closed: false, before: None, limit: 9 };
+        assert_eq!(store.rooms_of(&open).await.unwrap().is_empty(), room.is_closed());
+    }
+    store.close().await;
 }
 
 proptest! {
-    #![proptest_config(properties::config(40))]
+    #![proptest_config(properties::config(24))]
 
     #[test]
     fn every_state_event_and_game_comes_back_and_no_work_is_due_late((mode, steps) in properties::histories()) {
         let mut table = Table::new(mode);
         steps.into_iter().for_each(|step| _ = table.take(step));
-        tokio::runtime::Runtime::new().unwrap().block_on(check_history(table));
+        static DATABASE: LazyLock<String> = LazyLock::new(fresh_database);
+        psql(&DATABASE, "DROP SCHEMA IF EXISTS noughts_rooms CASCADE");
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
+            let (store, _folder) = sqlite_store().await;
+            check_history(store, &table).await;
+            check_history(postgres_store(&DATABASE).await, &table).await;
+        });
     }
 }
 
-#[tokio::test]
-async fn a_batch_with_a_stale_write_stores_nothing() {
-    let (store, _folder) = store().await;
+async fn a_stale_write_stores_nothing_of_itself(store: Store) {
     let (contested, bystander) = (invite(None), invite(None));
     store.write(&[&contested, &bystander]).await.unwrap();
     let (winner, loser) = (join(&contested, Who::Other), join(&contested, Who::Stranger));
     store.write(&[&winner]).await.unwrap();
 
-    let batch = [&join(&bystander, Who::Stranger), &loser];
-    assert!(matches!(store.write(&batch).await, Err(BatchError::Conflict)));
+    let beside = join(&bystander, Who::Other);
+    let outcomes = store.write(&[&beside, &loser]).await;
+    // SQLite has no other writer, so it need not make a conflict cheap for the rest of the batch.
+    let bystander = if store.shared().is_some() {
+        assert_eq!(outcomes.unwrap(), [Outcome::Stored, Outcome::Conflict]);
+        beside
+    } else {
+        assert!(matches!(outcomes, Err(BatchError::Conflict)));
+        bystander
+    };
     for kept in [&winner, &bystander] {
         assert_eq!(store.room(kept.record.room.id).await.unwrap().unwrap(), *kept.record);
     }
@@ -87,9 +135,7 @@ async fn a_batch_with_a_stale_write_stores_nothing() {
     assert_eq!(store.rooms_of(&query).await.unwrap(), []);
 }
 
-#[tokio::test]
-async fn one_request_id_twice_in_a_batch_makes_one_room() {
-    let (store, _folder) = store().await;
+async fn one_request_id_twice_in_a_batch_makes_one_room(store: Store) {
     let (first, second) = (invite(Some("a\0b")), invite(Some("a\0b")));
     let outcomes = store.write(&[&first, &second, &invite(Some("a\0c"))]).await.unwrap();
     assert_eq!(
@@ -99,9 +145,7 @@ async fn one_request_id_twice_in_a_batch_makes_one_room() {
     assert_eq!(store.room(second.record.room.id).await.unwrap(), None);
 }
 
-#[tokio::test]
-async fn leased_work_comes_round_again_only_when_the_lease_has_run_out() {
-    let (store, _folder) = store().await;
+async fn leased_work_comes_round_again_only_when_the_lease_has_run_out(store: Store) {
     let write = invite(None);
     store.write(&[&write]).await.unwrap();
     for (hours, is_due) in [(167, false), (168, true), (169, false), (170, true)] {
@@ -109,19 +153,67 @@ async fn leased_work_comes_round_again_only_when_the_lease_has_run_out() {
         let leased = store.lease(now, now + 2 * HOUR, 10).await.unwrap();
         assert_eq!(
             leased,
-            Vec::from_iter(is_due.then_some(write.record.room.id)),
+            Vec::from_iter(is_due.then_some((write.record.room.id, 1))),
             "after {hours} hours"
         );
     }
 }
 
-#[tokio::test]
-async fn a_room_in_a_later_format_is_not_read() {
-    let (store, _folder) = store().await;
+async fn a_room_in_a_later_format_is_not_read(store: Store) {
     let write = invite(None);
     store.write(&[&write]).await.unwrap();
-    let upgrade = sqlx::query("UPDATE rooms SET format = format + 1");
-    upgrade.execute(&mut *store.database.writer().await).await.unwrap();
+    let upgrade = "UPDATE rooms SET format = format + 1";
+    noughts_store::write!(store.database, |db| sqlx::query(upgrade).execute(db)).unwrap();
     let status = tonic::Status::from(store.room(write.record.room.id).await.unwrap_err());
     assert_eq!(status.code(), tonic::Code::Unavailable);
+}
+
+async fn three_replicas() -> Vec<Store> {
+    let url = fresh_database();
+    join_all((0..3).map(|_| postgres_store(&url))).await
+}
+
+fn count(outcomes: &[Vec<Outcome>], wanted: Outcome) -> usize {
+    outcomes.iter().flatten().filter(|&&outcome| outcome == wanted).count()
+}
+
+#[tokio::test]
+async fn replicas_that_write_the_same_rooms_in_any_order_store_each_once_without_deadlock() {
+    let replicas = three_replicas().await;
+    for _ in 0..10 {
+        let invites: Vec<_> = (0..40).map(|_| invite(None)).collect();
+        replicas[0].write(&Vec::from_iter(&invites)).await.unwrap();
+        let close = |invite: &Write| {
+            let late = START + 1000 * HOUR;
+            let change = invite.record.room.decide(&Command::PassTime, late, LIMITS);
+            Write::update(&invite.record, change.unwrap().unwrap(), late)
+        };
+        let closings: Vec<_> = invites.iter().map(close).collect();
+        let (forward, backward) =
+            (Vec::from_iter(&closings), Vec::from_iter(closings.iter().rev()));
+        let racing = replicas.iter().zip([&forward, &backward, &forward]);
+        let outcomes =
+            join_all(racing.map(async |(replica, batch)| replica.write(batch).await.unwrap()))
+                .await;
+        assert_eq!(count(&outcomes, Outcome::Stored), 40);
+        assert_eq!(count(&outcomes, Outcome::Conflict), 80);
+    }
+}
+
+#[tokio::test]
+async fn replicas_together_keep_to_one_room_for_a_request_id_and_500_for_a_player() {
+    let replicas = three_replicas().await;
+    let race = async |request_id, size| {
+        let write = async |replica: &Store| {
+            let batch: Vec<_> = (0..size).map(|_| invite(request_id)).collect();
+            replica.write(&Vec::from_iter(&batch)).await.unwrap()
+        };
+        join_all(replicas.iter().map(write)).await
+    };
+    assert_eq!(count(&race(Some("once"), 2).await, Outcome::Stored), 1);
+    let outcomes = race(None, 200).await;
+    assert_eq!(
+        (count(&outcomes, Outcome::Stored), count(&outcomes, Outcome::TooManyRooms)),
+        (499, 101)
+    );
 }

@@ -1,73 +1,46 @@
-//! Commits a batch of writes. A statement costs far more than a row, so what every move does is one
-//! statement for the whole batch; only new seats and closing take statements of their own.
+//! Writes to SQLite. A statement costs far more than a row, so what every move does is one statement
+//! for the whole batch; only new seats and closing take statements of their own.
 
-use noughts_proto::{PlayerId, RoomId};
+use noughts_proto::PlayerId;
 use noughts_store::{StoreError, begin};
 use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query_builder::Separated};
 
-use super::{Store, format, room_made_by};
+use super::{BatchError, MOST_OPEN_ROOMS, Outcome, ROOM_MADE_BY, format, room_id};
 use crate::{
     record::{Basis, Schedule, Write},
     room::Room,
 };
 
-pub(crate) const LARGEST_BATCH: usize = 256;
-pub(crate) const MOST_OPEN_ROOMS: u32 = 500;
+pub(super) const LEASE: &str = "
+    UPDATE rooms SET due_time = $2
+    WHERE serial IN (SELECT serial FROM rooms WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
+    RETURNING id, version";
 
-/// What became of one write.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Outcome {
-    Stored,
-    /// The room is no longer at the version that the write builds on.
-    Conflict,
-    /// The same `request_id` made this room.
-    AlreadyCreated(RoomId),
-    TooManyRooms,
-}
-
-#[derive(Debug)]
-pub(crate) enum BatchError {
-    /// Some room was not at the expected version. Nothing was stored.
-    Conflict,
-    /// Nothing was stored.
-    Rejected(StoreError),
-    /// The commit itself failed, and may yet have reached the disk.
-    Unknown(StoreError),
-}
-
-impl<E: Into<StoreError>> From<E> for BatchError {
-    fn from(error: E) -> Self {
-        Self::Rejected(error.into())
-    }
-}
-
-impl Store {
-    /// Stores writes to different rooms in one transaction, and gives the outcome of each.
-    pub(crate) async fn write(&self, batch: &[&Write]) -> Result<Vec<Outcome>, BatchError> {
-        let mut writer = self.database.writer().await;
-        // Trying singly would only meet the same obstacle many times over.
-        let mut transaction =
-            begin(&mut writer).await.map_err(|error| BatchError::Unknown(error.into()))?;
-        let mut outcomes = Vec::with_capacity(batch.len());
-        let mut accepted = Vec::with_capacity(batch.len());
-        for &write in batch {
-            let outcome = match write.newcomer {
-                Some(player) => seat(&mut transaction, write, player).await?,
-                None => Outcome::Stored,
-            };
-            if outcome == Outcome::Stored {
-                accepted.push(write);
-            }
-            outcomes.push(outcome);
+pub(super) async fn write(
+    writer: &mut SqliteConnection,
+    batch: &[&Write],
+) -> Result<Vec<Outcome>, BatchError> {
+    // Trying singly would only meet the same obstacle many times over.
+    let mut transaction = begin(writer).await.map_err(|error| BatchError::Unknown(error.into()))?;
+    let mut outcomes = Vec::with_capacity(batch.len());
+    let mut accepted = Vec::with_capacity(batch.len());
+    for &write in batch {
+        let outcome = match write.newcomer {
+            Some(player) => seat(&mut transaction, write, player).await?,
+            None => Outcome::Stored,
+        };
+        if outcome == Outcome::Stored {
+            accepted.push(write);
         }
-        update_rooms(&mut transaction, &accepted).await?;
-        append_history(&mut transaction, &accepted).await?;
-        for write in accepted.iter().filter(|write| write.record.room.is_closed()) {
-            close_seats(&mut transaction, &write.record.room).await?;
-        }
-        transaction.commit().await.map_err(|error| BatchError::Unknown(error.into()))?;
-        Ok(outcomes)
+        outcomes.push(outcome);
     }
+    update_rooms(&mut transaction, &accepted).await?;
+    append_history(&mut transaction, &accepted).await?;
+    for write in accepted.iter().filter(|write| write.record.room.is_closed()) {
+        close_seats(&mut transaction, &write.record.room).await?;
+    }
+    transaction.commit().await.map_err(|error| BatchError::Unknown(error.into()))?;
+    Ok(outcomes)
 }
 
 /// Seats a newcomer, and makes the room if it is new. It refuses before it writes anything.
@@ -76,16 +49,19 @@ async fn seat(
     write: &Write,
     player: PlayerId,
 ) -> Result<Outcome, StoreError> {
-    if let Basis::New { request_id: Some(request_id) } = &write.basis
-        && let Some(id) = room_made_by(&mut *connection, player, request_id).await?
-    {
-        return Ok(Outcome::AlreadyCreated(id));
+    if let Some(request_id) = write.request_id() {
+        let made = sqlx::query_scalar::<_, String>(ROOM_MADE_BY)
+            .bind(player.as_str())
+            .bind(request_id.as_bytes());
+        if let Some(id) = made.fetch_optional(&mut *connection).await? {
+            return Ok(Outcome::AlreadyCreated(room_id(&id)?));
+        }
     }
     let room = &write.record.room;
     let seated = sqlx::query(
-        "INSERT INTO seats (player_id, room_create_time, room_id, open) SELECT $1, $2, $3, 1
-         WHERE (SELECT count(*) FROM seats WHERE player_id = $1 AND open = 1) < $4
-         ON CONFLICT DO UPDATE SET open = 1",
+        "INSERT INTO seats (player_id, room_create_time, room_id, open) SELECT $1, $2, $3, TRUE
+         WHERE (SELECT count(*) FROM seats WHERE player_id = $1 AND open = TRUE) < $4
+         ON CONFLICT DO UPDATE SET open = TRUE",
     )
     .bind(player.as_str())
     .bind(room.create_time.0)
@@ -104,7 +80,7 @@ async fn seat(
     .bind(room.id.as_str())
     .bind(room.version)
     .bind(format::FORMAT)
-    .bind(due_time(write))
+    .bind(write.schedule.micros())
     .bind(format::encode_record(&write.record))
     .execute(&mut *connection)
     .await?;
@@ -145,7 +121,7 @@ async fn update_rooms(
                 .push_bind(write.record.room.version)
                 .push_bind(format::FORMAT)
                 .push_bind(format::encode_record(&write.record))
-                .push_bind(due_time(write));
+                .push_bind(write.schedule.micros());
         });
         if updated.await? != updates.len() as u64 {
             return Err(BatchError::Conflict);
@@ -181,7 +157,7 @@ async fn append_history(connection: &mut SqliteConnection, writes: &[&Write]) ->
 
 async fn close_seats(connection: &mut SqliteConnection, room: &Room) -> sqlx::Result<()> {
     for player in room.players() {
-        sqlx::query("UPDATE seats SET open = 0 WHERE player_id = $1 AND room_create_time = $2 AND room_id = $3")
+        sqlx::query("UPDATE seats SET open = FALSE WHERE player_id = $1 AND room_create_time = $2 AND room_id = $3")
             .bind(player.as_str())
             .bind(room.create_time.0)
             .bind(room.id.as_str())
@@ -189,13 +165,6 @@ async fn close_seats(connection: &mut SqliteConnection, room: &Room) -> sqlx::Re
             .await?;
     }
     Ok(())
-}
-
-fn due_time(write: &Write) -> Option<i64> {
-    match write.schedule {
-        Schedule::Set(time) => time.map(|time| time.0),
-        Schedule::Keep => None,
-    }
 }
 
 /// A statement around a table of bound rows, whose columns SQLite calls `column1` and so on.

@@ -6,6 +6,7 @@ use std::{
 };
 
 use bytes::{Bytes, BytesMut};
+use futures_util::{FutureExt, future::BoxFuture};
 use http_body::{Body as _, Frame};
 use tonic::{Status, body::Body};
 
@@ -16,11 +17,13 @@ pub(crate) struct Relay {
     body: Body,
     partial: BytesMut,
     finished: bool,
+    /// When to end the response although it has not broken.
+    until: BoxFuture<'static, ()>,
 }
 
 impl Relay {
-    pub(crate) fn new(body: Body) -> Self {
-        Self { finished: body.is_end_stream(), body, partial: BytesMut::new() }
+    pub(crate) fn new(body: Body, until: BoxFuture<'static, ()>) -> Self {
+        Self { finished: body.is_end_stream(), body, partial: BytesMut::new(), until }
     }
 
     fn whole_messages(&mut self, data: Bytes) -> Bytes {
@@ -41,7 +44,13 @@ impl http_body::Body for Relay {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
         while !self.finished {
-            let next = ready!(Pin::new(&mut self.body).poll_frame(context));
+            let next = match Pin::new(&mut self.body).poll_frame(context) {
+                Poll::Ready(next) => next,
+                Poll::Pending => {
+                    ready!(self.until.poll_unpin(context));
+                    None
+                }
+            };
             let last = match next.map(|frame| frame.map(Frame::into_data)) {
                 Some(Ok(Ok(data))) => match self.whole_messages(data) {
                     messages if messages.is_empty() => continue,
@@ -63,7 +72,9 @@ impl http_body::Body for Relay {
 
 #[cfg(test)]
 mod tests {
-    use futures_util::{FutureExt, stream};
+    use std::future::pending;
+
+    use futures_util::stream;
     use http_body_util::{BodyExt, StreamBody};
     use noughts_proto::v1::ErrorReason;
 
@@ -74,7 +85,7 @@ mod tests {
         let data = |bytes| Ok(Frame::data(Bytes::from_static(bytes)));
         let frames =
             [data(b"\0\0\0"), data(b"\0\x02ab\0\0\0\0\x02c"), Err(Status::unknown("reset"))];
-        let relay = Relay::new(Body::new(StreamBody::new(stream::iter(frames))));
+        let relay = Relay::new(Body::new(StreamBody::new(stream::iter(frames))), pending().boxed());
         let relayed = relay.collect().now_or_never().unwrap().unwrap();
         let status = Status::from_header_map(relayed.trailers().unwrap()).unwrap();
         assert_eq!(ErrorReason::of(&status), Some(ErrorReason::ServiceUnavailable));

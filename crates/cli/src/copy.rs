@@ -1,0 +1,40 @@
+//! `noughts copy`: from one machine's SQLite files to PostgreSQL.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use noughts_store::Progress;
+
+use crate::{config::Config, kept_secret, process};
+
+pub(crate) async fn run(config: Config) -> Result<()> {
+    process::start_logging();
+    let target = (config.database_url.as_ref())
+        .context("there is nowhere to copy to; give an empty database with --database-url")?;
+
+    let style = ProgressStyle::with_template("{prefix} {bar:40} {human_pos} of {human_len} rows")?;
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    let show = |Progress { stage, rows, of_rows }| {
+        if rows == 1 {
+            bar.set_length(of_rows);
+            bar.set_prefix(stage);
+        }
+        bar.set_position(rows);
+    };
+    let schemas = [&noughts_matchmaking::SCHEMA, &noughts_rooms::SCHEMA];
+    let rows = noughts_store::copy(&config.data_dir, target, &schemas, show).await?;
+    bar.finish_and_clear();
+
+    let secret = match kept_secret::path_in(&config.data_dir) {
+        path if config.secrets.is_none() && path.exists() => {
+            format!("the one in {}", path.display())
+        }
+        _ => "the same as before".into(),
+    };
+    Ok(writeln!(
+        io::stdout(),
+        "copied and verified {rows} rows in {target}\n\
+         now serve with this --database-url; for players to keep their seats, --secret must be {secret}"
+    )?)
+}

@@ -1,0 +1,62 @@
+//! The port that a process listens on.
+
+use std::{
+    io::{self, ErrorKind, Write},
+    net::SocketAddr,
+};
+
+use anyhow::{Result, anyhow};
+use noughts_service::{Handler, Shutdown, cut_off};
+use noughts_store::OpenError;
+use tokio::net::{TcpListener, TcpSocket};
+
+/// Connections that may wait to be accepted, as when every client returns after a restart.
+const BACKLOG: u32 = 4096;
+
+pub(crate) struct Port {
+    listener: TcpListener,
+    pub url: String,
+    pub shutdown: Shutdown,
+}
+
+impl Port {
+    pub(crate) fn bind(address: SocketAddr, shutdown: Shutdown) -> Result<Self> {
+        let listen = || {
+            let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            // Lets a restart take the port at once. On Windows it would let two servers share it.
+            socket.set_reuseaddr(cfg!(unix))?;
+            socket.bind(address)?;
+            socket.listen(BACKLOG)
+        };
+        let listener = listen().map_err(|error: io::Error| match error.kind() {
+            ErrorKind::AddrInUse => {
+                anyhow!("{address} is in use; stop the program that has it, or choose another port with --listen")
+            }
+            _ => anyhow!("cannot listen on {address}: {error}; choose another address with --listen"),
+        })?;
+        Ok(Self { url: format!("http://{}", listener.local_addr()?), listener, shutdown })
+    }
+
+    /// A service can wait long for its database. None if the process is asked to stop meanwhile.
+    pub(crate) async fn unless_stopped<T>(
+        &self,
+        starting: impl Future<Output = Result<T, OpenError>>,
+    ) -> Result<Option<T>, OpenError> {
+        self.shutdown.run_until_cancelled(starting).await.transpose()
+    }
+
+    /// Scripts wait for this line. Serving goes on if nobody is reading.
+    pub(crate) fn announce(&self) {
+        let _ = writeln!(io::stdout(), "listening on {}", self.url);
+    }
+
+    pub(crate) async fn serve(self, handler: Handler) {
+        noughts_service::serve(self.listener, handler, self.shutdown).await;
+    }
+
+    pub(crate) async fn serve_backend(self, handler: Handler) {
+        self.announce();
+        let handler = cut_off(handler, self.shutdown.clone());
+        self.serve(handler).await;
+    }
+}

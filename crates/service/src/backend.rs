@@ -1,0 +1,77 @@
+//! What every service behind the gateway answers besides its own methods.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use http::{HeaderValue, StatusCode};
+use tonic::{Status, body::Body, service::Routes};
+use tonic_health::{
+    ServingStatus,
+    pb::health_server::HealthServer,
+    server::{HealthReporter, HealthService},
+};
+
+use crate::{
+    Handler, Request, Response, Secrets, ServiceKeys, call, handler,
+    identity::{KEY, KEY_REFUSED},
+    routes_handler,
+};
+
+/// Whether a replica can do its work. While it cannot, callers prefer the others.
+#[derive(Clone, Default)]
+pub struct Health {
+    is_failing: Arc<AtomicBool>,
+    reporter: HealthReporter,
+}
+
+impl Health {
+    /// Gives what it was before.
+    pub async fn set(&self, is_healthy: bool) -> bool {
+        let status = if is_healthy { ServingStatus::Serving } else { ServingStatus::NotServing };
+        self.reporter.set_service_status("", status).await;
+        !self.is_failing.swap(!is_healthy, Relaxed)
+    }
+}
+
+/// Serves `routes` to callers who have the service key; gRPC health, `/healthz` and `/readyz` need
+/// none.
+pub fn behind_the_gateway(routes: Routes, secrets: &Secrets, health: Health) -> Handler {
+    let grpc_health = HealthServer::new(HealthService::from_health_reporter(health.reporter));
+    let inner = routes_handler(routes.add_service(grpc_health));
+    let keys = ServiceKeys::new(secrets);
+    handler(move |request: Request| {
+        let is_anonymous = !request.headers().contains_key(KEY);
+        let answer = match request.uri().path() {
+            _ if keys.are_shown_in(request.headers()) => None,
+            "/readyz" if health.is_failing.load(Relaxed) => {
+                Some(text(StatusCode::SERVICE_UNAVAILABLE, "the database is out of reach\n"))
+            }
+            "/healthz" | "/readyz" => Some(text(StatusCode::OK, "ok\n")),
+            // A wrong key is refused here too, so that a link's first probe finds the mistake.
+            path if is_anonymous && path.starts_with("/grpc.health.v1.Health/") => None,
+            _ => Some(key_refused()),
+        };
+        let inner = inner.clone();
+        async move {
+            Ok(match answer {
+                Some(answer) => answer,
+                None => call(inner, request).await,
+            })
+        }
+    })
+}
+
+fn text(status: StatusCode, text: &str) -> Response {
+    let mut response = Response::new(Body::new(text.to_owned()));
+    *response.status_mut() = status;
+    response
+}
+
+fn key_refused() -> Response {
+    let mut response =
+        Status::unauthenticated("This service takes calls only through the gateway.").into_http();
+    response.headers_mut().insert(KEY_REFUSED, HeaderValue::from_static("true"));
+    response
+}

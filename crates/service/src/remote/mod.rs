@@ -1,0 +1,106 @@
+//! Calls to the replicas of a service in other processes.
+//!
+//! Every caller ranks the replicas in the same order for a given room, and uses the first that is up.
+//! Any of them would give the right answer; agreeing only keeps caches warm and presence exact.
+
+mod discovery;
+mod relay;
+mod rendezvous;
+mod replica;
+
+use std::{sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use http::{HeaderValue, Uri, request::Parts};
+use http_body_util::{BodyExt, Full};
+use noughts_proto::room_named_in;
+use tokio::sync::watch;
+use tonic::{body::Body, transport};
+
+pub(crate) use self::replica::Lane;
+use self::{
+    discovery::Discovery,
+    relay::Relay,
+    rendezvous::Key,
+    replica::{Failure, Replica},
+};
+use crate::{Request, Response, deadline, frame::PREFIX_BYTES, identity::PLAYER};
+
+/// The replicas as last discovered. It also signals when one goes up or down.
+type Roster = watch::Sender<Vec<Arc<Replica>>>;
+
+pub(crate) struct Replicas(Roster);
+
+impl Replicas {
+    /// Looks the URLs up and probes what it finds, from now until it is dropped.
+    pub(crate) async fn follow(
+        service: &'static str,
+        urls: &[Uri],
+        key: HeaderValue,
+    ) -> Result<Arc<Self>, transport::Error> {
+        let replicas = Arc::new(Self(Roster::default()));
+        let mut discovery = Discovery::new(service, urls, key, replicas.0.clone());
+        discovery.refresh().await?;
+        tokio::spawn(discovery.run(Arc::downgrade(&replicas)));
+        Ok(replicas)
+    }
+
+    /// None if no replica answered. A request that may have arrived is not sent a second time.
+    pub(crate) async fn send(
+        self: Arc<Self>,
+        request: Request,
+        lane: Lane,
+        patience: Duration,
+    ) -> Option<Response> {
+        let (head, body) = request.into_parts();
+        let body = body.collect().await.ok()?.to_bytes();
+        let key = key_of(&head, &body);
+        for replica in self.ranked(key) {
+            let mut request = Request::from_parts(head.clone(), Body::new(Full::new(body.clone())));
+            deadline::pass_on(request.headers_mut());
+            let mut given_up = Box::pin(self.clone().given_up(replica.clone(), key, lane));
+            let outcome = tokio::select! {
+                biased;
+                outcome = replica.send(request, lane, patience) => outcome,
+                () = &mut given_up => return None,
+            };
+            match outcome {
+                Ok(response) => {
+                    return Some(response.map(|body| Body::new(Relay::new(body, given_up))));
+                }
+                Err(Failure::Broken(_) | Failure::Silent) => break,
+                Err(_) => {}
+            }
+        }
+        None
+    }
+
+    /// Those that are down come last rather than not at all, since one may have just come back.
+    fn ranked(&self, key: Key) -> Vec<Arc<Replica>> {
+        let mut replicas = self.0.borrow().clone();
+        replicas.sort_by_cached_key(|replica| std::cmp::Reverse(replica.rank(key)));
+        replicas
+    }
+
+    /// Waits until another replica should have this call, which the caller's retry then reaches. A
+    /// stream also leaves a stand-in once its own replica is back, so that one replica counts all of a
+    /// room's watchers.
+    async fn given_up(self: Arc<Self>, used: Arc<Replica>, key: Key, lane: Lane) {
+        let is_outranked = |replicas: &Vec<Arc<Replica>>| {
+            (lane == Lane::Streams || !used.is_up())
+                && replicas.iter().any(|other| other.is_up() && other.rank(key) > used.rank(key))
+        };
+        // It cannot fail, since this holds the sender.
+        let _ = self.0.subscribe().wait_for(is_outranked).await;
+    }
+}
+
+/// The room that a request names, or else its player, or else any.
+fn key_of(head: &Parts, body: &Bytes) -> Key {
+    let room = room_named_in(head.uri.path(), body.get(PREFIX_BYTES..).unwrap_or_default());
+    match (room, head.headers.get(PLAYER)) {
+        (Some(room), _) => Key::of(room.as_str().as_bytes()),
+        (None, Some(player)) => Key::of(player.as_bytes()),
+        (None, None) => Key::random(),
+    }
+}

@@ -1,0 +1,212 @@
+//! HTTP/2 connections to one process, and whether it is up.
+
+use std::{
+    error::Error,
+    iter,
+    net::SocketAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use bytes::Bytes;
+use http::{HeaderValue, Uri, header::CONTENT_TYPE};
+use http_body_util::{BodyExt, Full};
+use parking_lot::Mutex;
+use tokio::time::{sleep, timeout};
+use tonic::{
+    body::Body,
+    transport::{self, Channel, ClientTlsConfig, Endpoint},
+};
+use tower::ServiceExt;
+
+use super::{Key, Roster};
+use crate::{
+    Request, Response, frame,
+    identity::{KEY, KEY_REFUSED},
+};
+
+/// Together these are how long a frozen replica goes unnoticed. A dead one is noticed at once.
+const PROBE_INTERVAL: Duration = Duration::from_millis(400);
+const PROBE_PATIENCE: Duration = Duration::from_millis(1200);
+/// gRPC health's `status: SERVING`.
+const SERVING: &[u8] = &[0x08, 0x01];
+
+/// Which connection to use.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lane {
+    Calls,
+    Streams,
+}
+
+pub(super) struct Replica {
+    /// For the log.
+    title: String,
+    /// Made of its address, so that callers agree on it whatever name they know it by.
+    key: Key,
+    calls: Channel,
+    streams: Channel,
+    is_up: AtomicBool,
+    /// Only changes are logged, so that an outage is two lines and not one for each call.
+    logged: Mutex<Logged>,
+    roster: Roster,
+}
+
+#[derive(Default)]
+struct Logged {
+    failure: Option<std::mem::Discriminant<Failure>>,
+    unknown_method: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error("it cannot be reached ({0})")]
+    NeverSent(String),
+    #[error("the connection broke ({0})")]
+    Broken(String),
+    #[error("it did not answer in time")]
+    Silent,
+    #[error("it says that it is not ready")]
+    NotReady,
+    #[error("it refused the service key; give every service the same --secret")]
+    KeyRefused,
+    #[error("it does not know the method; check the URL, or finish the upgrade")]
+    UnknownMethod,
+}
+
+impl Replica {
+    pub(super) fn new(
+        service: &str,
+        url: &Uri,
+        address: SocketAddr,
+        roster: Roster,
+    ) -> Result<Self, transport::Error> {
+        let endpoint = endpoint(url, address)?;
+        Ok(Self {
+            title: format!("{service} at {address}"),
+            key: Key::of(address.to_string().as_bytes()),
+            calls: endpoint.connect_lazy(),
+            streams: endpoint.connect_lazy(),
+            is_up: AtomicBool::new(false),
+            logged: Mutex::default(),
+            roster,
+        })
+    }
+
+    pub(super) fn is_up(&self) -> bool {
+        self.is_up.load(Relaxed)
+    }
+
+    /// The highest is the one to use.
+    pub(super) fn rank(&self, key: Key) -> (bool, u64) {
+        (self.is_up(), key.weight_with(self.key))
+    }
+
+    /// For one whose name no longer leads to it.
+    pub(super) fn retire(&self) {
+        self.is_up.store(false, Relaxed);
+        tracing::info!("{} is no longer listed", self.title);
+    }
+
+    pub(super) async fn send(
+        &self,
+        request: Request,
+        lane: Lane,
+        patience: Duration,
+    ) -> Result<Response, Failure> {
+        let outcome = timeout(patience, self.exchange(request, lane)).await;
+        let outcome = outcome.unwrap_or(Err(Failure::Silent));
+        match &outcome {
+            Err(failure @ Failure::NeverSent(_)) => self.note(Some(failure)),
+            Err(failure @ Failure::UnknownMethod) => {
+                if !std::mem::replace(&mut self.logged.lock().unknown_method, true) {
+                    tracing::warn!("{} failed a call: {failure}", self.title);
+                }
+            }
+            // One call can be slow or reset on a sound replica. The probe is the judge of that.
+            _ => {}
+        }
+        outcome
+    }
+
+    pub(super) async fn probe_forever(self: Arc<Self>, key: HeaderValue) {
+        loop {
+            sleep(PROBE_INTERVAL).await;
+            self.probe(&key).await;
+        }
+    }
+
+    pub(super) async fn probe(&self, key: &HeaderValue) {
+        let outcome = timeout(PROBE_PATIENCE, self.check_health(key)).await;
+        self.note(outcome.unwrap_or(Err(Failure::Silent)).err().as_ref());
+    }
+
+    async fn check_health(&self, key: &HeaderValue) -> Result<(), Failure> {
+        let request = http::Request::post("/grpc.health.v1.Health/Check")
+            .header(CONTENT_TYPE, "application/grpc")
+            .header(KEY, key)
+            .body(Body::new(Full::<Bytes>::new(frame::envelope(0, &[]))))
+            .expect("its parts are constants");
+        let reply = self.exchange(request, Lane::Calls).await?.into_body().collect().await;
+        let reply = reply.map_err(|status| Failure::Broken(status.message().into()))?.to_bytes();
+        if reply == frame::envelope(0, SERVING) { Ok(()) } else { Err(Failure::NotReady) }
+    }
+
+    async fn exchange(&self, request: Request, lane: Lane) -> Result<Response, Failure> {
+        let channel = if lane == Lane::Streams { &self.streams } else { &self.calls };
+        let response = channel.clone().oneshot(request).await?;
+        let unimplemented = response.headers().get("grpc-status").is_some_and(|code| code == "12");
+        if response.headers().contains_key(KEY_REFUSED) {
+            Err(Failure::KeyRefused)
+        } else if unimplemented || !response.status().is_success() {
+            Err(Failure::UnknownMethod)
+        } else {
+            Ok(response)
+        }
+    }
+
+    fn note(&self, failure: Option<&Failure>) {
+        let kind = failure.map(std::mem::discriminant);
+        let is_new = std::mem::replace(&mut self.logged.lock().failure, kind) != kind;
+        let changed = self.is_up.swap(failure.is_none(), Relaxed) != failure.is_none();
+        match failure {
+            Some(failure) if is_new => tracing::warn!("waiting for {}: {failure}", self.title),
+            None if changed => tracing::info!("{} is up", self.title),
+            _ => {}
+        }
+        if changed {
+            self.roster.send_modify(|_| {});
+        }
+    }
+}
+
+impl From<transport::Error> for Failure {
+    fn from(error: transport::Error) -> Self {
+        let causes = || iter::successors(Some(&error as &dyn Error), |&error| error.source());
+        let root = causes().last().map(ToString::to_string).unwrap_or_default();
+        if causes().any(|cause| cause.is::<tonic::ConnectError>()) {
+            Self::NeverSent(root)
+        } else {
+            Self::Broken(root)
+        }
+    }
+}
+
+fn endpoint(url: &Uri, address: SocketAddr) -> Result<Endpoint, transport::Error> {
+    let scheme = url.scheme_str().unwrap_or("http");
+    let endpoint = Endpoint::from_shared(format!("{scheme}://{address}"))?
+        .origin(url.clone())
+        .connect_timeout(Duration::from_secs(2))
+        .http2_keep_alive_interval(Duration::from_secs(5))
+        .keep_alive_timeout(Duration::from_secs(10))
+        // A stalled stream holds its window. These leave room for 32,000 of them on a connection.
+        .initial_stream_window_size(64 * 1024)
+        .initial_connection_window_size(i32::MAX.unsigned_abs());
+    if scheme != "https" {
+        return Ok(endpoint);
+    }
+    let name = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    endpoint.tls_config(ClientTlsConfig::new().with_native_roots().domain_name(name))
+}

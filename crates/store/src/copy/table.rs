@@ -1,0 +1,187 @@
+//! One table in both databases. Rows travel, and are compared, in PostgreSQL's binary `COPY` format.
+
+use futures_util::TryStreamExt;
+use ring::digest::{SHA256, digest};
+use sqlx::{AssertSqlSafe, ColumnIndex, Decode, Executor, PgConnection, Row, SqlitePool, Type};
+
+use crate::{Schema, Sqlite};
+
+const HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
+const TRAILER: &[u8] = b"\xff\xff";
+const CHUNK_BYTES: usize = 256 * 1024;
+
+pub(super) struct Table {
+    source: SqlitePool,
+    name: String,
+    /// With its schema.
+    pub target: String,
+    columns: String,
+    kinds: Vec<Kind>,
+    pub rows: u64,
+}
+
+/// Every type that a schema may give a column in PostgreSQL.
+#[derive(Clone, Copy)]
+enum Kind {
+    Boolean,
+    BigInt,
+    Text,
+    Bytes,
+}
+
+/// Stands for a set of rows, in whatever order they are read.
+#[derive(Default, PartialEq)]
+pub(super) struct Digest {
+    pub rows: u64,
+    sum_of_hashes: u128,
+}
+
+impl Table {
+    /// The tables are the source's, so that none is forgotten. The columns are the target's, which
+    /// leaves out a key that only SQLite needs.
+    pub(super) async fn all_of(
+        source: &Sqlite,
+        schema: &Schema,
+        target: &mut PgConnection,
+    ) -> sqlx::Result<Vec<Self>> {
+        let source = source.readers();
+        let names = "SELECT name FROM sqlite_schema WHERE type = 'table'
+                     AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'sqlite_*' ORDER BY name";
+        let mut tables = Vec::new();
+        for name in sqlx::query_scalar::<_, String>(names).fetch_all(source).await? {
+            let (schema, name) = (schema.postgres_name(), quoted(&name));
+            let columns: Vec<(String, String)> = sqlx::query_as(
+                "SELECT attname::text, atttypid::regtype::text FROM pg_attribute
+                 WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
+            )
+            .bind(format!("{schema}.{name}"))
+            .fetch_all(&mut *target)
+            .await?;
+            let count = AssertSqlSafe(format!("SELECT count(*) FROM {name}"));
+            tables.push(Self {
+                source: source.clone(),
+                target: format!("{schema}.{name}"),
+                name,
+                columns: Vec::from_iter(columns.iter().map(|(name, _)| quoted(name))).join(", "),
+                kinds: columns
+                    .iter()
+                    .map(|(_, kind)| Kind::named(kind))
+                    .collect::<Result<_, _>>()?,
+                rows: sqlx::query_scalar(count).fetch_one(source).await?,
+            });
+        }
+        Ok(tables)
+    }
+
+    /// The lock keeps out a running service, and a second copy.
+    pub(super) async fn lock_and_find_empty(
+        &self,
+        target: &mut PgConnection,
+    ) -> sqlx::Result<bool> {
+        let table = &self.target;
+        target.execute(AssertSqlSafe(format!("LOCK TABLE {table} IN EXCLUSIVE MODE"))).await?;
+        let is_empty = AssertSqlSafe(format!("SELECT NOT EXISTS (SELECT FROM {table})"));
+        sqlx::query_scalar(is_empty).fetch_one(target).await
+    }
+
+    /// Gives the digest of what was read from the source.
+    pub(super) async fn copy(
+        &self,
+        target: &mut PgConnection,
+        mut on_row: impl FnMut(),
+    ) -> sqlx::Result<Digest> {
+        let copy = format!("COPY {} ({}) FROM STDIN (FORMAT binary)", self.target, self.columns);
+        let mut sink = target.copy_in_raw(&copy).await?;
+        let mut rows = sqlx::query(self.select(&self.name)).fetch(&self.source);
+        let (mut chunk, mut sent) = (HEADER.to_vec(), Digest::default());
+        while let Some(row) = rows.try_next().await? {
+            let row = self.encode(&row)?;
+            sent.add(&row);
+            chunk.extend(row);
+            if chunk.len() >= CHUNK_BYTES {
+                sink.send(std::mem::take(&mut chunk)).await?;
+            }
+            on_row();
+        }
+        sink.send([&chunk, TRAILER].concat()).await?;
+        sink.finish().await?;
+        Ok(sent)
+    }
+
+    pub(super) async fn source_digest(&self) -> sqlx::Result<Digest> {
+        let mut rows = sqlx::query(self.select(&self.name)).fetch(&self.source);
+        let mut digest = Digest::default();
+        while let Some(row) = rows.try_next().await? {
+            digest.add(&self.encode(&row)?);
+        }
+        Ok(digest)
+    }
+
+    /// Of what the target holds.
+    pub(super) async fn digest(
+        &self,
+        target: &mut PgConnection,
+        mut on_row: impl FnMut(),
+    ) -> sqlx::Result<Digest> {
+        let mut rows = sqlx::query(self.select(&self.target)).fetch(target);
+        let mut digest = Digest::default();
+        while let Some(row) = rows.try_next().await? {
+            digest.add(&self.encode(&row)?);
+            on_row();
+        }
+        Ok(digest)
+    }
+
+    fn select(&self, table: &str) -> AssertSqlSafe<String> {
+        AssertSqlSafe(format!("SELECT {} FROM {table}", self.columns))
+    }
+
+    /// A row of either database.
+    fn encode<'r, R: Row>(&self, row: &'r R) -> sqlx::Result<Vec<u8>>
+    where
+        usize: ColumnIndex<R>,
+        Option<bool>: Decode<'r, R::Database> + Type<R::Database>,
+        Option<i64>: Decode<'r, R::Database> + Type<R::Database>,
+        Option<String>: Decode<'r, R::Database> + Type<R::Database>,
+        Option<Vec<u8>>: Decode<'r, R::Database> + Type<R::Database>,
+    {
+        let mut encoded = (self.kinds.len() as i16).to_be_bytes().to_vec();
+        for (index, kind) in self.kinds.iter().enumerate() {
+            let value: Option<Vec<u8>> = match kind {
+                Kind::Boolean => row.try_get::<Option<bool>, _>(index)?.map(|it| vec![it.into()]),
+                Kind::BigInt => {
+                    row.try_get::<Option<i64>, _>(index)?.map(|it| it.to_be_bytes().into())
+                }
+                Kind::Text => row.try_get::<Option<String>, _>(index)?.map(String::into_bytes),
+                Kind::Bytes => row.try_get(index)?,
+            };
+            encoded.extend(value.as_ref().map_or(-1, |value| value.len() as i32).to_be_bytes());
+            encoded.extend(value.unwrap_or_default());
+        }
+        Ok(encoded)
+    }
+}
+
+impl Kind {
+    fn named(name: &str) -> sqlx::Result<Self> {
+        match name {
+            "boolean" => Ok(Self::Boolean),
+            "bigint" => Ok(Self::BigInt),
+            "text" => Ok(Self::Text),
+            "bytea" => Ok(Self::Bytes),
+            _ => Err(sqlx::Error::TypeNotFound { type_name: name.into() }),
+        }
+    }
+}
+
+impl Digest {
+    fn add(&mut self, row: &[u8]) {
+        let hash = *digest(&SHA256, row).as_ref().first_chunk().expect("it has 32 bytes");
+        self.rows += 1;
+        self.sum_of_hashes = self.sum_of_hashes.wrapping_add(u128::from_be_bytes(hash));
+    }
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}

@@ -1,0 +1,163 @@
+//! One service's schema in a PostgreSQL database that its replicas share.
+
+mod start;
+mod url;
+
+use std::time::Duration;
+
+use sqlx::{
+    AssertSqlSafe, Connection, Executor, PgConnection, PgPool,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+use tokio::time::timeout;
+
+pub(crate) use self::start::{connect, migrate};
+pub use self::url::PostgresUrl;
+use crate::{OpenError, Schema, StoreError};
+
+const READERS: u32 = 6;
+const WRITERS: u32 = 3;
+/// Shorter than one service waits for another, so that the nearer failure is the one reported.
+const PATIENCE: Duration = Duration::from_secs(4);
+/// A connection that has been idle for longer is tested before it is used.
+const TRUSTED_IDLE: Duration = Duration::from_millis(250);
+
+const SESSION: &str = "
+    -- A replica that freezes inside a transaction must not keep its locks.
+    SET idle_in_transaction_session_timeout = '2s';
+    SET statement_timeout = '3s';
+    -- The SQL counts on each statement seeing the latest commits.
+    SET default_transaction_isolation = 'read committed';
+    -- Every statement is a look-up by key. Planned once, while the tables are small, it must still
+    -- use the index when they are large.
+    SET plan_cache_mode = force_generic_plan;
+    SET enable_seqscan = off;
+    SET enable_bitmapscan = off;
+    SET jit = off;
+    -- Only `off` would acknowledge a commit that a crash can lose; a stricter setting stays.
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off';";
+
+/// Two pools, so that a flood of reads cannot hold up the commits.
+pub struct Postgres {
+    readers: PgPool,
+    writers: PgPool,
+}
+
+impl Postgres {
+    pub(crate) async fn open(url: &PostgresUrl, schema: &Schema) -> Result<Self, OpenError> {
+        start::migrate_when_up(url, schema).await?;
+        let mut options = (*url.0).clone();
+        if options.get_application_name().is_none() {
+            options = options.application_name(&format!("noughts {}", schema.service));
+        }
+        let pool = |size| pool(options.clone(), schema.postgres_name(), size);
+        Ok(Self { readers: pool(READERS), writers: pool(WRITERS) })
+    }
+
+    /// Use it [`in_time`].
+    pub fn readers(&self) -> &PgPool {
+        &self.readers
+    }
+
+    /// Use it [`in_time`].
+    pub fn writers(&self) -> &PgPool {
+        &self.writers
+    }
+
+    /// Says goodbye, if the server is there to hear it.
+    pub(crate) async fn close(&self) {
+        let closing = async { tokio::join!(self.readers.close(), self.writers.close()) };
+        let _ = timeout(Duration::from_secs(1), closing).await;
+    }
+}
+
+/// Gives up on a server that is frozen or cut off, which TCP would wait many minutes for.
+///
+/// # Errors
+/// If the work fails or is not done in time. A write may then still have been committed.
+pub async fn in_time<T, E: Into<StoreError>>(
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, StoreError> {
+    timeout(PATIENCE, work).await.map_err(|_| StoreError::Silent)?.map_err(Into::into)
+}
+
+fn pool(options: PgConnectOptions, schema: String, size: u32) -> PgPool {
+    PgPoolOptions::new()
+        .max_connections(size)
+        .acquire_timeout(PATIENCE / 2)
+        .after_connect(move |connection, _| Box::pin(prepare(connection, schema.clone())))
+        .test_before_acquire(false)
+        .before_acquire(|connection, pooled| {
+            Box::pin(async move {
+                if pooled.idle_for < TRUSTED_IDLE { Ok(true) } else { answers(connection).await }
+            })
+        })
+        // The pool's own test waits without limit, and would keep the connection's place meanwhile.
+        .after_release(|connection, _| Box::pin(answers(connection)))
+        .connect_lazy_with(options)
+}
+
+async fn prepare(connection: &mut PgConnection, schema: String) -> sqlx::Result<()> {
+    connection.execute(AssertSqlSafe(format!("SET search_path = {schema}; {SESSION}"))).await?;
+    // As after a failover, while the name still leads to the old primary. Its reads could be stale.
+    let is_standby = sqlx::query_scalar("SELECT pg_is_in_recovery()").fetch_one(connection).await?;
+    if is_standby { Err(sqlx::Error::Protocol(start::STANDBY.into())) } else { Ok(()) }
+}
+
+async fn answers(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    let answer = timeout(Duration::from_secs(1), connection.ping()).await;
+    answer.map_err(|elapsed| sqlx::Error::Io(elapsed.into()))?.map(|()| true)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::future::try_join_all;
+    use noughts_test_servers::{fresh_database, psql};
+
+    use super::*;
+
+    const FIRST: &str = "CREATE TABLE notes (text TEXT NOT NULL)";
+    const SECOND: &str = "ALTER TABLE notes ADD COLUMN author TEXT";
+
+    async fn open(url: &str, postgres: &'static [&'static str]) -> Result<Postgres, OpenError> {
+        Postgres::open(&url.parse().unwrap(), &Schema { service: "test", sqlite: &[], postgres })
+            .await
+    }
+
+    #[tokio::test]
+    async fn replicas_of_neighbouring_releases_start_together() {
+        let url = fresh_database();
+        let releases: [&[&str]; 2] = [&[FIRST], &[FIRST, SECOND]];
+        let starts = releases.into_iter().cycle().take(8).map(|release| open(&url, release));
+        try_join_all(starts).await.unwrap();
+        let earlier = open(&url, &[FIRST]).await.unwrap();
+        sqlx::query("INSERT INTO notes (text) VALUES ('kept')")
+            .execute(earlier.writers())
+            .await
+            .unwrap();
+        assert_eq!(psql(&url, "SELECT text, author FROM noughts_test.notes"), "kept|");
+    }
+
+    #[tokio::test]
+    async fn commits_wait_for_the_disk_whatever_the_default() {
+        for (default, used) in [("off", "on"), ("remote_apply", "remote_apply")] {
+            let url = format!("{}?options=-c%20synchronous_commit%3D{default}", fresh_database());
+            let database = open(&url, &[FIRST]).await.unwrap();
+            let setting = sqlx::query_scalar::<_, String>("SHOW synchronous_commit");
+            assert_eq!(setting.fetch_one(database.writers()).await.unwrap(), used);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_stalled_transaction_loses_its_locks() {
+        let database = open(&fresh_database(), &[FIRST]).await.unwrap();
+        let lock = || sqlx::query("SELECT pg_advisory_xact_lock(1)");
+        let mut stalled = database.writers().begin().await.unwrap();
+        lock().execute(&mut *stalled).await.unwrap();
+        let mut other = database.writers().begin().await.unwrap();
+        sqlx::query("SET LOCAL statement_timeout = '100s'").execute(&mut *other).await.unwrap();
+        lock().execute(&mut *other).await.unwrap();
+        assert!(stalled.commit().await.is_err());
+    }
+}

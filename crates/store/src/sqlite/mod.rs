@@ -1,0 +1,180 @@
+//! One SQLite file: a single writer, whose commits are on disk when they return, and a few readers.
+
+mod files;
+
+use std::{path::Path, time::Duration};
+
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, SqlitePool, SqliteTransaction,
+    migrate::Migrator,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+use tokio::sync::{Mutex, MutexGuard};
+
+use self::files::Claim;
+pub use self::files::{create_folder, has_been_used, sync_folder};
+use crate::{OpenError, schema::migrator};
+
+/// Each is a thread.
+const READERS: u32 = 3;
+/// A larger file is not read through at start, because that would delay the start by seconds.
+const LARGEST_CHECKED_BYTES: u64 = 64 << 20;
+
+pub struct Sqlite {
+    writer: Mutex<SqliteConnection>,
+    readers: SqlitePool,
+    _claim: Claim,
+}
+
+impl Sqlite {
+    /// Opens `service`'s database in `folder`, making both on first use, and applies those of the
+    /// `migrations` that it lacks.
+    pub(crate) async fn open(
+        folder: &Path,
+        service: &str,
+        migrations: &[&'static str],
+    ) -> Result<Self, OpenError> {
+        // An absolute path cannot be mistaken for one of SQLite's `file:` URIs.
+        let folder =
+            std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
+        let mut claim = Claim::take(&folder, service)?;
+        let migrator = migrator(migrations);
+        if !claim.database_exists()? {
+            let draft = claim.fresh_draft();
+            create(&draft, &migrator).await?;
+            claim.install(&draft)?;
+        }
+
+        claim.check_log()?;
+
+        let path = claim.database.clone();
+        let failed = |error| OpenError::from_sqlx(&path, &error);
+        let mut writer =
+            options(&path).journal_mode(SqliteJournalMode::Wal).connect().await.map_err(failed)?;
+        check(&mut writer, &path).await?;
+        migrator
+            .run(&mut writer)
+            .await
+            .map_err(|error| OpenError::from_migration(&path, &error))?;
+        count_start(&mut writer, &mut claim).await?;
+
+        let readers = SqlitePoolOptions::new()
+            .max_connections(READERS)
+            .test_before_acquire(false)
+            .connect_lazy_with(options(&path).read_only(true));
+        Ok(Self { writer: Mutex::new(writer), readers, _claim: claim })
+    }
+
+    /// Connections that see what is committed, and cannot write.
+    pub fn readers(&self) -> &SqlitePool {
+        &self.readers
+    }
+
+    /// The one connection that writes. Run a transaction on it from a task of its own: a request's
+    /// task can be dropped between the commit and what must follow it.
+    pub async fn writer(&self) -> MutexGuard<'_, SqliteConnection> {
+        self.writer.lock().await
+    }
+
+    /// Folds the write-ahead log into the file, so that the file alone holds everything.
+    pub(crate) async fn close(&self) {
+        self.readers.close().await;
+        let checkpoint = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)");
+        if let Err(error) = checkpoint.execute(&mut *self.writer().await).await {
+            tracing::warn!("the write-ahead log stays until the next start: {error}");
+        }
+    }
+}
+
+/// Starts a transaction with the write lock in hand. One that read first and asked later could fail
+/// at once, whatever the busy timeout.
+///
+/// # Errors
+/// If the database cannot be written.
+pub async fn begin(writer: &mut SqliteConnection) -> sqlx::Result<SqliteTransaction<'_>> {
+    writer.begin_with("BEGIN IMMEDIATE").await
+}
+
+fn options(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new()
+        .filename(path)
+        .synchronous(SqliteSynchronous::Full)
+        // Without it, a flush on macOS stops at the drive's cache.
+        .pragma("fullfsync", "ON")
+        .busy_timeout(Duration::from_secs(2))
+        .disable_statement_logging()
+}
+
+async fn create(path: &Path, migrator: &Migrator) -> Result<(), OpenError> {
+    let failed = |error| OpenError::from_sqlx(path, &error);
+    let mut connection = options(path).create_if_missing(true).connect().await.map_err(failed)?;
+    migrator.run(&mut connection).await.map_err(|error| OpenError::from_migration(path, &error))?;
+    connection.close().await.map_err(failed)
+}
+
+async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), OpenError> {
+    let failed = |error| OpenError::from_sqlx(path, &error);
+    let migrated = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'");
+    if migrated.fetch_optional(&mut *connection).await.map_err(failed)?.is_none() {
+        return Err(OpenError::damaged(path, "it is not a Noughts database"));
+    }
+    if path.metadata().is_ok_and(|file| file.len() <= LARGEST_CHECKED_BYTES) {
+        let verdict = sqlx::query_scalar::<_, String>("PRAGMA quick_check(1)");
+        if verdict.fetch_one(connection).await.map_err(failed)? != "ok" {
+            return Err(OpenError::damaged(path, "it fails SQLite's quick_check"));
+        }
+    }
+    Ok(())
+}
+
+/// A young database has all its rows in its log, and without that would open as an empty one. The
+/// count goes into the log too, so its loss shows. As a write, it also finds another program's lock
+/// now rather than at the first move.
+async fn count_start(writer: &mut SqliteConnection, claim: &mut Claim) -> Result<(), OpenError> {
+    let failed = |error| OpenError::from_sqlx(&claim.database, &error);
+    let starts: i32 =
+        sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *writer).await.map_err(failed)?;
+    if starts < claim.starts() {
+        return Err(OpenError::Outdated { path: claim.database.clone(), trace: claim.lock_path() });
+    }
+    let starts = starts.saturating_add(1);
+    let count = AssertSqlSafe(format!("PRAGMA user_version = {starts}"));
+    sqlx::query(count).execute(writer).await.map_err(failed)?;
+    claim.record_start(starts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIRST: &str = "CREATE TABLE notes (text TEXT NOT NULL)";
+    const SECOND: &str = "ALTER TABLE notes ADD COLUMN author TEXT";
+
+    async fn ask(database: &Sqlite, sql: &'static str) -> String {
+        sqlx::query_scalar(sql).fetch_one(&mut *database.writer().await).await.unwrap()
+    }
+
+    /// Killing a process cannot show this, since the kernel keeps what was not flushed.
+    #[tokio::test]
+    async fn commits_are_set_to_survive_a_power_cut() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Sqlite::open(folder.path(), "test", &[FIRST]).await.unwrap();
+        assert_eq!(ask(&database, "PRAGMA journal_mode").await, "wal");
+        assert_eq!(ask(&database, "SELECT '' || synchronous FROM pragma_synchronous").await, "2");
+        let version = ask(&database, "SELECT sqlite_version()").await;
+        let version: Vec<u32> = version.split('.').map(|part| part.parse().unwrap()).collect();
+        assert!(version >= vec![3, 51, 3], "earlier releases can corrupt a write-ahead log");
+    }
+
+    #[tokio::test]
+    async fn data_opens_under_a_later_release_and_then_an_earlier_one() {
+        let folder = tempfile::tempdir().unwrap();
+        for (migrations, count) in [(&[FIRST][..], "1"), (&[FIRST, SECOND], "2"), (&[FIRST], "3")] {
+            let database = Sqlite::open(folder.path(), "test", migrations).await.unwrap();
+            let insert = sqlx::query("INSERT INTO notes (text) VALUES ('kept')");
+            insert.execute(&mut *database.writer().await).await.unwrap();
+            assert_eq!(ask(&database, "SELECT '' || count(*) FROM notes").await, count);
+            database.close().await;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+# `docker compose up`, and play at http://127.0.0.1:8080. docs/deploy.md has the rest.
+
+x-noughts: &noughts
+  build: .
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  environment:
+    NOUGHTS_CONFIG: /run/noughts-secrets/noughts.toml
+    NOUGHTS_PUBLIC_URL: ${NOUGHTS_PUBLIC_URL:-}
+    NOUGHTS_NATS: nats://nats:4222
+    NOUGHTS_ROOMS: http://rooms-1:8080,http://rooms-2:8080
+    NOUGHTS_MATCHMAKING: http://matchmaking:8080
+    NOUGHTS_OPPONENT: http://opponent:8080
+  volumes:
+    - noughts-secrets:/run/noughts-secrets:ro
+  # Each service waits for whatever else it needs.
+  depends_on: &secrets-exist
+    make-secrets:
+      condition: service_completed_successfully
+  healthcheck:
+    test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8080/readyz"]
+    interval: 5s
+    start_period: 1m
+
+services:
+  make-secrets:
+    image: postgres:17-bookworm
+    entrypoint: [sh, /deploy/make-secrets.sh]
+    network_mode: none
+    volumes:
+      - ./deploy/make-secrets.sh:/deploy/make-secrets.sh:ro
+      - noughts-secrets:/run/noughts-secrets
+      - postgres-secret:/run/postgres-secret
+
+  postgres:
+    image: postgres:17-bookworm
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: noughts
+      POSTGRES_DB: noughts
+      POSTGRES_PASSWORD_FILE: /run/postgres-secret/password
+    volumes:
+      - postgres-secret:/run/postgres-secret:ro
+      - postgres-data:/var/lib/postgresql/data
+    depends_on: *secrets-exist
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --port=5432, --username=noughts]
+      interval: 5s
+      start_period: 1m
+
+  # It carries only wake-ups, so it needs no volume.
+  nats:
+    image: nats:2.11-alpine
+    restart: unless-stopped
+    command: [nats-server, --addr=0.0.0.0, --port=4222, --http_port=8222]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      interval: 5s
+
+  proxy:
+    image: haproxy:3.2-alpine
+    restart: unless-stopped
+    command: [haproxy, -f, /usr/local/etc/haproxy/haproxy.cfg]
+    ports:
+      - "${PUBLISH_AT:-127.0.0.1:8080}:8080"
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+    depends_on:
+      gateway-1:
+        condition: service_healthy
+      gateway-2:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+      interval: 5s
+
+  gateway-1: { <<: *noughts, command: [serve, gateway] }
+  gateway-2: { <<: *noughts, command: [serve, gateway] }
+  rooms-1: { <<: *noughts, command: [serve, rooms] }
+  rooms-2: { <<: *noughts, command: [serve, rooms] }
+  matchmaking: { <<: *noughts, command: [serve, matchmaking] }
+  opponent: { <<: *noughts, command: [serve, opponent] }
+
+volumes:
+  noughts-secrets:
+  postgres-secret:
+  postgres-data:

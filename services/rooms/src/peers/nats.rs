@@ -1,0 +1,113 @@
+//! Wake-ups between replicas: one message for each commit, on one subject that they all hear.
+
+use std::{str::FromStr, time::Duration};
+
+use async_nats::{ConnectOptions, Event, ServerAddr};
+use futures_util::StreamExt;
+use noughts_proto::{PlayerId, internal::v1::WakeUp};
+use percent_encoding::percent_decode_str;
+use prost::Message;
+use tokio::{
+    sync::{mpsc, watch},
+    time::sleep,
+};
+
+use crate::{cache::Cache, inbox::Inboxes};
+
+const SUBJECT: &str = "noughts.rooms.changed";
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+/// A server that leaves a few of these unanswered counts as gone.
+const PING_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The servers of one NATS cluster. The first one's user and password, or token, serve for all.
+#[derive(Clone)]
+pub struct NatsUrls(Vec<ServerAddr>);
+
+impl FromStr for NatsUrls {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let server = |url: &str| {
+            let server = url.trim().parse::<ServerAddr>().ok()?;
+            let is_plain = server.clone().into_inner().path().len() <= 1;
+            (is_plain && !server.is_websocket()).then_some(server)
+        };
+        let servers = text.trim_end_matches(',').split(',').map(server).collect::<Option<_>>();
+        // The text is not repeated, since it may hold a password.
+        servers.map(Self).ok_or("that is not a NATS URL; write one like nats://127.0.0.1:4222")
+    }
+}
+
+pub(super) async fn run(
+    urls: NatsUrls,
+    mut queued: mpsc::Receiver<WakeUp>,
+    cache: &Cache,
+    inboxes: &Inboxes,
+    connected: watch::Sender<bool>,
+) {
+    let client = connect(&urls, &connected).await;
+    let publishing = async {
+        while let Some(wake_up) = queued.recv().await {
+            if *connected.borrow() && !wake_up.rooms.is_empty() {
+                let _ = client.publish(SUBJECT, wake_up.encode_to_vec().into()).await;
+            }
+        }
+    };
+    let listening = async {
+        let Ok(mut messages) = client.subscribe(SUBJECT).await else { return };
+        while let Some(message) = messages.next().await {
+            for room in WakeUp::decode(message.payload).unwrap_or_default().rooms {
+                let Ok(id) = room.id.parse() else { continue };
+                cache.hear_of(id, room.version);
+                inboxes.wake(room.player_ids.iter().filter_map(|id| PlayerId::parse(id)), id);
+            }
+        }
+    };
+    tokio::join!(publishing, listening);
+}
+
+/// The client mends a connection by itself, but would not say why it cannot make the first.
+async fn connect(urls: &NatsUrls, connected: &watch::Sender<bool>) -> async_nats::Client {
+    let (first, mut logged) = (&urls.0[0], None);
+    loop {
+        match options(first, connected.clone()).connect(&urls.0).await {
+            Ok(client) => return client,
+            Err(error) if logged.replace(error.kind()) != Some(error.kind()) => tracing::warn!(
+                "waiting for NATS at {}:{}: {error}; play goes on meanwhile, a little slower",
+                first.host(),
+                first.port()
+            ),
+            Err(_) => {}
+        }
+        sleep(RETRY_INTERVAL).await;
+    }
+}
+
+fn options(server: &ServerAddr, connected: watch::Sender<bool>) -> ConnectOptions {
+    let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let options = match (server.username().map(decoded), server.password().map(decoded)) {
+        (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user, password),
+        (Some(token), None) => ConnectOptions::with_token(token),
+        _ => ConnectOptions::new(),
+    };
+    options
+        .name("noughts rooms")
+        .no_echo()
+        .ping_interval(PING_INTERVAL)
+        .subscription_capacity(1024)
+        .reconnect_delay_callback(|attempts| RETRY_INTERVAL * u32::from(attempts > 1))
+        .event_callback(move |event| {
+            match event {
+                Event::Connected if !connected.send_replace(true) => {
+                    tracing::info!("connected to NATS");
+                }
+                Event::Disconnected if connected.send_replace(false) => {
+                    tracing::warn!("NATS is unavailable; play goes on, a little slower");
+                }
+                Event::SlowConsumer(_) => connected.send_modify(|_| {}),
+                Event::ServerError(error) => tracing::warn!("NATS refused something: {error}"),
+                _ => {}
+            }
+            std::future::ready(())
+        })
+}

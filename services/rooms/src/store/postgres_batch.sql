@@ -1,0 +1,58 @@
+-- Stores a batch of writes, given as one array for each column. It returns the rooms that it stored,
+-- and passes over any that another replica has changed meanwhile.
+WITH batch AS (
+    SELECT * FROM unnest(
+        $1::text[], $2::bigint[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bigint[],
+        $7::bigint[], $8::bytea[], $9::bigint[], $10::bytea[],
+        $11::bigint[], $12::text[], $13::bytea[], $14::text[], $15::text[]
+    ) AS batch (
+        id, expected_version, version, state, keeps_due_time, due_time,
+        page_version, page, game_number, game,
+        create_time, newcomer, request_id, closed_x, closed_o
+    )
+),
+-- Locked in one order, so that two replicas' batches cannot deadlock.
+matched AS (
+    SELECT batch.* FROM (SELECT * FROM batch ORDER BY id COLLATE "C") AS batch,
+    LATERAL (
+        SELECT FROM rooms WHERE rooms.id = batch.id AND rooms.version = batch.expected_version
+        FOR NO KEY UPDATE
+    ) AS locked
+),
+updated AS (
+    UPDATE rooms SET
+        version = matched.version,
+        format = $16,
+        state = matched.state,
+        due_time = CASE WHEN keeps_due_time THEN rooms.due_time ELSE matched.due_time END
+    FROM matched WHERE rooms.id = matched.id
+),
+created AS (
+    INSERT INTO rooms (id, version, format, due_time, state)
+    SELECT id, version, $16, due_time, state FROM batch WHERE expected_version IS NULL
+),
+stored AS (
+    SELECT * FROM matched UNION ALL SELECT * FROM batch WHERE expected_version IS NULL
+),
+paged AS (
+    INSERT INTO event_pages (room_id, last_version, events)
+    SELECT id, page_version, page FROM stored WHERE page IS NOT NULL
+),
+replaced AS (
+    INSERT INTO games (room_id, number, game)
+    SELECT id, game_number, game FROM stored WHERE game IS NOT NULL
+),
+seated AS (
+    INSERT INTO seats (player_id, room_create_time, room_id, open)
+    SELECT newcomer, create_time, id, TRUE FROM stored WHERE newcomer IS NOT NULL
+),
+requested AS (
+    INSERT INTO requests (player_id, request_id, room_id)
+    SELECT newcomer, request_id, id FROM stored WHERE request_id IS NOT NULL
+),
+closed AS (
+    UPDATE seats SET open = FALSE FROM stored
+    WHERE closed_x IS NOT NULL AND player_id = ANY (ARRAY[closed_x, closed_o])
+        AND room_create_time = create_time AND room_id = id
+)
+SELECT id FROM stored

@@ -1,0 +1,187 @@
+//! `docker-compose.yml`, run as plain processes from the commands, variables, files and health checks
+//! that it really has. Each container is a loopback address, and each volume a scratch folder.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    net::{Ipv4Addr, UdpSocket},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use tempfile::TempDir;
+use yaml_rust2::{Yaml, YamlLoader};
+
+use crate::harness::*;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const DOCKERS_DNS: &str = "127.0.0.11:53";
+
+struct Project {
+    services: BTreeMap<String, (Yaml, Ipv4Addr)>,
+    hosts: Hosts,
+    /// Takes the proxy's questions and answers none, so it keeps the addresses that it started with.
+    dns: UdpSocket,
+    folder: TempDir,
+}
+
+fn texts(list: &Yaml) -> impl Iterator<Item = &str> {
+    list.as_vec().into_iter().flatten().map(|item| item.as_str().unwrap())
+}
+
+/// A source and a target, as either release of Compose prints them.
+fn mount(volume: &Yaml) -> (&str, &str) {
+    match volume.as_str().map(|text| Vec::from_iter(text.split(':'))) {
+        Some(parts) => (parts[0], parts[1]),
+        None => (volume["source"].as_str().unwrap(), volume["target"].as_str().unwrap()),
+    }
+}
+
+impl Project {
+    /// Compose itself checks the file, and expands its anchors and variables.
+    fn read() -> Self {
+        let mut compose = Command::new(program("docker-compose"));
+        compose.env_remove("NOUGHTS_PUBLIC_URL").env_remove("PUBLISH_AT").current_dir(ROOT);
+        let file = YamlLoader::load_from_str(&output_of(compose.arg("config"))).unwrap().remove(0);
+        let services: BTreeMap<String, _> = (file["services"].as_hash().unwrap().iter())
+            .map(|(name, service)| {
+                (name.as_str().unwrap().into(), (service.clone(), own_address()))
+            })
+            .collect();
+        let folder = tempfile::tempdir().unwrap();
+        let mut hosts = Hosts::in_folder(folder.path());
+        hosts.set(services.iter().map(|(name, &(_, address))| (&**name, address)));
+        Self { services, hosts, dns: UdpSocket::bind("127.0.0.1:0").unwrap(), folder }
+    }
+
+    /// Text as it has to be outside the container. Ports move up by 10,000, out of others' way.
+    fn translate(&self, name: &str, text: &str) -> String {
+        let (service, address) = &self.services[name];
+        let mut text = text.replace(DOCKERS_DNS, "DOCKERS_DNS");
+        for port in ["8080", "5432", "4222", "8222"] {
+            text = text.replace(port, &format!("1{port}"));
+        }
+        text = text.replace("127.0.0.1", "0.0.0.0").replace("0.0.0.0", &address.to_string());
+        for (source, target) in service["volumes"].as_vec().into_iter().flatten().map(mount) {
+            if text.contains(target) {
+                text = text.replace(target, self.stand_in(name, source).to_str().unwrap());
+            }
+        }
+        text.replace("DOCKERS_DNS", &self.dns.local_addr().unwrap().to_string())
+    }
+
+    /// A folder for a volume, or a translated copy of a file.
+    fn stand_in(&self, name: &str, source: &str) -> PathBuf {
+        let path = self.folder.path().join(Path::new(source).file_name().unwrap());
+        if source.starts_with('/') {
+            fs::write(&path, self.translate(name, &fs::read_to_string(source).unwrap())).unwrap();
+        } else {
+            fs::create_dir_all(&path).unwrap();
+        }
+        path
+    }
+
+    fn command<'a>(&self, name: &str, mut words: impl Iterator<Item = &'a str>) -> Command {
+        let mut command = match words.next().unwrap() {
+            "noughts" => noughts(self.folder.path()),
+            other => Command::new(program(other)),
+        };
+        command.env_clear().env("PATH", "/usr/bin:/bin").envs(self.hosts.variables());
+        command.args(words.map(|word| self.translate(name, word)));
+        command
+    }
+
+    /// What the container runs. For our own image, that starts with what the Dockerfile says.
+    fn main_command(&self, name: &str) -> Command {
+        let (service, _) = &self.services[name];
+        let dockerfile = fs::read_to_string(format!("{ROOT}/Dockerfile")).unwrap();
+        let dockerfile = if service["build"].is_badvalue() { "" } else { &dockerfile };
+        let instructions =
+            |word: &'static str| dockerfile.lines().filter_map(move |line| line.strip_prefix(word));
+        let entrypoint =
+            instructions("ENTRYPOINT ").flat_map(|it| YamlLoader::load_from_str(it).unwrap());
+        let entrypoint = entrypoint.last().unwrap_or(service["entrypoint"].clone());
+        let mut command = self.command(name, texts(&entrypoint).chain(texts(&service["command"])));
+
+        let given = service["environment"].as_hash().into_iter().flatten();
+        let given = given.map(|(key, value)| (key.as_str().unwrap(), value.as_str().unwrap()));
+        for (key, value) in instructions("ENV ").filter_map(|it| it.split_once('=')).chain(given) {
+            command.env(key, self.translate(name, value));
+        }
+        command
+    }
+
+    /// Does what the official image does with its variables.
+    fn start_postgres(&self) -> Cluster {
+        let (service, address) = &self.services["postgres"];
+        let variable =
+            |key: &str| self.translate("postgres", service["environment"][key].as_str().unwrap());
+        let password = fs::read_to_string(variable("POSTGRES_PASSWORD_FILE")).unwrap();
+        let mut cluster = Cluster::stopped(&variable("POSTGRES_USER"), password.trim(), &[]);
+        cluster.address = *address;
+        cluster.revive();
+        psql(&cluster.url("postgres"), &format!("CREATE DATABASE {}", variable("POSTGRES_DB")));
+        cluster
+    }
+
+    fn is_healthy(&self, name: &str) -> bool {
+        let test =
+            texts(&self.services[name].0["healthcheck"]["test"]).skip_while(|&word| word == "CMD");
+        self.command(name, test).stdout(Stdio::null()).status().unwrap().success()
+    }
+
+    fn make_secrets(&self) -> String {
+        output_of(&mut self.main_command("make-secrets"));
+        fs::read_to_string(self.folder.path().join("noughts-secrets/noughts.toml")).unwrap()
+    }
+}
+
+#[test]
+fn only_the_proxy_is_published_and_each_deployment_makes_its_own_secrets_once() {
+    let project = Project::read();
+    let published =
+        project.services.iter().filter(|(_, (service, _))| !service["ports"].is_badvalue());
+    assert_eq!(Vec::from_iter(published.map(|(name, _)| name)), ["proxy"]);
+
+    let secrets = project.make_secrets();
+    assert_eq!(project.make_secrets(), secrets);
+    assert!(Project::read().make_secrets().lines().all(|line| !secrets.contains(line)));
+}
+
+#[tokio::test]
+async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_replica() {
+    in_time(async {
+        let project = Project::read();
+        project.make_secrets();
+        let names =
+            project.services.keys().map(String::as_str).filter(|&name| name != "make-secrets");
+        let start = |name| (name, Process::spawn(&mut project.main_command(name)));
+        let mut running: BTreeMap<_, _> =
+            names.clone().filter(|&it| it != "postgres").map(start).collect();
+        let _postgres = project.start_postgres();
+        for name in names {
+            eventually(async || project.is_healthy(name).then_some(())).await;
+        }
+        running["rooms-1"].logs("connected to NATS").await;
+
+        let url = project.translate("proxy", "http://127.0.0.1:8080");
+        let mut table = Table::seat(Caller::guest(&url).await, Caller::guest(&url).await).await;
+        assert!(http_get(&format!("{url}/r/{}", table.room.id)).contains("og:title"));
+        let mut watch = table.o.watch_room(&table.room.id, None);
+        for (victim, square) in
+            ["gateway-1", "gateway-2", "rooms-1", "rooms-2"].into_iter().zip(0..)
+        {
+            running.remove(victim);
+            table.play(&[square]).await;
+            while next_news(&mut watch).await.room.as_ref() != Some(&table.room) {}
+            running.extend([start(victim)]);
+            eventually(async || project.is_healthy(victim).then_some(())).await;
+        }
+
+        let room = table.x.start_computer_game("nino", SeatChoice::default(), None).await.unwrap();
+        table.x.make_move(&room, 4).await.unwrap();
+        let mut watch = table.x.watch_room(&room.id, None);
+        while next_news(&mut watch).await.room.is_none_or(|room| game(&room).moves.len() < 2) {}
+    })
+    .await;
+}

@@ -1,0 +1,88 @@
+//! The checker can fail: each kind of fault, planted in a real history, is found under its name.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::faults::players::{Crowd, Pair};
+
+type Plant = fn(&mut RoomHistory);
+
+fn first_move(events: &[RoomEvent]) -> usize {
+    events.iter().position(|event| matches!(event.kind, Some(Kind::MoveMade(_)))).unwrap()
+}
+
+fn change_move(events: &mut [RoomEvent], later: usize, change: impl FnOnce(&mut MoveMade)) {
+    let index = first_move(events) + later;
+    let Some(Kind::MoveMade(made)) = &mut events[index].kind else { panic!("it is no move") };
+    change(made);
+}
+
+fn next_square(made: &mut MoveMade) {
+    made.r#move.as_mut().unwrap().square = Some((made.r#move.unwrap().square() + 1) % 9);
+}
+
+const PLANTS: [(&str, &str, Plant); 16] = [
+    ("a lost move", "exactly once", |room| _ = room.stored.remove(first_move(&room.stored))),
+    ("a doubled move", "exactly once", |room| {
+        let last =
+            room.stored.iter().rposition(|event| matches!(event.kind, Some(Kind::MoveMade(_))));
+        let index = first_move(&room.stored);
+        let again = room.stored[index].clone();
+        room.stored.insert(last.unwrap() + 1, again);
+    }),
+    ("a changed move", "exactly once", |room| change_move(&mut room.stored, 0, next_square)),
+    ("a refused move that landed", "refused or never sent", |room| _ = room.acknowledged.pop()),
+    ("a lost tail", "taken back", |room| _ = room.stored.pop()),
+    ("a reply from another history", "taken back", |room| {
+        let game =
+            room.shown.iter_mut().find_map(|it| it.game.as_mut().filter(|it| it.moves.len() > 1));
+        game.unwrap().moves.swap(0, 1);
+    }),
+    ("an event from another history", "taken back", |room| {
+        room.watchers.iter_mut().for_each(|events| change_move(events, 0, next_square));
+    }),
+    ("a gap", "no gap", |room| _ = room.watchers[1].remove(3)),
+    ("a repeat", "no gap", |room| {
+        let again = room.watchers[1][3].clone();
+        room.watchers[1].insert(3, again);
+    }),
+    ("a swap", "no gap", |room| room.watchers[0].swap(3, 4)),
+    ("a stream that went stale", "no gap", |room| room.watchers[1].truncate(4)),
+    ("two accounts", "same events", |room| change_move(&mut room.watchers[1], 0, next_square)),
+    ("a move out of turn", "legal", |room| {
+        change_move(&mut room.stored, 1, |it| it.set_mark(Mark::X))
+    }),
+    ("a square taken twice", "legal", |room| {
+        let taken = room.stored_games[0].moves[0];
+        room.stored_games[0].moves[1] = taken;
+        change_move(&mut room.stored, 1, |made| made.r#move = Some(taken));
+    }),
+    ("a wrong result", "legal", |room| {
+        room.stored_games[0].result.as_mut().unwrap().set_reason(EndReason::NoShow);
+    }),
+    ("a computer that never replied", "computer owed", |room| {
+        room.stored.truncate(first_move(&room.stored) + 1);
+        room.stored_games.truncate(1);
+        room.stored_games[0].moves.truncate(1);
+        room.stored_games[0].result = None;
+    }),
+];
+
+#[tokio::test]
+async fn each_planted_fault_is_found_under_its_own_name() {
+    let suite = Suite::start(Layout::OneProcess);
+    let crowd = Arc::new(Crowd::new([suite.url(), suite.url()]));
+    crowd.is_leaving.store(true, std::sync::atomic::Ordering::Relaxed);
+    let mut sound = History::default();
+    in_time(Pair::play(crowd, 0, true)).await.read_back(&mut sound).await;
+    assert_eq!(broken_promises(&sound), []);
+
+    for (fault, promise, plant) in PLANTS {
+        let mut history = sound.clone();
+        plant(&mut history.rooms[0]);
+        let broken = broken_promises(&history);
+        assert!(broken.iter().any(|(name, _)| name.contains(promise)), "{fault}: {broken:?}");
+    }
+    sound.listed.push("ASECONDROOM".into());
+    assert!(matches!(broken_promises(&sound)[..], [(ONE_ROOM_EACH, _)]));
+}

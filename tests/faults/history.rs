@@ -1,0 +1,64 @@
+//! What the clients were told, and what was found in storage at the end.
+
+use crate::harness::{room_event::Kind, *};
+
+#[derive(Clone, Default)]
+pub(super) struct History {
+    pub rooms: Vec<RoomHistory>,
+    /// The ids of every room that the hosts' lists have.
+    pub listed: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct RoomHistory {
+    pub id: String,
+    pub against_computer: bool,
+    /// Each move is sent until it is acknowledged or refused, so no other may be stored.
+    pub acknowledged: Vec<Played>,
+    /// Every state that came in a reply, a stream or an inbox.
+    pub shown: Vec<Room>,
+    /// Each watcher's events, across all of its streams.
+    pub watchers: Vec<Vec<RoomEvent>>,
+    pub stored: Vec<RoomEvent>,
+    pub stored_games: Vec<Game>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Played {
+    pub game: i32,
+    pub number: usize,
+    pub mark: Mark,
+    pub square: i32,
+}
+
+pub(super) fn moves_in(events: &[RoomEvent]) -> Vec<Played> {
+    let mut moves = Vec::<Played>::new();
+    for event in events {
+        if let Some(Kind::MoveMade(made)) = &event.kind {
+            let game = event.game_number;
+            let number =
+                moves.last().filter(|last| last.game == game).map_or(1, |last| last.number + 1);
+            moves.push(Played {
+                game,
+                number,
+                mark: made.mark(),
+                square: made.r#move.unwrap().square(),
+            });
+        }
+    }
+    moves
+}
+
+impl History {
+    pub(super) fn summary(&self) -> String {
+        let total = |count: fn(&RoomHistory) -> usize| self.rooms.iter().map(count).sum::<usize>();
+        format!(
+            "{} rooms, {} games, {} moves stored, {} of them acknowledged to people, {} events watched",
+            self.rooms.len(),
+            total(|room| room.stored_games.len()),
+            total(|room| moves_in(&room.stored).len()),
+            total(|room| room.acknowledged.len()),
+            total(|room| room.watchers.iter().map(Vec::len).sum()),
+        )
+    }
+}

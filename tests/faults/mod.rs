@@ -1,0 +1,66 @@
+//! Clients play, retry and watch through two gateways while parts of the deployment fail. Then a
+//! checker judges what they were told against what is stored.
+//!
+//! `FAULTS` and `SEED` make a longer or another run. The seed fixes the faults and the players'
+//! choices, though not how they interleave.
+
+mod checker;
+mod history;
+mod nemesis;
+mod players;
+
+use std::{
+    env,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Instant,
+};
+
+use tokio::task::{JoinSet, spawn_blocking};
+
+use self::{
+    history::History,
+    nemesis::{Deployment, KINDS},
+    players::{Crowd, Pair},
+};
+
+const PAIRS: u64 = 24;
+
+fn setting(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn no_fault_breaks_a_promise() {
+    let (faults, seed) = (setting("FAULTS", KINDS.len() as u64), setting("SEED", 1));
+    let (started, mut deployment) = (Instant::now(), Deployment::start());
+    let crowd = Arc::new(Crowd::new(deployment.gateway_urls()));
+    let playing: JoinSet<_> = (0..PAIRS)
+        .map(|pair| Pair::play(crowd.clone(), seed * PAIRS + pair, pair % 3 == 0))
+        .collect();
+
+    let playing_crowd = crowd.clone();
+    let injecting = spawn_blocking(move || {
+        let injected = deployment.inject(faults, seed, &playing_crowd);
+        (deployment, injected)
+    });
+    let (mut deployment, injected) = injecting.await.unwrap();
+    crowd.is_leaving.store(true, Relaxed);
+    let pairs = playing.join_all().await;
+
+    // What is read back must come from the disk, and from no cache.
+    deployment.crash_everything();
+    let mut history = History::default();
+    for pair in pairs {
+        pair.read_back(&mut history).await;
+    }
+    println!(
+        "seed {seed}, {} seconds: {injected:?}\n{}\n{} calls failed as unavailable, and {} streams broke",
+        started.elapsed().as_secs(),
+        history.summary(),
+        crowd.failed_calls.load(Relaxed),
+        crowd.broken_streams.load(Relaxed),
+    );
+    assert_eq!(checker::broken_promises(&history), []);
+    assert_eq!(u64::from(injected.values().sum::<u32>()), faults, "play came to a halt");
+    assert!(crowd.failed_calls.load(Relaxed) > 0, "the faults reached nobody");
+}

@@ -1,0 +1,151 @@
+//! PostgreSQL that is late, frozen, cut off, encrypted or wrongly set up.
+
+use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
+
+use rustix::process::Signal;
+
+use crate::harness::*;
+
+with_replicas![
+    services_start_in_any_order_and_say_what_they_wait_for,
+    streams_end_while_the_database_is_frozen_and_play_goes_on_after,
+    a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watchers,
+];
+
+async fn services_start_in_any_order_and_say_what_they_wait_for(layout: Layout) {
+    let mut cluster = Cluster::stopped("noughts", "hunter2", &[]);
+    let mut suite = Suite::stopped(layout, &[]);
+    suite.database_url = Some(cluster.url("postgres"));
+    suite.nats.as_mut().unwrap().kill();
+    suite.revive("gateway");
+    suite.process("gateway").logs("waiting for rooms at").await;
+    assert!(http_get(&format!("{}/readyz", suite.url())).starts_with("HTTP/1.1 200"));
+
+    let waiting = format!("waiting for PostgreSQL at {}", cluster.host_and_port());
+    let mut early = Vec::new();
+    for (service, replica) in [("matchmaking", 0), ("rooms", 0), ("rooms", 1), ("matchmaking", 1)] {
+        early.push(Process::spawn(&mut suite.command(service, replica)));
+        early[early.len() - 1].logs(&waiting).await;
+    }
+    assert!(early.pop().unwrap().terminate().await.success());
+    cluster.revive();
+    early.iter_mut().for_each(Process::wait_until_ready);
+    early[1].logs("waiting for NATS at").await;
+    suite.table().await.play(&FIRST_WINS).await;
+
+    suite.nats.as_mut().unwrap().revive();
+    early[1].logs("connected to NATS").await;
+    assert!(!["hunter2", "word"].iter().any(|password| early[1].log().contains(password)));
+}
+
+async fn streams_end_while_the_database_is_frozen_and_play_goes_on_after(layout: Layout) {
+    let cluster = Cluster::start(&[]);
+    let mut suite = Suite::stopped(layout, &[]);
+    suite.database_url = Some(cluster.url("postgres"));
+    suite.restart();
+    let mut table = suite.table().await;
+    let (mut stream, mut inbox) =
+        (table.x.stream(&table.room, None).await.unwrap(), table.x.inbox_stream().await);
+    let readiness = || http_get(&format!("{}/readyz", suite.url_of("rooms")));
+    assert!(readiness().starts_with("HTTP/1.1 200"));
+
+    cluster.signal(Signal::STOP);
+    let impatient = table.x.with_patience(std::time::Duration::ZERO);
+    refused(impatient.make_move(&table.room, 0).await, ErrorReason::ServiceUnavailable);
+    refused(drain(&mut stream).await.1, ErrorReason::ServiceUnavailable);
+    refused(drain(&mut inbox).await.1, ErrorReason::ServiceUnavailable);
+    suite.process("rooms").logs("waiting for PostgreSQL").await;
+    assert!(readiness().starts_with("HTTP/1.1 503"));
+
+    cluster.signal(Signal::CONT);
+    table.play(&FIRST_WINS).await;
+    suite.process("rooms").logs("PostgreSQL answers again").await;
+    assert!(readiness().starts_with("HTTP/1.1 200"));
+}
+
+async fn a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watchers(
+    layout: Layout,
+) {
+    let cluster = Cluster::start(&[]);
+    let proxy = Proxy::to(&cluster.host_and_port());
+    let mut suite = Suite::stopped(layout, &[]);
+    suite.database_url =
+        Some(cluster.url("postgres").replace(&cluster.host_and_port(), &proxy.address));
+    suite.restart();
+    let (x, o) = (suite.guest().await, suite.guest().await);
+    x.rename("Zebedee").await.unwrap();
+    let Table { x, o, room } = Table::seat(x, o).await;
+    let mut stream = o.stream(&room, None).await.unwrap();
+
+    // The name is in the room's state, so only a write carries it to the database.
+    proxy.cut_the_reply_to("Zebedee");
+    let impatient = x.with_patience(std::time::Duration::ZERO);
+    refused(impatient.make_move(&room, 4).await, ErrorReason::ServiceUnavailable);
+    let moved = room_until(&mut stream, |seen| seen.version > room.version).await;
+    assert_eq!((moved.version, &*game(&moved).board), (room.version + 1, "....X...."));
+    assert_eq!(x.make_move(&room, 4).await.unwrap(), moved);
+}
+
+fn serve_on(folder: &Path, url: &str) -> Command {
+    let mut command = noughts(folder);
+    command.args(["--listen", "127.0.0.1:0", "--secret", SECRET, "--database-url", url]);
+    command
+}
+
+#[tokio::test]
+async fn a_database_that_cannot_serve_gets_one_line_with_the_cause_and_the_mend() {
+    let (cluster, folder) = (Cluster::start(&[]), tempfile::tempdir().unwrap());
+    let admin = cluster.url("postgres");
+    psql(&admin, "CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+    psql(&admin, "CREATE ROLE humble LOGIN PASSWORD 'hunter2'");
+    let humble = format!("postgres://humble:hunter2@{}/postgres", cluster.host_and_port());
+    for (url, cause, mend) in [
+        (humble.replace("hunter2", "hunter22"), "password authentication failed", "check the user"),
+        (cluster.url("missing"), "\"missing\" does not exist", "create it"),
+        (cluster.url("latin"), "LATIN1", "UTF8"),
+        (format!("{admin}?sslmode=require"), "TLS", "sslmode"),
+        (humble.clone(), "permission denied", "can create schemas"),
+    ] {
+        let said = complaint(&mut serve_on(folder.path(), &url));
+        assert!(said.contains(cause) && said.contains(mend) && !said.contains("hunter2"), "{said}");
+    }
+
+    for service in ["rooms", "matchmaking"] {
+        psql(&admin, &format!("CREATE SCHEMA noughts_{service} AUTHORIZATION humble"));
+    }
+    let server = Process::serve(&mut serve_on(folder.path(), &humble));
+    Caller::guest(&server.url).await.host().await;
+    assert!(!folder.path().join("noughts-data").exists());
+}
+
+#[tokio::test]
+async fn tls_is_used_and_the_certificate_is_checked() {
+    let mut cluster = Cluster::stopped("noughts", "hunter2", &["ssl=on"]);
+    let (address, data) = (cluster.address, cluster.folder.join("data"));
+    let request = format!(
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+         -addext subjectAltName=IP:{address} -addext basicConstraints=CA:FALSE \
+         -keyout server.key -out server.crt"
+    );
+    output_of(Command::new(program("openssl")).args(request.split_whitespace()).current_dir(&data));
+    for file in ["server.key", "server.crt"].map(|name| data.join(name)) {
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+        Cluster::hand_over(&file);
+    }
+    fs::write(data.join("pg_hba.conf"), "hostssl all all all scram-sha-256\n").unwrap();
+    cluster.revive();
+
+    let (url, folder) = (cluster.url("postgres"), tempfile::tempdir().unwrap());
+    for (parameters, cause) in [
+        ("sslmode=disable", "no encryption"),
+        ("sslmode=verify-full", "certificate"),
+        ("sslmode=verify-full&sslrootcert=missing.crt", "sslrootcert"),
+    ] {
+        let said = complaint(&mut serve_on(folder.path(), &format!("{url}?{parameters}")));
+        assert!(said.contains(cause), "{said}");
+    }
+    let url = format!("{url}?sslmode=verify-full&sslrootcert={}/server.crt", data.display());
+    let server = Process::serve(&mut serve_on(folder.path(), &url));
+    let (x, o) = tokio::join!(Caller::guest(&server.url), Caller::guest(&server.url));
+    Table::seat(x, o).await.play(&FIRST_WINS).await;
+}
