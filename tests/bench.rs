@@ -15,6 +15,7 @@ async fn it_reports_as_many_moves_as_the_server_stored(layout: Layout) {
         figure("moves_per_second") > 0.0
             && 0.0 < figure("p50_ms")
             && figure("p50_ms") <= figure("p99_ms")
+            && figure("p50_ms") <= figure("longest_pause_ms")
     );
 
     let ids = match &suite.database_url {

@@ -16,7 +16,7 @@ use tokio::{
     time::{Instant, interval},
 };
 
-use crate::table::Table;
+use crate::table::{Sample, Table};
 
 const SEATED_AT_ONCE: usize = 16;
 /// The share of the run that the rate and the percentiles leave out.
@@ -32,16 +32,32 @@ pub struct Report {
     pub moves_per_second: f64,
     pub p50_ms: f64,
     pub p99_ms: f64,
+    /// The longest that any room went without a move.
+    pub longest_pause_ms: f64,
+}
+
+/// What to do when a call fails or a stream breaks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnOutage {
+    /// A retry would hide a fault inside a slow move.
+    Stop,
+    /// As a frontend would, to measure a failover.
+    Retry,
 }
 
 /// Loads the server at `url`. Progress goes to standard error, if that is a terminal.
 ///
 /// # Errors
-/// At the first call that fails or stream that breaks, since the figures would then mean little.
-pub async fn run(url: &str, rooms: u32, duration: Duration) -> Result<Report, Error> {
+/// At the first refusal, or outage that is not retried, since the figures would then mean little.
+pub async fn run(
+    url: &str,
+    rooms: u32,
+    duration: Duration,
+    on_outage: OnOutage,
+) -> Result<Report, Error> {
     let seating = progress("seating", rooms.into());
     let tables: Vec<_> = stream::iter(0..rooms)
-        .map(|_| Table::seat(url))
+        .map(|_| Table::seat(url, on_outage))
         .buffer_unordered(SEATED_AT_ONCE)
         .inspect(|_| seating.inc(1))
         .try_collect()
@@ -57,13 +73,15 @@ pub async fn run(url: &str, rooms: u32, duration: Duration) -> Result<Report, Er
     let bar = progress("playing", duration.as_millis().try_into().unwrap_or(u64::MAX));
     let mut micros = Histogram::<u64>::new(3).expect("three digits is a valid precision");
     let (mut moves, mut ticks) = (0, interval(Duration::from_millis(100)));
+    let mut longest_pause = Duration::ZERO;
     while !playing.is_empty() {
         ticks.tick().await;
         while let Some(finished) = playing.try_join_next() {
             finished.expect("a table does not panic")?;
         }
-        while let Ok((sent, took)) = samples.try_recv() {
+        while let Ok(Sample { sent, took, pause }) = samples.try_recv() {
             moves += 1;
+            longest_pause = longest_pause.max(pause);
             if sent >= warm {
                 micros += u64::try_from(took.as_micros()).unwrap_or(u64::MAX);
             }
@@ -82,6 +100,7 @@ pub async fn run(url: &str, rooms: u32, duration: Duration) -> Result<Report, Er
             .round(),
         p50_ms: milliseconds(0.5),
         p99_ms: milliseconds(0.99),
+        longest_pause_ms: longest_pause.as_micros() as f64 / 1000.0,
     })
 }
 

@@ -9,8 +9,16 @@ use noughts_client::{
 use rand::seq::IteratorRandom;
 use tokio::{sync::mpsc::UnboundedSender, time::Instant, try_join};
 
-/// When a move was sent, and how long the opponent took to see it.
-pub(crate) type Sample = (Instant, Duration);
+use crate::OnOutage;
+
+/// One move.
+pub(crate) struct Sample {
+    pub sent: Instant,
+    /// Until the opponent saw it.
+    pub took: Duration,
+    /// From when the room's move before it was seen until this one was.
+    pub pause: Duration,
+}
 
 pub(crate) struct Table {
     x: Player,
@@ -26,14 +34,16 @@ struct Player {
 struct View {
     watch: Watch<WatchRoomResponse>,
     version: i64,
+    on_outage: OnOutage,
 }
 
 impl Table {
-    pub(crate) async fn seat(url: &str) -> Result<Self, Error> {
-        let (x, o) = try_join!(guest(url), guest(url))?;
+    pub(crate) async fn seat(url: &str, on_outage: OnOutage) -> Result<Self, Error> {
+        let (x, o) = try_join!(guest(url, on_outage), guest(url, on_outage))?;
         let invite = x.create_invite(SeatChoice::default(), None).await?;
         let room = o.accept_invite(&invite.id, SeatChoice::default()).await?;
-        let (x, o) = try_join!(Player::watching(x, &room), Player::watching(o, &room))?;
+        let watching = |client| Player::watching(client, &room, on_outage);
+        let (x, o) = try_join!(watching(x), watching(o))?;
         Ok(Self { x, o, room })
     }
 
@@ -43,6 +53,7 @@ impl Table {
         end: Instant,
         samples: UnboundedSender<Sample>,
     ) -> Result<(), Error> {
+        let mut last_seen = Instant::now();
         while Instant::now() < end {
             let Self { x, o, room } = &mut self;
             let Some(game) = room.game.as_ref().filter(|game| game.result.is_none()) else {
@@ -57,8 +68,9 @@ impl Table {
             let seen = async { other.view.reach(room.version + 1).await.map(|()| sent.elapsed()) };
             let (after, took) = try_join!(mover.client.make_move(room, random_square(game)), seen)?;
             *room = after;
+            let pause = sent + took - std::mem::replace(&mut last_seen, sent + took);
             // Nobody listens once another table has failed.
-            let _ = samples.send((sent, took));
+            let _ = samples.send(Sample { sent, took, pause });
         }
         if self.room.game.as_ref().is_some_and(|game| game.result.is_none()) {
             self.x.client.resign(&self.room).await?;
@@ -68,8 +80,8 @@ impl Table {
 }
 
 impl Player {
-    async fn watching(client: Client, room: &Room) -> Result<Self, Error> {
-        let mut view = View { watch: client.watch_room(&room.id, None), version: 0 };
+    async fn watching(client: Client, room: &Room, on_outage: OnOutage) -> Result<Self, Error> {
+        let mut view = View { watch: client.watch_room(&room.id, None), version: 0, on_outage };
         view.reach(room.version).await?;
         Ok(Self { client, view })
     }
@@ -82,7 +94,9 @@ impl View {
                 Some(Update::News(news)) => {
                     self.version = news.room.map_or(self.version, |room| room.version)
                 }
-                Some(Update::Reconnecting(outage)) => return Err(outage),
+                Some(Update::Reconnecting(outage)) if self.on_outage == OnOutage::Stop => {
+                    return Err(outage);
+                }
                 Some(_) => {}
                 None => return Err(Error::Invalid("A room closed during the run.".into())),
             }
@@ -91,9 +105,11 @@ impl View {
     }
 }
 
-async fn guest(url: &str) -> Result<Client, Error> {
-    // A retry would hide a fault inside a slow move.
-    let visitor = Client::new(url)?.with_patience(Duration::ZERO);
+async fn guest(url: &str, on_outage: OnOutage) -> Result<Client, Error> {
+    let visitor = match on_outage {
+        OnOutage::Stop => Client::new(url)?.with_patience(Duration::ZERO),
+        OnOutage::Retry => Client::new(url)?,
+    };
     visitor.with_token(&visitor.create_guest(None).await?.token)
 }
 

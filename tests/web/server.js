@@ -20,6 +20,7 @@ export class Server {
   folder = mkdtempSync(join(tmpdir(), "noughts-"));
   listen = `${ownAddress()}:18080`;
   url = `http://${this.listen}`;
+  logLevel = "warn";
 
   /** The server is killed, and its data removed, when `test` ends. */
   static async start(test, ...flags) {
@@ -31,7 +32,11 @@ export class Server {
 
   /** Starts it again, on the same address and data. */
   async revive() {
-    const options = { cwd: this.folder, env: { RUST_LOG: "warn" }, stdio: ["ignore", "pipe", 2] };
+    const options = {
+      cwd: this.folder,
+      env: { RUST_LOG: this.logLevel },
+      stdio: ["ignore", "pipe", 2],
+    };
     this.process = spawn(BINARY, ["serve", "--listen", this.listen, ...this.flags], options);
     this.exited = once(this.process, "exit");
     const firstLine = once(createInterface(this.process.stdout), "line");
@@ -40,7 +45,7 @@ export class Server {
   }
 
   async kill(signal = "SIGKILL") {
-    this.process.kill(signal);
+    this.process?.kill(signal);
     await this.exited;
   }
 

@@ -76,6 +76,9 @@ pub(crate) struct BenchFlags {
     /// How long to play
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub seconds: u32,
+    /// Retry through outages rather than stop, to measure a failover
+    #[arg(long)]
+    pub retry: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,

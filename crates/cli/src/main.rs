@@ -15,6 +15,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
+use noughts_bench::OnOutage;
 
 use crate::args::{BenchFlags, Command, PlayFlags};
 
@@ -47,9 +48,10 @@ async fn run(command: Command) -> Result<()> {
     }
 }
 
-async fn bench(BenchFlags { url, rooms, seconds, json }: BenchFlags) -> Result<()> {
+async fn bench(BenchFlags { url, rooms, seconds, retry, json }: BenchFlags) -> Result<()> {
     process::allow_many_connections();
-    let report = noughts_bench::run(&url, rooms, Duration::from_secs(seconds.into()))
+    let on_outage = if retry { OnOutage::Retry } else { OnOutage::Stop };
+    let report = noughts_bench::run(&url, rooms, Duration::from_secs(seconds.into()), on_outage)
         .await
         .map_err(|error| match error {
             noughts_bench::Error::Unavailable(why) => {
@@ -60,10 +62,13 @@ async fn bench(BenchFlags { url, rooms, seconds, json }: BenchFlags) -> Result<(
     let text = if json {
         serde_json::to_string(&report)?
     } else {
-        let noughts_bench::Report { moves, moves_per_second, p50_ms, p99_ms, .. } = report;
+        let noughts_bench::Report {
+            moves, moves_per_second, p50_ms, p99_ms, longest_pause_ms, ..
+        } = report;
         format!(
             "{moves} moves in {rooms} rooms, {moves_per_second} a second\n\
-             the opponent saw a move after {p50_ms:.2} ms (median), {p99_ms:.2} ms (99th percentile)"
+             the opponent saw a move after {p50_ms:.2} ms (median), {p99_ms:.2} ms (99th percentile)\n\
+             no room went without a move for more than {longest_pause_ms:.0} ms"
         )
     };
     Ok(writeln!(io::stdout(), "{text}")?)

@@ -1,65 +1,16 @@
 // The app behind a real nginx.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-import { ownAddress, Server } from "../server.js";
-import { eventually, findProgram, guest, twoPlayers, Visitor } from "./visitor.js";
-
-/** Serves `server` under `/games/`, cutting any response that is silent for `timeout`. */
-async function startNginx(test, server, timeout) {
-  const folder = mkdtempSync(join(tmpdir(), "noughts-nginx-"));
-  const listen = `${ownAddress()}:18081`;
-  const temporaryPaths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
-    (kind) => `${kind}_temp_path ${kind};`,
-  );
-  writeFileSync(
-    join(folder, "nginx.conf"),
-    `daemon off;
-    master_process off;
-    pid nginx.pid;
-    events {}
-    http {
-      access_log off;
-      ${temporaryPaths.join(" ")}
-      server {
-        listen ${listen};
-        location /games/ {
-          proxy_pass ${server.url}/;
-          proxy_http_version 1.1;
-          proxy_read_timeout ${timeout};
-        }
-      }
-    }`,
-  );
-  const flags = ["-p", folder, "-c", "nginx.conf", "-e", "error.log"];
-  const nginx = spawn(findProgram("nginx"), flags, { stdio: "inherit" });
-  const exited = once(nginx, "exit");
-  test.after(async () => {
-    nginx.kill("SIGKILL");
-    await exited;
-    rmSync(folder, { recursive: true });
-  });
-  const url = `http://${listen}/games`;
-  await eventually(
-    () =>
-      fetch(`${url}/healthz`).then(
-        ({ ok }) => ok,
-        () => false,
-      ),
-    true,
-  );
-  return url;
-}
+import { startReplicas } from "../replicas.js";
+import { Server } from "../server.js";
+import { startNginx } from "./nginx.js";
+import { CATS_GAME, eventually, guest, twoPlayers, Visitor } from "./visitor.js";
 
 /** A game with a spectator behind the proxy, whose stream has begun. */
 async function watchThroughNginx(test, timeout) {
   const server = await Server.start(test);
-  const url = await startNginx(test, server, timeout);
+  const url = await startNginx(test, [server], timeout);
   const host = await guest(server);
   const { id } = await host.invite();
   await (await guest(server)).accept(id);
@@ -94,7 +45,7 @@ test(
 
 test("the app works under a path prefix, and rides out the proxy's 502", async (t) => {
   const server = await Server.start(t);
-  const url = await startNginx(t, server, "60s");
+  const url = await startNginx(t, [server]);
   const { host, friend, link } = await twoPlayers(t, url);
   assert.match(link, new RegExp(`^${url}/r/\\w{12}$`));
 
@@ -114,4 +65,31 @@ test("the app works under a path prefix, and rides out the proxy's 502", async (
   await friend.follow("Your turn.");
   await friend.play(0);
   await host.seesBoard("O...X....");
+});
+
+test("a rolling restart of every process costs no move and shows no error", async (t) => {
+  const replicas = await startReplicas(t);
+  const { host, friend } = await twoPlayers(t, await startNginx(t, replicas.gateway));
+  const players = [host, friend];
+  for (const { page } of players) {
+    await page.evaluate(() => {
+      window.complaints = [];
+      const places = [...document.querySelectorAll("#toast, #warnings")];
+      const note = () => window.complaints.push(places.map((place) => place.textContent).join(""));
+      for (const place of places) new MutationObserver(note).observe(place, { childList: true });
+    });
+  }
+
+  const board = Array(9).fill(".");
+  for (const [index, server] of Object.values(replicas).flat().entries()) {
+    await Promise.all([server.kill("SIGTERM"), players[index % 2].play(CATS_GAME[index])]);
+    board[CATS_GAME[index]] = "XO"[index % 2];
+    for (const player of players) await player.seesBoard(board.join(""));
+    await server.revive();
+  }
+  await host.play(CATS_GAME[8]);
+  for (const player of players) {
+    await player.sees("Replay game 1");
+    assert.equal(await player.page.evaluate(() => window.complaints.join("")), "");
+  }
 });

@@ -1,12 +1,11 @@
 // Real Chromium, driven as a person would use it: by the roles and words on the screen.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
+import { findProgram } from "../programs.js";
 
 /** Generous, because the machine may be busy. Nothing waits this long unless it fails. */
 const TIMEOUT = 30_000;
@@ -21,13 +20,6 @@ const QUIET = [
 
 export const PHONE = { width: 360, height: 740 };
 export const DESKTOP = { width: 1200, height: 800 };
-
-export function findProgram(name) {
-  const folders = [...process.env.PATH.split(delimiter), "/usr/sbin"];
-  const path = folders.map((folder) => join(folder, name)).find(existsSync);
-  assert.ok(path, `The browser tests need ${name} on the PATH.`);
-  return path;
-}
 
 export const launch = ({ args = [], ...options } = {}) =>
   chromium.launch({

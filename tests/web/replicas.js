@@ -1,0 +1,50 @@
+// Starts two of every service, on a real PostgreSQL and NATS.
+
+import { execFileSync } from "node:child_process";
+import { chownSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { findProgram, runDuring } from "./programs.js";
+import { ownAddress, Server } from "./server.js";
+
+const SECRET = "a-secret-for-tests-of-more-than-32-characters";
+/** PostgreSQL will not run as root. */
+const UNPRIVILEGED = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+
+function startPostgres(test) {
+  const host = ownAddress();
+  runDuring(test, (folder) => {
+    if (UNPRIVILEGED.uid) chownSync(folder, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
+    writeFileSync(join(folder, "password"), SECRET);
+    const setUp = "-D data -U noughts -A scram-sha-256 --pwfile password -E UTF8 --no-locale -N";
+    execFileSync(findProgram("initdb"), setUp.split(" "), { cwd: folder, ...UNPRIVILEGED });
+    const flags = ["-D", "data", "-k", "", "-h", host, "-p", "15432"];
+    return { program: "postgres", flags, stopSignal: "SIGQUIT", ...UNPRIVILEGED };
+  });
+  return `postgres://noughts:${SECRET}@${host}:15432/postgres`;
+}
+
+function startNats(test) {
+  const host = ownAddress();
+  runDuring(test, () => ({ program: "nats-server", flags: ["--addr", host, "--port", "14222"] }));
+  return `nats://${host}:14222`;
+}
+
+/** Each service's two servers, by its name. */
+export async function startReplicas(test) {
+  const names = ["opponent", "rooms", "matchmaking", "gateway"];
+  const replicas = Object.fromEntries(names.map((name) => [name, [new Server(), new Server()]]));
+  const everyServer = Object.values(replicas).flat();
+  test.after(() => Promise.all(everyServer.map((server) => server.dispose())));
+  const flags = [
+    `--secret=${SECRET}`,
+    `--database-url=${startPostgres(test)}`,
+    `--nats=${startNats(test)}`,
+    ...names.slice(0, -1).map((name) => `--${name}=${replicas[name].map(({ url }) => url)}`),
+  ];
+  for (const name of names) {
+    for (const server of replicas[name]) {
+      await Object.assign(server, { flags: [name, ...flags], logLevel: "error" }).revive();
+    }
+  }
+  return replicas;
+}
