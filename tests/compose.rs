@@ -19,8 +19,7 @@ const DOCKERS_DNS: &str = "127.0.0.11:53";
 
 struct Project {
     services: BTreeMap<String, (Yaml, Ipv4Addr)>,
-    hosts: Hosts,
-    /// Takes the proxy's questions and answers none, so it keeps the addresses that it started with.
+    /// Stands in for Docker's, so that the proxy has nobody else to ask.
     dns: UdpSocket,
     folder: TempDir,
 }
@@ -48,10 +47,8 @@ impl Project {
                 (name.as_str().unwrap().into(), (service.clone(), own_address()))
             })
             .collect();
-        let folder = tempfile::tempdir().unwrap();
-        let mut hosts = Hosts::in_folder(folder.path());
-        hosts.set(services.iter().map(|(name, &(_, address))| (&**name, address)));
-        Self { services, hosts, dns: UdpSocket::bind("127.0.0.1:0").unwrap(), folder }
+        let (dns, folder) = (UdpSocket::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+        Self { services, dns, folder }
     }
 
     /// Text as it has to be outside the container. Ports move up by 10,000, out of others' way.
@@ -59,6 +56,9 @@ impl Project {
         let (service, address) = &self.services[name];
         let mut text = text.replace(DOCKERS_DNS, "DOCKERS_DNS");
         for port in ["8080", "5432", "4222", "8222"] {
+            for (host, (_, address)) in &self.services {
+                text = text.replace(&format!("{host}:{port}"), &format!("{address}:{port}"));
+            }
             text = text.replace(port, &format!("1{port}"));
         }
         text = text.replace("127.0.0.1", "0.0.0.0").replace("0.0.0.0", &address.to_string());
@@ -86,7 +86,7 @@ impl Project {
             "noughts" => noughts(self.folder.path()),
             other => Command::new(program(other)),
         };
-        command.env_clear().env("PATH", "/usr/bin:/bin").envs(self.hosts.variables());
+        command.env_clear().env("PATH", "/usr/bin:/bin");
         command.args(words.map(|word| self.translate(name, word)));
         command
     }
@@ -118,9 +118,12 @@ impl Project {
             |key: &str| self.translate("postgres", service["environment"][key].as_str().unwrap());
         let password = fs::read_to_string(variable("POSTGRES_PASSWORD_FILE")).unwrap();
         let mut cluster = Cluster::stopped(&variable("POSTGRES_USER"), password.trim(), &[]);
-        cluster.address = *address;
+        // The database is made before anyone can reach the server.
         cluster.revive();
         psql(&cluster.url("postgres"), &format!("CREATE DATABASE {}", variable("POSTGRES_DB")));
+        cluster.crash();
+        cluster.address = *address;
+        cluster.revive();
         cluster
     }
 

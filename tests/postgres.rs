@@ -10,12 +10,14 @@ with_replicas![
     services_start_in_any_order_and_say_what_they_wait_for,
     streams_end_while_the_database_is_frozen_and_play_goes_on_after,
     a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watchers,
+    play_goes_on_from_what_is_stored_after_a_failover_that_lost_commits,
 ];
 
 async fn services_start_in_any_order_and_say_what_they_wait_for(layout: Layout) {
     let mut cluster = Cluster::stopped("noughts", "hunter2", &[]);
     let mut suite = Suite::stopped(layout, &[]);
     suite.database_url = Some(cluster.url("postgres"));
+    suite.variables.push(("RUST_LOG".into(), "debug".into()));
     suite.nats.as_mut().unwrap().kill();
     suite.revive("gateway");
     suite.process("gateway").logs("waiting for rooms at").await;
@@ -35,7 +37,11 @@ async fn services_start_in_any_order_and_say_what_they_wait_for(layout: Layout) 
 
     suite.nats.as_mut().unwrap().revive();
     early[1].logs("connected to NATS").await;
-    assert!(!["hunter2", "word"].iter().any(|password| early[1].log().contains(password)));
+    assert!(
+        !["hunter2", "pass%40word", "pass@word"]
+            .iter()
+            .any(|password| early[1].log().contains(password))
+    );
 }
 
 async fn streams_end_while_the_database_is_frozen_and_play_goes_on_after(layout: Layout) {
@@ -46,21 +52,25 @@ async fn streams_end_while_the_database_is_frozen_and_play_goes_on_after(layout:
     let mut table = suite.table().await;
     let (mut stream, mut inbox) =
         (table.x.stream(&table.room, None).await.unwrap(), table.x.inbox_stream().await);
-    let readiness = || http_get(&format!("{}/readyz", suite.url_of("rooms")));
-    assert!(readiness().starts_with("HTTP/1.1 200"));
+    let readiness = |service| http_get(&format!("{}/readyz", suite.url_of(service)));
+    assert!(readiness("rooms").starts_with("HTTP/1.1 200"));
 
     cluster.signal(Signal::STOP);
     let impatient = table.x.with_patience(std::time::Duration::ZERO);
     refused(impatient.make_move(&table.room, 0).await, ErrorReason::ServiceUnavailable);
     refused(drain(&mut stream).await.1, ErrorReason::ServiceUnavailable);
     refused(drain(&mut inbox).await.1, ErrorReason::ServiceUnavailable);
-    suite.process("rooms").logs("waiting for PostgreSQL").await;
-    assert!(readiness().starts_with("HTTP/1.1 503"));
+    for service in ["rooms", "matchmaking"] {
+        suite.process(service).logs("waiting for PostgreSQL").await;
+        assert!(readiness(service).starts_with("HTTP/1.1 503"));
+    }
 
     cluster.signal(Signal::CONT);
     table.play(&FIRST_WINS).await;
-    suite.process("rooms").logs("PostgreSQL answers again").await;
-    assert!(readiness().starts_with("HTTP/1.1 200"));
+    for service in ["rooms", "matchmaking"] {
+        suite.process(service).logs("PostgreSQL answers again").await;
+        assert!(readiness(service).starts_with("HTTP/1.1 200"));
+    }
 }
 
 async fn a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watchers(
@@ -84,6 +94,36 @@ async fn a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watc
     let moved = room_until(&mut stream, |seen| seen.version > room.version).await;
     assert_eq!((moved.version, &*game(&moved).board), (room.version + 1, "....X...."));
     assert_eq!(x.make_move(&room, 4).await.unwrap(), moved);
+}
+
+async fn play_goes_on_from_what_is_stored_after_a_failover_that_lost_commits(layout: Layout) {
+    let mut cluster = Cluster::start(&[]);
+    let mut suite = Suite::stopped(layout, &[]);
+    suite.database_url = Some(cluster.url("postgres"));
+    suite.restart();
+    let mut table = suite.table().await;
+    let (earlier, data, lagging) =
+        (table.room.clone(), cluster.folder.join("data"), cluster.folder.join("lagging"));
+    cluster.crash();
+    output_of(Command::new("cp").arg("-a").args([&data, &lagging]));
+    cluster.revive();
+    let resets = |replica| suite.replica("rooms", replica).unwrap().log().matches("afresh").count();
+    let both_have_noticed =
+        |times| eventually(async move || (resets(0).min(resets(1)) >= times).then_some(()));
+    both_have_noticed(1).await;
+    table.play(&[0, 3]).await;
+    let mut stream = table.o.stream(&table.room, None).await.unwrap();
+
+    cluster.crash();
+    fs::remove_dir_all(&data).unwrap();
+    fs::rename(lagging, data).unwrap();
+    cluster.revive();
+    refused(drain(&mut stream).await.1, ErrorReason::ServiceUnavailable);
+    both_have_noticed(2).await;
+    let mut watch = table.o.watch_room(&earlier.id, None);
+    assert_eq!(next_news(&mut watch).await.room.unwrap(), earlier);
+    let moved = table.x.make_move(&earlier, 4).await.unwrap();
+    while next_news(&mut watch).await.room.as_ref() != Some(&moved) {}
 }
 
 fn serve_on(folder: &Path, url: &str) -> Command {

@@ -22,6 +22,7 @@ with_replicas![
     calls_and_streams_leave_a_frozen_replica_and_return_to_it,
     a_rolling_restart_of_every_process_costs_no_move_and_shows_no_error,
     one_name_can_stand_for_replicas_that_come_and_go,
+    an_address_that_has_passed_to_another_service_is_not_used,
 ];
 
 async fn a_quiet_stream_never_looks_healthy_while_stale_after_a_restart_of_rooms(layout: Layout) {
@@ -264,6 +265,19 @@ async fn one_name_can_stand_for_replicas_that_come_and_go(layout: Layout) {
     drop(suite.take("rooms", 0));
     table.play(&[1, 4, 2]).await;
     assert_eq!(ending(&table.room), (Mark::X, EndReason::Line));
+}
+
+async fn an_address_that_has_passed_to_another_service_is_not_used(layout: Layout) {
+    let mut suite = Suite::stopped(layout, &[]);
+    let urls = ["rooms", "opponent", "matchmaking"].map(|service| suite.url_of(service));
+    suite.flags.push(format!("--rooms={}", urls.join(",")));
+    suite.restart();
+    suite.process("gateway").logs("something else answers there").await;
+    for _ in 0..8 {
+        let table = suite.table().await;
+        let mut stream = table.x.stream(&table.room, None).await.unwrap();
+        assert_eq!(room_until(&mut stream, |_| true).await, table.room);
+    }
 }
 
 #[tokio::test]

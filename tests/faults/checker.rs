@@ -9,13 +9,14 @@ use crate::harness::{room_event::Kind, *};
 type Verdict = Result<(), String>;
 type Promise = (&'static str, fn(&RoomHistory) -> Verdict);
 
-const PROMISES: [Promise; 6] = [
+const PROMISES: [Promise; 7] = [
     ("every acknowledged move is there exactly once", acknowledged_moves_are_there_once),
     ("no move is there that was refused or never sent", no_other_move_is_there),
     ("nothing shown was ever taken back", nothing_was_taken_back),
     ("all watchers saw the same events in order with no gap", watchers_agree),
     ("every game is legal", games_are_legal),
     ("every move the computer owed was made", the_computer_owes_nothing),
+    ("no sound request was refused or left unanswered", the_room_was_played_out),
 ];
 const ONE_ROOM_EACH: &str = "each request made exactly one room";
 
@@ -134,6 +135,13 @@ fn the_computer_owes_nothing(room: &RoomHistory) -> Verdict {
         let is_owed = game.result.is_none() && to_move(game.number, game.moves.len()) == Mark::O;
         ensure!(!is_owed, "game {} waits for move {}", game.number, game.moves.len() + 1);
     }
+    Ok(())
+}
+
+/// The players close every room, unless such a refusal or silence makes them give up.
+fn the_room_was_played_out(room: &RoomHistory) -> Verdict {
+    let last = room.stored.last().and_then(|event| event.kind.as_ref());
+    ensure!(matches!(last, Some(Kind::RoomClosed(_))), "its last event is {last:?}");
     Ok(())
 }
 

@@ -18,6 +18,9 @@ use crate::harness::*;
 pub(super) enum Fault {
     FreezePostgres,
     CrashPostgres,
+    /// A batch of moves is one statement, which commits by itself.
+    CutBatchFromReply,
+    /// Making or joining a room takes a transaction.
     CutCommitFromReply,
     CutClientsFromReplies,
     KillNats,
@@ -26,9 +29,10 @@ pub(super) enum Fault {
     GatewaysDisagree,
 }
 
-pub(super) const KINDS: [Fault; 14] = [
+pub(super) const KINDS: [Fault; 15] = [
     Fault::FreezePostgres,
     Fault::CrashPostgres,
+    Fault::CutBatchFromReply,
     Fault::CutCommitFromReply,
     Fault::CutClientsFromReplies,
     Fault::KillNats,
@@ -86,21 +90,32 @@ impl Deployment {
         while !faults.is_empty() && play_goes_on(crowd) {
             let mut round = faults.split_off(faults.len().saturating_sub(rng.random_range(1..=3)));
             round.sort();
+            let mut missed = Vec::new();
             for &fault in round.iter().rev() {
                 // One replica, the other, or both.
                 let replicas = [0..1, 1..2, 0..2][rng.random_range(0..3)].clone();
-                self.cause(fault, replicas);
-                *injected.entry(fault).or_default() += 1;
+                missed.extend((!self.cause(fault, replicas)).then_some(fault));
             }
             // From a hiccup to longer than the servers' own limits on waiting.
             let tenths = if rng.random_ratio(1, 6) { 30..60 } else { 1..25 };
+            let trap = round.iter().find_map(|&fault| Some((fault, marker_of(fault)?)));
             for _ in 0..rng.random_range(tenths) {
-                if round.contains(&Fault::CutCommitFromReply) {
-                    self.to_postgres.cut_the_reply_to(HOSTS_NAME);
-                }
+                trap.inspect(|(_, marker)| self.to_postgres.cut_the_reply_to(marker));
                 sleep(Duration::from_millis(100));
             }
-            round.into_iter().for_each(|fault| self.mend(fault));
+            let has_struck = self.to_postgres.take_replies_cut() > 0;
+            if let Some((fault, _)) = trap.filter(|_| has_struck) {
+                missed.remove(missed.iter().position(|&it| it == fault).unwrap());
+            }
+
+            for fault in round {
+                self.mend(fault);
+                // One that hit nothing, as when its victim was down already, is dealt again.
+                match missed.iter().position(|&it| it == fault) {
+                    Some(index) => faults.insert(0, missed.remove(index)),
+                    None => *injected.entry(fault).or_default() += 1,
+                }
+            }
         }
         injected
     }
@@ -112,24 +127,28 @@ impl Deployment {
         self.suite.restart();
     }
 
-    fn cause(&mut self, fault: Fault, replicas: std::ops::Range<usize>) {
+    /// False if it has hit nothing, so far.
+    fn cause(&mut self, fault: Fault, replicas: std::ops::Range<usize>) -> bool {
         match fault {
-            Fault::FreezePostgres if self.postgres_is_up => _ = self.postgres.signal(Signal::STOP),
-            Fault::CrashPostgres if self.postgres_is_up => {
+            Fault::FreezePostgres | Fault::CrashPostgres if !self.postgres_is_up => return false,
+            Fault::FreezePostgres => _ = self.postgres.signal(Signal::STOP),
+            Fault::CrashPostgres => {
                 self.postgres.crash();
                 self.postgres_is_up = false;
             }
-            Fault::FreezePostgres | Fault::CrashPostgres | Fault::CutCommitFromReply => {}
+            Fault::CutBatchFromReply | Fault::CutCommitFromReply => return false,
             Fault::CutClientsFromReplies => {
                 self.to_gateways[replicas].iter().for_each(Proxy::lose_replies)
             }
-            Fault::KillNats => self.suite.nats.as_mut().unwrap().kill(),
-            Fault::Freeze(service) => self.signal(service, replicas, Signal::STOP),
+            Fault::KillNats => return self.suite.nats.as_mut().unwrap().process.take().is_some(),
+            Fault::Freeze(service) => return self.signal(service, replicas, Signal::STOP) > 0,
             Fault::Kill(service) => {
-                replicas.for_each(|replica| drop(self.suite.take(service, replica)))
+                return replicas.filter_map(|replica| self.suite.take(service, replica)).count()
+                    > 0;
             }
             Fault::GatewaysDisagree => self.suite.make_gateways_disagree(true),
         }
+        true
     }
 
     fn mend(&mut self, fault: Fault) {
@@ -139,22 +158,37 @@ impl Deployment {
                 self.postgres.revive();
                 self.postgres_is_up = true;
             }
-            Fault::FreezePostgres | Fault::CrashPostgres | Fault::CutCommitFromReply => {}
+            Fault::FreezePostgres | Fault::CrashPostgres => {}
+            Fault::CutBatchFromReply | Fault::CutCommitFromReply => {}
             Fault::CutClientsFromReplies => self.to_gateways.iter().for_each(Proxy::cut),
             Fault::KillNats => {
                 let nats = self.suite.nats.as_mut().unwrap();
                 nats.kill();
                 nats.revive();
             }
-            Fault::Freeze(service) => self.signal(service, 0..2, Signal::CONT),
+            Fault::Freeze(service) => _ = self.signal(service, 0..2, Signal::CONT),
             Fault::Kill(service) => self.suite.revive(service),
             Fault::GatewaysDisagree => self.suite.make_gateways_disagree(false),
         }
     }
 
-    fn signal(&self, service: &'static str, replicas: std::ops::Range<usize>, signal: Signal) {
+    fn signal(
+        &self,
+        service: &'static str,
+        replicas: std::ops::Range<usize>,
+        signal: Signal,
+    ) -> usize {
         let running = replicas.filter_map(|replica| self.suite.replica(service, replica));
-        running.for_each(|process| process.signal(signal));
+        running.inspect(|process| process.signal(signal)).count()
+    }
+}
+
+/// What is in the requests to PostgreSQL whose replies a fault cuts.
+fn marker_of(fault: Fault) -> Option<&'static str> {
+    match fault {
+        Fault::CutBatchFromReply => Some(HOSTS_NAME),
+        Fault::CutCommitFromReply => Some("COMMIT"),
+        _ => None,
     }
 }
 

@@ -5,7 +5,8 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-/// Names that the tests decide, through nss_wrapper's stand-in for the system's resolver.
+/// Names that the tests decide, through nss_wrapper's stand-in for the system's resolver. It is
+/// not safe for two lookups at once, so give a process only one name.
 pub(crate) struct Hosts {
     path: PathBuf,
     changes: u64,

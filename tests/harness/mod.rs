@@ -31,6 +31,8 @@ pub(crate) const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 const HUNG: Duration = Duration::from_secs(120);
 
 pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
+    // Pinned here, so that its servers outlive the panic and show their logs.
+    let work = std::pin::pin!(work);
     tokio::time::timeout(HUNG, work).await.expect("the test hung")
 }
 
@@ -60,7 +62,10 @@ impl Failure for Status {
 
 impl Failure for noughts_client::Error {
     fn reason(&self) -> Option<ErrorReason> {
-        self.reason()
+        match self {
+            Self::Unavailable(_) => Some(ErrorReason::ServiceUnavailable),
+            _ => self.reason(),
+        }
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) struct Proxy {
 struct Shared {
     faults: watch::Sender<Fault>,
     connections: AtomicUsize,
+    replies_cut: AtomicUsize,
     trap: Mutex<Option<&'static [u8]>>,
 }
 
@@ -41,6 +42,7 @@ impl Proxy {
         let shared = Arc::new(Shared {
             faults: watch::Sender::new(Fault::Cut),
             connections: AtomicUsize::new(0),
+            replies_cut: AtomicUsize::new(0),
             trap: Mutex::new(None),
         });
         let proxy = Self { url: format!("http://{address}"), address, shared: shared.clone() };
@@ -70,6 +72,13 @@ impl Proxy {
     /// comes.
     pub(crate) fn cut_the_reply_to(&self, marker: &'static str) {
         *self.shared.trap.lock().unwrap() = Some(marker.as_bytes());
+    }
+
+    /// Disarms [`cut_the_reply_to`](Self::cut_the_reply_to), and says how often it has struck since
+    /// this was last called.
+    pub(crate) fn take_replies_cut(&self) -> usize {
+        *self.shared.trap.lock().unwrap() = None;
+        self.shared.replies_cut.swap(0, Relaxed)
     }
 
     pub(crate) fn connections_made(&self) -> usize {
@@ -109,7 +118,10 @@ async fn relay(
                     Fault::Cut => return,
                 },
                 read = replies.read(&mut buffer) => match read {
-                    _ if is_trapped.load(Relaxed) => return,
+                    Ok(1..) if is_trapped.load(Relaxed) => {
+                        shared.replies_cut.fetch_add(1, Relaxed);
+                        return;
+                    }
                     Ok(length @ 1..) if losing || to_client.write_all(&buffer[..length]).await.is_ok() => {}
                     _ => return,
                 },

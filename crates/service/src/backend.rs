@@ -1,8 +1,11 @@
 //! What every service behind the gateway answers besides its own methods.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    fmt::Display,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use http::{HeaderValue, StatusCode};
@@ -15,7 +18,7 @@ use tonic_health::{
 
 use crate::{
     Handler, Request, Response, Secrets, ServiceKeys, call, handler,
-    identity::{KEY, KEY_REFUSED},
+    identity::{KEY, KEY_REFUSED, SERVICE},
     routes_handler,
 };
 
@@ -27,22 +30,33 @@ pub struct Health {
 }
 
 impl Health {
-    /// Gives what it was before.
-    pub async fn set(&self, is_healthy: bool) -> bool {
-        let status = if is_healthy { ServingStatus::Serving } else { ServingStatus::NotServing };
+    /// Takes the latest outcome of using something that the service needs, and logs a change.
+    pub async fn depend_on(&self, name: &str, outcome: &Result<(), impl Display + Sync>) {
+        let status =
+            if outcome.is_ok() { ServingStatus::Serving } else { ServingStatus::NotServing };
         self.reporter.set_service_status("", status).await;
-        !self.is_failing.swap(!is_healthy, Relaxed)
+        match (self.is_failing.swap(outcome.is_err(), Relaxed), outcome) {
+            (false, Err(error)) => tracing::error!("waiting for {name}: {error}"),
+            (true, Ok(())) => tracing::info!("{name} answers again"),
+            _ => {}
+        }
     }
 }
 
 /// Serves `routes` to callers who have the service key; gRPC health, `/healthz` and `/readyz` need
 /// none.
-pub fn behind_the_gateway(routes: Routes, secrets: &Secrets, health: Health) -> Handler {
+pub fn behind_the_gateway(
+    name: &'static str,
+    routes: Routes,
+    secrets: &Secrets,
+    health: Health,
+) -> Handler {
     let grpc_health = HealthServer::new(HealthService::from_health_reporter(health.reporter));
     let inner = routes_handler(routes.add_service(grpc_health));
     let keys = ServiceKeys::new(secrets);
     handler(move |request: Request| {
         let is_anonymous = !request.headers().contains_key(KEY);
+        let is_probe = request.uri().path().starts_with("/grpc.health.v1.Health/");
         let answer = match request.uri().path() {
             _ if keys.are_shown_in(request.headers()) => None,
             "/readyz" if health.is_failing.load(Relaxed) => {
@@ -50,15 +64,19 @@ pub fn behind_the_gateway(routes: Routes, secrets: &Secrets, health: Health) -> 
             }
             "/healthz" | "/readyz" => Some(text(StatusCode::OK, "ok\n")),
             // A wrong key is refused here too, so that a link's first probe finds the mistake.
-            path if is_anonymous && path.starts_with("/grpc.health.v1.Health/") => None,
+            _ if is_anonymous && is_probe => None,
             _ => Some(key_refused()),
         };
         let inner = inner.clone();
         async move {
-            Ok(match answer {
+            let mut response = match answer {
                 Some(answer) => answer,
                 None => call(inner, request).await,
-            })
+            };
+            if is_probe {
+                response.headers_mut().insert(SERVICE, HeaderValue::from_static(name));
+            }
+            Ok(response)
         }
     })
 }

@@ -15,6 +15,8 @@ pub(crate) const PLAYER: &str = "noughts-player";
 pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
 /// Lets a link tell a refusal of its key from a refusal of the player's token.
 pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
+/// Says who answered, since an address can pass from one service to another.
+pub(crate) const SERVICE: HeaderName = HeaderName::from_static("noughts-service");
 
 /// What one service shows to another: a key for each secret, in order.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ mod name;
 mod player_service;
 mod players;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use noughts_proto::v1::{
     matchmaking_service_server::MatchmakingServiceServer,
@@ -15,6 +15,8 @@ use noughts_proto::v1::{
 };
 use noughts_service::{Handler, Health, Link, Settings, Tokens, behind_the_gateway};
 use noughts_store::{Location, OpenError};
+use tokio::time::sleep;
+use tokio_util::task::AbortOnDropHandle;
 use tonic::service::Routes;
 
 pub use crate::players::SCHEMA;
@@ -24,6 +26,7 @@ use crate::{matchmaking_service::Matchmaker, player_service::Registrar, players:
 pub struct Service {
     handler: Handler,
     players: Arc<Players>,
+    health_checks: Option<AbortOnDropHandle<()>>,
 }
 
 impl Service {
@@ -42,10 +45,12 @@ impl Service {
             Matchmaker { players: players.clone(), rooms, opponent, settings: settings.clone() };
         let routes = Routes::new(PlayerServiceServer::new(registrar))
             .add_service(MatchmakingServiceServer::new(matchmaker));
-        Ok(Self {
-            handler: behind_the_gateway(routes, &settings.secrets, Health::default()),
-            players,
-        })
+        let health = Health::default();
+        let health_checks = matches!(location, Location::Postgres(_)).then(|| {
+            AbortOnDropHandle::new(tokio::spawn(check_health(players.clone(), health.clone())))
+        });
+        let handler = behind_the_gateway("matchmaking", routes, &settings.secrets, health);
+        Ok(Self { handler, players, health_checks })
     }
 
     pub fn handler(&self) -> Handler {
@@ -53,6 +58,15 @@ impl Service {
     }
 
     pub async fn stop(self) {
+        drop(self.health_checks);
         self.players.close().await;
+    }
+}
+
+/// So that callers leave a replica that is cut off from PostgreSQL.
+async fn check_health(players: Arc<Players>, health: Health) {
+    loop {
+        sleep(Duration::from_secs(1)).await;
+        health.depend_on("PostgreSQL", &players.ping().await).await;
     }
 }

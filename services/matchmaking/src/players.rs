@@ -31,6 +31,11 @@ impl Players {
         self.0.close().await;
     }
 
+    pub(crate) async fn ping(&self) -> Result<(), StoreError> {
+        noughts_store::read!(self.0, |db| sqlx::query_scalar("SELECT 1").fetch_one(db))
+            .map(|_: i32| ())
+    }
+
     pub(crate) async fn create(&self, name: Option<Name>) -> Result<Player, StoreError> {
         let player = Player { id: PlayerId::random(), name: name.map(String::from) };
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();

@@ -18,5 +18,5 @@ pub fn start(settings: &Settings) -> Handler {
     let api = Arc::new(Api { roster: Roster::built_in(), settings: settings.clone() });
     let routes = Routes::new(OpponentServiceServer::from_arc(api.clone()))
         .add_service(RosterServiceServer::from_arc(api));
-    behind_the_gateway(routes, &settings.secrets, Health::default())
+    behind_the_gateway("opponent", routes, &settings.secrets, Health::default())
 }

@@ -38,8 +38,8 @@ pub(crate) struct LiveRoom {
 /// What this replica knows of a room.
 #[derive(Default)]
 pub(crate) struct Known {
-    /// The latest committed version that it has heard of. It never goes back, so neither does a
-    /// watcher when a slow read returns.
+    /// The latest committed version that it has heard of. Only a reset takes it back, so no
+    /// watcher goes back when a slow read returns.
     version: i64,
     /// The room at that version. None if it has to be read.
     record: Option<Arc<Record>>,
@@ -76,6 +76,16 @@ impl Cache {
         let entries = self.0.lock();
         let rooms = entries.rooms.values().map(|entry| &entry.room);
         rooms.filter(|room| room.known.receiver_count() > 0).cloned().collect()
+    }
+
+    /// Forgets every room and its version, and ends its streams.
+    pub(crate) fn reset(&self) {
+        for Entry { room, .. } in self.0.lock().rooms.values() {
+            room.known.send_modify(|known| {
+                let interruptions = known.interruptions.wrapping_add(1);
+                *known = Known { interruptions, ..Known::default() };
+            });
+        }
     }
 
     /// Drops the rooms that nobody holds, or has asked for since the last call.

@@ -82,7 +82,7 @@ impl Service {
         let api = Arc::new(Api::new(rooms, inboxes, settings));
         let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
             .add_service(SeatingServiceServer::from_arc(api));
-        let handler = behind_the_gateway(routes, &settings.secrets, health);
+        let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }
 

@@ -86,6 +86,7 @@ impl Rooms {
             let changed = write.record.clone();
             match self.commits.commit(write, permit).await? {
                 Outcome::Stored if !time_first => return Ok(changed),
+                Outcome::TooManyRooms if is_guess => trust_cache = false,
                 Outcome::TooManyRooms => return Err(too_many_rooms()),
                 Outcome::Stored | Outcome::Conflict | Outcome::AlreadyCreated(_) => {}
             }

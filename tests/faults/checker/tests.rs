@@ -21,7 +21,7 @@ fn next_square(made: &mut MoveMade) {
     made.r#move.as_mut().unwrap().square = Some((made.r#move.unwrap().square() + 1) % 9);
 }
 
-const PLANTS: [(&str, &str, Plant); 16] = [
+const PLANTS: [(&str, &str, Plant); 17] = [
     ("a lost move", "exactly once", |room| _ = room.stored.remove(first_move(&room.stored))),
     ("a doubled move", "exactly once", |room| {
         let last =
@@ -59,6 +59,12 @@ const PLANTS: [(&str, &str, Plant); 16] = [
     }),
     ("a wrong result", "legal", |room| {
         room.stored_games[0].result.as_mut().unwrap().set_reason(EndReason::NoShow);
+    }),
+    ("a wrong refusal", "left unanswered", |room| {
+        let before = room.stored.len() - 1;
+        room.stored.truncate(before);
+        room.watchers.iter_mut().for_each(|events| events.truncate(before));
+        room.shown.retain(|shown| shown.version as usize <= before);
     }),
     ("a computer that never replied", "computer owed", |room| {
         room.stored.truncate(first_move(&room.stored) + 1);

@@ -55,10 +55,12 @@ impl Replicas {
         let (head, body) = request.into_parts();
         let body = body.collect().await.ok()?.to_bytes();
         let key = key_of(&head, &body);
+        let mut unable = Vec::new();
         for replica in self.ranked(key) {
             let mut request = Request::from_parts(head.clone(), Body::new(Full::new(body.clone())));
             deadline::pass_on(request.headers_mut());
-            let mut given_up = Box::pin(self.clone().given_up(replica.clone(), key, lane));
+            let mut given_up =
+                Box::pin(self.clone().given_up(replica.clone(), unable.clone(), key, lane));
             let outcome = tokio::select! {
                 biased;
                 outcome = replica.send(request, lane, patience) => outcome,
@@ -69,6 +71,8 @@ impl Replicas {
                     return Some(response.map(|body| Body::new(Relay::new(body, given_up))));
                 }
                 Err(Failure::Broken(_) | Failure::Silent) => break,
+                // As in an upgrade, when a method is new.
+                Err(Failure::UnknownMethod) => unable.push(replica),
                 Err(_) => {}
             }
         }
@@ -85,10 +89,20 @@ impl Replicas {
     /// Waits until another replica should have this call, which the caller's retry then reaches. A
     /// stream also leaves a stand-in once its own replica is back, so that one replica counts all of a
     /// room's watchers.
-    async fn given_up(self: Arc<Self>, used: Arc<Replica>, key: Key, lane: Lane) {
+    async fn given_up(
+        self: Arc<Self>,
+        used: Arc<Replica>,
+        unable: Vec<Arc<Replica>>,
+        key: Key,
+        lane: Lane,
+    ) {
+        let is_better = |other: &Arc<Replica>| {
+            other.is_up()
+                && other.rank(key) > used.rank(key)
+                && !unable.iter().any(|unable| Arc::ptr_eq(unable, other))
+        };
         let is_outranked = |replicas: &Vec<Arc<Replica>>| {
-            (lane == Lane::Streams || !used.is_up())
-                && replicas.iter().any(|other| other.is_up() && other.rank(key) > used.rank(key))
+            (lane == Lane::Streams || !used.is_up()) && replicas.iter().any(is_better)
         };
         // It cannot fail, since this holds the sender.
         let _ = self.0.subscribe().wait_for(is_outranked).await;

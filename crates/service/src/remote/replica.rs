@@ -25,7 +25,7 @@ use tower::ServiceExt;
 use super::{Key, Roster};
 use crate::{
     Request, Response, frame,
-    identity::{KEY, KEY_REFUSED},
+    identity::{KEY, KEY_REFUSED, SERVICE},
 };
 
 /// Together these are how long a frozen replica goes unnoticed. A dead one is noticed at once.
@@ -42,6 +42,7 @@ pub(crate) enum Lane {
 }
 
 pub(super) struct Replica {
+    service: &'static str,
     /// For the log.
     title: String,
     /// Made of its address, so that callers agree on it whatever name they know it by.
@@ -72,19 +73,22 @@ pub(super) enum Failure {
     NotReady,
     #[error("it refused the service key; give every service the same --secret")]
     KeyRefused,
+    #[error("something else answers there; check the URL")]
+    OtherService,
     #[error("it does not know the method; check the URL, or finish the upgrade")]
     UnknownMethod,
 }
 
 impl Replica {
     pub(super) fn new(
-        service: &str,
+        service: &'static str,
         url: &Uri,
         address: SocketAddr,
         roster: Roster,
     ) -> Result<Self, transport::Error> {
         let endpoint = endpoint(url, address)?;
         Ok(Self {
+            service,
             title: format!("{service} at {address}"),
             key: Key::of(address.to_string().as_bytes()),
             calls: endpoint.connect_lazy(),
@@ -149,7 +153,11 @@ impl Replica {
             .header(KEY, key)
             .body(Body::new(Full::<Bytes>::new(frame::envelope(0, &[]))))
             .expect("its parts are constants");
-        let reply = self.exchange(request, Lane::Calls).await?.into_body().collect().await;
+        let response = self.exchange(request, Lane::Calls).await?;
+        if response.headers().get(SERVICE).is_none_or(|name| name != self.service) {
+            return Err(Failure::OtherService);
+        }
+        let reply = response.into_body().collect().await;
         let reply = reply.map_err(|status| Failure::Broken(status.message().into()))?.to_bytes();
         if reply == frame::envelope(0, SERVING) { Ok(()) } else { Err(Failure::NotReady) }
     }

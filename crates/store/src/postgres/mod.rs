@@ -16,7 +16,7 @@ pub use self::url::PostgresUrl;
 use crate::{OpenError, Schema, StoreError};
 
 const READERS: u32 = 6;
-const WRITERS: u32 = 3;
+const WRITERS: u32 = 4;
 /// Shorter than one service waits for another, so that the nearer failure is the one reported.
 const PATIENCE: Duration = Duration::from_secs(4);
 /// A connection that has been idle for longer is tested before it is used.

@@ -41,12 +41,11 @@ impl FromStr for PostgresUrl {
                 "that is not a PostgreSQL URL; write one like postgres://user:password@host/database, \
                  with any / # ? or % in the password percent-encoded",
             )?;
-        if let Some((name, _)) = url.query_pairs().find(|(name, _)| !PARAMETERS.contains(&&**name))
-        {
-            return Err(format!(
-                "the parameter {name:?} is not supported; use only sslmode, sslrootcert, sslcert, \
+        // It is not named, since it could be the rest of a password with a `?` in it.
+        if url.query_pairs().any(|(name, _)| !PARAMETERS.contains(&&*name)) {
+            return Err("a parameter is not supported; use only sslmode, sslrootcert, sslcert, \
                  sslkey, host, port, dbname, user, password, application_name and options"
-            ));
+                .into());
         }
         let options = PgConnectOptions::from_url(&url).map_err(|error| match error {
             sqlx::Error::Configuration(cause) => format!("{cause}; correct the URL"),
@@ -81,6 +80,7 @@ mod tests {
             "me:hunter2@db/games",
             "postgres://me:hunter2#x@db/games",
             "postgres://me:12/hunter2@db/games",
+            "postgres://me:12?hunter2@db/games",
             "postgres://me:hunter2@db/games?sslmod=require",
             "postgres://me:hunter2@db/games?sslmode=yes",
         ] {

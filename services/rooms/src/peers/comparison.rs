@@ -20,18 +20,15 @@ pub(super) async fn run(
     mut nats_is_connected: watch::Receiver<bool>,
     health: Health,
 ) {
+    let mut server = None;
     loop {
         // One failure may be no more than a dead connection, and is not worth every stream.
-        let compared = match compare(store, cache, inboxes).await {
-            Err(_) => compare(store, cache, inboxes).await,
+        let compared = match compare(store, &mut server, cache, inboxes).await {
+            Err(_) => compare(store, &mut server, cache, inboxes).await,
             compared => compared,
         };
         let is_healthy = compared.is_ok();
-        match (health.set(is_healthy).await, compared) {
-            (true, Err(error)) => tracing::error!("waiting for PostgreSQL: {error}"),
-            (false, Ok(())) => tracing::info!("PostgreSQL answers again"),
-            _ => {}
-        }
+        health.depend_on("PostgreSQL", &compared).await;
         if !is_healthy {
             cache.watched().iter().for_each(|room| room.interrupt());
             inboxes.interrupt();
@@ -46,10 +43,21 @@ pub(super) async fn run(
     }
 }
 
-async fn compare(store: &SharedStore, cache: &Cache, inboxes: &Inboxes) -> Result<(), StoreError> {
+async fn compare(
+    store: &SharedStore,
+    server: &mut Option<String>,
+    cache: &Cache,
+    inboxes: &Inboxes,
+) -> Result<(), StoreError> {
+    // A standby that lagged, or a restored backup, has rooms at earlier versions than are known here.
+    let start_time = store.server_start_time().await?;
+    if server.replace(start_time.clone()).is_some_and(|before| before != start_time) {
+        tracing::info!("PostgreSQL has restarted or been replaced, so every room is read afresh");
+        cache.reset();
+        inboxes.interrupt();
+    }
     let known: Vec<_> = cache.watched().iter().map(|room| (room.id, room.version())).collect();
-    // With nothing to compare it asks all the same, since the answer is this replica's health.
-    for known in known.chunks(ROOMS_AT_ONCE).chain(known.is_empty().then_some(&[][..])) {
+    for known in known.chunks(ROOMS_AT_ONCE) {
         for (id, version) in store.later_versions(known).await? {
             cache.hear_of(id, version);
         }

@@ -69,8 +69,9 @@ pub(super) async fn run(
 /// The client mends a connection by itself, but would not say why it cannot make the first.
 async fn connect(urls: &NatsUrls, connected: &watch::Sender<bool>) -> async_nats::Client {
     let (first, mut logged) = (&urls.0[0], None);
+    let servers = Vec::from_iter(urls.0.iter().map(without_credentials));
     loop {
-        match options(first, connected.clone()).connect(&urls.0).await {
+        match options(first, connected.clone()).connect(&servers).await {
             Ok(client) => return client,
             Err(error) if logged.replace(error.kind()) != Some(error.kind()) => tracing::warn!(
                 "waiting for NATS at {}:{}: {error}; play goes on meanwhile, a little slower",
@@ -81,6 +82,13 @@ async fn connect(urls: &NatsUrls, connected: &watch::Sender<bool>) -> async_nats
         }
         sleep(RETRY_INTERVAL).await;
     }
+}
+
+/// The client's debug log shows its URLs whole.
+fn without_credentials(server: &ServerAddr) -> ServerAddr {
+    let mut url = server.clone().into_inner();
+    let _ = (url.set_username(""), url.set_password(None));
+    ServerAddr::from_url(url).expect("its scheme was accepted before")
 }
 
 fn options(server: &ServerAddr, connected: watch::Sender<bool>) -> ConnectOptions {

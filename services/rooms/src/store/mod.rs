@@ -61,7 +61,8 @@ impl Store {
     pub(crate) fn shared(&self) -> Option<SharedStore> {
         match &self.database {
             Database::Sqlite(_) => None,
-            Database::Postgres(database) => Some(SharedStore(database.readers().clone())),
+            // Not the readers: a flood of reads would fail the comparison, and end every stream.
+            Database::Postgres(database) => Some(SharedStore(database.writers().clone())),
         }
     }
 

@@ -14,6 +14,12 @@ pub(crate) struct SharedStore(pub(super) PgPool);
 pub(crate) type Versions = HashMap<RoomId, i64>;
 
 impl SharedStore {
+    /// It changes when the server restarts, or another takes its place.
+    pub(crate) async fn server_start_time(&self) -> Result<String, StoreError> {
+        let start = sqlx::query_scalar("SELECT pg_postmaster_start_time()::text");
+        in_time(start.fetch_one(&self.0)).await
+    }
+
     /// Those of the rooms that are stored at a later version than the one given.
     pub(crate) async fn later_versions(
         &self,
