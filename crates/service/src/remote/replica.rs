@@ -124,10 +124,10 @@ impl Replica {
         let outcome = outcome.unwrap_or(Err(Failure::Silent));
         match &outcome {
             Err(failure @ Failure::NeverSent(_)) => self.note(Some(failure)),
-            Err(failure @ Failure::UnknownMethod) => {
-                if !std::mem::replace(&mut self.logged.lock().unknown_method, true) {
-                    tracing::warn!("{} failed a call: {failure}", self.title);
-                }
+            Err(failure @ Failure::UnknownMethod)
+                if !std::mem::replace(&mut self.logged.lock().unknown_method, true) =>
+            {
+                tracing::warn!("{} failed a call: {failure}", self.title);
             }
             // One call can be slow or reset on a sound replica. The probe is the judge of that.
             _ => {}
