@@ -81,6 +81,9 @@ async fn it_gives_up_on_a_refusal_at_once_and_on_an_outage_when_patience_runs_ou
         let visitor = suite.visitor().with_patience(Duration::MAX);
         refused(visitor.me().await, ErrorReason::TokenMissing);
         refused(visitor.watch_room("000000000000", None).next().await, ErrorReason::RoomNotFound);
+        let forgotten = visitor.with_token("1.from-another-server").unwrap();
+        refused(forgotten.me().await, ErrorReason::TokenInvalid);
+        forgotten.create_guest(None).await.unwrap();
         suite.kill_all();
         let answer = visitor.with_patience(Duration::from_millis(200)).server_info().await;
         assert!(matches!(answer, Err(Error::Unavailable(_))), "{answer:?}");

@@ -1,6 +1,6 @@
 //! `noughts play`, by its keys and its screen.
 
-use std::time::Duration;
+use std::{process::Command, time::Duration};
 
 use crate::harness::*;
 
@@ -118,6 +118,24 @@ async fn it_remembers_its_player_and_lists_whose_turn_it_is() {
     ana.shows("Against Bo   Bo's turn.").await;
     bo.make_move(&bo.latest(&room).await, 0).await.unwrap();
     ana.shows("Against Bo   Your turn.").await;
+}
+
+#[tokio::test]
+async fn an_open_game_follows_the_server_back_to_a_restored_backup() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    let link = invite(&mut ana).await;
+    suite.guest().await.accept_invite(&link, SeatChoice::default().name("Bo")).await.unwrap();
+    ana.shows("Your turn.").await;
+    suite.kill_all();
+    output_of(Command::new("cp").args(["-a", "noughts-data", "backup"]).current_dir(&suite.folder));
+    suite.restart();
+    ana.at("Your turn.", "5").await;
+    ana.shows("Bo's turn.").await;
+
+    suite.flags = vec!["--data-dir=backup".into()];
+    suite.restart();
+    ana.shows("Your turn.").await;
 }
 
 #[test]

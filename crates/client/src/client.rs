@@ -69,6 +69,10 @@ impl Client {
         Ok(Self { authorization: Some(authorization), ..self.clone() })
     }
 
+    pub(crate) fn without_token(&self) -> Self {
+        Self { authorization: None, ..self.clone() }
+    }
+
     /// Sets how long after its start a call may still be sent again: 30 seconds otherwise. With zero
     /// it is sent once. One attempt waits at most 12 seconds. Streams keep trying regardless.
     #[must_use]

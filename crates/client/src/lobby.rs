@@ -46,8 +46,10 @@ impl Client {
     ///
     /// If a reply is lost, the retry makes another guest. Nobody ever holds the first one's token.
     pub async fn create_guest(&self, name: Option<&str>) -> Result<CreateGuestResponse, Error> {
+        // A token that the server no longer accepts would have this refused too.
+        let visitor = self.without_token();
         rpc!(
-            self,
+            visitor,
             PlayerServiceClient::create_guest,
             CreateGuestRequest { name: name.map(Into::into) }
         )

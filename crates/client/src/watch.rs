@@ -62,7 +62,8 @@ impl<T> fmt::Debug for Watch<T> {
 impl Client {
     /// Follows the room with this link or id. The first message has the room, and the events after
     /// `after_version` if that is given. From then on every event comes once and in order, unless
-    /// more than 1,000 pass during one outage, which `events_truncated` then says.
+    /// more than 1,000 pass during one outage, which `events_truncated` then says. Believe the room
+    /// that comes after an outage even if it is older than yours: the server was restored from a backup.
     pub fn watch_room(&self, link: &str, after_version: Option<i64>) -> Watch<WatchRoomResponse> {
         let request = WatchRoomRequest { room_id: link.into(), after_version };
         follow(self.clone(), OneRoom { request, closed: false })

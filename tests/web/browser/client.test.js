@@ -28,6 +28,8 @@ test("it plays a game, and gives refusals their reasons", async (t) => {
   const client = new Client(server.url);
   await assert.rejects(client.createInvite(), { reason: "TOKEN_MISSING", isRefusal: true });
   await assert.rejects(client.watchRoom("nothing").next(), { reason: "ROOM_NOT_FOUND" });
+  client.token = "1.from-another-server";
+  await assert.rejects(client.getMe(), { reason: "TOKEN_INVALID" });
   await client.createGuest("Ada");
   const start = await client.startComputerGame({ opponentId: "easy" });
   let last;
@@ -98,7 +100,7 @@ test("a call gives up when its patience runs out or its signal aborts", async (t
   await assert.rejects(client.getRoom("A", { signal: leaving.signal }), { name: "AbortError" });
 });
 
-test("a silent stream is resumed, and an older room never replaces a newer", async (t) => {
+test("a silent stream is resumed, and a server that has gone back is believed", async (t) => {
   const requests = [];
   const sending =
     (...rooms) =>
@@ -117,9 +119,13 @@ test("a silent stream is resumed, and an older room never replaces a newer", asy
     sending({ version: "9" }, closed),
   );
   const rooms = [];
-  for await (const { room } of new Client(url, { longestSilence: 2_000 }).watchRoom("A"))
-    rooms.push(room);
-  assert.deepEqual(rooms, [{ version: "10" }, { version: "10" }, closed]);
+  for await (const news of new Client(url, { longestSilence: 2_000 }).watchRoom("A"))
+    rooms.push(news);
+  assert.deepEqual(rooms, [
+    { room: { version: "10" } },
+    { room: { version: "9" }, wentBack: true },
+    { room: closed },
+  ]);
   assert.deepEqual(requests, [{ roomId: "A" }, { roomId: "A", afterVersion: "10" }]);
   assert.equal(newerRoom(closed, { version: "2" }), closed);
 });

@@ -105,6 +105,9 @@ test("resigning asks first, a rematch takes both, and a closed room can be read"
 
   await host.press("Rematch");
   await friend.sees("Ada wants a rematch.");
+  await host.button("Withdraw offer").dispatchEvent("click", { detail: 2 });
+  assert.equal(await host.page.locator(".commands.busy").count(), 0);
+  assert.ok(!host.calls.includes("WithdrawRematch"), "a double click undid itself");
   await friend.seesTitle("(1) Rematch? · Against Ada · Noughts");
   await host.press("Withdraw offer");
   await friend.press("Rematch");
@@ -151,6 +154,11 @@ test("an invite can be cancelled or run out, and an unknown room is a friendly 4
   await host.pressAndConfirm("Cancel invite");
   await host.sees("This invite has ended");
   await visitor.seesStatus("Ada closed the room.");
+
+  const link = await host.invite(server.url);
+  await host.press("Cancel invite");
+  await (await guest(server)).accept(link);
+  await host.page.getByRole("dialog").waitFor({ state: "detached" });
 
   const hasty = await Server.start(t, "--claim-after", "500ms", "--close-after", "1s");
   await visitor.open((await (await guest(hasty)).invite()).url);
@@ -230,7 +238,7 @@ test("the board is as large as the room's rules say, and lines that cross are bo
     result: { winner: "MARK_X", reason: "END_REASON_LINE", line },
   });
   const visitor = await Visitor.arrive(t);
-  await visitor.page.route("**/GetInvite", (route) => route.fulfill({ json: { room } }));
+  await visitor.page.route("**/GetRoom", (route) => route.fulfill({ json: { room } }));
   await visitor.open(url);
   await visitor.seesBoard(board);
   assert.equal(await visitor.page.getByRole("row").count(), 15);

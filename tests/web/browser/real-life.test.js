@@ -1,7 +1,10 @@
 // Reloads, sleep, restarts, lost replies, and browsers that forget.
 
 import assert from "node:assert/strict";
+import { cpSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { startReplicas } from "../replicas.js";
 import { Server } from "../server.js";
 import { eventually, guest, launch, twoPlayers, Visitor } from "./visitor.js";
 
@@ -29,6 +32,36 @@ test("a game goes on through a reload and a restart of the server", async (t) =>
   await server.revive();
   await friend.seesBoard("O...X...X");
   assert.deepEqual([await host.text("#toast"), await friend.text("#toast")], ["", ""]);
+});
+
+test("an open game follows the server back to a restored backup, and says so", async (t) => {
+  const server = await Server.start(t);
+  const { host, friend } = await twoPlayers(t, server.url);
+  const [data, backup] = ["noughts-data", "backup"].map((name) => join(server.folder, name));
+  await server.kill("SIGTERM");
+  cpSync(data, backup, { recursive: true });
+  await server.revive();
+  await host.play(4);
+  await friend.play(0);
+  await host.seesBoard("O...X....");
+
+  await server.kill("SIGTERM");
+  rmSync(data, { recursive: true });
+  renameSync(backup, data);
+  await server.revive();
+  await friend.sees("the latest moves are undone");
+  await host.seesBoard(".........");
+  await host.play(8);
+  await friend.seesBoard("........X");
+});
+
+test("a game can be reloaded and played while matchmaking is down", async (t) => {
+  const { gateway, matchmaking } = await startReplicas(t);
+  const { host, friend } = await twoPlayers(t, gateway[0].url);
+  await Promise.all(matchmaking.map((server) => server.kill()));
+  await host.page.reload();
+  await host.play(4);
+  await friend.seesBoard("....X....");
 });
 
 test("a phone catches up after being offline, and after an hour asleep", async (t) => {
@@ -136,9 +169,11 @@ test("a renewed token is kept, and a refused one is set aside until it works aga
   await host.sees("This server no longer knows you");
   await host.sees("Ada invites you to play");
   assert.deepEqual(await stored(host, "set-aside"), [renewed]);
+  await host.invite(server.url, "Meanwhile");
 
   await reopenWith(second);
   await host.sees("Send this link");
+  assert.equal((await stored(host, "player")).id, original.id);
 });
 
 test("a chat app's own browser, whose storage is refused, plays and says so", async (t) => {
@@ -181,7 +216,7 @@ test("ten previews of a link use no player, seat or spectator's place", async (t
   const previewer = await Visitor.arrive(t);
   await previewer.open(room.url);
   await previewer.sees("Ada invites you to play");
-  assert.deepEqual(new Set(previewer.calls), new Set(["GetInvite", "GetServerInfo"]));
+  assert.deepEqual(new Set(previewer.calls), new Set(["GetRoom", "GetInvite", "GetServerInfo"]));
   const invite = await server.call("MatchmakingService/GetInvite", { roomId: room.id });
   assert.deepEqual([invite.joinable, invite.room.version], [true, room.version]);
 

@@ -15,13 +15,24 @@ const POLL_INTERVAL = 2_000;
  * @param {(room: Room) => void} listeners.onRoom Copies may come out of order.
  * @param {(presence?: Presence) => void} listeners.onPresence Only a stream knows who is there.
  * @param {(error: unknown) => void} listeners.onRefusal
+ * @param {() => void} listeners.onWentBack The server has lost what was shown, as by a restore.
  * @param {AbortSignal} signal
  */
-export function followRoom(roomId, { onRoom, onPresence, onRefusal }, signal) {
+export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }, signal) {
+  let lastRead = 0n;
+
+  /** @param {Room} room From the stream or a poll, which by themselves never go back. */
+  function onRead(room) {
+    const wentBack = BigInt(room.version) < lastRead;
+    lastRead = BigInt(room.version);
+    if (wentBack) onWentBack();
+    else onRoom(room);
+  }
+
   /** @param {AbortSignal} signal */
   async function stream(signal) {
     for await (const { room, presence } of client.watchRoom(roomId, { signal })) {
-      if (room) onRoom(room);
+      if (room) onRead(room);
       if (presence) onPresence(presence);
     }
   }
@@ -31,7 +42,7 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal }, signal) {
     onPresence(undefined);
     while (!signal.aborted) {
       const { room } = await client.getRoom(roomId, { signal, patience: Infinity });
-      onRoom(room);
+      onRead(room);
       if (room.status === "ROOM_STATUS_CLOSED") return;
       await pause(POLL_INTERVAL, signal);
     }
@@ -44,5 +55,8 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal }, signal) {
   wishForStream("room", { bid, stream: reporting(stream), makeDo: reporting(poll) }, signal);
 
   // The inbox brings a player's own rooms at once, even to a tab that has no stream.
-  onInbox((rooms) => rooms.filter(({ id }) => id === roomId).forEach(onRoom), signal);
+  // What it knew before this room was read is no news, and after a restore would be wrong.
+  let isNews = false;
+  onInbox((rooms) => isNews && rooms.filter(({ id }) => id === roomId).forEach(onRoom), signal);
+  isNews = true;
 }

@@ -34,13 +34,17 @@ export async function startPlayer() {
   warnIfForgetful();
   addEventListener("storage", adoptStored);
   addEventListener("pageshow", adoptStored);
-  // A server that had lost its secret may have it back, so a token that was set aside gets a try.
-  const known = identity ?? recall("set-aside")?.at(-1);
-  if (!known) return;
-  const asKnown = identity ? client : new Client(BASE, { token: known.token });
   const before = identity;
-  const me = await asKnown.getMe().catch(() => undefined);
+  const me = before && (await client.getMe().catch(() => undefined));
   if (me && identity === before) keep({ id: me.player.id, token: me.token });
+  // A server that had lost its secret may have it back, so the tokens that were set aside get a try.
+  /** @type {Identity[]} */
+  const earlier = recall("set-aside") ?? [];
+  for (const { token } of [...earlier].reverse()) {
+    if (identity) return;
+    const known = await new Client(BASE, { token }).getMe().catch(() => undefined);
+    if (known && !identity) keep({ id: known.player.id, token: known.token });
+  }
 }
 
 /**

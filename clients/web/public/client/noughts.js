@@ -75,6 +75,7 @@
  * @property {Room} [room]
  * @property {RoomEvent[]} [events]
  * @property {boolean} [eventsTruncated]
+ * @property {boolean} [wentBack] The server was restored from a backup: `room` replaces newer copies.
  * @property {Presence} [presence]
  * @property {Mark[]} [myMarks]
  */
@@ -91,6 +92,7 @@
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal] Gives the call up.
  * @property {number} [patience] For how many milliseconds to try again; 0 sends the call once.
+ * @property {string} [token] Sent in place of the client's own; empty for none.
  */
 
 const PATIENCE = 45_000;
@@ -186,11 +188,11 @@ export class Client {
    * @param {CallOptions} [options]
    * @returns {Promise<any>}
    */
-  async call(method, request = {}, { signal, patience = this.#options.patience ?? PATIENCE } = {}) {
+  async call(method, request = {}, options = {}) {
+    // The token is read once: a try after the player has changed would not be a repeat.
+    const { signal, patience = this.#options.patience ?? PATIENCE, token = this.token } = options;
     const deadline = Date.now() + patience;
     const thisCall = {};
-    // A try after the player has changed would not be a repeat of the one before.
-    const { token } = this;
     try {
       for (let failures = 0; ; failures++) {
         const attempt = new Attempt(signal);
@@ -227,7 +229,8 @@ export class Client {
    * @returns {Promise<{ player: Player, token: string }>}
    */
   async createGuest(name) {
-    const guest = await this.call("PlayerService/CreateGuest", { name });
+    // A token that the server no longer accepts would have this refused too.
+    const guest = await this.call("PlayerService/CreateGuest", { name }, { token: "" });
     this.token = guest.token;
     return guest;
   }
@@ -353,18 +356,18 @@ export class Client {
 
   /**
    * Follows a room until it closes or `signal` aborts; only a refusal throws. The first message has
-   * the room. From then on each event comes once and in order, and `room` never gets older.
+   * the room. From then on each event comes once and in order, and `room` gets older only with `wentBack`.
    * @param {string} roomId
    * @param {{ afterVersion?: string, signal?: AbortSignal }} [options] With `afterVersion`, the
    *   first message also has the events after it.
    * @returns {AsyncGenerator<RoomNews, void>}
    */
   async *watchRoom(roomId, { afterVersion, signal } = {}) {
-    /** @type {Room | undefined} */
-    let room;
-    const request = () => ({ roomId, afterVersion: room?.version ?? afterVersion });
+    const request = () => ({ roomId, afterVersion });
     for await (const { message } of this.#follow("RoomService/WatchRoom", request, signal)) {
-      if (message.room) message.room = room = newerRoom(room, message.room);
+      const { room } = message;
+      if (room && BigInt(room.version) < BigInt(afterVersion ?? 0)) message.wentBack = true;
+      afterVersion = room?.version ?? afterVersion;
       yield message;
       if (room?.status === "ROOM_STATUS_CLOSED") return;
     }
@@ -378,15 +381,14 @@ export class Client {
    */
   async *watchInbox({ signal } = {}) {
     /** @type {Map<string, Room>} */
-    let rooms = new Map();
+    const rooms = new Map();
     const messages = this.#follow("RoomService/WatchInbox", () => ({}), signal);
     for await (const { message, isFirst } of messages) {
-      const known = rooms;
       // A room that closed during an outage is simply missing from the first message after it.
-      rooms = new Map(isFirst ? [] : known);
+      if (isFirst) rooms.clear();
       for (const room of message.rooms ?? []) {
         if (room.status === "ROOM_STATUS_CLOSED") rooms.delete(room.id);
-        else rooms.set(room.id, newerRoom(known.get(room.id), room));
+        else rooms.set(room.id, room);
       }
       yield [...rooms.values()].sort((a, b) => Date.parse(b.createTime) - Date.parse(a.createTime));
     }

@@ -117,7 +117,9 @@ export function commandButtons({ onRoom, onFocusLost }, signal) {
     }
     commands.forEach((command, index) => {
       const { label, isPrimary } = command;
-      const onclick = () => run(shown.get(label)?.command ?? command);
+      // The second half of a double click could land on the button that has taken this one's place.
+      const onclick = (/** @type {MouseEvent} */ { detail: clicks }) =>
+        clicks > 1 || run(shown.get(label)?.command ?? command);
       const button =
         shown.get(label)?.button ??
         html("button", { class: isPrimary && "primary", onclick }, label);

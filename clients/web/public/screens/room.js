@@ -4,7 +4,7 @@ import { linkToShare, roomPath } from "../app/address.js";
 import { noteShown, setTitle } from "../app/attention.js";
 import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
-import { announce } from "../app/notices.js";
+import { announce, warn } from "../app/notices.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
 import { refresh, show } from "../app/router.js";
 import { View } from "../app/view.js";
@@ -28,15 +28,18 @@ import { waitingRoom } from "./waiting-room.js";
 /** @type {(idInAddress: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
 export async function roomScreen(idInAddress, signal) {
   const options = { signal, patience: Infinity };
-  const [invite, { publicUrl }] = await Promise.all([
-    client.getInvite(decoded(idInAddress), options),
+  const [{ room, myMarks }, { publicUrl }] = await Promise.all([
+    client.getRoom(decoded(idInAddress), options),
     client.getServerInfo(options),
   ]);
+  // Only a newcomer needs matchmaking, so games go on while that is down.
+  const mayJoin = room.status === "ROOM_STATUS_WAITING" && !myMarks?.length;
+  const invite = mayJoin ? await client.getInvite(room.id, options) : undefined;
   signal.throwIfAborted();
   // The server reads ids loosely; the address bar should show the exact one.
-  history.replaceState(null, "", roomPath(invite.room.id));
-  if (invite.joinable) return joinScreen(invite, signal);
-  return liveRoom(invite.room, linkToShare(invite.room.id, publicUrl), signal);
+  history.replaceState(null, "", roomPath(room.id));
+  if (invite?.joinable) return joinScreen(invite, signal);
+  return liveRoom(invite?.room ?? room, linkToShare(room.id, publicUrl), signal);
 }
 
 /** @param {string} text */
@@ -53,7 +56,13 @@ function liveRoom(room, link, signal) {
   let view = new View(room, playerId());
   /** @type {Presence | undefined} */
   let presence;
-  const makeLayout = () => (view.room.game ? table : waitingRoom)({ view, link, onRoom, signal });
+  // So that "Cancel this invite?" does not stay open over the game.
+  const waiting = new AbortController();
+  signal.addEventListener("abort", () => waiting.abort());
+  const makeLayout = () =>
+    view.room.game
+      ? table({ view, link, onRoom, signal })
+      : waitingRoom({ view, link, onRoom, signal: waiting.signal });
   let layout = makeLayout();
   const content = html("div", {}, layout.element);
 
@@ -68,6 +77,7 @@ function liveRoom(room, link, signal) {
     if (signal.aborted || newerRoom(before, arrived) === before) return;
     view = new View(arrived, playerId());
     if (arrived.game && !before.game) {
+      waiting.abort();
       layout = makeLayout();
       content.replaceChildren(layout.element);
       content.querySelector("h1")?.focus();
@@ -87,6 +97,12 @@ function liveRoom(room, link, signal) {
   document.addEventListener("visibilitychange", render, { signal });
   onPlayerChange(refresh, signal);
   const onRefusal = (/** @type {unknown} */ error) => show(() => failureScreen(error));
-  if (!view.isClosed) followRoom(room.id, { onRoom, onPresence, onRefusal }, signal);
+  const listeners = { onRoom, onPresence, onRefusal, onWentBack };
+  if (!view.isClosed) followRoom(room.id, listeners, signal);
   return { title: wording.title(view), content };
+}
+
+function onWentBack() {
+  warn("The server has gone back to an earlier copy of its games, so the latest moves are undone.");
+  refresh();
 }

@@ -54,12 +54,17 @@ impl Table {
             self.cut_off = true;
             return;
         };
-        self.cut_off = false;
+        let has_resumed = std::mem::take(&mut self.cut_off);
         self.presence = news.presence.or(self.presence);
         self.server_time =
             news.server_time.and_then(|time| Some((time.try_into().ok()?, Instant::now())));
-        if let Some(room) = news.room {
-            self.on_room(room);
+        match news.room {
+            // The server may have been restored from a backup meanwhile.
+            Some(room) if has_resumed && room.version < self.room.version => {
+                (self.room, self.confirming) = (room, None);
+            }
+            Some(room) => self.on_room(room),
+            None => {}
         }
     }
 
