@@ -16,6 +16,7 @@ pub mod message;
 mod remote;
 mod secret;
 mod settings;
+mod socket;
 mod token;
 
 use std::convert::Infallible;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hyper::body::Incoming;
 use hyper_util::{
-    rt::{TokioExecutor, TokioIo, TokioTimer},
+    rt::{TokioExecutor, TokioTimer},
     server::conn::auto::Builder,
     service::TowerToHyperService,
 };
@@ -13,12 +13,10 @@ use tokio_util::task::TaskTracker;
 use tonic::body::Body;
 use tower::ServiceExt;
 
-use crate::{Handler, Shutdown};
+use crate::{Handler, Shutdown, socket::Socket};
 
 /// A peer that has vanished is dropped within twice this, which frees its spectator's place.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
-#[cfg(target_os = "linux")]
-const UNACKNOWLEDGED: Duration = Duration::from_secs(30);
 /// How long calls under way may take after shutdown begins.
 const GRACE: Duration = Duration::from_secs(3);
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
@@ -51,9 +49,7 @@ pub async fn serve(listener: TcpListener, handler: Handler, shutdown: Shutdown) 
 }
 
 async fn serve_connection(socket: TcpStream, handler: Handler, shutdown: Shutdown) {
-    if tune(&socket).is_err() {
-        return;
-    }
+    let Ok(socket) = Socket::new(socket) else { return };
     let mut builder = Builder::new(TokioExecutor::new());
     builder.http1().timer(TokioTimer::new());
     builder
@@ -64,8 +60,7 @@ async fn serve_connection(socket: TcpStream, handler: Handler, shutdown: Shutdow
         // The default of 200 is too few for a gateway or a bot that watches many rooms.
         .max_concurrent_streams(None);
     let service = handler.map_request(|request: http::Request<Incoming>| request.map(Body::new));
-    let connection =
-        builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(service));
+    let connection = builder.serve_connection(socket, TowerToHyperService::new(service));
     tokio::pin!(connection);
     let ended = tokio::select! {
         ended = connection.as_mut() => ended,
@@ -77,12 +72,4 @@ async fn serve_connection(socket: TcpStream, handler: Handler, shutdown: Shutdow
     if let Err(error) = ended {
         tracing::debug!("a connection ended badly: {error}");
     }
-}
-
-fn tune(socket: &TcpStream) -> std::io::Result<()> {
-    // HTTP/1.1 has no pings. There, a vanished peer shows as a heartbeat that is never acknowledged,
-    // which TCP would otherwise send again for a quarter of an hour.
-    #[cfg(target_os = "linux")]
-    socket2::SockRef::from(socket).set_tcp_user_timeout(Some(UNACKNOWLEDGED))?;
-    socket.set_nodelay(true)
 }

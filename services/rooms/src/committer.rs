@@ -73,6 +73,8 @@ impl Committer {
                 Some(_) => self.commit(&mut batch).await,
                 None => break,
             }
+            // The calls that have arrived meanwhile get to join the next batch.
+            tokio::task::yield_now().await;
         }
         self.jobs.close();
         while self.jobs.recv_many(&mut batch, LARGEST_BATCH).await > 0 {

@@ -15,17 +15,21 @@ use bytes::Bytes;
 use http::{HeaderValue, Uri, header::CONTENT_TYPE};
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
-use tokio::time::{sleep, timeout};
+use tokio::{
+    net::TcpStream,
+    time::{sleep, timeout},
+};
 use tonic::{
     body::Body,
     transport::{self, Channel, ClientTlsConfig, Endpoint},
 };
-use tower::ServiceExt;
+use tower::{ServiceExt, service_fn};
 
 use super::{Key, Roster};
 use crate::{
     Request, Response, frame,
     identity::{KEY, KEY_REFUSED, SERVICE},
+    socket::Socket,
 };
 
 /// Together these are how long a frozen replica goes unnoticed. A dead one is noticed at once.
@@ -87,12 +91,14 @@ impl Replica {
         roster: Roster,
     ) -> Result<Self, transport::Error> {
         let endpoint = endpoint(url, address)?;
+        let connector =
+            service_fn(move |_| async move { Socket::new(TcpStream::connect(address).await?) });
         Ok(Self {
             service,
             title: format!("{service} at {address}"),
             key: Key::of(address.to_string().as_bytes()),
-            calls: endpoint.connect_lazy(),
-            streams: endpoint.connect_lazy(),
+            calls: endpoint.connect_with_connector_lazy(connector),
+            streams: endpoint.connect_with_connector_lazy(connector),
             is_up: AtomicBool::new(false),
             logged: Mutex::default(),
             roster,

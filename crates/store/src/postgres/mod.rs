@@ -3,10 +3,12 @@
 mod start;
 mod url;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use sqlx::{
     AssertSqlSafe, Connection, Executor, PgConnection, PgPool,
+    pool::PoolConnection,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 use tokio::time::timeout;
@@ -42,6 +44,8 @@ const SESSION: &str = "
 pub struct Postgres {
     readers: PgPool,
     writers: PgPool,
+    /// With when it was last used.
+    kept_writer: Mutex<Option<(PoolConnection<sqlx::Postgres>, Instant)>>,
 }
 
 impl Postgres {
@@ -52,7 +56,7 @@ impl Postgres {
             options = options.application_name(&format!("noughts {}", schema.service));
         }
         let pool = |size| pool(options.clone(), schema.postgres_name(), size);
-        Ok(Self { readers: pool(READERS), writers: pool(WRITERS) })
+        Ok(Self { readers: pool(READERS), writers: pool(WRITERS), kept_writer: Mutex::default() })
     }
 
     /// Use it [`in_time`].
@@ -65,8 +69,27 @@ impl Postgres {
         &self.writers
     }
 
+    /// The connection that was [kept](Self::keep_writer), if that was just now, or else one of the
+    /// writers. Use it [`in_time`].
+    ///
+    /// # Errors
+    /// If no connection can be had.
+    pub async fn take_writer(&self) -> sqlx::Result<PoolConnection<sqlx::Postgres>> {
+        let kept = self.kept_writer.lock().take().filter(|(_, used)| used.elapsed() < TRUSTED_IDLE);
+        match kept {
+            Some((connection, _)) => Ok(connection),
+            None => self.writers.acquire().await,
+        }
+    }
+
+    /// For a connection that has just worked. Giving it back to the pool costs two round trips.
+    pub fn keep_writer(&self, connection: PoolConnection<sqlx::Postgres>) {
+        *self.kept_writer.lock() = Some((connection, Instant::now()));
+    }
+
     /// Says goodbye, if the server is there to hear it.
     pub(crate) async fn close(&self) {
+        self.kept_writer.lock().take();
         let closing = async { tokio::join!(self.readers.close(), self.writers.close()) };
         let _ = timeout(Duration::from_secs(1), closing).await;
     }

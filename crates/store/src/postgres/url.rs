@@ -41,11 +41,14 @@ impl FromStr for PostgresUrl {
                 "that is not a PostgreSQL URL; write one like postgres://user:password@host/database, \
                  with any / # ? or % in the password percent-encoded",
             )?;
-        // It is not named, since it could be the rest of a password with a `?` in it.
-        if url.query_pairs().any(|(name, _)| !PARAMETERS.contains(&&*name)) {
-            return Err("a parameter is not supported; use only sslmode, sslrootcert, sslcert, \
+        if let Some((name, _)) = url.query_pairs().find(|(name, _)| !PARAMETERS.contains(&&**name))
+        {
+            // It could be the rest of a password with a `?` in it.
+            let name = if url.query().unwrap_or_default().contains('@') { "…" } else { &name };
+            return Err(format!(
+                "the parameter {name:?} is not supported; use only sslmode, sslrootcert, sslcert, \
                  sslkey, host, port, dbname, user, password, application_name and options"
-                .into());
+            ));
         }
         let options = PgConnectOptions::from_url(&url).map_err(|error| match error {
             sqlx::Error::Configuration(cause) => format!("{cause}; correct the URL"),

@@ -70,7 +70,7 @@ impl Store {
     pub(crate) async fn write(&self, batch: &[&Write]) -> Result<Vec<Outcome>, BatchError> {
         match &self.database {
             Database::Sqlite(database) => sqlite::write(&mut *database.writer().await, batch).await,
-            Database::Postgres(database) => postgres::write(database.writers(), batch).await,
+            Database::Postgres(database) => postgres::write(database, batch).await,
         }
     }
 

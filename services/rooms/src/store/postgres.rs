@@ -6,8 +6,8 @@
 use std::collections::{HashMap, HashSet};
 
 use noughts_proto::RoomId;
-use noughts_store::{StoreError, in_time};
-use sqlx::{PgConnection, PgExecutor, PgPool};
+use noughts_store::{Postgres, StoreError, in_time};
+use sqlx::{Connection, PgConnection};
 
 use super::{BatchError, MOST_OPEN_ROOMS, Outcome, format, room_id};
 use crate::record::{Basis, Schedule, Write};
@@ -21,17 +21,22 @@ pub(super) const LEASE: &str = "
     ))
     RETURNING id, version";
 
-pub(super) async fn write(pool: &PgPool, batch: &[&Write]) -> Result<Vec<Outcome>, BatchError> {
+pub(super) async fn write(
+    database: &Postgres,
+    batch: &[&Write],
+) -> Result<Vec<Outcome>, BatchError> {
     let writing = async {
         let mut outcomes = vec![Outcome::Stored; batch.len()];
+        let mut connection = database.take_writer().await?;
         if batch.iter().all(|write| write.newcomer.is_none()) {
-            store(pool, batch, &mut outcomes).await?;
+            store(&mut connection, batch, &mut outcomes).await?;
         } else {
-            let mut transaction = pool.begin().await?;
+            let mut transaction = connection.begin().await?;
             check_newcomers(&mut transaction, batch, &mut outcomes).await?;
-            store(&mut *transaction, batch, &mut outcomes).await?;
+            store(&mut transaction, batch, &mut outcomes).await?;
             transaction.commit().await?;
         }
+        database.keep_writer(connection);
         Ok::<_, StoreError>(outcomes)
     };
     in_time(writing).await.map_err(|error| {
@@ -103,7 +108,7 @@ async fn check_newcomers(
 
 /// Stores the writes whose outcome so far is `Stored`, and marks those that turn out to conflict.
 async fn store(
-    executor: impl PgExecutor<'_>,
+    connection: &mut PgConnection,
     batch: &[&Write],
     outcomes: &mut [Outcome],
 ) -> sqlx::Result<()> {
@@ -136,7 +141,7 @@ async fn store(
         .bind(column(&writes, |write| closed_player(write, 0)))
         .bind(column(&writes, |write| closed_player(write, 1)))
         .bind(format::FORMAT)
-        .fetch_all(executor)
+        .fetch_all(connection)
         .await?;
 
     if stored.len() < writes.len() {
