@@ -2,7 +2,7 @@
 # Installs what scripts/test needs, or says what it cannot. Sourced from the project's root.
 
 TOOLS=$(realpath -m "${CARGO_TARGET_DIR:-target}")/tools
-PATH=$PWD/node_modules/.bin:$TOOLS/python/bin:$PATH:/usr/sbin
+PATH=$PWD/node_modules/.bin:$TOOLS/python/bin:$PATH:/usr/sbin:$TOOLS/prometheus/usr/bin
 
 has() { command -v "$1" >/dev/null; }
 step() { printf '\n== %s\n' "$*"; }
@@ -11,17 +11,26 @@ fail() {
   exit 1
 }
 
-apt_install() {
+apt_get() {
   local as_root=()
   has apt-get || return 1
   if [ "$(id -u)" != 0 ]; then
     has sudo || return 1
     as_root=(sudo)
   fi
-  step "installing $*"
-  "${as_root[@]}" apt-get update -qq &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
 }
+
+apt_install() {
+  step "installing $*"
+  apt_get update && apt_get install -y --no-install-recommends "$@" >/dev/null
+}
+
+# Unpacks a package's files under $TOOLS/FOLDER, and runs none of its scripts.
+apt_unpack() (
+  mkdir -p "$TOOLS/$1" && cd "$TOOLS/$1" && apt-get -qq download "$2" &&
+    dpkg-deb --extract "$2"_*.deb . && rm "$2"_*.deb
+)
 
 install_system_packages() {
   local pair packages=()
@@ -36,6 +45,15 @@ install_system_packages() {
   [[ ${packages[*]} != *chromium* ]] || packages+=(fonts-dejavu-core)
   [ ${#packages[@]} = 0 ] || apt_install "${packages[@]}" ||
     fail "these cannot be installed from here; install your system's packages for: ${packages[*]}"
+}
+
+# Installing the package would start a server that listens on every address.
+install_prometheus() {
+  has prometheus && has promtool && return
+  step "unpacking prometheus"
+  # Later releases of Debian have promtool in a package of its own.
+  { apt_get update && apt_unpack prometheus prometheus && { has promtool || apt_unpack prometheus promtool; }; } ||
+    fail "prometheus and promtool cannot be fetched from here; put them on your path"
 }
 
 install_rust_components() {
@@ -72,6 +90,7 @@ install_python_packages() {
 install_tools() {
   [ "$(uname)" = Linux ] || fail "the tests need Linux, for its loopback range and prlimit; use a container"
   install_system_packages
+  install_prometheus
   install_rust_components
   install_node_packages
   install_python_packages

@@ -29,8 +29,8 @@ function startNats(test) {
   return `nats://${host}:14222`;
 }
 
-/** Each service's two servers, by its name. */
-export async function startReplicas(test) {
+/** Each service's two servers, by its name. `moreFlags` gives any flags of a server's own. */
+export async function startReplicas(test, moreFlags = () => []) {
   const names = ["opponent", "rooms", "matchmaking", "gateway"];
   const replicas = Object.fromEntries(names.map((name) => [name, [new Server(), new Server()]]));
   const everyServer = Object.values(replicas).flat();
@@ -43,7 +43,9 @@ export async function startReplicas(test) {
   ];
   for (const name of names) {
     for (const server of replicas[name]) {
-      await Object.assign(server, { flags: [name, ...flags], logLevel: "error" }).revive();
+      server.flags = [name, ...flags, ...moreFlags(server)];
+      server.logLevel = "error";
+      await server.revive();
     }
   }
   return replicas;

@@ -11,7 +11,7 @@ import { createInterface } from "node:readline";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
-const BINARY = process.env.NOUGHTS_BIN ?? join(TARGET, "debug/noughts");
+export const BINARY = process.env.NOUGHTS_BIN ?? join(TARGET, "debug/noughts");
 
 /** A loopback address of one's own, so that nothing else takes a port during a restart. */
 export const ownAddress = () => [127, ...[0, 0, 0].map(() => randomInt(1, 255))].join(".");
