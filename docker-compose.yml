@@ -1,4 +1,5 @@
-# `docker compose up`, and play at http://127.0.0.1:8080. docs/deploy.md has the rest.
+# `docker compose up`, and play at http://127.0.0.1:8080. The dashboards are at
+# http://127.0.0.1:3000. docs/deploy.md has the rest.
 
 x-noughts: &noughts
   build: .
@@ -12,6 +13,12 @@ x-noughts: &noughts
     NOUGHTS_ROOMS: http://rooms-1:8080,http://rooms-2:8080
     NOUGHTS_MATCHMAKING: http://matchmaking:8080
     NOUGHTS_OPPONENT: http://opponent:8080
+    NOUGHTS_METRICS_LISTEN: 0.0.0.0:9464
+    NOUGHTS_LOG_FORMAT: json
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: http://jaeger:4318/v1/traces
+    # Every call is traced. Under real load, lower the share: OTEL_TRACES_SAMPLER_ARG=0.01.
+    OTEL_TRACES_SAMPLER: ${OTEL_TRACES_SAMPLER:-parentbased_traceidratio}
+    OTEL_TRACES_SAMPLER_ARG: ${OTEL_TRACES_SAMPLER_ARG:-1}
   volumes:
     - noughts-secrets:/run/noughts-secrets:ro
   # Each service waits for whatever else it needs.
@@ -82,7 +89,59 @@ services:
   matchmaking: { <<: *noughts, command: [serve, matchmaking] }
   opponent: { <<: *noughts, command: [serve, opponent] }
 
+  # These three ask for no password, so only this machine may reach them. Play needs none of them.
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:9090:9090"
+    volumes:
+      - ./deploy/prometheus:/etc/prometheus:ro
+      - prometheus-data:/prometheus
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+      interval: 5s
+      start_period: 1m
+
+  # It keeps the latest 100,000 traces, in memory.
+  jaeger:
+    image: jaegertracing/jaeger:2.11.0
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:16686:16686"
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:13133/status"]
+      interval: 5s
+      start_period: 1m
+
+  grafana:
+    image: grafana/grafana:12.2.1
+    restart: unless-stopped
+    environment:
+      # Anyone may look, and there is no account to sign in to.
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_ANONYMOUS_ORG_ROLE: Viewer
+      GF_AUTH_BASIC_ENABLED: "false"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/health.json
+    ports:
+      - "127.0.0.1:3000:3000"
+    volumes:
+      - ./deploy/grafana/provisioning/datasources:/etc/grafana/provisioning/datasources:ro
+      - ./deploy/grafana/provisioning/dashboards:/etc/grafana/provisioning/dashboards:ro
+      - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana-data:/var/lib/grafana
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+      interval: 5s
+      start_period: 1m
+
 volumes:
   noughts-secrets:
   postgres-secret:
   postgres-data:
+  prometheus-data:
+  grafana-data:

@@ -15,6 +15,8 @@ use yaml_rust2::{Yaml, YamlLoader};
 use crate::harness::*;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+/// These are not started: `tests/monitoring` tries what can be tried of them.
+const MONITORING: [&str; 3] = ["grafana", "jaeger", "prometheus"];
 const DOCKERS_DNS: &str = "127.0.0.11:53";
 
 struct Project {
@@ -40,6 +42,7 @@ impl Project {
     /// Compose itself checks the file, and expands its anchors and variables.
     fn read() -> Self {
         let mut compose = Command::new(program("docker-compose"));
+        compose.env_remove("OTEL_TRACES_SAMPLER").env_remove("OTEL_TRACES_SAMPLER_ARG");
         compose.env_remove("NOUGHTS_PUBLIC_URL").env_remove("PUBLISH_AT").current_dir(ROOT);
         let file = YamlLoader::load_from_str(&output_of(compose.arg("config"))).unwrap().remove(0);
         let services: BTreeMap<String, _> = (file["services"].as_hash().unwrap().iter())
@@ -55,7 +58,7 @@ impl Project {
     fn translate(&self, name: &str, text: &str) -> String {
         let (service, address) = &self.services[name];
         let mut text = text.replace(DOCKERS_DNS, "DOCKERS_DNS");
-        for port in ["8080", "5432", "4222", "8222"] {
+        for port in ["8080", "5432", "4222", "8222", "9464", "4318"] {
             for (host, (_, address)) in &self.services {
                 text = text.replace(&format!("{host}:{port}"), &format!("{address}:{port}"));
             }
@@ -140,11 +143,17 @@ impl Project {
 }
 
 #[test]
-fn only_the_proxy_is_published_and_each_deployment_makes_its_own_secrets_once() {
+fn ports_are_published_on_loopback_only_and_each_deployment_makes_its_own_secrets_once() {
     let project = Project::read();
     let published =
         project.services.iter().filter(|(_, (service, _))| !service["ports"].is_badvalue());
-    assert_eq!(Vec::from_iter(published.map(|(name, _)| name)), ["proxy"]);
+    let published = published.map(|(name, (service, _))| {
+        for port in service["ports"].as_vec().unwrap() {
+            assert!(format!("{port:?}").contains("127.0.0.1"), "{name}: {port:?}");
+        }
+        name
+    });
+    assert_eq!(Vec::from_iter(published), ["grafana", "jaeger", "prometheus", "proxy"]);
 
     let secrets = project.make_secrets();
     assert_eq!(project.make_secrets(), secrets);
@@ -156,8 +165,9 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
     in_time(async {
         let project = Project::read();
         project.make_secrets();
-        let names =
-            project.services.keys().map(String::as_str).filter(|&name| name != "make-secrets");
+        let collector = Collector::at(&project.translate("jaeger", "0.0.0.0:4318")).await;
+        let names = project.services.keys().map(String::as_str);
+        let names = names.filter(|name| *name != "make-secrets" && !MONITORING.contains(name));
         let start = |name| (name, Process::spawn(&mut project.main_command(name)));
         let mut running: BTreeMap<_, _> =
             names.clone().filter(|&it| it != "postgres").map(start).collect();
@@ -185,6 +195,9 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
         table.x.make_move(&room, 4).await.unwrap();
         let mut watch = table.x.watch_room(&room.id, None);
         while next_news(&mut watch).await.room.is_none_or(|room| game(&room).moves.len() < 2) {}
+        collector.span(|span| span.name == "computer move").await;
+        let metrics = http_get(&project.translate("opponent", "http://0.0.0.0:9464/metrics"));
+        assert!(metrics.contains("noughts_opponent_think_duration_seconds"), "{metrics}");
     })
     .await;
 }

@@ -31,6 +31,8 @@ macro_rules! in_layouts {
     };
 }
 
+mod admin;
+mod backup;
 mod bench;
 mod client;
 mod compose;
@@ -42,6 +44,7 @@ mod faults;
 mod gateway;
 mod harness;
 mod inbox;
+mod metrics;
 mod outages;
 mod playing;
 mod postgres;
@@ -49,4 +52,5 @@ mod replicas;
 mod seating;
 mod settings;
 mod terminal;
+mod traces;
 mod watching;

@@ -70,7 +70,7 @@ async fn every_event_comes_once_and_in_order_until_the_room_closes(layout: Layou
         (6, 1, Kind::RematchOffered(RematchOffered { mark: by_x })),
         (7, 1, Kind::RematchWithdrawn(RematchWithdrawn { mark: by_x })),
         (8, 1, Kind::RematchDeclined(RematchDeclined { mark: by_o })),
-        (9, 1, Kind::RoomClosed(RoomClosed { mark: by_o })),
+        (9, 1, Kind::RoomClosed(RoomClosed { mark: by_o, by_operator: false })),
     ];
     let events = events_to_the_end(&mut stream).await.into_iter();
     assert_eq!(

@@ -21,6 +21,8 @@ fn main() -> Result<()> {
 
     let all = compile(&[PUBLIC, INTERNAL])?;
     fs::write(out.join("room_id_field.rs"), room_id_field(&all)?)?;
+    fs::write(out.join("method_name.rs"), method_name(&all)?)?;
+    fs::write(out.join("all.binpb"), all.encode_file_descriptor_set())?;
 
     let generator = || tonic_prost_build::configure().build_transport(false);
     let clients = generator().build_server(false).codec_path("crate::codec::ClientCodec");
@@ -82,6 +84,22 @@ fn room_id_field(all: &Compiler) -> Result<String> {
     Ok(format!(
         "fn room_id_field(path: &str) -> Option<u32> {{ match path {{ {arms} _ => None }} }}"
     ))
+}
+
+/// The source of an expression that turns `path` into its method's name.
+fn method_name(all: &Compiler) -> Result<String> {
+    let mut arms = String::new();
+    for service in all.descriptor_pool().services() {
+        for method in service.methods() {
+            writeln!(
+                arms,
+                "\"/{0}/{1}\" => Some(\"{0}/{1}\"),",
+                service.full_name(),
+                method.name()
+            )?;
+        }
+    }
+    Ok(format!("match path {{ {arms} _ => None }}"))
 }
 
 /// Clients and servers are generated apart, because each has its own codec.

@@ -1,6 +1,7 @@
 //! Starts servers, and calls them.
 
 mod caller;
+mod collector;
 mod hosts;
 mod nats;
 mod process;
@@ -11,6 +12,7 @@ mod terminal;
 use std::{fmt::Debug, process::Command, time::Duration};
 
 pub(crate) use caller::{Caller, Table};
+pub(crate) use collector::{Collector, Span};
 pub(crate) use hosts::Hosts;
 pub(crate) use nats::Nats;
 pub(crate) use noughts_client::{SeatChoice, v1::*};

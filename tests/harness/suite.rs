@@ -13,7 +13,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{Caller, Nats, Process, Table, fresh_database, noughts, own_address};
+use super::{Caller, Nats, Process, Table, fresh_database, http_get, noughts, own_address};
 
 pub(crate) const SECRET: &str = "a-secret-for-tests-of-more-than-32-characters";
 
@@ -47,6 +47,7 @@ pub(crate) struct Suite {
     pub variables: Vec<(String, String)>,
     pub database_url: Option<String>,
     pub nats: Option<Nats>,
+    pub has_metrics: bool,
     /// Whether each gateway is told only of the rooms replica with its own number.
     gateways_disagree: bool,
     /// How far the servers' clock is ahead; none if it is the real one.
@@ -84,6 +85,7 @@ impl Suite {
             variables: Vec::new(),
             database_url: None,
             nats: (layout == Layout::Replicas).then(Nats::start),
+            has_metrics: false,
             gateways_disagree: false,
             skipped: None,
             callers: AtomicUsize::new(0),
@@ -102,6 +104,18 @@ impl Suite {
     pub(crate) fn url_of_replica(&self, service: &str, replica: usize) -> String {
         let port = FIRST_PORT + SERVICES.iter().position(|&it| it == service).unwrap();
         format!("http://{}:{port}", self.addresses[replica])
+    }
+
+    /// Where a process serves its metrics, if [`has_metrics`](Self::has_metrics) is set.
+    fn metrics_address(&self, service: &str, replica: usize) -> String {
+        self.url_of_replica(service, replica).replace("http://", "").replace(":180", ":190")
+    }
+
+    /// What Prometheus would read from every process.
+    pub(crate) fn metrics(&self) -> String {
+        let addresses =
+            self.processes.keys().map(|&(service, replica)| self.metrics_address(service, replica));
+        addresses.map(|address| http_get(&format!("http://{address}/metrics")) + "\n").collect()
     }
 
     fn replicas(&self) -> Range<usize> {
@@ -190,6 +204,9 @@ impl Suite {
         }
         command.envs(self.database_url.iter().map(|url| ("NOUGHTS_DATABASE_URL", url)));
         command.envs(self.nats.iter().map(|nats| ("NOUGHTS_NATS", nats.url())));
+        if self.has_metrics {
+            command.env("NOUGHTS_METRICS_LISTEN", self.metrics_address(service, replica));
+        }
         if self.gateways_disagree && service == "gateway" {
             command.env("NOUGHTS_ROOMS", self.url_of_replica("rooms", replica));
         }
@@ -199,6 +216,18 @@ impl Suite {
         }
         command.args(&self.flags).envs(self.variables.iter().cloned());
         command
+    }
+
+    /// Another of the binary's commands, with the servers' own settings.
+    pub(crate) fn tool(&mut self, arguments: &[&str]) -> Command {
+        let (server, mut command) = (self.command("gateway", 0), noughts(self.folder.path()));
+        command.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.args(arguments);
+        command
+    }
+
+    pub(crate) fn set_variables(&mut self, variables: &[(&str, &str)]) {
+        self.variables.extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
     }
 
     /// Puts the servers' clock forward, whether or not they are running.

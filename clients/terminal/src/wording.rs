@@ -78,6 +78,9 @@ impl<'a> View<'a> {
 
     fn closing(self) -> String {
         match self.room.last_event.as_ref().and_then(|event| event.kind.as_ref()) {
+            Some(Kind::RoomClosed(closed)) if closed.by_operator => {
+                "Whoever runs this server closed the room.".into()
+            }
             Some(Kind::RoomClosed(closed)) if closed.mark() == Mark::Unspecified => {
                 "The room closed, since nobody played for too long.".into()
             }

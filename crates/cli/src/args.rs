@@ -1,7 +1,9 @@
 //! The command line.
 
+use std::path::PathBuf;
+
 use clap::{
-    Args, Parser, Subcommand, ValueEnum,
+    Arg, Args, Parser, Subcommand, ValueEnum,
     error::{ContextKind, ErrorKind},
     value_parser,
 };
@@ -35,6 +37,40 @@ pub(crate) enum Command {
     Bench(BenchFlags),
     /// Copy a stopped server's --data-dir into the empty PostgreSQL at --database-url
     Copy(Box<SettingFlags>),
+    /// Look at a running server's rooms, or close one
+    Admin(Box<AdminFlags>),
+    /// Copy a running server's --data-dir, with its secret, and verify the copy
+    Backup(Box<BackupFlags>),
+}
+
+#[derive(Args)]
+#[command(mut_args = showing(&["json", "admin_listen", "rooms", "matchmaking"]))]
+pub(crate) struct AdminFlags {
+    #[command(subcommand)]
+    pub action: noughts_admin::Action,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+}
+
+#[derive(Args)]
+#[command(mut_args = showing(&[]))]
+pub(crate) struct BackupFlags {
+    /// A new folder. To restore, serve with it as --data-dir
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+}
+
+/// Every setting is accepted, anywhere on the line, but the help has only those that matter.
+fn showing(wanted: &'static [&str]) -> impl Fn(Arg) -> Arg {
+    move |arg| {
+        let mut shown = wanted.iter().chain(&["config", "data_dir", "secret"]);
+        let is_shown = shown.any(|&id| arg.get_id() == id);
+        if arg.is_positional() { arg } else { arg.global(true).hide(!is_shown) }
+    }
 }
 
 #[derive(Args)]

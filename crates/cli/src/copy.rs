@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use noughts_store::Progress;
 
-use crate::{config::Config, kept_secret, process};
+use crate::{config::Config, kept_secret};
 
 pub(crate) async fn run(config: Config) -> Result<()> {
-    process::start_logging();
+    noughts_telemetry::start_logging(config.log_format);
     let target = (config.database_url.as_ref())
         .context("there is nowhere to copy to; give an empty database with --database-url")?;
 

@@ -11,6 +11,10 @@ use noughts_service::Secrets;
 use noughts_store::{OpenError, create_folder, has_been_used, sync_folder};
 use tempfile::NamedTempFile;
 
+use crate::config::Config;
+
+const MEND: &str = "restore it from a backup, or give the secret with --secret";
+
 pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
     data_dir.join("secret")
 }
@@ -20,20 +24,39 @@ pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
 pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
     create_folder(data_dir)?;
     let path = path_in(data_dir);
-    let (shown, mend) =
-        (path.display(), "restore it from a backup, or give the secret with --secret");
+    let shown = path.display();
     if !path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
         if has_been_used(data_dir) {
-            bail!("{shown} is missing, and a new secret would lock every player out; {mend}");
+            bail!("{shown} is missing, and a new secret would lock every player out; {MEND}");
         }
-        create(data_dir, &path).map_err(|error| OpenError::from_io(data_dir, &error))?;
+        create(data_dir, &Secrets::generate())
+            .map_err(|error| OpenError::from_io(data_dir, &error))?;
     }
-    let bytes = fs::read(&path)
+    read(&path)
+}
+
+/// The secrets that a server with these settings has. It makes none.
+pub(crate) fn of_a_running_server(config: &Config) -> Result<Secrets> {
+    match (&config.secrets, path_in(&config.data_dir)) {
+        (Some(given), _) => Ok(given.clone()),
+        (None, path) if matches!(path.try_exists(), Ok(false)) => {
+            bail!(
+                "there is no {}; give the server's --data-dir, --secret or --config",
+                path.display()
+            )
+        }
+        (None, path) => read(&path),
+    }
+}
+
+fn read(path: &Path) -> Result<Secrets> {
+    let shown = path.display();
+    let bytes = fs::read(path)
         .map_err(|error| anyhow!("cannot read {shown}: {error}; make it readable"))?;
     let text = str::from_utf8(&bytes).ok().map(|text| text.trim_start_matches('\u{feff}'));
     text.filter(|text| !text.contains('\0'))
         .and_then(|text| text.parse().ok())
-        .ok_or_else(|| anyhow!("{shown} is damaged; {mend}"))
+        .ok_or_else(|| anyhow!("{shown} is damaged; {MEND}"))
 }
 
 /// Leaving the kept secret out is how it is retired, but more often it has been forgotten.
@@ -50,11 +73,11 @@ pub(crate) fn warn_if_left_out(data_dir: &Path, given: &Secrets) {
 }
 
 /// The file appears whole or not at all, readable only by its owner.
-fn create(folder: &Path, path: &Path) -> io::Result<()> {
+pub(crate) fn create(folder: &Path, text: &str) -> io::Result<()> {
     let mut draft = NamedTempFile::new_in(folder)?;
-    writeln!(draft, "{}", Secrets::generate())?;
+    writeln!(draft, "{text}")?;
     draft.as_file().sync_all()?;
-    match draft.persist_noclobber(path) {
+    match draft.persist_noclobber(path_in(folder)) {
         Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error),
         _ => sync_folder(folder),
     }

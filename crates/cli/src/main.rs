@@ -1,6 +1,8 @@
 //! The `noughts` binary: settings and wiring only.
 
+mod admin;
 mod args;
+mod backup;
 mod config;
 mod copy;
 mod kept_secret;
@@ -45,6 +47,10 @@ async fn run(command: Command) -> Result<()> {
         }
         Command::Bench(flags) => bench(flags).await,
         Command::Copy(flags) => copy::run(flags.resolve()?).await,
+        Command::Admin(flags) => {
+            admin::run(flags.settings.resolve()?, flags.action, flags.json).await
+        }
+        Command::Backup(flags) => backup::run(flags.settings.resolve()?, &flags.folder).await,
     }
 }
 

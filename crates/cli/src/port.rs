@@ -20,7 +20,7 @@ pub(crate) struct Port {
 }
 
 impl Port {
-    pub(crate) fn bind(address: SocketAddr, shutdown: Shutdown) -> Result<Self> {
+    pub(crate) fn bind(flag: &str, address: SocketAddr, shutdown: Shutdown) -> Result<Self> {
         let listen = || {
             let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
             // Lets a restart take the port at once. On Windows it would let two servers share it.
@@ -30,9 +30,9 @@ impl Port {
         };
         let listener = listen().map_err(|error: io::Error| match error.kind() {
             ErrorKind::AddrInUse => {
-                anyhow!("{address} is in use; stop the program that has it, or choose another port with --listen")
+                anyhow!("{address} is in use; stop the program that has it, or choose another port with --{flag}")
             }
-            _ => anyhow!("cannot listen on {address}: {error}; choose another address with --listen"),
+            _ => anyhow!("cannot listen on {address}: {error}; choose another address with --{flag}"),
         })?;
         Ok(Self { url: format!("http://{}", listener.local_addr()?), listener, shutdown })
     }

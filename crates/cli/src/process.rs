@@ -1,24 +1,8 @@
-//! What a server asks of the process that it runs in: logs, signals and open files.
+//! What a server asks of the process that it runs in: signals and open files.
 
-use std::io::{self, IsTerminal};
+use std::io;
 
 use noughts_service::Shutdown;
-use tracing::Level;
-use tracing_subscriber::{filter::Targets, fmt, prelude::*};
-
-/// Logs to standard error. `RUST_LOG` sets the levels.
-pub(crate) fn start_logging() {
-    let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
-    // The libraries' warnings come for each broken connection, and repeat what is said here once.
-    let usual = || Targets::new().with_default(Level::ERROR).with_target("noughts", Level::INFO);
-    let output = fmt::layer()
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .with_target(false)
-        // Reporting that a log's disk is full would panic.
-        .log_internal_errors(false);
-    tracing_subscriber::registry().with(chosen.unwrap_or_else(usual)).with(output).init();
-}
 
 /// Cancelled by SIGTERM or Ctrl-C.
 pub(crate) fn shutdown_on_signal() -> io::Result<Shutdown> {

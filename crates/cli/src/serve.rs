@@ -1,48 +1,69 @@
 //! Wires the services together, in one process or one to a process.
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use http::Uri;
 use noughts_gateway::Backends;
 use noughts_matchmaking::Service as Matchmaking;
 use noughts_rooms::Service as Rooms;
 use noughts_service::{Link, Secrets, Settings};
+use noughts_telemetry::{Telemetry, start_logging};
 use tokio::try_join;
 
-use crate::{args::Service, config::Config, kept_secret, port::Port, process};
+use crate::{admin, args::Service, config::Config, kept_secret, port::Port, process};
 
 pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> {
-    process::start_logging();
+    start_logging(config.log_format);
     process::allow_many_connections();
     let shutdown = process::shutdown_on_signal().context("cannot listen for signals")?;
     // Before any file is touched, so that a port in use leaves no data folder behind.
-    let port = Port::bind(config.listen, shutdown)?;
-    match service {
-        None => serve_all(port, &config).await,
-        Some(service) => serve_one(service, port, &config).await,
+    let bind = |flag, address| Port::bind(flag, address, shutdown.clone());
+    let port = bind("listen", config.listen)?;
+    let metrics_port =
+        config.metrics_listen.map(|address| bind("metrics-listen", address)).transpose()?;
+    let admin_listen = config.admin_listen.filter(|_| service.is_none());
+    let admin_port = admin_listen.map(|address| bind("admin-listen", address)).transpose()?;
+
+    let name = service.and_then(|service| service.to_possible_value());
+    let name = name.map_or("noughts".into(), |name| format!("noughts-{}", name.get_name()));
+    let telemetry = Telemetry::start(&name, metrics_port.is_some())?;
+    if let Some(port) = metrics_port {
+        tracing::info!("metrics are at {}/metrics", port.url);
+        tokio::spawn(port.serve(telemetry.scrape_handler()));
     }
+    let served = match service {
+        None => serve_all(port, admin_port, &config).await,
+        Some(service) => serve_one(service, port, &config).await,
+    };
+    telemetry.stop().await;
+    served
 }
 
-async fn serve_all(port: Port, config: &Config) -> Result<()> {
+async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Result<()> {
     let secrets = match (&config.secrets, &config.database_url) {
         (None, None) => kept_secret::load(&config.data_dir)?,
         _ => given_secrets(config, "servers on PostgreSQL")?,
     };
     let (settings, location) = (settings(config, secrets, &port.url), config.location());
-    let link = |handler| Link::in_process(handler, &settings.secrets);
+    let link = |name, handler| Link::in_process(name, handler, &settings.secrets);
 
-    let opponent = link(noughts_opponent::start(&settings));
+    let opponent = link("opponent", noughts_opponent::start(&settings));
     let starting = async {
         let rooms =
             Rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone()).await?;
-        let matchmaking =
-            Matchmaking::start(&settings, &location, link(rooms.handler()), opponent.clone())
-                .await?;
+        let matchmaking = Matchmaking::start(
+            &settings,
+            &location,
+            link("rooms", rooms.handler()),
+            opponent.clone(),
+        )
+        .await?;
         Ok((rooms, matchmaking))
     };
     let Some((rooms, matchmaking)) = port.unless_stopped(starting).await? else { return Ok(()) };
     let backends = Backends {
-        rooms: link(rooms.handler()),
-        matchmaking: link(matchmaking.handler()),
+        rooms: link("rooms", rooms.handler()),
+        matchmaking: link("matchmaking", matchmaking.handler()),
         opponent,
     };
     let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
@@ -50,7 +71,12 @@ async fn serve_all(port: Port, config: &Config) -> Result<()> {
     warn_of_likely_mistakes(config);
     port.announce();
     tracing::info!("to play, open {0} in a browser, or run `noughts play --url {0}`", port.url);
-    port.serve(gateway).await;
+    let administering = async {
+        let Some(port) = admin_port else { return };
+        tracing::info!("the admin API is at {}", port.url);
+        port.serve(admin::api(rooms.handler(), matchmaking.handler())).await;
+    };
+    tokio::join!(port.serve(gateway), administering);
     tokio::join!(matchmaking.stop(), rooms.stop());
     Ok(())
 }

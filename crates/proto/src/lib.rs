@@ -28,6 +28,14 @@ pub mod internal {
 /// The public protos with their comments, as an encoded `FileDescriptorSet`.
 pub const PUBLIC_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public.binpb"));
 
+/// Likewise, with the internal ones too.
+pub const ALL_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/all.binpb"));
+
+/// Such as `noughts.v1.RoomService/MakeMove`, for the path of any public or internal method.
+pub fn method_name(path: &str) -> Option<&'static str> {
+    include!(concat!(env!("OUT_DIR"), "/method_name.rs"))
+}
+
 /// Every public method, as the protos declare it.
 pub const METHODS: &[Method] = include!(concat!(env!("OUT_DIR"), "/methods.rs"));
 

@@ -19,7 +19,7 @@ use tonic_health::{
 use crate::{
     Handler, Request, Response, Secrets, ServiceKeys, call, handler,
     identity::{KEY, KEY_REFUSED, SERVICE},
-    routes_handler,
+    observe, routes_handler,
 };
 
 /// Whether a replica can do its work. While it cannot, callers prefer the others.
@@ -52,7 +52,7 @@ pub fn behind_the_gateway(
     health: Health,
 ) -> Handler {
     let grpc_health = HealthServer::new(HealthService::from_health_reporter(health.reporter));
-    let inner = routes_handler(routes.add_service(grpc_health));
+    let inner = observe::calls_to(name, routes_handler(routes.add_service(grpc_health)));
     let keys = ServiceKeys::new(secrets);
     handler(move |request: Request| {
         let is_anonymous = !request.headers().contains_key(KEY);

@@ -37,9 +37,14 @@ pub(crate) fn scope<F: Future>(
     CURRENT.scope(deadline, answer)
 }
 
+/// The deadline of the call being answered.
+pub(crate) fn current() -> Option<Instant> {
+    CURRENT.try_with(|&deadline| deadline).ok().flatten()
+}
+
 /// Gives an outgoing call the time that is left of the one being answered.
 pub(crate) fn pass_on(headers: &mut HeaderMap) {
-    let Ok(Some(deadline)) = CURRENT.try_with(|&deadline| deadline) else { return };
+    let Some(deadline) = current() else { return };
     let left = deadline.saturating_duration_since(Instant::now());
     // Rounded up, so that the nearer service is the one to say that time has run out.
     let text = match left.as_millis() + 1 {

@@ -7,7 +7,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use noughts_proto::{PlayerId, v1::ErrorReason};
 use subtle::ConstantTimeEq;
-use tonic::Status;
+use tonic::{Status, metadata::MetadataMap, service::Interceptor};
 
 use crate::Secrets;
 
@@ -21,6 +21,16 @@ pub(crate) const SERVICE: HeaderName = HeaderName::from_static("noughts-service"
 /// What one service shows to another: a key for each secret, in order.
 #[derive(Clone)]
 pub struct ServiceKeys(Arc<[HeaderValue]>);
+
+/// For a generated client that has no [`Link`](crate::Link).
+impl Interceptor for ServiceKeys {
+    fn call(&mut self, request: tonic::Request<()>) -> Result<tonic::Request<()>, Status> {
+        let (metadata, extensions, ()) = request.into_parts();
+        let mut headers = metadata.into_headers();
+        headers.insert(KEY, self.first());
+        Ok(tonic::Request::from_parts(MetadataMap::from_headers(headers), extensions, ()))
+    }
+}
 
 impl ServiceKeys {
     pub fn new(secrets: &Secrets) -> Self {

@@ -13,6 +13,7 @@ mod identity;
 mod link;
 mod listen;
 pub mod message;
+pub mod observe;
 mod remote;
 mod secret;
 mod settings;

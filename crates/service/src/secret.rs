@@ -10,7 +10,7 @@ const SHORTEST: usize = 32;
 
 /// One or more secrets. The first signs, and all are accepted.
 #[derive(Clone)]
-pub struct Secrets(Arc<[hmac::Key]>);
+pub struct Secrets(Arc<[String]>);
 
 #[derive(Debug, thiserror::Error)]
 #[error("a secret needs at least {SHORTEST} characters; make one with `openssl rand -hex 32`")]
@@ -20,6 +20,11 @@ impl Secrets {
     /// The text of a new, random secret.
     pub fn generate() -> String {
         BASE64_URL_SAFE_NO_PAD.encode(rand::rng().random::<[u8; 32]>())
+    }
+
+    /// The text that these were read from. It is for a backup, and never for a log.
+    pub fn reveal(&self) -> String {
+        self.0.join(",")
     }
 
     /// Whether whatever `other` has signed is accepted by these.
@@ -32,7 +37,9 @@ impl Secrets {
 
     /// A key for `purpose` from each secret, in order; there is at least one.
     pub(crate) fn derive(&self, purpose: &'static str) -> impl Iterator<Item = hmac::Tag> {
-        self.0.iter().map(move |secret| hmac::sign(secret, purpose.as_bytes()))
+        self.0.iter().map(move |secret| {
+            hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), purpose.as_bytes())
+        })
     }
 }
 
@@ -41,13 +48,11 @@ impl FromStr for Secrets {
     type Err = SecretTooShort;
 
     fn from_str(list: &str) -> Result<Self, SecretTooShort> {
-        let key = |secret: &str| {
-            (secret.chars().count() >= SHORTEST)
-                .then(|| hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()))
-                .ok_or(SecretTooShort)
+        let checked = |secret: &str| {
+            (secret.chars().count() >= SHORTEST).then(|| secret.to_owned()).ok_or(SecretTooShort)
         };
         let secrets = list.trim().trim_end_matches(',').split(',');
-        secrets.map(str::trim).map(key).collect::<Result<_, _>>().map(Self)
+        secrets.map(str::trim).map(checked).collect::<Result<_, _>>().map(Self)
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite};
+use noughts_service::observe::{Cause, Span};
+use opentelemetry::{KeyValue, trace::SpanKind};
+
+use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError};
 
 /// Where a deployment keeps its data.
 pub enum Location {
@@ -31,6 +34,30 @@ impl Database {
         })
     }
 
+    /// A span for a query, by OpenTelemetry's conventions. `summary` is such as `SELECT rooms`.
+    pub fn span(&self, cause: Option<Cause>, summary: &'static str) -> Option<Span> {
+        let system = if matches!(self, Self::Sqlite(_)) { "sqlite" } else { "postgresql" };
+        Span::after(cause, summary, SpanKind::Client).inspect(|span| {
+            span.describe([
+                KeyValue::new("db.system.name", system),
+                KeyValue::new("db.query.summary", summary),
+            ]);
+        })
+    }
+
+    /// Awaits a query in a span of its own.
+    ///
+    /// # Errors
+    /// If the query fails.
+    pub async fn traced<T>(
+        &self,
+        summary: &'static str,
+        query: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, StoreError> {
+        let span = self.span(Cause::current(), summary);
+        query.await.inspect_err(|error| span.iter().for_each(|span| error.mark(span)))
+    }
+
     pub async fn close(&self) {
         match self {
             Self::Sqlite(sqlite) => sqlite.close().await,
@@ -39,37 +66,45 @@ impl Database {
     }
 }
 
-/// `read!(database, |db| query.fetch_all(db))` awaits a query on either kind of [`Database`]. It is
+/// `read!(database, "SELECT rooms", |db| query.fetch_all(db))` awaits a query on either kind of [`Database`]. It is
 /// a macro because the query has another type for each.
 #[macro_export]
 macro_rules! read {
-    ($database:expr, |$executor:ident| $query:expr) => {
-        match &$database {
-            $crate::Database::Sqlite(sqlite) => {
-                let $executor = sqlite.readers();
-                $query.await.map_err($crate::StoreError::from)
-            }
-            $crate::Database::Postgres(postgres) => {
-                let $executor = postgres.readers();
-                $crate::in_time($query).await
-            }
-        }
+    ($database:expr, $summary:literal, |$executor:ident| $query:expr) => {
+        $database
+            .traced($summary, async {
+                match &$database {
+                    $crate::Database::Sqlite(sqlite) => {
+                        let $executor = sqlite.readers();
+                        $query.await.map_err($crate::StoreError::from)
+                    }
+                    $crate::Database::Postgres(postgres) => {
+                        let $executor = postgres.readers();
+                        $crate::in_time($query).await
+                    }
+                }
+            })
+            .await
     };
 }
 
 /// Like [`read!`], for one statement that writes.
 #[macro_export]
 macro_rules! write {
-    ($database:expr, |$executor:ident| $query:expr) => {
-        match &$database {
-            $crate::Database::Sqlite(sqlite) => {
-                let $executor = &mut *sqlite.writer().await;
-                $query.await.map(drop).map_err($crate::StoreError::from)
-            }
-            $crate::Database::Postgres(postgres) => {
-                let $executor = postgres.writers();
-                $crate::in_time($query).await.map(drop)
-            }
-        }
+    ($database:expr, $summary:literal, |$executor:ident| $query:expr) => {
+        $database
+            .traced($summary, async {
+                match &$database {
+                    $crate::Database::Sqlite(sqlite) => {
+                        let $executor = &mut *sqlite.writer().await;
+                        $query.await.map(drop).map_err($crate::StoreError::from)
+                    }
+                    $crate::Database::Postgres(postgres) => {
+                        let $executor = postgres.writers();
+                        $crate::in_time($query).await.map(drop)
+                    }
+                }
+            })
+            .await
     };
 }

@@ -6,6 +6,8 @@ use std::{
 };
 
 use noughts_proto::v1::ErrorReason;
+use noughts_service::observe::Span;
+use opentelemetry::KeyValue;
 use sqlx::migrate::MigrateError;
 use tonic::Status;
 
@@ -95,6 +97,23 @@ pub enum StoreError {
     Silent,
     #[error("stored data cannot be read: {0}")]
     Unreadable(String),
+}
+
+impl StoreError {
+    /// Fails a query's span, with the database's code. Its message could quote a stored name.
+    pub fn mark(&self, span: &Span) {
+        let code = match self {
+            Self::Database(sqlx::Error::Database(error)) => error.code(),
+            _ => None,
+        };
+        span.describe(
+            code.iter().map(|code| KeyValue::new("db.response.status_code", code.to_string())),
+        );
+        span.fail(match self {
+            Self::Silent | Self::Database(sqlx::Error::PoolTimedOut) => "timeout",
+            _ => code.as_deref().unwrap_or("_OTHER"),
+        });
+    }
 }
 
 impl From<StoreError> for Status {

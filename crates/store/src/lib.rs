@@ -1,6 +1,7 @@
 //! Opens, guards and migrates a service's database, in SQLite or PostgreSQL. Each service writes its
 //! own SQL.
 
+mod backup;
 mod copy;
 mod database;
 mod error;
@@ -8,6 +9,7 @@ mod postgres;
 mod schema;
 mod sqlite;
 
+pub use backup::{BackupError, back_up};
 pub use copy::{CopyError, Progress, copy};
 pub use database::{Database, Location};
 pub use error::{OpenError, StoreError};

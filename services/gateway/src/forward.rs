@@ -7,12 +7,14 @@ use http::{
     header::{AUTHORIZATION, CONTENT_TYPE, TE},
 };
 use http_body_util::Full;
-use noughts_proto::{METHODS, PlayerId, v1::ErrorReason};
+use noughts_proto::{METHODS, PlayerId, room_named_in, v1::ErrorReason};
 use noughts_service::{
     Link, Request, Response, Secrets, ServiceKeys, Tokens, frame,
     message::{self, Encoding},
+    observe::describe_current_span,
     set_caller,
 };
+use opentelemetry::KeyValue;
 use tonic::{Status, body::Body};
 
 use crate::Backends;
@@ -69,7 +71,12 @@ impl Forwarder {
             .filter(|_| !self.service_keys.are_shown_in(&head.headers))
             .ok_or_else(|| Status::unimplemented("This server has no such method."))?;
         let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
-        let message = frame::envelope(0, &message::read_enveloped(body, encoding).await?);
+        let message = message::read_enveloped(body, encoding).await?;
+        describe_current_span(|| {
+            let room = room_named_in(head.uri.path(), &message);
+            room.map(|id| KeyValue::new("noughts.room.id", id.to_string()))
+        });
+        let message = frame::envelope(0, &message);
         let caller = self.caller(&head.headers)?;
         if caller.is_none() && !route.open {
             return Err(ErrorReason::TokenMissing.status(

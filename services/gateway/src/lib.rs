@@ -12,7 +12,7 @@ use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
     Handler, Link, Request, Settings, Shutdown, cut_off, handler, message::LARGEST_REQUEST,
-    routes_handler,
+    observe, routes_handler,
 };
 use tonic::service::Routes;
 use tower::ServiceExt;
@@ -40,7 +40,7 @@ pub struct Backends {
 pub async fn start(settings: &Settings, backends: Backends, shutdown: Shutdown) -> Handler {
     let pages = Pages::new(settings, backends.rooms.clone(), shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
-    let calls = cut_off(grpc(settings, backends).await, shutdown);
+    let calls = observe::calls_to("gateway", cut_off(grpc(settings, backends).await, shutdown));
     let calls = noughts_connect::translate(calls, Schema::new(&DESCRIPTORS).expect(SOUND));
     // Outermost, so that a page on another origin can read errors too.
     cors::allow_any_origin(either(is_call, calls, pages))
@@ -48,7 +48,7 @@ pub async fn start(settings: &Settings, backends: Backends, shutdown: Shutdown) 
 
 async fn grpc(settings: &Settings, backends: Backends) -> Handler {
     let info = routes_handler(Routes::new(InfoServiceServer::new(Info(settings.clone()))));
-    let info = Link::in_process(info, &settings.secrets);
+    let info = Link::in_process("gateway", info, &settings.secrets);
     let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info));
     let ours = handler(move |request| {
         let forwarder = forwarder.clone();

@@ -1,6 +1,7 @@
 //! The service that decides who sits down: players, their tokens, characters and invites. The rooms
 //! themselves belong to the rooms service, so an invite needs no state here.
 
+mod admin_service;
 mod characters;
 mod matchmaking_service;
 mod name;
@@ -9,9 +10,12 @@ mod players;
 
 use std::{sync::Arc, time::Duration};
 
-use noughts_proto::v1::{
-    matchmaking_service_server::MatchmakingServiceServer,
-    player_service_server::PlayerServiceServer,
+use noughts_proto::{
+    internal::v1::player_admin_service_server::PlayerAdminServiceServer,
+    v1::{
+        matchmaking_service_server::MatchmakingServiceServer,
+        player_service_server::PlayerServiceServer,
+    },
 };
 use noughts_service::{Handler, Health, Link, Settings, Tokens, behind_the_gateway};
 use noughts_store::{Location, OpenError};
@@ -44,7 +48,8 @@ impl Service {
         let matchmaker =
             Matchmaker { players: players.clone(), rooms, opponent, settings: settings.clone() };
         let routes = Routes::new(PlayerServiceServer::new(registrar))
-            .add_service(MatchmakingServiceServer::new(matchmaker));
+            .add_service(MatchmakingServiceServer::new(matchmaker))
+            .add_service(PlayerAdminServiceServer::from_arc(players.clone()));
         let health = Health::default();
         let health_checks = matches!(location, Location::Postgres(_)).then(|| {
             AbortOnDropHandle::new(tokio::spawn(check_health(players.clone(), health.clone())))

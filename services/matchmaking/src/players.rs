@@ -32,14 +32,20 @@ impl Players {
     }
 
     pub(crate) async fn ping(&self) -> Result<(), StoreError> {
-        noughts_store::read!(self.0, |db| sqlx::query_scalar("SELECT 1").fetch_one(db))
+        noughts_store::read!(self.0, "SELECT", |db| sqlx::query_scalar("SELECT 1").fetch_one(db))
             .map(|_: i32| ())
+    }
+
+    pub(crate) async fn count(&self) -> Result<i64, StoreError> {
+        noughts_store::read!(self.0, "SELECT players", |db| {
+            sqlx::query_scalar("SELECT count(*) FROM players").fetch_one(db)
+        })
     }
 
     pub(crate) async fn create(&self, name: Option<Name>) -> Result<Player, StoreError> {
         let player = Player { id: PlayerId::random(), name: name.map(String::from) };
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        noughts_store::write!(self.0, |db| {
+        noughts_store::write!(self.0, "INSERT players", |db| {
             sqlx::query("INSERT INTO players (id, name, create_time) VALUES ($1, $2, $3)")
                 .bind(player.id.as_str())
                 .bind(&player.name)
@@ -51,7 +57,7 @@ impl Players {
 
     /// A token can be well signed and still name nobody, if the secret has outlived the data.
     pub(crate) async fn get(&self, id: PlayerId) -> Result<Player, Status> {
-        let found = noughts_store::read!(self.0, |db| {
+        let found = noughts_store::read!(self.0, "SELECT players", |db| {
             sqlx::query_scalar("SELECT name FROM players WHERE id = $1")
                 .bind(id.as_str())
                 .fetch_optional(db)
@@ -64,7 +70,7 @@ impl Players {
 
     pub(crate) async fn rename(&self, player: &mut Player, name: Name) -> Result<(), StoreError> {
         player.name = Some(name.into());
-        noughts_store::write!(self.0, |db| {
+        noughts_store::write!(self.0, "UPDATE players", |db| {
             sqlx::query("UPDATE players SET name = $2 WHERE id = $1")
                 .bind(player.id.as_str())
                 .bind(&player.name)

@@ -1,3 +1,5 @@
+use std::time::Instant;
+
 use noughts_proto::{
     internal::v1::{GetOpponentRequest, GetOpponentResponse, roster_service_server::RosterService},
     v1::{
@@ -6,7 +8,8 @@ use noughts_proto::{
     },
 };
 use noughts_rules::Position;
-use noughts_service::Settings;
+use noughts_service::{Settings, observe::describe_current_span};
+use opentelemetry::{KeyValue, metrics::Histogram};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use tonic::{Request, Response, Status};
 
@@ -15,6 +18,7 @@ use crate::roster::{Opponent, Roster};
 pub(crate) struct Api {
     pub roster: Roster,
     pub settings: Settings,
+    pub thinking_time: Histogram<f64>,
 }
 
 impl Api {
@@ -50,7 +54,12 @@ impl OpponentService for Api {
         let mut rng =
             Xoshiro256PlusPlus::seed_from_u64(seed.map_or_else(rand::random, i64::cast_unsigned));
         // On the classic board a choice is a few lookups, so it can run on an async thread.
-        let chosen = opponent.strength().choose(&position, &mut rng).ok_or_else(|| {
+        let start = Instant::now();
+        let chosen = opponent.strength().choose(&position, &mut rng);
+        let who = [KeyValue::new("noughts.opponent.id", opponent.id.clone())];
+        self.thinking_time.record(start.elapsed().as_secs_f64(), &who);
+        describe_current_span(|| who);
+        let chosen = chosen.ok_or_else(|| {
             ErrorReason::InvalidRules
                 .status(format!("{} does not play by those rules.", opponent.name))
         })?;

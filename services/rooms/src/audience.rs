@@ -27,6 +27,10 @@ pub(crate) struct Place {
 }
 
 impl Audience {
+    pub(crate) fn spectators(&self, room: &Room) -> usize {
+        self.0.borrow().spectators(room)
+    }
+
     /// None if the viewer would be one spectator too many.
     pub(crate) fn admit(&self, viewer: Option<PlayerId>, room: &Room, most: u16) -> Option<Place> {
         let admitted = self.0.send_if_modified(|streams| {

@@ -75,7 +75,7 @@ impl Cache {
     pub(crate) fn watched(&self) -> Vec<Arc<LiveRoom>> {
         let entries = self.0.lock();
         let rooms = entries.rooms.values().map(|entry| &entry.room);
-        rooms.filter(|room| room.known.receiver_count() > 0).cloned().collect()
+        rooms.filter(|room| room.streams() > 0).cloned().collect()
     }
 
     /// Forgets every room and its version, and ends its streams.
@@ -125,6 +125,14 @@ impl LiveRoom {
 
     pub(crate) fn version(&self) -> i64 {
         self.known.borrow().version
+    }
+
+    pub(crate) fn streams(&self) -> usize {
+        self.known.receiver_count()
+    }
+
+    pub(crate) fn spectators(&self) -> usize {
+        self.record().map_or(0, |record| self.audience.spectators(&record.room))
     }
 
     pub(crate) fn interruptions(&self) -> u32 {
@@ -195,7 +203,7 @@ mod tests {
         let at = |version| {
             let created = Room::create(RoomId::random(), setup(Mode::Invite), START, LIMITS);
             let room = Room { version, ..created.unwrap().room };
-            Arc::new(Record { room, recent_events: Vec::new() })
+            Arc::new(Record { room, recent_events: Vec::new(), cause: None })
         };
         let live = Cache::default().get(RoomId::random());
         live.learn(&at(5));

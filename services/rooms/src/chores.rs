@@ -9,14 +9,19 @@ use noughts_proto::{
     RoomId,
     v1::{ChooseMoveRequest, ErrorReason, opponent_service_client::OpponentServiceClient},
 };
-use noughts_service::Link;
+use noughts_service::{
+    Link,
+    observe::{Cause, Span},
+};
+use opentelemetry::{Context, KeyValue, context::FutureExt, trace::SpanKind};
+use parking_lot::Mutex;
 use tokio::{sync::mpsc, task::JoinSet, time::sleep};
 use tonic::Status;
 
 use crate::{
     clock,
     record::LEASE,
-    room::{Action, Actor, Command, Game, Request},
+    room::{Action, Actor, Command, Game, Request, Time},
     rooms::Rooms,
 };
 
@@ -30,7 +35,11 @@ const LEASED_AT_ONCE: u32 = 256;
 const QUEUE_LENGTH: usize = 8192;
 
 #[derive(Clone)]
-pub(crate) struct ChoreQueue(mpsc::Sender<RoomId>);
+pub(crate) struct ChoreQueue {
+    rooms: mpsc::Sender<RoomId>,
+    /// When the oldest work that has failed lately fell due. Its lease hides that from the database.
+    oldest_failure: Arc<Mutex<Option<Time>>>,
+}
 
 pub(crate) struct Chores {
     queue: ChoreQueue,
@@ -41,7 +50,17 @@ pub(crate) struct Chores {
 impl ChoreQueue {
     /// Asks for a room's work to be done now. If the queue is full, it is done when it falls due.
     pub(crate) fn suggest(&self, id: RoomId) {
-        let _ = self.0.try_send(id);
+        let _ = self.rooms.try_send(id);
+    }
+
+    /// Since this was last called.
+    pub(crate) fn take_oldest_failure(&self) -> Option<Time> {
+        self.oldest_failure.lock().take()
+    }
+
+    fn note_failure(&self, due: Option<Time>) {
+        let mut oldest = self.oldest_failure.lock();
+        *oldest = oldest.iter().copied().chain(due).min();
     }
 
     async fn lease_forever(&self, rooms: &Rooms) {
@@ -54,7 +73,7 @@ impl ChoreQueue {
     async fn lease(&self, rooms: &Rooms) -> Result<Duration, Status> {
         let (earliest, now) = (rooms.store.earliest_due_time().await?, clock::now());
         // Leased work would only run out its lease behind a backlog.
-        let has_backlog = self.0.max_capacity() - self.0.capacity() > MOST_AT_ONCE;
+        let has_backlog = self.rooms.max_capacity() - self.rooms.capacity() > MOST_AT_ONCE;
         let Some(earliest) = earliest.filter(|_| !has_backlog) else { return Ok(Duration::MAX) };
         if earliest <= now {
             for (id, version) in rooms.store.lease(now, now + LEASE, LEASED_AT_ONCE).await? {
@@ -69,7 +88,7 @@ impl ChoreQueue {
 impl Chores {
     pub(crate) fn new(opponent: Link) -> (ChoreQueue, Self) {
         let (sender, queued) = mpsc::channel(QUEUE_LENGTH);
-        let queue = ChoreQueue(sender);
+        let queue = ChoreQueue { rooms: sender, oldest_failure: Arc::default() };
         (queue.clone(), Self { queue, queued, opponent: OpponentServiceClient::new(opponent) })
     }
 
@@ -82,7 +101,12 @@ impl Chores {
                     running.join_next().await;
                 }
                 while running.try_join_next().is_some() {}
-                running.spawn(attend_to(id, rooms.clone(), self.opponent.clone()));
+                running.spawn(attend_to(
+                    id,
+                    rooms.clone(),
+                    self.opponent.clone(),
+                    self.queue.clone(),
+                ));
             }
         };
         let sweep = async {
@@ -95,35 +119,45 @@ impl Chores {
     }
 }
 
-async fn attend_to(id: RoomId, rooms: Arc<Rooms>, opponent: OpponentServiceClient<Link>) {
-    let Err(status) = do_what_is_due(id, &rooms, opponent).await else { return };
+async fn attend_to(
+    id: RoomId,
+    rooms: Arc<Rooms>,
+    opponent: OpponentServiceClient<Link>,
+    queue: ChoreQueue,
+) {
+    let live = rooms.cache.get(id);
+    // An outage is logged where it is found.
+    let Ok(record) = rooms.latest(&live).await else { return };
+    let room = &record.room;
+    let (span, outcome);
+    if room.has_expired(clock::now()) {
+        span = Span::start("idle close", SpanKind::Consumer, &Context::new());
+        outcome = rooms.execute(id, Command::PassTime).with_context(span.context()).await;
+    } else if let Some((opponent_id, game)) = room.computer_to_move() {
+        let cause = record.cause.map(Cause::context).unwrap_or_default();
+        span = Span::start("computer move", SpanKind::Consumer, &cause);
+        let moving = async {
+            let request = computers_move(opponent, opponent_id, game).await?;
+            rooms.execute(id, Command::Act(request)).await
+        };
+        outcome = moving.with_context(span.context()).await;
+    } else {
+        return drop(rooms.reschedule(&live).await);
+    }
+
+    let Err(status) = outcome else { return };
+    let _in_its_trace = span.context().attach();
     match ErrorReason::of(&status) {
-        // An outage is logged where it is found. The others mean that the player got there first.
-        Some(
-            ErrorReason::ServiceUnavailable
-            | ErrorReason::StaleRequest
-            | ErrorReason::GameOver
-            | ErrorReason::RoomClosed,
-        ) => tracing::debug!(room = %id, "work was not done: {}", status.message()),
+        // The player got there first.
+        Some(ErrorReason::StaleRequest | ErrorReason::GameOver | ErrorReason::RoomClosed) => return,
+        Some(ErrorReason::ServiceUnavailable) => {
+            tracing::debug!(room = %id, "work was not done: {}", status.message());
+        }
         _ => tracing::warn!(room = %id, "work was not done: {}", status.message()),
     }
-}
-
-async fn do_what_is_due(
-    id: RoomId,
-    rooms: &Rooms,
-    opponent: OpponentServiceClient<Link>,
-) -> Result<(), Status> {
-    let live = rooms.cache.get(id);
-    let record = rooms.latest(&live).await?;
-    let command = if record.room.has_expired(clock::now()) {
-        Command::PassTime
-    } else if let Some((opponent_id, game)) = record.room.computer_to_move() {
-        Command::Act(computers_move(opponent, opponent_id, game).await?)
-    } else {
-        return rooms.reschedule(&live).await;
-    };
-    rooms.execute(id, command).await.map(drop)
+    span.describe([KeyValue::new("noughts.room.id", id.to_string())]);
+    span.fail(ErrorReason::of(&status).map_or("_OTHER", ErrorReason::name));
+    queue.note_failure(room.due_time());
 }
 
 /// The move carries its numbers, so it lands once or not at all.

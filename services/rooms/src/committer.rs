@@ -1,10 +1,14 @@
 //! The one task that writes. Whatever arrives during one flush of the disk shares the next, which is
 //! where the speed comes from. Nobody hears of a change before this task has committed it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use noughts_proto::v1::ErrorReason;
-use noughts_service::Shutdown;
+use noughts_service::{
+    Shutdown,
+    observe::{Cause, Span},
+};
+use opentelemetry::{context::FutureExt, trace::SpanKind};
 use tokio::sync::{mpsc, oneshot};
 use tonic::Status;
 
@@ -12,6 +16,7 @@ use crate::{
     cache::WritePermit,
     chores::ChoreQueue,
     inbox::Inboxes,
+    observe,
     peers::Announcer,
     record::Write,
     store::{BatchError, LARGEST_BATCH, Outcome, Store},
@@ -33,6 +38,8 @@ pub(crate) struct Committer {
 struct Job {
     write: Write,
     permit: WritePermit,
+    /// The span in which its caller waits.
+    waiting: Option<Cause>,
     reply: oneshot::Sender<Result<Outcome, Status>>,
 }
 
@@ -47,7 +54,10 @@ impl CommitQueue {
             ErrorReason::ServiceUnavailable.status("The server is stopping. Try again in a moment.")
         };
         let (reply, outcome) = oneshot::channel();
-        self.0.send(Job { write, permit, reply }).await.map_err(|_| stopping())?;
+        let span = Span::after(Cause::current(), "commit", SpanKind::Internal);
+        span.iter().for_each(|span| span.describe(observe::attributes_of(&write.record.room)));
+        let waiting = span.as_ref().and_then(Span::cause);
+        self.0.send(Job { write, permit, waiting, reply }).await.map_err(|_| stopping())?;
         outcome.await.map_err(|_| stopping())?
     }
 }
@@ -84,18 +94,36 @@ impl Committer {
 
     async fn commit(&self, batch: &mut Vec<Job>) {
         let writes: Vec<_> = batch.iter().map(|job| &job.write).collect();
-        let outcomes = match self.store.write(&writes).await {
-            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
-            // One bad write must not fail the others.
-            Err(BatchError::Conflict | BatchError::Rejected(_)) => self.write_singly(&writes).await,
-            Err(BatchError::Unknown(error)) => vec![Err(error.into()); writes.len()],
-        };
+        // A failure is logged once for the batch, in the trace of its first write.
+        let trace = writes.first().and_then(|write| write.record.cause);
+        let storing = self.store_all(batch, &writes);
+        let outcomes = storing.with_context(trace.map(Cause::context).unwrap_or_default()).await;
         let stored =
             writes.iter().zip(&outcomes).filter(|(_, it)| matches!(it, Ok(Outcome::Stored)));
         self.peers.announce(stored.map(|(write, _)| &write.record.room));
         for (job, outcome) in batch.drain(..).zip(outcomes) {
             self.finish(job, outcome);
         }
+    }
+
+    async fn store_all(&self, batch: &[Job], writes: &[&Write]) -> Vec<Result<Outcome, Status>> {
+        let span = |job: &Job| self.store.span_of_a_batch(job.waiting, batch.len());
+        let (spans, start) = (Vec::from_iter(batch.iter().filter_map(span)), Instant::now());
+        let outcomes = match self.store.write(writes).await {
+            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
+            // One bad write must not fail the others.
+            Err(BatchError::Conflict) => self.write_singly(writes).await,
+            Err(BatchError::Rejected(error)) => {
+                spans.iter().for_each(|span| error.mark(span));
+                self.write_singly(writes).await
+            }
+            Err(BatchError::Unknown(error)) => {
+                spans.iter().for_each(|span| error.mark(span));
+                vec![Err(error.into()); writes.len()]
+            }
+        };
+        observe::count_commit(writes.len(), start.elapsed(), outcomes.iter().any(Result::is_err));
+        outcomes
     }
 
     async fn write_singly(&self, writes: &[&Write]) -> Vec<Result<Outcome, Status>> {
@@ -115,10 +143,11 @@ impl Committer {
         outcomes
     }
 
-    fn finish(&self, Job { write, permit, reply }: Job, outcome: Result<Outcome, Status>) {
+    fn finish(&self, Job { write, permit, reply, .. }: Job, outcome: Result<Outcome, Status>) {
         let room = &write.record.room;
         match outcome {
             Ok(Outcome::Stored) => {
+                observe::count_stored(&write);
                 permit.room.learn(&write.record);
                 self.inboxes.wake(room.players(), room.id);
                 if room.computer_to_move().is_some() {

@@ -16,6 +16,7 @@ use tonic::Status;
 
 use crate::{
     cache::Cache,
+    observe,
     record::Record,
     room::Room,
     rooms::Rooms,
@@ -58,6 +59,10 @@ impl Inboxes {
     pub(crate) fn wake(&self, players: impl Iterator<Item = PlayerId>, id: RoomId) {
         let bells = self.0.lock();
         players.filter_map(|player| bells.get(&player)).flatten().for_each(|bell| bell.stir(id));
+    }
+
+    pub(crate) fn streams(&self) -> usize {
+        self.0.lock().values().map(Vec::len).sum()
     }
 
     /// Everyone who has a stream open.
@@ -138,7 +143,11 @@ impl Inbox {
         while news.is_empty() && timeout_at(heartbeat, self.bell.ring.notified()).await.is_ok() {
             for id in self.bell.take_stirred()? {
                 match self.rooms.latest(&self.rooms.cache.get(id)).await {
-                    Ok(record) => news.extend(self.is_news(&record.room).then_some(record)),
+                    Ok(record) if self.is_news(&record.room) => {
+                        let _span = observe::push(&record, "inbox");
+                        news.push(record);
+                    }
+                    Ok(_) => {}
                     // The commit that would have made the room failed.
                     Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomNotFound) => {}
                     Err(status) => return Err(status),

@@ -12,6 +12,7 @@ mod chores;
 mod clock;
 mod committer;
 mod inbox;
+mod observe;
 mod peers;
 mod record;
 mod room;
@@ -22,7 +23,9 @@ mod watch;
 use std::sync::Arc;
 
 use noughts_proto::{
-    internal::v1::seating_service_server::SeatingServiceServer,
+    internal::v1::{
+        admin_service_server::AdminServiceServer, seating_service_server::SeatingServiceServer,
+    },
     v1::room_service_server::RoomServiceServer,
 };
 use noughts_service::{Handler, Health, Link, Settings, Shutdown, behind_the_gateway};
@@ -63,7 +66,7 @@ impl Service {
         let (commit_queue, committer) = Committer::new(
             store.clone(),
             inboxes.clone(),
-            chore_queue,
+            chore_queue.clone(),
             announcer.unwrap_or_default(),
         );
         let limits =
@@ -73,6 +76,12 @@ impl Service {
         let (stopping, tasks) = (Shutdown::new(), TaskTracker::new());
         tasks.spawn(committer.run(stopping.clone()));
         tasks.spawn(stopping.clone().run_until_cancelled_owned(chores.run(rooms.clone())));
+        if noughts_service::observe::is_on() {
+            let (rooms, inboxes) = (rooms.clone(), inboxes.clone());
+            let counting =
+                async move { observe::take_censuses(&rooms, &inboxes, &chore_queue).await };
+            tasks.spawn(stopping.clone().run_until_cancelled_owned(counting));
+        }
         let health = Health::default();
         if let Some(peers) = peers {
             let following = peers.run(rooms.clone(), inboxes.clone(), health.clone());
@@ -81,6 +90,7 @@ impl Service {
 
         let api = Arc::new(Api::new(rooms, inboxes, settings));
         let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
+            .add_service(AdminServiceServer::from_arc(api.clone()))
             .add_service(SeatingServiceServer::from_arc(api));
         let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use noughts_proto::PlayerId;
+use noughts_service::observe::Cause;
 
 use crate::room::{Change, Event, Game, Room, Time};
 
@@ -18,6 +19,8 @@ pub(crate) struct Record {
     pub room: Room,
     /// The events that are in no page yet. The last has the room's version.
     pub recent_events: Vec<Event>,
+    /// What made the latest change. Its pushes, and the computer's reply, join that trace.
+    pub cause: Option<Cause>,
 }
 
 /// Everything that one command changes in the database. It is stored whole or not at all.
@@ -55,7 +58,11 @@ impl Write {
             newcomer: change.room.x.player(),
             event_page: None,
             replaced_game: None,
-            record: Arc::new(Record { room: change.room, recent_events: change.events }),
+            record: Arc::new(Record {
+                room: change.room,
+                recent_events: change.events,
+                cause: Cause::current(),
+            }),
         }
     }
 
@@ -73,8 +80,13 @@ impl Write {
             newcomer: room.players().nth(before.room.players().count()),
             event_page,
             replaced_game,
-            record: Arc::new(Record { room, recent_events }),
+            record: Arc::new(Record { room, recent_events, cause: Cause::current() }),
         }
+    }
+
+    pub(crate) fn new_events(&self) -> impl Iterator<Item = &Event> {
+        let before = if let Basis::Version(version) = self.basis { version } else { 0 };
+        self.record.recent_events.iter().filter(move |event| event.version > before)
     }
 
     pub(crate) fn request_id(&self) -> Option<&str> {

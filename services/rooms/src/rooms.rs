@@ -4,25 +4,33 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
+use noughts_service::observe::describe_current_span;
 use tonic::Status;
 
 use crate::{
     cache::{Cache, LiveRoom},
     clock,
     committer::CommitQueue,
+    observe::attributes_of,
     record::{Record, Write},
-    room::{Command, Limits, Room, Setup},
+    room::{Command, Event, Limits, Room, Setup},
     store::{MOST_OPEN_ROOMS, Outcome, Store},
 };
 
 /// A command is decided again after a stale guess, an idle close or a lost race.
 const MOST_ATTEMPTS: usize = 8;
+const MOST_EVENTS: i64 = 1000;
 
 pub(crate) struct Rooms {
     pub store: Arc<Store>,
     pub cache: Cache,
     commits: CommitQueue,
     limits: Limits,
+}
+
+pub(crate) struct Missed {
+    pub events: Vec<Event>,
+    pub truncated: bool,
 }
 
 impl Rooms {
@@ -45,6 +53,7 @@ impl Rooms {
         let (id, now) = (RoomId::random(), clock::now());
         let write = Write::create(Room::create(id, setup, now, self.limits)?, request_id, now);
         let record = write.record.clone();
+        describe_current_span(|| attributes_of(&record.room));
         match self.commits.commit(write, self.cache.get(id).write_permit().await).await? {
             Outcome::Stored => Ok(record),
             Outcome::AlreadyCreated(id) => self.read(id).await,
@@ -60,13 +69,17 @@ impl Rooms {
         mut command: Command,
     ) -> Result<Arc<Record>, Status> {
         let live = self.cache.get(id);
-        let mut trust_cache = true;
+        let (mut trust_cache, mut is_described) = (true, false);
         for _ in 0..MOST_ATTEMPTS {
             let permit = live.write_permit().await;
             let (record, is_guess) = match live.record().filter(|_| trust_cache) {
                 Some(cached) => (cached, true),
                 None => (self.load_into(&live).await?, false),
             };
+            if !is_described {
+                describe_current_span(|| attributes_of(&record.room));
+                is_described = true;
+            }
             self.fetch_earlier_game(&record.room, &mut command).await?;
 
             let now = clock::now();
@@ -138,6 +151,23 @@ impl Rooms {
             Some(record) => Ok(record),
             None => self.load_into(live).await,
         }
+    }
+
+    /// The events after a version, or the latest of them.
+    pub(crate) async fn missed(
+        &self,
+        record: &Record,
+        after_version: i64,
+    ) -> Result<Missed, Status> {
+        let after = after_version.max(record.room.version - MOST_EVENTS);
+        let last_paged = record.room.version - record.recent_events.len() as i64;
+        let mut events = if after < last_paged {
+            Box::pin(self.store.paged_events(record.room.id, after, last_paged)).await?
+        } else {
+            Vec::new()
+        };
+        events.extend(record.recent_events.iter().filter(|event| event.version > after).cloned());
+        Ok(Missed { events, truncated: after > after_version })
     }
 
     async fn load_into(&self, live: &LiveRoom) -> Result<Arc<Record>, Status> {

@@ -16,15 +16,14 @@ use tonic::Status;
 use crate::{
     audience::Place,
     cache::{Known, LiveRoom},
+    observe,
     record::Record,
-    room::Event,
-    rooms::Rooms,
+    rooms::{Missed, Rooms},
 };
 
 /// Well inside the 15 seconds that are promised, and the idle limits of proxies.
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(10);
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
-const MOST_EVENTS: i64 = 1000;
 
 pub(crate) struct Watcher {
     rooms: Arc<Rooms>,
@@ -54,11 +53,6 @@ pub(crate) struct News {
     /// Set if the room is to be sent.
     pub missed: Option<Missed>,
     pub presence: Option<Presence>,
-}
-
-pub(crate) struct Missed {
-    pub events: Vec<Event>,
-    pub truncated: bool,
 }
 
 impl Watcher {
@@ -106,7 +100,7 @@ impl Watcher {
             let (version, closed) = (room.version, room.is_closed());
             let current = Sent { at: now, version, closed, presence, presence_at: now };
             let Some(sent) = self.sent else {
-                let missed = Some(self.missed(&record, self.after_version).await?);
+                let missed = Some(self.rooms.missed(&record, self.after_version).await?);
                 self.sent = Some(current);
                 return Ok(Some(News { record, missed, presence: Some(presence) }));
             };
@@ -118,7 +112,8 @@ impl Watcher {
                 let mut news = News { record, missed: None, presence: None };
                 let mut sent = Sent { at: now, ..sent };
                 if version > sent.version {
-                    news.missed = Some(self.missed(&news.record, sent.version).await?);
+                    let _span = observe::push(&news.record, "room");
+                    news.missed = Some(self.rooms.missed(&news.record, sent.version).await?);
                     (sent.version, sent.closed) = (version, closed);
                 }
                 if presence_due.is_some_and(|due| due <= now) {
@@ -136,18 +131,6 @@ impl Watcher {
                 () = sleep_until(due) => {}
             }
         }
-    }
-
-    async fn missed(&self, record: &Record, after_version: i64) -> Result<Missed, Status> {
-        let after = after_version.max(record.room.version - MOST_EVENTS);
-        let last_paged = record.room.version - record.recent_events.len() as i64;
-        let mut events = if after < last_paged {
-            Box::pin(self.rooms.store.paged_events(record.room.id, after, last_paged)).await?
-        } else {
-            Vec::new()
-        };
-        events.extend(record.recent_events.iter().filter(|event| event.version > after).cloned());
-        Ok(Missed { events, truncated: after > after_version })
     }
 }
 

@@ -42,6 +42,7 @@ export function status(view) {
 /** @param {View} view */
 function closing(view) {
   const closed = view.room.lastEvent.roomClosed;
+  if (closed?.byOperator) return "Whoever runs this server closed the room.";
   if (closed && !closed.mark) return "The room closed, since nobody played for too long.";
   if (closed && !view.holds(closed.mark)) return `${name(view, closed.mark)} closed the room.`;
   return "This room is closed.";

@@ -13,6 +13,7 @@ use http::Uri;
 use noughts_rooms::NatsUrls;
 use noughts_service::Secrets;
 use noughts_store::{Location, PostgresUrl};
+use noughts_telemetry::LogFormat;
 
 use self::sources::Sources;
 
@@ -63,6 +64,15 @@ pub(crate) struct SettingFlags {
     /// Where the opponent service is, when services run apart
     #[arg(long, value_name = "URLS")]
     opponent: Option<String>,
+    /// Serve Prometheus's /metrics there
+    #[arg(long, value_name = "HOST:PORT")]
+    metrics_listen: Option<String>,
+    /// Where the admin API is served, when all services share one process
+    #[arg(long, value_name = "HOST:PORT")]
+    admin_listen: Option<String>,
+    /// How to write the log [default: text]
+    #[arg(long, value_name = "text|json")]
+    log_format: Option<String>,
     /// Accepted; no service calls a notifier yet
     #[arg(long, value_name = "URLS")]
     notifier: Option<String>,
@@ -84,6 +94,9 @@ pub(crate) struct Config {
     pub rooms: Option<Vec<Uri>>,
     pub matchmaking: Option<Vec<Uri>>,
     pub opponent: Option<Vec<Uri>>,
+    pub metrics_listen: Option<SocketAddr>,
+    pub admin_listen: Option<SocketAddr>,
+    pub log_format: LogFormat,
 }
 
 impl Config {
@@ -122,6 +135,9 @@ impl SettingFlags {
             rooms: from.read("rooms", self.rooms, values::service_urls)?,
             matchmaking: from.read("matchmaking", self.matchmaking, values::service_urls)?,
             opponent: from.read("opponent", self.opponent, values::service_urls)?,
+            metrics_listen: from.read("metrics-listen", self.metrics_listen, values::address)?,
+            admin_listen: from.read("admin-listen", self.admin_listen, values::address)?,
+            log_format: from.read("log-format", self.log_format, str::parse)?.unwrap_or_default(),
         };
         from.read("notifier", self.notifier, values::service_urls)?;
         from.read("rate-limit", self.rate_limit, values::switch)?;

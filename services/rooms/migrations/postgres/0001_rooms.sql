@@ -34,6 +34,9 @@ CREATE TABLE seats (
     PRIMARY KEY (player_id, room_create_time, room_id)
 );
 
+-- For operators, who list all rooms.
+CREATE INDEX seats_by_time ON seats (room_create_time, room_id);
+
 CREATE INDEX open_seats ON seats (player_id, room_create_time, room_id) WHERE open;
 
 CREATE TABLE requests (

@@ -41,6 +41,9 @@ CREATE TABLE seats (
     PRIMARY KEY (player_id, room_create_time, room_id)
 ) STRICT, WITHOUT ROWID;
 
+-- For operators, who list all rooms.
+CREATE INDEX seats_by_time ON seats (room_create_time, room_id);
+
 CREATE INDEX open_seats ON seats (player_id, open, room_create_time, room_id) WHERE open = TRUE;
 
 -- The room that each `request_id` made.

@@ -12,7 +12,7 @@ use crate::{
     room::{Actor, Ending, Event, EventKind, Game, Life, Mode, Occupant, Room, Seat, Tally, Time},
 };
 
-pub(super) fn room(Record { room, recent_events }: &Record, link_prefix: &str) -> v1::Room {
+pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &str) -> v1::Room {
     let mode = match room.mode {
         Mode::Invite => v1::RoomMode::Invite,
         Mode::Computer => v1::RoomMode::Computer,
@@ -68,6 +68,9 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
     let kind = match event.kind {
         EventKind::RoomCreated => Kind::RoomCreated(v1::RoomCreated {}),
         EventKind::PlayerJoined(by) => Kind::PlayerJoined(v1::PlayerJoined { mark: mark(by) }),
+        EventKind::RoomShut => {
+            Kind::RoomClosed(v1::RoomClosed { mark: mark(None), by_operator: true })
+        }
         EventKind::GameStarted { first } => {
             Kind::GameStarted(v1::GameStarted { first_mark: mark(first) })
         }
@@ -86,7 +89,9 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
         EventKind::RematchWithdrawn(by) => {
             Kind::RematchWithdrawn(v1::RematchWithdrawn { mark: mark(by) })
         }
-        EventKind::RoomClosed { by } => Kind::RoomClosed(v1::RoomClosed { mark: mark(by) }),
+        EventKind::RoomClosed { by } => {
+            Kind::RoomClosed(v1::RoomClosed { mark: mark(by), by_operator: false })
+        }
     };
     v1::RoomEvent {
         version: event.version,

@@ -1,5 +1,6 @@
 //! The gRPC face of the service. Protobuf is turned into the room's own types here, and back.
 
+mod admin_service;
 mod messages;
 mod paging;
 mod refusals;

@@ -13,7 +13,7 @@ use noughts_service::Health;
 use tokio::sync::{mpsc, watch};
 
 pub use self::nats::NatsUrls;
-use crate::{inbox::Inboxes, room::Room, rooms::Rooms, store::SharedStore};
+use crate::{inbox::Inboxes, observe, room::Room, rooms::Rooms, store::SharedStore};
 
 /// Commits that may wait to be announced. Beyond that, they are left to the comparison.
 const QUEUE_LENGTH: usize = 256;
@@ -58,6 +58,7 @@ impl Peers {
             comparison::run(&self.store, &rooms.cache, &inboxes, connected.subscribe(), health);
         let exchanging = async {
             if let Some((urls, queued)) = self.nats {
+                observe::nats_connection(connected.subscribe());
                 nats::run(urls, queued, &rooms.cache, &inboxes, connected.clone()).await;
             }
         };

@@ -105,9 +105,17 @@ impl Change {
     }
 
     pub(super) fn close(&mut self, by: Option<Mark>) {
+        self.end_with(EventKind::RoomClosed { by });
+    }
+
+    pub(super) fn shut(&mut self) {
+        self.end_with(EventKind::RoomShut);
+    }
+
+    fn end_with(&mut self, last: EventKind) {
         self.end_game(Ending::Abandoned);
         self.room.life = Life::Closed { close_time: self.room.time };
-        self.record(EventKind::RoomClosed { by });
+        self.record(last);
     }
 
     fn restart_timers(&mut self) {

@@ -20,6 +20,8 @@ pub(crate) enum Command {
     /// Takes O's seat.
     Join(Seat),
     Act(Request),
+    /// An operator closes the room, whatever is going on in it.
+    Shut,
 }
 
 /// What someone seated asks for. Numbers and squares are as they were sent, because which fault

@@ -34,6 +34,7 @@ impl Room {
             Command::PassTime => return Ok(self.pass_time(now, limits)),
             Command::Join(seat) => self.join(seat, Change::to(self, now, limits))?,
             Command::Act(request) => self.act(request, Change::to(self, now, limits))?,
+            Command::Shut => self.shut(Change::to(self, now, limits)),
         };
         Ok((!change.events.is_empty()).then_some(change))
     }
@@ -46,6 +47,13 @@ impl Room {
             change.close(None);
             change
         })
+    }
+
+    fn shut(&self, mut change: Change) -> Change {
+        if !self.is_closed() {
+            change.shut();
+        }
+        change
     }
 
     fn join(&self, seat: &Seat, mut change: Change) -> Result<Change, Refusal> {

@@ -28,4 +28,6 @@ pub(crate) enum EventKind {
     RoomClosed {
         by: Option<Mark>,
     },
+    /// Closed by an operator.
+    RoomShut,
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{Mark, Move, Position, Rules};
+use noughts_service::observe::Cause;
 use prost::Message;
 
 use crate::{
@@ -21,7 +22,7 @@ mod stored {
 /// The highest format that this release reads, and so far the only one.
 pub(super) const FORMAT: i64 = 1;
 
-pub(super) fn encode_record(Record { room, recent_events }: &Record) -> Vec<u8> {
+pub(super) fn encode_record(Record { room, recent_events, cause }: &Record) -> Vec<u8> {
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
     let (offered_by, declined_by) = room.rematch_marks();
     let mode = match room.mode {
@@ -48,6 +49,7 @@ pub(super) fn encode_record(Record { room, recent_events }: &Record) -> Vec<u8> 
             Life::Closed { close_time } => stored::room::Life::CloseTime(close_time.0),
         }),
         recent_events: recent_events.iter().map(store_event).collect(),
+        cause: cause.map(Cause::to_bytes).unwrap_or_default(),
     };
     room.encode_to_vec()
 }
@@ -58,6 +60,7 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
     let rules = Rules::new(width, height, line_length).ok()?;
     let stored::Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally?;
     let recent_events = load_events(&room.recent_events, version)?;
+    let cause = Cause::from_bytes(&room.cause);
     let room = Room {
         id,
         version,
@@ -81,7 +84,7 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
             stored::room::Life::CloseTime(time) => Life::Closed { close_time: Time(time) },
         },
     };
-    Some(Record { room, recent_events })
+    Some(Record { room, recent_events, cause })
 }
 
 pub(super) fn encode_page(events: &[Event]) -> Vec<u8> {
@@ -238,6 +241,7 @@ fn store_event(event: &Event) -> stored::Event {
         EventKind::RematchDeclined(mark) => of(Kind::RematchDeclined, Some(mark)),
         EventKind::RematchWithdrawn(mark) => of(Kind::RematchWithdrawn, Some(mark)),
         EventKind::RoomClosed { by } => of(Kind::RoomClosed, by),
+        EventKind::RoomShut => of(Kind::RoomShut, None),
     }
 }
 
@@ -260,6 +264,7 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::RematchDeclined => EventKind::RematchDeclined(mark?),
         Kind::RematchWithdrawn => EventKind::RematchWithdrawn(mark?),
         Kind::RoomClosed => EventKind::RoomClosed { by: mark },
+        Kind::RoomShut => EventKind::RoomShut,
     };
     Some(Event { version, time: Time(event.time), game_number: event.game_number, kind })
 }

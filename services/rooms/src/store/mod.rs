@@ -9,7 +9,9 @@ mod sqlite;
 use std::ops::Range;
 
 use noughts_proto::{PlayerId, RoomId};
+use noughts_service::observe::{Cause, Span};
 use noughts_store::{Database, Location, OpenError, Schema, StoreError, in_time, read};
+use opentelemetry::KeyValue;
 
 pub(crate) use self::{
     outcome::{BatchError, Outcome},
@@ -66,6 +68,12 @@ impl Store {
         }
     }
 
+    /// For one of the writes in a batch.
+    pub(crate) fn span_of_a_batch(&self, cause: Option<Cause>, size: usize) -> Option<Span> {
+        let size = KeyValue::new("noughts.commit.batch_size", size as i64);
+        self.database.span(cause, "UPDATE rooms").inspect(|span| span.describe([size]))
+    }
+
     /// Stores writes to different rooms in one transaction, and gives the outcome of each.
     pub(crate) async fn write(&self, batch: &[&Write]) -> Result<Vec<Outcome>, BatchError> {
         match &self.database {
@@ -75,7 +83,7 @@ impl Store {
     }
 
     pub(crate) async fn room(&self, id: RoomId) -> Result<Option<Record>, StoreError> {
-        let row = read!(self.database, |db| {
+        let row = read!(self.database, "SELECT rooms", |db| {
             sqlx::query_as("SELECT id, version, format, state FROM rooms WHERE id = $1")
                 .bind(id.as_str())
                 .fetch_optional(db)
@@ -97,7 +105,7 @@ impl Store {
         // Two statements, so that the second can use the index of open seats.
         let sql =
             if query.include_closed { rooms_where!("TRUE") } else { rooms_where!("open = TRUE") };
-        let rows = read!(self.database, |db| {
+        let rows = read!(self.database, "SELECT seats rooms", |db| {
             sqlx::query_as(sql)
                 .bind(query.player.as_str())
                 .bind(query.before.map_or(i64::MAX, |(time, _)| time.0))
@@ -108,12 +116,45 @@ impl Store {
         rows.into_iter().map(record).collect()
     }
 
+    /// Everyone's, newest first: those that the next `seats` seats are in.
+    pub(crate) async fn newest_rooms(
+        &self,
+        before: Option<(Time, RoomId)>,
+        seats: u32,
+    ) -> Result<Vec<Record>, StoreError> {
+        let mut rows: Vec<RoomRow> = read!(self.database, "SELECT seats rooms", |db| {
+            sqlx::query_as(
+                "SELECT id, version, format, state FROM seats JOIN rooms ON id = room_id
+                 WHERE (room_create_time, room_id) < ($1, $2)
+                 ORDER BY room_create_time DESC, room_id DESC LIMIT $3",
+            )
+            .bind(before.map_or(i64::MAX, |(time, _)| time.0))
+            .bind(before.as_ref().map_or("", |(_, id)| id.as_str()))
+            .bind(i64::from(seats))
+            .fetch_all(db)
+        })?;
+        rows.dedup_by(|one, other| one.0 == other.0);
+        rows.into_iter().map(record).collect()
+    }
+
+    pub(crate) async fn count_rooms(&self) -> Result<i64, StoreError> {
+        read!(self.database, "SELECT rooms", |db| sqlx::query_scalar("SELECT count(*) FROM rooms")
+            .fetch_one(db))
+    }
+
+    pub(crate) async fn count_open_rooms(&self) -> Result<i64, StoreError> {
+        read!(self.database, "SELECT rooms", |db| {
+            sqlx::query_scalar("SELECT count(*) FROM rooms WHERE due_time IS NOT NULL")
+                .fetch_one(db)
+        })
+    }
+
     pub(crate) async fn room_made_by(
         &self,
         player: PlayerId,
         request_id: &str,
     ) -> Result<Option<RoomId>, StoreError> {
-        let id: Option<String> = read!(self.database, |db| {
+        let id: Option<String> = read!(self.database, "SELECT requests", |db| {
             sqlx::query_scalar(ROOM_MADE_BY)
                 .bind(player.as_str())
                 .bind(request_id.as_bytes())
@@ -128,7 +169,7 @@ impl Store {
         room: &Room,
         numbers: Range<i32>,
     ) -> Result<Vec<Game>, StoreError> {
-        let games: Vec<Vec<u8>> = read!(self.database, |db| {
+        let games: Vec<Vec<u8>> = read!(self.database, "SELECT games", |db| {
             sqlx::query_scalar(
                 "SELECT game FROM games WHERE room_id = $1 AND number >= $2 AND number < $3 ORDER BY number",
             )
@@ -150,7 +191,7 @@ impl Store {
         after: i64,
         last: i64,
     ) -> Result<Vec<Event>, StoreError> {
-        let pages: Vec<(i64, Vec<u8>)> = read!(self.database, |db| {
+        let pages: Vec<(i64, Vec<u8>)> = read!(self.database, "SELECT event_pages", |db| {
             sqlx::query_as(
                 "SELECT last_version, events FROM event_pages
                  WHERE room_id = $1 AND last_version > $2 AND last_version <= $3 ORDER BY last_version",
@@ -170,7 +211,7 @@ impl Store {
     }
 
     pub(crate) async fn earliest_due_time(&self) -> Result<Option<Time>, StoreError> {
-        let earliest: Option<i64> = read!(self.database, |db| {
+        let earliest: Option<i64> = read!(self.database, "SELECT rooms", |db| {
             sqlx::query_scalar("SELECT min(due_time) FROM rooms WHERE due_time IS NOT NULL")
                 .fetch_one(db)
         })?;

@@ -80,7 +80,7 @@ async fn check_history(store: Store, table: &Table) {
         last = Some(write);
     }
 
-    let Record { room, recent_events } = &*last.unwrap().record;
+    let Record { room, recent_events, .. } = &*last.unwrap().record;
     let last_paged = room.version - recent_events.len() as i64;
     for after in [0, last_paged / 2] {
         let paged = store.paged_events(room.id, after, last_paged).await.unwrap();
@@ -163,7 +163,8 @@ async fn a_room_in_a_later_format_is_not_read(store: Store) {
     let write = invite(None);
     store.write(&[&write]).await.unwrap();
     let upgrade = "UPDATE rooms SET format = format + 1";
-    noughts_store::write!(store.database, |db| sqlx::query(upgrade).execute(db)).unwrap();
+    noughts_store::write!(store.database, "UPDATE rooms", |db| sqlx::query(upgrade).execute(db))
+        .unwrap();
     let status = tonic::Status::from(store.room(write.record.room.id).await.unwrap_err());
     assert_eq!(status.code(), tonic::Code::Unavailable);
 }

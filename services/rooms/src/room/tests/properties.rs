@@ -13,6 +13,7 @@ pub(crate) enum Step {
         hours: u32,
     },
     Join(Who),
+    Shut,
     /// With the present numbers. Nobody in particular means whoever is to move.
     Ask(Option<Who>, Action),
     AskWithNumbers(Who, Action, Option<i32>),
@@ -55,6 +56,7 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
         1 => (160..400_u32).prop_map(|hours| Step::Wait { hours }),
         4 => (0..30_u32).prop_map(|hours| Step::ClockSetBack { hours }),
         1 => who().prop_map(|who| Step::Ask(Some(who), Action::Close)),
+        1 => Just(Step::Shut),
     ];
     let mode = prop_oneof![3 => Just(Mode::Invite), 1 => Just(Mode::Computer), 1 => Just(Mode::SharedDevice)];
     (mode, prop::collection::vec(step, 0..250))
@@ -69,6 +71,10 @@ impl Table {
             }
             Step::ClockSetBack { hours } => {
                 self.now.0 -= (hours * HOUR).as_micros() as i64;
+                return None;
+            }
+            Step::Shut => {
+                self.apply(&Command::Shut).unwrap();
                 return None;
             }
             Step::Join(who) => {
@@ -159,6 +165,10 @@ impl Onlooker {
             EventKind::RematchWithdrawn(mark) => assert_eq!(self.offers.pop(), Some(mark)),
             EventKind::RoomClosed { by } => {
                 assert_eq!((self.turn, by.is_none()), (None, event.time == expiry));
+                self.closed = true;
+            }
+            EventKind::RoomShut => {
+                assert_eq!(self.turn, None);
                 self.closed = true;
             }
         }

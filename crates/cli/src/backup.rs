@@ -1,0 +1,45 @@
+//! `noughts backup`: a copy of a running server's data folder, which is itself one.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use noughts_store::{back_up, sync_folder};
+
+use crate::{config::Config, kept_secret};
+
+pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
+    ensure!(
+        config.database_url.is_none(),
+        "this backs up SQLite only; for PostgreSQL, use pg_dump"
+    );
+    let shown = to.display();
+    let is_free = !to.exists() || to.read_dir().is_ok_and(|mut files| files.next().is_none());
+    ensure!(is_free, "{shown} is not an empty folder; name a new one for each backup");
+    let unwritable = || format!("cannot write {shown}");
+
+    // It gets its name only when it is whole, so that a broken one is never taken for a backup.
+    let to = std::path::absolute(to).with_context(unwritable)?;
+    let parent = to.parent().with_context(unwritable)?;
+    std::fs::create_dir_all(parent).with_context(unwritable)?;
+    let mut draft = tempfile::Builder::new();
+    #[cfg(unix)]
+    draft.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let mut draft =
+        draft.prefix(".unfinished-backup-").tempdir_in(parent).with_context(unwritable)?;
+
+    // A player is stored before their seat. So with the seats copied first, each has its player.
+    for schema in [&noughts_rooms::SCHEMA, &noughts_matchmaking::SCHEMA] {
+        back_up(schema, &config.data_dir, draft.path()).await?;
+    }
+    let secrets = kept_secret::of_a_running_server(&config)?;
+    kept_secret::create(draft.path(), &secrets.reveal()).with_context(unwritable)?;
+    std::fs::rename(&draft, &to).and_then(|()| sync_folder(parent)).with_context(unwritable)?;
+    draft.disable_cleanup(true);
+    Ok(writeln!(
+        io::stdout(),
+        "backed up and verified {shown}; keep it private, since it holds the secret"
+    )?)
+}

@@ -1,0 +1,179 @@
+//! A span and a duration for each call, on both sides, by OpenTelemetry's conventions for gRPC.
+//!
+//! A call counts as over when its response begins. That is when a unary call's status is known, and it
+//! keeps a stream from holding its span open for hours.
+
+use std::sync::LazyLock;
+
+use http::{HeaderMap, HeaderName, HeaderValue};
+use noughts_proto::{method_name, v1::ErrorReason};
+use opentelemetry::{
+    Context, KeyValue,
+    context::FutureExt,
+    global,
+    metrics::Histogram,
+    propagation::{Extractor, Injector},
+    trace::SpanKind,
+};
+use tokio::time::Instant;
+use tonic::{Code, Status};
+
+use super::{Span, durations, is_on};
+use crate::{Handler, Request, Response, call, deadline, handler};
+
+static ANSWERED: LazyLock<Histogram<f64>> =
+    LazyLock::new(|| durations("rpc.server.call.duration", "Time to answer a call"));
+static MADE: LazyLock<Histogram<f64>> =
+    LazyLock::new(|| durations("rpc.client.call.duration", "Time of a call between services"));
+
+/// Observes the calls that `service` answers, but not health checks and reflection.
+pub fn calls_to(service: &'static str, inner: Handler) -> Handler {
+    if !is_on() {
+        return inner;
+    }
+    handler(move |request: Request| {
+        let inner = inner.clone();
+        async move {
+            if request.uri().path().starts_with("/grpc.") {
+                return Ok(call(inner, request).await);
+            }
+            let observed = Call::answered(service, &request);
+            let response = call(inner, request).with_context(observed.span.context()).await;
+            observed.end(Ok(&response));
+            Ok(response)
+        }
+    })
+}
+
+/// It is recorded when it is dropped, so a call that is cut short counts too.
+pub(crate) struct Call {
+    span: Span,
+    is_outgoing: bool,
+    service: &'static str,
+    method: &'static str,
+    start: Instant,
+    deadline: Option<Instant>,
+    outcome: Option<(Code, Option<ErrorReason>)>,
+}
+
+impl Call {
+    fn answered(service: &'static str, request: &Request) -> Self {
+        let carrier = Incoming(request.headers());
+        let parent = global::get_text_map_propagator(|propagator| {
+            propagator.extract_with_context(&Context::new(), &carrier)
+        });
+        Self::start(service, request, SpanKind::Server, &parent)
+    }
+
+    /// Adds the trace's headers to the request.
+    pub(crate) fn made(service: &'static str, request: &mut Request) -> Self {
+        let made =
+            Context::map_current(|parent| Self::start(service, request, SpanKind::Client, parent));
+        global::get_text_map_propagator(|propagator| {
+            propagator.inject_context(&made.span.context(), &mut Outgoing(request.headers_mut()));
+        });
+        made
+    }
+
+    fn start(service: &'static str, request: &Request, kind: SpanKind, parent: &Context) -> Self {
+        // A path is the caller's own text, and could be anything.
+        let method = method_name(request.uri().path());
+        Self {
+            is_outgoing: kind == SpanKind::Client,
+            span: Span::start(method.unwrap_or("grpc"), kind, parent),
+            service,
+            method: method.unwrap_or("_OTHER"),
+            start: Instant::now(),
+            deadline: deadline::asked_in(request.headers()).or_else(deadline::current),
+            outcome: None,
+        }
+    }
+
+    pub(crate) fn end(mut self, answer: Result<&Response, &Status>) {
+        let outcome = |status: &Status| (status.code(), ErrorReason::of(status));
+        self.outcome = Some(match answer {
+            Ok(response) => Status::from_header_map(response.headers())
+                .as_ref()
+                .map_or((Code::Ok, None), outcome),
+            Err(status) => outcome(status),
+        });
+    }
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        let now = Instant::now();
+        let (code, reason) = self.outcome.unwrap_or_else(|| {
+            let is_late = self.deadline.is_some_and(|deadline| deadline <= now);
+            (if is_late { Code::DeadlineExceeded } else { Code::Cancelled }, None)
+        });
+        let mut attributes = vec![
+            KeyValue::new("noughts.service", self.service),
+            KeyValue::new("rpc.method", self.method),
+            KeyValue::new("rpc.response.status_code", name_of(code)),
+            KeyValue::new("rpc.system.name", "grpc"),
+        ];
+        attributes
+            .extend(reason.map(|reason| KeyValue::new("noughts.error.reason", reason.name())));
+        self.span.describe_if_kept(&attributes);
+        // The conventions would have any refusal fail a client's span. Ours only pass a player's
+        // request on, so that would make an error of each of a player's mistakes.
+        if is_the_servers_fault(code) {
+            self.span.fail(name_of(code));
+            attributes.push(KeyValue::new("error.type", name_of(code)));
+        }
+        let durations = if self.is_outgoing { &MADE } else { &ANSWERED };
+        durations.record((now - self.start).as_secs_f64(), &attributes);
+    }
+}
+
+fn is_the_servers_fault(code: Code) -> bool {
+    use Code::*;
+    matches!(code, Unknown | DeadlineExceeded | Unimplemented | Internal | Unavailable | DataLoss)
+}
+
+fn name_of(code: Code) -> &'static str {
+    const NAMES: [&str; 17] = [
+        "OK",
+        "CANCELLED",
+        "UNKNOWN",
+        "INVALID_ARGUMENT",
+        "DEADLINE_EXCEEDED",
+        "NOT_FOUND",
+        "ALREADY_EXISTS",
+        "PERMISSION_DENIED",
+        "RESOURCE_EXHAUSTED",
+        "FAILED_PRECONDITION",
+        "ABORTED",
+        "OUT_OF_RANGE",
+        "UNIMPLEMENTED",
+        "INTERNAL",
+        "UNAVAILABLE",
+        "DATA_LOSS",
+        "UNAUTHENTICATED",
+    ];
+    NAMES[code as usize]
+}
+
+struct Incoming<'a>(&'a HeaderMap);
+struct Outgoing<'a>(&'a mut HeaderMap);
+
+impl Extractor for Incoming<'_> {
+    fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key)?.to_str().ok()
+    }
+
+    fn keys(&self) -> Vec<&str> {
+        self.0.keys().map(HeaderName::as_str).collect()
+    }
+}
+
+impl Injector for Outgoing<'_> {
+    fn set(&mut self, key: &str, value: String) {
+        if let (Ok(name), Ok(value)) = (HeaderName::try_from(key), HeaderValue::try_from(value))
+            && !value.is_empty()
+        {
+            self.0.insert(name, value);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Logs on standard error, as text or JSON. A line that is written inside a trace has its id.
+
+use std::{
+    fmt,
+    io::{self, IsTerminal},
+    str::FromStr,
+    time::{Duration, Instant},
+};
+
+use opentelemetry::{
+    Context,
+    trace::{TraceContextExt, TraceId},
+};
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+use tracing::{Event, Level, Metadata, Subscriber, field::Field};
+use tracing_subscriber::{
+    field::RecordFields,
+    filter::{Targets, dynamic_filter_fn},
+    fmt::{
+        FmtContext, FormatEvent, FormatFields,
+        format::{DefaultFields, Writer},
+        time::{FormatTime, SystemTime},
+    },
+    prelude::*,
+    registry::LookupSpan,
+};
+
+#[derive(Clone, Copy, Default)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+impl FromStr for LogFormat {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match &*text.to_lowercase() {
+            "text" => Ok(Self::Text),
+            "json" => Ok(Self::Json),
+            _ => Err(format!("{text:?} is not a format; write text or json")),
+        }
+    }
+}
+
+/// `RUST_LOG` sets the levels.
+pub fn start_logging(format: LogFormat) {
+    let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
+    // The libraries' warnings come for each broken connection, and repeat what is said here once.
+    let usual = || Targets::new().with_default(Level::ERROR).with_target("noughts", Level::INFO);
+    // Reporting that a log's disk is full would panic.
+    let output =
+        tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
+    let output = match format {
+        LogFormat::Text => (output.with_ansi(io::stderr().is_terminal()).with_target(false))
+            .fmt_fields(WithTraceId)
+            .boxed(),
+        LogFormat::Json => output.event_format(JsonLine).boxed(),
+    };
+    let output = output.with_filter(dynamic_filter_fn(|line, _| !repeats_a_failed_export(line)));
+    tracing_subscriber::registry().with(output).with(chosen.unwrap_or_else(usual)).init();
+}
+
+/// While a collector is down every export fails, and one line a minute says that well enough.
+fn repeats_a_failed_export(line: &Metadata) -> bool {
+    static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+    if *line.level() != Level::ERROR || !line.target().starts_with("opentelemetry") {
+        return false;
+    }
+    let mut last = LAST.lock();
+    let is_repeat = last.is_some_and(|last| last.elapsed() < Duration::from_secs(60));
+    if !is_repeat {
+        *last = Some(Instant::now());
+    }
+    is_repeat
+}
+
+fn trace_id() -> Option<TraceId> {
+    let id = Context::map_current(|context| context.span().span_context().trace_id());
+    (id != TraceId::INVALID).then_some(id)
+}
+
+struct WithTraceId;
+
+impl<'w> FormatFields<'w> for WithTraceId {
+    fn format_fields<R: RecordFields>(&self, mut writer: Writer<'w>, fields: R) -> fmt::Result {
+        DefaultFields::new().format_fields(writer.by_ref(), fields)?;
+        trace_id().map_or(Ok(()), |id| write!(writer, " trace_id={id}"))
+    }
+}
+
+/// tracing-subscriber's own JSON has no place for a field that is not the event's.
+struct JsonLine;
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>> FormatEvent<S, DefaultFields> for JsonLine {
+    fn format_event(
+        &self,
+        _: &FmtContext<'_, S, DefaultFields>,
+        mut writer: Writer<'_>,
+        event: &Event<'_>,
+    ) -> fmt::Result {
+        let (mut line, mut time) = (Map::new(), String::new());
+        SystemTime.format_time(&mut Writer::new(&mut time))?;
+        event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
+            line.insert(field.name().into(), format!("{value:?}").into());
+        });
+        line.insert("time".into(), time.into());
+        line.insert("level".into(), event.metadata().level().as_str().into());
+        line.insert("target".into(), event.metadata().target().into());
+        line.extend(trace_id().map(|id| ("trace_id".into(), id.to_string().into())));
+        writeln!(writer, "{}", Value::Object(line))
+    }
+}

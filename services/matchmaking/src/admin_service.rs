@@ -1,0 +1,16 @@
+use noughts_proto::internal::v1::{
+    CountPlayersRequest, CountPlayersResponse, player_admin_service_server::PlayerAdminService,
+};
+use tonic::{Request, Response, Status};
+
+use crate::players::Players;
+
+#[tonic::async_trait]
+impl PlayerAdminService for Players {
+    async fn count_players(
+        &self,
+        _: Request<CountPlayersRequest>,
+    ) -> Result<Response<CountPlayersResponse>, Status> {
+        Ok(Response::new(CountPlayersResponse { players: self.count().await? }))
+    }
+}

@@ -1,0 +1,73 @@
+use noughts_proto::{
+    RoomId,
+    internal::v1::{admin_service_server::AdminService, *},
+    v1,
+};
+use tonic::{Request, Response, Status};
+
+use super::{Api, messages, paging};
+use crate::room::Command;
+
+/// Names are inside each room's state, so a search reads rooms in turn: this many seats for a call.
+const SEARCHED_AT_ONCE: u32 = 2000;
+
+type Reply<T> = Result<Response<T>, Status>;
+
+#[tonic::async_trait]
+impl AdminService for Api {
+    async fn count_rooms(&self, _: Request<CountRoomsRequest>) -> Reply<CountRoomsResponse> {
+        let open_rooms = self.rooms.store.count_open_rooms().await?;
+        Ok(Response::new(CountRoomsResponse {
+            rooms: self.rooms.store.count_rooms().await?,
+            open_rooms,
+        }))
+    }
+
+    async fn search_rooms(
+        &self,
+        request: Request<SearchRoomsRequest>,
+    ) -> Reply<SearchRoomsResponse> {
+        let request = request.into_inner();
+        let (size, before) =
+            (paging::size(request.page_size)?, paging::read_room(&request.page_token)?);
+        let (text, id) = (request.text.trim().to_lowercase(), request.text.parse::<RoomId>().ok());
+        let is_wanted = |room: &v1::Room| {
+            let mut seats = [&room.x, &room.o].into_iter().flatten();
+            let has_text = id.is_some_and(|id| id.as_str() == room.id)
+                || seats.any(|seat| {
+                    seat.name.to_lowercase().contains(&text)
+                        || seat.player_id.eq_ignore_ascii_case(&text)
+                });
+            has_text
+                && [0, room.status].contains(&request.status)
+                && [0, room.mode].contains(&request.mode)
+        };
+
+        let mut page = SearchRoomsResponse::default();
+        for record in self.rooms.store.newest_rooms(before, SEARCHED_AT_ONCE).await? {
+            page.rooms.extend(self.show(&record).filter(is_wanted));
+            page.next_page_token = paging::after_room(&record.room);
+            if page.rooms.len() == usize::from(size) {
+                break;
+            }
+        }
+        Ok(Response::new(page))
+    }
+
+    async fn inspect_room(
+        &self,
+        request: Request<InspectRoomRequest>,
+    ) -> Reply<InspectRoomResponse> {
+        let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
+        let events = self.rooms.missed(&record, 0).await?.events;
+        let events = events.iter().map(messages::event).collect();
+        Ok(Response::new(InspectRoomResponse { room: self.show(&record), events }))
+    }
+
+    async fn shut_room(&self, request: Request<ShutRoomRequest>) -> Reply<ShutRoomResponse> {
+        let id = request.get_ref().room_id.parse()?;
+        let record = self.rooms.execute(id, Command::Shut).await?;
+        tracing::info!(room = %id, "an operator closed a room");
+        Ok(Response::new(ShutRoomResponse { room: self.show(&record) }))
+    }
+}

@@ -1,0 +1,102 @@
+//! `noughts backup`, of a server that is busy.
+
+use std::{
+    cell::{Cell, RefCell},
+    fs,
+    os::unix::fs::PermissionsExt,
+    process::Command,
+};
+
+use futures_util::future::join_all;
+use tokio::task::spawn_blocking;
+
+use crate::harness::*;
+
+in_layouts!(one_taken_under_load_is_restored_and_played_on: one_process OneProcess, four_processes FourProcesses);
+
+async fn one_taken_under_load_is_restored_and_played_on(layout: Layout) {
+    let mut suite = Suite::start(layout);
+    let mut backup = suite.tool(&["backup", "backups/first"]);
+    // New players all the time, since a seat that is copied without its player is the danger.
+    let (tables, is_done) = (RefCell::new(Vec::new()), Cell::new(false));
+    let load = async || {
+        while !is_done.get() {
+            let mut table = suite.table().await;
+            table.play(&[0]).await;
+            tables.borrow_mut().push(table);
+        }
+    };
+    let backing_up = async {
+        let before = eventually(async || Some(tables.borrow().len()).filter(|&it| it >= 30)).await;
+        let said = spawn_blocking(move || output_of(&mut backup)).await.unwrap();
+        assert!(said.starts_with("backed up and verified backups/first"), "{said}");
+        is_done.set(true);
+        before
+    };
+    let (before, _) = tokio::join!(backing_up, join_all((0..8).map(|_| load())));
+    let folder = suite.folder.path().join("backups/first");
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+
+    // In one process, and so with no secret but the backup's.
+    suite.kill_all();
+    let address = suite.url().replace("http://", "");
+    let _restored =
+        Process::serve(noughts(&folder).args(["--data-dir", ".", "--listen", &address]));
+    for (index, mut table) in tables.into_inner().into_iter().enumerate() {
+        for player in [&table.x, &table.o] {
+            // Its token is good whether or not the player was copied.
+            if !player.rooms(true).await.unwrap().is_empty() {
+                player.me().await.unwrap();
+            }
+        }
+        if index < before {
+            assert_eq!(game(&table.x.latest(&table.room).await).board, "X........");
+            table.play(&FIRST_WINS[1..]).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn what_stops_one_is_one_line_and_leaves_nothing() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    suite.table().await;
+    suite.stop("gateway").await;
+    let home = suite.folder.path().to_owned();
+    let mut fails = |arguments: &[&str], cause: &str| {
+        let said = complaint(suite.tool(&["backup"]).args(arguments));
+        assert!(said.contains(cause), "{said}");
+        assert_eq!(home.read_dir().unwrap().count(), 1, "{said}");
+    };
+    fails(&["noughts-data"], "not an empty folder");
+    fails(&["copy", "--data-dir", "elsewhere"], "there is no elsewhere/rooms.db");
+    fails(&["copy", "--database-url", "postgres://db/games"], "pg_dump");
+    fs::remove_file(home.join("noughts-data/secret")).unwrap();
+    fails(&["copy"], "there is no noughts-data/secret");
+    let mut bytes = fs::read(home.join("noughts-data/rooms.db")).unwrap();
+    bytes[4096..].fill(0xff);
+    fs::write(home.join("noughts-data/rooms.db"), bytes).unwrap();
+    fails(&["copy", "--secret", SECRET], "malformed");
+}
+
+#[tokio::test]
+async fn a_dump_of_postgresql_is_restored_as_the_manual_says() {
+    let mut suite = Suite::start(Layout::Replicas);
+    let mut table = suite.table().await;
+    table.play(&FIRST_WINS[..2]).await;
+    for tool in ["pg_dump", "pg_restore"] {
+        let line =
+            include_str!("../docs/operations.md").lines().find(|line| line.starts_with(tool));
+        let line = line.unwrap().replacen(tool, program(tool).to_str().unwrap(), 1);
+        let url = suite.database_url.get_or_insert_with(fresh_database);
+        output_of(
+            Command::new("sh")
+                .args(["-c", &line])
+                .env("NOUGHTS_DATABASE_URL", url)
+                .current_dir(&suite.folder),
+        );
+        suite.database_url.take_if(|_| tool == "pg_dump");
+    }
+    suite.restart();
+    table.o.me().await.unwrap();
+    table.play(&FIRST_WINS[2..]).await;
+}

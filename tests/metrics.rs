@@ -1,0 +1,120 @@
+//! What Prometheus reads.
+
+use std::{collections::BTreeSet, process::Command};
+
+use crate::harness::*;
+
+in_every_layout![they_count_what_happened_and_name_no_room_or_player];
+
+fn measured(layout: Layout) -> Suite {
+    let mut suite = Suite::stopped(layout, &[]);
+    suite.has_metrics = true;
+    suite.restart();
+    suite
+}
+
+/// Of every process's series that have this name and these labels' values.
+fn values<'a>(
+    metrics: &'a str,
+    name: &'a str,
+    labels: &'a [&str],
+) -> impl Iterator<Item = f64> + 'a {
+    let samples = metrics.lines().filter_map(|line| line.rsplit_once(' '));
+    samples
+        .filter(move |(series, _)| series.split('{').next() == Some(name))
+        .filter(|(series, _)| labels.iter().all(|value| series.contains(&format!("{value}\""))))
+        .map(|(_, value)| value.parse().unwrap())
+}
+
+async fn they_count_what_happened_and_name_no_room_or_player(layout: Layout) {
+    let suite = measured(layout);
+    let mut table = suite.table().await;
+    refused(table.o.make_move(&table.room, 0).await, ErrorReason::NotYourTurn);
+    table.play(&FIRST_WINS).await;
+    let solo = table.x.start_computer_game("easy", SeatChoice::default(), None).await.unwrap();
+    let mut own_stream = table.x.stream(&solo, None).await.unwrap();
+    table.x.make_move(&solo, 4).await.unwrap();
+    table
+        .x
+        .resign(&room_until(&mut own_stream, |room| game(room).moves.len() == 2).await)
+        .await
+        .unwrap();
+    let others =
+        (suite.visitor().stream(&table.room, None).await.unwrap(), table.o.inbox_stream().await);
+    for made_up in ["One", "Two"] {
+        let mut curl = Command::new("curl");
+        curl.args([
+            "--silent",
+            "--noproxy",
+            "*",
+            "--data",
+            "",
+            "-H",
+            "content-type: application/grpc-web",
+        ]);
+        output_of(curl.arg(format!("{}/noughts.v1.RoomService/MadeUp{made_up}", suite.url())));
+    }
+
+    let replicas = if layout == Layout::Replicas { 2.0 } else { 1.0 };
+    let shows = async |expected: &[(&str, &[&str], f64)]| {
+        for &(name, labels, expected) in expected {
+            println!("waiting for {name} {labels:?} to be {expected}");
+            let sum = || values(&suite.metrics(), name, labels).reduce(|sum, value| sum + value);
+            eventually(async || (sum() == Some(expected)).then_some(())).await;
+        }
+    };
+    let calls = "rpc_server_call_duration_seconds_count";
+    shows(&[
+        (calls, &["gateway", "/MakeMove", "OK"], 6.0),
+        (calls, &["rooms", "/MakeMove", "FAILED_PRECONDITION", "NOT_YOUR_TURN"], 1.0),
+        (calls, &["gateway", "_OTHER"], 2.0),
+        ("rpc_client_call_duration_seconds_count", &["opponent", "/ChooseMove"], 1.0),
+        ("noughts_moves_total", &["invite"], 5.0),
+        ("noughts_moves_total", &["computer"], 2.0),
+        ("noughts_games_started_total", &[], 2.0),
+        ("noughts_games_ended_total", &["invite", "line"], 1.0),
+        ("noughts_games_ended_total", &["computer", "resignation"], 1.0),
+        ("noughts_games_ended_total", &["no_show"], 0.0),
+        ("noughts_commit_batch_size_sum", &[], 11.0),
+        ("noughts_commit_duration_seconds_count", &[], 11.0),
+        ("noughts_opponent_think_duration_seconds_count", &["scribble"], 1.0),
+        ("noughts_rooms_open", &[], 2.0 * replicas),
+        ("noughts_rooms_watched", &[], 2.0),
+        ("noughts_streams_open", &["room"], 2.0),
+        ("noughts_streams_open", &["inbox"], 1.0),
+        ("noughts_spectators", &[], 1.0),
+        ("noughts_work_oldest_age_seconds", &[], 0.0),
+    ])
+    .await;
+    drop((own_stream, others));
+    shows(&[("noughts_streams_open", &[], 0.0), ("noughts_spectators", &[], 0.0)]).await;
+
+    let metrics = suite.metrics();
+    for name in ["process_memory_usage_bytes", "process_cpu_time_seconds_total"] {
+        assert!(values(&metrics, name, &[]).sum::<f64>() > 0.0, "{name}");
+    }
+    for unbounded in [&table.room.id, &table.room.x.as_ref().unwrap().player_id, "MadeUp"] {
+        assert!(!metrics.contains(unbounded), "{unbounded}");
+    }
+    assert!(http_get(&format!("{}/metrics", suite.url())).starts_with("HTTP/1.1 404"));
+
+    let names = metrics.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next());
+    for name in BTreeSet::from_iter(names) {
+        assert!(include_str!("../docs/operations.md").contains(&format!("`{name}`")), "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_move_that_the_computer_cannot_make_grows_old_despite_its_leases() {
+    let mut suite = measured(Layout::FourProcesses);
+    let me = suite.guest().await;
+    let room = me.start_computer_game("nino", SeatChoice::default(), None).await.unwrap();
+    suite.kill("opponent");
+    me.make_move(&room, 4).await.unwrap();
+    let age = |suite: &Suite| {
+        values(&suite.metrics(), "noughts_work_oldest_age_seconds", &[]).sum::<f64>()
+    };
+    eventually(async || (age(&suite) > 3.0).then_some(())).await;
+    suite.revive("opponent");
+    eventually(async || (age(&suite) == 0.0).then_some(())).await;
+}
