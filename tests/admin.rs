@@ -108,3 +108,25 @@ async fn it_needs_the_secret_and_is_not_public(layout: Layout) {
             .contains("--admin-listen")
     );
 }
+
+#[tokio::test]
+async fn a_damaged_room_hides_no_other_and_its_work_shows_as_overdue() {
+    let mut suite = Suite::stopped(Layout::Replicas, &[]);
+    suite.has_metrics = true;
+    suite.restart();
+    let (sound, damaged) = (suite.table().await.room, suite.table().await.room);
+    suite.kill("rooms");
+    let damage = format!(
+        "UPDATE noughts_rooms.rooms SET state = 'x', due_time = 1 WHERE id = '{}'",
+        damaged.id
+    );
+    psql(suite.database_url.as_ref().unwrap(), &damage);
+    suite.revive("rooms");
+    let found = admin_json(&mut suite, &["rooms"])["rooms"].take();
+    assert_eq!((&found[0]["id"], &found[1]), (&json!(sound.id), &Value::Null));
+    let is_overdue = |line: &str| {
+        line.strip_prefix("noughts_work_oldest_age_seconds ")
+            .is_some_and(|age| (3.0..1000.0).contains(&age.parse().unwrap()))
+    };
+    eventually(async || suite.metrics().lines().any(is_overdue).then_some(())).await;
+}

@@ -67,15 +67,34 @@ async fn what_stops_one_is_one_line_and_leaves_nothing() {
         assert!(said.contains(cause), "{said}");
         assert_eq!(home.read_dir().unwrap().count(), 1, "{said}");
     };
+    fails(&[], "<FOLDER> is missing");
     fails(&["noughts-data"], "not an empty folder");
     fails(&["copy", "--data-dir", "elsewhere"], "there is no elsewhere/rooms.db");
     fails(&["copy", "--database-url", "postgres://db/games"], "pg_dump");
+    fails(&["copy", "--secret", SECRET], "another secret");
     fs::remove_file(home.join("noughts-data/secret")).unwrap();
     fails(&["copy"], "there is no noughts-data/secret");
     let mut bytes = fs::read(home.join("noughts-data/rooms.db")).unwrap();
     bytes[4096..].fill(0xff);
     fs::write(home.join("noughts-data/rooms.db"), bytes).unwrap();
     fails(&["copy", "--secret", SECRET], "malformed");
+}
+
+#[tokio::test]
+async fn it_has_every_secret_that_the_server_was_given() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let early = suite.guest().await;
+    let kept = fs::read_to_string(suite.folder.path().join("noughts-data/secret")).unwrap();
+    let both = format!("--secret={SECRET},{}", kept.trim());
+    suite.flags = vec![both.clone()];
+    suite.restart();
+    let late = suite.guest().await;
+    assert!(complaint(&mut suite.tool(&["backup", "copy"])).contains("another secret"));
+    output_of(&mut suite.tool(&["backup", "copy", &both]));
+    suite.flags = vec!["--data-dir=copy".into()];
+    suite.restart();
+    early.me().await.unwrap();
+    late.me().await.unwrap();
 }
 
 #[tokio::test]

@@ -133,6 +133,8 @@ async fn an_open_game_follows_the_server_back_to_a_restored_backup() {
     ana.at("Your turn.", "5").await;
     ana.shows("Bo's turn.").await;
 
+    // Gently, since a move whose reply was lost would rightly be sent again.
+    suite.stop("gateway").await;
     suite.flags = vec!["--data-dir=backup".into()];
     suite.restart();
     ana.shows("Your turn.").await;

@@ -50,7 +50,9 @@ tests:
       - series: rpc_server_call_duration_seconds_count{noughts_service="gateway"}
         values: 0+600x40
       - series: rpc_server_call_duration_seconds_count{noughts_service="gateway", noughts_error_reason="NOT_YOUR_TURN"}
-        values: 0+380x40
+        values: 0+300x40
+      - series: rpc_server_call_duration_seconds_count{noughts_service="gateway", error_type="UNIMPLEMENTED"}
+        values: 0+80x40
       - series: rpc_server_call_duration_seconds_count{noughts_service="gateway", error_type="UNAVAILABLE"}
         values: 0+9x20 200+20x19
       - series: rpc_server_call_duration_seconds_count{noughts_service="rooms", error_type="UNAVAILABLE"}

@@ -25,9 +25,10 @@ groups:
           summary: "{{ $labels.instance }} restarted {{ $value }} times in 15 minutes."
           action: Read its log from before a restart. If that shows no error, see if it ran out of memory.
 
+      # An unknown method is left out, since any caller can ask for one.
       - alert: CallsFail
         expr: >-
-          sum(rate(rpc_server_call_duration_seconds_count{noughts_service="gateway", error_type!=""}[5m]))
+          sum(rate(rpc_server_call_duration_seconds_count{noughts_service="gateway", error_type!="", error_type!="UNIMPLEMENTED"}[5m]))
           / sum(rate(rpc_server_call_duration_seconds_count{noughts_service="gateway"}[5m]))
           > 0.01
         for: 5m

@@ -127,6 +127,9 @@ pub(crate) fn parse() -> Result<Command, String> {
         Ok(Cli { settings, .. }) => {
             Ok(Command::Serve(Box::new(ServeFlags { service: None, settings })))
         }
+        Err(help) if help.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            help.exit()
+        }
         Err(mistake) if mistake.use_stderr() => Err(one_line(&mistake)),
         Err(help) => help.exit(),
     }
@@ -135,6 +138,10 @@ pub(crate) fn parse() -> Result<Command, String> {
 fn one_line(mistake: &clap::Error) -> String {
     let rendered = mistake.render().to_string();
     let cause = rendered.lines().next().unwrap_or_default().trim_start_matches("error: ");
+    if mistake.kind() == ErrorKind::MissingRequiredArgument {
+        let missing = mistake.get(ContextKind::InvalidArg).map(ToString::to_string);
+        return format!("{} is missing; see --help", missing.unwrap_or_default());
+    }
     let suggestions =
         [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue];
     let said = |kind| mistake.get(kind).map(ToString::to_string).filter(|text| !text.is_empty());

@@ -35,6 +35,7 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
         back_up(schema, &config.data_dir, draft.path()).await?;
     }
     let secrets = kept_secret::of_a_running_server(&config)?;
+    kept_secret::check_in_use(&config.data_dir, &secrets)?;
     kept_secret::create(draft.path(), &secrets.reveal()).with_context(unwritable)?;
     std::fs::rename(&draft, &to).and_then(|()| sync_folder(parent)).with_context(unwritable)?;
     draft.disable_cleanup(true);

@@ -6,13 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use noughts_service::Secrets;
 use noughts_store::{OpenError, create_folder, has_been_used, sync_folder};
 use tempfile::NamedTempFile;
 
 use crate::config::Config;
 
+const IN_USE: &str = "secret.fingerprints";
 const MEND: &str = "restore it from a backup, or give the secret with --secret";
 
 pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
@@ -47,6 +48,28 @@ pub(crate) fn of_a_running_server(config: &Config) -> Result<Secrets> {
         }
         (None, path) => read(&path),
     }
+}
+
+/// Notes which secrets the data is being served with, so that a backup can check that it has them.
+pub(crate) fn note_in_use(config: &Config, secrets: &Secrets) -> Result<()> {
+    let (path, fingerprints) = (config.data_dir.join(IN_USE), secrets.fingerprints());
+    if config.database_url.is_none()
+        && fs::read_to_string(&path).ok().as_ref() != Some(&fingerprints)
+    {
+        fs::write(&path, fingerprints).map_err(|error| OpenError::from_io(&path, &error))?;
+    }
+    Ok(())
+}
+
+/// Fails unless `secrets` has all that the data was last served with.
+pub(crate) fn check_in_use(data_dir: &Path, secrets: &Secrets) -> Result<()> {
+    let (in_use, known) =
+        (fs::read_to_string(data_dir.join(IN_USE)).unwrap_or_default(), secrets.fingerprints());
+    ensure!(
+        in_use.lines().all(|fingerprint| known.contains(fingerprint)),
+        "the server has another secret, without which players would be lost; give its --secret or --config"
+    );
+    Ok(())
 }
 
 fn read(path: &Path) -> Result<Secrets> {

@@ -68,6 +68,7 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
     };
     let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
 
+    kept_secret::note_in_use(config, &settings.secrets)?;
     warn_of_likely_mistakes(config);
     port.announce();
     tracing::info!("to play, open {0} in a browser, or run `noughts play --url {0}`", port.url);
@@ -108,6 +109,7 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
             let (rooms, opponent) = try_join!(rooms()?, opponent()?)?;
             let starting = Matchmaking::start(&settings, &location, rooms, opponent);
             let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
+            kept_secret::note_in_use(config, &settings.secrets)?;
             warn_of_likely_mistakes(config);
             port.serve_backend(service.handler()).await;
             service.stop().await;

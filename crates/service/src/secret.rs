@@ -27,6 +27,13 @@ impl Secrets {
         self.0.join(",")
     }
 
+    /// A line for each secret that tells it from any other, and gives nothing away.
+    pub fn fingerprints(&self) -> String {
+        self.derive("noughts fingerprint")
+            .map(|tag| BASE64_URL_SAFE_NO_PAD.encode(tag) + "\n")
+            .collect()
+    }
+
     /// Whether whatever `other` has signed is accepted by these.
     pub fn accepts_all_of(&self, other: &Self) -> bool {
         const PURPOSE: &str = "noughts comparison";

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
+use http::{HeaderName, Uri};
 use opentelemetry::propagation::{TextMapCompositePropagator, TextMapPropagator};
 use opentelemetry_sdk::propagation::{BaggagePropagator, TraceContextPropagator};
-use url::Url;
 
 const SAMPLERS: [&str; 3] = ["always_on", "always_off", "traceidratio"];
 
@@ -69,15 +69,44 @@ impl Environment {
                 bail!("{name} is not supported; to trust a private authority, set SSL_CERT_FILE");
             }
         }
+        let counts = [
+            "BSP_SCHEDULE_DELAY",
+            "BSP_MAX_QUEUE_SIZE",
+            "BSP_MAX_EXPORT_BATCH_SIZE",
+            "METRIC_EXPORT_INTERVAL",
+        ];
+        let counts = counts.map(|name| format!("OTEL_{name}")).into_iter();
+        for (count, name) in
+            counts.filter_map(|name| Some((self.get(&name)?, name))).chain(setting("TIMEOUT"))
+        {
+            ensure!(
+                count.parse::<u64>().is_ok(),
+                "{name}: {count:?} is not a whole number; times are in milliseconds"
+            );
+        }
+        if let Some((headers, name)) = setting("HEADERS") {
+            let is_pair = |header: &str| {
+                header
+                    .split_once('=')
+                    .is_some_and(|(key, _)| key.trim().parse::<HeaderName>().is_ok())
+            };
+            let mut headers = headers.trim_end_matches(',').split(',');
+            ensure!(
+                headers.all(is_pair),
+                "{name} is malformed; write it like authorization=Bearer%20TOKEN,team=games"
+            );
+        }
         let mut tls = false;
         if let Some((endpoint, name)) = endpoint {
             // It is not repeated, since it may hold a password.
-            let url =
-                Url::parse(endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+            let url = endpoint
+                .parse::<Uri>()
+                .ok()
+                .filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
             let Some(url) = url else {
                 bail!("{name} is not a URL; write one like http://127.0.0.1:4318")
             };
-            tls = url.scheme() == "https";
+            tls = url.scheme_str() == Some("https");
         }
         match setting("PROTOCOL").map(|(protocol, name)| (protocol.to_lowercase(), name)) {
             Some((protocol, _)) if protocol == "grpc" => Ok(Some(Target::Grpc { tls })),
@@ -164,6 +193,10 @@ mod tests {
             "OTLP_TRACES_ENDPOINT=collector:4317",
             "OTLP_PROTOCOL=http/json",
             "OTLP_CERTIFICATE=ca.pem",
+            "OTLP_TIMEOUT=10s",
+            "METRIC_EXPORT_INTERVAL=15s",
+            "OTLP_HEADERS=Authorization:Bearer",
+            "OTLP_TRACES_ENDPOINT=http://me:hunter2@c/a<b",
             "PROPAGATORS=b3",
             "TRACES_SAMPLER=ratio",
             "TRACES_SAMPLER_ARG=1% TRACES_SAMPLER=traceidratio",
@@ -171,6 +204,7 @@ mod tests {
             let said =
                 targets(&format!("OTLP_ENDPOINT=http://c {mistake}")).unwrap_err().to_string();
             assert!(said.contains(mistake.split('=').next().unwrap()), "{said}");
+            assert!(!said.contains("hunter2") && !said.contains("Authorization"), "{said}");
         }
     }
 }

@@ -47,9 +47,10 @@ impl FromStr for LogFormat {
 
 /// `RUST_LOG` sets the levels.
 pub fn start_logging(format: LogFormat) {
-    let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
     // The libraries' warnings come for each broken connection, and repeat what is said here once.
-    let usual = || Targets::new().with_default(Level::ERROR).with_target("noughts", Level::INFO);
+    let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
+    let levels = chosen.unwrap_or_else(|| Targets::new().with_target("noughts", Level::INFO));
+    let for_the_rest = levels.default_level().unwrap_or(Level::ERROR.into());
     // Reporting that a log's disk is full would panic.
     let output =
         tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
@@ -60,7 +61,7 @@ pub fn start_logging(format: LogFormat) {
         LogFormat::Json => output.event_format(JsonLine).boxed(),
     };
     let output = output.with_filter(dynamic_filter_fn(|line, _| !repeats_a_failed_export(line)));
-    tracing_subscriber::registry().with(output).with(chosen.unwrap_or_else(usual)).init();
+    tracing_subscriber::registry().with(output).with(levels.with_default(for_the_rest)).init();
 }
 
 /// While a collector is down every export fails, and one line a minute says that well enough.

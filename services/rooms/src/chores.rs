@@ -3,7 +3,7 @@
 //! All of it is stored as a due time, in the commit that causes it. Taking it up only leases it, so
 //! after a crash or a failure it comes round again. Doing it twice is harmless.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use noughts_proto::{
     RoomId,
@@ -30,6 +30,8 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(250);
 /// A room that another replica has locked stays due, and must not be asked for in a tight loop.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(30);
+/// Longer than a try and its lease take.
+const FAILURES_LAST: Duration = Duration::from_secs(10);
 const MOST_AT_ONCE: usize = 512;
 const LEASED_AT_ONCE: u32 = 256;
 const QUEUE_LENGTH: usize = 8192;
@@ -37,8 +39,9 @@ const QUEUE_LENGTH: usize = 8192;
 #[derive(Clone)]
 pub(crate) struct ChoreQueue {
     rooms: mpsc::Sender<RoomId>,
-    /// When the oldest work that has failed lately fell due. Its lease hides that from the database.
-    oldest_failure: Arc<Mutex<Option<Time>>>,
+    /// Work that keeps failing, whose leases hide its age from the database: when it fell due, and
+    /// when it was last tried.
+    failing: Arc<Mutex<HashMap<RoomId, (Time, Time)>>>,
 }
 
 pub(crate) struct Chores {
@@ -53,18 +56,26 @@ impl ChoreQueue {
         let _ = self.rooms.try_send(id);
     }
 
-    /// Since this was last called.
-    pub(crate) fn take_oldest_failure(&self) -> Option<Time> {
-        self.oldest_failure.lock().take()
+    /// When the oldest work that is failing here fell due.
+    pub(crate) fn oldest_failure(&self) -> Option<Time> {
+        self.failing.lock().values().map(|&(due, _)| due).min()
     }
 
-    fn note_failure(&self, due: Option<Time>) {
-        let mut oldest = self.oldest_failure.lock();
-        *oldest = oldest.iter().copied().chain(due).min();
+    /// Of a room that cannot be read, only the time of its first failure is known.
+    fn note_failure(&self, id: RoomId, due: Option<Time>) {
+        let now = clock::now();
+        self.failing.lock().entry(id).or_insert((due.unwrap_or(now), now)).1 = now;
+    }
+
+    /// Forgets work that has not come round again, since another replica has done it.
+    fn forget_old_failures(&self) {
+        let now = clock::now();
+        self.failing.lock().retain(|_, (_, tried)| tried.until(now) < FAILURES_LAST);
     }
 
     async fn lease_forever(&self, rooms: &Rooms) {
         loop {
+            self.forget_old_failures();
             sleep(self.lease(rooms).await.map_or(LEASE, |pause| pause.min(LOOK_INTERVAL))).await;
         }
     }
@@ -88,7 +99,7 @@ impl ChoreQueue {
 impl Chores {
     pub(crate) fn new(opponent: Link) -> (ChoreQueue, Self) {
         let (sender, queued) = mpsc::channel(QUEUE_LENGTH);
-        let queue = ChoreQueue { rooms: sender, oldest_failure: Arc::default() };
+        let queue = ChoreQueue { rooms: sender, failing: Arc::default() };
         (queue.clone(), Self { queue, queued, opponent: OpponentServiceClient::new(opponent) })
     }
 
@@ -127,7 +138,7 @@ async fn attend_to(
 ) {
     let live = rooms.cache.get(id);
     // An outage is logged where it is found.
-    let Ok(record) = rooms.latest(&live).await else { return };
+    let Ok(record) = rooms.latest(&live).await else { return queue.note_failure(id, None) };
     let room = &record.room;
     let (span, outcome);
     if room.has_expired(clock::now()) {
@@ -145,7 +156,10 @@ async fn attend_to(
         return drop(rooms.reschedule(&live).await);
     }
 
-    let Err(status) = outcome else { return };
+    let Err(status) = outcome else {
+        queue.failing.lock().remove(&id);
+        return;
+    };
     let _in_its_trace = span.context().attach();
     match ErrorReason::of(&status) {
         // The player got there first.
@@ -157,7 +171,7 @@ async fn attend_to(
     }
     span.describe([KeyValue::new("noughts.room.id", id.to_string())]);
     span.fail(ErrorReason::of(&status).map_or("_OTHER", ErrorReason::name));
-    queue.note_failure(room.due_time());
+    queue.note_failure(id, room.due_time());
 }
 
 /// The move carries its numbers, so it lands once or not at all.

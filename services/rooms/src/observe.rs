@@ -105,7 +105,7 @@ pub(crate) async fn take_censuses(rooms: &Rooms, inboxes: &Inboxes, chores: &Cho
             open.record(count.unsigned_abs(), &[]);
         }
         if let Ok(stored) = rooms.store.earliest_due_time().await {
-            let oldest = stored.into_iter().chain(chores.take_oldest_failure()).min();
+            let oldest = stored.into_iter().chain(chores.oldest_failure()).min();
             overdue.record(oldest.map_or(0.0, |due| due.until(clock::now()).as_secs_f64()), &[]);
         }
         sleep(CENSUS_INTERVAL).await;

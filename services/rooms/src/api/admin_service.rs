@@ -44,9 +44,12 @@ impl AdminService for Api {
         };
 
         let mut page = SearchRoomsResponse::default();
-        for record in self.rooms.store.newest_rooms(before, SEARCHED_AT_ONCE).await? {
-            page.rooms.extend(self.show(&record).filter(is_wanted));
-            page.next_page_token = paging::after_room(&record.room);
+        for (place, record) in self.rooms.store.newest_rooms(before, SEARCHED_AT_ONCE).await? {
+            match record {
+                Ok(record) => page.rooms.extend(self.show(&record).filter(is_wanted)),
+                Err(error) => tracing::warn!("a search passed over a room: {error}"),
+            }
+            page.next_page_token = paging::after(place);
             if page.rooms.len() == usize::from(size) {
                 break;
             }

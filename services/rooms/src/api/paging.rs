@@ -17,7 +17,11 @@ pub(super) fn size(asked: i32) -> Result<u16, Status> {
 }
 
 pub(super) fn after_room(room: &Room) -> String {
-    format!("r{}-{}", room.create_time.0, room.id)
+    after((room.create_time, room.id))
+}
+
+pub(super) fn after((Time(created), id): (Time, RoomId)) -> String {
+    format!("r{created}-{id}")
 }
 
 /// The last room of the page before, if there was one.

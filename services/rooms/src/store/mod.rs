@@ -116,15 +116,19 @@ impl Store {
         rows.into_iter().map(record).collect()
     }
 
-    /// Everyone's, newest first: those that the next `seats` seats are in.
+    /// Everyone's, newest first: those that the next `seats` seats are in. Each comes with its place in
+    /// that order, so that a list can go on past one that is damaged.
     pub(crate) async fn newest_rooms(
         &self,
         before: Option<(Time, RoomId)>,
         seats: u32,
-    ) -> Result<Vec<Record>, StoreError> {
-        let mut rows: Vec<RoomRow> = read!(self.database, "SELECT seats rooms", |db| {
-            sqlx::query_as(
-                "SELECT id, version, format, state FROM seats JOIN rooms ON id = room_id
+    ) -> Result<Vec<((Time, RoomId), Result<Record, StoreError>)>, StoreError> {
+        let mut rows: Vec<(i64, String, i64, i64, Vec<u8>)> = read!(
+            self.database,
+            "SELECT seats rooms",
+            |db| {
+                sqlx::query_as(
+                "SELECT room_create_time, id, version, format, state FROM seats JOIN rooms ON id = room_id
                  WHERE (room_create_time, room_id) < ($1, $2)
                  ORDER BY room_create_time DESC, room_id DESC LIMIT $3",
             )
@@ -132,9 +136,13 @@ impl Store {
             .bind(before.as_ref().map_or("", |(_, id)| id.as_str()))
             .bind(i64::from(seats))
             .fetch_all(db)
-        })?;
-        rows.dedup_by(|one, other| one.0 == other.0);
-        rows.into_iter().map(record).collect()
+            }
+        )?;
+        rows.dedup_by(|one, other| one.1 == other.1);
+        let placed = rows.into_iter().map(|(created, id, version, format, state)| {
+            Ok(((Time(created), room_id(&id)?), record((id, version, format, state))))
+        });
+        placed.collect()
     }
 
     pub(crate) async fn count_rooms(&self) -> Result<i64, StoreError> {

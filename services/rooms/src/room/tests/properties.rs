@@ -339,6 +339,6 @@ fn the_histories_reach_every_kind_of_event_and_ending() {
             kind => format!("{:?}", std::mem::discriminant(kind)),
         }));
     });
-    let (endings, closings, other_kinds) = (8, 3, 7);
+    let (endings, closings, other_kinds) = (8, 3, 8);
     assert_eq!(kinds.borrow().len(), endings + closings + other_kinds, "{kinds:?}");
 }
