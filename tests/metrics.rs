@@ -68,7 +68,6 @@ async fn they_count_what_happened_and_name_no_room_or_player(layout: Layout) {
         (calls, &["gateway", "/MakeMove", "OK"], 6.0),
         (calls, &["rooms", "/MakeMove", "FAILED_PRECONDITION", "NOT_YOUR_TURN"], 1.0),
         (calls, &["gateway", "_OTHER"], 2.0),
-        ("rpc_client_call_duration_seconds_count", &["opponent", "/ChooseMove"], 1.0),
         ("noughts_moves_total", &["invite"], 5.0),
         ("noughts_moves_total", &["computer"], 2.0),
         ("noughts_games_started_total", &[], 2.0),
@@ -86,6 +85,10 @@ async fn they_count_what_happened_and_name_no_room_or_player(layout: Layout) {
         ("noughts_work_oldest_age_seconds", &[], 0.0),
     ])
     .await;
+    if layout != Layout::OneProcess {
+        shows(&[("rpc_client_call_duration_seconds_count", &["opponent", "/ChooseMove"], 1.0)])
+            .await;
+    }
     drop((own_stream, others));
     shows(&[("noughts_streams_open", &[], 0.0), ("noughts_spectators", &[], 0.0)]).await;
 

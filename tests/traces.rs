@@ -56,9 +56,15 @@ fn branches(spans: &[Span]) -> BTreeSet<String> {
     spans.iter().filter(|span| span.trace == TRACE).filter_map(|span| branch(span, spans)).collect()
 }
 
-async fn has_branches(collector: &Collector, below_the_move: &[&str]) {
+async fn has_branches(collector: &Collector, layout: Layout, below_the_move: &[&str]) {
     let the_move = "Server MakeMove@gateway > Client MakeMove@rooms > Server MakeMove@rooms";
-    for wanted in below_the_move.iter().map(|rest| format!("{the_move} > {rest}")) {
+    for rest in below_the_move {
+        let wanted = format!("{the_move} > {rest}");
+        // In one process a call has only its server's side.
+        let steps = wanted
+            .split(" > ")
+            .filter(|step| layout != Layout::OneProcess || !step.starts_with("Client"));
+        let wanted = Vec::from_iter(steps).join(" > ");
         eventually(async || branches(&collector.spans()).contains(&wanted).then_some(())).await;
     }
 }
@@ -71,6 +77,7 @@ async fn a_move_its_commit_the_computers_reply_and_the_pushes_are_one_trace(layo
     move_in_the_trace(&suite, &me, &room);
     has_branches(
         &collector,
+        layout,
         &[
             "commit > UPDATE rooms",
             "computer move > Client ChooseMove@opponent > Server ChooseMove@opponent",
@@ -111,14 +118,19 @@ async fn a_reply_made_after_a_restart_is_in_the_moves_trace() {
     let _stream = me.stream(&room, None).await.unwrap();
     suite.kill("opponent");
     move_in_the_trace(&suite, &me, &room);
-    has_branches(&collector, &["push room", "computer move > Client ChooseMove@opponent"]).await;
+    has_branches(
+        &collector,
+        Layout::FourProcesses,
+        &["push room", "computer move > Client ChooseMove@opponent"],
+    )
+    .await;
     let failed = collector.span(|span| span.name == "computer move").await;
     assert!(failed.has_failed && failed.get("error.type") == "SERVICE_UNAVAILABLE", "{failed:?}");
 
     suite.kill("rooms");
     suite.revive("opponent");
     suite.revive("rooms");
-    has_branches(&collector, &["computer move > commit"]).await;
+    has_branches(&collector, Layout::FourProcesses, &["computer move > commit"]).await;
     assert_eq!(collector.protocols(), ["grpc"]);
 }
 

@@ -45,25 +45,21 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         _ => given_secrets(config, "servers on PostgreSQL")?,
     };
     let (settings, location) = (settings(config, secrets, &port.url), config.location());
-    let link = |name, handler| Link::in_process(name, handler, &settings.secrets);
+    let link = |handler| Link::in_process(handler, &settings.secrets);
 
-    let opponent = link("opponent", noughts_opponent::start(&settings));
+    let opponent = link(noughts_opponent::start(&settings));
     let starting = async {
         let rooms =
             Rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone()).await?;
-        let matchmaking = Matchmaking::start(
-            &settings,
-            &location,
-            link("rooms", rooms.handler()),
-            opponent.clone(),
-        )
-        .await?;
+        let matchmaking =
+            Matchmaking::start(&settings, &location, link(rooms.handler()), opponent.clone())
+                .await?;
         Ok((rooms, matchmaking))
     };
     let Some((rooms, matchmaking)) = port.unless_stopped(starting).await? else { return Ok(()) };
     let backends = Backends {
-        rooms: link("rooms", rooms.handler()),
-        matchmaking: link("matchmaking", matchmaking.handler()),
+        rooms: link(rooms.handler()),
+        matchmaking: link(matchmaking.handler()),
         opponent,
     };
     let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;

@@ -20,7 +20,7 @@ mod settings;
 mod socket;
 mod token;
 
-use std::convert::Infallible;
+use std::{convert::Infallible, sync::Arc};
 
 use tonic::{Status, body::Body, service::Routes};
 use tower::{ServiceExt, util::BoxCloneSyncService};
@@ -43,10 +43,12 @@ pub type Response = http::Response<Body>;
 pub type Handler = BoxCloneSyncService<Request, Response, Infallible>;
 
 /// Makes a handler of an async function.
-pub fn handler<F>(answer: impl Fn(Request) -> F + Clone + Send + Sync + 'static) -> Handler
+pub fn handler<F>(answer: impl Fn(Request) -> F + Send + Sync + 'static) -> Handler
 where
     F: Future<Output = Result<Response, Status>> + Send + 'static,
 {
+    // A handler is cloned for each call, which would otherwise clone every handler inside it.
+    let answer = Arc::new(answer);
     Handler::new(tower::service_fn(move |request| {
         let answer = answer(request);
         async { Ok(answer.await.unwrap_or_else(Status::into_http)) }

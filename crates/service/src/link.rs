@@ -22,7 +22,6 @@ use crate::{
 /// `SERVICE_UNAVAILABLE`.
 #[derive(Clone)]
 pub struct Link {
-    service: &'static str,
     route: Route,
     key: HeaderValue,
     patience: Duration,
@@ -36,8 +35,8 @@ enum Route {
 
 impl Link {
     /// To a service in this process.
-    pub fn in_process(name: &'static str, service: Handler, secrets: &Secrets) -> Self {
-        Self::new(name, Route::InProcess(service), secrets)
+    pub fn in_process(service: Handler, secrets: &Secrets) -> Self {
+        Self::new(Route::InProcess(service), secrets)
     }
 
     /// To the replicas of a service: every address of every URL. None has to be up yet, so services
@@ -51,16 +50,11 @@ impl Link {
         secrets: &Secrets,
     ) -> Result<Self, transport::Error> {
         let replicas = Replicas::follow(name, urls, ServiceKeys::new(secrets).first()).await?;
-        Ok(Self::new(name, Route::Remote(replicas, Lane::Calls), secrets))
+        Ok(Self::new(Route::Remote(replicas, Lane::Calls), secrets))
     }
 
-    fn new(service: &'static str, route: Route, secrets: &Secrets) -> Self {
-        Self {
-            service,
-            route,
-            key: ServiceKeys::new(secrets).first(),
-            patience: Duration::from_secs(5),
-        }
+    fn new(route: Route, secrets: &Secrets) -> Self {
+        Self { route, key: ServiceKeys::new(secrets).first(), patience: Duration::from_secs(5) }
     }
 
     /// Sets how long a response may take to start. It is 5 seconds otherwise.
@@ -81,21 +75,26 @@ impl Link {
 
     pub async fn send(self, mut request: Request) -> Result<Response, Status> {
         request.headers_mut().insert(identity::KEY, self.key);
-        let observed = observe::is_on().then(|| Call::made(self.service, &mut request));
-        let response = match self.route {
+        match self.route {
             Route::InProcess(service) => {
-                tokio::time::timeout(self.patience, call(service, request)).await.ok()
+                let answer = tokio::time::timeout(self.patience, call(service, request)).await;
+                answer.map_err(|_| unavailable())
             }
             // Boxed, so that calls in one process do not carry this larger future around.
             Route::Remote(replicas, lane) => {
-                Box::pin(replicas.send(request, lane, self.patience)).await
+                Box::pin(async move {
+                    let observed =
+                        observe::is_on().then(|| Call::made(replicas.service, &mut request));
+                    let answer =
+                        replicas.send(request, lane, self.patience).await.ok_or_else(unavailable);
+                    if let Some(observed) = observed {
+                        observed.end(answer.as_ref());
+                    }
+                    answer
+                })
+                .await
             }
-        };
-        let answer = response.ok_or_else(unavailable);
-        if let Some(observed) = observed {
-            observed.end(answer.as_ref());
         }
-        answer
     }
 }
 

@@ -48,7 +48,7 @@ pub async fn start(settings: &Settings, backends: Backends, shutdown: Shutdown) 
 
 async fn grpc(settings: &Settings, backends: Backends) -> Handler {
     let info = routes_handler(Routes::new(InfoServiceServer::new(Info(settings.clone()))));
-    let info = Link::in_process("gateway", info, &settings.secrets);
+    let info = Link::in_process(info, &settings.secrets);
     let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info));
     let ours = handler(move |request| {
         let forwarder = forwarder.clone();

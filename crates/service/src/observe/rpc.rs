@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use futures_util::FutureExt as _;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use noughts_proto::{method_name, v1::ErrorReason};
 use opentelemetry::{
@@ -13,13 +14,14 @@ use opentelemetry::{
     global,
     metrics::Histogram,
     propagation::{Extractor, Injector},
-    trace::SpanKind,
+    trace::{SpanKind, TraceContextExt},
 };
 use tokio::time::Instant;
 use tonic::{Code, Status};
+use tower::ServiceExt;
 
-use super::{Span, durations, is_on};
-use crate::{Handler, Request, Response, call, deadline, handler};
+use super::{Cause, Span, durations, is_on};
+use crate::{Handler, Request, Response, deadline, handler};
 
 static ANSWERED: LazyLock<Histogram<f64>> =
     LazyLock::new(|| durations("rpc.server.call.duration", "Time to answer a call"));
@@ -32,25 +34,26 @@ pub fn calls_to(service: &'static str, inner: Handler) -> Handler {
         return inner;
     }
     handler(move |request: Request| {
-        let inner = inner.clone();
-        async move {
-            if request.uri().path().starts_with("/grpc.") {
-                return Ok(call(inner, request).await);
+        let is_ours = !request.uri().path().starts_with("/grpc.");
+        let observed = is_ours.then(|| Call::answered(service, &request));
+        let context = observed.as_ref().map_or_else(Context::new, Call::context);
+        let answer = inner.clone().oneshot(request).with_context(context);
+        answer.map(|Ok(response)| {
+            if let Some(observed) = observed {
+                observed.end(Ok(&response));
             }
-            let observed = Call::answered(service, &request);
-            let response = call(inner, request).with_context(observed.span.context()).await;
-            observed.end(Ok(&response));
             Ok(response)
-        }
+        })
     })
 }
 
 /// It is recorded when it is dropped, so a call that is cut short counts too.
 pub(crate) struct Call {
-    span: Span,
+    /// None inside a trace that is not being kept.
+    span: Option<Span>,
     is_outgoing: bool,
     service: &'static str,
-    method: &'static str,
+    method: Option<&'static str>,
     start: Instant,
     deadline: Option<Instant>,
     outcome: Option<(Code, Option<ErrorReason>)>,
@@ -58,35 +61,51 @@ pub(crate) struct Call {
 
 impl Call {
     fn answered(service: &'static str, request: &Request) -> Self {
-        let carrier = Incoming(request.headers());
-        let parent = global::get_text_map_propagator(|propagator| {
-            propagator.extract_with_context(&Context::new(), &carrier)
-        });
-        Self::start(service, request, SpanKind::Server, &parent)
+        let mut call = Self::start(service, request, false);
+        // A caller in this process has its span at hand, and sends no headers.
+        call.span = if Context::map_current(Context::has_active_span) {
+            Span::after(Cause::current(), call.span_name(), SpanKind::Server)
+        } else {
+            let parent = global::get_text_map_propagator(|propagator| {
+                propagator.extract_with_context(&Context::new(), &Incoming(request.headers()))
+            });
+            Some(Span::start(call.span_name(), SpanKind::Server, &parent))
+        };
+        call
     }
 
-    /// Adds the trace's headers to the request.
+    /// A call to another process. Adds the trace's headers to the request.
     pub(crate) fn made(service: &'static str, request: &mut Request) -> Self {
-        let made =
-            Context::map_current(|parent| Self::start(service, request, SpanKind::Client, parent));
-        global::get_text_map_propagator(|propagator| {
-            propagator.inject_context(&made.span.context(), &mut Outgoing(request.headers_mut()));
+        let mut call = Self::start(service, request, true);
+        call.span = Context::map_current(|parent| {
+            let is_wanted = !parent.has_active_span() || parent.span().span_context().is_sampled();
+            is_wanted.then(|| Span::start(call.span_name(), SpanKind::Client, parent))
         });
-        made
+        global::get_text_map_propagator(|propagator| {
+            propagator.inject_context(&call.context(), &mut Outgoing(request.headers_mut()));
+        });
+        call
     }
 
-    fn start(service: &'static str, request: &Request, kind: SpanKind, parent: &Context) -> Self {
-        // A path is the caller's own text, and could be anything.
-        let method = method_name(request.uri().path());
+    fn start(service: &'static str, request: &Request, is_outgoing: bool) -> Self {
         Self {
-            is_outgoing: kind == SpanKind::Client,
-            span: Span::start(method.unwrap_or("grpc"), kind, parent),
+            span: None,
+            is_outgoing,
             service,
-            method: method.unwrap_or("_OTHER"),
+            // A path is the caller's own text, and could be anything.
+            method: method_name(request.uri().path()),
             start: Instant::now(),
             deadline: deadline::asked_in(request.headers()).or_else(deadline::current),
             outcome: None,
         }
+    }
+
+    fn span_name(&self) -> &'static str {
+        self.method.unwrap_or("grpc")
+    }
+
+    fn context(&self) -> Context {
+        self.span.as_ref().map_or_else(Context::current, Span::context)
     }
 
     pub(crate) fn end(mut self, answer: Result<&Response, &Status>) {
@@ -109,17 +128,17 @@ impl Drop for Call {
         });
         let mut attributes = vec![
             KeyValue::new("noughts.service", self.service),
-            KeyValue::new("rpc.method", self.method),
+            KeyValue::new("rpc.method", self.method.unwrap_or("_OTHER")),
             KeyValue::new("rpc.response.status_code", name_of(code)),
             KeyValue::new("rpc.system.name", "grpc"),
         ];
         attributes
             .extend(reason.map(|reason| KeyValue::new("noughts.error.reason", reason.name())));
-        self.span.describe_if_kept(&attributes);
+        self.span.iter().for_each(|span| span.describe_if_kept(&attributes));
         // The conventions would have any refusal fail a client's span. Ours only pass a player's
         // request on, so that would make an error of each of a player's mistakes.
         if is_the_servers_fault(code) {
-            self.span.fail(name_of(code));
+            self.span.iter().for_each(|span| span.fail(name_of(code)));
             attributes.push(KeyValue::new("error.type", name_of(code)));
         }
         let durations = if self.is_outgoing { &MADE } else { &ANSWERED };

@@ -29,7 +29,10 @@ use crate::{Request, Response, deadline, frame::PREFIX_BYTES, identity::PLAYER};
 /// The replicas as last discovered. It also signals when one goes up or down.
 type Roster = watch::Sender<Vec<Arc<Replica>>>;
 
-pub(crate) struct Replicas(Roster);
+pub(crate) struct Replicas {
+    pub service: &'static str,
+    roster: Roster,
+}
 
 impl Replicas {
     /// Looks the URLs up and probes what it finds, from now until it is dropped.
@@ -38,8 +41,8 @@ impl Replicas {
         urls: &[Uri],
         key: HeaderValue,
     ) -> Result<Arc<Self>, transport::Error> {
-        let replicas = Arc::new(Self(Roster::default()));
-        let mut discovery = Discovery::new(service, urls, key, replicas.0.clone());
+        let replicas = Arc::new(Self { service, roster: Roster::default() });
+        let mut discovery = Discovery::new(service, urls, key, replicas.roster.clone());
         discovery.refresh().await?;
         tokio::spawn(discovery.run(Arc::downgrade(&replicas)));
         Ok(replicas)
@@ -81,7 +84,7 @@ impl Replicas {
 
     /// Those that are down come last rather than not at all, since one may have just come back.
     fn ranked(&self, key: Key) -> Vec<Arc<Replica>> {
-        let mut replicas = self.0.borrow().clone();
+        let mut replicas = self.roster.borrow().clone();
         replicas.sort_by_cached_key(|replica| std::cmp::Reverse(replica.rank(key)));
         replicas
     }
@@ -105,7 +108,7 @@ impl Replicas {
             (lane == Lane::Streams || !used.is_up()) && replicas.iter().any(is_better)
         };
         // It cannot fail, since this holds the sender.
-        let _ = self.0.subscribe().wait_for(is_outranked).await;
+        let _ = self.roster.subscribe().wait_for(is_outranked).await;
     }
 }
 
