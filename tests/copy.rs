@@ -20,6 +20,15 @@ fn start_once_on(suite: &Suite, url: &str) {
     Process::serve(noughts(suite.folder.path()).args(flags));
 }
 
+/// A stopped server with a game in it, and a target whose tables a test can put triggers on.
+async fn one_room_and_empty_tables() -> (Suite, String) {
+    let (mut suite, url) = (Suite::start(Layout::OneProcess), fresh_database());
+    suite.table().await;
+    suite.kill_all();
+    start_once_on(&suite, &url);
+    (suite, url)
+}
+
 fn rows_in(url: &str) -> String {
     psql(
         url,
@@ -91,10 +100,7 @@ async fn links_tokens_and_games_in_progress_keep_working() {
 
 #[tokio::test]
 async fn an_interrupted_copy_leaves_nothing_and_can_be_run_again() {
-    let (mut suite, url) = (Suite::start(Layout::OneProcess), fresh_database());
-    suite.table().await;
-    suite.kill_all();
-    start_once_on(&suite, &url);
+    let (suite, url) = one_room_and_empty_tables().await;
     // The last table waits for a lock that this test holds.
     psql(
         &url,
@@ -124,10 +130,7 @@ async fn an_interrupted_copy_leaves_nothing_and_can_be_run_again() {
 
 #[tokio::test]
 async fn a_copy_that_does_not_read_back_the_same_is_not_kept() {
-    let (mut suite, url) = (Suite::start(Layout::OneProcess), fresh_database());
-    suite.table().await;
-    suite.kill_all();
-    start_once_on(&suite, &url);
+    let (suite, url) = one_room_and_empty_tables().await;
     psql(
         &url,
         "CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql

@@ -3,15 +3,13 @@ use noughts_proto::{
     internal::v1::{admin_service_server::AdminService, *},
     v1,
 };
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 
-use super::{Api, messages, paging};
+use super::{Api, Reply, messages, paging};
 use crate::room::Command;
 
 /// Names are inside each room's state, so a search reads rooms in turn: this many seats for a call.
 const SEARCHED_AT_ONCE: u32 = 2000;
-
-type Reply<T> = Result<Response<T>, Status>;
 
 #[tonic::async_trait]
 impl AdminService for Api {

@@ -11,8 +11,11 @@ use std::sync::Arc;
 
 use noughts_proto::v1;
 use noughts_service::Settings;
+use tonic::{Response, Status};
 
 use crate::{inbox::Inboxes, record::Record, rooms::Rooms};
+
+type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Api {
     rooms: Arc<Rooms>,

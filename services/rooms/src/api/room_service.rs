@@ -4,7 +4,7 @@ use noughts_service::CallerExt;
 use std::{future::ready, sync::Arc};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
-use super::{Api, messages, paging};
+use super::{Api, Reply, messages, paging};
 use crate::{
     clock,
     inbox::Inbox,
@@ -13,8 +13,6 @@ use crate::{
     store::RoomQuery,
     watch::{News, Watcher},
 };
-
-type Reply<T> = Result<Response<T>, Status>;
 
 #[tonic::async_trait]
 impl RoomService for Api {
