@@ -1,39 +1,10 @@
 // Every screen, at both sizes and in both color schemes; the keyboard; the screen reader.
-//
-// Set NOUGHTS_SCREENSHOTS to a folder to get a picture of each.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import axe from "axe-core";
 import { Server } from "../server.js";
-import { DESKTOP, eventually, guest, PHONE, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
-
-const LOOKS = [
-  ["phone-light", PHONE, "light"],
-  ["desktop-dark", DESKTOP, "dark"],
-  ["desktop-light", DESKTOP, "light"],
-  ["phone-dark", PHONE, "dark"],
-];
-
-/** Checks the screen as it is now. Without screenshots, each size and each scheme is seen once. */
-async function inspect({ page }, screen) {
-  const folder = process.env.NOUGHTS_SCREENSHOTS;
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  for (const [look, viewport, colorScheme] of folder ? LOOKS : LOOKS.slice(0, 2)) {
-    await page.setViewportSize(viewport);
-    await page.emulateMedia({ colorScheme });
-    if (folder)
-      await page.screenshot({ path: join(folder, `${screen}-${look}.png`), fullPage: true });
-    const findings = await page.evaluate(async () => {
-      const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
-      return violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`);
-    });
-    assert.deepEqual(findings, [], `${screen}, ${look}`);
-    const width = await page.evaluate(() => document.documentElement.scrollWidth);
-    assert.ok(width <= viewport.width, `${screen}, ${look} is ${width} pixels wide`);
-  }
-}
+import { inspect } from "./inspect.js";
+import { DESKTOP, eventually, guest, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 test("the screens outside a game fit, and axe finds nothing on them", async (t) => {
   const server = await Server.start(t, "--max-spectators", "0");
@@ -109,13 +80,8 @@ test("a game can be played by keyboard alone, and is announced", async (t) => {
   const room = await host.invite();
   const friend = await Visitor.arrive(t, { viewport: DESKTOP });
   const { keyboard } = friend.page;
-  const focused = () =>
-    friend.page.evaluate(
-      () => document.activeElement.ariaLabel ?? document.activeElement.textContent,
-    );
-  const press = async (...keys) => {
-    for (const key of keys) await keyboard.press(key);
-  };
+  const focused = () => friend.focused();
+  const press = (...keys) => friend.pressKeys(...keys);
   const hears = (words) => friend.sees(words, "[role=log]");
 
   await friend.open(room.url);

@@ -44,6 +44,27 @@ test("it plays a game, and gives refusals their reasons", async (t) => {
   await assert.rejects(client.makeMove(start, 8), { code: "aborted", reason: "STALE_REQUEST" });
 });
 
+test("it starts a game with rules, moves a piece, and asks the coach", async (t) => {
+  const server = await Server.start(t);
+  const client = new Client(server.url);
+  await client.createGuest();
+  let room = await client.startSharedGame({ rules: { pieces: 3 } });
+  for (const square of [0, 1, 4, 2, 5, 3]) room = await client.makeMove(room, square);
+  await assert.rejects(client.makeMove(room, 8), { reason: "ILLEGAL_MOVE" });
+
+  const { rules, game } = room;
+  const analysis = await client.analyze({ rules, board: game.board, turn: game.turn });
+  const winning = { square: 8, fromSquare: 5 };
+  assert.deepEqual([analysis.outcome, analysis.moves[0].move], ["OUTCOME_WIN", winning]);
+
+  room = await client.makeMove(room, 6, 0);
+  assert.equal(room.game.board, ".OOOXXX..");
+  const last = (await client.reviewGame(rules, room.game)).at(-1);
+  assert.ok(last.mistakes.includes("MISTAKE_MISSED_WIN"));
+  assert.deepEqual(last.betterMove, winning);
+  assert.deepEqual(await client.reviewGame(rules, {}), []);
+});
+
 test("a stream gives every event once across a restart", async (t) => {
   const server = await Server.start(t);
   const client = new Client(server.url);

@@ -5,6 +5,7 @@ import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
+import { Client } from "../../../clients/web/public/client/noughts.js";
 import { findProgram } from "../programs.js";
 
 /** Generous, because the machine may be busy. Nothing waits this long unless it fails. */
@@ -113,6 +114,17 @@ export class Visitor {
     return this.button(name).click();
   }
 
+  async pressKeys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** The name of whatever has the focus. */
+  focused() {
+    return this.page.evaluate(
+      () => document.activeElement.ariaLabel ?? document.activeElement.textContent,
+    );
+  }
+
   follow(name) {
     return this.page.getByRole("link", { name }).click();
   }
@@ -158,6 +170,17 @@ export class Visitor {
     return eventually(() => this.board(selector), board);
   }
 
+  /** The numbers of the squares that match `selector`, such as `.latest`. */
+  squaresThatAre(selector, board = "[role=grid]") {
+    return this.page
+      .locator(`${board} .square`)
+      .evaluateAll(
+        (squares, selector) =>
+          squares.flatMap((square, index) => (square.matches(selector) ? index : [])),
+        selector,
+      );
+  }
+
   square(index) {
     return this.page.getByRole("gridcell").getByRole("button").nth(index);
   }
@@ -165,6 +188,28 @@ export class Visitor {
   /** Waits for the square to be playable, and so for this player's turn. */
   play(index) {
     return this.square(index).click();
+  }
+
+  /** Unfolds a form's choice of games, and picks one. */
+  async chooseGame(name) {
+    await this.page.getByText("Change", { exact: true }).click();
+    await this.page.getByRole("radio", { name }).check();
+  }
+
+  /** Opens a new pass-and-play room in which `moves`, as squares or `[from, to]`, have been played. */
+  async openSharedGame(server, rules, moves = []) {
+    const client = new Client(server.url);
+    const { player, token } = await client.createGuest();
+    let room = await client.startSharedGame({ xName: "Ada", oName: "Ben", rules });
+    for (const move of moves) room = await client.makeMove(room, ...[move].flat().reverse());
+    await this.open(`${server.url}/healthz`);
+    await this.page.evaluate(
+      (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
+      { id: player.id, token },
+    );
+    await this.open(room.url);
+    await this.page.getByRole("grid").waitFor();
+    return { client, room };
   }
 
   async takeSeat(action, name, character) {

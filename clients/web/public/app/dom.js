@@ -33,11 +33,20 @@ export const svg = (tag, attributes = {}, ...children) =>
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+    else setAttribute(element, name, value);
   }
   fill(element, ...children);
   return element;
+}
+
+/**
+ * False and undefined remove it. One that is unchanged is left alone, which keeps big boards quick.
+ * @type {(element: Element, name: string, value: string | number | boolean | undefined) => void}
+ */
+export function setAttribute(element, name, value) {
+  if (value === false || value === undefined) return element.removeAttribute(name);
+  const text = value === true ? "" : String(value);
+  if (element.getAttribute(name) !== text) element.setAttribute(name, text);
 }
 
 /** @type {(element: Element, ...children: Child[]) => void} */

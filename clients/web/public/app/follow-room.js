@@ -1,5 +1,6 @@
 // Keeps the room on screen up to date: by a stream if this tab gets one, and else by asking.
 
+import { wentBack } from "../client/noughts.js";
 import { onInbox } from "./inbox.js";
 import { client } from "./player.js";
 import { lastUsed, wishForStream } from "./tabs.js";
@@ -19,13 +20,13 @@ const POLL_INTERVAL = 2_000;
  * @param {AbortSignal} signal
  */
 export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }, signal) {
-  let lastRead = 0n;
+  let lastRead = "0";
 
   /** @param {Room} room From the stream or a poll, which by themselves never go back. */
   function onRead(room) {
-    const wentBack = BigInt(room.version) < lastRead;
-    lastRead = BigInt(room.version);
-    if (wentBack) onWentBack();
+    const before = lastRead;
+    lastRead = room.version;
+    if (wentBack(before, room)) onWentBack();
     else onRoom(room);
   }
 

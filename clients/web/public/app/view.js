@@ -6,7 +6,9 @@ export const MARKS = ["MARK_X", "MARK_O"];
 /** @type {(mark: Mark) => Mark} */
 export const other = (mark) => (mark === "MARK_X" ? "MARK_O" : "MARK_X");
 
-/** @param {Mark} mark */
+/** @typedef {"X" | "O"} Letter A mark as it is in `Game.board`. */
+
+/** @type {(mark: Mark) => Letter} */
 export const letter = (mark) => (mark === "MARK_X" ? "X" : "O");
 
 /**
@@ -49,6 +51,12 @@ export class View {
   /** @param {Mark} mark */
   streak(mark) {
     return this.room.tally?.[mark === "MARK_X" ? "xStreak" : "oStreak"] ?? 0;
+  }
+
+  /** The side to move, if this visitor moves for it. */
+  get markToPlay() {
+    const turn = this.room.game?.turn;
+    return this.holds(turn) ? turn : undefined;
   }
 
   get draws() {

@@ -1,8 +1,9 @@
 // A room in words, from one visitor's side.
 
+import { coordinates, piecesInHand } from "./squares.js";
 import { letter, MARKS, moverOf, other } from "./view.js";
 
-/** @import { Game, GameResult, Mark, Presence, Room, Rules } from "../client/noughts.js" */
+/** @import { Game, GameResult, Mark, Move, Presence, Room, Rules } from "../client/noughts.js" */
 /** @import { View } from "./view.js" */
 
 /** A player is told that the game could be claimed from them only when that is near. */
@@ -52,12 +53,25 @@ function closing(view) {
 export function result(view, { winner, reason }) {
   if (reason === "END_REASON_ABANDONED") return "The game was not finished.";
   if (reason === "END_REASON_BOARD_FULL") return "Cat’s game!";
+  if (reason === "END_REASON_REPETITION") return "The same board three times. Cat’s game!";
+  if (reason === "END_REASON_MOVE_LIMIT") return "A thousand moves and no line. Cat’s game!";
   if (!winner) return "Nobody wins.";
   const wins = view.you === winner ? "You win!" : `${name(view, winner)} wins!`;
   const loser = subject(view, other(winner));
   if (reason === "END_REASON_RESIGNATION") return `${loser} resigned. ${wins}`;
   if (reason === "END_REASON_NO_SHOW") return `${loser} did not move in time. ${wins}`;
   return wins;
+}
+
+/**
+ * What the player to move does next, where pieces are limited.
+ * @param {View} view
+ */
+export function pieces({ room: { rules, game }, markToPlay }) {
+  if (!game || !markToPlay || !rules.pieces) return undefined;
+  const count = piecesInHand(rules, game.board, letter(markToPlay));
+  if (count === 0) return "Pick a piece, then where it goes.";
+  return `${count} ${count === 1 ? "piece" : "pieces"} left to put down.`;
 }
 
 /** @param {View} view */
@@ -104,17 +118,26 @@ export function audience(view, presence) {
 }
 
 /** @type {(rules: Rules, square: number) => string} */
-export const place = ({ width }, square) =>
-  `row ${Math.floor(square / width) + 1}, column ${(square % width) + 1}`;
+export function place(rules, square) {
+  const { row, column } = coordinates(rules, square);
+  return `row ${row + 1}, column ${column + 1}`;
+}
+
+/** @type {(rules: Rules, move: Move) => string} */
+const route = (rules, { square, fromSquare }) =>
+  fromSquare === undefined
+    ? `at ${place(rules, square)}`
+    : `from ${place(rules, fromSquare)} to ${place(rules, square)}`;
 
 /**
  * One sentence for each of a game's moves.
  * @type {(view: View, game: Game) => string[]}
  */
 export const moves = (view, game) =>
-  (game.moves ?? []).map(({ square }, index) => {
+  (game.moves ?? []).map((move, index) => {
     const mark = moverOf(game, index);
-    return `${subject(view, mark)} played ${letter(mark)} at ${place(view.room.rules, square)}.`;
+    const verb = move.fromSquare === undefined ? "played" : "moved";
+    return `${subject(view, mark)} ${verb} ${letter(mark)} ${route(view.room.rules, move)}.`;
   });
 
 /**
@@ -131,6 +154,7 @@ export function changes(view, before) {
     !isSameGame && `Game ${game?.number} begins.`,
     ...(game ? moves(view, game).slice(knownMoves) : []),
     status(view),
+    pieces(view),
     hasJustEnded && `${tallyLine(view)}.`,
     rematch(view),
   ];

@@ -29,15 +29,25 @@
  * @typedef {"MARK_X" | "MARK_O"} Mark
  * @typedef {{ id: string, name?: string }} Player
  * @typedef {{ id: string, name: string, imageUrl: string }} Character
- * @typedef {Character & { difficulty: string, description: string }} Opponent
- * @typedef {{ width: number, height: number, lineLength: number }} Rules
- * @typedef {{ square: number }} Move
+ * @typedef {Character & { difficulty: string, description?: string }} Opponent
+ * @typedef {{ square: number, fromSquare?: number }} Move
+ * @typedef {{ rules?: Partial<Rules>, board: string, turn: Mark }} Position
  * @typedef {{ name: string, playerId?: string, characterId?: string, opponentId?: string }} Seat
  * @typedef {{ reason: string, winner?: Mark, line?: number[] }} GameResult
  * @typedef {Partial<Record<"xWins" | "oWins" | "draws" | "xStreak" | "oStreak", number>>} Tally
  * @typedef {{ spectators?: number, xOnline?: boolean, oOnline?: boolean }} Presence
  * @typedef {{ version: string, eventTime: string, [kind: string]: any }} RoomEvent
- * @typedef {{ name?: string, characterId?: string, rules?: Rules, requestId?: string }} NewRoom
+ * @typedef {{ name?: string, characterId?: string, rules?: Partial<Rules>, requestId?: string }} NewRoom
+ */
+
+/**
+ * @typedef {object} Rules What a request leaves out is as in the classic game.
+ * @property {number} width Give all three sizes or none.
+ * @property {number} height
+ * @property {number} lineLength
+ * @property {number} [pieces] 3 on the classic board; unset for no limit.
+ * @property {`MOVEMENT_${"ANYWHERE" | "ADJACENT"}`} [movement]
+ * @property {`STARTER_${"ALTERNATE" | "LOSER"}`} [starter]
  */
 
 /**
@@ -89,6 +99,21 @@
  */
 
 /**
+ * @typedef {`OUTCOME_${"WIN" | "DRAW" | "LOSS"}`} Outcome For the side that moves, where proved.
+ * @typedef {{ move: Move, outcome?: Outcome, ideas?: string[] }} MoveAnalysis
+ * @typedef {{ outcome?: Outcome, moves: MoveAnalysis[], advice: string }} Analysis
+ */
+
+/**
+ * @typedef {object} MoveReview
+ * @property {Move} move
+ * @property {Outcome} [outcome]
+ * @property {string[]} [mistakes] Such as `MISTAKE_MISSED_BLOCK`.
+ * @property {Move} [betterMove] Set exactly when there are mistakes.
+ * @property {string} [explanation]
+ */
+
+/**
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal] Gives the call up.
  * @property {number} [patience] For how many milliseconds to try again; 0 sends the call once.
@@ -136,6 +161,13 @@ export const reasonOf = (error) => (error instanceof NoughtsError ? error.reason
  */
 export const newerRoom = (known, arrived) =>
   known && BigInt(known.version) >= BigInt(arrived.version) ? known : arrived;
+
+/**
+ * Whether the server has lost what it had already told, as by a restore from a backup.
+ * @param {string | undefined} lastVersion Of a read that ended before this one began.
+ * @param {Room} read
+ */
+export const wentBack = (lastVersion, read) => BigInt(read.version) < BigInt(lastVersion ?? 0);
 
 /** A random id. Pages served over plain HTTP have no `crypto.randomUUID`. */
 export function newRequestId() {
@@ -217,7 +249,8 @@ export class Client {
 
   /**
    * @param {CallOptions} [options]
-   * @returns {Promise<{ version: string, maxSpectators?: number, publicUrl?: string }>}
+   * @returns {Promise<{ version: string, maxBoardSide: number, maxSpectators?: number,
+   *   publicUrl?: string }>}
    */
   getServerInfo(options) {
     return this.call("InfoService/GetServerInfo", {}, options);
@@ -254,7 +287,27 @@ export class Client {
 
   /** @type {(options?: CallOptions) => Promise<Opponent[]>} */
   async listOpponents(options) {
-    return (await this.call("OpponentService/ListOpponents", {}, options)).opponents;
+    return (await this.call("OpponentService/ListOpponents", {}, options)).opponents ?? [];
+  }
+
+  /**
+   * Every legal move, best first, and advice about the first.
+   * @type {(position: Position, options?: CallOptions) => Promise<Analysis>}
+   */
+  analyze(position, options) {
+    return this.call("OpponentService/Analyze", { position }, options);
+  }
+
+  /**
+   * The coach's view of each move of a game, finished or not.
+   * @param {Partial<Rules>} rules
+   * @param {{ firstMark?: Mark, moves?: Move[] }} game Such as a room's `game`.
+   * @param {CallOptions} [options]
+   * @returns {Promise<MoveReview[]>}
+   */
+  async reviewGame(rules, { firstMark, moves }, options) {
+    const request = { rules, firstMark, moves };
+    return (await this.call("OpponentService/ReviewGame", request, options)).moves ?? [];
   }
 
   /** @param {NewRoom} [request] */
@@ -269,7 +322,7 @@ export class Client {
 
   /**
    * @param {{ xName?: string, oName?: string, xCharacterId?: string, oCharacterId?: string,
-   *   rules?: Rules, requestId?: string }} [request]
+   *   rules?: Partial<Rules>, requestId?: string }} [request]
    */
   startSharedGame(request = {}) {
     return this.#createRoom("StartSharedGame", request);
@@ -314,10 +367,11 @@ export class Client {
    * player saw it, gives the room as it is now, and is refused as `STALE_REQUEST` if it is too late.
    * @param {Room} seen
    * @param {number} square Counted row by row from the top left, from 0.
+   * @param {number} [fromSquare] The piece that moves, once all of a side's pieces are down.
    */
-  makeMove(seen, square) {
+  makeMove(seen, square, fromSquare) {
     const moveNumber = (seen.game?.moves?.length ?? 0) + 1;
-    return this.#command("MakeMove", seen, { move: { square }, moveNumber });
+    return this.#command("MakeMove", seen, { move: { square, fromSquare }, moveNumber });
   }
 
   /**
@@ -366,7 +420,7 @@ export class Client {
     const request = () => ({ roomId, afterVersion });
     for await (const { message } of this.#follow("RoomService/WatchRoom", request, signal)) {
       const { room } = message;
-      if (room && BigInt(room.version) < BigInt(afterVersion ?? 0)) message.wentBack = true;
+      if (room && wentBack(afterVersion, room)) message.wentBack = true;
       afterVersion = room?.version ?? afterVersion;
       yield message;
       if (room?.status === "ROOM_STATUS_CLOSED") return;

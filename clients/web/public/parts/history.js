@@ -4,7 +4,7 @@ import { html } from "../app/dom.js";
 import { explain, toast } from "../app/notices.js";
 import { client } from "../app/player.js";
 import * as wording from "../app/wording.js";
-import { boardPicture } from "./board.js";
+import { thumbnail } from "./drawings.js";
 import { openReplay } from "./replay.js";
 
 /** @import { Game } from "../client/noughts.js" */
@@ -30,7 +30,7 @@ export function gameHistory(signal) {
     const button = html(
       "button",
       { class: "row", onclick: () => openReplay(view, game, signal) },
-      boardPicture(view.room.rules, { board: game.board, line: game.result.line }).element,
+      thumbnail(view.room.rules, game.board, game.result.line),
       html(
         "span",
         { class: "row-text" },

@@ -3,10 +3,11 @@
 import { roomPath } from "../app/address.js";
 import { fill, html } from "../app/dom.js";
 import { playerId } from "../app/player.js";
+import { gameName } from "../app/variations.js";
 import { other, View } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { seatPortrait } from "./art.js";
-import { boardPicture } from "./board.js";
+import { thumbnail } from "./drawings.js";
 
 /** @import { Room } from "../client/noughts.js" */
 
@@ -48,9 +49,10 @@ function row(view) {
       { class: "row-text" },
       html("b", {}, wording.title(view)),
       html("span", {}, wording.rematch(view) ?? wording.status(view)),
+      html("small", {}, gameName(rules)),
       game && (game.number > 1 || !game.turn) && html("small", {}, wording.tallyLine(view)),
     ),
-    game && boardPicture(rules, { board: game.board, line: game.result?.line }).element,
+    game && thumbnail(rules, game.board, game.result?.line),
   );
   return html("li", {}, link);
 }

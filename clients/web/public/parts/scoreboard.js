@@ -2,7 +2,8 @@
 
 import { fill, html, setText } from "../app/dom.js";
 import { letter } from "../app/view.js";
-import { markDrawing, seatPortrait } from "./art.js";
+import { seatPortrait } from "./art.js";
+import { markDrawing } from "./drawings.js";
 
 /** @import { Mark, Presence } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */

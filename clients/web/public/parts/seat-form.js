@@ -67,7 +67,13 @@ export function seatFields(characters, options = {}) {
 }
 
 /**
- * @param {HTMLElement[]} fields
+ * @typedef {object} Fields
+ * @property {HTMLElement} element
+ * @property {() => string | undefined} [check] Says what is wrong, and puts the focus there.
+ */
+
+/**
+ * @param {Fields[]} fields
  * @param {string} action The words on the button.
  * @param {(requestId: string) => Promise<void>} takeSeat Called once the visitor is a player.
  */
@@ -88,8 +94,9 @@ export function seatForm(fields, action, takeSeat) {
   async function onsubmit(event) {
     event.preventDefault();
     if (isBusy) return;
+    setText(problem, fields.map(({ check }) => check?.()).find(Boolean));
+    if (problem.textContent) return;
     setBusy(true);
-    setText(problem, "");
     try {
       await asPlayer(() => takeSeat(requestId));
     } catch (error) {
@@ -104,8 +111,8 @@ export function seatForm(fields, action, takeSeat) {
   const oninput = () => (requestId = newRequestId());
   const form = html(
     "form",
-    { class: "card seat-form", onsubmit, oninput },
-    ...fields,
+    { class: "card seat-form", novalidate: true, onsubmit, oninput },
+    ...fields.map(({ element }) => element),
     problem,
     button,
   );

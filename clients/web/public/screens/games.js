@@ -4,7 +4,7 @@ import { heading, html, setText } from "../app/dom.js";
 import { onInbox } from "../app/inbox.js";
 import { explain } from "../app/notices.js";
 import { client, playerId } from "../app/player.js";
-import { portrait } from "../parts/art.js";
+import { illustration } from "../parts/art.js";
 import { roomList } from "../parts/room-list.js";
 
 /** @param {AbortSignal} signal */
@@ -13,7 +13,7 @@ export function gamesScreen(signal) {
   const none = html(
     "div",
     { class: "card message", hidden: true },
-    portrait("odo"),
+    illustration("puzzled"),
     html("p", {}, "You have no games under way."),
     html("a", { class: "button primary", href: "./" }, "Start a game"),
   );

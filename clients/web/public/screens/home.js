@@ -4,7 +4,8 @@ import { fill, heading, html } from "../app/dom.js";
 import { onInbox } from "../app/inbox.js";
 import { explain } from "../app/notices.js";
 import { client, despiteBadToken } from "../app/player.js";
-import { portrait } from "../parts/art.js";
+import { CLASSIC } from "../app/variations.js";
+import { illustration, portrait } from "../parts/art.js";
 import { boardPicture } from "../parts/board.js";
 import { roomList } from "../parts/room-list.js";
 
@@ -26,22 +27,16 @@ export function homeScreen(signal) {
       html(
         "div",
         { class: "ways" },
-        way(
-          "invite",
-          ["marlow", "tansy"],
-          "Invite a friend",
-          "Send a link, then play at your own pace.",
-        ),
-        way("shared", ["juniper", "mochi"], "Pass and play", "Take turns on this device."),
+        way("invite", "Invite a friend", "Send a link, then play at your own pace."),
+        way("shared", "Pass and play", "Take turns on this device."),
       ),
     ),
-    html("section", {}, html("h2", {}, "Play the computer"), opponents(signal)),
+    opponents(signal),
   );
   return { title: "", content };
 }
 
 function hero() {
-  const rules = { width: 3, height: 3, lineLength: 3 };
   return html(
     "div",
     { class: "hero" },
@@ -54,7 +49,7 @@ function hero() {
     html(
       "div",
       { class: "card" },
-      boardPicture(rules, { board: "O.X.X.X.O", line: [2, 4, 6] }).element,
+      boardPicture(CLASSIC, { board: "O.X.X.X.O", line: [2, 4, 6] }).element,
     ),
   );
 }
@@ -74,12 +69,12 @@ function yourGames(signal) {
   return section;
 }
 
-/** @type {(route: string, faces: string[], title: string, text: string) => HTMLElement} */
-const way = (route, faces, title, text) =>
+/** @type {(route: "invite" | "shared", title: string, text: string) => HTMLElement} */
+const way = (route, title, text) =>
   html(
     "a",
     { class: `card choice ${route}`, href: `./#/${route}` },
-    html("span", { class: "pair" }, ...faces.map(portrait)),
+    illustration(route),
     html("div", {}, html("h3", {}, title), html("p", {}, text)),
   );
 
@@ -88,12 +83,16 @@ const way = (route, faces, title, text) =>
  * @param {AbortSignal} signal
  */
 function opponents(signal) {
-  const element = html("div", { class: "opponents" });
+  const cards = html("div", { class: "opponents" });
+  const section = html("section", {}, html("h2", {}, "Play the computer"), cards);
   despiteBadToken(() => client.listOpponents({ signal, patience: Infinity })).then(
-    (opponents) => fill(element, ...opponents.map(opponentCard)),
-    (error) => signal.aborted || fill(element, html("p", { class: "note" }, explain(error))),
+    (opponents) => {
+      fill(cards, ...opponents.map(opponentCard));
+      section.hidden = opponents.length === 0;
+    },
+    (error) => signal.aborted || fill(cards, html("p", { class: "note" }, explain(error))),
   );
-  return element;
+  return section;
 }
 
 /** @param {Opponent} opponent */
@@ -101,12 +100,12 @@ function opponentCard({ id, name, difficulty, description }) {
   const level = difficulty.replace("DIFFICULTY_", "").toLowerCase();
   return html(
     "a",
-    { class: "card choice", href: `./#/computer/${id}` },
+    { class: "card choice", href: `./#/computer/${encodeURIComponent(id)}` },
     portrait(id),
     html(
       "div",
       {},
-      html("h3", {}, name, " ", html("span", { class: `level ${level}` }, level)),
+      html("h3", {}, html("bdi", {}, name), " ", html("span", { class: `level ${level}` }, level)),
       html("p", {}, description),
     ),
   );

@@ -7,6 +7,7 @@ import { pause } from "../app/time.js";
 import { isolated } from "../app/wording.js";
 import { reasonOf } from "../client/noughts.js";
 import { seatPortrait } from "../parts/art.js";
+import { gameSummary } from "../parts/game-summary.js";
 import { seatFields, seatForm } from "../parts/seat-form.js";
 import { formScreen } from "./new-game.js";
 
@@ -18,7 +19,8 @@ const POLL_INTERVAL = 3_000;
  */
 export function joinScreen({ room, availableCharacters = [] }, signal) {
   const seat = seatFields(availableCharacters);
-  const form = seatForm([seat.element], "Join game", async () => {
+  const game = { element: gameSummary(room.rules) };
+  const form = seatForm([game, seat], "Join game", async () => {
     try {
       await client.acceptInvite(room.id, seat.take());
     } catch (error) {
@@ -30,12 +32,7 @@ export function joinScreen({ room, availableCharacters = [] }, signal) {
   });
   leaveWhenTaken(room.id, signal);
   const title = `${isolated(room.x.name)} invites you to play`;
-  return formScreen(
-    title,
-    "It’s tic-tac-toe, and you are O. No account is needed.",
-    form,
-    seatPortrait(room.x),
-  );
+  return formScreen(title, "You are O. No account is needed.", form, seatPortrait(room.x));
 }
 
 /** @type {(roomId: string, signal: AbortSignal) => Promise<void>} */

@@ -4,39 +4,44 @@ import { roomPath } from "../app/address.js";
 import { heading, html } from "../app/dom.js";
 import { client } from "../app/player.js";
 import { navigate } from "../app/router.js";
+import { isolated } from "../app/wording.js";
 import { portrait } from "../parts/art.js";
+import { rulesFields } from "../parts/rules-fields.js";
 import { seatFields, seatForm } from "../parts/seat-form.js";
 import { noSuchPageScreen } from "./trouble.js";
 
 /** @import { Room } from "../client/noughts.js" */
 
-/** @type {(opponentId: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
-export async function computerScreen(opponentId, signal) {
-  const [characters, opponents] = await Promise.all([
-    client.listCharacters({ signal }),
+/** @type {(idInAddress: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
+export async function computerScreen(idInAddress, signal) {
+  const [{ characters, game }, opponents] = await Promise.all([
+    loadChoices(signal),
     client.listOpponents({ signal }),
   ]);
-  const opponent = opponents.find(({ id }) => id === opponentId);
+  const opponent = opponents.find(({ id }) => encodeURIComponent(id) === idInAddress);
   if (!opponent) return noSuchPageScreen();
   const seat = seatFields(characters);
-  const form = seatForm([seat.element], "Start game", async (requestId) =>
-    enter(await client.startComputerGame({ ...seat.take(), opponentId, requestId }), signal),
-  );
-  return formScreen(`Play ${opponent.name}`, opponent.description, form, portrait(opponent.id));
+  const form = seatForm([seat, game], "Start game", async (requestId) => {
+    const request = { ...seat.take(), opponentId: opponent.id, rules: game.take(), requestId };
+    enter(await client.startComputerGame(request), signal);
+  });
+  const title = `Play ${isolated(opponent.name)}`;
+  return formScreen(title, opponent.description ?? "", form, portrait(opponent.id));
 }
 
 /** @param {AbortSignal} signal */
 export async function inviteScreen(signal) {
-  const seat = seatFields(await client.listCharacters({ signal }));
-  const form = seatForm([seat.element], "Create invite", async (requestId) =>
-    enter(await client.createInvite({ ...seat.take(), requestId }), signal),
+  const { characters, game } = await loadChoices(signal);
+  const seat = seatFields(characters);
+  const form = seatForm([seat, game], "Create invite", async (requestId) =>
+    enter(await client.createInvite({ ...seat.take(), rules: game.take(), requestId }), signal),
   );
   return formScreen("Invite a friend", "Choose who you are, and you get a link to send.", form);
 }
 
 /** @param {AbortSignal} signal */
 export async function sharedScreen(signal) {
-  const characters = await client.listCharacters({ signal });
+  const { characters, game } = await loadChoices(signal);
   const x = seatFields(characters, {
     key: "seat-x",
     legend: "Who plays X?",
@@ -51,15 +56,27 @@ export async function sharedScreen(signal) {
   x.element.addEventListener("change", keepApart);
   keepApart();
 
-  const form = seatForm([x.element, o.element], "Start game", async (requestId) => {
+  const form = seatForm([x, o, game], "Start game", async (requestId) => {
     const { name: xName, characterId: xCharacterId } = x.take();
     const { name: oName, characterId: oCharacterId } = o.take();
-    const request = { xName, xCharacterId, oName, oCharacterId, requestId };
+    const request = { xName, xCharacterId, oName, oCharacterId, rules: game.take(), requestId };
     enter(await client.startSharedGame(request), signal);
   });
   const screen = formScreen("Pass and play", "Two players take turns on this device.", form);
   screen.content.classList.add("two-seats");
   return screen;
+}
+
+/**
+ * What every new room's form offers: the characters, and the fields for the game to play.
+ * @param {AbortSignal} signal
+ */
+async function loadChoices(signal) {
+  const [characters, { maxBoardSide }] = await Promise.all([
+    client.listCharacters({ signal }),
+    client.getServerInfo({ signal }),
+  ]);
+  return { characters, game: rulesFields(maxBoardSide) };
 }
 
 /**

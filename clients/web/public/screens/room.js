@@ -93,9 +93,15 @@ function liveRoom(room, link, signal) {
     render();
   }
 
+  let wasPlayer = Boolean(playerId());
+  onPlayerChange(() => {
+    // A spectator who became a guest to ask the coach sees the same room, and keeps the review open.
+    if (wasPlayer || new View(view.room, playerId()).isSeated) refresh();
+    wasPlayer = true;
+  }, signal);
+
   render();
   document.addEventListener("visibilitychange", render, { signal });
-  onPlayerChange(refresh, signal);
   const onRefusal = (/** @type {unknown} */ error) => show(() => failureScreen(error));
   const listeners = { onRoom, onPresence, onRefusal, onWentBack };
   if (!view.isClosed) followRoom(room.id, listeners, signal);

@@ -1,11 +1,11 @@
 // The rules, and how to play well.
 
 import { heading, html } from "../app/dom.js";
+import { CLASSIC, PRESETS } from "../app/variations.js";
 import { boardPicture } from "../parts/board.js";
+import { gameSummary } from "../parts/game-summary.js";
 
-const CLASSIC = { width: 3, height: 3, lineLength: 3 };
-
-/** @typedef {import("../parts/board.js").Position & { title: string, text: string, picture: string }} Lesson */
+/** @typedef {import("../parts/board.js").Scene & { title: string, text: string, picture: string }} Lesson */
 
 /** @type {Lesson[]} */
 const RULES = [
@@ -30,14 +30,14 @@ const TIPS = [
     title: "Take the center, then corners",
     text: "Four lines run through the center, three through a corner and only two through an edge. The more lines a mark is on, the more it can do.",
     board: "O...X....",
-    latest: 4,
+    latest: { square: 4 },
     picture: "X has the center, and O a corner.",
   },
   {
     title: "Win before you block",
     text: "Each turn, look for a line of your own to finish. Only if there is none, look for one to block. Here X can ignore O’s threat and win.",
     board: "XX.OO....",
-    latest: 2,
+    latest: { square: 2 },
     picture:
       "X has two in the top row and O two in the middle row. The top right square wins for X.",
   },
@@ -45,12 +45,12 @@ const TIPS = [
     title: "Make a double threat",
     text: "One threat gets blocked. A move that makes two at once wins, because only one can be stopped. Here X threatens the left column and the bottom row.",
     board: "X.O.O.X.X",
-    latest: 6,
+    latest: { square: 6 },
     picture: "X has three corners. O has the center and the top right corner.",
   },
   {
     title: "Perfect play is a draw",
-    text: "If neither side slips, every game goes to the cat. So you need never lose, and you win only by giving the other side chances to go wrong. Granny Quelonia takes none of them.",
+    text: "If neither side slips, every game goes to the cat. So you need never lose, and you win only by giving the other side chances to go wrong.",
     board: "XXOOOXXOX",
     picture: "A full board with no line.",
   },
@@ -76,6 +76,7 @@ export function rulesScreen() {
     { class: "rules" },
     heading("Rules and tips"),
     lessons("How to play", RULES),
+    variations(),
     lessons("How to win", TIPS),
     html(
       "section",
@@ -95,6 +96,17 @@ export function rulesScreen() {
     ),
   );
   return { title: "Rules and tips", content };
+}
+
+function variations() {
+  const games = PRESETS.flatMap(({ rules }) => (rules === CLASSIC ? [] : gameSummary(rules)));
+  const more = html(
+    "p",
+    { class: "hint" },
+    "Choose one when you start a game, or make up your own size, or let the loser go first. A longer line wins too. With three pieces, it is a draw when the same board comes up for the third time. The coach gives hints against the computer and in pass and play, and can review any finished game.",
+  );
+  const card = html("div", { class: "card variations" }, ...games, more);
+  return html("section", {}, html("h2", {}, "Other ways to play"), card);
 }
 
 /** @type {(title: string, list: Lesson[]) => HTMLElement} */

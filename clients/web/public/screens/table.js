@@ -3,26 +3,32 @@
 import { fill, heading, html, setText } from "../app/dom.js";
 import { announce, explain, toast } from "../app/notices.js";
 import { client } from "../app/player.js";
+import { withMove } from "../app/squares.js";
 import { every } from "../app/time.js";
 import { letter } from "../app/view.js";
 import * as wording from "../app/wording.js";
-import { playableBoard } from "../parts/board.js";
 import { commandButtons, timeUntilClaim } from "../parts/commands.js";
+import { gameSummary } from "../parts/game-summary.js";
+import { hints } from "../parts/hints.js";
 import { gameHistory } from "../parts/history.js";
+import { movePicker } from "../parts/move-picker.js";
+import { openReplay } from "../parts/replay.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { sharePanel } from "../parts/share.js";
 
-/** @import { Presence, Room } from "../client/noughts.js" */
+/** @import { Move, Presence, Room } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */
 
 /** @param {import("./room.js").RoomContext} context */
 export function table({ view, link, onRoom, signal }) {
-  /** @type {{ seen: Room, square: number } | undefined} A move that is on its way. */
+  /** @type {{ seen: Room, move: Move } | undefined} A move that is on its way. */
   let pending;
 
   const title = heading(wording.title(view));
   const score = scoreboard(view);
-  const board = playableBoard(view.room.rules, play);
+  const board = movePicker(view.room.rules, play);
+  const hint = hints({ onSuggestion: drawBoard, onFocusLost }, signal);
+  const review = html("button", { onclick: openReview }, "Review game");
   const status = html("p", { class: "status-line" });
   const detail = html("p", { class: "status-detail" });
   const streak = html("p", { class: "pill streak" });
@@ -52,13 +58,16 @@ export function table({ view, link, onRoom, signal }) {
     html("div", { class: "status" }, status, detail),
     ending,
     html("div", { class: "card board-card" }, board.element),
+    board.aimPad,
     html(
       "div",
       { class: "side" },
-      commands.element,
+      html("div", { class: "buttons actions" }, hint.button, commands.element, review),
+      hint.advice,
       streak,
       claim,
       audience,
+      gameSummary(view.room.rules),
       history.element,
       extra,
     ),
@@ -71,21 +80,25 @@ export function table({ view, link, onRoom, signal }) {
     else board.focus();
   }
 
+  function openReview() {
+    if (view.room.game) openReplay(view, view.room.game, signal).askCoach();
+  }
+
   /** The move on its way, until the room shows what became of it. */
   const unconfirmed = () => (pending?.seen.version === view.room.version ? pending : undefined);
 
-  /** @param {number} square */
-  async function play(square) {
+  /** @param {Move} move */
+  async function play(move) {
     const seen = view.room;
-    if (unconfirmed() || !view.holds(seen.game?.turn) || seen.game?.board[square] !== ".") return;
-    const move = (pending = { seen, square });
+    const sent = (pending = { seen, move });
+    hint.drop();
     drawBoard();
     try {
-      onRoom(await client.makeMove(seen, square));
+      onRoom(await client.makeMove(seen, move.square, move.fromSquare));
     } catch (error) {
       toast(explain(error));
     } finally {
-      if (pending === move) pending = undefined;
+      if (pending === sent) pending = undefined;
       drawBoard();
     }
   }
@@ -93,14 +106,13 @@ export function table({ view, link, onRoom, signal }) {
   function drawBoard() {
     const { game } = view.room;
     if (!game) return;
-    const mark = game.turn && view.holds(game.turn) ? letter(game.turn) : undefined;
-    const square = unconfirmed()?.square;
-    if (square === undefined) {
-      const latest = game.moves?.at(-1)?.square;
-      board.update({ board: game.board, line: game.result?.line, latest, toPlay: mark });
+    const toPlay = view.markToPlay && letter(view.markToPlay);
+    const move = unconfirmed()?.move;
+    if (move && toPlay) {
+      board.update({ board: withMove(game.board, toPlay, move), latest: move });
     } else {
-      const withMove = game.board.slice(0, square) + mark + game.board.slice(square + 1);
-      board.update({ board: withMove, latest: square });
+      const [latest, suggested] = [game.moves?.at(-1), hint.suggestion()];
+      board.update({ board: game.board, line: game.result?.line, latest, suggested, toPlay });
     }
   }
 
@@ -109,10 +121,9 @@ export function table({ view, link, onRoom, signal }) {
     view = latest;
     score.update(view, presence);
     setText(status, wording.status(view));
-    setText(detail, wording.rematch(view));
+    setText(detail, wording.rematch(view) ?? wording.pieces(view));
     setText(streak, wording.streak(view));
     setText(audience, wording.audience(view, presence));
-    drawBoard();
     history.update(view);
     if (view.isClosed && ending.hidden) {
       fill(ending, ...finalScore(view));
@@ -120,6 +131,11 @@ export function table({ view, link, onRoom, signal }) {
       extra.hidden = true;
     }
     updateWhatTimeChanges();
+    hint.update(view);
+    drawBoard();
+    const wasOnReview = review === document.activeElement;
+    review.hidden = !(view.room.game?.result && view.room.game.moves);
+    if (wasOnReview && review.hidden) onFocusLost();
   }
 
   function updateWhatTimeChanges() {

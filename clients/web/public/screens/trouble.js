@@ -4,14 +4,10 @@ import { heading, html } from "../app/dom.js";
 import { explain } from "../app/notices.js";
 import { refresh } from "../app/router.js";
 import { reasonOf } from "../client/noughts.js";
-import { portrait } from "../parts/art.js";
+import { illustration } from "../parts/art.js";
 
 export const noSuchPageScreen = () =>
-  message(
-    "odo",
-    "There is no such page",
-    "Check that the link is whole, or start a game of your own.",
-  );
+  message("There is no such page", "Check that the link is whole, or start a game of your own.");
 
 /** @param {unknown} error */
 export function failureScreen(error) {
@@ -19,34 +15,31 @@ export function failureScreen(error) {
   switch (reasonOf(error)) {
     case "ROOM_NOT_FOUND":
       return message(
-        "odo",
         "There is no such room",
         "Check that the link is whole, or start a game of your own.",
       );
     case "TOO_MANY_SPECTATORS":
       return message(
-        "fizz",
         "Too many people are watching",
         "Every spectator’s place in this room is taken. One comes free as soon as somebody leaves.",
         tryAgain,
       );
     default:
-      return message("bramble", "That did not work", explain(error), tryAgain);
+      return message("That did not work", explain(error), tryAgain);
   }
 }
 
 /**
- * @param {string} face
  * @param {string} title
  * @param {string} text
  * @param {HTMLElement} [action]
  */
-function message(face, title, text, action) {
+function message(title, text, action) {
   const home = html("a", { class: "button primary", href: "./" }, "Start a game");
   const content = html(
     "div",
     { class: "narrow card message" },
-    portrait(face),
+    illustration("puzzled"),
     heading(title),
     html("p", {}, text),
     html("div", { class: "buttons" }, action, home),

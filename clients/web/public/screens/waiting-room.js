@@ -4,6 +4,7 @@ import { fill, heading, html, setText } from "../app/dom.js";
 import * as wording from "../app/wording.js";
 import { seatPortrait } from "../parts/art.js";
 import { commandButtons } from "../parts/commands.js";
+import { gameSummary } from "../parts/game-summary.js";
 import { sharePanel } from "../parts/share.js";
 
 /** @param {import("./room.js").RoomContext} context */
@@ -12,7 +13,8 @@ export function waitingRoom({ view, link, onRoom, signal }) {
   const status = html("p", { class: "status-line" });
   const body = html(
     "div",
-    { class: "card" },
+    { class: "card invitation" },
+    gameSummary(view.room.rules),
     sharePanel(link),
     html(
       "p",
