@@ -91,7 +91,7 @@ async fn a_refusal_has_its_reason_and_changes_nothing(layout: Layout) {
     ] {
         let request = MakeMoveRequest {
             room_id: room_id.into(),
-            r#move: Some(Move { square }),
+            r#move: Some(Move { square, from_square: None }),
             game_number,
             move_number,
         };
@@ -113,8 +113,10 @@ async fn of_two_tabs_sending_different_squares_one_lands(layout: Layout) {
     {
         let Table { x, room, .. } = suite.table().await;
         let tabs = [0, 8].map(|square| {
-            let (r#move, tab) =
-                (Some(Move { square: Some(square) }), suite.visitor().bearing(&x.token));
+            let (r#move, tab) = (
+                Some(Move { square: Some(square), from_square: None }),
+                suite.visitor().bearing(&x.token),
+            );
             let request = MakeMoveRequest {
                 room_id: room.id.clone(),
                 r#move,

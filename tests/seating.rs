@@ -49,7 +49,17 @@ async fn an_invite_shows_what_is_left_and_takes_its_link_as_typed(layout: Layout
     let room = host.host().await;
     assert_eq!(room.url, format!("{}/r/{}", suite.url(), room.id));
     assert_eq!((room.status(), room.version, &room.game), (RoomStatus::Waiting, 1, &None));
-    assert_eq!(room.rules, Some(Rules { width: 3, height: 3, line_length: 3 }));
+    assert_eq!(
+        room.rules,
+        Some(Rules {
+            width: 3,
+            height: 3,
+            line_length: 3,
+            pieces: 0,
+            movement: Movement::Anywhere.into(),
+            starter: Starter::Alternate.into()
+        })
+    );
     let resign = ResignRequest { room_id: room.id.clone(), ..Default::default() };
     refused(host.raw_rooms().resign(resign).await, ErrorReason::GameNotStarted);
 
@@ -144,10 +154,10 @@ async fn a_bad_request_for_a_room_makes_none(layout: Layout) {
         (ErrorReason::CharacterNotFound, |it| it.character_id.clear()),
         (ErrorReason::InvalidName, |it| it.name = None),
         (ErrorReason::InvalidRules, |it| {
-            it.rules = Some(Rules { width: 3, height: 3, line_length: 4 })
+            it.rules = Some(Rules { width: 3, height: 3, line_length: 4, ..Rules::default() })
         }),
         (ErrorReason::InvalidRules, |it| {
-            it.rules = Some(Rules { width: 20, height: 20, line_length: 5 })
+            it.rules = Some(Rules { width: 20, height: 20, line_length: 5, ..Rules::default() })
         }),
         (ErrorReason::InvalidRules, |it| it.rules = Some(Rules::default())),
         (ErrorReason::InvalidRequest, |it| it.request_id.clear()),

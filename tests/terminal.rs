@@ -12,6 +12,8 @@ in_every_layout![
 
 const HOME: &str = "Play the computer";
 const RIGHT: &str = "\x1b[C";
+const LEFT: &str = "\x1b[D";
+const DOWN: &str = "\x1b[B";
 const UP: &str = "\x1b[A";
 
 /// Makes an invite as Ana the fox, and gives its link.
@@ -92,6 +94,70 @@ async fn friends_and_a_spectator_by_link_with_a_claim_and_a_rematch(layout: Layo
     ana.at("Bo's turn.", "sy").await;
     bo.shows("The last game was not finished. Ana closed the room.").await;
     spectator.shows("Final tally: Ana 1 · Cat's games 0 · Bo 0").await;
+}
+
+#[tokio::test]
+async fn a_hint_is_offered_against_the_computer_and_a_review_after_the_game() {
+    let suite = Suite::start(Layout::OneProcess);
+    let mut me = Terminal::open(&suite, &["--url", &suite.url()]);
+    me.at(HOME, "\r").await;
+    me.at("Granny Quelonia (hard)", "3").await;
+    me.at("Your turn.", "1").await;
+    me.at("│ O │", "2").await;
+    eventually(async || (me.shows("? hint").await.matches("│ O │").count() == 2).then_some(()))
+        .await;
+    me.at("Your turn.", "?").await;
+    let screen = me.shows("Play the bottom left corner. That blocks O").await;
+    assert!(screen.contains("    *    │    8"), "{screen}");
+    me.at("Your turn.", "9").await;
+
+    me.at("v review", "v").await;
+    me.at("The coach found 1 mistake.", "m").await;
+    let screen = me.shows("Now O can make three in a row, at the bottom left corner.").await;
+    assert!(screen.contains("Move 5 of 6") && screen.contains("    *    │"), "{screen}");
+    me.at("next mistake", RIGHT).await;
+    me.at("O makes three in a row and wins.", "qp").await;
+    me.at("Your turn.", "ryv").await;
+    me.at("Review of game 2", "g").await;
+    me.shows("Move 1 of 6").await;
+}
+
+#[tokio::test]
+async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
+    let suite = Suite::start(Layout::OneProcess);
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    ana.at(HOME, &format!("g{LEFT}{UP}{RIGHT}\r")).await;
+    let chosen = "Three pieces each, which then move one step. The loser goes first.";
+    ana.shows(&format!("New games: {chosen}")).await;
+    let link = invite(&mut ana).await;
+    let mut bo = Terminal::open(&suite, &[&link, "--profile", "bo"]);
+    bo.at(chosen, "\rBo\r\r").await;
+    for (x, o) in [("1", "2"), ("3", "4"), ("8", "9")] {
+        ana.at("Your turn.", x).await;
+        ana.shows("Bo's turn.").await;
+        bo.at("Your turn.", o).await;
+    }
+    assert!(!ana.shows("Choose a piece to move.").await.contains("hint"));
+    ana.at("Your turn.", "?86").await;
+    ana.at("A piece moves one step, along a line.", "3").await;
+    ana.at("[   X   ]", "6").await;
+    bo.shows("Choose a piece to move.").await;
+    let room = suite.visitor().room(&link).await.unwrap().room.unwrap();
+    assert_eq!(game(&room).board, "XO.O.X.XO");
+}
+
+#[tokio::test]
+async fn the_largest_board_fits_a_usual_window_and_scrolls_in_a_small_one() {
+    let suite = Suite::start(Layout::OneProcess);
+    for (rows, columns, shows_all) in [(24, 80, true), (14, 34, false)] {
+        let mut us = Terminal::of_size(rows, columns, &suite, &["--url", &suite.url()]);
+        let (five_in_a_row, wider) = (RIGHT.repeat(2), RIGHT.repeat(9));
+        us.at(HOME, &format!("g{five_in_a_row}{DOWN}{wider}{DOWN}{wider}\r2\r\r\r\r")).await;
+        us.at("row 10, column 10.", &format!("{}{wider}5\r", DOWN.repeat(12))).await;
+        let screen = us.shows("· · X<").await;
+        assert!(screen.contains("row 19, column 19.") && screen.contains("19 · ·"), "{screen}");
+        assert_eq!(screen.contains(" 1 · ·"), shows_all, "{screen}");
+    }
 }
 
 #[tokio::test]

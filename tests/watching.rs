@@ -65,7 +65,14 @@ async fn every_event_comes_once_and_in_order_until_the_room_closes(layout: Layou
         (1, 0, Kind::RoomCreated(RoomCreated {})),
         (2, 0, Kind::PlayerJoined(PlayerJoined { mark: by_o })),
         (3, 1, Kind::GameStarted(GameStarted { first_mark: by_x })),
-        (4, 1, Kind::MoveMade(MoveMade { mark: by_x, r#move: Some(Move { square: Some(0) }) })),
+        (
+            4,
+            1,
+            Kind::MoveMade(MoveMade {
+                mark: by_x,
+                r#move: Some(Move { square: Some(0), from_square: None }),
+            }),
+        ),
         (5, 1, Kind::GameEnded(GameEnded { result })),
         (6, 1, Kind::RematchOffered(RematchOffered { mark: by_x })),
         (7, 1, Kind::RematchWithdrawn(RematchWithdrawn { mark: by_x })),

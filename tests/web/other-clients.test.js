@@ -2,10 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
-import { ROOT, Server } from "./server.js";
+import { ownAddress, ROOT, Server } from "./server.js";
 
 const options = {
   cwd: ROOT,
@@ -106,4 +110,35 @@ test("the Python bot plays over gRPC, takes a rematch and outlasts a crash", asy
   await act("Resign");
   await act("CloseRoom");
   assert.equal((await bot).stdout, "Won 1, drew 0, lost 1.\n");
+});
+
+test("the Python opponent joins the roster, and what it cannot play is played for it", async (t) => {
+  const address = `${ownAddress()}:19000`;
+  const opponent = run("python", "clients/examples/python/opponent.py", address);
+  t.after(() => opponent.child.kill() && opponent.catch(() => {}));
+  await Promise.race([once(opponent.child.stdout, "data"), opponent]);
+  const roster = join(mkdtempSync(join(tmpdir(), "noughts-")), "roster.toml");
+  t.after(() => rmSync(join(roster, ".."), { recursive: true }));
+  const example = readFileSync(join(ROOT, "clients/examples/python/roster.toml"), "utf8");
+  writeFileSync(roster, example.replace("127.0.0.1:9000", address));
+
+  const server = await Server.start(t, "--roster", roster);
+  const { token } = await server.call("PlayerService/CreateGuest");
+  const answers = async (rules, squares) => {
+    const start = { opponentId: "longshanks", rules };
+    let { room } = await server.call("MatchmakingService/StartComputerGame", start, token);
+    for (const square of squares) {
+      const move = { roomId: room.id, move: { square } };
+      ({ room } = await server.call("RoomService/MakeMove", move, token));
+      while (room.game.turn === "MARK_O") {
+        await pause(20);
+        ({ room } = await server.call("RoomService/GetRoom", { roomId: room.id }));
+      }
+    }
+    return room.game.moves.filter((_, index) => index % 2).map((move) => move.square);
+  };
+  // Of equal squares it takes the first, as no built-in opponent would six times.
+  const fiveInARow = { width: 15, height: 15, lineLength: 5 };
+  assert.deepEqual(await answers(fiveInARow, [112, 113, 114, 224, 223, 210]), [96, 97, 111, 98, 95, 94]);
+  assert.equal((await answers({ pieces: 3 }, [4])).length, 1);
 });

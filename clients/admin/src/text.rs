@@ -62,7 +62,11 @@ fn what_happened(event: &RoomEvent) -> String {
             format!("game {number} started, {} first", mark(it.first_mark()))
         }
         Some(Kind::MoveMade(it)) => {
-            format!("{} played square {}", mark(it.mark()), it.r#move.unwrap_or_default().square())
+            let (who, played) = (mark(it.mark()), it.r#move.unwrap_or_default());
+            match played.from_square {
+                Some(from) => format!("{who} moved from square {from} to {}", played.square()),
+                None => format!("{who} played square {}", played.square()),
+            }
         }
         Some(Kind::GameEnded(it)) => {
             format!("game {number} ended: {}", it.result.as_ref().map(result).unwrap_or_default())

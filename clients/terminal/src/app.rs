@@ -14,7 +14,7 @@ use tokio::time::{Instant, interval};
 use crate::{
     Error,
     calls::Outcome,
-    screens::{self, Chrome, Form, Home, Intent, Menu, Paste, Screen, Table},
+    screens::{self, Chrome, Form, Home, Intent, Menu, Paste, RulesForm, Screen, Table},
     session::Session,
 };
 
@@ -129,6 +129,11 @@ impl App {
             Intent::JoinForm(invite) => {
                 self.show(Some(Screen::Form(Form::to_join(&self.session, *invite))))
             }
+            Intent::RulesForm => self.show(Some(Screen::Rules(RulesForm::new(&self.session)))),
+            Intent::PlayBy(rules) => {
+                self.session.rules = rules;
+                self.show(None);
+            }
             Intent::PasteLink => self.show(Some(Screen::Paste(Paste::default()))),
             Intent::Enter(room) => self.enter(*room),
             Intent::Call(call) => {
@@ -156,11 +161,17 @@ impl App {
             Outcome::InviteElsewhere(session, invite) => {
                 *self = Self::new(*session, Some(Outcome::Invite(invite)))
             }
-            Outcome::Changed(room) => {
-                if let Some(Screen::Table(table)) = &mut self.screen {
-                    table.on_room(*room);
-                }
+            Outcome::Changed(room) => self.at_table(|table| table.on_room(*room)),
+            Outcome::Hint(version, analysis) => {
+                self.at_table(|table| table.on_hint(version, analysis))
             }
+            Outcome::Review(review) => self.at_table(|table| table.on_review(*review)),
+        }
+    }
+
+    fn at_table(&mut self, tell: impl FnOnce(&mut Table)) {
+        if let Some(Screen::Table(table)) = &mut self.screen {
+            tell(table);
         }
     }
 
@@ -208,7 +219,7 @@ impl App {
         let body = screens::draw_chrome(frame, &chrome);
         match &mut self.screen {
             Some(screen) => screen.draw(frame, body),
-            None => self.home.draw(frame, body),
+            None => self.home.draw(frame, body, self.session.rules),
         }
     }
 }

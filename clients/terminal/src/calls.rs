@@ -1,12 +1,13 @@
 //! What the screens can ask of the server, and what comes back.
 
 use noughts_client::{
-    RoomLink, SeatChoice,
-    v1::{ErrorReason, GetInviteResponse, Opponent, Player, Room},
+    Client, RoomLink, SeatChoice,
+    v1::{AnalyzeResponse, ErrorReason, GetInviteResponse, Move, Opponent, Player, Position, Room},
 };
 
 use crate::{
     Error,
+    screens::Review,
     session::{Session, reach},
 };
 
@@ -30,7 +31,10 @@ pub(crate) struct Sitter {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Command {
-    Move(i32),
+    Move(Move),
+    Hint,
+    /// The game with that number.
+    Review(i32),
     Resign,
     Claim,
     OfferRematch,
@@ -48,24 +52,29 @@ pub(crate) enum Outcome {
     Invite(Box<GetInviteResponse>),
     InviteElsewhere(Box<Session>, Box<GetInviteResponse>),
     Changed(Box<Room>),
+    /// For the room at that version.
+    Hint(i64, AnalyzeResponse),
+    Review(Box<Review>),
 }
 
 impl Call {
     pub(crate) async fn send(self, session: Session) -> Result<Outcome, Error> {
-        let client = &session.client;
+        let (client, rules) = (&session.client, Some(session.rules));
         Ok(match self {
             Self::ListOpponents => Outcome::Opponents(client.opponents().await?),
             Self::PlayComputer { opponent_id } => {
                 let room =
-                    client.start_computer_game(&opponent_id, SeatChoice::default(), None).await?;
+                    client.start_computer_game(&opponent_id, SeatChoice::default(), rules).await?;
                 Outcome::Seated(room.into(), None)
             }
             Self::PlayShared { x, o } => Outcome::Seated(
-                client.start_shared_game(x.choice(), o.choice(), None).await?.into(),
+                client.start_shared_game(x.choice(), o.choice(), rules).await?.into(),
                 None,
             ),
             Self::Invite(sitter) => {
-                sitter.seated_in(client.create_invite(sitter.choice(), None).await?, &session).await
+                sitter
+                    .seated_in(client.create_invite(sitter.choice(), rules).await?, &session)
+                    .await
             }
             Self::Join { room_id, sitter } => match client
                 .accept_invite(&room_id, sitter.choice())
@@ -77,16 +86,33 @@ impl Call {
                 room => sitter.seated_in(room?, &session).await,
             },
             Self::OpenLink(text) => open(text.parse()?, session).await?,
-            Self::InRoom(room, command) => Outcome::Changed(Box::new(match command {
-                Command::Move(square) => client.make_move(&room, square).await?,
-                Command::Resign => client.resign(&room).await?,
-                Command::Claim => client.claim_win(&room).await?,
-                Command::OfferRematch => client.offer_rematch(&room).await?,
-                Command::DeclineRematch => client.decline_rematch(&room).await?,
-                Command::WithdrawRematch => client.withdraw_rematch(&room).await?,
-                Command::Stop => client.close_room(&room.id).await?,
-            })),
+            Self::InRoom(room, command) => command.send(&room, client).await?,
         })
+    }
+}
+
+impl Command {
+    async fn send(self, room: &Room, client: &Client) -> Result<Outcome, Error> {
+        Ok(Outcome::Changed(Box::new(match self {
+            Self::Move(played) => client.play(room, played).await?,
+            Self::Resign => client.resign(room).await?,
+            Self::Claim => client.claim_win(room).await?,
+            Self::OfferRematch => client.offer_rematch(room).await?,
+            Self::DeclineRematch => client.decline_rematch(room).await?,
+            Self::WithdrawRematch => client.withdraw_rematch(room).await?,
+            Self::Stop => client.close_room(&room.id).await?,
+            Self::Hint => {
+                let game = room.game.clone().unwrap_or_default();
+                let position = Position { rules: room.rules, board: game.board, turn: game.turn };
+                return Ok(Outcome::Hint(room.version, client.analyze(position).await?));
+            }
+            Self::Review(number) => {
+                let mut games = client.games(&room.id).await?.into_iter();
+                let game = games.find(|game| game.number == number).unwrap_or_default();
+                let remarks = client.review(room.rules, &game).await?;
+                return Ok(Outcome::Review(Review::new(game, remarks).into()));
+            }
+        })))
     }
 }
 

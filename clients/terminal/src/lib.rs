@@ -3,6 +3,7 @@
 mod app;
 mod board;
 mod calls;
+mod games;
 mod profile;
 mod screens;
 mod session;

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use noughts_client::{
     Client,
-    v1::{Character, ErrorReason, Player},
+    v1::{Character, ErrorReason, Player, Rules},
 };
 
-use crate::{Error, profile::Profile};
+use crate::{Error, games::CLASSIC, profile::Profile};
 
 /// At the start a quick answer matters more than riding out a restart.
 const FIRST_CONTACT: Duration = Duration::from_millis(500);
@@ -19,6 +19,9 @@ pub(crate) struct Session {
     pub profile: Profile,
     pub player: Player,
     pub characters: Vec<Character>,
+    pub longest_side: i32,
+    /// What new rooms play.
+    pub rules: Rules,
     /// Something that the player should know about being remembered.
     pub warning: Option<String>,
 }
@@ -62,7 +65,15 @@ impl Session {
         if let Err(error) = kept.and_then(|_| profile.keep(&address, &tokens)) {
             warning = Some(format!("Your player cannot be remembered after you quit: {error}."));
         }
-        Ok(Self { characters: visitor.characters().await?, client, profile, player, warning })
+        Ok(Self {
+            characters: visitor.characters().await?,
+            longest_side: visitor.server_info().await?.max_board_side,
+            rules: CLASSIC,
+            client,
+            profile,
+            player,
+            warning,
+        })
     }
 }
 

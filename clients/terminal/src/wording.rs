@@ -6,6 +6,8 @@ use noughts_client::v1::{
     EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Seat, room_event::Kind,
 };
 
+use crate::games::{CLASSIC, describe};
+
 /// A room as one player sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
@@ -62,6 +64,11 @@ impl<'a> View<'a> {
         }
     }
 
+    /// What is played, unless it is the classic game.
+    pub(crate) fn variation(self) -> Option<String> {
+        self.room.rules.filter(|&rules| rules != CLASSIC).map(describe)
+    }
+
     pub(crate) fn status(self) -> String {
         let result = self.room.game.as_ref().and_then(|game| game.result.as_ref());
         match (self.room.status(), result) {
@@ -101,6 +108,8 @@ impl<'a> View<'a> {
         match result.reason() {
             EndReason::Abandoned => "The last game was not finished.".into(),
             EndReason::BoardFull => "Cat's game!".into(),
+            EndReason::Repetition => "The same board came three times. Cat's game!".into(),
+            EndReason::MoveLimit => "A thousand moves and no line. Cat's game!".into(),
             EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
             EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),
             _ if winner == Mark::Unspecified => "Nobody wins.".into(),

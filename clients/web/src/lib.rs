@@ -1,17 +1,31 @@
 //! The web app's files, built into the binary as they are. Nothing is bundled or compiled.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
 
 #[derive(rust_embed::Embed)]
 #[folder = "public"]
 struct Public;
 
 /// One file of the app.
+#[derive(Clone)]
 pub struct File {
     pub content: Cow<'static, [u8]>,
     pub content_type: &'static str,
     /// Changes when the content does.
     pub fingerprint: u64,
+}
+
+const SVG: &str = "image/svg+xml";
+
+impl File {
+    /// A picture that is not built in.
+    pub fn svg(content: &[u8]) -> Self {
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one(content);
+        Self { content: content.to_owned().into(), content_type: SVG, fingerprint }
+    }
 }
 
 /// The file at a path such as `art/pip.svg`.
@@ -20,7 +34,7 @@ pub fn file(path: &str) -> Option<File> {
         "html" => "text/html; charset=utf-8",
         "js" => "text/javascript; charset=utf-8",
         "css" => "text/css; charset=utf-8",
-        "svg" => "image/svg+xml",
+        "svg" => SVG,
         "png" => "image/png",
         _ => return None,
     };

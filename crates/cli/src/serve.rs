@@ -6,7 +6,7 @@ use http::Uri;
 use noughts_gateway::Backends;
 use noughts_matchmaking::Service as Matchmaking;
 use noughts_rooms::Service as Rooms;
-use noughts_service::{Link, Secrets, Settings};
+use noughts_service::{Handler, Link, Secrets, Settings};
 use noughts_telemetry::{Telemetry, start_logging};
 use tokio::try_join;
 
@@ -47,7 +47,7 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
     let (settings, location) = (settings(config, secrets, &port.url), config.location());
     let link = |handler| Link::in_process(handler, &settings.secrets);
 
-    let opponent = link(noughts_opponent::start(&settings));
+    let opponent = link(start_opponent(&settings)?);
     let starting = async {
         let rooms =
             Rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone()).await?;
@@ -110,9 +110,13 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
             port.serve_backend(service.handler()).await;
             service.stop().await;
         }
-        Service::Opponent => port.serve_backend(noughts_opponent::start(&settings)).await,
+        Service::Opponent => port.serve_backend(start_opponent(&settings)?).await,
     }
     Ok(())
+}
+
+fn start_opponent(settings: &Settings) -> Result<Handler> {
+    noughts_opponent::start(settings).context("cannot set up TLS for an opponent in --roster")
 }
 
 fn given_secrets(config: &Config, who: &str) -> Result<Secrets> {
@@ -159,6 +163,7 @@ fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
         claim_after: config.claim_after,
         close_after: config.close_after,
         max_spectators: config.max_spectators,
+        roster: config.roster.clone(),
         secrets,
     }
 }

@@ -33,6 +33,7 @@
 #![warn(missing_docs)]
 
 mod client;
+mod coach;
 mod error;
 mod link;
 mod lobby;

@@ -81,18 +81,6 @@ impl Client {
             .opponents)
     }
 
-    /// What a computer player would do in a position outside any room.
-    pub async fn choose_move(
-        &self,
-        opponent_id: &str,
-        position: Position,
-        seed: Option<i64>,
-    ) -> Result<Move, Error> {
-        let request =
-            ChooseMoveRequest { opponent_id: opponent_id.into(), position: Some(position), seed };
-        required(rpc!(self, OpponentServiceClient::choose_move, request).await?.r#move)
-    }
-
     /// Makes a room that waits for a friend. Send them its `url`. No rules means classic.
     pub async fn create_invite(
         &self,

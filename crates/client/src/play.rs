@@ -41,9 +41,14 @@ impl Client {
     /// Plays the move that follows those in `seen`, the room as the player saw it. If the game has
     /// moved on since, it is refused as `StaleRequest`.
     pub async fn make_move(&self, seen: &Room, square: i32) -> Result<Room, Error> {
+        self.play(seen, Move { square: Some(square), from_square: None }).await
+    }
+
+    /// Like [`make_move`](Self::make_move), for any move: one of three pieces that goes from square
+    /// to square, or one that the server suggested.
+    pub async fn play(&self, seen: &Room, played: Move) -> Result<Room, Error> {
         let (room_id, game_number, game) = target(seen)?;
-        let (r#move, move_number) =
-            (Some(Move { square: Some(square) }), game.moves.len() as i32 + 1);
+        let (r#move, move_number) = (Some(played), game.moves.len() as i32 + 1);
         let request = MakeMoveRequest { room_id, r#move, game_number, move_number };
         required(rpc!(self, RoomServiceClient::make_move, request).await?.room)
     }

@@ -1,7 +1,10 @@
 //! Play that sees no further than the next move, so a double threat always comes as a surprise.
 
-use noughts_rules::{Move, Position};
+use noughts_rules::{Board, Mark, Move, Position};
 use rand::{Rng, RngExt};
+
+/// On a board with no more squares than this, every one is near the action.
+const SMALL_BOARD: u16 = 16;
 
 /// How often a casual player does the obvious thing. Each chance is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,35 +14,62 @@ pub struct Habits {
     /// The chance of blocking a line, when not taking a win. With none, threats go unnoticed and
     /// are blocked only by luck.
     pub blocks: Option<f64>,
+    /// On a large board, the chance that any other move makes the longest row that it can.
+    pub builds: f64,
 }
 
 impl Habits {
     /// The moves to pick from evenly this time.
     pub(crate) fn candidates(self, position: &Position, rng: &mut impl Rng) -> Vec<Move> {
-        let Some(me) = position.turn() else { return Vec::new() };
+        let (Some(me), board) = (position.turn(), position.board()) else { return Vec::new() };
+        let threats = board.threats(me.other());
+        let wins = |next: &Move| board.wins(*next, me);
+        let blocks = |next: &Move| threats.contains(&next.square);
+        let habits: [(_, &dyn Fn(&Move) -> bool); 2] =
+            [(Some(self.takes_win), &wins), (self.blocks, &blocks)];
+
         let mut candidates: Vec<_> = position.legal_moves().collect();
-        for (chance, whose_line) in [(Some(self.takes_win), me), (self.blocks, me.other())] {
+        for (chance, is_obvious) in habits {
             let Some(chance) = chance else { continue };
-            let (obvious, rest): (Vec<_>, Vec<_>) = candidates
-                .iter()
-                .partition(|next| position.board().makes_line(next.square, whose_line));
+            let (obvious, rest): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_obvious);
             if !obvious.is_empty() && (rest.is_empty() || rng.random::<f64>() < chance) {
                 return obvious;
             }
             // A square that was passed over stays out, or luck would add to the stated chance.
             candidates = rest;
         }
+        if position.rules().square_count() > SMALL_BOARD {
+            keep_the_best(&mut candidates, |next| is_near_the_action(board, next));
+            if rng.random::<f64>() < self.builds {
+                keep_the_best(&mut candidates, |next| board.longest_run(next, me));
+            }
+        }
         candidates
     }
 }
 
+fn keep_the_best<T: Ord>(moves: &mut Vec<Move>, merit: impl Fn(Move) -> T) {
+    let best = moves.iter().map(|&next| merit(next)).max();
+    moves.retain(|&next| Some(merit(next)) == best);
+}
+
+/// Beside a mark or, on an empty board, beside the middle.
+fn is_near_the_action(board: &Board, next: Move) -> (bool, bool) {
+    let rules = board.rules();
+    let (column, row) = rules.coordinates(next.square);
+    let is_near = |at: i32, side: u8| (2 * at + 1 - i32::from(side)).abs() <= 2;
+    let is_beside_a_mark = Mark::BOTH.into_iter().any(|mark| board.longest_run(next, mark) > 1);
+    let is_central = is_near(column, rules.width()) && is_near(row, rules.height());
+    (is_beside_a_mark, !is_beside_a_mark && is_central)
+}
+
 #[cfg(test)]
 mod tests {
-    use noughts_rules::{Mark, Rules};
+    use noughts_rules::{Movement, Rules};
     use rand::{SeedableRng, rngs::StdRng};
 
     use super::*;
-    use crate::Strength;
+    use crate::{Strength, testing::position};
 
     /// Checks the share of X's choices that falls on each square.
     #[track_caller]
@@ -49,7 +79,7 @@ mod tests {
         let mut rng = StdRng::seed_from_u64(1);
         let mut shares = [0.0; 9];
         for _ in 0..TRIALS {
-            let chosen = Strength::Casual(habits).choose(&position, &mut rng).unwrap();
+            let chosen = Strength::Casual(habits).choose(&position, &mut rng, &|| true).unwrap();
             shares[usize::from(chosen.square)] += 1.0 / f64::from(TRIALS);
         }
         let near = |(share, expected): (&f64, f64)| (share - expected).abs() < 0.01;
@@ -58,21 +88,45 @@ mod tests {
 
     #[test]
     fn a_win_that_is_passed_over_is_not_taken_by_luck() {
-        let habits = Habits { takes_win: 0.2, blocks: None };
+        let habits = Habits { takes_win: 0.2, blocks: None, builds: 1.0 };
         check(habits, "XX.OO....", [0., 0., 0.2, 0., 0., 0.2, 0.2, 0.2, 0.2]);
-        let habits = Habits { takes_win: 0.6, blocks: None };
+        let habits = Habits { takes_win: 0.6, blocks: None, builds: 1.0 };
         check(habits, "XX.OO....", [0., 0., 0.6, 0., 0., 0.1, 0.1, 0.1, 0.1]);
     }
 
     #[test]
     fn blocking_comes_after_winning() {
-        let habits = Habits { takes_win: 0.5, blocks: Some(0.4) };
+        let habits = Habits { takes_win: 0.5, blocks: Some(0.4), builds: 1.0 };
         check(habits, "XX.OO....", [0., 0., 0.5, 0., 0., 0.2, 0.1, 0.1, 0.1]);
     }
 
     #[test]
     fn the_only_free_square_is_played_whatever_the_habits() {
-        let habits = Habits { takes_win: 0.0, blocks: Some(0.0) };
+        let habits = Habits { takes_win: 0.0, blocks: Some(0.0), builds: 1.0 };
         check(habits, "XX.OOXXOO", [0., 0., 1., 0., 0., 0., 0., 0., 0.]);
+    }
+
+    fn squares(habits: Habits, position: &Position) -> Vec<u16> {
+        let candidates = habits.candidates(position, &mut StdRng::seed_from_u64(1));
+        candidates.into_iter().map(|next| next.square).collect()
+    }
+
+    #[test]
+    fn on_a_large_board_play_stays_near_the_action() {
+        let aimless = Habits { takes_win: 1.0, blocks: Some(1.0), builds: 0.0 };
+        let empty = Position::new(Rules::new(15, 15, 5).unwrap(), Mark::X);
+        assert_eq!(squares(aimless, &empty), [96, 97, 98, 111, 112, 113, 126, 127, 128]);
+        let corners = position(4, "XX... ..... ..... ....O ....O", Mark::X);
+        assert_eq!(squares(aimless, &corners), [2, 5, 6, 7, 13, 14, 18, 23]);
+        assert_eq!(squares(Habits { builds: 1.0, ..aimless }, &corners), [2]);
+    }
+
+    #[test]
+    fn with_three_pieces_a_win_and_a_block_are_moves_that_can_be_made() {
+        let habits = Habits { takes_win: 1.0, blocks: Some(1.0), builds: 0.0 };
+        let pieces =
+            |movement, board| Position::parse(Rules::three_pieces(movement), board, Mark::X);
+        assert_eq!(squares(habits, &pieces(Movement::Anywhere, "XX.OO.OX.").unwrap()), [2]);
+        assert_eq!(squares(habits, &pieces(Movement::Adjacent, "X.XOO..XO").unwrap()), [5]);
     }
 }

@@ -1,29 +1,59 @@
-//! The computer's choice of move. Pure: randomness is passed in.
+//! The computer's choice of move, and the coach. Pure: randomness is passed in, and so is the word
+//! that time is up. Nothing that is exact listens to that word.
 
 mod casual;
-mod perfect;
+pub mod coach;
+mod effort;
+mod search;
+mod solved;
+mod value;
 
-use noughts_rules::{Move, Position};
+use noughts_rules::{Move, Position, Rules};
 use rand::{Rng, seq::IndexedRandom};
 
 pub use casual::Habits;
+pub use effort::TimeIsUp;
+pub use value::Verdict;
+
+use crate::{effort::Effort, solved::Solver};
 
 /// A way of playing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strength {
     /// Looks one move ahead, some of the time.
     Casual(Habits),
-    /// Never gives anything away, and steers towards the other side's mistakes. Classic only.
-    Perfect,
+    /// Perfect on the solved boards, where it also steers towards the other side's mistakes.
+    /// Elsewhere it searches until time is up.
+    Best,
 }
 
 impl Strength {
-    /// None if play is over, or if this strength does not know the position's rules.
-    pub fn choose(self, position: &Position, rng: &mut impl Rng) -> Option<Move> {
+    /// Whether a choice takes only microseconds.
+    pub fn is_instant(self, rules: Rules) -> bool {
+        self != Self::Best || rules == Rules::CLASSIC
+    }
+
+    /// None if play is over.
+    pub fn choose(
+        self,
+        position: &Position,
+        rng: &mut impl Rng,
+        time_is_up: TimeIsUp,
+    ) -> Option<Move> {
+        position.turn()?;
         let candidates = match self {
             Self::Casual(habits) => habits.candidates(position, rng),
-            Self::Perfect => perfect::best_moves(position),
+            Self::Best if position.rules() == Rules::CLASSIC => {
+                solved::classic::best_moves(position)
+            }
+            Self::Best => match Solver::of(position) {
+                Some(mut solver) => solver.best_moves(position),
+                None => vec![search::best_move(position, rng, &mut Effort::new(time_is_up))],
+            },
         };
         candidates.choose(rng).copied()
     }
 }
+
+#[cfg(test)]
+mod testing;

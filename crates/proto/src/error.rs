@@ -31,7 +31,7 @@ impl ErrorReason {
             }
             StaleRequest => Code::Aborted,
             RoomClosed | RoomFull | CharacterTaken | GameNotStarted | GameOver | GameInProgress
-            | NotYourTurn | SquareTaken | ClaimNotAllowed | ClaimTooEarly => {
+            | NotYourTurn | SquareTaken | IllegalMove | ClaimNotAllowed | ClaimTooEarly => {
                 Code::FailedPrecondition
             }
         }
@@ -70,6 +70,6 @@ mod tests {
             assert_eq!(ErrorReason::of(&status), Some(reason));
             checked += 1;
         }
-        assert_eq!(checked, 28);
+        assert_eq!(checked, 29);
     }
 }

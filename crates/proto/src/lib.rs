@@ -7,9 +7,11 @@ mod error;
 mod id;
 mod routing;
 
-pub use convert::MAX_BOARD_SIDE;
 pub use id::{PlayerId, RoomId};
 pub use routing::room_named_in;
+
+/// The most squares on a side of a board.
+pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::LONGEST_SIDE as i32;
 
 /// The public API, `noughts.v1`.
 #[allow(clippy::all, rustdoc::all)]

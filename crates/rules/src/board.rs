@@ -1,12 +1,12 @@
 use std::{fmt, iter};
 
-use crate::{Mark, Rules};
+use crate::{IllegalMove, Mark, Move, Movement, Rules};
 
 /// Counted row by row from the top left, from 0.
 pub type Square = u16;
 
 /// Steps of (columns, rows): along a row, a column and the two diagonals.
-const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
 /// Marks on squares, and the lines that they form. Whose turn it is belongs to a
 /// [`Position`](crate::Position).
@@ -51,30 +51,72 @@ impl Board {
         (0..self.rules.square_count()).filter(move |&square| self.get(square) == mark)
     }
 
-    /// Whether `mark` on `square` is, or would be, part of a winning line.
-    pub fn makes_line(&self, square: Square, mark: Mark) -> bool {
-        DIRECTIONS.into_iter().any(|(columns, rows)| {
-            let run = 1
-                + self.run_length(square, mark, columns, rows)
-                + self.run_length(square, mark, -columns, -rows);
-            run >= self.rules.line_length().into()
+    /// What `mark` could play if it were to move, ascending by the square moved to.
+    pub fn moves_of(&self, mark: Mark) -> impl Iterator<Item = Move> + '_ {
+        let movement = self.movement_of(mark);
+        self.squares_with(None).flat_map(move |square| {
+            let slides = movement.into_iter().flat_map(move |movement| {
+                (self.squares_with(Some(mark)))
+                    .filter(move |&from| movement.reaches(from, square))
+                    .map(move |from| Move::slide(from, square))
+            });
+            movement.is_none().then_some(Move::to(square)).into_iter().chain(slides)
         })
+    }
+
+    /// The squares on which `mark` could make a line if it were to move, ascending.
+    pub fn threats(&self, mark: Mark) -> Vec<Square> {
+        let winning = self.moves_of(mark).filter(|&next| self.wins(next, mark));
+        let mut squares: Vec<_> = winning.map(|next| next.square).collect();
+        squares.dedup();
+        squares
+    }
+
+    /// Whether the move makes a line of `mark`.
+    pub fn wins(&self, played: Move, mark: Mark) -> bool {
+        self.longest_run(played, mark) >= self.rules.line_length().into()
+    }
+
+    /// The most of `mark` in a row through the move's square, once it is played.
+    pub fn longest_run(&self, played: Move, mark: Mark) -> usize {
+        let runs = DIRECTIONS.map(|(columns, rows)| {
+            1 + self.run_length(played, mark, columns, rows)
+                + self.run_length(played, mark, -columns, -rows)
+        });
+        runs.into_iter().fold(1, usize::max)
     }
 
     /// Every square of every winning line of `mark`, ascending.
     pub fn winning_squares(&self, mark: Mark) -> impl Iterator<Item = Square> + '_ {
-        self.squares_with(Some(mark)).filter(move |&square| self.makes_line(square, mark))
+        self.squares_with(Some(mark)).filter(move |&square| self.wins(Move::to(square), mark))
     }
 
-    /// How many of `mark` follow `from` in one direction.
-    fn run_length(&self, from: Square, mark: Mark, columns: i32, rows: i32) -> usize {
-        let width = i32::from(self.rules.width());
-        let start = (i32::from(from) % width, i32::from(from) / width);
+    /// The faults stand in the order in which the API ranks them.
+    pub(crate) fn check(&self, played: Move, mark: Mark) -> Result<(), IllegalMove> {
+        Err(match (played.from, self.movement_of(mark)) {
+            _ if self.get(played.square).is_some() => IllegalMove::SquareTaken,
+            (None, Some(_)) => IllegalMove::MustMovePiece,
+            (Some(_), None) => IllegalMove::MustPlacePiece,
+            (Some(from), _) if self.get(from) != Some(mark) => IllegalMove::NotOwnPiece,
+            (Some(from), Some(movement)) if !movement.reaches(from, played.square) => {
+                IllegalMove::TooFar
+            }
+            _ => return Ok(()),
+        })
+    }
+
+    /// None while `mark` has pieces left to place.
+    fn movement_of(&self, mark: Mark) -> Option<Movement> {
+        self.rules.movement().filter(|_| self.squares_with(Some(mark)).count() >= Rules::PIECES)
+    }
+
+    /// How many of `mark` follow the move's square in one direction.
+    fn run_length(&self, played: Move, mark: Mark, columns: i32, rows: i32) -> usize {
+        let start = self.rules.coordinates(played.square);
         iter::successors(Some(start), |(column, row)| Some((column + columns, row + rows)))
             .skip(1)
-            .take_while(|(column, _)| (0..width).contains(column))
-            .map_while(|(column, row)| self.rules.square(row * width + column))
-            .take_while(|&square| self.get(square) == Some(mark))
+            .map_while(|(column, row)| self.rules.square_at(column, row))
+            .take_while(|&square| self.get(square) == Some(mark) && Some(square) != played.from)
             .count()
     }
 }

@@ -13,11 +13,13 @@
 //! ```
 
 mod board;
+mod game;
 mod mark;
 mod position;
 mod rules;
 
-pub use board::{Board, Square};
+pub use board::{Board, DIRECTIONS, Square};
+pub use game::Game;
 pub use mark::Mark;
-pub use position::{IllegalMove, InvalidPosition, Move, Outcome, Position};
-pub use rules::{InvalidRules, Rules};
+pub use position::{Draw, IllegalMove, InvalidPosition, Move, Outcome, Position};
+pub use rules::{InvalidRules, Movement, Rules, Starter, Terms};

@@ -2,15 +2,25 @@ use crate::{Board, Mark, Rules, Square};
 
 /// One turn's play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Move {
+    /// The piece that moves; none for a new one.
+    pub from: Option<Square>,
     pub square: Square,
 }
 
 impl Move {
     /// Places a new mark.
     pub const fn to(square: Square) -> Self {
-        Self { square }
+        Self { from: None, square }
+    }
+
+    /// Moves a piece that is on the board.
+    pub const fn slide(from: Square, square: Square) -> Self {
+        Self { from: Some(from), square }
+    }
+
+    pub fn is_on_board(self, rules: Rules) -> bool {
+        self.square.max(self.from.unwrap_or(0)) < rules.square_count()
     }
 }
 
@@ -18,7 +28,15 @@ impl Move {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Win(Mark),
-    Draw,
+    Draw(Draw),
+}
+
+/// Why nobody won. Only a [`Game`](crate::Game) knows of the last two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Draw {
+    BoardFull,
+    Repetition,
+    MoveLimit,
 }
 
 /// A board that can come about in play, with the side to move or else the outcome.
@@ -36,12 +54,20 @@ enum State {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalMove {
-    #[error("That square is not on the board.")]
+    #[error("Choose a square on the board.")]
     OffBoard,
     #[error("The game is over.")]
     GameOver,
     #[error("That square is taken.")]
     SquareTaken,
+    #[error("All of your pieces are on the board. Choose one to move.")]
+    MustMovePiece,
+    #[error("You cannot move a piece now. Place a new one.")]
+    MustPlacePiece,
+    #[error("You can move only a piece of your own.")]
+    NotOwnPiece,
+    #[error("A piece moves one step, along a line.")]
+    TooFar,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,6 +76,8 @@ pub enum InvalidPosition {
     Malformed(u16),
     #[error("With those marks on the board it cannot be {0}'s turn.")]
     Impossible(Mark),
+    #[error("A side has only {} pieces.", Rules::PIECES)]
+    TooManyPieces,
     #[error("The game on that board is already over.")]
     Over,
 }
@@ -70,6 +98,9 @@ impl Position {
         let count = |mark| board.squares_with(mark).count();
         if !matches!(count(Some(turn.other())).checked_sub(count(Some(turn))), Some(0 | 1)) {
             return Err(InvalidPosition::Impossible(turn));
+        }
+        if rules.movement().is_some() && count(Some(turn.other())) > Rules::PIECES {
+            return Err(InvalidPosition::TooManyPieces);
         }
         let has_line = |mark| board.winning_squares(mark).next().is_some();
         if count(None) == 0 || Mark::BOTH.into_iter().any(has_line) {
@@ -102,22 +133,22 @@ impl Position {
         }
     }
 
-    /// Ascending by square; none once play is over.
+    /// None once play is over.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + '_ {
-        self.board.squares_with(None).filter(|_| self.turn().is_some()).map(Move::to)
+        self.turn().into_iter().flat_map(|mark| self.board.moves_of(mark))
     }
 
     /// Plays a move for the side to move.
     ///
     /// # Errors
     /// If the move is not one of [`legal_moves`](Self::legal_moves). The position is then unchanged.
-    pub fn play(&mut self, Move { square }: Move) -> Result<(), IllegalMove> {
-        self.rules().square(square.into()).ok_or(IllegalMove::OffBoard)?;
-        let mark = self.turn().ok_or(IllegalMove::GameOver)?;
-        if self.board.get(square).is_some() {
-            return Err(IllegalMove::SquareTaken);
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        if !played.is_on_board(self.rules()) {
+            return Err(IllegalMove::OffBoard);
         }
-        self.place(square, mark);
+        let mark = self.turn().ok_or(IllegalMove::GameOver)?;
+        self.board.check(played, mark)?;
+        self.apply(played, mark);
         Ok(())
     }
 
@@ -125,17 +156,25 @@ impl Position {
     pub fn successors(&self) -> impl Iterator<Item = (Move, Self)> + '_ {
         self.legal_moves().filter_map(|next_move| {
             let mut next = self.clone();
-            next.place(next_move.square, self.turn()?);
+            next.apply(next_move, self.turn()?);
             Some((next_move, next))
         })
     }
 
-    fn place(&mut self, square: Square, mark: Mark) {
-        self.board.set(square, Some(mark));
-        self.state = if self.board.makes_line(square, mark) {
+    pub(crate) fn call_draw(&mut self, why: Draw) {
+        self.state = State::Over(Outcome::Draw(why));
+    }
+
+    fn apply(&mut self, played: Move, mark: Mark) {
+        let wins = self.board.wins(played, mark);
+        if let Some(from) = played.from {
+            self.board.set(from, None);
+        }
+        self.board.set(played.square, Some(mark));
+        self.state = if wins {
             State::Over(Outcome::Win(mark))
         } else if self.board.squares_with(None).next().is_none() {
-            State::Over(Outcome::Draw)
+            State::Over(Outcome::Draw(Draw::BoardFull))
         } else {
             State::ToMove(mark.other())
         };

@@ -1,38 +1,70 @@
-use crate::Square;
+use crate::{Mark, Square};
 
-/// The size of the board, and the length of a line that wins on it.
+/// The board, the length of a line that wins on it, and how many pieces a side has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     width: u8,
     height: u8,
     line_length: u8,
+    movement: Option<Movement>,
 }
 
-/// Sizes that make no game.
+/// Where a piece may go, once a side's three are all on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Movement {
+    Anywhere,
+    /// One step along one of the eight lines.
+    Adjacent,
+}
+
+/// Who moves first in the next game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Starter {
+    Alternate,
+    Loser,
+}
+
+/// What two players agree on for a series of games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Terms {
+    pub rules: Rules,
+    pub starter: Starter,
+}
+
+/// Rules that make no game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InvalidRules {
-    #[error("A side of the board must be {} to {} squares.", Rules::SHORTEST, Rules::LONGEST)]
+    #[error("A side of the board must be {} to {} squares.", Rules::SHORTEST, Rules::LONGEST_SIDE)]
     Side,
     #[error("A line must be at least {} long, and fit on the board.", Rules::SHORTEST)]
     LineLength,
 }
 
 impl Rules {
-    pub const CLASSIC: Self = Self { width: 3, height: 3, line_length: 3 };
+    pub const CLASSIC: Self = Self { width: 3, height: 3, line_length: 3, movement: None };
 
+    pub const LONGEST_SIDE: u8 = 19;
+    /// How many marks a side has, where they are limited.
+    pub const PIECES: usize = 3;
     const SHORTEST: u8 = 3;
-    const LONGEST: u8 = 19;
 
+    /// With no limit on pieces.
+    ///
     /// # Errors
     /// If a side is not 3 to 19, or the line is not 3 up to the longer side.
     pub fn new(width: i32, height: i32, line_length: i32) -> Result<Self, InvalidRules> {
         let up_to = |longest: u8, size: i32| {
             u8::try_from(size).ok().filter(|size| (Self::SHORTEST..=longest).contains(size))
         };
-        let width = up_to(Self::LONGEST, width).ok_or(InvalidRules::Side)?;
-        let height = up_to(Self::LONGEST, height).ok_or(InvalidRules::Side)?;
+        let width = up_to(Self::LONGEST_SIDE, width).ok_or(InvalidRules::Side)?;
+        let height = up_to(Self::LONGEST_SIDE, height).ok_or(InvalidRules::Side)?;
         let line_length = up_to(width.max(height), line_length).ok_or(InvalidRules::LineLength)?;
-        Ok(Self { width, height, line_length })
+        Ok(Self { width, height, line_length, movement: None })
+    }
+
+    /// The classic board, with three pieces each.
+    pub const fn three_pieces(movement: Movement) -> Self {
+        Self { movement: Some(movement), ..Self::CLASSIC }
     }
 
     pub const fn width(self) -> u8 {
@@ -47,6 +79,11 @@ impl Rules {
         self.line_length
     }
 
+    /// None where pieces are not limited, and so never move.
+    pub const fn movement(self) -> Option<Movement> {
+        self.movement
+    }
+
     pub fn square_count(self) -> u16 {
         u16::from(self.width) * u16::from(self.height)
     }
@@ -55,6 +92,38 @@ impl Rules {
     pub fn square(self, number: i32) -> Option<Square> {
         Square::try_from(number).ok().filter(|&square| square < self.square_count())
     }
+
+    /// A square's column and row, from 0.
+    pub fn coordinates(self, square: Square) -> (i32, i32) {
+        let (square, width) = (i32::from(square), i32::from(self.width));
+        (square % width, square / width)
+    }
+
+    /// The square in that column and row, if it is on the board.
+    pub fn square_at(self, column: i32, row: i32) -> Option<Square> {
+        let width = i32::from(self.width);
+        self.square(row * width + column).filter(|_| (0..width).contains(&column))
+    }
+}
+
+impl Movement {
+    pub fn reaches(self, from: Square, to: Square) -> bool {
+        const CENTER: Square = 4;
+        let steps = (from % 3).abs_diff(to % 3) + (from / 3).abs_diff(to / 3);
+        // Both diagonals run through the center.
+        self == Self::Anywhere || steps == 1 || from == CENTER || to == CENTER
+    }
+}
+
+impl Starter {
+    /// Who starts after a game that `first` started and `winner` won.
+    pub fn after(self, first: Mark, winner: Option<Mark>) -> Mark {
+        winner.filter(|_| self == Self::Loser).unwrap_or(first).other()
+    }
+}
+
+impl Terms {
+    pub const CLASSIC: Self = Self { rules: Rules::CLASSIC, starter: Starter::Alternate };
 }
 
 #[cfg(test)]
@@ -70,6 +139,28 @@ mod tests {
         }
         for line_length in [2, 5, -1] {
             assert_eq!(Rules::new(4, 3, line_length), Err(InvalidRules::LineLength));
+        }
+    }
+
+    #[test]
+    fn one_step_follows_the_eight_lines() {
+        let reach = |from| {
+            Vec::from_iter((0..9).filter(|&to| to != from && Movement::Adjacent.reaches(from, to)))
+        };
+        assert_eq!(reach(0), [1, 3, 4]);
+        assert_eq!(reach(2), [1, 4, 5]);
+        assert_eq!(reach(3), [0, 4, 6]);
+        assert_eq!(reach(4), [0, 1, 2, 3, 5, 6, 7, 8]);
+    }
+
+    #[test]
+    fn the_loser_starts_and_after_a_draw_the_starter_alternates() {
+        for first in Mark::BOTH {
+            for winner in Mark::BOTH {
+                assert_eq!(Starter::Loser.after(first, Some(winner)), winner.other());
+                assert_eq!(Starter::Alternate.after(first, Some(winner)), first.other());
+            }
+            assert_eq!(Starter::Loser.after(first, None), first.other());
         }
     }
 }

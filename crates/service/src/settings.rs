@@ -1,4 +1,6 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
+
+use noughts_roster::Roster;
 
 use crate::Secrets;
 
@@ -12,6 +14,7 @@ pub struct Settings {
     pub claim_after: Duration,
     pub close_after: Duration,
     pub max_spectators: u16,
+    pub roster: Arc<Roster>,
     pub secrets: Secrets,
 }
 

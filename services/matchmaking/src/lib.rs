@@ -2,9 +2,8 @@
 //! themselves belong to the rooms service, so an invite needs no state here.
 
 mod admin_service;
-mod characters;
+mod choices;
 mod matchmaking_service;
-mod name;
 mod player_service;
 mod players;
 

@@ -14,12 +14,12 @@ use noughts_proto::{
         room_service_client::RoomServiceClient, *,
     },
 };
+use noughts_roster::Identity;
 use noughts_service::{CallerExt, Link, Settings};
 use tonic::{Request, Response, Status};
 
 use crate::{
-    characters::{CAST, Character},
-    name::Name,
+    choices::{self, first_free},
     players::{Player, Players},
 };
 
@@ -49,7 +49,7 @@ impl MatchmakingService for Matchmaker {
     ) -> Reply<CreateInviteResponse> {
         let player = self.players.get(request.caller()?).await?;
         let CreateInviteRequest { name, character_id, rules, request_id } = request.into_inner();
-        let x = own_seat(player, name.as_deref(), &character_id, None)?;
+        let x = self.own_seat(player, name.as_deref(), &character_id, None)?;
         let room = self.create_room(RoomMode::Invite, x, None, rules, request_id).await?;
         Ok(Response::new(CreateInviteResponse { room }))
     }
@@ -81,7 +81,7 @@ impl MatchmakingService for Matchmaker {
         let player = self.players.get(request.caller()?).await?;
         let AcceptInviteRequest { room_id, name, character_id } = request.into_inner();
         let room = self.room(room_id).await?;
-        let seat = own_seat(player, name.as_deref(), &character_id, hosts_character(&room))?;
+        let seat = self.own_seat(player, name.as_deref(), &character_id, hosts_character(&room))?;
         let take_seat = TakeSeatRequest { room_id: room.id, seat: Some(seat) };
         let room = self.seating().take_seat(take_seat).await?.into_inner().room;
         Ok(Response::new(AcceptInviteResponse { room }))
@@ -98,7 +98,7 @@ impl MatchmakingService for Matchmaker {
         let found = roster.get_opponent(GetOpponentRequest { opponent_id }).await?.into_inner();
         let o =
             found.opponent.map(|it| Seat { opponent_id: it.id, name: it.name, ..Seat::default() });
-        let x = own_seat(player, name.as_deref(), &character_id, None)?;
+        let x = self.own_seat(player, name.as_deref(), &character_id, None)?;
         let room = self.create_room(RoomMode::Computer, x, o, rules, request_id).await?;
         Ok(Response::new(StartComputerGameResponse { room }))
     }
@@ -109,20 +109,15 @@ impl MatchmakingService for Matchmaker {
     ) -> Reply<StartSharedGameResponse> {
         let player = self.players.get(request.caller()?).await?.id;
         let request = request.into_inner();
-        let x_character = Character::asked_for(&request.x_character_id)?;
-        let o_character = Character::asked_for(&request.o_character_id)?;
-        let x_character = x_character.unwrap_or(Character::first_free(o_character.map(|o| o.id)));
-        let o_character = o_character.unwrap_or(Character::first_free(Some(x_character.id)));
-        let x = seat(
-            player,
-            Name::asked_for(request.x_name.as_deref())?.map(String::from),
-            x_character,
-        );
-        let o = seat(
-            player,
-            Name::asked_for(request.o_name.as_deref())?.map(String::from),
-            o_character,
-        );
+        let roster = &self.settings.roster;
+        let x_character = choices::character(roster, &request.x_character_id)?;
+        let o_character = choices::character(roster, &request.o_character_id)?;
+        let x_character = x_character.unwrap_or(first_free(roster, o_character.map(|o| &*o.id)));
+        let o_character = o_character.unwrap_or(first_free(roster, Some(&x_character.id)));
+        let x =
+            seat(player, choices::name(request.x_name.as_deref())?.map(String::from), x_character);
+        let o =
+            seat(player, choices::name(request.o_name.as_deref())?.map(String::from), o_character);
         let room = self
             .create_room(RoomMode::SharedDevice, x, Some(o), request.rules, request.request_id)
             .await?;
@@ -132,11 +127,25 @@ impl MatchmakingService for Matchmaker {
 
 impl Matchmaker {
     fn characters(&self) -> impl Iterator<Item = v1::Character> {
-        CAST.into_iter().map(|Character { id, name }| v1::Character {
-            id: id.into(),
-            name: name.into(),
+        self.settings.roster.characters().map(|Identity { id, name, .. }| v1::Character {
+            id: id.clone(),
+            name: name.clone(),
             image_url: self.settings.portrait_url(id),
         })
+    }
+
+    /// The seat that a player asks for, with what they left out filled in.
+    fn own_seat(
+        &self,
+        player: Player,
+        name: Option<&str>,
+        character_id: &str,
+        taken_id: Option<&str>,
+    ) -> Result<Seat, Status> {
+        let roster = &self.settings.roster;
+        let character =
+            choices::character(roster, character_id)?.unwrap_or(first_free(roster, taken_id));
+        Ok(seat(player.id, choices::name(name)?.map(String::from).or(player.name), character))
     }
 
     fn seating(&self) -> SeatingServiceClient<Link> {
@@ -157,7 +166,7 @@ impl Matchmaker {
         rules: Option<Rules>,
         request_id: String,
     ) -> Result<Option<Room>, Status> {
-        let rules = Some(noughts_rules::Rules::try_from(rules.unwrap_or_default())?.into());
+        let rules = Some(noughts_rules::Terms::try_from(rules.unwrap_or_default())?.into());
         if request_id.len() > LONGEST_REQUEST_ID {
             return Err(ErrorReason::InvalidRequest
                 .status(format!("A request id can be at most {LONGEST_REQUEST_ID} bytes long.")));
@@ -171,22 +180,11 @@ fn hosts_character(room: &Room) -> Option<&str> {
     room.x.as_ref().map(|host| host.character_id.as_str())
 }
 
-/// The seat that a player asks for, with what they left out filled in.
-fn own_seat(
-    player: Player,
-    name: Option<&str>,
-    character_id: &str,
-    taken_id: Option<&str>,
-) -> Result<Seat, Status> {
-    let character = Character::asked_for(character_id)?.unwrap_or(Character::first_free(taken_id));
-    Ok(seat(player.id, Name::asked_for(name)?.map(String::from).or(player.name), character))
-}
-
-fn seat(player: PlayerId, name: Option<String>, character: Character) -> Seat {
+fn seat(player: PlayerId, name: Option<String>, character: &Identity) -> Seat {
     Seat {
         player_id: player.to_string(),
-        name: name.unwrap_or_else(|| character.name.into()),
-        character_id: character.id.into(),
+        name: name.unwrap_or_else(|| character.name.clone()),
+        character_id: character.id.clone(),
         opponent_id: String::new(),
     }
 }

@@ -8,7 +8,7 @@ use noughts_service::{CallerExt, Tokens};
 use tonic::{Request, Response, Status};
 
 use crate::{
-    name::Name,
+    choices,
     players::{Player, Players},
 };
 
@@ -23,7 +23,7 @@ impl PlayerService for Registrar {
         &self,
         request: Request<CreateGuestRequest>,
     ) -> Result<Response<CreateGuestResponse>, Status> {
-        let name = Name::asked_for(request.get_ref().name.as_deref())?;
+        let name = choices::name(request.get_ref().name.as_deref())?;
         let player = self.players.create(name).await?;
         Ok(Response::new(CreateGuestResponse {
             token: self.tokens.issue(player.id),
@@ -47,7 +47,7 @@ impl PlayerService for Registrar {
         request: Request<UpdateMeRequest>,
     ) -> Result<Response<UpdateMeResponse>, Status> {
         let mut player = self.players.get(request.caller()?).await?;
-        if let Some(name) = Name::asked_for(request.get_ref().name.as_deref())? {
+        if let Some(name) = choices::name(request.get_ref().name.as_deref())? {
             self.players.rename(&mut player, name).await?;
         }
         Ok(Response::new(UpdateMeResponse { player: show(player) }))

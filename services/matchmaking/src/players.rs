@@ -3,10 +3,9 @@
 use std::time::SystemTime;
 
 use noughts_proto::{PlayerId, v1::ErrorReason};
+use noughts_roster::Name;
 use noughts_store::{Database, Location, OpenError, Schema, StoreError};
 use tonic::Status;
-
-use crate::name::Name;
 
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {

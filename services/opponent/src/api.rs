@@ -1,34 +1,70 @@
-use std::time::Instant;
+use std::time::Duration;
 
+use noughts_engine::coach;
 use noughts_proto::{
     internal::v1::{GetOpponentRequest, GetOpponentResponse, roster_service_server::RosterService},
-    v1::{
-        self, ChooseMoveRequest, ChooseMoveResponse, ErrorReason, ListOpponentsRequest,
-        ListOpponentsResponse, opponent_service_server::OpponentService,
-    },
+    v1::{self, opponent_service_server::OpponentService, *},
 };
+use noughts_roster::{Difficulty, Opponent};
 use noughts_rules::Position;
-use noughts_service::{Settings, observe::describe_current_span};
-use opentelemetry::{KeyValue, metrics::Histogram};
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
-use tonic::{Request, Response, Status};
+use noughts_service::{CallerExt, Settings};
+use tonic::{Request, Response, Status, transport};
 
-use crate::roster::{Opponent, Roster};
+use crate::{coaching, play::Players, thinkers::Thinkers};
+
+/// The coach counts its steps, and is done well before these unless the machine is busy.
+const TIME_TO_ANALYZE: Duration = Duration::from_secs(1);
+const TIME_TO_REVIEW: Duration = Duration::from_secs(3);
+
+type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Api {
-    pub roster: Roster,
-    pub settings: Settings,
-    pub thinking_time: Histogram<f64>,
+    settings: Settings,
+    players: Players,
+    /// For the moves that rooms are owed, which nothing that a player asks can hold up.
+    for_rooms: Thinkers,
+    for_the_public: Thinkers,
 }
 
 impl Api {
+    pub(crate) fn new(settings: &Settings) -> Result<Self, transport::Error> {
+        Ok(Self {
+            settings: settings.clone(),
+            players: Players::new(&settings.roster)?,
+            for_rooms: Thinkers::new(10),
+            for_the_public: Thinkers::new(19),
+        })
+    }
+
+    fn find(&self, asked: &str) -> Result<&Opponent, Status> {
+        self.settings.roster.opponent(asked).ok_or_else(|| {
+            let ids = Vec::from_iter(self.settings.roster.opponents().map(|it| &*it.identity.id));
+            ErrorReason::OpponentNotFound
+                .status(format!("There is no such opponent. Choose one of: {}.", ids.join(", ")))
+        })
+    }
+
+    /// A room outlives a roster, and its game must go on.
+    fn find_for_room(&self, id: &str) -> Result<&Opponent, Status> {
+        self.find(id).or_else(|not_found| {
+            let stand_in = self.settings.roster.opponent("nino").ok_or(not_found)?;
+            tracing::warn!("{id:?} is no longer in the roster, so nino moves in its rooms");
+            Ok(stand_in)
+        })
+    }
+
     fn show(&self, opponent: &Opponent) -> v1::Opponent {
+        let difficulty = match opponent.difficulty {
+            Difficulty::Easy => v1::Difficulty::Easy,
+            Difficulty::Medium => v1::Difficulty::Medium,
+            Difficulty::Hard => v1::Difficulty::Hard,
+        };
         v1::Opponent {
-            id: opponent.id.clone(),
-            name: opponent.name.clone(),
-            difficulty: opponent.difficulty().into(),
+            id: opponent.identity.id.clone(),
+            name: opponent.identity.name.clone(),
+            difficulty: difficulty.into(),
             description: opponent.description.clone(),
-            image_url: self.settings.portrait_url(&opponent.id),
+            image_url: self.settings.portrait_url(&opponent.identity.id),
         }
     }
 }
@@ -38,32 +74,38 @@ impl OpponentService for Api {
     async fn list_opponents(
         &self,
         _: Request<ListOpponentsRequest>,
-    ) -> Result<Response<ListOpponentsResponse>, Status> {
-        let opponents = self.roster.opponents.iter().map(|opponent| self.show(opponent)).collect();
+    ) -> Reply<ListOpponentsResponse> {
+        let opponents = self.settings.roster.opponents().map(|it| self.show(it)).collect();
         Ok(Response::new(ListOpponentsResponse { opponents }))
     }
 
-    async fn choose_move(
-        &self,
-        request: Request<ChooseMoveRequest>,
-    ) -> Result<Response<ChooseMoveResponse>, Status> {
+    async fn choose_move(&self, request: Request<ChooseMoveRequest>) -> Reply<ChooseMoveResponse> {
+        // The gateway lets nobody call this without a token, so a call with no player is rooms'.
+        let is_owed = request.optional_caller().is_none();
         let ChooseMoveRequest { opponent_id, position, seed } = request.into_inner();
-        let opponent = self.roster.find(&opponent_id)?;
+        let (opponent, thinkers) = if is_owed {
+            (self.find_for_room(&opponent_id)?, &self.for_rooms)
+        } else {
+            (self.find(&opponent_id)?, &self.for_the_public)
+        };
         let position = Position::try_from(position.unwrap_or_default())?;
-        // A named generator, because what `StdRng` makes of a seed may change with its version.
-        let mut rng =
-            Xoshiro256PlusPlus::seed_from_u64(seed.map_or_else(rand::random, i64::cast_unsigned));
-        // On the classic board a choice is a few lookups, so it can run on an async thread.
-        let start = Instant::now();
-        let chosen = opponent.strength().choose(&position, &mut rng);
-        let who = [KeyValue::new("noughts.opponent.id", opponent.id.clone())];
-        self.thinking_time.record(start.elapsed().as_secs_f64(), &who);
-        describe_current_span(|| who);
-        let chosen = chosen.ok_or_else(|| {
-            ErrorReason::InvalidRules
-                .status(format!("{} does not play by those rules.", opponent.name))
-        })?;
-        Ok(Response::new(ChooseMoveResponse { r#move: Some(chosen.into()) }))
+        let chosen = self.players.choose(opponent, position, seed, thinkers).await?;
+        Ok(Response::new(ChooseMoveResponse { r#move: chosen.map(Into::into) }))
+    }
+
+    async fn analyze(&self, request: Request<AnalyzeRequest>) -> Reply<AnalyzeResponse> {
+        let position = Position::try_from(request.into_inner().position.unwrap_or_default())?;
+        let thinking = (self.for_the_public)
+            .think(TIME_TO_ANALYZE, move |time_is_up| coach::analyze(&position, time_is_up));
+        Ok(Response::new(thinking.await?.map(coaching::analysis).unwrap_or_default()))
+    }
+
+    async fn review_game(&self, request: Request<ReviewGameRequest>) -> Reply<ReviewGameResponse> {
+        let game = coaching::game(request.get_ref())?;
+        let thinking = (self.for_the_public)
+            .think(TIME_TO_REVIEW, move |time_is_up| coach::review(&game, time_is_up));
+        let moves = thinking.await?.into_iter().map(coaching::remark).collect();
+        Ok(Response::new(ReviewGameResponse { moves }))
     }
 }
 
@@ -72,8 +114,8 @@ impl RosterService for Api {
     async fn get_opponent(
         &self,
         request: Request<GetOpponentRequest>,
-    ) -> Result<Response<GetOpponentResponse>, Status> {
-        let opponent = self.roster.find(&request.get_ref().opponent_id)?;
+    ) -> Reply<GetOpponentResponse> {
+        let opponent = self.find(&request.get_ref().opponent_id)?;
         Ok(Response::new(GetOpponentResponse { opponent: Some(self.show(opponent)) }))
     }
 }

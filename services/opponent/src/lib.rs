@@ -1,7 +1,10 @@
-//! The service that plays for the computer. It stores nothing.
+//! The service that plays for the computer, and coaches. It stores nothing.
 
 mod api;
-mod roster;
+mod coaching;
+mod guest;
+mod play;
+mod thinkers;
 
 use std::sync::Arc;
 
@@ -9,16 +12,16 @@ use noughts_proto::{
     internal::v1::roster_service_server::RosterServiceServer,
     v1::opponent_service_server::OpponentServiceServer,
 };
-use noughts_service::{Handler, Health, Settings, behind_the_gateway, observe::durations};
-use tonic::service::Routes;
+use noughts_service::{Handler, Health, Settings, behind_the_gateway};
+use tonic::{service::Routes, transport};
 
-use crate::{api::Api, roster::Roster};
+use crate::api::Api;
 
-pub fn start(settings: &Settings) -> Handler {
-    let thinking_time = durations("noughts.opponent.think.duration", "Time to choose a move");
-    let api =
-        Arc::new(Api { roster: Roster::built_in(), settings: settings.clone(), thinking_time });
+/// # Errors
+/// If an opponent's URL is `https` and this machine's root certificates cannot be read.
+pub fn start(settings: &Settings) -> Result<Handler, transport::Error> {
+    let api = Arc::new(Api::new(settings)?);
     let routes = Routes::new(OpponentServiceServer::from_arc(api.clone()))
         .add_service(RosterServiceServer::from_arc(api));
-    behind_the_gateway("opponent", routes, &settings.secrets, Health::default())
+    Ok(behind_the_gateway("opponent", routes, &settings.secrets, Health::default()))
 }

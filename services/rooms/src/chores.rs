@@ -3,7 +3,11 @@
 //! All of it is stored as a due time, in the commit that causes it. Taking it up only leases it, so
 //! after a crash or a failure it comes round again. Doing it twice is harmless.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use noughts_proto::{
     RoomId,
@@ -42,6 +46,9 @@ pub(crate) struct ChoreQueue {
     /// Work that keeps failing, whose leases hide its age from the database: when it fell due, and
     /// when it was last tried.
     failing: Arc<Mutex<HashMap<RoomId, (Time, Time)>>>,
+    /// The rooms, and their versions, about which opponent is being asked. An answer can take longer
+    /// than a lease, and asking again would only slow it down.
+    asking: Arc<Mutex<HashSet<(RoomId, i64)>>>,
 }
 
 pub(crate) struct Chores {
@@ -99,7 +106,7 @@ impl ChoreQueue {
 impl Chores {
     pub(crate) fn new(opponent: Link) -> (ChoreQueue, Self) {
         let (sender, queued) = mpsc::channel(QUEUE_LENGTH);
-        let queue = ChoreQueue { rooms: sender, failing: Arc::default() };
+        let queue = ChoreQueue { rooms: sender, failing: Arc::default(), asking: Arc::default() };
         (queue.clone(), Self { queue, queued, opponent: OpponentServiceClient::new(opponent) })
     }
 
@@ -145,6 +152,9 @@ async fn attend_to(
         span = Span::start("idle close", SpanKind::Consumer, &Context::new());
         outcome = rooms.execute(id, Command::PassTime).with_context(span.context()).await;
     } else if let Some((opponent_id, game)) = room.computer_to_move() {
+        if !queue.asking.lock().insert((id, room.version)) {
+            return;
+        }
         let cause = record.cause.map(Cause::context).unwrap_or_default();
         span = Span::start("computer move", SpanKind::Consumer, &cause);
         let moving = async {
@@ -152,6 +162,7 @@ async fn attend_to(
             rooms.execute(id, Command::Act(request)).await
         };
         outcome = moving.with_context(span.context()).await;
+        queue.asking.lock().remove(&(id, room.version));
     } else {
         return drop(rooms.reschedule(&live).await);
     }
@@ -182,10 +193,11 @@ async fn computers_move(
 ) -> Result<Request, Status> {
     let question = ChooseMoveRequest {
         opponent_id: opponent_id.into(),
-        position: Some((&game.position).into()),
+        position: Some(game.play.position().into()),
         seed: None,
     };
     let chosen = opponent.choose_move(question).await?.into_inner().r#move.unwrap_or_default();
-    let action = Action::Move { square: chosen.square, move_number: Some(game.next_move_number()) };
+    let action =
+        Action::Move { played: chosen.try_into().ok(), move_number: Some(game.next_move_number()) };
     Ok(Request::new(Actor::Computer, action, Some(game.number)))
 }

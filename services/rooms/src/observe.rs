@@ -2,6 +2,7 @@
 
 use std::{sync::LazyLock, time::Duration};
 
+use noughts_rules::Draw;
 use noughts_service::observe::{Span, durations, meter};
 use opentelemetry::{
     KeyValue,
@@ -138,13 +139,16 @@ fn mode(mode: Mode) -> KeyValue {
 }
 
 const ENDING: &str = "noughts.game.ending";
-const ENDINGS: [&str; 5] = ["line", "board_full", "resignation", "no_show", "abandoned"];
+const ENDINGS: [&str; 7] =
+    ["line", "board_full", "repetition", "move_limit", "resignation", "no_show", "abandoned"];
 
 fn ending(ending: &Ending) -> KeyValue {
-    let [line, board_full, resignation, no_show, abandoned] = ENDINGS;
+    let [line, board_full, repetition, move_limit, resignation, no_show, abandoned] = ENDINGS;
     let name = match ending {
         Ending::Line { .. } => line,
-        Ending::BoardFull => board_full,
+        Ending::Draw(Draw::BoardFull) => board_full,
+        Ending::Draw(Draw::Repetition) => repetition,
+        Ending::Draw(Draw::MoveLimit) => move_limit,
         Ending::Resignation { .. } => resignation,
         Ending::NoShow { .. } => no_show,
         Ending::Abandoned => abandoned,

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crossterm::event::{KeyCode, KeyEvent};
 use noughts_client::{
     Update,
-    v1::{Room, RoomStatus, WatchInboxResponse},
+    v1::{Room, RoomStatus, Rules, WatchInboxResponse},
 };
 use ratatui::{
     Frame,
@@ -15,7 +15,11 @@ use ratatui::{
 };
 
 use super::{Intent, Keys, menu::Cursor};
-use crate::{calls::Call, wording::View};
+use crate::{
+    calls::Call,
+    games::{CLASSIC, describe},
+    wording::View,
+};
 
 const STARTS: [(&str, Intent); 4] = [
     ("Play the computer", Intent::Call(Call::ListOpponents)),
@@ -70,8 +74,10 @@ impl Home {
     }
 
     pub(crate) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
-        if key.code == KeyCode::Char('q') {
-            return Some(Intent::Quit);
+        match key.code {
+            KeyCode::Char('q') => return Some(Intent::Quit),
+            KeyCode::Char('g') => return Some(Intent::RulesForm),
+            _ => {}
         }
         let row = self.cursor.on_key(key, STARTS.len() + self.rooms.len())?;
         match self.room_at(row) {
@@ -81,17 +87,19 @@ impl Home {
     }
 
     pub(crate) fn keys() -> Keys {
-        vec![("↑↓", "choose"), ("Enter", "go"), ("q", "quit")]
+        vec![("↑↓", "choose"), ("Enter", "go"), ("g", "other games"), ("q", "quit")]
     }
 
-    pub(crate) fn draw(&mut self, frame: &mut Frame, area: Rect) {
+    pub(crate) fn draw(&mut self, frame: &mut Frame, area: Rect, rules: Rules) {
         let views = self.rooms.iter().map(|room| View { room, player_id: &self.player_id });
         let widest = views.clone().map(|view| Span::from(view.title()).width()).max().unwrap_or(0);
         let rooms = views.map(|view| {
             let title = Span::from(view.title());
             let gap = Span::from(" ".repeat(widest - title.width() + 3));
             let status = view.rematch().unwrap_or_else(|| view.status());
-            vec![title, gap, if view.needs_you() { status.green().bold() } else { status.dim() }]
+            let status = if view.needs_you() { status.green().bold() } else { status.dim() };
+            let game = view.variation().map(|game| format!("   {game}")).unwrap_or_default();
+            vec![title, gap, status, game.dim()]
         });
         let starts = STARTS.map(|(label, _)| vec![Span::from(label)]);
         let numbered = starts.into_iter().chain(rooms).zip(1..).map(|(spans, number)| {
@@ -104,6 +112,8 @@ impl Home {
         } else {
             "Your games".bold()
         };
+        let game = (rules != CLASSIC).then(|| format!("   New games: {}", describe(rules)));
+        rows[STARTS.len() - 1].extend(game.map(|game| Line::from(game).yellow()));
         rows[STARTS.len() - 1].extend([Line::default(), heading.into()]);
         self.cursor.draw(frame, area, rows);
     }

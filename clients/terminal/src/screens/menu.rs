@@ -11,7 +11,7 @@ use ratatui::{
 };
 
 use super::{Intent, draw_heading, wrapped};
-use crate::calls::Call;
+use crate::{calls::Call, games::describe};
 
 pub(crate) struct Menu {
     heading: String,
@@ -53,13 +53,18 @@ impl Menu {
         let room = invite.room.clone().unwrap_or_default();
         let heading =
             format!("{} invites you to play", room.x.as_ref().map_or("", |host| &host.name));
+        let game = describe(room.rules.unwrap_or_default());
         let item = |label: &str, detail: &str, intent| Item {
             label: label.into(),
             detail: detail.into(),
             intent,
         };
         let items = vec![
-            item("Join the game", "You will be O.", Intent::JoinForm(invite.into())),
+            item(
+                "Join the game",
+                &format!("{game} You will be O."),
+                Intent::JoinForm(invite.into()),
+            ),
             item("Just watch", "The seat stays free for someone else.", Intent::Enter(room.into())),
         ];
         Self { heading, items, cursor: Cursor::default() }

@@ -4,11 +4,12 @@ mod form;
 mod home;
 mod menu;
 mod paste;
+mod rules;
 mod table;
 mod text_field;
 
 use crossterm::event::{Event, KeyEvent, KeyModifiers};
-use noughts_client::v1::{GetInviteResponse, Room};
+use noughts_client::v1::{GetInviteResponse, Room, Rules};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin, Rect},
@@ -17,7 +18,14 @@ use ratatui::{
     widgets::{Paragraph, Wrap},
 };
 
-pub(crate) use self::{form::Form, home::Home, menu::Menu, paste::Paste, table::Table};
+pub(crate) use self::{
+    form::Form,
+    home::Home,
+    menu::Menu,
+    paste::Paste,
+    rules::RulesForm,
+    table::{Review, Table},
+};
 use crate::calls::Call;
 
 /// What the player wants next.
@@ -28,6 +36,9 @@ pub(crate) enum Intent {
     InviteForm,
     SharedForm,
     JoinForm(Box<GetInviteResponse>),
+    RulesForm,
+    /// For the rooms that the player makes from now on.
+    PlayBy(Rules),
     PasteLink,
     Enter(Box<Room>),
     Call(Call),
@@ -40,6 +51,7 @@ pub(crate) enum Screen {
     Menu(Menu),
     Form(Form),
     Paste(Paste),
+    Rules(RulesForm),
     Table(Box<Table>),
 }
 
@@ -50,6 +62,7 @@ impl Screen {
             Self::Table(table) => table.on_key(key?),
             _ if key.is_some_and(|key| key.code.is_esc()) => Some(Intent::Home),
             Self::Menu(menu) => menu.on_key(key?),
+            Self::Rules(rules) => rules.on_key(key?),
             Self::Form(form) => form.on_event(event),
             Self::Paste(paste) => paste.on_event(event),
         }
@@ -61,6 +74,9 @@ impl Screen {
             Self::Form(_) => {
                 vec![("↑↓", "field"), ("←→", "character"), ("Enter", "next"), ("Esc", "back")]
             }
+            Self::Rules(_) => {
+                vec![("↑↓", "field"), ("←→", "change"), ("Enter", "done"), ("Esc", "back")]
+            }
             Self::Paste(_) => vec![("Enter", "open"), ("Esc", "back")],
             Self::Table(table) => table.keys(),
         }
@@ -71,6 +87,7 @@ impl Screen {
             Self::Menu(menu) => menu.draw(frame, area),
             Self::Form(form) => form.draw(frame, area),
             Self::Paste(paste) => paste.draw(frame, area),
+            Self::Rules(rules) => rules.draw(frame, area),
             Self::Table(table) => table.draw(frame, area),
         }
     }
@@ -121,7 +138,7 @@ pub(crate) fn draw_chrome(
     body
 }
 
-fn wrapped<'a>(text: impl Into<ratatui::text::Text<'a>>) -> Paragraph<'a> {
+pub(crate) fn wrapped<'a>(text: impl Into<ratatui::text::Text<'a>>) -> Paragraph<'a> {
     Paragraph::new(text).wrap(Wrap { trim: false })
 }
 

@@ -3,21 +3,21 @@
 import { explain } from "./notices.js";
 import { asPlayer, client } from "./player.js";
 
-/** @import { Game, MoveReview, Position, Rules } from "../client/noughts.js" */
+/** @import { Analysis, Game, MoveReview, Position, Rules } from "../client/noughts.js" */
 
 /** @type {Record<string, string>} */
 const MISTAKE_NAMES = {
   MISTAKE_MISSED_WIN: "Missed a win",
   MISTAKE_MISSED_BLOCK: "Missed a block",
-  MISTAKE_ALLOWED_FORK: "Allowed a double threat",
-  MISTAKE_MISSED_FORK: "Missed a double threat",
+  MISTAKE_ALLOWED_FORK: "Allowed a fork",
+  MISTAKE_MISSED_FORK: "Missed a fork",
   MISTAKE_EDGE_OPENING: "Opened on an edge",
 };
 
 /** Someone is waiting for the answer, so a failure is told at once, and trying again is up to them. */
 const once = (/** @type {AbortSignal} */ signal) => ({ signal, patience: 0 });
 
-/** @param {Position} position @param {AbortSignal} signal */
+/** @type {(position: Position, signal: AbortSignal) => Promise<Analysis>} */
 export const askForHint = (position, signal) => client.analyze(position, once(signal));
 
 /**

@@ -43,7 +43,7 @@ const TIPS = [
   },
   {
     title: "Make a double threat",
-    text: "One threat gets blocked. A move that makes two at once wins, because only one can be stopped. Here X threatens the left column and the bottom row.",
+    text: "One threat gets blocked. A fork, which makes two at once, wins because only one can be stopped. Here X threatens the left column and the bottom row.",
     board: "X.O.O.X.X",
     latest: { square: 6 },
     picture: "X has three corners. O has the center and the top right corner.",

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use anyhow::{Result, anyhow, bail};
+use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 #[derive(Default)]
@@ -14,25 +15,9 @@ pub(super) struct File {
 
 impl File {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path);
+        let table: Table =
+            read_toml(path, "config", "each setting once, like claim-after = \"2d\"")?;
         let path = path.display().to_string();
-        let bytes = bytes.map_err(|error| {
-            anyhow!("cannot read {path}: {error}; check the path given to --config")
-        })?;
-        let text =
-            decode(&bytes).ok_or_else(|| anyhow!("{path} is not UTF-8 text; save it as UTF-8"))?;
-        let table: Table = text.parse().map_err(|error: toml::de::Error| {
-            // The error's own display quotes the line, which may hold the secret.
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            let (line, cause) = (before.matches('\n').count() + 1, error.message());
-            let mend = if text.lines().nth(line - 1).is_some_and(|line| line.contains('\\')) {
-                "put a value with backslashes in 'single quotes'"
-            } else {
-                "write each setting once, like claim-after = \"2d\""
-            };
-            anyhow!("{path}, line {line}: {cause}; {mend}")
-        })?;
-
         let mut values = BTreeMap::new();
         for (key, value) in table {
             let Some(text) = as_typed(&value) else {
@@ -54,6 +39,26 @@ impl File {
     pub(super) fn unread_key(&self) -> Option<&str> {
         self.values.keys().next().map(String::as_str)
     }
+}
+
+/// Reads the file that a flag names. An error says to write `example`.
+pub(super) fn read_toml<T: DeserializeOwned>(path: &Path, flag: &str, example: &str) -> Result<T> {
+    let (bytes, path) = (fs::read(path), path.display());
+    let bytes = bytes.map_err(|error| {
+        anyhow!("cannot read {path}: {error}; check the path given to --{flag}")
+    })?;
+    let text =
+        decode(&bytes).ok_or_else(|| anyhow!("{path} is not UTF-8 text; save it as UTF-8"))?;
+    toml::from_str(&text).map_err(|error| {
+        // The error's own display quotes the line, which may hold the secret.
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let (line, cause) = (before.matches('\n').count() + 1, error.message());
+        if text.lines().nth(line - 1).is_some_and(|line| line.contains('\\')) {
+            anyhow!("{path}, line {line}: {cause}; put a value with backslashes in 'single quotes'")
+        } else {
+            anyhow!("{path}, line {line}: {cause}; write {example}")
+        }
+    })
 }
 
 /// Windows tools add a byte order mark, and PowerShell's `>` writes UTF-16.

@@ -2,15 +2,17 @@
 //! variable, which beats the file.
 
 mod file;
+mod roster;
 mod sources;
 mod values;
 
-use std::{net::SocketAddr, path::PathBuf, time::Duration};
+use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use clap::Args;
 use http::Uri;
 use noughts_rooms::NatsUrls;
+use noughts_roster::Roster;
 use noughts_service::Secrets;
 use noughts_store::{Location, PostgresUrl};
 use noughts_telemetry::LogFormat;
@@ -51,6 +53,9 @@ pub(crate) struct SettingFlags {
     /// Spectators allowed in each room [default: 50]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_spectators: Option<String>,
+    /// A TOML file that adds opponents, or changes the built-in names, characters and art
+    #[arg(long, value_name = "FILE")]
+    roster: Option<String>,
     /// One or more, comma-separated, of at least 32 characters each: the first signs tokens, and all
     /// are accepted. Required when services run apart or on PostgreSQL [default: made and kept in the data folder]
     #[arg(long, value_name = "SECRETS", allow_hyphen_values = true)]
@@ -90,6 +95,7 @@ pub(crate) struct Config {
     pub claim_after: Duration,
     pub close_after: Duration,
     pub max_spectators: u16,
+    pub roster: Arc<Roster>,
     pub secrets: Option<Secrets>,
     pub rooms: Option<Vec<Uri>>,
     pub matchmaking: Option<Vec<Uri>>,
@@ -131,6 +137,10 @@ impl SettingFlags {
             max_spectators: from
                 .read("max-spectators", self.max_spectators, values::count)?
                 .unwrap_or(50),
+            roster: match from.read("roster", self.roster, values::path)? {
+                Some(path) => roster::read(&path)?.into(),
+                None => Roster::built_in().into(),
+            },
             secrets: from.read("secret", self.secret, values::secrets)?,
             rooms: from.read("rooms", self.rooms, values::service_urls)?,
             matchmaking: from.read("matchmaking", self.matchmaking, values::service_urls)?,

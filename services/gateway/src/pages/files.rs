@@ -20,8 +20,7 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub(super) fn get(&self, request: &Parts) -> Option<Response> {
-        let file = noughts_web::file(request.uri.path().strip_prefix('/')?)?;
+    pub(super) fn get(&self, request: &Parts, file: File) -> Option<Response> {
         // Weak, because it stands for the file whether zipped or not.
         let tag = format!("W/\"{:016x}\"", file.fingerprint);
         let known = request.headers.get(IF_NONE_MATCH).and_then(|known| known.to_str().ok());

@@ -4,7 +4,7 @@ mod files;
 mod qr;
 mod shell;
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use bytes::Bytes;
 use http::{
@@ -17,6 +17,7 @@ use http::{
 };
 use http_body_util::Full;
 use noughts_service::{Handler, Link, Request, Response, Settings, Shutdown, handler};
+use noughts_web::File;
 use tonic::body::Body;
 
 use self::{files::Files, shell::Shell};
@@ -24,16 +25,23 @@ use self::{files::Files, shell::Shell};
 /// Nothing inline, nothing from another host, and no string ever parsed as HTML.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+/// A drawing program's SVG has inline styles and pictures. It may have a script too, which must not run.
+const PORTRAIT_POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 
 pub(crate) struct Pages {
     shell: Shell,
     files: Files,
+    /// By id.
+    portraits: HashMap<String, File>,
     shutdown: Shutdown,
 }
 
 impl Pages {
     pub(crate) fn new(settings: &Settings, rooms: Link, shutdown: Shutdown) -> Self {
-        Self { shell: Shell::new(settings, rooms), files: Files::default(), shutdown }
+        let portraits = settings.roster.portraits();
+        let portraits = portraits.map(|(id, svg)| (id.to_owned(), File::svg(svg))).collect();
+        Self { shell: Shell::new(settings, rooms), files: Files::default(), portraits, shutdown }
     }
 
     pub(crate) fn into_handler(self) -> Handler {
@@ -59,11 +67,21 @@ impl Pages {
             "/" | "/index.html" => self.shell.home(),
             "/qr.svg" => qr::of_link(request.uri.query().unwrap_or_default()),
             _ if path.starts_with("/r/") || path.starts_with("/R/") => self.shell.room(path).await,
-            _ => self
-                .files
-                .get(request)
-                .unwrap_or_else(|| text(StatusCode::NOT_FOUND, "There is no such page.\n")),
+            _ => (self
+                .portrait(request)
+                .or_else(|| self.files.get(request, noughts_web::file(path.strip_prefix('/')?)?)))
+            .unwrap_or_else(|| text(StatusCode::NOT_FOUND, "There is no such page.\n")),
         }
+    }
+
+    /// One of the operator's own.
+    fn portrait(&self, request: &Parts) -> Option<Response> {
+        let id = request.uri.path().strip_prefix("/art/")?.strip_suffix(".svg")?;
+        let mut response = self.files.get(request, self.portraits.get(id)?.clone())?;
+        response
+            .headers_mut()
+            .insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(PORTRAIT_POLICY));
+        Some(response)
     }
 }
 

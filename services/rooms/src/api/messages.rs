@@ -4,7 +4,7 @@ use noughts_proto::{
     PlayerId,
     v1::{self, room_event::Kind},
 };
-use noughts_rules::Mark;
+use noughts_rules::{Draw, Mark};
 use prost_types::Timestamp;
 
 use crate::{
@@ -36,7 +36,7 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         version: room.version,
         mode: mode.into(),
         status: status.into(),
-        rules: Some(room.rules.into()),
+        rules: Some(room.terms.into()),
         x: Some(seat(&room.x)),
         o: room.o.as_deref().map(seat),
         game: room.game.as_ref().map(game),
@@ -53,10 +53,10 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
 pub(super) fn game(game: &Game) -> v1::Game {
     v1::Game {
         number: game.number,
-        board: game.position.board().to_string(),
-        first_mark: mark(game.first),
+        board: game.play.position().board().to_string(),
+        first_mark: mark(game.play.first()),
         turn: mark(game.turn()),
-        moves: game.moves.iter().map(|&played| played.into()).collect(),
+        moves: game.play.moves().iter().map(|&played| played.into()).collect(),
         result: game.ending().map(result),
         start_time: timestamp(game.start_time),
         end_time: game.end.as_ref().and_then(|&(_, time)| timestamp(time)),
@@ -131,7 +131,9 @@ fn seat(seat: &Seat) -> v1::Seat {
 fn result(ending: &Ending) -> v1::GameResult {
     let reason = match ending {
         Ending::Line { .. } => v1::EndReason::Line,
-        Ending::BoardFull => v1::EndReason::BoardFull,
+        Ending::Draw(Draw::BoardFull) => v1::EndReason::BoardFull,
+        Ending::Draw(Draw::Repetition) => v1::EndReason::Repetition,
+        Ending::Draw(Draw::MoveLimit) => v1::EndReason::MoveLimit,
         Ending::Resignation { .. } => v1::EndReason::Resignation,
         Ending::NoShow { .. } => v1::EndReason::NoShow,
         Ending::Abandoned => v1::EndReason::Abandoned,

@@ -7,7 +7,6 @@ impl From<Refusal> for Status {
     fn from(refusal: Refusal) -> Self {
         let reason = match refusal {
             Refusal::NotSeated => ErrorReason::NotSeated,
-            Refusal::InvalidSquare => ErrorReason::InvalidSquare,
             Refusal::Malformed(_) => ErrorReason::InvalidRequest,
             Refusal::Stale => ErrorReason::StaleRequest,
             Refusal::Closed => ErrorReason::RoomClosed,
@@ -17,7 +16,7 @@ impl From<Refusal> for Status {
             Refusal::GameOver => ErrorReason::GameOver,
             Refusal::GameInProgress => ErrorReason::GameInProgress,
             Refusal::NotYourTurn => ErrorReason::NotYourTurn,
-            Refusal::SquareTaken => ErrorReason::SquareTaken,
+            Refusal::Move(illegal) => illegal.into(),
             Refusal::ClaimNotAllowed => ErrorReason::ClaimNotAllowed,
             Refusal::ClaimTooEarly => ErrorReason::ClaimTooEarly,
         };

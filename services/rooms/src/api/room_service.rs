@@ -55,8 +55,8 @@ impl RoomService for Api {
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
         let MakeMoveRequest { ref room_id, r#move, game_number, move_number } = *request.get_ref();
-        let square = r#move.and_then(|played| played.square);
-        let action = Action::Move { square, move_number: given(move_number) };
+        let played = r#move.and_then(|played| played.try_into().ok());
+        let action = Action::Move { played, move_number: given(move_number) };
         Ok(Response::new(MakeMoveResponse {
             room: self.act(&request, room_id, game_number, action).await?,
         }))

@@ -26,7 +26,7 @@ impl SeatingService for Api {
             v1::RoomMode::SharedDevice => (Mode::SharedDevice, Some(person(request.o)?.1)),
             v1::RoomMode::Unspecified => return Err(malformed("a mode")),
         };
-        let setup = Setup { mode, rules: request.rules.unwrap_or_default().try_into()?, x, o };
+        let setup = Setup { mode, terms: request.rules.unwrap_or_default().try_into()?, x, o };
         let request_id = Some(request.request_id).filter(|id| !id.is_empty());
         let record = self.rooms.create(creator, request_id, setup).await?;
         Ok(Response::new(CreateRoomResponse { room: self.show(&record) }))

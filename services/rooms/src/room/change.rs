@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use noughts_proto::RoomId;
-use noughts_rules::{Mark, Move, Position};
+use noughts_rules::{Mark, Move};
 
 use super::{
     Ending, Event, EventKind, Game, Life, Limits, Refusal, Rematch, Room, Seat, Setup, Tally, Time,
@@ -32,7 +32,7 @@ impl Change {
             version: 0,
             time: now,
             mode: setup.mode,
-            rules: setup.rules,
+            terms: setup.terms,
             x: Arc::new(setup.x),
             o: setup.o.map(Arc::new),
             game: None,
@@ -52,12 +52,12 @@ impl Change {
     }
 
     pub(super) fn start_game(&mut self) {
-        let first = self.room.game.as_ref().map_or(Mark::X, |last| last.first.other());
+        let first = self.room.game.as_ref().map_or(Mark::X, |last| {
+            self.room.terms.starter.after(last.play.first(), last.ending().and_then(Ending::winner))
+        });
         self.replaced_game = self.room.game.replace(Game {
             number: self.room.game_number() + 1,
-            first,
-            moves: Vec::new(),
-            position: Position::new(self.room.rules, first),
+            play: noughts_rules::Game::new(self.room.terms.rules, first),
             start_time: self.room.time,
             claimable_time: None,
             end: None,
@@ -69,9 +69,8 @@ impl Change {
 
     pub(super) fn play(&mut self, mark: Mark, played: Move) -> Result<(), Refusal> {
         let game = self.room.game.as_mut().ok_or(Refusal::GameNotStarted)?;
-        game.position.play(played)?;
-        game.moves.push(played);
-        let ending = Ending::on_board(&game.position);
+        game.play.play(played)?;
+        let ending = Ending::on_board(game.play.position());
         self.restart_timers();
         self.record(EventKind::MoveMade(mark, played));
         if let Some(ending) = ending {

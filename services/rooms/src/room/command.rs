@@ -1,5 +1,5 @@
 use noughts_proto::PlayerId;
-use noughts_rules::{Mark, Rules};
+use noughts_rules::{Mark, Move, Terms};
 
 use super::{Game, Mode, Seat};
 
@@ -7,7 +7,7 @@ use super::{Game, Mode, Seat};
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
     pub mode: Mode,
-    pub rules: Rules,
+    pub terms: Terms,
     pub x: Seat,
     /// None for an invite.
     pub o: Option<Seat>,
@@ -45,7 +45,8 @@ pub(crate) enum Actor {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
     Move {
-        square: Option<i32>,
+        /// None if its squares could be on no board.
+        played: Option<Move>,
         move_number: Option<i32>,
     },
     Resign {

@@ -1,7 +1,7 @@
 //! What a room allows. The checks stand in the order in which the API ranks its errors.
 
 use noughts_proto::RoomId;
-use noughts_rules::{Mark, Move};
+use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
     Action, Change, Command, Ending, Game, Life, Limits, Refusal, Rematch, Request, Room, Seat,
@@ -79,10 +79,10 @@ impl Room {
         self.check_numbers(request)?;
 
         match request.action {
-            Action::Move { square, .. } => {
+            Action::Move { played, .. } => {
                 let (_, turn) = self.game_in_progress()?;
                 require(mine(turn), Refusal::NotYourTurn)?;
-                change.play(turn, self.move_to(square)?)?;
+                change.play(turn, self.on_board(played)?)?;
             }
             Action::Resign { mark } => {
                 let (_, turn) = self.game_in_progress()?;
@@ -119,7 +119,7 @@ impl Room {
             }
             Action::Close => {
                 let under_way =
-                    self.game_in_progress().is_ok_and(|(game, _)| !game.moves.is_empty());
+                    self.game_in_progress().is_ok_and(|(game, _)| !game.play.moves().is_empty());
                 require(
                     !(under_way && self.mode.is_between_two_people()),
                     Refusal::GameInProgress,
@@ -134,8 +134,8 @@ impl Room {
     fn check_form(&self, request: &Request) -> Result<(), Refusal> {
         let form = |holds, why| require(holds, Refusal::Malformed(why));
         match request.action {
-            Action::Move { square, move_number } => {
-                self.move_to(square)?;
+            Action::Move { played, move_number } => {
+                self.on_board(played)?;
                 if let Some(number) = move_number {
                     form(number > 0, "Move numbers start at 1.")?;
                     form(request.game_number.is_some(), "A move number needs a game number.")?;
@@ -161,9 +161,9 @@ impl Room {
         let ending = game.and_then(Game::ending);
         let rematch = self.rematch.filter(|_| number == self.game_number());
         match request.action {
-            Action::Move { square, move_number } => move_number
+            Action::Move { played, move_number } => move_number
                 .and_then(|move_number| game?.numbered_move(move_number))
-                .is_some_and(|(mark, played)| mine(mark) && Ok(played) == self.move_to(square)),
+                .is_some_and(|(mark, made)| mine(mark) && Some(made) == played),
             Action::Resign { mark } => matches!(ending, Some(&Ending::Resignation { winner })
                 if mine(winner.other()) && mark != Some(winner)),
             Action::ClaimWin => matches!(ending, Some(&Ending::NoShow { winner }) if mine(winner)),
@@ -197,11 +197,8 @@ impl Room {
         require(o.character_id() != self.x.character_id(), Refusal::CharacterTaken)
     }
 
-    fn move_to(&self, square: Option<i32>) -> Result<Move, Refusal> {
-        square
-            .and_then(|square| self.rules.square(square))
-            .map(Move::to)
-            .ok_or(Refusal::InvalidSquare)
+    fn on_board(&self, played: Option<Move>) -> Result<Move, IllegalMove> {
+        played.filter(|played| played.is_on_board(self.terms.rules)).ok_or(IllegalMove::OffBoard)
     }
 
     fn latest_game(&self) -> Result<&Game, Refusal> {

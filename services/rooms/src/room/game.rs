@@ -1,13 +1,12 @@
-use noughts_rules::{Mark, Move, Outcome, Position, Square};
+use noughts_rules::{Draw, Mark, Move, Outcome, Position, Square};
 
 use super::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
     pub number: i32,
-    pub first: Mark,
-    pub moves: Vec<Move>,
-    pub position: Position,
+    /// What has happened on the board.
+    pub play: noughts_rules::Game,
     pub start_time: Time,
     /// None where no claim applies.
     pub claimable_time: Option<Time>,
@@ -17,7 +16,7 @@ pub(crate) struct Game {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ending {
     Line { winner: Mark, squares: Vec<Square> },
-    BoardFull,
+    Draw(Draw),
     Resignation { winner: Mark },
     NoShow { winner: Mark },
     Abandoned,
@@ -35,7 +34,7 @@ pub(crate) struct Tally {
 impl Game {
     /// None once the game is over, on the board or otherwise.
     pub(crate) fn turn(&self) -> Option<Mark> {
-        self.position.turn().filter(|_| self.end.is_none())
+        self.play.position().turn().filter(|_| self.end.is_none())
     }
 
     pub(crate) fn ending(&self) -> Option<&Ending> {
@@ -43,14 +42,15 @@ impl Game {
     }
 
     pub(crate) fn next_move_number(&self) -> i32 {
-        self.moves.len() as i32 + 1
+        self.play.moves().len() as i32 + 1
     }
 
     /// Who made the move with that number, and what it was.
     pub(super) fn numbered_move(&self, number: i32) -> Option<(Mark, Move)> {
         let index = usize::try_from(number).ok()?.checked_sub(1)?;
-        let mark = if index % 2 == 0 { self.first } else { self.first.other() };
-        Some((mark, *self.moves.get(index)?))
+        let first = self.play.first();
+        let mark = if index % 2 == 0 { first } else { first.other() };
+        Some((mark, *self.play.moves().get(index)?))
     }
 }
 
@@ -61,7 +61,7 @@ impl Ending {
             Outcome::Win(winner) => {
                 Self::Line { winner, squares: position.board().winning_squares(winner).collect() }
             }
-            Outcome::Draw => Self::BoardFull,
+            Outcome::Draw(why) => Self::Draw(why),
         })
     }
 
@@ -70,7 +70,7 @@ impl Ending {
             Self::Line { winner, .. } | Self::Resignation { winner } | Self::NoShow { winner } => {
                 Some(winner)
             }
-            Self::BoardFull | Self::Abandoned => None,
+            Self::Draw(_) | Self::Abandoned => None,
         }
     }
 

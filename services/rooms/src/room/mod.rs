@@ -14,7 +14,7 @@ mod time;
 use std::sync::Arc;
 
 use noughts_proto::{PlayerId, RoomId};
-use noughts_rules::{Mark, Rules};
+use noughts_rules::{Mark, Terms};
 
 pub(crate) use change::Change;
 pub(crate) use command::{Action, Actor, Command, Request, Setup};
@@ -31,7 +31,7 @@ pub(crate) struct Room {
     /// When that event happened. No later one is earlier, whatever the wall clock does.
     pub time: Time,
     pub mode: Mode,
-    pub rules: Rules,
+    pub terms: Terms,
     pub x: Arc<Seat>,
     pub o: Option<Arc<Seat>>,
     /// The latest; none until O is seated.

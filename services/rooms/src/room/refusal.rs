@@ -5,8 +5,6 @@ use noughts_rules::IllegalMove;
 pub(crate) enum Refusal {
     #[error("Only the room's players can do that.")]
     NotSeated,
-    #[error("Choose a square on the board.")]
-    InvalidSquare,
     #[error("{0}")]
     Malformed(&'static str),
     #[error("The game has moved on since then. Look again.")]
@@ -25,20 +23,10 @@ pub(crate) enum Refusal {
     GameInProgress,
     #[error("It is not your turn.")]
     NotYourTurn,
-    #[error("That square is taken.")]
-    SquareTaken,
+    #[error(transparent)]
+    Move(#[from] IllegalMove),
     #[error("You can claim a win only while you wait for another person to move.")]
     ClaimNotAllowed,
     #[error("The other player still has time to move.")]
     ClaimTooEarly,
-}
-
-impl From<IllegalMove> for Refusal {
-    fn from(illegal: IllegalMove) -> Self {
-        match illegal {
-            IllegalMove::OffBoard => Self::InvalidSquare,
-            IllegalMove::GameOver => Self::GameOver,
-            IllegalMove::SquareTaken => Self::SquareTaken,
-        }
-    }
 }

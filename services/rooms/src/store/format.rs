@@ -1,9 +1,9 @@
 //! Between rooms and their stored bytes. Decoding gives none for bytes that make no room.
 
-use std::sync::Arc;
+use std::{iter, sync::Arc};
 
 use noughts_proto::{PlayerId, RoomId};
-use noughts_rules::{Mark, Move, Position, Rules};
+use noughts_rules::{Draw, Mark, Move, Movement, Rules, Starter, Terms};
 use noughts_service::observe::Cause;
 use prost::Message;
 
@@ -32,11 +32,7 @@ pub(super) fn encode_record(Record { room, recent_events, cause }: &Record) -> V
     };
     let room = stored::Room {
         mode: mode.into(),
-        rules: Some(stored::Rules {
-            width: room.rules.width().into(),
-            height: room.rules.height().into(),
-            line_length: room.rules.line_length().into(),
-        }),
+        rules: Some(store_terms(room.terms)),
         x: Some(store_seat(&room.x)),
         o: room.o.as_deref().map(store_seat),
         game: room.game.as_ref().map(store_game),
@@ -56,8 +52,7 @@ pub(super) fn encode_record(Record { room, recent_events, cause }: &Record) -> V
 
 pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Record> {
     let room = stored::Room::decode(bytes).ok()?;
-    let stored::Rules { width, height, line_length } = room.rules?;
-    let rules = Rules::new(width, height, line_length).ok()?;
+    let terms = load_terms(room.rules?)?;
     let stored::Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally?;
     let recent_events = load_events(&room.recent_events, version)?;
     let cause = Cause::from_bytes(&room.cause);
@@ -71,13 +66,13 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
             stored::Mode::Computer => Mode::Computer,
             stored::Mode::SharedDevice => Mode::SharedDevice,
         },
-        rules,
+        terms,
         tally: Tally { x_wins, o_wins, draws, x_streak, o_streak },
         rematch: (load_mark(room.rematch_offered_by()).map(Rematch::OfferedBy))
             .or(load_mark(room.rematch_declined_by()).map(Rematch::DeclinedBy)),
         x: load_seat(room.x?)?,
         o: if_present(room.o, load_seat)?,
-        game: if_present(room.game, |game| load_game(&game, rules))?,
+        game: if_present(room.game, |game| load_game(&game, terms.rules))?,
         create_time: Time(room.create_time),
         life: match room.life? {
             stored::room::Life::ExpireTime(time) => Life::Open { expire_time: Time(time) },
@@ -125,6 +120,35 @@ fn load_mark(mark: stored::Mark) -> Option<Mark> {
     }
 }
 
+fn store_terms(Terms { rules, starter }: Terms) -> stored::Rules {
+    let movement = match rules.movement() {
+        None => stored::Movement::Unspecified,
+        Some(Movement::Anywhere) => stored::Movement::Anywhere,
+        Some(Movement::Adjacent) => stored::Movement::Adjacent,
+    };
+    stored::Rules {
+        width: rules.width().into(),
+        height: rules.height().into(),
+        line_length: rules.line_length().into(),
+        movement: movement.into(),
+        loser_starts: starter == Starter::Loser,
+    }
+}
+
+fn load_terms(kept: stored::Rules) -> Option<Terms> {
+    let rules = match kept.movement.try_into().ok()? {
+        stored::Movement::Unspecified => {
+            Rules::new(kept.width, kept.height, kept.line_length).ok()?
+        }
+        stored::Movement::Anywhere => Rules::three_pieces(Movement::Anywhere),
+        stored::Movement::Adjacent => Rules::three_pieces(Movement::Adjacent),
+    };
+    Some(Terms {
+        rules,
+        starter: if kept.loser_starts { Starter::Loser } else { Starter::Alternate },
+    })
+}
+
 fn store_seat(seat: &Seat) -> stored::Seat {
     let named = stored::Seat { name: seat.name.clone(), ..Default::default() };
     match &seat.occupant {
@@ -153,8 +177,14 @@ fn load_seat(
 fn store_game(game: &Game) -> stored::Game {
     stored::Game {
         number: game.number,
-        first: store_mark(Some(game.first)),
-        squares: game.moves.iter().map(|played| played.square.into()).collect(),
+        first: store_mark(Some(game.play.first())),
+        squares: game.play.moves().iter().map(|played| played.square.into()).collect(),
+        from_squares: game
+            .play
+            .moves()
+            .iter()
+            .filter_map(|played| played.from.map(u32::from))
+            .collect(),
         start_time: game.start_time.0,
         claimable_time: game.claimable_time.map(|time| time.0),
         ending: game.ending().map(store_ending),
@@ -163,31 +193,33 @@ fn store_game(game: &Game) -> stored::Game {
 }
 
 fn load_game(game: &stored::Game, rules: Rules) -> Option<Game> {
-    let first = load_mark(game.first())?;
-    let moves: Vec<_> =
-        game.squares.iter().map(|&square| load_move(square)).collect::<Option<_>>()?;
-    let mut position = Position::new(rules, first);
-    moves.iter().try_for_each(|&played| position.play(played)).ok()?;
+    let mut play = noughts_rules::Game::new(rules, load_mark(game.first())?);
+    let placed = game.squares.len().checked_sub(game.from_squares.len())?;
+    let froms = iter::repeat_n(None, placed).chain(game.from_squares.iter().copied().map(Some));
+    for (from, &square) in froms.zip(&game.squares) {
+        play.play(load_move(from, square)?).ok()?;
+    }
     let ending = if_present(game.ending.as_ref(), load_ending)?;
     Some(Game {
         number: game.number,
-        first,
-        moves,
-        position,
+        play,
         start_time: Time(game.start_time),
         claimable_time: game.claimable_time.map(Time),
         end: ending.map(|ending| (ending, Time(game.end_time))),
     })
 }
 
-fn load_move(square: u32) -> Option<Move> {
-    square.try_into().ok().map(Move::to)
+fn load_move(from: Option<u32>, square: u32) -> Option<Move> {
+    let load = |square: u32| square.try_into().ok();
+    Some(Move { from: if_present(from, load)?, square: load(square)? })
 }
 
 fn store_ending(ending: &Ending) -> stored::Ending {
     let reason = match ending {
         Ending::Line { .. } => stored::Reason::Line,
-        Ending::BoardFull => stored::Reason::BoardFull,
+        Ending::Draw(Draw::BoardFull) => stored::Reason::BoardFull,
+        Ending::Draw(Draw::Repetition) => stored::Reason::Repetition,
+        Ending::Draw(Draw::MoveLimit) => stored::Reason::MoveLimit,
         Ending::Resignation { .. } => stored::Reason::Resignation,
         Ending::NoShow { .. } => stored::Reason::NoShow,
         Ending::Abandoned => stored::Reason::Abandoned,
@@ -211,7 +243,9 @@ fn load_ending(ending: &stored::Ending) -> Option<Ending> {
                 .map(|&square| square.try_into().ok())
                 .collect::<Option<_>>()?,
         },
-        stored::Reason::BoardFull => Ending::BoardFull,
+        stored::Reason::BoardFull => Ending::Draw(Draw::BoardFull),
+        stored::Reason::Repetition => Ending::Draw(Draw::Repetition),
+        stored::Reason::MoveLimit => Ending::Draw(Draw::MoveLimit),
         stored::Reason::Resignation => Ending::Resignation { winner: winner? },
         stored::Reason::NoShow => Ending::NoShow { winner: winner? },
         stored::Reason::Abandoned => Ending::Abandoned,
@@ -231,9 +265,11 @@ fn store_event(event: &Event) -> stored::Event {
         EventKind::RoomCreated => of(Kind::RoomCreated, None),
         EventKind::PlayerJoined(mark) => of(Kind::PlayerJoined, Some(mark)),
         EventKind::GameStarted { first } => of(Kind::GameStarted, Some(first)),
-        EventKind::MoveMade(mark, played) => {
-            stored::Event { square: played.square.into(), ..of(Kind::MoveMade, Some(mark)) }
-        }
+        EventKind::MoveMade(mark, played) => stored::Event {
+            square: played.square.into(),
+            from_square: played.from.map(u32::from),
+            ..of(Kind::MoveMade, Some(mark))
+        },
         EventKind::GameEnded(ref ending) => {
             stored::Event { ending: Some(store_ending(ending)), ..of(Kind::GameEnded, None) }
         }
@@ -258,7 +294,7 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::RoomCreated => EventKind::RoomCreated,
         Kind::PlayerJoined => EventKind::PlayerJoined(mark?),
         Kind::GameStarted => EventKind::GameStarted { first: mark? },
-        Kind::MoveMade => EventKind::MoveMade(mark?, load_move(event.square)?),
+        Kind::MoveMade => EventKind::MoveMade(mark?, load_move(event.from_square, event.square)?),
         Kind::GameEnded => EventKind::GameEnded(load_ending(event.ending.as_ref()?)?),
         Kind::RematchOffered => EventKind::RematchOffered(mark?),
         Kind::RematchDeclined => EventKind::RematchDeclined(mark?),

@@ -187,7 +187,7 @@ impl Store {
             .fetch_all(db)
         })?;
         let decode = |game: &Vec<u8>| {
-            format::decode_game(game, room.rules).ok_or_else(|| unreadable(room.id))
+            format::decode_game(game, room.terms.rules).ok_or_else(|| unreadable(room.id))
         };
         games.iter().map(decode).collect()
     }

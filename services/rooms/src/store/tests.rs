@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use futures_util::future::join_all;
+use noughts_rules::{Draw, Movement, Rules, Starter, Terms};
 use noughts_test_servers::{fresh_database, psql};
 use proptest::prelude::*;
 use tempfile::TempDir;
@@ -11,8 +12,12 @@ use super::*;
 use crate::{
     record::{LEASE, Write},
     room::{
-        Command, Mode,
-        tests::{HOUR, LIMITS, START, Table, Who, properties, setup},
+        Action, Command, Ending, Mode,
+        tests::{
+            HOUR, LIMITS, START, Table, Who,
+            properties::{self, Step},
+            setup,
+        },
     },
 };
 
@@ -109,6 +114,24 @@ proptest! {
             check_history(postgres_store(&DATABASE).await, &table).await;
         });
     }
+}
+
+#[tokio::test]
+async fn every_variation_comes_back() {
+    let moving = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
+    let mut endings = Vec::new();
+    for rules in moving.into_iter().chain(Rules::new(19, 7, 6)) {
+        let mut table =
+            Table::with_terms(Mode::SharedDevice, Terms { rules, starter: Starter::Loser });
+        for index in 0..200 {
+            table.take(Step::PlayLegal(index * index % 4));
+            table.take(Step::Ask(None, Action::OfferRematch));
+        }
+        endings.extend(table.earlier_games.iter().filter_map(|game| game.ending().cloned()));
+        let (store, _folder) = sqlite_store().await;
+        check_history(store, &table).await;
+    }
+    assert!(endings.contains(&Ending::Draw(Draw::Repetition)));
 }
 
 async fn a_stale_write_stores_nothing_of_itself(store: Store) {

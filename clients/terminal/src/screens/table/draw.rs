@@ -12,40 +12,38 @@ use ratatui::{
 
 use super::Table;
 use crate::{
-    board::{Board, colour},
+    board::{Board, colour, has_keys, letter},
     calls::Command,
     screens::wrapped,
     wording::{countdown, other},
 };
 
-/// Kept free under the board, so that it does not change size as they come and go.
-const ROWS_OF_TALK: usize = 4;
-
 impl Table {
     pub(in crate::screens) fn draw(&self, frame: &mut Frame, area: Rect) {
-        let mut lines = vec![self.seat_line(Mark::X), self.seat_line(Mark::O), Line::default()];
-        if let Some(game) = &self.room.game {
-            let board =
-                Board { game, width: self.width(), cursor: self.can_move().then_some(self.cursor) };
-            lines
-                .extend(board.lines(
-                    usize::from(area.height).saturating_sub(lines.len() + 1 + ROWS_OF_TALK),
-                ));
-            lines.push(Line::default());
+        if let Some(review) = &self.review {
+            return review.draw(frame, area, self.view());
         }
-        // In a short window the gaps go first, and then the seats, to keep the status in sight.
-        if lines.len() >= area.height.into() {
-            lines.retain(|line| line.width() > 0);
-            lines.drain(..(lines.len() + 1).saturating_sub(area.height.into()).min(2));
-        }
-        lines.extend(self.talk());
-        frame.render_widget(wrapped(lines), area);
+        let mut heading = vec![self.seat_line(Mark::X), self.seat_line(Mark::O)];
+        heading.push(self.view().variation().unwrap_or_default().dim().into());
+        let Some(game) = &self.room.game else {
+            return frame.render_widget(wrapped([heading, self.talk()].concat()), area);
+        };
+        let board = Board {
+            rules: self.room.rules.unwrap_or_default(),
+            squares: &game.board,
+            winning: game.result.as_ref().map_or(&[], |result| &result.line),
+            last_move: game.moves.last().copied(),
+            suggested: self.hint.as_ref().and_then(|hint| hint.moves.first()?.r#move),
+            cursor: self.can_move().then_some(self.aim.cursor),
+            choosing: self.aim.choosing(game).filter(|_| self.can_move()),
+            picked: self.aim.picked,
+        };
+        board.draw(frame, area, heading, self.talk());
     }
 
     fn seat_line(&self, mark: Mark) -> Line<'_> {
         let view = self.view();
-        let letter = if mark == Mark::X { "X " } else { "O " };
-        let mut line = Line::from(letter.fg(colour(mark)).bold());
+        let mut line = Line::from(format!("{} ", letter(mark)).fg(colour(mark)).bold());
         let Some(seat) = view.seat(mark) else { return line + "(free)".dim() };
         line.push_span(Span::from(&seat.name));
         let character = self.characters.iter().find(|character| character.id == seat.character_id);
@@ -69,6 +67,10 @@ impl Table {
         let mut lines = vec![Line::from(
             self.question().map_or_else(|| view.status().bold(), |it| it.yellow().bold()),
         )];
+        match &self.hint {
+            Some(hint) => lines.push(hint.advice.as_str().yellow().into()),
+            None => lines.extend(self.aiming().map(Line::from)),
+        }
         let more: Vec<String> = match self.room.status() {
             RoomStatus::Waiting if view.is_seated() => self.invitation(),
             RoomStatus::Waiting => self.audience().into_iter().collect(),
@@ -87,6 +89,17 @@ impl Table {
         };
         lines.extend(more.into_iter().map(Line::from));
         lines
+    }
+
+    fn aiming(&self) -> Option<String> {
+        let game = self.room.game.as_ref().filter(|_| self.can_move())?;
+        let (row, column) = self.aim.row_and_column();
+        match (self.aim.choosing(game), self.aim.picked) {
+            (Some(_), None) => Some("Choose a piece to move.".into()),
+            (Some(_), Some(_)) => Some("Choose where it goes, or another piece.".into()),
+            _ if has_keys(self.room.rules?) => None,
+            _ => Some(format!("You are on row {row}, column {column}.")),
+        }
     }
 
     fn question(&self) -> Option<String> {

@@ -1,15 +1,19 @@
 //! One room: what the player can do there, and the keys that do it.
 
+mod aim;
 mod draw;
+mod review;
 
 use std::time::{Duration, Instant, SystemTime};
 
 use crossterm::event::{KeyCode, KeyEvent};
 use noughts_client::{
     Update,
-    v1::{Character, Presence, Room, RoomStatus, WatchRoomResponse},
+    v1::{AnalyzeResponse, Character, Presence, Room, RoomStatus, WatchRoomResponse},
 };
 
+use self::aim::Aim;
+pub(crate) use self::review::Review;
 use super::{Intent, Keys};
 use crate::{
     calls::{Call, Command},
@@ -24,7 +28,10 @@ pub(crate) struct Table {
     presence: Option<Presence>,
     /// The server's time, and when it was heard. This machine's own clock may be wrong.
     server_time: Option<(SystemTime, Instant)>,
-    cursor: usize,
+    aim: Aim,
+    hint: Option<AnalyzeResponse>,
+    /// Shown in place of the room, which is still followed.
+    review: Option<Review>,
     /// A command that waits for a yes.
     confirming: Option<Command>,
     cut_off: bool,
@@ -32,13 +39,14 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(room: Room, session: &Session) -> Self {
-        let rules = room.rules.unwrap_or_default();
         Self {
             player_id: session.player.id.clone(),
             characters: session.characters.clone(),
             presence: None,
             server_time: None,
-            cursor: usize::try_from(rules.height / 2 * rules.width + rules.width / 2).unwrap_or(0),
+            aim: Aim::new(room.rules.unwrap_or_default()),
+            hint: None,
+            review: None,
             confirming: None,
             cut_off: false,
             room,
@@ -61,7 +69,8 @@ impl Table {
         match news.room {
             // The server may have been restored from a backup meanwhile.
             Some(room) if has_resumed && room.version < self.room.version => {
-                (self.room, self.confirming) = (room, None);
+                self.confirming = None;
+                self.show(room);
             }
             Some(room) => self.on_room(room),
             None => {}
@@ -72,16 +81,36 @@ impl Table {
     pub(crate) fn on_room(&mut self, room: Room) {
         if room.version > self.room.version {
             self.confirming = self.confirming.filter(|_| room.status == self.room.status);
-            self.room = room;
+            self.show(room);
         }
+    }
+
+    fn show(&mut self, room: Room) {
+        (self.room, self.hint, self.aim.picked) = (room, None, None);
+        if self.is_playing() {
+            self.review = None;
+        }
+    }
+
+    /// Aims at the move too, so that Enter plays it.
+    pub(crate) fn on_hint(&mut self, version: i64, analysis: AnalyzeResponse) {
+        let best = analysis.moves.first().and_then(|best| best.r#move);
+        if let Some(best) = best.filter(|_| version == self.room.version) {
+            (self.aim.cursor, self.aim.picked) = (best.square(), best.from_square);
+            self.hint = Some(analysis);
+        }
+    }
+
+    pub(crate) fn on_review(&mut self, review: Review) {
+        self.review = Some(review).filter(|_| !self.is_playing());
     }
 
     fn view(&self) -> View<'_> {
         View { room: &self.room, player_id: &self.player_id }
     }
 
-    fn width(&self) -> usize {
-        usize::try_from(self.room.rules.unwrap_or_default().width).unwrap_or(0).max(1)
+    fn is_playing(&self) -> bool {
+        self.view().is_seated() && self.room.status() == RoomStatus::Playing
     }
 
     /// How long until the player who waits can claim the win, where a claim applies.
@@ -97,6 +126,19 @@ impl Table {
 
     /// The commands on offer besides moving, each with its key and label.
     fn commands(&self) -> Vec<(&'static str, &'static str, Command)> {
+        let coaching = match &self.room.game {
+            Some(game) if game.result.is_some() && self.has_moves() => {
+                Some(("v", "review", Command::Review(game.number)))
+            }
+            _ if self.can_move() && !self.view().is_between_two_people() => {
+                Some(("?", "hint", Command::Hint))
+            }
+            _ => None,
+        };
+        self.seat_commands().into_iter().chain(coaching).collect()
+    }
+
+    fn seat_commands(&self) -> Vec<(&'static str, &'static str, Command)> {
         let view = self.view();
         let stop = ("s", "STOP", Command::Stop);
         let play_again = ("p", "PLAY AGAIN", Command::OfferRematch);
@@ -131,7 +173,10 @@ impl Table {
         if self.confirming.is_some() {
             return vec![("y", "yes"), ("n", "no")];
         }
-        let moving = self.can_move().then_some(("1-9 or arrows and Enter", "move"));
+        if let Some(review) = &self.review {
+            return review.keys();
+        }
+        let moving = self.can_move().then_some((self.aim.keys(), "move"));
         let commands = self.commands().into_iter().map(|(key, label, _)| (key, label));
         moving.into_iter().chain(commands).chain([("Esc", "back")]).collect()
     }
@@ -144,7 +189,13 @@ impl Table {
         let command = match (self.confirming.take(), code) {
             (Some(command), KeyCode::Char('y')) => command,
             (Some(_), _) => return None,
-            (None, KeyCode::Esc | KeyCode::Char('q')) => return Some(Intent::Home),
+            (None, KeyCode::Esc | KeyCode::Char('q')) => {
+                return self.review.take().is_none().then_some(Intent::Home);
+            }
+            (None, code) if let Some(review) = &mut self.review => {
+                review.on_key(code);
+                Command::Review(review.earlier_game().filter(|_| code.is_char('g'))?)
+            }
             (None, code) => {
                 let command = self.on_board_key(code).or_else(|| self.on_command_key(code))?;
                 let cuts_short =
@@ -167,22 +218,8 @@ impl Table {
             .map(|(.., command)| command)
     }
 
-    /// Whether a move is allowed is the server's to say, and it says so in words.
     fn on_board_key(&mut self, code: KeyCode) -> Option<Command> {
-        let is_playing = self.view().is_seated() && self.room.status() == RoomStatus::Playing;
-        let squares = self.room.game.as_ref().filter(|_| is_playing)?.board.len().max(1);
-        let (width, column) = (self.width(), self.cursor % self.width());
-        self.cursor = match code {
-            KeyCode::Left | KeyCode::Char('h') if column > 0 => self.cursor - 1,
-            KeyCode::Right | KeyCode::Char('l') if column + 1 < width => self.cursor + 1,
-            KeyCode::Up | KeyCode::Char('k') if self.cursor >= width => self.cursor - width,
-            KeyCode::Down | KeyCode::Char('j') if self.cursor + width < squares => {
-                self.cursor + width
-            }
-            KeyCode::Char(digit @ '1'..='9') => digit as usize - '1' as usize,
-            _ => self.cursor,
-        };
-        matches!(code, KeyCode::Enter | KeyCode::Char(' ' | '1'..='9'))
-            .then_some(Command::Move(self.cursor as i32))
+        let game = self.room.game.as_ref().filter(|_| self.is_playing())?;
+        self.aim.on_key(code, game).map(Command::Move)
     }
 }

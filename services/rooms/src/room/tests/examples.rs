@@ -5,29 +5,37 @@ use Who::*;
 
 use super::*;
 
-const FIRST_WINS: [i32; 5] = [0, 3, 1, 4, 2];
-const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
+const FIRST_WINS: [Square; 5] = [0, 3, 1, 4, 2];
+const CATS_GAME: [Square; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 const RESIGN: Action = Resign { mark: None };
 
 const CHANGED: Answer = Ok(true);
 const UNCHANGED: Answer = Ok(false);
 
-fn to(square: i32) -> Action {
-    Move { square: Some(square), move_number: None }
+fn to(square: Square) -> Action {
+    Move { played: Some(noughts_rules::Move::to(square)), move_number: None }
 }
 
-fn numbered(move_number: i32, square: i32) -> Action {
-    Move { square: Some(square), move_number: Some(move_number) }
+fn numbered(move_number: i32, square: Square) -> Action {
+    Move { played: Some(noughts_rules::Move::to(square)), move_number: Some(move_number) }
+}
+
+fn slide(from: Square, square: Square, move_number: i32) -> Action {
+    Move { played: Some(noughts_rules::Move::slide(from, square)), move_number: Some(move_number) }
 }
 
 fn friends() -> Table {
-    let mut table = Table::new(Mode::Invite);
+    friends_agreeing(Terms::CLASSIC)
+}
+
+fn friends_agreeing(terms: Terms) -> Table {
+    let mut table = Table::with_terms(Mode::Invite, terms);
     table.join(Other).unwrap();
     table
 }
 
 impl Table {
-    fn play(mut self, squares: &[i32]) -> Self {
+    fn play(mut self, squares: &[Square]) -> Self {
         for &square in squares {
             self.ask(self.who_is_to_move(), to(square), None).unwrap();
         }
@@ -61,7 +69,7 @@ impl Table {
 fn a_line_on_the_last_square_is_a_win_and_a_full_board_without_one_is_the_cats() {
     let won = friends().play(&[0, 1, 2, 3, 6, 5, 8, 7, 4]);
     assert_eq!(won.ending(), Some(Ending::Line { winner: Mark::X, squares: vec![0, 2, 4, 6, 8] }));
-    assert_eq!(friends().play(&CATS_GAME).ending(), Some(Ending::BoardFull));
+    assert_eq!(friends().play(&CATS_GAME).ending(), Some(Ending::Draw(Draw::BoardFull)));
 }
 
 #[test]
@@ -98,13 +106,18 @@ fn when_several_things_are_wrong_the_api_s_order_decides() {
     table.check(&[
         (Stranger, numbered(-1, 9), None, Err(Refusal::NotSeated)),
         (Stranger, Malformed("?"), None, Err(Refusal::NotSeated)),
-        (Host, numbered(-1, 9), None, Err(Refusal::InvalidSquare)),
-        (Host, Move { square: None, move_number: None }, Some(7), Err(Refusal::InvalidSquare)),
+        (Host, numbered(-1, 9), None, Err(IllegalMove::OffBoard.into())),
+        (
+            Host,
+            Move { played: None, move_number: None },
+            Some(7),
+            Err(IllegalMove::OffBoard.into()),
+        ),
         (Host, numbered(7, 4), None, Err(Refusal::Malformed("A move number needs a game number."))),
         (Host, to(4), Some(-1), Err(Refusal::Malformed("Game numbers start at 1."))),
         (Host, numbered(7, 4), Some(1), Err(Refusal::Stale)),
         (Host, numbered(2, 4), Some(1), Err(Refusal::NotYourTurn)),
-        (Other, numbered(2, 4), Some(1), Err(Refusal::SquareTaken)),
+        (Other, numbered(2, 4), Some(1), Err(IllegalMove::SquareTaken.into())),
         (Other, ClaimWin, None, Err(Refusal::ClaimNotAllowed)),
         (Host, RESIGN, None, CHANGED),
         (Host, numbered(2, 4), Some(1), Err(Refusal::GameOver)),
@@ -233,4 +246,41 @@ fn offers_do_not_put_off_the_idle_close() {
         (Other, OfferRematch, Some(1), Err(Refusal::Closed)),
         (Host, OfferRematch, Some(1), UNCHANGED),
     ]);
+}
+
+#[test]
+fn by_agreement_the_loser_starts() {
+    let first = |table: &Table| table.room.game.as_ref().unwrap().play.first();
+    let table = friends_agreeing(Terms { starter: Starter::Loser, ..Terms::CLASSIC });
+    let mut table = table.play(&FIRST_WINS).rematch();
+    assert_eq!(first(&table), Mark::O);
+    table.check(&[(Other, RESIGN, None, CHANGED)]);
+    let table = table.rematch();
+    assert_eq!(first(&table), Mark::O);
+    assert_eq!(first(&table.play(&CATS_GAME).rematch()), Mark::X);
+}
+
+#[test]
+fn three_pieces_move_once_they_are_down_and_a_repetition_is_tallied_as_a_draw() {
+    let rules = Rules::three_pieces(Movement::Adjacent);
+    let mut table = friends_agreeing(Terms { rules, ..Terms::CLASSIC }).play(&[0, 1]);
+    let refused = |why: IllegalMove| Err(why.into());
+    table.check(&[(Host, slide(0, 4, 3), Some(1), refused(IllegalMove::MustPlacePiece))]);
+    let mut table = table.play(&[2, 3, 7, 8]);
+    table.check(&[
+        (Other, slide(9, 4, 7), Some(1), refused(IllegalMove::OffBoard)),
+        (Host, to(1), None, refused(IllegalMove::SquareTaken)),
+        (Host, to(4), None, refused(IllegalMove::MustMovePiece)),
+        (Host, slide(1, 4, 7), Some(1), refused(IllegalMove::NotOwnPiece)),
+        (Host, slide(7, 5, 7), Some(1), refused(IllegalMove::TooFar)),
+        (Host, slide(2, 5, 7), Some(1), CHANGED),
+        (Host, slide(2, 5, 7), Some(1), UNCHANGED),
+        (Host, slide(7, 5, 7), Some(1), Err(Refusal::Stale)),
+    ]);
+    let rest = [(3, 6), (5, 2), (6, 3), (2, 5), (3, 6), (5, 2), (6, 3)];
+    for ((from, square), number) in rest.into_iter().zip(8..) {
+        table.check(&[(table.who_is_to_move(), slide(from, square, number), Some(1), CHANGED)]);
+    }
+    assert_eq!(table.ending(), Some(Ending::Draw(Draw::Repetition)));
+    assert_eq!(table.room.tally, Tally { draws: 1, ..Tally::default() });
 }

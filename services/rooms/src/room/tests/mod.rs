@@ -5,6 +5,8 @@ pub(crate) mod properties;
 
 use std::{sync::LazyLock, time::Duration};
 
+use noughts_rules::{Draw, IllegalMove, Movement, Rules, Square, Starter};
+
 use super::*;
 
 pub(crate) const HOUR: Duration = Duration::from_hours(1);
@@ -41,7 +43,7 @@ pub(crate) fn setup(mode: Mode) -> Setup {
         Mode::SharedDevice => Some(person(PLAYERS[0], "sibling")),
     };
     let o = o.map(|occupant| Seat { name: "Oh".into(), occupant });
-    Setup { mode, rules: Rules::CLASSIC, x: Who::Host.seat(), o }
+    Setup { mode, terms: Terms::CLASSIC, x: Who::Host.seat(), o }
 }
 
 pub(crate) struct Table {
@@ -55,7 +57,12 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(mode: Mode) -> Self {
-        let change = Room::create(RoomId::random(), setup(mode), START, LIMITS).unwrap();
+        Self::with_terms(mode, Terms::CLASSIC)
+    }
+
+    pub(crate) fn with_terms(mode: Mode, terms: Terms) -> Self {
+        let setup = Setup { terms, ..setup(mode) };
+        let change = Room::create(RoomId::random(), setup, START, LIMITS).unwrap();
         let (room, events) = (change.room.clone(), change.events.clone());
         Self { room, now: START, events, earlier_games: Vec::new(), changes: vec![(change, START)] }
     }

@@ -16,6 +16,8 @@ pub(crate) enum Step {
     Shut,
     /// With the present numbers. Nobody in particular means whoever is to move.
     Ask(Option<Who>, Action),
+    /// Whoever is to move plays this one of the legal moves, counting round and round.
+    PlayLegal(usize),
     AskWithNumbers(Who, Action, Option<i32>),
 }
 
@@ -34,8 +36,10 @@ pub(crate) fn config(cases: u32) -> ProptestConfig {
 pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
     let who = || prop_oneof![4 => Just(Who::Host), 4 => Just(Who::Other), 1 => Just(Who::Stranger)];
     let moves = || {
-        (-1..10, proptest::option::of(0..6))
-            .prop_map(|(square, move_number)| Action::Move { square: Some(square), move_number })
+        (-1..10, proptest::option::of(0..6)).prop_map(|(square, move_number)| {
+            let played = Square::try_from(square).ok().map(noughts_rules::Move::to);
+            Action::Move { played, move_number }
+        })
     };
     let action = || {
         prop_oneof![
@@ -92,6 +96,12 @@ impl Table {
                     .map(|game| game.number)
                     .filter(|_| action != Action::Close);
                 (who.unwrap_or(self.who_is_to_move()), action, game_number)
+            }
+            Step::PlayLegal(index) => {
+                let position = self.room.game.as_ref()?.play.position();
+                let played =
+                    position.legal_moves().nth(index % position.legal_moves().count().max(1));
+                return self.take(Step::Ask(None, Action::Move { played, move_number: None }));
             }
             Step::AskWithNumbers(who, action, game_number) => (who, action, game_number),
         };
@@ -209,7 +219,7 @@ impl Onlooker {
             .filter(|it| LINES.iter().filter(is_whole).any(|line| line.contains(it)))
             .collect();
         self.owed_ending = match squares[..] {
-            [] => self.board.iter().all(Option::is_some).then_some(Ending::BoardFull),
+            [] => self.board.iter().all(Option::is_some).then_some(Ending::Draw(Draw::BoardFull)),
             _ => Some(Ending::Line { winner: mark, squares }),
         };
         (self.turn, self.last_activity) = (Some(mark.other()), self.time);
@@ -217,7 +227,7 @@ impl Onlooker {
 
     fn see_end(&mut self, ending: &Ending) {
         let turn = self.turn.take().expect("a game ends once");
-        let on_board = matches!(ending, Ending::Line { .. } | Ending::BoardFull);
+        let on_board = matches!(ending, Ending::Line { .. } | Ending::Draw(_));
         assert_eq!(self.owed_ending.take().as_ref(), on_board.then_some(ending));
         if let Ending::NoShow { winner } = *ending {
             assert_eq!((self.mode, winner), (Mode::Invite, turn.other()));
@@ -260,7 +270,7 @@ impl Onlooker {
         if let Some(game) = &room.game {
             let board: String =
                 self.board.iter().map(|mark| mark.map_or('.', Mark::letter)).collect();
-            assert_eq!((game.position.board().to_string(), game.turn()), (board, self.turn));
+            assert_eq!((game.play.position().board().to_string(), game.turn()), (board, self.turn));
             let claim_applies = self.mode == Mode::Invite && self.turn.is_some();
             assert_eq!(
                 game.claimable_time,

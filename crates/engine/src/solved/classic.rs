@@ -7,6 +7,8 @@ use std::{cmp::Reverse, collections::HashMap, sync::LazyLock};
 
 use noughts_rules::{Mark, Move, Outcome, Position, Rules};
 
+use crate::Verdict;
+
 /// A chance of 1. A game's chance is 1 over a product of different numbers up to 9, which always
 /// divides 9!, so whole numbers hold every chance exactly and ties are real ties.
 const CERTAIN: u32 = 362_880;
@@ -15,18 +17,11 @@ const CERTAIN: u32 = 362_880;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Prospects {
     /// Against perfect play.
-    guaranteed: Guaranteed,
+    guaranteed: Verdict,
     /// The chance of winning against uniformly random play, out of [`CERTAIN`].
     win_chance: u32,
     /// The moves left in each of those won games, weighted by its chance.
     moves_to_win: Reverse<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Guaranteed {
-    Loss,
-    Draw,
-    Win,
 }
 
 /// A position as the perfect player sees it, so that X and O share one table: a digit in base 3
@@ -82,9 +77,9 @@ fn solve(position: &Position, me: Mark, solved: &mut HashMap<View, Prospects>) -
 impl Prospects {
     fn of_outcome(outcome: Outcome, me: Mark) -> Self {
         let (guaranteed, win_chance) = match outcome {
-            Outcome::Win(winner) if winner == me => (Guaranteed::Win, CERTAIN),
-            Outcome::Win(_) => (Guaranteed::Loss, 0),
-            Outcome::Draw => (Guaranteed::Draw, 0),
+            Outcome::Win(winner) if winner == me => (Verdict::Win, CERTAIN),
+            Outcome::Win(_) => (Verdict::Loss, 0),
+            Outcome::Draw(_) => (Verdict::Draw, 0),
         };
         Self { guaranteed, win_chance, moves_to_win: Reverse(0) }
     }
@@ -98,10 +93,7 @@ impl Prospects {
         let mean =
             |of: fn(&Self) -> u32| replies.iter().map(of).sum::<u32>() / replies.len() as u32;
         Self {
-            guaranteed: replies
-                .iter()
-                .map(|reply| reply.guaranteed)
-                .fold(Guaranteed::Win, Ord::min),
+            guaranteed: replies.iter().map(|reply| reply.guaranteed).fold(Verdict::Win, Ord::min),
             win_chance: mean(|reply| reply.win_chance),
             moves_to_win: Reverse(mean(|reply| reply.moves_to_win.0)),
         }

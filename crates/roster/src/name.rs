@@ -1,12 +1,10 @@
-//! What a player may be called.
+//! What a player, a character or an opponent may be called.
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::{
     CodePointMapData, CodePointSetData,
     props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup},
 };
-use noughts_proto::v1::ErrorReason;
-use tonic::Status;
 use unicode_segmentation::UnicodeSegmentation;
 
 const MOST_GRAPHEMES: usize = 24;
@@ -14,15 +12,12 @@ const MOST_BYTES: usize = 256;
 
 /// Trimmed, in NFC, and safe to show beside other text.
 #[derive(Clone, Debug)]
-pub(crate) struct Name(String);
+pub struct Name(String);
 
 impl Name {
-    /// None if the name was left out.
-    pub(crate) fn asked_for(text: Option<&str>) -> Result<Option<Self>, Status> {
-        text.map(Self::parse).transpose().map_err(|why| ErrorReason::InvalidName.status(why))
-    }
-
-    fn parse(text: &str) -> Result<Self, String> {
+    /// # Errors
+    /// With a sentence fit to show a player.
+    pub fn parse(text: &str) -> Result<Self, String> {
         // Pasted text often brings a byte order mark or a zero-width space with it.
         let text =
             text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
@@ -49,7 +44,7 @@ impl From<Name> for String {
     }
 }
 
-fn disturbs_other_text(c: char) -> bool {
+pub(crate) fn disturbs_other_text(c: char) -> bool {
     let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
     let overrides_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     c.is_control() || breaks_line || overrides_direction

@@ -1,31 +1,10 @@
 //! Judges `best_moves` from outside, with a plain minimax and exact fractions.
 
 use super::*;
-
-/// For the side that just moved: 100 less the moves to a forced win, 0 for a draw, and the
-/// negative for a loss.
-fn minimax(position: &Position, known: &mut HashMap<Position, i32>) -> i32 {
-    if let Some(&score) = known.get(position) {
-        return score;
-    }
-    let score = match position.outcome() {
-        Some(Outcome::Win(_)) => 100,
-        Some(Outcome::Draw) => 0,
-        None => {
-            let theirs =
-                position.successors().map(|(_, next)| minimax(&next, known)).max().unwrap();
-            theirs.signum() - theirs
-        }
-    };
-    known.insert(position.clone(), score);
-    score
-}
-
-fn after(position: &Position, next_move: Move) -> Position {
-    let mut next = position.clone();
-    next.play(next_move).unwrap();
-    next
-}
+use crate::{
+    testing::{Minimax, after},
+    value::Value,
+};
 
 fn lowest_terms((numerator, denominator): (u64, u64)) -> (u64, u64) {
     let (mut a, mut b) = (numerator, denominator);
@@ -67,17 +46,16 @@ fn wins_as_often_as_is_possible_against_random_play_and_never_loses() {
 
 #[test]
 fn keeps_the_outcome_everywhere_and_takes_the_quickest_forced_win() {
-    let mut scores = HashMap::new();
+    let mut minimax = Minimax::default();
     for first in Mark::BOTH {
-        minimax(&Position::new(Rules::CLASSIC, first), &mut scores);
+        minimax.value(&Position::new(Rules::CLASSIC, first));
     }
-    for position in scores.keys().filter(|position| position.turn().is_some()) {
-        let best = position.successors().map(|(_, next)| scores[&next]).max().unwrap();
+    for (position, best) in minimax.0.clone().iter().filter(|(it, _)| it.turn().is_some()) {
         let chosen = best_moves(position);
         assert!(!chosen.is_empty());
-        for score in chosen.into_iter().map(|next_move| scores[&after(position, next_move)]) {
-            assert_eq!(score.signum(), best.signum(), "{}", position.board());
-            assert!(best <= 0 || score == best, "a slow win in {}", position.board());
+        for value in chosen.into_iter().map(|played| minimax.of_move(position, played)) {
+            assert_eq!(value.verdict(), best.verdict(), "{}", position.board());
+            assert!(*best <= Value::Draw || value == *best, "a slow win in {}", position.board());
         }
     }
 }

@@ -1,0 +1,69 @@
+//! Plays five in a row over the Gomocup protocol, so that the engine can meet others.
+
+use std::{
+    error::Error,
+    io,
+    time::{Duration, Instant},
+};
+
+use noughts_engine::Strength;
+use noughts_rules::{Mark, Position, Rules};
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
+
+/// The engine plays X.
+struct Table {
+    rules: Rules,
+    board: Vec<u8>,
+    patience: Duration,
+}
+
+fn main() -> Fallible<()> {
+    let mut table =
+        Table { rules: Rules::CLASSIC, board: Vec::new(), patience: Duration::from_millis(200) };
+    for line in io::stdin().lines() {
+        match line?.trim().split([' ', ',']).collect::<Vec<_>>()[..] {
+            ["START", side] => {
+                table.rules = Rules::new(side.parse()?, side.parse()?, 5)?;
+                table.board = vec![b'.'; table.rules.square_count().into()];
+                println!("OK");
+            }
+            ["INFO", "timeout_turn", millis] => {
+                table.patience = Duration::from_millis(millis.parse()?)
+            }
+            ["INFO", ..] | [""] => {}
+            ["BOARD"] => table.board.fill(b'.'),
+            ["TURN", column, row] => {
+                table.put(column, row, b'O')?;
+                table.answer()?;
+            }
+            [column, row, whose] => {
+                table.put(column, row, if whose == "1" { b'X' } else { b'O' })?
+            }
+            ["BEGIN" | "DONE"] => table.answer()?,
+            ["END"] => break,
+            _ => println!("UNKNOWN"),
+        }
+    }
+    Ok(())
+}
+
+impl Table {
+    fn put(&mut self, column: &str, row: &str, letter: u8) -> Fallible<()> {
+        let square = self.rules.square_at(column.parse()?, row.parse()?);
+        *square.and_then(|it| self.board.get_mut(usize::from(it))).ok_or("off the board")? = letter;
+        Ok(())
+    }
+
+    fn answer(&mut self) -> Fallible<()> {
+        let deadline = Instant::now() + self.patience;
+        let position = Position::parse(self.rules, str::from_utf8(&self.board)?, Mark::X)?;
+        let chosen =
+            Strength::Best.choose(&position, &mut rand::rng(), &|| Instant::now() >= deadline);
+        let square = chosen.ok_or("the game is over")?.square;
+        self.board[usize::from(square)] = b'X';
+        let (column, row) = self.rules.coordinates(square);
+        println!("{column},{row}");
+        Ok(())
+    }
+}

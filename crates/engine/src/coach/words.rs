@@ -1,0 +1,154 @@
+//! The coach's sentences. They are for a child, and say no more than is proved.
+
+use noughts_rules::{Move, Rules, Square};
+
+use super::{Appraisal, Idea, Mistake, Remark, ranking::Ranking};
+use crate::{Verdict, value::Value};
+
+/// Spoken to the side to move.
+pub(super) fn advice(ranking: &Ranking, best: &Appraisal) -> String {
+    let (rules, they) = (ranking.position.rules(), ranking.mover.other());
+    let (line, has) = (line(rules), |idea| best.ideas.contains(&idea));
+    let is_the_only_way = best.verdict == Some(Verdict::Draw)
+        && ranking.moves.get(1).is_some_and(|&(_, next)| next < Some(Value::Draw));
+    let threatens = || !ranking.after(best.played).board().threats(ranking.mover).is_empty();
+    let why = match best.verdict {
+        _ if has(Idea::Wins) => format!("That makes {line}, and you win!"),
+        Some(Verdict::Loss) => format!("{they} can win whatever you do, so hope for a slip."),
+        _ if has(Idea::Forks) => {
+            format!("That gives you two ways to make {line}, and {they} can block only one.")
+        }
+        _ if has(Idea::Blocks) => format!("That blocks {they}, who is about to make {line}."),
+        Some(Verdict::Win) => format!("From there you can win whatever {they} does."),
+        _ if has(Idea::BlocksFork) => {
+            format!("That stops {they} from getting two ways to win at once.")
+        }
+        _ if is_the_only_way => format!("After any other move, {they} can win."),
+        _ if threatens() => format!("Then you are one move from {line}, and {they} has to block."),
+        _ if has(Idea::Center) => "The middle has the most room for lines.".into(),
+        _ if has(Idea::Corner) && rules.square_count() == 9 => {
+            "A corner is on three lines, so it is good for setting traps.".into()
+        }
+        Some(Verdict::Draw) => format!("That is safe: {they} cannot force a win."),
+        None => format!("It looks like the best way to build your lines and get in {they}'s way."),
+    };
+    let (from, to) =
+        (best.played.from.map(|from| place(rules, from)), place(rules, best.played.square));
+    match from {
+        Some(from) => format!("Move from {from} to {to}. {why}"),
+        None => format!("Play {to}. {why}"),
+    }
+}
+
+/// Names the sides by mark, since anyone may read a review.
+pub(super) fn explanation(ranking: &Ranking, remark: &Remark) -> String {
+    let (Some(gravest), Some(better)) = (remark.mistakes.first(), remark.better_move) else {
+        return comment(ranking, remark.played);
+    };
+    let (rules, mover, they) = (ranking.position.rules(), ranking.mover, ranking.mover.other());
+    let (line, better) = (line(rules), playing(rules, better));
+    let threat = ranking.after(remark.played).board().threats(they).first().copied();
+    let instead = match ranking.verdict() {
+        Some(Verdict::Win) => format!("{mover} could have won by {better}."),
+        Some(Verdict::Draw) => format!("{mover} could have stayed safe by {better}."),
+        _ => format!("{mover} could have stopped that by {better}."),
+    };
+    match (gravest, threat, ranking.fork_after(remark.played)) {
+        (Mistake::MissedWin, ..) => {
+            let threats = ranking.position.board().threats(they);
+            let lesson = if threats.contains(&remark.played.square) {
+                " Winning beats blocking."
+            } else {
+                ""
+            };
+            format!("{mover} could have made {line} right away, by {better}.{lesson}")
+        }
+        (Mistake::MissedBlock, Some(threat), _) => {
+            format!("Now {they} can make {line}, at {}. {instead}", place(rules, threat))
+        }
+        (Mistake::MissedFork, ..) => {
+            format!(
+                "{mover} missed a fork: {better} gives two ways to make {line}, and {they} can block only one."
+            )
+        }
+        (Mistake::AllowedFork, _, Some(fork)) => {
+            format!(
+                "Now {they} can get two ways to win at once, by {}. {instead}",
+                playing(rules, fork)
+            )
+        }
+        (Mistake::EdgeOpening, ..) => {
+            let result = match remark.verdict {
+                Some(Verdict::Loss) => format!("Now {they} can force a win"),
+                _ => "It is still a draw with good play".into(),
+            };
+            format!(
+                "An edge is on only two lines, so it is a weak start. {result}, but {better} is stronger."
+            )
+        }
+        _ if remark.verdict == Some(Verdict::Loss) => {
+            format!("Now {they} can force a win. {instead}")
+        }
+        _ => format!("Now {they} can hold the draw. {instead}"),
+    }
+}
+
+/// On a move with no mistake.
+fn comment(ranking: &Ranking, played: Move) -> String {
+    let (rules, mover, they) = (ranking.position.rules(), ranking.mover, ranking.mover.other());
+    let blocks = ranking.position.board().threats(they).contains(&played.square);
+    match (ranking.value(played), ranking.verdict()) {
+        (Some(Value::WINS_NOW), _) => format!("{mover} makes {} and wins.", line(rules)),
+        (value, _) if ranking.forks(played, value) => {
+            format!("A fork! {mover} has two ways to make {}.", line(rules))
+        }
+        (Some(Value::Win(_)), _) => format!("{mover} can force a win from here."),
+        (Some(Value::Loss(_)), Some(_)) => format!("No move could stop {they} from forcing a win."),
+        (Some(Value::Loss(_)), None) => format!("Now {they} can force a win."),
+        (None, Some(Verdict::Win)) => {
+            format!(
+                "{mover} had a sure way to win, starting by {}.",
+                playing(rules, ranking.best())
+            )
+        }
+        _ if blocks => format!("{mover} blocks {they}'s line."),
+        _ => String::new(),
+    }
+}
+
+fn line(rules: Rules) -> String {
+    match rules.line_length() {
+        length @ 3..=5 => {
+            format!("{} in a row", ["three", "four", "five"][usize::from(length - 3)])
+        }
+        length => format!("{length} in a row"),
+    }
+}
+
+fn playing(rules: Rules, played: Move) -> String {
+    match played.from {
+        Some(from) => {
+            format!("moving from {} to {}", place(rules, from), place(rules, played.square))
+        }
+        None => format!("playing {}", place(rules, played.square)),
+    }
+}
+
+fn place(rules: Rules, square: Square) -> String {
+    const CLASSIC: [&str; 9] = [
+        "top left corner",
+        "top edge",
+        "top right corner",
+        "left edge",
+        "center",
+        "right edge",
+        "bottom left corner",
+        "bottom edge",
+        "bottom right corner",
+    ];
+    let (column, row) = rules.coordinates(square);
+    match rules.square_count() {
+        9 => format!("the {}", CLASSIC[usize::from(square)]),
+        _ => format!("row {}, column {}", row + 1, column + 1),
+    }
+}

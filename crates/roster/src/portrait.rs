@@ -1,0 +1,46 @@
+//! Makes an SVG of any picture, since that is what the API promises frontends.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use unicode_segmentation::UnicodeSegmentation;
+
+const LARGEST_KIB: usize = 1024;
+const NAMESPACE: &str = "http://www.w3.org/2000/svg";
+
+/// The content decides the kind, whatever the file is called.
+pub(crate) fn of_file(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+    let kind = match bytes[..] {
+        _ if bytes.len() > LARGEST_KIB * 1024 => {
+            return Err(format!(
+                "its image is over {LARGEST_KIB} KiB; 256 pixels a side is plenty"
+            ));
+        }
+        [0x89, b'P', b'N', b'G', ..] => "png",
+        [0xff, 0xd8, 0xff, ..] => "jpeg",
+        [b'G', b'I', b'F', b'8', ..] => "gif",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "webp",
+        // A browser draws no SVG that lacks it.
+        _ if String::from_utf8_lossy(&bytes).contains(NAMESPACE) => return Ok(bytes),
+        _ => {
+            return Err(
+                "its image is not an SVG (with an xmlns), PNG, JPEG, GIF or WebP file".into()
+            );
+        }
+    };
+    Ok(square(&format!(
+        r#"<image width="128" height="128" preserveAspectRatio="xMidYMid slice" href="data:image/{kind};base64,{}"/>"#,
+        BASE64_STANDARD.encode(bytes)
+    )))
+}
+
+/// For a name that comes with no picture.
+pub(crate) fn of_initial(name: &str) -> Vec<u8> {
+    let initial = html_escape::encode_text(name.graphemes(true).next().unwrap_or_default());
+    let hue = name.bytes().fold(0, |hue, byte| (hue * 31 + u32::from(byte)) % 360);
+    square(&format!(
+        r#"<circle cx="64" cy="64" r="64" fill="hsl({hue},55%,80%)"/><text x="64" y="88" text-anchor="middle" font-family="sans-serif" font-size="68" font-weight="bold" fill="hsl({hue},55%,20%)">{initial}</text>"#
+    ))
+}
+
+fn square(content: &str) -> Vec<u8> {
+    format!(r#"<svg xmlns="{NAMESPACE}" viewBox="0 0 128 128">{content}</svg>"#).into()
+}

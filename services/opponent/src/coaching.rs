@@ -1,0 +1,77 @@
+//! Between the coach and the API's messages.
+
+use noughts_engine::{
+    Verdict,
+    coach::{Analysis, Appraisal, Idea, Mistake, Remark},
+};
+use noughts_proto::v1::{self, ErrorReason};
+use noughts_rules::{Game, Mark, Move, Terms};
+use tonic::Status;
+
+pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
+    let Terms { rules, .. } = request.rules.unwrap_or_default().try_into()?;
+    let first = v1::Mark::try_from(request.first_mark)
+        .map_err(|_| ErrorReason::InvalidRequest.status("The first to move is X or O."))?;
+    let mut game = Game::new(rules, Option::from(first).unwrap_or(Mark::X));
+    for (&played, number) in request.moves.iter().zip(1..) {
+        let played = Move::try_from(played).and_then(|played| game.play(played));
+        played.map_err(|why| {
+            ErrorReason::from(why).status(format!("Move {number} cannot be played. {why}"))
+        })?;
+    }
+    Ok(game)
+}
+
+pub(crate) fn analysis(Analysis { verdict, moves, advice }: Analysis) -> v1::AnalyzeResponse {
+    let appraisal = |Appraisal { played, verdict, ideas }| v1::MoveAnalysis {
+        r#move: Some(played.into()),
+        outcome: outcome(verdict).into(),
+        ideas: Vec::into_iter(ideas).map(|it| idea(it).into()).collect(),
+    };
+    v1::AnalyzeResponse {
+        outcome: outcome(verdict).into(),
+        moves: moves.into_iter().map(appraisal).collect(),
+        advice,
+    }
+}
+
+pub(crate) fn remark(remark: Remark) -> v1::MoveReview {
+    v1::MoveReview {
+        r#move: Some(remark.played.into()),
+        outcome: outcome(remark.verdict).into(),
+        mistakes: remark.mistakes.into_iter().map(|it| mistake(it).into()).collect(),
+        better_move: remark.better_move.map(Into::into),
+        explanation: remark.explanation,
+    }
+}
+
+fn outcome(verdict: Option<Verdict>) -> v1::Outcome {
+    match verdict {
+        None => v1::Outcome::Unspecified,
+        Some(Verdict::Win) => v1::Outcome::Win,
+        Some(Verdict::Draw) => v1::Outcome::Draw,
+        Some(Verdict::Loss) => v1::Outcome::Loss,
+    }
+}
+
+fn idea(idea: Idea) -> v1::Idea {
+    match idea {
+        Idea::Wins => v1::Idea::Wins,
+        Idea::Blocks => v1::Idea::Blocks,
+        Idea::Forks => v1::Idea::Forks,
+        Idea::BlocksFork => v1::Idea::BlocksFork,
+        Idea::Center => v1::Idea::Center,
+        Idea::Corner => v1::Idea::Corner,
+    }
+}
+
+fn mistake(mistake: Mistake) -> v1::Mistake {
+    match mistake {
+        Mistake::MissedWin => v1::Mistake::MissedWin,
+        Mistake::MissedBlock => v1::Mistake::MissedBlock,
+        Mistake::MissedFork => v1::Mistake::MissedFork,
+        Mistake::AllowedFork => v1::Mistake::AllowedFork,
+        Mistake::EdgeOpening => v1::Mistake::EdgeOpening,
+        Mistake::WorseOutcome => v1::Mistake::WorseOutcome,
+    }
+}

@@ -1,0 +1,149 @@
+//! Runs searches on threads of their own, which give way to everything else in the process.
+
+use std::{
+    num::NonZero,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use noughts_engine::TimeIsUp;
+use noughts_proto::v1::ErrorReason;
+use tokio::{
+    sync::{Semaphore, oneshot},
+    time::timeout,
+};
+use tonic::Status;
+
+/// One search needs up to 8 MiB, so two pools of this many stay within 128.
+const MOST_THREADS: usize = 8;
+/// Searches are cut short so that all who wait are served within about this long.
+const BACKLOG_CLEARED_IN: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// One pool, with a thread for each core.
+pub(crate) struct Thinkers {
+    threads: u32,
+    free: Arc<Semaphore>,
+    /// Thinking or waiting.
+    callers: Arc<AtomicU32>,
+    niceness: i32,
+}
+
+/// Counts a caller until it is dropped.
+struct Caller<'a>(&'a AtomicU32);
+
+impl Thinkers {
+    /// The nicer pool gets the processor after the other.
+    pub(crate) fn new(niceness: i32) -> Self {
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+        let free = Arc::new(Semaphore::new(threads));
+        Self { threads: threads as u32, free, callers: Arc::default(), niceness }
+    }
+
+    /// Time is up after `budget`, sooner if others wait, and at once if the caller hangs up.
+    pub(crate) async fn think<T: Send + 'static>(
+        &self,
+        budget: Duration,
+        search: impl FnOnce(TimeIsUp) -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        let _counted = Caller::among(&self.callers);
+        let permit =
+            timeout(LONGEST_WAIT, self.free.clone().acquire_owned()).await.map_err(busy)?;
+        let (reply, answer) = oneshot::channel();
+        let (threads, callers, niceness) = (self.threads, self.callers.clone(), self.niceness);
+        let started = Instant::now();
+        // A thread that has been made nice cannot take it back, so none is borrowed from tokio.
+        let thinking = thread::Builder::new().name("thinker".into()).spawn(move || {
+            let _permit = permit;
+            give_way(niceness);
+            let found = search(&|| {
+                let waiting = callers.load(Relaxed).saturating_sub(threads);
+                let share = (BACKLOG_CLEARED_IN * threads).checked_div(waiting).unwrap_or(budget);
+                reply.is_closed() || started.elapsed() >= budget.min(share)
+            });
+            let _ = reply.send(found);
+        });
+        thinking.map_err(busy)?;
+        answer.await.map_err(busy)
+    }
+}
+
+impl<'a> Caller<'a> {
+    fn among(callers: &'a AtomicU32) -> Self {
+        callers.fetch_add(1, Relaxed);
+        Self(callers)
+    }
+}
+
+impl Drop for Caller<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
+}
+
+fn busy<E>(_: E) -> Status {
+    ErrorReason::ServiceUnavailable
+        .status("The computer has too much to think about. Try again in a moment.")
+}
+
+/// Only on Linux does a thread have a niceness of its own.
+fn give_way(#[allow(unused_variables)] niceness: i32) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(niceness);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use tokio::task::JoinSet;
+
+    use super::*;
+
+    const FOR_EVER: Duration = Duration::MAX;
+
+    fn until_time_is_up(time_is_up: TimeIsUp) {
+        while !time_is_up() {
+            thread::yield_now();
+        }
+    }
+
+    #[tokio::test]
+    async fn a_search_stops_when_its_caller_hangs_up() {
+        let ((started, has_started), (stopped, has_stopped)) =
+            (oneshot::channel(), mpsc::channel());
+        let thinkers = Thinkers::new(0);
+        tokio::select! {
+            _ = has_started => {}
+            _ = thinkers.think(FOR_EVER, move |time_is_up| {
+                started.send(()).unwrap();
+                until_time_is_up(time_is_up);
+                stopped.send(()).unwrap();
+            }) => panic!("it had no reason to stop"),
+        }
+        has_stopped.recv_timeout(Duration::from_secs(60)).unwrap();
+        assert_eq!(thinkers.callers.load(Relaxed), 0);
+    }
+
+    #[tokio::test]
+    async fn a_search_is_cut_short_for_those_who_wait() {
+        let (thinkers, mut callers) = (Arc::new(Thinkers::new(0)), JoinSet::new());
+        for thinkers in vec![thinkers; 20 * MOST_THREADS] {
+            callers.spawn(async move { thinkers.think(FOR_EVER, until_time_is_up).await });
+        }
+        callers.join_next().await.unwrap().unwrap().unwrap();
+    }
+
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    async fn only_the_searching_thread_gives_way() {
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let before = niceness();
+        let searching = Thinkers::new(5).think(FOR_EVER, move |_| niceness()).await.unwrap();
+        assert_eq!((searching, niceness()), (19.min(before + 5), before));
+    }
+}
