@@ -128,7 +128,7 @@ async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
     ana.at(HOME, &format!("g{LEFT}{UP}{RIGHT}\r")).await;
     let chosen = "Three pieces each, which then move one step. The loser goes first.";
-    ana.shows(&format!("New games: {chosen}")).await;
+    ana.shows("New games: Three pieces each, which then move one step.").await;
     let link = invite(&mut ana).await;
     let mut bo = Terminal::open(&suite, &[&link, "--profile", "bo"]);
     bo.at(chosen, "\rBo\r\r").await;

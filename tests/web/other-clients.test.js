@@ -137,8 +137,8 @@ test("the Python opponent joins the roster, and what it cannot play is played fo
     }
     return room.game.moves.filter((_, index) => index % 2).map((move) => move.square);
   };
-  // Of equal squares it takes the first, as no built-in opponent would six times.
+  // Of equal squares it takes the first, as no built-in opponent would five times.
   const fiveInARow = { width: 15, height: 15, lineLength: 5 };
-  assert.deepEqual(await answers(fiveInARow, [112, 113, 114, 224, 223, 210]), [96, 97, 111, 98, 95, 94]);
+  assert.deepEqual(await answers(fiveInARow, [112, 113, 114, 224, 223]), [96, 111, 115, 126, 81]);
   assert.equal((await answers({ pieces: 3 }, [4])).length, 1);
 });

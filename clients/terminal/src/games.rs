@@ -19,6 +19,10 @@ const fn board(width: i32, height: i32, line_length: i32) -> Rules {
 }
 
 pub(crate) fn describe(rules: Rules) -> String {
+    sentences(rules).join(" ")
+}
+
+pub(crate) fn sentences(rules: Rules) -> Vec<String> {
     let Rules { width, height, line_length, pieces, .. } = rules;
     let game = match rules.movement() {
         Movement::Adjacent => "Three pieces each, which then move one step.".into(),
@@ -26,5 +30,6 @@ pub(crate) fn describe(rules: Rules) -> String {
         _ if width * height == 9 => "Classic tic-tac-toe.".into(),
         _ => format!("{line_length} in a row, on {width} by {height}."),
     };
-    if rules.starter() == Starter::Loser { game + " The loser goes first." } else { game }
+    let starter = (rules.starter() == Starter::Loser).then(|| "The loser goes first.".into());
+    [Some(game), starter].into_iter().flatten().collect()
 }

@@ -56,4 +56,6 @@ impl Strength {
 }
 
 #[cfg(test)]
+mod memory_tests;
+#[cfg(test)]
 mod testing;

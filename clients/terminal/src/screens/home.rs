@@ -1,6 +1,6 @@
 //! The first screen: the ways to start a game, and the player's open rooms.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, iter};
 
 use crossterm::event::{KeyCode, KeyEvent};
 use noughts_client::{
@@ -17,7 +17,7 @@ use ratatui::{
 use super::{Intent, Keys, menu::Cursor};
 use crate::{
     calls::Call,
-    games::{CLASSIC, describe},
+    games::{CLASSIC, sentences},
     wording::View,
 };
 
@@ -112,8 +112,12 @@ impl Home {
         } else {
             "Your games".bold()
         };
-        let game = (rules != CLASSIC).then(|| format!("   New games: {}", describe(rules)));
-        rows[STARTS.len() - 1].extend(game.map(|game| Line::from(game).yellow()));
+        if rules != CLASSIC {
+            let labels = ["New games:"].into_iter().chain(iter::repeat(""));
+            let lines =
+                labels.zip(sentences(rules)).map(|(label, it)| format!("   {label:10} {it}"));
+            rows[STARTS.len() - 1].extend(lines.map(|line| Line::from(line).yellow()));
+        }
         rows[STARTS.len() - 1].extend([Line::default(), heading.into()]);
         self.cursor.draw(frame, area, rows);
     }

@@ -199,7 +199,7 @@ impl<'a, 'b> Search<'a, 'b> {
 
 /// How good a move looks without any search.
 pub(super) fn promise(grid: &Grid, square: Square) -> i32 {
-    let urgency = |mark| i32::from(grid.worth(square, mark).urgency);
+    let urgency = |mark| i32::from(grid.worth(square, mark).when_waiting);
     3 * urgency(grid.turn()) + 2 * urgency(grid.turn().other())
 }
 

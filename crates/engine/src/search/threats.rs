@@ -145,7 +145,7 @@ impl Prover {
                 (threats & allowed, depth)
             };
             let mut squares = Vec::from_iter(squares.iter());
-            squares.sort_by_key(|&square| Reverse(grid.worth(square, me).urgency));
+            squares.sort_by_key(|&square| Reverse(grid.worth(square, me).when_waiting));
             squares.into_iter().find_map(|square| {
                 let theatre = Some(theatre.unwrap_or_default() | grid.place(square).star);
                 let moves = grid.after(square, |grid| self.defend(grid, depth, theatre, effort))?;
@@ -176,7 +176,7 @@ impl Prover {
         }
         let me = grid.turn();
         let mut defences = Vec::from_iter(defences(grid)?.iter());
-        defences.sort_by_key(|&square| Reverse(grid.worth(square, me.other()).urgency));
+        defences.sort_by_key(|&square| Reverse(grid.worth(square, me.other()).when_waiting));
         defences.into_iter().try_fold(FORKED, |longest, square| {
             let (_, moves) =
                 grid.after(square, |grid| self.attack(grid, depth, theatre, effort))?;

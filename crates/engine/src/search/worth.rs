@@ -36,10 +36,8 @@ pub(super) struct Worth {
     pub threat: Threat,
     /// Its part in a position's score, when the side is to move.
     pub when_moving: i16,
-    /// The same when it is not.
+    /// The same when it is not. It also says how soon to try the square.
     pub when_waiting: i16,
-    /// How soon to try the square.
-    pub urgency: i16,
 }
 
 pub(super) static WORTHS: LazyLock<Box<[Worth; 1 << Shapes::BITS]>> = LazyLock::new(|| {
@@ -63,16 +61,30 @@ impl Worth {
             (first, _) if first >= Shape::OpenThree => Threat::Three,
             _ => Threat::None,
         };
-        const V: [i32; 12] = [0, 0, 1, 2, 6, 7, 7, 17, 20, 16, 40, 100];
-        let v = shapes.map(|shape| V[shape as usize]);
-        let sum: i32 = v.iter().sum();
-        let pairs = (sum * sum - v.iter().map(|v| v * v).sum::<i32>()) / 2;
-        let score = sum + pairs / 5;
-        Self {
-            threat,
-            when_moving: (score * 5 / 4) as i16,
-            when_waiting: score as i16,
-            urgency: score as i16,
-        }
+        let points = shapes.map(points);
+        // Shapes that cross are worth more than each alone, since one mark advances both.
+        let crossings = (0..4).flat_map(|a| (0..a).map(move |b| points[a] * points[b]));
+        let score = points.iter().sum::<i32>() + crossings.sum::<i32>() / CROSSING_DIVISOR;
+        let when_moving = score * INITIATIVE_PERCENT / 100;
+        Self { threat, when_moving: when_moving as i16, when_waiting: score as i16 }
     }
 }
+
+/// These weights were compared in games of the engine against itself.
+fn points(shape: Shape) -> i32 {
+    match shape {
+        Shape::Dead | Shape::One => 0,
+        Shape::OpenOne => 1,
+        Shape::Two => 2,
+        Shape::OpenTwo => 6,
+        Shape::WideTwo | Shape::Three => 7,
+        Shape::Four => 16,
+        Shape::OpenThree => 17,
+        Shape::WideThree => 20,
+        Shape::OpenFour => 40,
+        Shape::Five => 100,
+    }
+}
+
+const CROSSING_DIVISOR: i32 = 5;
+const INITIATIVE_PERCENT: i32 = 125;

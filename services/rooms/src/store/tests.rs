@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use futures_util::future::join_all;
-use noughts_rules::{Draw, Movement, Rules, Starter, Terms};
+use noughts_rules::{Draw, Move, Movement, Rules, Starter, Terms};
 use noughts_test_servers::{fresh_database, psql};
 use proptest::prelude::*;
 use tempfile::TempDir;
@@ -123,8 +123,13 @@ async fn every_variation_comes_back() {
     for rules in moving.into_iter().chain(Rules::new(19, 7, 6)) {
         let mut table =
             Table::with_terms(Mode::SharedDevice, Terms { rules, starter: Starter::Loser });
-        for index in 0..200 {
-            table.take(Step::PlayLegal(index * index % 4));
+        let there_and_back = [(2, 5), (3, 6), (5, 2), (6, 3)].map(|(a, b)| Move::slide(a, b));
+        let placed = [0, 1, 2, 3, 7, 8].map(Move::to);
+        for played in placed.into_iter().chain(there_and_back.repeat(2)) {
+            table.take(Step::Ask(None, Action::Move { played: Some(played), move_number: None }));
+        }
+        for index in 0..100 {
+            table.take(Step::PlayLegal(index * index % 7));
             table.take(Step::Ask(None, Action::OfferRematch));
         }
         endings.extend(table.earlier_games.iter().filter_map(|game| game.ending().cloned()));

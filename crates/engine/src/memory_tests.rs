@@ -1,0 +1,36 @@
+//! The service's cap on memory counts on no search needing more than this.
+
+use noughts_rules::{Game, Mark, Movement, Position, Rules};
+use rand::{SeedableRng, rngs::StdRng};
+
+use crate::{Strength, coach, testing::after_asking};
+
+const MOST_BYTES: u64 = 8 << 20;
+
+#[track_caller]
+fn check<T>(rules: Rules, work: impl FnOnce() -> T) {
+    let most = allocation_counter::measure(|| drop(work())).bytes_max;
+    assert!(most <= MOST_BYTES, "{most} bytes on {rules:?}");
+}
+
+#[test]
+fn no_move_analysis_or_review_needs_more_than_8_mib() {
+    let boards =
+        [(4, 4, 3), (4, 4, 4), (5, 3, 4), (7, 6, 4), (19, 19, 5), (19, 19, 6), (19, 19, 9)];
+    let boards = boards.map(|(width, height, line)| Rules::new(width, height, line).unwrap());
+    for rules in boards.into_iter().chain([Rules::three_pieces(Movement::Anywhere)]) {
+        let (mut game, rng) = (Game::new(rules, Mark::X), &mut StdRng::seed_from_u64(1));
+        let mut choose = |position: &Position, effort| {
+            Strength::Best.choose(position, rng, &after_asking(effort))
+        };
+        for number in 0..24 {
+            if number % 12 == 1 {
+                check(rules, || choose(game.position(), 1000));
+                check(rules, || coach::analyze(game.position(), &|| false));
+            }
+            let Some(next) = choose(game.position(), 2) else { break };
+            game.play(next).unwrap();
+        }
+        check(rules, || coach::review(&game, &|| false));
+    }
+}
