@@ -13,12 +13,12 @@ CENTER = 180
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def call(method: str, body: dict[str, Any], token: str = "") -> Any:
+def call(method: str, body: dict[str, Any], token: str = "") -> dict[str, Any]:
     headers = {"content-type": "application/json"}
     headers |= {"authorization": f"Bearer {token}"} if token else {}
     url = f"{sys.argv[1]}/noughts.v1.{method}"
     with DIRECT.open(urllib.request.Request(url, json.dumps(body).encode(), headers)) as reply:
-        return json.load(reply)
+        return dict(json.load(reply))
 
 
 def play_the_computer(token: str) -> None:

@@ -120,12 +120,20 @@ impl OpponentEntry {
         let Self { id, name, image, hidden, description, difficulty, strength, url, aliases } =
             self;
         let old = roster.opponent(&id).cloned();
+        if let Some(old) = old.as_ref().filter(|it| !it.identity.id.eq_ignore_ascii_case(id.trim()))
+        {
+            return Err(format!(
+                "that is an alias of {:?}; use that id, or a new one",
+                old.identity.id
+            ));
+        }
+        // The old description tells of the old play.
+        let description = description.or((strength.is_some() || url.is_some()).then(String::new));
         let difficulty =
             difficulty.or(old.as_ref().map(|old| old.difficulty)).unwrap_or(Difficulty::Medium);
         let model = old.as_ref().or(roster.opponents.iter().find(|it| it.difficulty == difficulty));
         let style = strength.or(model.map(|model| model.style)).ok_or("give it a strength")?;
-        let aliases =
-            aliases.map(|all| all.iter().map(|alias| read_id(alias)).collect()).transpose()?;
+        let aliases = aliases.iter().flatten().map(|alias| read_id(alias));
         let description = description.as_deref().map(read_description).transpose()?;
         let (old_identity, old_description, old_aliases) =
             old.map(|old| (Some(old.identity), old.description, old.aliases)).unwrap_or_default();
@@ -136,7 +144,8 @@ impl OpponentEntry {
             difficulty,
             style: check_chances(style)?,
             url: url.as_deref().map(read_url).transpose()?,
-            aliases: aliases.unwrap_or(old_aliases),
+            // Frontends count on the built-in ones.
+            aliases: old_aliases.into_iter().map(Ok).chain(aliases).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -179,6 +188,7 @@ fn read_url(text: &str) -> Result<Uri, String> {
         let has_sound_port =
             url.port().is_some() || url.authority().map(|it| it.as_str()) == url.host();
         is_web
+            && url.host().is_some_and(|host| !host.is_empty())
             && has_sound_port
             && url.path_and_query().is_none_or(|path| path == "/")
             && !text.contains('@')
@@ -243,6 +253,16 @@ mod tests {
     }
 
     #[test]
+    fn aliases_are_added_and_new_play_drops_the_old_description() {
+        let entry =
+            r#"opponents = [{ id = "granny-quelonia", aliases = ["gran"], url = "bot:9" }]"#;
+        let roster = changed(entry).unwrap();
+        for id in ["gran", "hard", "unbeatable"] {
+            assert_eq!(roster.opponent(id).unwrap().description, "");
+        }
+    }
+
+    #[test]
     fn an_unsound_entry_is_refused_with_its_cause() {
         for (entries, cause) in [
             (r#"{ id = "new" }"#, "give it a name"),
@@ -254,13 +274,15 @@ mod tests {
             (r#"{ id = "nino", description = "a\u001b[2J" }"#, "plain text"),
             (r#"{ id = "nino", nmae = "X" }"#, "unknown field `nmae`"),
             (r#"{ id = "nino", image = "notes.txt" }"#, "not an SVG"),
+            (r#"{ id = "hard", name = "X" }"#, "an alias of \"granny-quelonia\""),
+            (r#"{ id = "nino", url = "http://:9000" }"#, "its url"),
             (r#"{ id = "nino", url = "ftp://bot" }"#, "its url"),
             (r#"{ id = "nino", url = "bot:99999" }"#, "its url"),
             (r#"{ id = "nino", url = "http://me:pw@bot:1" }"#, "its url"),
             (r#"{ id = "nino", url = "http://bot/path" }"#, "its url"),
             (r#"{ id = "nino", strength = { style = "casual", takes_win = 25 } }"#, "from 0 to 1"),
             (
-                r#"{ id = "scribble", hidden = true }, { id = "nino", hidden = true }, { id = "hard", hidden = true }"#,
+                r#"{ id = "scribble", hidden = true }, { id = "nino", hidden = true }, { id = "granny-quelonia", hidden = true }"#,
                 "every opponent is hidden",
             ),
         ] {

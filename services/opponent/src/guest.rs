@@ -3,7 +3,7 @@
 //! It is called over a bare channel and never a `Link`, so it is sent the question and nothing else:
 //! no key, token, player or trace.
 
-use std::time::Duration;
+use std::{error::Error, iter, time::Duration};
 
 use noughts_proto::v1::{ChooseMoveRequest, opponent_service_client::OpponentServiceClient};
 use noughts_rules::{Move, Position};
@@ -48,7 +48,9 @@ impl Guest {
             Ok(Ok(reply)) => reply.into_inner().r#move.unwrap_or_default(),
             Ok(Err(status)) if !is_a_timeout(&status) => {
                 // Quoted and cut, since the words are another program's.
-                let words: String = status.message().chars().take(200).collect();
+                let root = iter::successors(status.source(), |&error| error.source()).last();
+                let words = root.map_or(status.message().into(), ToString::to_string);
+                let words: String = words.chars().take(200).collect();
                 return Err(format!("the call failed ({:?}: {words:?})", status.code()));
             }
             _ => return Err(format!("it did not answer within {} seconds", PATIENCE.as_secs())),

@@ -49,10 +49,19 @@ pub fn review(game: &Game, time_is_up: TimeIsUp) -> Vec<Remark> {
         let ranking = ranking.expect("a move was played here");
         let mut remark = remark(&ranking, played, remarks.is_empty());
         // A proof about one move is a proof about its neighbour, which may have had too few steps.
-        match remarks.last_mut().map(|last| &mut last.verdict) {
-            Some(Some(Verdict::Win)) => remark.verdict = Some(Verdict::Loss),
-            Some(last @ None) if ranking.verdict() == Some(Verdict::Win) => {
-                *last = Some(Verdict::Loss)
+        match (remarks.last_mut(), ranking.verdict()) {
+            (Some(Remark { verdict: Some(Verdict::Win), .. }), _) => {
+                remark.verdict = Some(Verdict::Loss);
+            }
+            (
+                Some(last @ Remark { verdict: None, .. }),
+                Some(now @ (Verdict::Win | Verdict::Loss)),
+            ) => {
+                let then = if now == Verdict::Win { Verdict::Loss } else { Verdict::Win };
+                last.verdict = Some(then);
+                if last.mistakes.is_empty() {
+                    last.explanation = words::hindsight(ranking.mover.other(), then);
+                }
             }
             _ => {}
         }

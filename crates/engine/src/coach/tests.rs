@@ -48,6 +48,13 @@ fn a_hint_says_why() {
             &[BlocksFork],
             "Play the top edge. That stops X from getting two ways to win at once.",
         ),
+        (
+            "XO. .X. ...",
+            Mark::O,
+            &[Blocks, Corner],
+            "Play the bottom right corner. That blocks X for now, though X can still force a win.",
+        ),
+        ("XOX O.X OXO", Mark::O, &[Center], "Play the center. It is the only move left."),
         ("X.. ... ...", Mark::O, &[Center], "Play the center. After any other move, X can win."),
         (
             "... ... ...",
@@ -115,12 +122,13 @@ fn a_review_names_the_mistakes_of_beginners() {
         &[WorseOutcome],
         "Now X can force a win. O could have stayed safe by playing the center.",
     );
-    check(&[0, 1, 4, 8, 6, 3], &[], "No move could stop X from forcing a win.");
+    check(&[0, 1, 4, 8], &[], "O blocks X's line, but X can still force a win.");
+    check(&[0, 1, 4, 8, 6, 5], &[], "No move could stop X from forcing a win.");
     check_last(
         Rules::three_pieces(Movement::Adjacent),
         &[1],
         &[EdgeOpening, WorseOutcome],
-        "An edge is on only two lines, so it is a weak start. Now O can force a win, but playing the center is stronger.",
+        "An edge is on only two lines, so it is a weak start. Now O can force a win. X could have won by playing the center.",
     );
 }
 
@@ -208,6 +216,22 @@ fn on_a_large_board_it_claims_only_what_it_has_proved() {
     assert_eq!(
         remarks[8].explanation,
         "X could have made five in a row right away, by playing row 8, column 12."
+    );
+}
+
+#[test]
+fn in_a_lost_position_it_fights_near_the_action_and_knows_the_move_before_for_a_win() {
+    let rules = Rules::new(7, 6, 4).unwrap();
+    for opening in [10, 17] {
+        let hint = analysis(&after(&Position::new(rules, Mark::X), Move::to(opening)));
+        let [(a, b), (c, d)] =
+            [opening, hint.moves[0].played.square].map(|it| rules.coordinates(it));
+        assert_eq!((hint.verdict, a.abs_diff(c).max(b.abs_diff(d))), (Some(Verdict::Loss), 1));
+    }
+    let first = &reviewed(rules, &[17, 0])[0];
+    assert_eq!(
+        (first.verdict, &*first.explanation),
+        (Some(Verdict::Win), "X can force a win from here.")
     );
 }
 

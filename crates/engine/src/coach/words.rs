@@ -1,6 +1,6 @@
 //! The coach's sentences. They are for a child, and say no more than is proved.
 
-use noughts_rules::{Move, Rules, Square};
+use noughts_rules::{Mark, Move, Rules, Square};
 
 use super::{Appraisal, Idea, Mistake, Remark, ranking::Ranking};
 use crate::{Verdict, value::Value};
@@ -11,10 +11,15 @@ pub(super) fn advice(ranking: &Ranking, best: &Appraisal) -> String {
     let (line, has) = (line(rules), |idea| best.ideas.contains(&idea));
     let is_the_only_way = best.verdict == Some(Verdict::Draw)
         && ranking.moves.get(1).is_some_and(|&(_, next)| next < Some(Value::Draw));
+    // After that, lines through the square may be spoiled already.
+    let is_opening = ranking.position.board().squares_with(Some(they)).count() == 0;
     let threatens = || !ranking.after(best.played).board().threats(ranking.mover).is_empty();
     let why = match best.verdict {
         _ if has(Idea::Wins) => format!("That makes {line}, and you win!"),
-        Some(Verdict::Loss) => format!("{they} can win whatever you do, so hope for a slip."),
+        Some(Verdict::Loss) if has(Idea::Blocks) => {
+            format!("That blocks {they} for now, though {they} can still force a win.")
+        }
+        Some(Verdict::Loss) => format!("{they} can force a win, but may not find it, so play on."),
         _ if has(Idea::Forks) => {
             format!("That gives you two ways to make {line}, and {they} can block only one.")
         }
@@ -25,8 +30,9 @@ pub(super) fn advice(ranking: &Ranking, best: &Appraisal) -> String {
         }
         _ if is_the_only_way => format!("After any other move, {they} can win."),
         _ if threatens() => format!("Then you are one move from {line}, and {they} has to block."),
-        _ if has(Idea::Center) => "The middle has the most room for lines.".into(),
-        _ if has(Idea::Corner) && rules.square_count() == 9 => {
+        _ if ranking.moves.len() == 1 => "It is the only move left.".into(),
+        _ if has(Idea::Center) && is_opening => "The middle has the most room for lines.".into(),
+        _ if has(Idea::Corner) && is_opening && rules.square_count() == 9 => {
             "A corner is on three lines, so it is good for setting traps.".into()
         }
         Some(Verdict::Draw) => format!("That is safe: {they} cannot force a win."),
@@ -79,12 +85,10 @@ pub(super) fn explanation(ranking: &Ranking, remark: &Remark) -> String {
         }
         (Mistake::EdgeOpening, ..) => {
             let result = match remark.verdict {
-                Some(Verdict::Loss) => format!("Now {they} can force a win"),
-                _ => "It is still a draw with good play".into(),
+                Some(Verdict::Loss) => format!("Now {they} can force a win. {instead}"),
+                _ => format!("It is still a draw with good play, but {better} is stronger."),
             };
-            format!(
-                "An edge is on only two lines, so it is a weak start. {result}, but {better} is stronger."
-            )
+            format!("An edge is on only two lines, so it is a weak start. {result}")
         }
         _ if remark.verdict == Some(Verdict::Loss) => {
             format!("Now {they} can force a win. {instead}")
@@ -102,9 +106,12 @@ fn comment(ranking: &Ranking, played: Move) -> String {
         (value, _) if ranking.forks(played, value) => {
             format!("A fork! {mover} has two ways to make {}.", line(rules))
         }
-        (Some(Value::Win(_)), _) => format!("{mover} can force a win from here."),
+        (Some(Value::Win(_)), _) => hindsight(mover, Verdict::Win),
+        (Some(Value::Loss(_)), Some(_)) if blocks => {
+            format!("{mover} blocks {they}'s line, but {they} can still force a win.")
+        }
         (Some(Value::Loss(_)), Some(_)) => format!("No move could stop {they} from forcing a win."),
-        (Some(Value::Loss(_)), None) => format!("Now {they} can force a win."),
+        (Some(Value::Loss(_)), None) => hindsight(mover, Verdict::Loss),
         (None, Some(Verdict::Win)) => {
             format!(
                 "{mover} had a sure way to win, starting by {}.",
@@ -113,6 +120,15 @@ fn comment(ranking: &Ranking, played: Move) -> String {
         }
         _ if blocks => format!("{mover} blocks {they}'s line."),
         _ => String::new(),
+    }
+}
+
+/// On a move of which nothing is known but how the game can end.
+pub(super) fn hindsight(mover: Mark, verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Win => format!("{mover} can force a win from here."),
+        Verdict::Loss => format!("Now {} can force a win.", mover.other()),
+        Verdict::Draw => String::new(),
     }
 }
 

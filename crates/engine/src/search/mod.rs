@@ -87,7 +87,11 @@ pub(crate) fn rank(
 
     // What is not proved stands between the wins and the losses, in the search's order.
     squares.sort_by_cached_key(|square| {
-        let value = values[usize::from(*square)].unwrap_or(Value::Draw);
+        let value = match values[usize::from(*square)] {
+            // A long proof need not be the shortest, so its length says nothing of how hard a move fights.
+            Some(Value::Loss(5..)) => Value::Loss(u16::MAX),
+            proved => proved.unwrap_or(Value::Draw),
+        };
         (Reverse(value), open.iter().position(|it| it == square))
     });
     squares.into_iter().map(|square| (Move::to(square), values[usize::from(square)])).collect()

@@ -77,14 +77,14 @@ fn points(shape: Shape) -> i32 {
         Shape::OpenOne => 1,
         Shape::Two => 2,
         Shape::OpenTwo => 6,
-        Shape::WideTwo | Shape::Three => 7,
-        Shape::Four => 16,
+        Shape::WideTwo => 7,
+        Shape::Three => 9,
         Shape::OpenThree => 17,
-        Shape::WideThree => 20,
+        Shape::WideThree | Shape::Four => 20,
         Shape::OpenFour => 40,
         Shape::Five => 100,
     }
 }
 
-const CROSSING_DIVISOR: i32 = 5;
-const INITIATIVE_PERCENT: i32 = 125;
+const CROSSING_DIVISOR: i32 = 8;
+const INITIATIVE_PERCENT: i32 = 138;

@@ -1,7 +1,7 @@
 //! A finished game, move by move, with what the coach says of each.
 
 use crossterm::event::KeyCode;
-use noughts_client::v1::{Game, Mark, MoveReview};
+use noughts_client::v1::{Game, Mark, MoveReview, Outcome};
 use ratatui::{Frame, layout::Rect, style::Stylize, text::Line};
 
 use crate::{
@@ -75,6 +75,9 @@ impl Review {
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, view: View) {
         let found = match self.mistakes().count() {
+            0 if self.remarks.iter().any(|it| it.outcome() == Outcome::Unspecified) => {
+                "The coach found no mistake. On a board this big, it can miss some.".into()
+            }
             0 => "The coach found no mistake.".into(),
             1 => "The coach found 1 mistake.".into(),
             count => format!("The coach found {count} mistakes."),
