@@ -23,13 +23,11 @@ impl Habits {
     pub(crate) fn candidates(self, position: &Position, rng: &mut impl Rng) -> Vec<Move> {
         let (Some(me), board) = (position.turn(), position.board()) else { return Vec::new() };
         let threats = board.threats(me.other());
-        let wins = |next: &Move| board.wins(*next, me);
-        let blocks = |next: &Move| threats.contains(&next.square);
-        let habits: [(_, &dyn Fn(&Move) -> bool); 2] =
-            [(Some(self.takes_win), &wins), (self.blocks, &blocks)];
+        let wins: &dyn Fn(&Move) -> bool = &|next| board.wins(*next, me);
+        let blocks: &dyn Fn(&Move) -> bool = &|next| threats.contains(&next.square);
 
         let mut candidates: Vec<_> = position.legal_moves().collect();
-        for (chance, is_obvious) in habits {
+        for (chance, is_obvious) in [(Some(self.takes_win), wins), (self.blocks, blocks)] {
             let Some(chance) = chance else { continue };
             let (obvious, rest): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_obvious);
             if !obvious.is_empty() && (rest.is_empty() || rng.random::<f64>() < chance) {
