@@ -45,7 +45,7 @@ test("your games say whose turn it is, and so do a hidden tab's title and icon",
   await tab.join(second.url);
   const list = await tab.newTab();
   await list.open(`${server.url}/#/games`);
-  await list.sees("Against Cy Cy’s turn. Against Ada Ada’s turn.");
+  await list.sees("Against Cy Cy’s turn. Classic Against Ada Ada’s turn.");
 
   const watchesRoom = () => [...tab.streams].some((stream) => stream.url().endsWith("WatchRoom"));
   await tab.seesTitle("Against Cy · Noughts");
@@ -57,7 +57,7 @@ test("your games say whose turn it is, and so do a hidden tab's title and icon",
   await host.play(first.id, 0);
   await tab.seesTitle("(1) Your turn · Against Cy · Noughts");
   assert.equal(await icon(tab), "icon-news.svg");
-  await list.sees("Against Ada Your turn. Against Cy Cy’s turn.");
+  await list.sees("Against Ada Your turn. Classic Against Cy Cy’s turn.");
   await list.follow("Your turn.");
   await list.play(4);
   await tab.seesTitle("Against Cy · Noughts");
