@@ -53,3 +53,12 @@ fn with_no_server_it_says_so() {
     let said = complaint(noughts(suite.folder.path()).args(["bench", "--url", &suite.url()]));
     assert!(said.contains("`noughts serve`"), "{said}");
 }
+
+#[test]
+fn a_crowd_of_searchers_gets_half_as_many_rooms() {
+    let suite = Suite::start(Layout::OneProcess);
+    let arguments = ["bench", "--url", &suite.url(), "--pairs", "20", "--json"];
+    let report = output_of(noughts(suite.folder.path()).args(arguments));
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert_eq!((report["searchers"].as_u64(), report["rooms"].as_u64()), (Some(40), Some(20)));
+}

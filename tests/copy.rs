@@ -40,12 +40,13 @@ fn rows_in(url: &str) -> String {
 async fn links_tokens_and_games_in_progress_keep_working() {
     in_time(async {
         let mut suite = Suite::start(Layout::OneProcess);
-        let mut table = suite.table().await;
+        let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
         for _ in 0..3 {
             table.play(&CATS_GAME).await;
             table.rematch().await;
         }
         table.play(&FIRST_WINS[..2]).await;
+        table.counted().await;
         let me = table.x.clone();
         me.rename("Zoë 🐢 \\N").await.unwrap();
         me.close_room(&me.host().await.id).await.unwrap();
@@ -61,6 +62,7 @@ async fn links_tokens_and_games_in_progress_keep_working() {
                     me.rooms(true).await.unwrap(),
                     me.rooms(false).await.unwrap(),
                 ),
+                (me.leaderboard(None, "").await.unwrap(), table.counted().await),
                 me.games(&table.room.url).await.unwrap(),
                 next_news(&mut me.watch_room(&table.room.url, Some(0))).await.events,
             )

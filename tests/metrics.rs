@@ -121,3 +121,38 @@ async fn a_move_that_the_computer_cannot_make_grows_old_despite_its_leases() {
     suite.revive("opponent");
     eventually(async || (age(&suite) == 0.0).then_some(())).await;
 }
+
+#[tokio::test]
+async fn they_show_the_queue_and_a_result_that_waits_to_be_counted() {
+    let mut suite = measured(Layout::FourProcesses);
+    let shows = async |suite: &Suite, name, wanted: fn(f64) -> bool| {
+        eventually(async || wanted(values(&suite.metrics(), name, &[]).sum()).then_some(())).await
+    };
+    let unrated = suite.guest().await.search(FindMatchRequest::default()).await;
+    let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
+    shows(&suite, "noughts_queue_searching", |count| count == 1.0).await;
+    shows(&suite, "noughts_queue_wait_duration_seconds_count", |count| count == 2.0).await;
+    drop(unrated);
+    shows(&suite, "noughts_queue_searching", |count| count == 0.0).await;
+    // Nobody is left to be paired with.
+    let _next = suite.guest().await.search(FindMatchRequest::default()).await;
+    shows(&suite, "noughts_queue_searching", |count| count == 1.0).await;
+
+    suite.kill("matchmaking");
+    table.play(&FIRST_WINS).await;
+    shows(&suite, "noughts_outbox_oldest_age_seconds", |age| age > 0.0).await;
+    suite.revive("matchmaking");
+    shows(&suite, "noughts_games_rated_total", |count| count == 1.0).await;
+    shows(&suite, "noughts_outbox_oldest_age_seconds", |age| age == 0.0).await;
+}
+
+#[tokio::test]
+async fn they_show_a_clock_running_out_with_nobody_connected() {
+    let suite = measured(Layout::OneProcess);
+    let clock = Some(Clock { initial: "1s".parse().ok(), increment: None });
+    let rules = Some(Rules { clock, ..Rules::default() });
+    Table::playing_by(rules, suite.guest().await, suite.guest().await).await.play(&[4, 0]).await;
+    let timeouts =
+        || values(&suite.metrics(), "noughts_games_ended_total", &["timeout"]).sum::<f64>();
+    eventually(async || (timeouts() == 1.0).then_some(())).await;
+}

@@ -57,7 +57,8 @@ async fn an_invite_shows_what_is_left_and_takes_its_link_as_typed(layout: Layout
             line_length: 3,
             pieces: 0,
             movement: Movement::Anywhere.into(),
-            starter: Starter::Alternate.into()
+            starter: Starter::Alternate.into(),
+            clock: None
         })
     );
     let resign = ResignRequest { room_id: room.id.clone(), ..Default::default() };
@@ -187,6 +188,8 @@ async fn a_player_sits_in_at_most_500_open_rooms(layout: Layout) {
         ErrorReason::TooManyRooms,
     );
     assert_eq!(me.latest(&others_room).await, others_room);
+    let search = me.raw_matchmaking().find_match(FindMatchRequest::default()).await;
+    refused(search, ErrorReason::TooManyRooms);
 
     let listed = me.rooms(false).await.unwrap();
     let created = |room: &Room| room.create_time.map(|time| (time.seconds, time.nanos));

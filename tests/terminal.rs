@@ -126,7 +126,7 @@ async fn a_hint_is_offered_against_the_computer_and_a_review_after_the_game() {
 async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
     let suite = Suite::start(Layout::OneProcess);
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
-    ana.at(HOME, &format!("g{LEFT}{UP}{RIGHT}\r")).await;
+    ana.at(HOME, &format!("g{LEFT}{UP}{UP}{RIGHT}\r")).await;
     let chosen = "Three pieces each, which then move one step. The loser goes first.";
     ana.shows("New games: Three pieces each, which then move one step.").await;
     let link = invite(&mut ana).await;
@@ -144,6 +144,34 @@ async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
     bo.shows("Choose a piece to move.").await;
     let room = suite.visitor().room(&link).await.unwrap().room.unwrap();
     assert_eq!(game(&room).board, "XO.O.X.XO");
+}
+
+#[tokio::test]
+async fn strangers_meet_play_on_the_clock_and_see_their_ratings() {
+    let suite = Suite::start(Layout::OneProcess);
+    let [mut ana, mut bo] =
+        ["ana", "bo"].map(|it| Terminal::open(&suite, &["--url", &suite.url(), "--profile", it]));
+    let ten_minutes = format!("g{UP}{LEFT}\r");
+    ana.at(HOME, &format!("{ten_minutes}51Ana\r\r")).await;
+    ana.at("Rated. Classic tic-tac-toe. 10m each, plus 5s a move.", "c").await;
+    ana.at("Choose an opponent", "1").await;
+    ana.at("Your turn.", "q51\r\r").await;
+    ana.shows("Searching for ").await;
+    bo.at(HOME, &format!("{ten_minutes}51Bo\r\r")).await;
+    ana.at("or the game is called off.", "5").await;
+    bo.at("Your turn.", "1").await;
+    let counts_down = async || (!bo.shows("O  10:05  Bo").await.contains("X  10:05")).then_some(());
+    eventually(counts_down).await;
+    bo.at("Ana's turn.", "dy").await;
+    ana.at("Bo offered a draw.", "n").await;
+    bo.at("Ana said no to a draw.", "ry").await;
+    ana.at("Your rating is now 1742? (+242), and provisional.", "p").await;
+    bo.at("Ana wants a rematch.", "p").await;
+    ana.at("Bo's turn.", "dy").await;
+    bo.at("d agree to a draw", "dy").await;
+    bo.at("A draw was agreed.", "q53").await;
+    bo.shows("1  1742?       1  Ana").await;
+    bo.shows("2  1258?       1  Bo (you)").await;
 }
 
 #[tokio::test]
@@ -180,7 +208,7 @@ async fn it_remembers_its_player_and_lists_whose_turn_it_is() {
     stranger.shows("Run `noughts play` again").await;
 
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
-    ana.at("Against Bo   Your turn.", "55q").await;
+    ana.at("Against Bo   Your turn.", "65q").await;
     ana.shows("Against Bo   Bo's turn.").await;
     bo.make_move(&bo.latest(&room).await, 0).await.unwrap();
     ana.shows("Against Bo   Your turn.").await;

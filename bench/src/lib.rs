@@ -1,6 +1,7 @@
 //! A load generator: rooms of two players, each on a connection of their own, who play random legal
 //! moves as fast as the server lets them and always want a rematch.
 
+mod crowd;
 mod table;
 
 use std::time::Duration;
@@ -16,6 +17,7 @@ use tokio::{
     time::{Instant, interval},
 };
 
+pub use crate::crowd::{Crowd, CrowdReport};
 use crate::table::{Sample, Table};
 
 const SEATED_AT_ONCE: usize = 16;

@@ -105,7 +105,7 @@ impl View {
     }
 }
 
-async fn guest(url: &str, on_outage: OnOutage) -> Result<Client, Error> {
+pub(crate) async fn guest(url: &str, on_outage: OnOutage) -> Result<Client, Error> {
     let visitor = match on_outage {
         OnOutage::Stop => Client::new(url)?.with_patience(Duration::ZERO),
         OnOutage::Retry => Client::new(url)?,

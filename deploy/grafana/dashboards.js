@@ -144,6 +144,11 @@ const games = dashboard("games", [slow], {
     traces("Slow moves", { service: SERVICES[0], operation: MAKE_MOVE, minDuration: "${slow}" }),
     traces("Failed moves", { service: SERVICES[0], operation: MAKE_MOVE, tags: "error=true" }),
   ],
+  "Quick match": [
+    graph("Searching", "short", { players: "sum(noughts_queue_searching)" }),
+    graph("Wait for a partner", "s", spread("noughts_queue_wait_duration_seconds_bucket")),
+    graph("Oldest result not counted", "s", { age: "max(noughts_outbox_oldest_age_seconds)" }),
+  ],
   "The computer": [
     graph("Thinking time, p99", "s", {
       "{{noughts_opponent_id}}": quantile(0.99, `${THINKING}_bucket`, "noughts_opponent_id"),

@@ -145,10 +145,25 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations:
-              summary: A computer's move or an idle room's close is 3m 0s late.
+              summary: A computer's move, a timeout or an idle close is 3m 0s late.
               action: >-
                 Check that opponent is up and that rooms can reach it. Then search the log of rooms for
                 "work was not done", which gives the room and the cause.
+
+  - name: a result waits and waits
+    interval: 1m
+    input_series:
+      - series: noughts_outbox_oldest_age_seconds{instance="rooms-1"}
+        values: 0+60x10
+    alert_rule_test:
+      - { alertname: ResultsUncounted, eval_time: 6m }
+      - alertname: ResultsUncounted
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: A rated game has waited 7m 0s to be counted.
+              action: Check that matchmaking is up, and can reach rooms and its database. Nothing is lost meanwhile.
 
   - name: one replica loses NATS
     interval: 1m

@@ -75,10 +75,18 @@ groups:
         for: 2m
         labels: { severity: warning }
         annotations:
-          summary: A computer's move or an idle room's close is {{ $value | humanizeDuration }} late.
+          summary: A computer's move, a timeout or an idle close is {{ $value | humanizeDuration }} late.
           action: >-
             Check that opponent is up and that rooms can reach it. Then search the log of rooms for
             "work was not done", which gives the room and the cause.
+
+      - alert: ResultsUncounted
+        expr: max(noughts_outbox_oldest_age_seconds) > 60
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A rated game has waited {{ $value | humanizeDuration }} to be counted.
+          action: Check that matchmaking is up, and can reach rooms and its database. Nothing is lost meanwhile.
 
       - alert: NatsDisconnected
         expr: noughts_nats_connected == 0

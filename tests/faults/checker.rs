@@ -1,5 +1,14 @@
-//! The promises, each under its own name. It shares no code with the server.
+//! The promises, each under its own name. It shares no code with the server but the Glicko-2 library.
 
+macro_rules! ensure {
+    ($condition:expr, $($evidence:tt)*) => {
+        if !$condition {
+            return Err(format!($($evidence)*));
+        }
+    };
+}
+
+mod matches;
 mod tests;
 
 use super::history::{History, Played, RoomHistory, moves_in};
@@ -30,15 +39,13 @@ pub(super) fn broken_promises(history: &History) -> Vec<(&'static str, String)> 
             |room| Some(format!("room {}: {}", (room as &RoomHistory).id, check(room).err()?));
         Some((name, history.rooms.iter().find_map(evidence)?))
     });
-    in_rooms.chain(one_room_each(history).err().map(|why| (ONE_ROOM_EACH, why))).collect()
-}
-
-macro_rules! ensure {
-    ($condition:expr, $($evidence:tt)*) => {
-        if !$condition {
-            return Err(format!($($evidence)*));
-        }
-    };
+    let of_matches = matches::PROMISES
+        .into_iter()
+        .filter_map(|(name, check)| Some((name, check(&history.strangers).err()?)));
+    in_rooms
+        .chain(one_room_each(history).err().map(|why| (ONE_ROOM_EACH, why)))
+        .chain(of_matches)
+        .collect()
 }
 
 fn acknowledged_moves_are_there_once(room: &RoomHistory) -> Verdict {

@@ -7,6 +7,17 @@ pub(super) struct History {
     pub rooms: Vec<RoomHistory>,
     /// The ids of every room that the hosts' lists have.
     pub listed: Vec<String>,
+    pub strangers: Vec<StrangerHistory>,
+}
+
+#[derive(Clone)]
+pub(super) struct StrangerHistory {
+    pub id: String,
+    /// The room that each search was given; none if it was refused or never answered.
+    pub found: Vec<Option<String>>,
+    /// Every stored room that they sit in.
+    pub first_games: Vec<(Room, Game)>,
+    pub entry: Option<LeaderboardEntry>,
 }
 
 #[derive(Clone, Default)]
@@ -53,12 +64,14 @@ impl History {
     pub(super) fn summary(&self) -> String {
         let total = |count: fn(&RoomHistory) -> usize| self.rooms.iter().map(count).sum::<usize>();
         format!(
-            "{} rooms, {} games, {} moves stored, {} of them acknowledged to people, {} events watched",
+            "{} rooms, {} games, {} moves stored, {} of them acknowledged to people, {} events watched, \
+             {} quick matches",
             self.rooms.len(),
             total(|room| room.stored_games.len()),
             total(|room| moves_in(&room.stored).len()),
             total(|room| room.acknowledged.len()),
             total(|room| room.watchers.iter().map(Vec::len).sum()),
+            self.strangers.iter().map(|it| it.first_games.len()).sum::<usize>() / 2,
         )
     }
 }

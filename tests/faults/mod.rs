@@ -1,4 +1,4 @@
-//! Clients play, retry and watch through two gateways while parts of the deployment fail. Then a
+//! Clients search, play, retry and watch through two gateways while parts of the deployment fail. Then a
 //! checker judges what they were told against what is stored.
 //!
 //! `FAULTS` and `SEED` make a longer or another run. The seed fixes the faults and the players'
@@ -8,6 +8,7 @@ mod checker;
 mod history;
 mod nemesis;
 mod players;
+mod strangers;
 
 use std::{
     env,
@@ -21,9 +22,11 @@ use self::{
     history::History,
     nemesis::{Deployment, KINDS},
     players::{Crowd, Pair},
+    strangers::Stranger,
 };
 
 const PAIRS: u64 = 24;
+const STRANGERS: u64 = 16;
 
 fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -37,6 +40,9 @@ async fn no_fault_breaks_a_promise() {
     let playing: JoinSet<_> = (0..PAIRS)
         .map(|pair| Pair::play(crowd.clone(), seed * PAIRS + pair, pair % 3 == 0))
         .collect();
+    let searching: JoinSet<_> = (0..STRANGERS / 2)
+        .map(|two| Stranger::play_as_two(crowd.clone(), seed * STRANGERS + two))
+        .collect();
 
     let playing_crowd = crowd.clone();
     let injecting = spawn_blocking(move || {
@@ -45,13 +51,16 @@ async fn no_fault_breaks_a_promise() {
     });
     let (mut deployment, injected) = injecting.await.unwrap();
     crowd.is_leaving.store(true, Relaxed);
-    let pairs = playing.join_all().await;
+    let (pairs, strangers) = (playing.join_all().await, searching.join_all().await);
 
     // What is read back must come from the disk, and from no cache.
     deployment.crash_everything();
     let mut history = History::default();
     for pair in pairs {
         pair.read_back(&mut history).await;
+    }
+    for stranger in strangers.into_iter().flatten() {
+        stranger.read_back(&mut history).await;
     }
     println!(
         "seed {seed}, {} seconds: {injected:?}\n{}\n{} calls failed as unavailable, and {} streams broke",

@@ -22,7 +22,7 @@ use crate::harness::*;
 /// It is in each room's state, which lets a fault pick out the writes.
 pub(super) const HOSTS_NAME: &str = "Zebedee";
 /// Far longer than any fault lasts. A player who waits this long leaves, and the checker says why.
-const GIVE_UP: Duration = Duration::from_secs(90);
+pub(super) const GIVE_UP: Duration = Duration::from_secs(90);
 
 /// What all the players share.
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Crowd {
         Self { gateways, ..Self::default() }
     }
 
-    async fn guest(&self, name: &str) -> [Caller; 2] {
+    pub(super) async fn guest(&self, name: &str) -> [Caller; 2] {
         let visitor = Caller::visitor(&self.gateways[0]);
         let guest = visitor.with_patience(GIVE_UP).create_guest(Some(name)).await.unwrap();
         self.gateways.each_ref().map(|url| Caller::visitor(url).bearing(&guest.token))

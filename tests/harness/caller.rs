@@ -3,7 +3,7 @@ use std::ops::Deref;
 use noughts_client::{
     Client, SeatChoice,
     v1::{
-        matchmaking_service_client::MatchmakingServiceClient,
+        find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
         room_service_client::RoomServiceClient, *,
     },
 };
@@ -13,7 +13,7 @@ use tonic::{
     transport::{Channel, Endpoint},
 };
 
-use super::game;
+use super::{eventually, game, until};
 
 /// Someone with the client crate, and with generated clients for what that crate would never send.
 #[derive(Clone)]
@@ -99,6 +99,14 @@ impl Caller {
         Ok(self.raw_rooms().watch_room(request).await?.into_inner())
     }
 
+    /// A bare stream, once the search has its place in the queue.
+    pub(crate) async fn search(&self, request: FindMatchRequest) -> Streaming<FindMatchResponse> {
+        let mut stream = self.raw_matchmaking().find_match(request).await.unwrap().into_inner();
+        let first = stream.message().await.unwrap().unwrap().progress;
+        assert!(matches!(first, Some(Progress::Searching(_))), "{first:?}");
+        stream
+    }
+
     pub(crate) async fn inbox_stream(&self) -> Streaming<WatchInboxResponse> {
         self.raw_rooms().watch_inbox(WatchInboxRequest {}).await.unwrap().into_inner()
     }
@@ -113,8 +121,29 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) async fn seat(x: Caller, o: Caller) -> Self {
-        let room = o.accept_invite(&x.host().await.url, SeatChoice::default()).await.unwrap();
+        Self::playing_by(None, x, o).await
+    }
+
+    pub(crate) async fn playing_by(rules: Option<Rules>, x: Caller, o: Caller) -> Self {
+        let invite = x.create_invite(SeatChoice::default(), rules).await.unwrap();
+        let room = o.accept_invite(&invite.url, SeatChoice::default()).await.unwrap();
         Self { x, o, room }
+    }
+
+    /// A rated quick match.
+    pub(crate) async fn of_strangers(rules: Option<Rules>, x: Caller, o: Caller) -> Self {
+        let wish = FindMatchRequest { rules, rated: true, ..FindMatchRequest::default() };
+        let mut searches = (x.search(wish.clone()).await, o.search(wish).await);
+        loop {
+            if let Some(Progress::Room(room)) = until(&mut searches.1, |_| true).await.progress {
+                return Self { x, o, room };
+            }
+        }
+    }
+
+    /// Waits until the rated game has been counted.
+    pub(crate) async fn counted(&self) -> [RatingChange; 2] {
+        eventually(async || self.x.rating_changes(&self.room.id).await.unwrap()).await
     }
 
     pub(crate) fn mover(&self) -> &Caller {

@@ -86,6 +86,11 @@ pub(crate) fn ending(room: &Room) -> (Mark, EndReason) {
     (result.winner(), result.reason())
 }
 
+/// X's id and O's.
+pub(crate) fn players(room: &Room) -> [&str; 2] {
+    [&room.x, &room.o].map(|seat| seat.as_ref().unwrap().player_id.as_str())
+}
+
 pub(crate) fn versions(events: &[RoomEvent]) -> Vec<i64> {
     events.iter().map(|event| event.version).collect()
 }

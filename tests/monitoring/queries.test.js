@@ -89,6 +89,7 @@ async function prepareLoad(t, { gateway: [gateway], rooms: [rooms] }) {
 
   return async () => {
     await run(BINARY, ["bench", "--url", gateway.url, "--rooms", "3", "--seconds", "1"]);
+    await run(BINARY, ["bench", "--url", gateway.url, "--pairs", "2"]);
     const { room } = await call("MatchmakingService/StartComputerGame", { opponentId: "nino" });
     await move(room.id, 4);
     await untilNone(async () => {

@@ -24,7 +24,8 @@ pub(crate) fn list(rooms: &[Room]) -> String {
 
 pub(crate) fn room(room: &Room, events: &[RoomEvent]) -> String {
     let ((mode, status), tally) = (mode_and_status(room), room.tally.unwrap_or_default());
-    let mut lines = vec![format!("{}  {mode}, {status}", room.url)];
+    let rated = if room.rated { ", rated" } else { "" };
+    let mut lines = vec![format!("{}  {mode}, {status}{rated}", room.url)];
     for (mark, seat, wins) in [("X", &room.x, tally.x_wins), ("O", &room.o, tally.o_wins)] {
         lines.extend(seat.as_ref().map(|seat| {
             format!("{mark}  {} ({}{}), wins: {wins}", name(seat), seat.player_id, seat.opponent_id)
@@ -71,6 +72,8 @@ fn what_happened(event: &RoomEvent) -> String {
         Some(Kind::GameEnded(it)) => {
             format!("game {number} ended: {}", it.result.as_ref().map(result).unwrap_or_default())
         }
+        Some(Kind::DrawOffered(it)) => format!("{} offered a draw", mark(it.mark())),
+        Some(Kind::DrawDeclined(it)) => format!("{} declined a draw", mark(it.mark())),
         Some(Kind::RematchOffered(it)) => format!("{} offered a rematch", mark(it.mark())),
         Some(Kind::RematchDeclined(it)) => format!("{} declined a rematch", mark(it.mark())),
         Some(Kind::RematchWithdrawn(it)) => format!("{} withdrew the offer", mark(it.mark())),

@@ -6,15 +6,20 @@ use crossterm::event::{Event, EventStream, KeyCode, KeyModifiers};
 use futures_util::{FutureExt, StreamExt, future::BoxFuture};
 use noughts_client::{
     Update, Watch,
-    v1::{GetInviteResponse, Room, WatchInboxResponse, WatchRoomResponse},
+    v1::{
+        FindMatchResponse, GetInviteResponse, Player, RatingChange, Room, WatchInboxResponse,
+        WatchRoomResponse, find_match_response::Progress,
+    },
 };
 use ratatui::{DefaultTerminal, Frame};
-use tokio::time::{Instant, interval};
+use tokio::time::{Instant, sleep};
 
 use crate::{
     Error,
-    calls::Outcome,
-    screens::{self, Chrome, Form, Home, Intent, Menu, Paste, RulesForm, Screen, Table},
+    calls::{Outcome, rating_changes},
+    screens::{
+        self, Chrome, Form, Home, Intent, Leaderboard, Menu, Paste, RulesForm, Screen, Table,
+    },
     session::Session,
 };
 
@@ -24,6 +29,9 @@ const SLOW: Duration = Duration::from_millis(500);
 const TYPE_AHEAD: Duration = Duration::from_secs(10);
 /// For countdowns, and for noticing that a call is slow.
 const REDRAW: Duration = Duration::from_millis(250);
+/// A clock shows tenths near its end.
+const REDRAW_CLOCKS: Duration = Duration::from_millis(50);
+const RECONNECTING: &str = "The server is out of reach. Reconnecting…";
 
 pub(crate) struct App {
     session: Session,
@@ -32,6 +40,8 @@ pub(crate) struct App {
     screen: Option<Screen>,
     inbox: Option<Watch<WatchInboxResponse>>,
     watch: Option<Watch<WatchRoomResponse>>,
+    search: Option<Watch<FindMatchResponse>>,
+    rating: Option<BoxFuture<'static, [RatingChange; 2]>>,
     call: Option<(Instant, BoxFuture<'static, Result<Outcome, Error>>)>,
     /// Keys that wait for the call to end.
     typed: VecDeque<Event>,
@@ -47,6 +57,8 @@ impl App {
             screen: None,
             inbox: Some(session.client.watch_inbox()),
             watch: None,
+            search: None,
+            rating: None,
             call: None,
             typed: VecDeque::new(),
             notice: session.warning.take(),
@@ -59,7 +71,7 @@ impl App {
     }
 
     pub(crate) async fn run(mut self, terminal: &mut DefaultTerminal) -> Result<(), Error> {
-        let (mut events, mut redraws) = (EventStream::new(), interval(REDRAW));
+        let mut events = EventStream::new();
         loop {
             while self.call.is_none()
                 && let Some(event) = self.typed.pop_front()
@@ -70,6 +82,8 @@ impl App {
                     None => {}
                 }
             }
+            self.ask_for_rating();
+            let has_clock = self.table().is_some_and(Table::has_a_clock_running);
             terminal.draw(|frame| self.draw(frame)).map_err(Error::Terminal)?;
             tokio::select! {
                 event = events.next() => match event.transpose().map_err(Error::Terminal)? {
@@ -80,7 +94,12 @@ impl App {
                 // The inbox is refused only if the server has stopped knowing the player.
                 heard = hear(&mut self.inbox) => self.home.on_update(heard.map_err(Error::Forgotten)?),
                 heard = hear(&mut self.watch) => self.on_room_update(heard),
-                _ = redraws.tick() => {}
+                heard = hear(&mut self.search) => self.on_search_update(heard),
+                changes = or_never(self.rating.as_mut()) => {
+                    self.rating = None;
+                    self.at_table(|table| table.on_rating(changes));
+                }
+                () = sleep(if has_clock { REDRAW_CLOCKS } else { REDRAW }) => {}
             }
         }
     }
@@ -129,6 +148,10 @@ impl App {
             Intent::JoinForm(invite) => {
                 self.show(Some(Screen::Form(Form::to_join(&self.session, *invite))))
             }
+            Intent::StrangersMenu => self.show(Some(Screen::Menu(Menu::of_strangers()))),
+            Intent::SearchForm { rated } => {
+                self.show(Some(Screen::Form(Form::to_search(&self.session, rated))))
+            }
             Intent::RulesForm => self.show(Some(Screen::Rules(RulesForm::new(&self.session)))),
             Intent::PlayBy(rules) => {
                 self.session.rules = rules;
@@ -148,11 +171,20 @@ impl App {
                 self.show(Some(Screen::Menu(Menu::of_opponents(opponents))))
             }
             Outcome::Seated(room, renamed) => {
-                if let Some(player) = renamed {
-                    self.session.player = player;
-                }
+                self.rename(renamed);
                 self.enter(*room);
             }
+            Outcome::Searching(screen, search, renamed) => {
+                self.rename(renamed);
+                self.show(Some(Screen::Search(screen)));
+                self.search = Some(search);
+            }
+            Outcome::Leaderboard(page) => match &mut self.screen {
+                Some(Screen::Leaderboard(leaderboard)) => leaderboard.add(page),
+                _ => {
+                    self.show(Some(Screen::Leaderboard(Leaderboard::new(self.session.rules, page))))
+                }
+            },
             Outcome::TooLate(room) => {
                 self.enter(*room);
                 self.notice = Some("Someone else took the seat first, so you are watching.".into());
@@ -169,6 +201,27 @@ impl App {
         }
     }
 
+    fn rename(&mut self, renamed: Option<Player>) {
+        if let Some(player) = renamed {
+            self.session.player = player;
+        }
+    }
+
+    fn ask_for_rating(&mut self) {
+        if self.rating.is_none() {
+            let room_id = self.table().and_then(Table::awaiting_rating);
+            self.rating =
+                room_id.map(|id| rating_changes(self.session.client.clone(), id.into()).boxed());
+        }
+    }
+
+    fn table(&self) -> Option<&Table> {
+        match &self.screen {
+            Some(Screen::Table(table)) => Some(table),
+            _ => None,
+        }
+    }
+
     fn at_table(&mut self, tell: impl FnOnce(&mut Table)) {
         if let Some(Screen::Table(table)) = &mut self.screen {
             tell(table);
@@ -176,14 +229,31 @@ impl App {
     }
 
     fn on_room_update(&mut self, heard: Heard<WatchRoomResponse>) {
-        match (heard, &mut self.screen) {
-            (Ok(update), Some(Screen::Table(table))) => table.on_update(update),
-            (Ok(_), _) => {}
-            (Err(refusal), _) => {
-                self.show(None);
-                self.notice = Some(refusal.to_string());
-            }
+        match heard {
+            Ok(update) => self.at_table(|table| table.on_update(update)),
+            Err(refusal) => self.go_home_saying(&refusal),
         }
+    }
+
+    fn on_search_update(&mut self, heard: Heard<FindMatchResponse>) {
+        self.notice = None;
+        match heard {
+            Ok(Update::News(FindMatchResponse { progress: Some(Progress::Room(room)) })) => {
+                self.enter(room)
+            }
+            Ok(Update::News(_)) => {
+                if let Some(Screen::Search(search)) = &mut self.screen {
+                    search.on_searching();
+                }
+            }
+            Ok(_) => self.notice = Some(RECONNECTING.into()),
+            Err(refusal) => self.go_home_saying(&refusal),
+        }
+    }
+
+    fn go_home_saying(&mut self, refusal: &noughts_client::Error) {
+        self.show(None);
+        self.notice = Some(refusal.to_string());
     }
 
     fn open(&mut self, invite: GetInviteResponse) {
@@ -202,14 +272,14 @@ impl App {
 
     fn show(&mut self, screen: Option<Screen>) {
         (self.screen, self.watch, self.call) = (screen, None, None);
+        (self.search, self.rating) = (None, None);
     }
 
     fn draw(&mut self, frame: &mut Frame) {
-        let is_cut_off = self.home.is_cut_off()
-            || matches!(&self.screen, Some(Screen::Table(table)) if table.is_cut_off());
+        let is_cut_off = self.home.is_cut_off() || self.table().is_some_and(Table::is_cut_off);
         let notice = (self.call_has_taken(SLOW).then_some("Waiting for the server… Esc gives up."))
             .or(self.notice.as_deref())
-            .or(is_cut_off.then_some("The server is out of reach. Reconnecting…"));
+            .or(is_cut_off.then_some(RECONNECTING));
         let chrome = Chrome {
             name: &self.session.player.name,
             server: &self.session.client.address(),

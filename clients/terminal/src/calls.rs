@@ -1,13 +1,13 @@
 //! What the screens can ask of the server, and what comes back.
 
-use noughts_client::{
-    Client, RoomLink, SeatChoice,
-    v1::{AnalyzeResponse, ErrorReason, GetInviteResponse, Move, Opponent, Player, Position, Room},
-};
+use std::time::Duration;
+
+use noughts_client::{Client, RoomLink, SeatChoice, Watch, v1::*};
+use tokio::time::sleep;
 
 use crate::{
     Error,
-    screens::Review,
+    screens::{Review, Search},
     session::{Session, reach},
 };
 
@@ -18,6 +18,8 @@ pub(crate) enum Call {
     PlayShared { x: Sitter, o: Sitter },
     Invite(Sitter),
     Join { room_id: String, sitter: Sitter },
+    Search { sitter: Sitter, rated: bool },
+    Leaderboard { page_token: String },
     OpenLink(String),
     InRoom(Box<Room>, Command),
 }
@@ -37,6 +39,8 @@ pub(crate) enum Command {
     Review(i32),
     Resign,
     Claim,
+    OfferDraw,
+    DeclineDraw,
     OfferRematch,
     DeclineRematch,
     WithdrawRematch,
@@ -47,8 +51,11 @@ pub(crate) enum Outcome {
     Opponents(Vec<Opponent>),
     /// With the player, if they now have a new name.
     Seated(Box<Room>, Option<Player>),
+    /// Likewise.
+    Searching(Search, Watch<FindMatchResponse>, Option<Player>),
     /// Someone else took the seat first.
     TooLate(Box<Room>),
+    Leaderboard(GetLeaderboardResponse),
     Invite(Box<GetInviteResponse>),
     InviteElsewhere(Box<Session>, Box<GetInviteResponse>),
     Changed(Box<Room>),
@@ -60,15 +67,17 @@ pub(crate) enum Outcome {
 impl Call {
     pub(crate) async fn send(self, session: Session) -> Result<Outcome, Error> {
         let (client, rules) = (&session.client, Some(session.rules));
+        let untimed = Some(Rules { clock: None, ..session.rules });
         Ok(match self {
             Self::ListOpponents => Outcome::Opponents(client.opponents().await?),
             Self::PlayComputer { opponent_id } => {
-                let room =
-                    client.start_computer_game(&opponent_id, SeatChoice::default(), rules).await?;
+                let room = client
+                    .start_computer_game(&opponent_id, SeatChoice::default(), untimed)
+                    .await?;
                 Outcome::Seated(room.into(), None)
             }
             Self::PlayShared { x, o } => Outcome::Seated(
-                client.start_shared_game(x.choice(), o.choice(), rules).await?.into(),
+                client.start_shared_game(x.choice(), o.choice(), untimed).await?.into(),
                 None,
             ),
             Self::Invite(sitter) => {
@@ -85,6 +94,16 @@ impl Call {
                 }
                 room => sitter.seated_in(room?, &session).await,
             },
+            Self::Search { sitter, rated } => {
+                // Strangers would seldom meet if this had to match too.
+                let rules = Rules { starter: Starter::Alternate.into(), ..session.rules };
+                let renamed = sitter.keep_name(&session).await?;
+                let search = client.find_match(sitter.choice(), Some(rules), rated);
+                Outcome::Searching(Search::new(rules, rated), search, renamed)
+            }
+            Self::Leaderboard { page_token } => {
+                Outcome::Leaderboard(client.leaderboard(rules, &page_token).await?)
+            }
             Self::OpenLink(text) => open(text.parse()?, session).await?,
             Self::InRoom(room, command) => command.send(&room, client).await?,
         })
@@ -97,6 +116,8 @@ impl Command {
             Self::Move(played) => client.play(room, played).await?,
             Self::Resign => client.resign(room).await?,
             Self::Claim => client.claim_win(room).await?,
+            Self::OfferDraw => client.offer_draw(room).await?,
+            Self::DeclineDraw => client.decline_draw(room).await?,
             Self::OfferRematch => client.offer_rematch(room).await?,
             Self::DeclineRematch => client.decline_rematch(room).await?,
             Self::WithdrawRematch => client.withdraw_rematch(room).await?,
@@ -133,10 +154,28 @@ impl Sitter {
         if self.name.is_empty() { choice } else { choice.name(&self.name) }
     }
 
-    /// Also keeps the name for next time. The seat is taken, so that failing is no error.
+    /// The seat is taken, so failing to keep the name is no error.
     async fn seated_in(&self, room: Room, session: &Session) -> Outcome {
-        let is_new_name = !self.name.is_empty() && self.name != session.player.name;
-        let renamed = if is_new_name { session.client.rename(&self.name).await.ok() } else { None };
-        Outcome::Seated(room.into(), renamed)
+        Outcome::Seated(room.into(), self.keep_name(session).await.unwrap_or(None))
+    }
+
+    /// For next time, and for the leaderboard. Gives the player if the name is new.
+    async fn keep_name(&self, session: &Session) -> Result<Option<Player>, Error> {
+        if self.name.is_empty() || self.name == session.player.name {
+            return Ok(None);
+        }
+        Ok(Some(session.client.rename(&self.name).await?))
+    }
+}
+
+/// Asks until the room's rated game has been counted.
+pub(crate) async fn rating_changes(client: Client, room_id: String) -> [RatingChange; 2] {
+    let mut pause = Duration::from_millis(250);
+    loop {
+        if let Ok(Some(changes)) = client.rating_changes(&room_id).await {
+            return changes;
+        }
+        sleep(pause).await;
+        pause = Duration::from_secs(10).min(pause * 3 / 2);
     }
 }

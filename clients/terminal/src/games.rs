@@ -1,6 +1,10 @@
 //! The games on offer, and any rules in words.
 
-use noughts_client::v1::{Movement, Rules, Starter};
+use std::time::Duration;
+
+use noughts_client::v1::{Clock, Movement, Rules, Starter};
+
+use crate::wording::countdown;
 
 pub(crate) const CLASSIC: Rules = board(3, 3, 3);
 
@@ -12,10 +16,21 @@ pub(crate) const PRESETS: [(&str, Rules); 5] = [
     ("Three pieces, one step", Rules { pieces: 3, movement: Movement::Adjacent as i32, ..CLASSIC }),
 ];
 
+/// The seconds that a side starts with, and gains with each move.
+const CLOCKS: [(u64, u64); 3] = [(30, 1), (3 * 60, 2), (10 * 60, 5)];
+
+/// No clock, and then the clocks on offer.
+pub(crate) fn clocks() -> Vec<Option<Clock>> {
+    let seconds = |count| Duration::from_secs(count).try_into().ok();
+    let clock =
+        |(initial, increment)| Clock { initial: seconds(initial), increment: seconds(increment) };
+    [None].into_iter().chain(CLOCKS.map(clock).map(Some)).collect()
+}
+
 /// With the defaults spelled out, as the server does.
 const fn board(width: i32, height: i32, line_length: i32) -> Rules {
     let (movement, starter) = (Movement::Anywhere as i32, Starter::Alternate as i32);
-    Rules { width, height, line_length, pieces: 0, movement, starter }
+    Rules { width, height, line_length, pieces: 0, movement, starter, clock: None }
 }
 
 pub(crate) fn describe(rules: Rules) -> String {
@@ -23,13 +38,24 @@ pub(crate) fn describe(rules: Rules) -> String {
 }
 
 pub(crate) fn sentences(rules: Rules) -> Vec<String> {
+    let starter = (rules.starter() == Starter::Loser).then(|| "The loser goes first.".into());
+    let clock = rules.clock.map(|clock| format!("{}.", describe_clock(clock)));
+    [Some(board_sentence(rules)), starter, clock].into_iter().flatten().collect()
+}
+
+pub(crate) fn board_sentence(rules: Rules) -> String {
     let Rules { width, height, line_length, pieces, .. } = rules;
-    let game = match rules.movement() {
+    match rules.movement() {
         Movement::Adjacent => "Three pieces each, which then move one step.".into(),
         _ if pieces > 0 => "Three pieces each, which then move anywhere.".into(),
         _ if width * height == 9 => "Classic tic-tac-toe.".into(),
         _ => format!("{line_length} in a row, on {width} by {height}."),
-    };
-    let starter = (rules.starter() == Starter::Loser).then(|| "The loser goes first.".into());
-    [Some(game), starter].into_iter().flatten().collect()
+    }
+}
+
+pub(crate) fn describe_clock(Clock { initial, increment }: Clock) -> String {
+    let [initial, increment] = [initial, increment]
+        .map(|it| Duration::try_from(it.unwrap_or_default()).unwrap_or_default());
+    let each = format!("{} each", countdown(initial).trim_end_matches(" 0s"));
+    if increment.is_zero() { each } else { format!("{each}, plus {} a move", countdown(increment)) }
 }

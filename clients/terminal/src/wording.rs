@@ -41,6 +41,10 @@ impl<'a> View<'a> {
         self.room.game.as_ref().map_or(Mark::Unspecified, |game| game.turn())
     }
 
+    pub(crate) fn draw_offered_by(self) -> Mark {
+        self.room.game.as_ref().map_or(Mark::Unspecified, |game| game.draw_offered_by())
+    }
+
     pub(crate) fn name(self, mark: Mark) -> &'a str {
         self.seat(mark).map_or("a friend", |seat| &seat.name)
     }
@@ -51,8 +55,8 @@ impl<'a> View<'a> {
 
     /// Whether the room waits for this player.
     pub(crate) fn needs_you(self) -> bool {
-        self.holds(self.turn())
-            || self.you().is_some_and(|you| self.room.rematch_offered_by() == other(you))
+        let offers = [self.room.rematch_offered_by(), self.draw_offered_by()];
+        self.holds(self.turn()) || self.you().is_some_and(|you| offers.contains(&other(you)))
     }
 
     /// Whom the game is with, for a list.
@@ -84,7 +88,7 @@ impl<'a> View<'a> {
     }
 
     fn closing(self) -> String {
-        match self.room.last_event.as_ref().and_then(|event| event.kind.as_ref()) {
+        match self.last_event() {
             Some(Kind::RoomClosed(closed)) if closed.by_operator => {
                 "Whoever runs this server closed the room.".into()
             }
@@ -112,12 +116,29 @@ impl<'a> View<'a> {
             EndReason::MoveLimit => "A thousand moves and no line. Cat's game!".into(),
             EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
             EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),
+            EndReason::Timeout => format!("{} ran out of time. {wins}", self.subject(loser)),
+            EndReason::Agreement => "A draw was agreed.".into(),
             _ if winner == Mark::Unspecified => "Nobody wins.".into(),
             _ => wins,
         }
     }
 
-    pub(crate) fn rematch(self) -> Option<String> {
+    /// The last word on a draw or a rematch.
+    pub(crate) fn offer(self) -> Option<String> {
+        match (self.draw_offered_by(), self.last_event()) {
+            (Mark::Unspecified, Some(Kind::DrawDeclined(no))) => {
+                Some(format!("{} said no to a draw.", self.subject(no.mark())))
+            }
+            (Mark::Unspecified, _) => self.rematch(),
+            (by, _) => Some(format!("{} offered a draw.", self.subject(by))),
+        }
+    }
+
+    fn last_event(self) -> Option<&'a Kind> {
+        self.room.last_event.as_ref()?.kind.as_ref()
+    }
+
+    fn rematch(self) -> Option<String> {
         match (self.room.rematch_offered_by(), self.room.rematch_declined_by()) {
             (Mark::Unspecified, Mark::Unspecified) => None,
             (Mark::Unspecified, by) => Some(format!("{} said no to a rematch.", self.subject(by))),
@@ -171,4 +192,18 @@ pub(crate) fn countdown(left: Duration) -> String {
         (0, hours, minutes, _) => format!("{hours}h {minutes}m"),
         (days, hours, ..) => format!("{days}d {hours}h"),
     }
+}
+
+/// Such as `2:05`, and `0:09.3` near the end.
+pub(crate) fn clock_face(left: Duration) -> String {
+    let (seconds, tenths) = (left.as_secs(), left.subsec_millis() / 100);
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds @ ..10) => format!("0:{seconds:02}.{tenths}"),
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+pub(crate) fn rating(rating: f64, provisional: bool) -> String {
+    format!("{}{}", rating.round(), if provisional { "?" } else { "" })
 }

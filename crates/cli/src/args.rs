@@ -112,6 +112,9 @@ pub(crate) struct BenchFlags {
     /// How long to play
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub seconds: u32,
+    /// Rather than play, have this many pairs of strangers all search for a quick match at once
+    #[arg(long, value_name = "N", conflicts_with_all = ["rooms", "seconds", "retry"], value_parser = value_parser!(u32).range(1..=100_000))]
+    pub pairs: Option<u32>,
     /// Retry through outages rather than stop, to measure a failover
     #[arg(long)]
     pub retry: bool,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use noughts_store::{back_up, sync_folder};
+use noughts_store::{Backups, back_up, sync_folder};
 
 use crate::{config::Config, kept_secret};
 
@@ -30,6 +30,7 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
     let mut draft =
         draft.prefix(".unfinished-backup-").tempdir_in(parent).with_context(unwritable)?;
 
+    let _no_rating_changes = Backups::of(&config.location()).begin();
     // A player is stored before their seat. So with the seats copied first, each has its player.
     for schema in [&noughts_rooms::SCHEMA, &noughts_matchmaking::SCHEMA] {
         back_up(schema, &config.data_dir, draft.path()).await?;

@@ -38,6 +38,7 @@ mod error;
 mod link;
 mod lobby;
 mod play;
+mod ratings;
 mod retry;
 mod watch;
 

@@ -18,8 +18,8 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct SeatChoice {
-    name: Option<String>,
-    character_id: String,
+    pub(crate) name: Option<String>,
+    pub(crate) character_id: String,
 }
 
 impl SeatChoice {
@@ -142,6 +142,6 @@ impl Client {
     }
 }
 
-fn request_id() -> String {
+pub(crate) fn request_id() -> String {
     format!("{:032x}", rand::random::<u128>())
 }

@@ -1,6 +1,6 @@
 //! Reading rooms and playing in them.
 //!
-//! A command takes the room as the player saw it. A move is meant for that very board, and the other
+//! A command takes the room as the player saw it. A move or a draw is meant for that very board, and the other
 //! commands for that game. One that comes too late is refused as `StaleRequest`.
 
 use crate::{
@@ -48,7 +48,7 @@ impl Client {
     /// to square, or one that the server suggested.
     pub async fn play(&self, seen: &Room, played: Move) -> Result<Room, Error> {
         let (room_id, game_number, game) = target(seen)?;
-        let (r#move, move_number) = (Some(played), game.moves.len() as i32 + 1);
+        let (r#move, move_number) = (Some(played), next_move_number(game));
         let request = MakeMoveRequest { room_id, r#move, game_number, move_number };
         required(rpc!(self, RoomServiceClient::make_move, request).await?.room)
     }
@@ -76,6 +76,22 @@ impl Client {
                 .await?
                 .room,
         )
+    }
+
+    /// Proposes a draw on the board in `seen`, or agrees to the other player's offer.
+    pub async fn offer_draw(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, game) = target(seen)?;
+        let request =
+            OfferDrawRequest { room_id, game_number, move_number: next_move_number(game) };
+        required(rpc!(self, RoomServiceClient::offer_draw, request).await?.room)
+    }
+
+    /// Says no to the other player's offer of a draw.
+    pub async fn decline_draw(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, game) = target(seen)?;
+        let request =
+            DeclineDrawRequest { room_id, game_number, move_number: next_move_number(game) };
+        required(rpc!(self, RoomServiceClient::decline_draw, request).await?.room)
     }
 
     /// Offers to play again, or takes up the other's offer.
@@ -119,6 +135,10 @@ fn target(seen: &Room) -> Result<(String, i32, &Game), Error> {
         Error::Refused { reason, message: message.into() }
     })?;
     Ok((seen.id.clone(), game.number, game))
+}
+
+fn next_move_number(game: &Game) -> i32 {
+    game.moves.len() as i32 + 1
 }
 
 async fn all_pages<T, F>(page: impl Fn(String) -> F) -> Result<Vec<T>, Error>

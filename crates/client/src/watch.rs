@@ -15,10 +15,14 @@ use tokio::time::sleep;
 use tonic::{Response, Status, Streaming};
 
 use crate::{
-    Client, Error,
+    Client, Error, SeatChoice,
     client::{LONGEST_ATTEMPT, within},
+    lobby::request_id,
     retry::Backoff,
-    v1::{room_service_client::RoomServiceClient, *},
+    v1::{
+        find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
+        room_service_client::RoomServiceClient, *,
+    },
 };
 
 /// The server sends something at least every 15 seconds.
@@ -35,7 +39,8 @@ pub enum Update<T> {
     Reconnecting(Error),
 }
 
-/// A stream that resumes by itself. It ends at a refusal, and when its room has closed.
+/// A stream that resumes by itself. It ends at a refusal, when its room has closed, and when its
+/// search has found one.
 pub struct Watch<T>(BoxStream<'static, Result<Update<T>, Error>>);
 
 impl<T> Watch<T> {
@@ -73,6 +78,20 @@ impl Client {
     /// [`Update::Reconnecting`], has all that are open: replace your list with it.
     pub fn watch_inbox(&self) -> Watch<WatchInboxResponse> {
         follow(self.clone(), Inbox)
+    }
+
+    /// Looks for a stranger who wants the same game, from the first [`next`](Watch::next) until this is
+    /// dropped. The last message has the room. No rules means classic.
+    pub fn find_match(
+        &self,
+        seat: SeatChoice,
+        rules: Option<Rules>,
+        rated: bool,
+    ) -> Watch<FindMatchResponse> {
+        let SeatChoice { name, character_id } = seat;
+        let request =
+            FindMatchRequest { name, character_id, rules, rated, request_id: request_id() };
+        follow(self.clone(), Search { request, has_room: false })
     }
 }
 
@@ -129,6 +148,30 @@ impl Subject for Inbox {
             .stub(RoomServiceClient::with_origin)
             .watch_inbox(client.request(WatchInboxRequest {}))
             .await
+    }
+}
+
+struct Search {
+    request: FindMatchRequest,
+    has_room: bool,
+}
+
+impl Subject for Search {
+    type Message = FindMatchResponse;
+
+    async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
+        client
+            .stub(MatchmakingServiceClient::with_origin)
+            .find_match(client.request(self.request.clone()))
+            .await
+    }
+
+    fn note(&mut self, message: &Self::Message) {
+        self.has_room = matches!(message.progress, Some(Progress::Room(_)));
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_room
     }
 }
 

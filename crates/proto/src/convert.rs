@@ -1,6 +1,8 @@
 //! Between the API's messages and the types of `noughts-rules`.
 
-use noughts_rules::{IllegalMove, Mark, Move, Movement, Position, Rules, Starter, Terms};
+use std::{ops::RangeInclusive, time::Duration};
+
+use noughts_rules::{Clock, IllegalMove, Mark, Move, Movement, Position, Rules, Starter, Terms};
 use tonic::Status;
 
 use crate::v1::{self, ErrorReason};
@@ -56,7 +58,7 @@ impl From<IllegalMove> for ErrorReason {
 }
 
 impl From<Terms> for v1::Rules {
-    fn from(Terms { rules, starter }: Terms) -> Self {
+    fn from(Terms { rules, starter, clock }: Terms) -> Self {
         let movement = match rules.movement() {
             None | Some(Movement::Anywhere) => v1::Movement::Anywhere,
             Some(Movement::Adjacent) => v1::Movement::Adjacent,
@@ -72,6 +74,10 @@ impl From<Terms> for v1::Rules {
             pieces: rules.movement().map_or(0, |_| PIECES),
             movement: movement.into(),
             starter: starter.into(),
+            clock: clock.map(|Clock { initial, increment }| v1::Clock {
+                initial: initial.try_into().ok(),
+                increment: increment.try_into().ok(),
+            }),
         }
     }
 }
@@ -114,7 +120,21 @@ fn read_terms(asked: v1::Rules) -> Result<Terms, String> {
         PIECES => return Err("Three pieces each is played on the 3 by 3 board.".into()),
         _ => return Err("A side has either three pieces or no limit.".into()),
     };
-    Ok(Terms { rules, starter })
+    Ok(Terms { rules, starter, clock: asked.clock.map(read_clock).transpose()? })
+}
+
+fn read_clock(asked: v1::Clock) -> Result<Clock, &'static str> {
+    let within = |range: RangeInclusive<Duration>, asked: Option<prost_types::Duration>| {
+        let asked = Duration::try_from(asked.unwrap_or_default()).ok();
+        // Times are kept to the microsecond.
+        asked.filter(|it| range.contains(it)).map(|it| Duration::from_micros(it.as_micros() as u64))
+    };
+    Ok(Clock {
+        initial: within(Duration::from_secs(1)..=Duration::from_hours(24), asked.initial)
+            .ok_or("A clock starts with 1 second to 1 day.")?,
+        increment: within(Duration::ZERO..=Duration::from_hours(1), asked.increment)
+            .ok_or("A clock gains 0 to 1 hour with each move.")?,
+    })
 }
 
 impl From<&Position> for v1::Position {

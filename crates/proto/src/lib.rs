@@ -5,6 +5,7 @@ mod codec;
 mod convert;
 mod error;
 mod id;
+pub mod paging;
 mod routing;
 
 pub use id::{PlayerId, RoomId};

@@ -1,4 +1,4 @@
-//! Boards, moves and outcomes of tic-tac-toe and its bigger cousins. No I/O, clock or protobuf.
+//! Boards, moves and outcomes of tic-tac-toe and its bigger cousins. No I/O, async or protobuf.
 //!
 //! ```
 //! use noughts_rules::{Mark, Move, Outcome, Position, Rules};
@@ -22,4 +22,4 @@ pub use board::{Board, DIRECTIONS, Square};
 pub use game::Game;
 pub use mark::Mark;
 pub use position::{Draw, IllegalMove, InvalidPosition, Move, Outcome, Position};
-pub use rules::{InvalidRules, Movement, Rules, Starter, Terms};
+pub use rules::{Clock, InvalidRules, Movement, Rules, Starter, Terms};

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use crate::{Mark, Square};
 
 /// The board, the length of a line that wins on it, and how many pieces a side has.
@@ -29,6 +31,15 @@ pub enum Starter {
 pub struct Terms {
     pub rules: Rules,
     pub starter: Starter,
+    pub clock: Option<Clock>,
+}
+
+/// The time that each side has for a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Clock {
+    pub initial: Duration,
+    /// Gained with each move.
+    pub increment: Duration,
 }
 
 /// Rules that make no game.
@@ -123,7 +134,8 @@ impl Starter {
 }
 
 impl Terms {
-    pub const CLASSIC: Self = Self { rules: Rules::CLASSIC, starter: Starter::Alternate };
+    pub const CLASSIC: Self =
+        Self { rules: Rules::CLASSIC, starter: Starter::Alternate, clock: None };
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! Copies a SQLite file while its server runs.
 
-use std::path::Path;
+use std::{
+    fs::{File, TryLockError},
+    path::{Path, PathBuf},
+};
 
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 
-use crate::Schema;
+use crate::{Location, Schema};
 
 /// Each message is one line, with the cause and the mend.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +18,45 @@ pub enum BackupError {
     Failed(String, String),
     #[error("the copy of {0} is damaged ({1}), so it was not kept; check both disks")]
     Damaged(String, String),
+}
+
+/// Keeps backups apart from work that passes between two services' databases. Their files are copied one
+/// after the other, and would otherwise disagree about that work.
+pub struct Backups {
+    /// None on PostgreSQL, where one dump has every service's data as of one moment.
+    lock: Option<PathBuf>,
+}
+
+/// Lasts until it is dropped.
+pub struct Turn {
+    _lock: Option<File>,
+}
+
+impl Backups {
+    pub fn of(location: &Location) -> Self {
+        let Location::Folder(folder) = location else { return Self { lock: None } };
+        Self { lock: Some(folder.join("backup.lock")) }
+    }
+
+    /// Waits for such work to end, and keeps more from starting.
+    pub fn begin(&self) -> Turn {
+        Turn { _lock: self.open().filter(|lock| lock.lock().is_ok()) }
+    }
+
+    /// For such work. None during a backup.
+    pub fn hold_off(&self) -> Option<Turn> {
+        let lock = self.open();
+        match lock.as_ref().map(File::try_lock_shared) {
+            Some(Err(TryLockError::WouldBlock)) => None,
+            _ => Some(Turn { _lock: lock }),
+        }
+    }
+
+    /// If the file cannot be made, no server is writing to its folder.
+    fn open(&self) -> Option<File> {
+        let path = self.lock.as_ref()?;
+        File::open(path).or_else(|_| File::create(path)).ok()
+    }
 }
 
 /// Writes one moment of a service's database into the folder `to`, flushes it and reads it through.

@@ -8,11 +8,13 @@ mod error;
 mod postgres;
 mod schema;
 mod sqlite;
+mod transaction;
 
-pub use backup::{BackupError, back_up};
+pub use backup::{BackupError, Backups, Turn, back_up};
 pub use copy::{CopyError, Progress, copy};
 pub use database::{Database, Location};
 pub use error::{OpenError, StoreError};
 pub use postgres::{Postgres, PostgresUrl, in_time};
 pub use schema::Schema;
 pub use sqlite::{Sqlite, begin, create_folder, has_been_used, sync_folder};
+pub use transaction::{Transaction, Value, Writer};

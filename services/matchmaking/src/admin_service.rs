@@ -3,14 +3,14 @@ use noughts_proto::internal::v1::{
 };
 use tonic::{Request, Response, Status};
 
-use crate::players::Players;
+use crate::store::Store;
 
 #[tonic::async_trait]
-impl PlayerAdminService for Players {
+impl PlayerAdminService for Store {
     async fn count_players(
         &self,
         _: Request<CountPlayersRequest>,
     ) -> Result<Response<CountPlayersResponse>, Status> {
-        Ok(Response::new(CountPlayersResponse { players: self.count().await? }))
+        Ok(Response::new(CountPlayersResponse { players: Store::count_players(self).await? }))
     }
 }

@@ -1,8 +1,13 @@
-//! Reads who a player asks to be.
+//! Reads what a player asks for, and fills in what they leave out.
 
-use noughts_proto::v1::ErrorReason;
+use noughts_proto::{
+    PlayerId,
+    v1::{ErrorReason, Seat},
+};
 use noughts_roster::{Identity, Name, Roster};
 use tonic::Status;
+
+const LONGEST_REQUEST_ID: usize = 128;
 
 /// None if the name was left out.
 pub(crate) fn name(text: Option<&str>) -> Result<Option<Name>, Status> {
@@ -24,4 +29,31 @@ pub(crate) fn character<'a>(roster: &'a Roster, id: &str) -> Result<Option<&'a I
 pub(crate) fn first_free<'a>(roster: &'a Roster, taken_id: Option<&str>) -> &'a Identity {
     let mut free = roster.characters().filter(|character| Some(&*character.id) != taken_id);
     free.next().expect("a roster has at least eight")
+}
+
+/// X's and O's.
+pub(crate) fn two_characters<'a>(
+    roster: &'a Roster,
+    x: Option<&'a Identity>,
+    o: Option<&'a Identity>,
+) -> [&'a Identity; 2] {
+    let x = x.unwrap_or(first_free(roster, o.map(|o| &*o.id)));
+    [x, o.unwrap_or(first_free(roster, Some(&x.id)))]
+}
+
+pub(crate) fn seat(player: PlayerId, name: Option<String>, character: &Identity) -> Seat {
+    Seat {
+        player_id: player.to_string(),
+        name: name.unwrap_or_else(|| character.name.clone()),
+        character_id: character.id.clone(),
+        opponent_id: String::new(),
+    }
+}
+
+pub(crate) fn check_request_id(id: &str) -> Result<(), Status> {
+    if id.len() > LONGEST_REQUEST_ID {
+        return Err(ErrorReason::InvalidRequest
+            .status(format!("A request id can be at most {LONGEST_REQUEST_ID} bytes long.")));
+    }
+    Ok(())
 }

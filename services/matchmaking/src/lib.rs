@@ -1,11 +1,17 @@
-//! The service that decides who sits down: players, their tokens, characters and invites. The rooms
-//! themselves belong to the rooms service, so an invite needs no state here.
+//! The service that decides who sits down: players, their tokens, invites, the queue for strangers, and
+//! ratings. The rooms themselves belong to the rooms service, so an invite needs no state here.
 
 mod admin_service;
 mod choices;
+mod clock;
+mod leaderboard;
 mod matchmaking_service;
 mod player_service;
-mod players;
+mod queue;
+mod quick_match;
+mod rating;
+mod results;
+mod store;
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,20 +22,24 @@ use noughts_proto::{
         player_service_server::PlayerServiceServer,
     },
 };
-use noughts_service::{Handler, Health, Link, Settings, Tokens, behind_the_gateway};
-use noughts_store::{Location, OpenError};
+use noughts_service::{Handler, Health, Link, Settings, Shutdown, Tokens, behind_the_gateway};
+use noughts_store::{Backups, Location, OpenError};
 use tokio::time::sleep;
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
-pub use crate::players::SCHEMA;
-use crate::{matchmaking_service::Matchmaker, player_service::Registrar, players::Players};
+pub use crate::store::SCHEMA;
+use crate::{
+    matchmaking_service::Matchmaker, player_service::Registrar, queue::Keeper,
+    quick_match::QuickMatch, results::Scorer, store::Store,
+};
 
 /// The running service.
 pub struct Service {
     handler: Handler,
-    players: Arc<Players>,
-    health_checks: Option<AbortOnDropHandle<()>>,
+    store: Arc<Store>,
+    stopping: Shutdown,
+    tasks: TaskTracker,
 }
 
 impl Service {
@@ -41,20 +51,35 @@ impl Service {
         rooms: Link,
         opponent: Link,
     ) -> Result<Self, OpenError> {
-        let players = Arc::new(Players::open(location).await?);
-        let registrar =
-            Registrar { players: players.clone(), tokens: Tokens::new(&settings.secrets) };
-        let matchmaker =
-            Matchmaker { players: players.clone(), rooms, opponent, settings: settings.clone() };
+        let store = Arc::new(Store::open(location).await?);
+        let (stopping, tasks, health) = (Shutdown::new(), TaskTracker::new(), Health::default());
+        let (queue, keeper) = Keeper::new(store.clone(), settings.roster.clone(), rooms.clone());
+        tasks.spawn(keeper.run(stopping.clone()));
+        let scorer = Scorer::new(store.clone(), rooms.clone(), Backups::of(location));
+        tasks.spawn(stopping.clone().run_until_cancelled_owned(scorer.run()));
+        if matches!(location, Location::Postgres(_)) {
+            let checking = check_health(store.clone(), health.clone());
+            tasks.spawn(stopping.clone().run_until_cancelled_owned(checking));
+        }
+
+        let registrar = Registrar { store: store.clone(), tokens: Tokens::new(&settings.secrets) };
+        let matchmaker = Matchmaker {
+            quick_match: QuickMatch::new(
+                store.clone(),
+                settings.roster.clone(),
+                rooms.clone(),
+                queue,
+            ),
+            store: store.clone(),
+            rooms,
+            opponent,
+            settings: settings.clone(),
+        };
         let routes = Routes::new(PlayerServiceServer::new(registrar))
             .add_service(MatchmakingServiceServer::new(matchmaker))
-            .add_service(PlayerAdminServiceServer::from_arc(players.clone()));
-        let health = Health::default();
-        let health_checks = matches!(location, Location::Postgres(_)).then(|| {
-            AbortOnDropHandle::new(tokio::spawn(check_health(players.clone(), health.clone())))
-        });
+            .add_service(PlayerAdminServiceServer::from_arc(store.clone()));
         let handler = behind_the_gateway("matchmaking", routes, &settings.secrets, health);
-        Ok(Self { handler, players, health_checks })
+        Ok(Self { handler, store, stopping, tasks })
     }
 
     pub fn handler(&self) -> Handler {
@@ -62,15 +87,17 @@ impl Service {
     }
 
     pub async fn stop(self) {
-        drop(self.health_checks);
-        self.players.close().await;
+        self.stopping.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.store.close().await;
     }
 }
 
 /// So that callers leave a replica that is cut off from PostgreSQL.
-async fn check_health(players: Arc<Players>, health: Health) {
+async fn check_health(store: Arc<Store>, health: Health) {
     loop {
         sleep(Duration::from_secs(1)).await;
-        health.depend_on("PostgreSQL", &players.ping().await).await;
+        health.depend_on("PostgreSQL", &store.ping().await).await;
     }
 }

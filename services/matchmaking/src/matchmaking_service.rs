@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use noughts_proto::{
-    PlayerId,
     internal::v1::{
         CreateRoomRequest, GetOpponentRequest, TakeSeatRequest,
         roster_service_client::RosterServiceClient, seating_service_client::SeatingServiceClient,
@@ -15,20 +14,22 @@ use noughts_proto::{
     },
 };
 use noughts_roster::Identity;
+use noughts_rules::Terms;
 use noughts_service::{CallerExt, Link, Settings};
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use crate::{
-    choices::{self, first_free},
-    players::{Player, Players},
+    choices::{self, first_free, seat},
+    leaderboard,
+    quick_match::QuickMatch,
+    store::{Player, Store},
 };
-
-const LONGEST_REQUEST_ID: usize = 128;
 
 type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Matchmaker {
-    pub players: Arc<Players>,
+    pub store: Arc<Store>,
+    pub quick_match: QuickMatch,
     pub rooms: Link,
     pub opponent: Link,
     pub settings: Settings,
@@ -47,7 +48,7 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<CreateInviteRequest>,
     ) -> Reply<CreateInviteResponse> {
-        let player = self.players.get(request.caller()?).await?;
+        let player = self.store.player(request.caller()?).await?;
         let CreateInviteRequest { name, character_id, rules, request_id } = request.into_inner();
         let x = self.own_seat(player, name.as_deref(), &character_id, None)?;
         let room = self.create_room(RoomMode::Invite, x, None, rules, request_id).await?;
@@ -78,7 +79,7 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<AcceptInviteRequest>,
     ) -> Reply<AcceptInviteResponse> {
-        let player = self.players.get(request.caller()?).await?;
+        let player = self.store.player(request.caller()?).await?;
         let AcceptInviteRequest { room_id, name, character_id } = request.into_inner();
         let room = self.room(room_id).await?;
         let seat = self.own_seat(player, name.as_deref(), &character_id, hosts_character(&room))?;
@@ -91,7 +92,7 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<StartComputerGameRequest>,
     ) -> Reply<StartComputerGameResponse> {
-        let player = self.players.get(request.caller()?).await?;
+        let player = self.store.player(request.caller()?).await?;
         let StartComputerGameRequest { opponent_id, name, character_id, rules, request_id } =
             request.into_inner();
         let mut roster = RosterServiceClient::new(self.opponent.clone());
@@ -107,13 +108,12 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<StartSharedGameRequest>,
     ) -> Reply<StartSharedGameResponse> {
-        let player = self.players.get(request.caller()?).await?.id;
+        let player = self.store.player(request.caller()?).await?.id;
         let request = request.into_inner();
         let roster = &self.settings.roster;
         let x_character = choices::character(roster, &request.x_character_id)?;
         let o_character = choices::character(roster, &request.o_character_id)?;
-        let x_character = x_character.unwrap_or(first_free(roster, o_character.map(|o| &*o.id)));
-        let o_character = o_character.unwrap_or(first_free(roster, Some(&x_character.id)));
+        let [x_character, o_character] = choices::two_characters(roster, x_character, o_character);
         let x =
             seat(player, choices::name(request.x_name.as_deref())?.map(String::from), x_character);
         let o =
@@ -122,6 +122,29 @@ impl MatchmakingService for Matchmaker {
             .create_room(RoomMode::SharedDevice, x, Some(o), request.rules, request.request_id)
             .await?;
         Ok(Response::new(StartSharedGameResponse { room }))
+    }
+
+    type FindMatchStream = BoxStream<FindMatchResponse>;
+
+    async fn find_match(&self, request: Request<FindMatchRequest>) -> Reply<Self::FindMatchStream> {
+        self.quick_match.find(request.caller()?, request.into_inner()).await.map(Response::new)
+    }
+
+    async fn get_leaderboard(
+        &self,
+        request: Request<GetLeaderboardRequest>,
+    ) -> Reply<GetLeaderboardResponse> {
+        let caller = request.optional_caller();
+        leaderboard::page(&self.store, request.into_inner(), caller).await.map(Response::new)
+    }
+
+    async fn get_rating_changes(
+        &self,
+        request: Request<GetRatingChangesRequest>,
+    ) -> Reply<GetRatingChangesResponse> {
+        let changes = self.store.rating_changes(request.get_ref().room_id.parse()?).await?;
+        let (x, o) = changes.map(|[x, o]| (x, o)).unzip();
+        Ok(Response::new(GetRatingChangesResponse { x, o }))
     }
 }
 
@@ -166,25 +189,19 @@ impl Matchmaker {
         rules: Option<Rules>,
         request_id: String,
     ) -> Result<Option<Room>, Status> {
-        let rules = Some(noughts_rules::Terms::try_from(rules.unwrap_or_default())?.into());
-        if request_id.len() > LONGEST_REQUEST_ID {
-            return Err(ErrorReason::InvalidRequest
-                .status(format!("A request id can be at most {LONGEST_REQUEST_ID} bytes long.")));
+        let terms = Terms::try_from(rules.unwrap_or_default())?;
+        if terms.clock.is_some() && mode != RoomMode::Invite {
+            return Err(
+                ErrorReason::InvalidRules.status("Clocks are only for games between two people.")
+            );
         }
-        let request = CreateRoomRequest { mode: mode.into(), rules, x: Some(x), o, request_id };
+        choices::check_request_id(&request_id)?;
+        let (mode, rules, x) = (mode.into(), Some(terms.into()), Some(x));
+        let request = CreateRoomRequest { mode, rules, x, o, request_id, ..Default::default() };
         Ok(self.seating().create_room(request).await?.into_inner().room)
     }
 }
 
 fn hosts_character(room: &Room) -> Option<&str> {
     room.x.as_ref().map(|host| host.character_id.as_str())
-}
-
-fn seat(player: PlayerId, name: Option<String>, character: &Identity) -> Seat {
-    Seat {
-        player_id: player.to_string(),
-        name: name.unwrap_or_else(|| character.name.clone()),
-        character_id: character.id.clone(),
-        opponent_id: String::new(),
-    }
 }

@@ -1,19 +1,16 @@
 use std::sync::Arc;
 
 use noughts_proto::v1::{
-    self, CreateGuestRequest, CreateGuestResponse, GetMeRequest, GetMeResponse, UpdateMeRequest,
+    CreateGuestRequest, CreateGuestResponse, GetMeRequest, GetMeResponse, UpdateMeRequest,
     UpdateMeResponse, player_service_server::PlayerService,
 };
 use noughts_service::{CallerExt, Tokens};
 use tonic::{Request, Response, Status};
 
-use crate::{
-    choices,
-    players::{Player, Players},
-};
+use crate::{choices, store::Store};
 
 pub(crate) struct Registrar {
-    pub players: Arc<Players>,
+    pub store: Arc<Store>,
     pub tokens: Tokens,
 }
 
@@ -24,10 +21,10 @@ impl PlayerService for Registrar {
         request: Request<CreateGuestRequest>,
     ) -> Result<Response<CreateGuestResponse>, Status> {
         let name = choices::name(request.get_ref().name.as_deref())?;
-        let player = self.players.create(name).await?;
+        let player = self.store.create_player(name).await?;
         Ok(Response::new(CreateGuestResponse {
             token: self.tokens.issue(player.id),
-            player: show(player),
+            player: Some(player.into()),
         }))
     }
 
@@ -35,10 +32,10 @@ impl PlayerService for Registrar {
         &self,
         request: Request<GetMeRequest>,
     ) -> Result<Response<GetMeResponse>, Status> {
-        let player = self.players.get(request.caller()?).await?;
+        let player = self.store.player(request.caller()?).await?;
         Ok(Response::new(GetMeResponse {
             token: self.tokens.issue(player.id),
-            player: show(player),
+            player: Some(player.into()),
         }))
     }
 
@@ -46,14 +43,10 @@ impl PlayerService for Registrar {
         &self,
         request: Request<UpdateMeRequest>,
     ) -> Result<Response<UpdateMeResponse>, Status> {
-        let mut player = self.players.get(request.caller()?).await?;
+        let mut player = self.store.player(request.caller()?).await?;
         if let Some(name) = choices::name(request.get_ref().name.as_deref())? {
-            self.players.rename(&mut player, name).await?;
+            self.store.rename(&mut player, name).await?;
         }
-        Ok(Response::new(UpdateMeResponse { player: show(player) }))
+        Ok(Response::new(UpdateMeResponse { player: Some(player.into()) }))
     }
-}
-
-fn show(Player { id, name }: Player) -> Option<v1::Player> {
-    Some(v1::Player { id: id.to_string(), name: name.unwrap_or_default() })
 }

@@ -1,4 +1,4 @@
-//! The work that rooms owe without being asked: the computer's move and the idle close.
+//! The work that rooms owe without being asked: the computer's move, a clock's end and the idle close.
 //!
 //! All of it is stored as a due time, in the commit that causes it. Taking it up only leases it, so
 //! after a crash or a failure it comes round again. Doing it twice is harmless.
@@ -19,7 +19,11 @@ use noughts_service::{
 };
 use opentelemetry::{Context, KeyValue, context::FutureExt, trace::SpanKind};
 use parking_lot::Mutex;
-use tokio::{sync::mpsc, task::JoinSet, time::sleep};
+use tokio::{
+    sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc},
+    task::JoinSet,
+    time::{sleep, timeout},
+};
 use tonic::Status;
 
 use crate::{
@@ -29,7 +33,7 @@ use crate::{
     rooms::Rooms,
 };
 
-/// How soon a new due time is noticed.
+/// How soon a due time that another replica has stored is noticed.
 const LOOK_INTERVAL: Duration = Duration::from_millis(250);
 /// A room that another replica has locked stays due, and must not be asked for in a tight loop.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
@@ -49,6 +53,9 @@ pub(crate) struct ChoreQueue {
     /// The rooms, and their versions, about which opponent is being asked. An answer can take longer
     /// than a lease, and asking again would only slow it down.
     asking: Arc<Mutex<HashSet<(RoomId, i64)>>>,
+    /// Apart from the other work's limit, so that a slow opponent makes no clock late.
+    questions: Arc<Semaphore>,
+    look_again: Arc<Notify>,
 }
 
 pub(crate) struct Chores {
@@ -61,6 +68,19 @@ impl ChoreQueue {
     /// Asks for a room's work to be done now. If the queue is full, it is done when it falls due.
     pub(crate) fn suggest(&self, id: RoomId) {
         let _ = self.rooms.try_send(id);
+    }
+
+    /// Takes note of a clock that may run out before the next look.
+    pub(crate) fn expect(&self, flag_time: Time) {
+        if clock::now().until(flag_time) < 2 * LOOK_INTERVAL {
+            self.look_again.notify_one();
+        }
+    }
+
+    /// False if that is under way, or if too many rooms wait for opponent already.
+    fn start_asking(&self, id: RoomId, version: i64) -> bool {
+        let mut asking = self.asking.lock();
+        asking.len() < QUEUE_LENGTH && asking.insert((id, version))
     }
 
     /// When the oldest work that is failing here fell due.
@@ -83,7 +103,8 @@ impl ChoreQueue {
     async fn lease_forever(&self, rooms: &Rooms) {
         loop {
             self.forget_old_failures();
-            sleep(self.lease(rooms).await.map_or(LEASE, |pause| pause.min(LOOK_INTERVAL))).await;
+            let pause = self.lease(rooms).await.map_or(LEASE, |pause| pause.min(LOOK_INTERVAL));
+            let _ = timeout(pause, self.look_again.notified()).await;
         }
     }
 
@@ -106,25 +127,26 @@ impl ChoreQueue {
 impl Chores {
     pub(crate) fn new(opponent: Link) -> (ChoreQueue, Self) {
         let (sender, queued) = mpsc::channel(QUEUE_LENGTH);
-        let queue = ChoreQueue { rooms: sender, failing: Arc::default(), asking: Arc::default() };
+        let queue = ChoreQueue {
+            rooms: sender,
+            failing: Arc::default(),
+            asking: Arc::default(),
+            questions: Arc::new(Semaphore::new(MOST_AT_ONCE)),
+            look_again: Arc::default(),
+        };
         (queue.clone(), Self { queue, queued, opponent: OpponentServiceClient::new(opponent) })
     }
 
     /// Runs until it is dropped.
     pub(crate) async fn run(mut self, rooms: Arc<Rooms>) {
         let work = async {
-            let mut running = JoinSet::new();
-            while let Some(id) = self.queued.recv().await {
-                if running.len() >= MOST_AT_ONCE {
-                    running.join_next().await;
-                }
+            let (mut running, places) = (JoinSet::new(), Arc::new(Semaphore::new(MOST_AT_ONCE)));
+            while let Some(id) = self.queued.recv().await
+                && let Ok(place) = places.clone().acquire_owned().await
+            {
                 while running.try_join_next().is_some() {}
-                running.spawn(attend_to(
-                    id,
-                    rooms.clone(),
-                    self.opponent.clone(),
-                    self.queue.clone(),
-                ));
+                let (opponent, queue) = (self.opponent.clone(), self.queue.clone());
+                running.spawn(attend_to(id, place, rooms.clone(), opponent, queue));
             }
         };
         let sweep = async {
@@ -139,6 +161,7 @@ impl Chores {
 
 async fn attend_to(
     id: RoomId,
+    place: OwnedSemaphorePermit,
     rooms: Arc<Rooms>,
     opponent: OpponentServiceClient<Link>,
     queue: ChoreQueue,
@@ -148,13 +171,16 @@ async fn attend_to(
     let Ok(record) = rooms.latest(&live).await else { return queue.note_failure(id, None) };
     let room = &record.room;
     let (span, outcome);
-    if room.has_expired(clock::now()) {
-        span = Span::start("idle close", SpanKind::Consumer, &Context::new());
+    if room.is_overdue(clock::now()) {
+        let name = if room.flag_time() == room.due_time() { "timeout" } else { "idle close" };
+        span = Span::start(name, SpanKind::Consumer, &Context::new());
         outcome = rooms.execute(id, Command::PassTime).with_context(span.context()).await;
     } else if let Some((opponent_id, game)) = room.computer_to_move() {
-        if !queue.asking.lock().insert((id, room.version)) {
+        if !queue.start_asking(id, room.version) {
             return;
         }
+        drop(place);
+        let _turn = queue.questions.acquire().await;
         let cause = record.cause.map(Cause::context).unwrap_or_default();
         span = Span::start("computer move", SpanKind::Consumer, &cause);
         let moving = async {

@@ -152,6 +152,8 @@ impl Committer {
                 self.inboxes.wake(room.players(), room.id);
                 if room.computer_to_move().is_some() {
                     self.chores.suggest(room.id);
+                } else if let Some(flag_time) = room.flag_time() {
+                    self.chores.expect(flag_time);
                 }
             }
             Ok(Outcome::Conflict) | Err(_) => {

@@ -24,7 +24,8 @@ use std::sync::Arc;
 
 use noughts_proto::{
     internal::v1::{
-        admin_service_server::AdminServiceServer, seating_service_server::SeatingServiceServer,
+        admin_service_server::AdminServiceServer, outbox_service_server::OutboxServiceServer,
+        seating_service_server::SeatingServiceServer,
     },
     v1::room_service_server::RoomServiceServer,
 };
@@ -91,6 +92,7 @@ impl Service {
         let api = Arc::new(Api::new(rooms, inboxes, settings));
         let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
             .add_service(AdminServiceServer::from_arc(api.clone()))
+            .add_service(OutboxServiceServer::from_arc(api.clone()))
             .add_service(SeatingServiceServer::from_arc(api));
         let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })

@@ -16,7 +16,7 @@ use crate::{
     clock,
     inbox::Inboxes,
     record::{Record, Write},
-    room::{Ending, EventKind, Mode, Room},
+    room::{Ending, EventKind, Mode, Room, Time},
     rooms::Rooms,
 };
 
@@ -92,7 +92,12 @@ pub(crate) async fn take_censuses(rooms: &Rooms, inboxes: &Inboxes, chores: &Cho
     let streams = gauge("noughts.streams.open", "Open streams");
     let spectators = gauge("noughts.spectators", "Watchers without a seat");
     let overdue = (meter().f64_gauge("noughts.work.oldest_age").with_unit("s"))
-        .with_description("How long the oldest computer's move or idle close has been owed")
+        .with_description(
+            "How long the oldest computer's move, timeout or idle close has been owed",
+        )
+        .build();
+    let uncounted = (meter().f64_gauge("noughts.outbox.oldest_age").with_unit("s"))
+        .with_description("How long the oldest rated result has waited to be counted")
         .build();
     count_from_zero();
     loop {
@@ -107,15 +112,25 @@ pub(crate) async fn take_censuses(rooms: &Rooms, inboxes: &Inboxes, chores: &Cho
         }
         if let Ok(stored) = rooms.store.earliest_due_time().await {
             let oldest = stored.into_iter().chain(chores.oldest_failure()).min();
-            overdue.record(oldest.map_or(0.0, |due| due.until(clock::now()).as_secs_f64()), &[]);
+            overdue.record(age(oldest), &[]);
+        }
+        if let Ok(oldest) = rooms.store.oldest_result_time().await {
+            uncounted.record(age(oldest), &[]);
         }
         sleep(CENSUS_INTERVAL).await;
     }
 }
 
+fn age(time: Option<Time>) -> f64 {
+    time.map_or(0.0, |time| time.until(clock::now()).as_secs_f64())
+}
+
 /// Prometheus cannot see the step that first makes a series, which on a quiet server is most of them.
 fn count_from_zero() {
-    for mode in [Mode::Invite, Mode::Computer, Mode::SharedDevice].map(mode) {
+    for mode in
+        [Mode::Invite, Mode::Computer, Mode::SharedDevice, Mode::QuickMatch { rated: false }]
+            .map(mode)
+    {
         let of_mode = std::slice::from_ref(&mode);
         INSTRUMENTS.moves.add(0, of_mode);
         INSTRUMENTS.games_started.add(0, of_mode);
@@ -134,16 +149,36 @@ fn mode(mode: Mode) -> KeyValue {
         Mode::Invite => "invite",
         Mode::Computer => "computer",
         Mode::SharedDevice => "shared_device",
+        Mode::QuickMatch { .. } => "quick_match",
     };
     KeyValue::new("noughts.room.mode", name)
 }
 
 const ENDING: &str = "noughts.game.ending";
-const ENDINGS: [&str; 7] =
-    ["line", "board_full", "repetition", "move_limit", "resignation", "no_show", "abandoned"];
+const ENDINGS: [&str; 9] = [
+    "line",
+    "board_full",
+    "repetition",
+    "move_limit",
+    "resignation",
+    "no_show",
+    "timeout",
+    "agreement",
+    "abandoned",
+];
 
 fn ending(ending: &Ending) -> KeyValue {
-    let [line, board_full, repetition, move_limit, resignation, no_show, abandoned] = ENDINGS;
+    let [
+        line,
+        board_full,
+        repetition,
+        move_limit,
+        resignation,
+        no_show,
+        timeout,
+        agreement,
+        abandoned,
+    ] = ENDINGS;
     let name = match ending {
         Ending::Line { .. } => line,
         Ending::Draw(Draw::BoardFull) => board_full,
@@ -151,6 +186,8 @@ fn ending(ending: &Ending) -> KeyValue {
         Ending::Draw(Draw::MoveLimit) => move_limit,
         Ending::Resignation { .. } => resignation,
         Ending::NoShow { .. } => no_show,
+        Ending::Timeout { .. } => timeout,
+        Ending::Agreement => agreement,
         Ending::Abandoned => abandoned,
     };
     KeyValue::new(ENDING, name)

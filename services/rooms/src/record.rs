@@ -3,9 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use noughts_proto::PlayerId;
+use noughts_rules::Mark;
 use noughts_service::observe::Cause;
 
-use crate::room::{Change, Event, Game, Room, Time};
+use crate::room::{Change, Ending, Event, EventKind, Game, Mode, Room, Time};
 
 /// Up to this many events stay in the room's own row, so that most commits write nothing else.
 const RECENT_EVENTS: usize = 16;
@@ -35,6 +36,14 @@ pub(crate) struct Write {
     pub replaced_game: Option<Game>,
 }
 
+/// How a rated game ended, for matchmaking to count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct RatedResult {
+    pub end_time: Time,
+    pub winner: Option<Mark>,
+    pub cause: Option<Cause>,
+}
+
 /// What a write takes for granted.
 pub(crate) enum Basis {
     /// There is no room yet for this `request_id`.
@@ -55,7 +64,7 @@ impl Write {
         Self {
             basis: Basis::New { request_id },
             schedule: Schedule::exact(&change.room, now),
-            newcomer: change.room.x.player(),
+            newcomer: change.room.x.player().filter(|_| !is_a_pair(&change.room)),
             event_page: None,
             replaced_game: None,
             record: Arc::new(Record {
@@ -89,6 +98,25 @@ impl Write {
         self.record.recent_events.iter().filter(move |event| event.version > before)
     }
 
+    /// The two who are seated together in a quick match. Neither is a newcomer, who could be refused.
+    pub(crate) fn pair(&self) -> Option<[PlayerId; 2]> {
+        let (room, mut players) = (&self.record.room, self.record.room.players());
+        (matches!(self.basis, Basis::New { .. }) && is_a_pair(room)).then_some(())?;
+        Some([players.next()?, players.next()?])
+    }
+
+    /// What this write puts into the outbox.
+    pub(crate) fn rated_result(&self) -> Option<RatedResult> {
+        self.record.room.mode.is_rated().then_some(())?;
+        self.new_events().find_map(|event| match &event.kind {
+            EventKind::GameEnded(how) if event.game_number == 1 && *how != Ending::Abandoned => {
+                let (end_time, cause) = (event.time, self.record.cause);
+                Some(RatedResult { end_time, winner: how.winner(), cause })
+            }
+            _ => None,
+        })
+    }
+
     pub(crate) fn request_id(&self) -> Option<&str> {
         match &self.basis {
             Basis::New { request_id } => request_id.as_deref(),
@@ -109,6 +137,10 @@ impl Write {
     }
 }
 
+fn is_a_pair(room: &Room) -> bool {
+    matches!(room.mode, Mode::QuickMatch { .. })
+}
+
 impl Schedule {
     /// The time to store, if any.
     pub(crate) fn micros(self) -> Option<i64> {
@@ -119,9 +151,11 @@ impl Schedule {
     }
 
     /// An early due time only costs a look, so one that is merely put off is left as it is. That
-    /// keeps the index out of nearly every move between two people.
+    /// keeps the index out of nearly every move between two people. A clock's is always exact, since
+    /// the lease of such a look could outlast it.
     fn after(before: &Room, after: &Room, now: Time) -> Self {
         match (before.due_time(), after.due_time()) {
+            _ if after.flag_time().is_some() => Self::exact(after, now),
             (Some(was), Some(is)) if after.time < was && was <= is => Self::Keep,
             _ => Self::exact(after, now),
         }

@@ -17,7 +17,7 @@ use crate::{
     store::{MOST_OPEN_ROOMS, Outcome, Store},
 };
 
-/// A command is decided again after a stale guess, an idle close or a lost race.
+/// A command is decided again after a stale guess, a timeout, an idle close or a lost race.
 const MOST_ATTEMPTS: usize = 8;
 const MOST_EVENTS: i64 = 1000;
 
@@ -62,6 +62,28 @@ impl Rooms {
         }
     }
 
+    /// Makes the room that matchmaking has chosen an id for, unless it has been made already.
+    pub(crate) async fn create_as(&self, id: RoomId, setup: Setup) -> Result<Arc<Record>, Status> {
+        let permit = self.cache.get(id).write_permit().await;
+        if let Some(made) = self.store.room(id).await? {
+            drop(permit);
+            return Ok(self.up_to_date(Arc::new(made)).await);
+        }
+        let now = clock::now();
+        let write = Write::create(Room::create(id, setup, now, self.limits)?, None, now);
+        let record = write.record.clone();
+        describe_current_span(|| attributes_of(&record.room));
+        match self.commits.commit(write, permit).await? {
+            Outcome::Stored => Ok(record),
+            _ => Err(too_busy()),
+        }
+    }
+
+    pub(crate) async fn check_room_count(&self, player: PlayerId) -> Result<(), Status> {
+        let has_space = self.store.count_open_rooms_of(player).await? < MOST_OPEN_ROOMS.into();
+        if has_space { Ok(()) } else { Err(too_many_rooms()) }
+    }
+
     /// Applies a command, and gives the room once any change is on disk.
     pub(crate) async fn execute(
         &self,
@@ -83,7 +105,7 @@ impl Rooms {
             self.fetch_earlier_game(&record.room, &mut command).await?;
 
             let now = clock::now();
-            let time_first = record.room.has_expired(now);
+            let time_first = record.room.is_overdue(now);
             let next = if time_first { &Command::PassTime } else { &command };
             let change = match record.room.decide(next, now, self.limits) {
                 Ok(Some(change)) => change,
@@ -132,10 +154,10 @@ impl Rooms {
         records
     }
 
-    /// Closes a room that is overdue, as many are just after a long stop. If that cannot be written
+    /// Passes time in a room that is overdue, as many are just after a long stop. If that cannot be written
     /// now, the room is still readable as it stands.
     async fn up_to_date(&self, record: Arc<Record>) -> Arc<Record> {
-        if !record.room.has_expired(clock::now()) {
+        if !record.room.is_overdue(clock::now()) {
             return record;
         }
         Box::pin(self.execute(record.room.id, Command::PassTime)).await.unwrap_or(record)

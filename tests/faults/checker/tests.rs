@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::faults::players::{Crowd, Pair};
+use crate::faults::{
+    history::StrangerHistory,
+    players::{Crowd, Pair},
+    strangers::Stranger,
+};
 
 type Plant = fn(&mut RoomHistory);
 
@@ -74,20 +78,44 @@ const PLANTS: [(&str, &str, Plant); 17] = [
     }),
 ];
 
+type MatchPlant = fn(&mut StrangerHistory);
+
+const MATCH_PLANTS: [(&str, &str, MatchPlant); 7] = [
+    ("a search with no answer", "was lost", |me| me.found.push(None)),
+    ("a room that vanished", "was lost", |me| me.first_games.clear()),
+    ("a second room", "paired twice", |me| me.found.clear()),
+    ("a game against oneself", "two players", |me| {
+        let room = &mut me.first_games[0].0;
+        room.o.clone_from(&room.x);
+    }),
+    ("a result that was lost", "recount", |me| me.entry = None),
+    ("a result counted twice", "recount", |me| me.entry.as_mut().unwrap().games += 1),
+    ("a wrong rating", "recount", |me| me.entry.as_mut().unwrap().rating += 0.01),
+];
+
 #[tokio::test]
 async fn each_planted_fault_is_found_under_its_own_name() {
     let suite = Suite::start(Layout::OneProcess);
     let crowd = Arc::new(Crowd::new([suite.url(), suite.url()]));
     crowd.is_leaving.store(true, std::sync::atomic::Ordering::Relaxed);
     let mut sound = History::default();
-    in_time(Pair::play(crowd, 0, true)).await.read_back(&mut sound).await;
+    in_time(Pair::play(crowd.clone(), 0, true)).await.read_back(&mut sound).await;
+    for stranger in in_time(Stranger::play_as_two(crowd, 0)).await {
+        stranger.read_back(&mut sound).await;
+    }
     assert_eq!(broken_promises(&sound), []);
 
-    for (fault, promise, plant) in PLANTS {
+    let is_found = |fault: &str, promise: &str, plant: &dyn Fn(&mut History)| {
         let mut history = sound.clone();
-        plant(&mut history.rooms[0]);
+        plant(&mut history);
         let broken = broken_promises(&history);
         assert!(broken.iter().any(|(name, _)| name.contains(promise)), "{fault}: {broken:?}");
+    };
+    for (fault, promise, plant) in PLANTS {
+        is_found(fault, promise, &|history| plant(&mut history.rooms[0]));
+    }
+    for (fault, promise, plant) in MATCH_PLANTS {
+        is_found(fault, promise, &|history| plant(&mut history.strangers[0]));
     }
     sound.listed.push("ASECONDROOM".into());
     assert!(matches!(broken_promises(&sound)[..], [(ONE_ROOM_EACH, _)]));

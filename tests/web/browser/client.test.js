@@ -6,8 +6,9 @@ import { createServer } from "node:http";
 import { json, buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Client, newerRoom } from "../../../clients/web/public/client/noughts.js";
+import { Client, newerRoom, timeLeft } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
+import { eventually, roomFound } from "./visitor.js";
 
 /** Answers the first request with the first of `answers`, and so on. */
 async function scriptedServer(test, ...answers) {
@@ -149,4 +150,72 @@ test("a silent stream is resumed, and a server that has gone back is believed", 
   ]);
   assert.deepEqual(requests, [{ roomId: "A" }, { roomId: "A", afterVersion: "10" }]);
   assert.equal(newerRoom(closed, { version: "2" }), closed);
+});
+
+test("a search is sent again with its id after a silence and a break, and ends with the room", async (t) => {
+  const requests = [];
+  const sending = (message, then) => async (request, response) => {
+    requests.push(JSON.parse((await buffer(request)).subarray(5)));
+    response.writeHead(200, { "content-type": "application/connect+json" });
+    response.write(envelope(message), () => then?.(response));
+  };
+  const [searching, found] = [{ searching: {} }, { room: { id: "A" } }];
+  const url = await scriptedServer(
+    t,
+    sending(searching),
+    sending(searching, (response) => response.end()),
+    sending(found),
+  );
+  const messages = [];
+  for await (const news of new Client(url, { longestSilence: 2_000 }).findMatch({ rated: true }))
+    messages.push(news);
+  assert.deepEqual(messages, [searching, searching, found]);
+  assert.match(requests[0].requestId, /^\w{32}$/);
+  assert.deepEqual(requests, Array(3).fill({ rated: true, requestId: requests[0].requestId }));
+});
+
+test("it finds a match, talks of a draw, and reads the ratings", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben] = [new Client(server.url), new Client(server.url)];
+  await Promise.all([ada.createGuest("Ada"), ben.createGuest()]);
+  assert.deepEqual(await ada.leaderboard(), { entries: [] });
+
+  const leaving = new AbortController();
+  const cancelled = ada.findMatch({ rules: { pieces: 3 } }, { signal: leaving.signal });
+  assert.ok((await cancelled.next()).value.searching);
+  leaving.abort();
+  assert.ok((await cancelled.next()).done);
+
+  const search = ada.findMatch({ rated: true });
+  await search.next();
+  const [start] = await Promise.all([search, ben.findMatch({ rated: true })].map(roomFound));
+  assert.equal((await ada.offerDraw(start)).game.drawOfferedBy, "MARK_X");
+  assert.equal((await ben.declineDraw(start)).game.drawOfferedBy, undefined);
+  const room = await ada.makeMove(start, 4);
+  await assert.rejects(ada.offerDraw(start), { reason: "STALE_REQUEST" });
+  assert.equal(await ada.ratingChanges(room.id), undefined);
+  await ada.offerDraw(room);
+  assert.equal((await ben.offerDraw(room)).game.result.reason, "END_REASON_AGREEMENT");
+
+  await eventually(async () => (await ada.ratingChanges(room.id))?.o.oldRating, 1500);
+  await ben.rename("Ben");
+  const { entries, nextPageToken, myEntry } = await ben.leaderboard({ pageSize: 1 });
+  const rest = await ben.leaderboard({ pageToken: nextPageToken });
+  const names = [...entries, ...rest.entries].map(({ player }) => player.name);
+  assert.deepEqual([names.sort(), myEntry.player.name], [["Ada", "Ben"], "Ben"]);
+});
+
+test("time comes off the side to move only, and stops at nought", () => {
+  const start = Date.parse("2030-01-01T00:00:00Z");
+  const clocks = { xRemaining: "1.500s", oRemaining: "86400s" };
+  const running = { ...clocks, turnStartTime: new Date(start).toISOString() };
+  const left = (clocks, mark, passed) => timeLeft({ turn: "MARK_X", clocks }, mark, start + passed);
+  assert.deepEqual(
+    [-50, 400, 9_000].map((passed) => left(running, "MARK_X", passed)),
+    [1_500, 1_100, 0],
+  );
+  assert.deepEqual(
+    [left(running, "MARK_O", 400), left(clocks, "MARK_X", 400)],
+    [86_400_000, 1_500],
+  );
 });

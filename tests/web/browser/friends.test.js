@@ -99,7 +99,7 @@ test("resigning asks first, a rematch takes both, and a closed room can be read"
   await friend.play(0);
   await host.seesBoard("O...X....");
   assert.ok(!friend.calls.includes("Resign"));
-  assert.equal(await friend.text(".commands"), "Resign");
+  assert.equal(await friend.text(".commands"), "Resign Offer draw");
   await friend.pressAndConfirm("Resign");
   await host.seesStatus("Ben resigned. You win!");
 

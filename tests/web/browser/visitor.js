@@ -92,7 +92,7 @@ export class Visitor {
       const method = request.url().match(/noughts\.v1\.\w+\/(\w+)$/)?.[1];
       if (request.isNavigationRequest()) this.streams.clear();
       if (method) this.calls.push(method);
-      if (method?.startsWith("Watch")) this.streams.add(request);
+      if (method?.startsWith("Watch") || method === "FindMatch") this.streams.add(request);
     });
     page.on("requestfinished", (request) => this.streams.delete(request));
     page.on("requestfailed", (request) => this.streams.delete(request));
@@ -192,7 +192,12 @@ export class Visitor {
 
   /** Unfolds a form's choice of games, and picks one. */
   async chooseGame(name) {
-    await this.page.getByText("Change", { exact: true }).click();
+    await this.page.getByText(/^Game:/).click();
+    await this.page.getByRole("radio", { name }).check();
+  }
+
+  async chooseClock(name) {
+    await this.page.getByText(/^Clock:/).click();
     await this.page.getByRole("radio", { name }).check();
   }
 
@@ -229,6 +234,26 @@ export class Visitor {
     await this.open(link);
     await this.takeSeat("Join game", name, character);
     await this.page.getByRole("grid").waitFor();
+  }
+
+  /** Fills in the form for a quick match, and sends it. */
+  async search(url, name = "Ada", { game, clock, rated } = {}) {
+    await this.open(`${url}/#/stranger`);
+    if (game) await this.chooseGame(game);
+    if (clock) await this.chooseClock(clock);
+    if (rated) await this.page.getByRole("switch", { name: "Rated" }).check();
+    await this.takeSeat("Find an opponent", name);
+  }
+
+  /** Like `search`, and waits until the server has it, so that whoever comes next is O. */
+  async waitForStranger(...choices) {
+    const searching = this.page.waitForResponse("**/FindMatch");
+    await this.search(...choices);
+    await searching;
+  }
+
+  isSearching() {
+    return [...this.streams].some((stream) => stream.url().endsWith("FindMatch"));
   }
 
   /** Headless Chromium shows every tab, so the page is told what a real one would tell it. */
@@ -276,4 +301,26 @@ export async function guest(server) {
     play: (roomId, square) => call("RoomService/MakeMove", { roomId, move: { square } }),
     call,
   };
+}
+
+/** The app's client, as a new player. */
+export async function newPlayer(server, name = undefined) {
+  const client = new Client(server.url);
+  await client.createGuest(name);
+  return client;
+}
+
+/** The room that a search ends with. */
+export async function roomFound(search) {
+  for await (const { room } of search) if (room) return room;
+  assert.fail("The search ended without a room.");
+}
+
+/** Plays a rated quick match that `loser` resigns, and waits until it has been counted. */
+export async function ratedGame(winner, loser, rules = undefined) {
+  const searches = [winner, loser].map((player) => player.findMatch({ rules, rated: true }));
+  const [room] = await Promise.all(searches.map(roomFound));
+  await loser.resign(room);
+  await eventually(async () => (await winner.ratingChanges(room.id)) !== undefined, true);
+  return room;
 }

@@ -25,6 +25,7 @@ pub(crate) struct Form {
 enum Purpose {
     Invite,
     Join { room_id: String },
+    Search { rated: bool },
     Share,
 }
 
@@ -42,6 +43,14 @@ impl Form {
     pub(crate) fn to_join(session: &Session, invite: GetInviteResponse) -> Self {
         let purpose = Purpose::Join { room_id: invite.room.unwrap_or_default().id };
         Self::new(purpose, invite.available_characters, &[("Your", &session.player.name)])
+    }
+
+    pub(crate) fn to_search(session: &Session, rated: bool) -> Self {
+        Self::new(
+            Purpose::Search { rated },
+            session.characters.clone(),
+            &[("Your", &session.player.name)],
+        )
     }
 
     pub(crate) fn to_share(session: &Session) -> Self {
@@ -95,6 +104,7 @@ impl Form {
         match &self.purpose {
             Purpose::Invite => Call::Invite(sitter(0)),
             Purpose::Join { room_id } => Call::Join { room_id: room_id.clone(), sitter: sitter(0) },
+            &Purpose::Search { rated } => Call::Search { sitter: sitter(0), rated },
             Purpose::Share => Call::PlayShared { x: sitter(0), o: sitter(1) },
         }
     }
@@ -103,6 +113,7 @@ impl Form {
         let heading = match self.purpose {
             Purpose::Invite => "Invite a friend",
             Purpose::Join { .. } => "Join the game",
+            Purpose::Search { .. } => "Play a stranger",
             Purpose::Share => "Two players on this keyboard",
         };
         let rows = draw_heading(frame, area, heading).rows();

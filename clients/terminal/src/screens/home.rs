@@ -21,11 +21,12 @@ use crate::{
     wording::View,
 };
 
-const STARTS: [(&str, Intent); 4] = [
+const STARTS: [(&str, Intent); 5] = [
     ("Play the computer", Intent::Call(Call::ListOpponents)),
     ("Two players on this keyboard", Intent::SharedForm),
     ("Invite a friend", Intent::InviteForm),
     ("Join or watch from a link", Intent::PasteLink),
+    ("Play a stranger", Intent::StrangersMenu),
 ];
 
 pub(crate) struct Home {
@@ -96,7 +97,7 @@ impl Home {
         let rooms = views.map(|view| {
             let title = Span::from(view.title());
             let gap = Span::from(" ".repeat(widest - title.width() + 3));
-            let status = view.rematch().unwrap_or_else(|| view.status());
+            let status = view.offer().unwrap_or_else(|| view.status());
             let status = if view.needs_you() { status.green().bold() } else { status.dim() };
             let game = view.variation().map(|game| format!("   {game}")).unwrap_or_default();
             vec![title, gap, status, game.dim()]

@@ -54,11 +54,6 @@ impl Menu {
         let heading =
             format!("{} invites you to play", room.x.as_ref().map_or("", |host| &host.name));
         let game = describe(room.rules.unwrap_or_default());
-        let item = |label: &str, detail: &str, intent| Item {
-            label: label.into(),
-            detail: detail.into(),
-            intent,
-        };
         let items = vec![
             item(
                 "Join the game",
@@ -68,6 +63,28 @@ impl Menu {
             item("Just watch", "The seat stays free for someone else.", Intent::Enter(room.into())),
         ];
         Self { heading, items, cursor: Cursor::default() }
+    }
+
+    pub(crate) fn of_strangers() -> Self {
+        let leaderboard = Call::Leaderboard { page_token: String::new() };
+        let items = vec![
+            item(
+                "Rated game",
+                "Against someone near your rating, which the first game changes.",
+                Intent::SearchForm { rated: true },
+            ),
+            item(
+                "Unrated game",
+                "Against whoever has waited longest.",
+                Intent::SearchForm { rated: false },
+            ),
+            item(
+                "Leaderboard",
+                "The best ratings on this kind of board.",
+                Intent::Call(leaderboard),
+            ),
+        ];
+        Self { heading: "Play a stranger".into(), items, cursor: Cursor::default() }
     }
 
     pub(super) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
@@ -91,6 +108,10 @@ impl Menu {
             frame.render_widget(wrapped(item.detail.as_str()), detail);
         }
     }
+}
+
+fn item(label: &str, detail: &str, intent: Intent) -> Item {
+    Item { label: label.into(), detail: detail.into(), intent }
 }
 
 impl Cursor {

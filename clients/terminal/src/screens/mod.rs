@@ -2,9 +2,11 @@
 
 mod form;
 mod home;
+mod leaderboard;
 mod menu;
 mod paste;
 mod rules;
+mod search;
 mod table;
 mod text_field;
 
@@ -21,9 +23,11 @@ use ratatui::{
 pub(crate) use self::{
     form::Form,
     home::Home,
+    leaderboard::Leaderboard,
     menu::Menu,
     paste::Paste,
     rules::RulesForm,
+    search::Search,
     table::{Review, Table},
 };
 use crate::calls::Call;
@@ -36,6 +40,10 @@ pub(crate) enum Intent {
     InviteForm,
     SharedForm,
     JoinForm(Box<GetInviteResponse>),
+    StrangersMenu,
+    SearchForm {
+        rated: bool,
+    },
     RulesForm,
     /// For the rooms that the player makes from now on.
     PlayBy(Rules),
@@ -52,6 +60,8 @@ pub(crate) enum Screen {
     Form(Form),
     Paste(Paste),
     Rules(RulesForm),
+    Search(Search),
+    Leaderboard(Leaderboard),
     Table(Box<Table>),
 }
 
@@ -63,6 +73,8 @@ impl Screen {
             _ if key.is_some_and(|key| key.code.is_esc()) => Some(Intent::Home),
             Self::Menu(menu) => menu.on_key(key?),
             Self::Rules(rules) => rules.on_key(key?),
+            Self::Search(_) => Search::on_key(key?),
+            Self::Leaderboard(leaderboard) => leaderboard.on_key(key?),
             Self::Form(form) => form.on_event(event),
             Self::Paste(paste) => paste.on_event(event),
         }
@@ -78,6 +90,8 @@ impl Screen {
                 vec![("↑↓", "field"), ("←→", "change"), ("Enter", "done"), ("Esc", "back")]
             }
             Self::Paste(_) => vec![("Enter", "open"), ("Esc", "back")],
+            Self::Search(_) => vec![("c", "play the computer instead"), ("Esc", "cancel")],
+            Self::Leaderboard(leaderboard) => leaderboard.keys(),
             Self::Table(table) => table.keys(),
         }
     }
@@ -88,6 +102,8 @@ impl Screen {
             Self::Form(form) => form.draw(frame, area),
             Self::Paste(paste) => paste.draw(frame, area),
             Self::Rules(rules) => rules.draw(frame, area),
+            Self::Search(search) => search.draw(frame, area),
+            Self::Leaderboard(leaderboard) => leaderboard.draw(frame, area),
             Self::Table(table) => table.draw(frame, area),
         }
     }

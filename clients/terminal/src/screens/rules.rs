@@ -6,12 +6,13 @@ use ratatui::{Frame, layout::Rect, style::Stylize, text::Line};
 
 use super::{Intent, draw_heading, wrapped};
 use crate::{
-    games::{PRESETS, describe},
+    games::{PRESETS, clocks, describe, describe_clock},
     session::Session,
 };
 
 const SHORTEST: i32 = 3;
-const FIELDS: [Field; 5] = [Field::Game, Field::Width, Field::Height, Field::Line, Field::Starter];
+const FIELDS: [Field; 6] =
+    [Field::Game, Field::Width, Field::Height, Field::Line, Field::Starter, Field::Clock];
 
 #[derive(Clone, Copy)]
 enum Field {
@@ -20,6 +21,7 @@ enum Field {
     Height,
     Line,
     Starter,
+    Clock,
 }
 
 pub(crate) struct RulesForm {
@@ -54,7 +56,11 @@ impl RulesForm {
             Field::Game => {
                 let next =
                     preset.map_or(0, |it| (it as i32 + step).rem_euclid(PRESETS.len() as i32));
-                *rules = Rules { starter: rules.starter, ..PRESETS[next as usize].1 };
+                *rules = Rules {
+                    starter: rules.starter,
+                    clock: rules.clock,
+                    ..PRESETS[next as usize].1
+                };
             }
             Field::Width => resize(&mut rules.width),
             Field::Height => resize(&mut rules.height),
@@ -63,6 +69,11 @@ impl RulesForm {
                 rules.set_starter(Starter::Alternate)
             }
             Field::Starter => rules.set_starter(Starter::Loser),
+            Field::Clock => {
+                let clocks = clocks();
+                let chosen = clocks.iter().position(|&it| it == rules.clock).unwrap_or(0) as i32;
+                rules.clock = clocks[(chosen + step).rem_euclid(clocks.len() as i32) as usize];
+            }
         }
         rules.line_length = rules.line_length.min(rules.width.max(rules.height));
         if rules.width.max(rules.height) > SHORTEST {
@@ -72,8 +83,8 @@ impl RulesForm {
     }
 
     fn preset(&self) -> Option<usize> {
-        let is_chosen =
-            |preset: Rules| Rules { starter: self.rules.starter, ..preset } == self.rules;
+        let Rules { starter, clock, .. } = self.rules;
+        let is_chosen = |preset: Rules| Rules { starter, clock, ..preset } == self.rules;
         PRESETS.iter().position(|&(_, preset)| is_chosen(preset))
     }
 
@@ -90,6 +101,7 @@ impl RulesForm {
                     ("Who starts next", "The loser".into())
                 }
                 Field::Starter => ("Who starts next", "Take turns".into()),
+                Field::Clock => ("Clock", self.rules.clock.map_or("None".into(), describe_clock)),
             };
             let line = Line::from(format!(
                 "{} {label:16}‹ {value} ›",
@@ -99,6 +111,9 @@ impl RulesForm {
         };
         let mut lines = Vec::from_iter(FIELDS.into_iter().enumerate().map(row));
         lines.extend([Line::default(), describe(self.rules).into()]);
+        if self.rules.clock.is_some() {
+            lines.push("A clock runs only against a friend or a stranger.".dim().into());
+        }
         let area = draw_heading(frame, area, "Choose the game");
         frame.render_widget(wrapped(lines), area);
     }

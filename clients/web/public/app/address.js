@@ -1,5 +1,7 @@
 // Where the app is, and the addresses of things in it.
 
+import { boardId } from "./variations.js";
+
 // The page's <base> is relative, and would drift as navigation changes the address.
 const baseElement = document.querySelector("base");
 if (baseElement) baseElement.href = document.baseURI;
@@ -9,6 +11,9 @@ export const BASE = new URL(document.baseURI);
 
 /** @param {string} roomId */
 export const roomPath = (roomId) => `r/${roomId}`;
+
+/** @param {import("../client/noughts.js").Rules} rules */
+export const leaderboardPath = (rules) => `./#/leaderboard/${boardId(rules)}`;
 
 /**
  * The link to send to others. Unless the operator has named a public address, the one that this

@@ -1,5 +1,6 @@
 // The tab's title and icon, which tell of the games that want a look.
 
+import { callToMatch } from "../parts/match-call.js";
 import { byId, fill, html } from "./dom.js";
 import { onInbox } from "./inbox.js";
 import { playerId } from "./player.js";
@@ -8,20 +9,23 @@ import { View } from "./view.js";
 
 /** @import { Room } from "../client/noughts.js" */
 
+/** The news that cannot wait, most urgent first. */
+const URGENT = /** @type {const} */ (["Opponent found", "Your turn"]);
+
 let screenTitle = "";
 /** @type {View[]} */
 let views = [];
 /** @type {Set<string>} The games that this tab knew of while they were being played. */
 const followedGames = new Set();
-/** @type {Set<string>} The games whose ending has been on screen in some tab. */
-const seenEndings = new Set();
+/** @type {Set<string>} The new matches and the endings that have been on screen in some tab. */
+const seen = new Set();
 
 /** @param {Room} room */
 const gameKey = (room) => `${room.id}/${room.game?.number}`;
 
 export function startAttention() {
   hearOtherTabs("seen", (key) => {
-    seenEndings.add(key);
+    seen.add(key);
     render();
   });
   onInbox((rooms) => {
@@ -39,23 +43,31 @@ export function setTitle(title) {
 
 /** @param {Room} room As it is on screen. */
 export function noteShown(room) {
-  if (document.hidden || !room.game?.result || seenEndings.has(gameKey(room))) return;
-  seenEndings.add(gameKey(room));
-  tellOtherTabs("seen", gameKey(room));
+  const key = room.game?.result ? gameKey(room) : room.id;
+  if (document.hidden || seen.has(key)) return;
+  seen.add(key);
+  tellOtherTabs("seen", key);
   render();
 }
 
 /** @param {View} view */
-function newsOf({ room, needsYou }) {
+const isUnseenMatch = ({ room, you, awaitsFirstMove, yetToMove }) =>
+  awaitsFirstMove && you !== undefined && yetToMove.includes(you) && !seen.has(room.id);
+
+/** @param {View} view */
+function newsOf(view) {
+  const { room, needsYou } = view;
+  if (isUnseenMatch(view)) return "Opponent found";
+  if (view.isOfferedDraw) return "Draw?";
   if (needsYou) return room.game?.turn ? "Your turn" : "Rematch?";
   // A last move makes it nobody's turn, and is news all the same.
-  const isUnseen = followedGames.has(gameKey(room)) && !seenEndings.has(gameKey(room));
+  const isUnseen = followedGames.has(gameKey(room)) && !seen.has(gameKey(room));
   return room.game?.result && isUnseen ? "Game over" : undefined;
 }
 
 function render() {
   const news = views.map(newsOf).filter(Boolean);
-  const headline = news.includes("Your turn") ? "Your turn" : news[0];
+  const headline = URGENT.find((urgent) => news.includes(urgent)) ?? news[0];
   const parts = [headline && `(${news.length}) ${headline}`, screenTitle, "Noughts"];
   document.title = parts.filter(Boolean).join(" · ");
 
@@ -65,4 +77,6 @@ function render() {
   const count = byId("waiting-count");
   count.hidden = !headline;
   fill(count, String(news.length), html("span", { class: "visually-hidden" }, " with news"));
+
+  callToMatch(views.find(isUnseenMatch));
 }

@@ -45,6 +45,8 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }
       const { room } = await client.getRoom(roomId, { signal, patience: Infinity });
       onRead(room);
       if (room.status === "ROOM_STATUS_CLOSED") return;
+      // Only a stream tells the time, of which a device loses track when it sleeps.
+      if (room.rules.clock) await client.getServerInfo({ signal, patience: Infinity });
       await pause(POLL_INTERVAL, signal);
     }
   }

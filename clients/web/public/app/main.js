@@ -2,7 +2,8 @@
 
 import { gamesScreen } from "../screens/games.js";
 import { homeScreen } from "../screens/home.js";
-import { computerScreen, inviteScreen, sharedScreen } from "../screens/new-game.js";
+import { leaderboardScreen } from "../screens/leaderboard.js";
+import { computerScreen, inviteScreen, sharedScreen, strangerScreen } from "../screens/new-game.js";
 import { roomScreen } from "../screens/room.js";
 import { rulesScreen } from "../screens/rules.js";
 import { failureScreen, noSuchPageScreen } from "../screens/trouble.js";
@@ -25,6 +26,10 @@ async function screenAt(route, signal) {
       return inviteScreen(signal);
     case "shared":
       return sharedScreen(signal);
+    case "stranger":
+      return strangerScreen(signal);
+    case "leaderboard":
+      return leaderboardScreen(id, signal);
     case "games":
       return gamesScreen(signal);
     case "rules":

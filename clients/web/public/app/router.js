@@ -25,12 +25,16 @@ export function startRouter(makeScreen) {
 
 /**
  * @param {string} path Relative to the app's address.
- * @param {{ replace?: boolean }} [options] To replace keeps a form that is done out of the history.
+ * @param {object} [options]
+ * @param {boolean} [options.replace] Keeps a form that is done out of the history.
+ * @param {(signal: AbortSignal) => Screen} [options.screen] Shown this once in place of the
+ *   address's own, so neither a reload nor the history leads back to it.
  */
-export function navigate(path, { replace = false } = {}) {
+export function navigate(path, { replace = false, screen = undefined } = {}) {
   const url = new URL(path, BASE);
   history[replace || url.href === location.href ? "replaceState" : "pushState"](null, "", url);
-  refresh();
+  if (screen) show(screen);
+  else refresh();
 }
 
 /** Makes the screen for the present address anew. */

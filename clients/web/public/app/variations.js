@@ -1,6 +1,9 @@
 // The games on offer, and any rules in words.
 
-/** @import { Rules } from "../client/noughts.js" */
+import { millisecondsIn } from "../client/noughts.js";
+import { inWords } from "./durations.js";
+
+/** @import { Clock, Rules } from "../client/noughts.js" */
 
 /** @typedef {{ name: string, rules: Rules }} Preset */
 
@@ -19,6 +22,13 @@ export const PRESETS = [
   },
 ];
 
+/** @type {Clock[]} */
+export const CLOCKS = [
+  { initial: "30s", increment: "1s" },
+  { initial: "180s", increment: "2s" },
+  { initial: "600s", increment: "5s" },
+];
+
 /** @param {Rules} rules */
 export const isBigBoard = ({ width, height }) => width > CLASSIC.width || height > CLASSIC.height;
 
@@ -26,20 +36,58 @@ export const isBigBoard = ({ width, height }) => width > CLASSIC.width || height
 const movesOneStep = ({ movement }) => movement === "MOVEMENT_ADJACENT";
 
 /**
- * Equal for rules that make the same game, whoever starts it and whether or not defaults are spelt out.
+ * Names a kind of board, such as `7x6-4`, whatever the clock, whoever starts and whether or not
+ * defaults are spelt out.
  * @param {Rules} rules
  */
-const identity = (rules) =>
-  [rules.width, rules.height, rules.lineLength, rules.pieces ?? 0, movesOneStep(rules)].join();
+export function boardId(rules) {
+  const pieces = rules.pieces ? `-${rules.pieces}-${movesOneStep(rules) ? "step" : "free"}` : "";
+  return `${rules.width}x${rules.height}-${rules.lineLength}${pieces}`;
+}
+
+/**
+ * The reverse of {@link boardId}. Whether the rules make a game is for the server to say.
+ * @type {(id: string) => Rules | undefined}
+ */
+export function boardWithId(id) {
+  const preset = PRESETS.find(({ rules }) => boardId(rules) === id);
+  const sizes = id.match(/^([1-9]\d?)x([1-9]\d?)-([1-9]\d?)$/);
+  if (preset || !sizes) return preset?.rules;
+  return { width: Number(sizes[1]), height: Number(sizes[2]), lineLength: Number(sizes[3]) };
+}
 
 /** @param {Rules} rules */
 const size = ({ width, height }) => `${width}\u00a0×\u00a0${height}`;
 
 /** @param {Rules} rules */
+export function boardName(rules) {
+  const preset = PRESETS.find((preset) => boardId(preset.rules) === boardId(rules));
+  return preset?.name ?? `${rules.lineLength} in a row on ${size(rules)}`;
+}
+
+/**
+ * Such as `3 min + 2`.
+ * @param {Clock} clock
+ */
+export function clockName({ initial, increment }) {
+  const gain = millisecondsIn(increment);
+  return [inWords(millisecondsIn(initial)), gain < 60_000 ? gain / 1000 : inWords(gain)].join(
+    "\u00a0+\u00a0",
+  );
+}
+
+/** @param {Rules} rules */
 export function gameName(rules) {
-  const preset = PRESETS.find((preset) => identity(preset.rules) === identity(rules));
-  const name = preset?.name ?? `${rules.lineLength} in a row on ${size(rules)}`;
-  return rules.starter === "STARTER_LOSER" ? `${name} · the loser goes first` : name;
+  const starter = rules.starter === "STARTER_LOSER" && "the loser goes first";
+  const parts = [boardName(rules), rules.clock && clockName(rules.clock), starter];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {Clock} clock */
+export function howTimeWorks({ initial, increment }) {
+  const gain = millisecondsIn(increment);
+  const more = gain > 0 ? `, and gains ${inWords(gain)} with each move` : "";
+  return `Each side has ${inWords(millisecondsIn(initial))}${more}.`;
 }
 
 /** @param {Rules} rules */

@@ -66,7 +66,34 @@ export class View {
   /** Whether the other side is waiting for this player. On a shared device nobody is. */
   get needsYou() {
     if (!this.you || this.isClosed) return false;
-    return this.room.game?.turn === this.you || this.room.rematchOfferedBy === other(this.you);
+    const { game, rematchOfferedBy } = this.room;
+    return game?.turn === this.you || this.isOfferedDraw || rematchOfferedBy === other(this.you);
+  }
+
+  get isOfferedDraw() {
+    return this.you !== undefined && this.room.game?.drawOfferedBy === other(this.you);
+  }
+
+  get isQuickMatch() {
+    return this.room.mode === "ROOM_MODE_QUICK_MATCH";
+  }
+
+  /** The sides that have not made the first move for which a quick match waits only briefly. */
+  get yetToMove() {
+    const { game } = this.room;
+    if (!this.isQuickMatch || game?.number !== 1) return [];
+    return [game.firstMark, other(game.firstMark)].slice(game.moves?.length ?? 0);
+  }
+
+  /** Whether the room will close within seconds unless the side to move moves. */
+  get awaitsFirstMove() {
+    return this.room.game?.turn !== undefined && this.yetToMove.length > 0;
+  }
+
+  /** Whether a quick match closed before it got going. */
+  get wasCalledOff() {
+    const { game } = this.room;
+    return this.yetToMove.length > 0 && game?.result?.reason === "END_REASON_ABANDONED";
   }
 
   get isBetweenTwoPeople() {

@@ -1,9 +1,11 @@
 // A room in words, from one visitor's side.
 
+import { timeLeft } from "../client/noughts.js";
+import { countdown } from "./durations.js";
 import { coordinates, piecesInHand } from "./squares.js";
 import { letter, MARKS, moverOf, other } from "./view.js";
 
-/** @import { Game, GameResult, Mark, Move, Presence, Room, Rules } from "../client/noughts.js" */
+/** @import { Game, Mark, Move, Presence, Room, Rules } from "../client/noughts.js" */
 /** @import { View } from "./view.js" */
 
 /** A player is told that the game could be claimed from them only when that is near. */
@@ -35,7 +37,7 @@ export function title(view) {
 export function status(view) {
   const { game } = view.room;
   if (view.isClosed) return closing(view);
-  if (game?.result) return result(view, game.result);
+  if (game?.result) return result(view, game);
   if (!game?.turn) return "Waiting for a friend to join.";
   return game.turn === view.you ? "Your turn." : `${name(view, game.turn)}’s turn.`;
 }
@@ -44,14 +46,31 @@ export function status(view) {
 function closing(view) {
   const closed = view.room.lastEvent.roomClosed;
   if (closed?.byOperator) return "Whoever runs this server closed the room.";
+  if (closed && view.wasCalledOff) return callingOff(view, closed.mark);
   if (closed && !closed.mark) return "The room closed, since nobody played for too long.";
   if (closed && !view.holds(closed.mark)) return `${name(view, closed.mark)} closed the room.`;
   return "This room is closed.";
 }
 
-/** @type {(view: View, result: GameResult) => string} */
-export function result(view, { winner, reason }) {
-  if (reason === "END_REASON_ABANDONED") return "The game was not finished.";
+/** @type {(view: View, closer?: Mark) => string} */
+function callingOff(view, closer) {
+  if (closer) return `${subject(view, closer)} called the game off.`;
+  const [late = "MARK_X"] = view.yetToMove;
+  return `${subject(view, late)} did not move, so the game was called off.`;
+}
+
+/** @param {Game} game One that is over. */
+const hasEmptyClock = (game) => game.clocks && MARKS.some((mark) => timeLeft(game, mark, 0) === 0);
+
+/** @type {(view: View, game: Game) => string} */
+export function result(view, game) {
+  const { winner, reason } = game.result ?? {};
+  if (reason === "END_REASON_ABANDONED") {
+    return hasEmptyClock(game)
+      ? "Time ran out while the server was down, so nobody loses."
+      : "The game was not finished.";
+  }
+  if (reason === "END_REASON_AGREEMENT") return "A draw was agreed. Cat’s game!";
   if (reason === "END_REASON_BOARD_FULL") return "Cat’s game!";
   if (reason === "END_REASON_REPETITION") return "The same board three times. Cat’s game!";
   if (reason === "END_REASON_MOVE_LIMIT") return "A thousand moves and no line. Cat’s game!";
@@ -60,7 +79,44 @@ export function result(view, { winner, reason }) {
   const loser = subject(view, other(winner));
   if (reason === "END_REASON_RESIGNATION") return `${loser} resigned. ${wins}`;
   if (reason === "END_REASON_NO_SHOW") return `${loser} did not move in time. ${wins}`;
+  if (reason === "END_REASON_TIMEOUT") return `${loser} ran out of time. ${wins}`;
   return wins;
+}
+
+/**
+ * @param {View} view
+ * @param {number} left Milliseconds until the room closes.
+ */
+export function firstMove(view, left) {
+  const turn = view.room.game?.turn;
+  if (!turn || !view.awaitsFirstMove) return undefined;
+  const time = `${Math.max(0, Math.ceil(left / 1000))}\u00a0s`;
+  return turn === view.you
+    ? `Move within ${time}, or the game is called off.`
+    : `${letter(turn)} has ${time} to move, or the game is called off.`;
+}
+
+/**
+ * The offer of a draw that stands, or the no that has just been said to one.
+ * @param {View} view
+ */
+export function draw(view) {
+  const offerer = view.room.game?.drawOfferedBy;
+  const decliner = view.room.lastEvent.drawDeclined?.mark;
+  if (!offerer) return decliner && `${subject(view, decliner)} said no to a draw.`;
+  return view.holds(offerer) ? "You offered a draw." : `${name(view, offerer)} offers a draw.`;
+}
+
+/**
+ * What became of this player's offer of a draw, if it stood in `before` and the game goes on.
+ * @type {(view: View, before: Room) => string | undefined}
+ */
+export function drawRefusal(view, before) {
+  const { game, lastEvent } = view.room;
+  const goesOn = game?.turn && game.number === before.game?.number && !game.drawOfferedBy;
+  if (!view.you || !goesOn || before.game?.drawOfferedBy !== view.you) return undefined;
+  if (lastEvent.drawDeclined) return draw(view);
+  return `No draw: ${name(view, other(view.you))} played on.`;
 }
 
 /**
@@ -79,8 +135,9 @@ export function rematch(view) {
   const { rematchOfferedBy: offerer, rematchDeclinedBy: decliner } = view.room;
   if (view.isClosed) return undefined;
   if (!offerer) return decliner && `${subject(view, decliner)} said no to a rematch.`;
-  if (!view.holds(offerer)) return `${name(view, offerer)} wants a rematch.`;
-  return `You offered a rematch. Waiting for ${name(view, other(offerer))}.`;
+  const rematch = view.room.rated ? "an unrated rematch" : "a rematch";
+  if (!view.holds(offerer)) return `${name(view, offerer)} wants ${rematch}.`;
+  return `You offered ${rematch}. Waiting for ${name(view, other(offerer))}.`;
 }
 
 /**
@@ -156,6 +213,7 @@ export function changes(view, before) {
     status(view),
     pieces(view),
     hasJustEnded && `${tallyLine(view)}.`,
+    drawRefusal(view, before) ?? draw(view),
     rematch(view),
   ];
   return sentences.filter(Boolean).join(" ");
@@ -176,17 +234,4 @@ export function claim(view, left) {
   return left < WARNING_TIME
     ? `Move within ${countdown(left)}, or ${them} can claim the win.`
     : undefined;
-}
-
-/**
- * In its two largest units, such as `1d 23h`. It rounds up, so it never shows a wait as over.
- * @param {number} milliseconds
- */
-function countdown(milliseconds) {
-  const seconds = Math.ceil(milliseconds / 1000);
-  const minutes = Math.floor(seconds / 60);
-  const hours = Math.floor(minutes / 60);
-  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
-  if (hours > 0) return `${hours}h ${minutes % 60}m`;
-  return minutes > 0 ? `${minutes}m ${seconds % 60}s` : `${seconds}s`;
 }

@@ -48,6 +48,14 @@
  * @property {number} [pieces] 3 on the classic board; unset for no limit.
  * @property {`MOVEMENT_${"ANYWHERE" | "ADJACENT"}`} [movement]
  * @property {`STARTER_${"ALTERNATE" | "LOSER"}`} [starter]
+ * @property {Clock} [clock] Only for an invite or a quick match.
+ */
+
+/**
+ * @typedef {string} Duration Seconds, such as `180s` or `0.500s`; see {@link millisecondsIn}.
+ * @typedef {{ initial: Duration, increment?: Duration }} Clock
+ * @typedef {{ xRemaining?: Duration, oRemaining?: Duration, turnStartTime?: string }} Clocks
+ *   As they were when the turn began; see {@link timeLeft}.
  */
 
 /**
@@ -59,6 +67,8 @@
  * @property {Move[]} [moves]
  * @property {GameResult} [result]
  * @property {string} [claimableTime]
+ * @property {Mark} [drawOfferedBy]
+ * @property {Clocks} [clocks]
  */
 
 /**
@@ -66,7 +76,7 @@
  * @property {string} id
  * @property {string} url
  * @property {string} version
- * @property {`ROOM_MODE_${"INVITE" | "COMPUTER" | "SHARED_DEVICE"}`} mode
+ * @property {`ROOM_MODE_${"INVITE" | "COMPUTER" | "SHARED_DEVICE" | "QUICK_MATCH"}`} mode
  * @property {`ROOM_STATUS_${"WAITING" | "PLAYING" | "GAME_OVER" | "CLOSED"}`} status
  * @property {Rules} rules
  * @property {Seat} x
@@ -78,6 +88,7 @@
  * @property {RoomEvent} lastEvent
  * @property {string} createTime
  * @property {string} [expireTime]
+ * @property {boolean} [rated] Game 1 counts, unless it is abandoned.
  */
 
 /**
@@ -96,6 +107,17 @@
  * @property {Mark[]} [myMarks]
  * @property {boolean} [joinable]
  * @property {Character[]} [availableCharacters]
+ */
+
+/**
+ * @typedef {NewRoom & { rated?: boolean }} Search
+ * @typedef {{ searching?: { startTime: string }, room?: Room }} SearchNews
+ * @typedef {{ oldRating: number, newRating: number, provisional?: boolean }} RatingChange
+ * @typedef {{ x: RatingChange, o: RatingChange }} RatingChanges
+ * @typedef {{ player: Player, rating: number, deviation: number, games: number,
+ *   provisional?: boolean }} LeaderboardEntry
+ * @typedef {{ entries: LeaderboardEntry[], nextPageToken?: string,
+ *   myEntry?: LeaderboardEntry }} LeaderboardPage
  */
 
 /**
@@ -126,6 +148,8 @@ const LONGEST_TRY = 10_000;
 const LONGEST_SILENCE = 25_000;
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 2_000;
+/** Of how many readings of the server's time the best is used. */
+const TIME_READINGS = 5;
 const END_OF_STREAM = 0b10;
 
 /** A refusal, or a call that got no answer. Its `message` is fit to show a player. */
@@ -169,6 +193,22 @@ export const newerRoom = (known, arrived) =>
  */
 export const wentBack = (lastVersion, read) => BigInt(read.version) < BigInt(lastVersion ?? 0);
 
+/** @param {Duration} [duration] */
+export const millisecondsIn = (duration = "0s") => Math.round(parseFloat(duration) * 1000);
+
+/**
+ * The milliseconds on a side's clock. At 0 the game goes on until the server ends it.
+ * @param {Game} game One that has clocks.
+ * @param {Mark} mark
+ * @param {number} now From {@link Client.serverNow}.
+ */
+export function timeLeft({ clocks, turn }, mark, now) {
+  const remaining = millisecondsIn(mark === "MARK_X" ? clocks?.xRemaining : clocks?.oRemaining);
+  if (turn !== mark || !clocks?.turnStartTime) return remaining;
+  const used = Math.max(0, now - Date.parse(clocks.turnStartTime));
+  return Math.max(0, remaining - used);
+}
+
 /** A random id. Pages served over plain HTTP have no `crypto.randomUUID`. */
 export function newRequestId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -179,7 +219,8 @@ export function newRequestId() {
 export class Client {
   #url;
   #options;
-  #clockOffset = 0;
+  /** @type {number[]} The server's time less `performance.now()`, in the latest messages. */
+  #clockOffsets = [];
   /** @type {Set<object>} The calls and streams whose last try got no answer. */
   #cutOff = new Set();
   /** @type {Set<() => void>} Each cuts short a pause or a stream. */
@@ -203,9 +244,14 @@ export class Client {
     this.token = options.token;
   }
 
-  /** Like `Date.now()`, but by the server's clock once `getServerInfo` or a stream has told it. */
+  /**
+   * Like `Date.now()`, but by the server's clock once `getServerInfo` or a stream has told it.
+   * From then on, setting the device's clock makes no difference.
+   */
   serverNow() {
-    return Date.now() + this.#clockOffset;
+    if (this.#clockOffsets.length === 0) return Date.now();
+    // A message can only be late, so the largest offset is the truest.
+    return performance.now() + Math.max(...this.#clockOffsets);
   }
 
   /** Reopens every stream and ends every pause. Call it when the device wakes or changes network. */
@@ -223,7 +269,7 @@ export class Client {
   async call(method, request = {}, options = {}) {
     // The token is read once: a try after the player has changed would not be a repeat.
     const { signal, patience = this.#options.patience ?? PATIENCE, token = this.token } = options;
-    const deadline = Date.now() + patience;
+    const deadline = performance.now() + patience;
     const thisCall = {};
     try {
       for (let failures = 0; ; failures++) {
@@ -235,7 +281,7 @@ export class Client {
         } catch (thrown) {
           signal?.throwIfAborted();
           const error = this.#failure(thrown, token);
-          if (error.isRefusal || Date.now() >= deadline) throw error;
+          if (error.isRefusal || performance.now() >= deadline) throw error;
         } finally {
           attempt.end();
         }
@@ -278,6 +324,14 @@ export class Client {
     const me = await this.call("PlayerService/GetMe", {}, options);
     if (this.token === sent) this.token = me.token;
     return me;
+  }
+
+  /**
+   * Gives the caller the name that leaderboards show, and that a seat gets if it is given none.
+   * @type {(name: string, options?: CallOptions) => Promise<Player>}
+   */
+  async rename(name, options) {
+    return (await this.call("PlayerService/UpdateMe", { name }, options)).player;
   }
 
   /** @type {(options?: CallOptions) => Promise<Character[]>} */
@@ -329,6 +383,45 @@ export class Client {
   }
 
   /**
+   * Looks for a stranger until a message has the `room` or `signal` aborts; only a refusal throws.
+   * That is `STALE_REQUEST` if the player begins another search. A pair that was made just before
+   * the abort stands, and {@link Client.watchInbox} tells of its room.
+   * @param {Search} [search]
+   * @param {{ signal?: AbortSignal }} [options]
+   * @returns {AsyncGenerator<SearchNews, void>}
+   */
+  async *findMatch(search = {}, { signal } = {}) {
+    // With the same id, a stream that is opened again gets the room that was found meanwhile.
+    const request = { ...search, requestId: search.requestId || newRequestId() };
+    const messages = this.#follow("MatchmakingService/FindMatch", () => request, signal);
+    for await (const { message } of messages) {
+      yield message;
+      if (message.room) return;
+    }
+  }
+
+  /**
+   * A page of one kind of board's ratings, best first.
+   * @param {{ rules?: Partial<Rules>, pageSize?: number, pageToken?: string }} [request]
+   * @param {CallOptions} [options]
+   * @returns {Promise<LeaderboardPage>}
+   */
+  async leaderboard(request = {}, options = undefined) {
+    const page = await this.call("MatchmakingService/GetLeaderboard", request, options);
+    return { entries: [], ...page };
+  }
+
+  /**
+   * What a room's rated game did to its players' ratings. Undefined until it has been counted,
+   * about a second after its end, and for good if it is not rated.
+   * @type {(roomId: string, options?: CallOptions) => Promise<RatingChanges | undefined>}
+   */
+  async ratingChanges(roomId, options) {
+    const changes = await this.call("MatchmakingService/GetRatingChanges", { roomId }, options);
+    return changes.x && changes;
+  }
+
+  /**
    * What the caller can do with a link. Every `roomId` may be an id or a whole link.
    * @type {(roomId: string, options?: CallOptions) => Promise<Invite>}
    */
@@ -370,7 +463,7 @@ export class Client {
    * @param {number} [fromSquare] The piece that moves, once all of a side's pieces are down.
    */
   makeMove(seen, square, fromSquare) {
-    const moveNumber = (seen.game?.moves?.length ?? 0) + 1;
+    const moveNumber = nextMoveNumber(seen);
     return this.#command("MakeMove", seen, { move: { square, fromSquare }, moveNumber });
   }
 
@@ -386,6 +479,19 @@ export class Client {
   /** @param {Room} seen */
   claimWin(seen) {
     return this.#command("ClaimWin", seen);
+  }
+
+  /**
+   * Offers a draw, or agrees to the other side's offer. It cannot be taken back.
+   * @param {Room} seen
+   */
+  offerDraw(seen) {
+    return this.#command("OfferDraw", seen, { moveNumber: nextMoveNumber(seen) });
+  }
+
+  /** @param {Room} seen */
+  declineDraw(seen) {
+    return this.#command("DeclineDraw", seen, { moveNumber: nextMoveNumber(seen) });
   }
 
   /** @param {Room} seen */
@@ -556,7 +662,10 @@ export class Client {
 
   /** @param {any} message */
   #noteTime(message) {
-    if (message.serverTime) this.#clockOffset = Date.parse(message.serverTime) - Date.now();
+    if (message.serverTime) {
+      const offset = Date.parse(message.serverTime) - performance.now();
+      this.#clockOffsets = [...this.#clockOffsets, offset].slice(-TIME_READINGS);
+    }
     return message;
   }
 
@@ -614,6 +723,9 @@ class Attempt {
     this.#controller.abort();
   }
 }
+
+/** @param {Room} room */
+const nextMoveNumber = ({ game }) => (game?.moves?.length ?? 0) + 1;
 
 const unreachable = () =>
   new NoughtsError("unavailable", "The server cannot be reached.", "SERVICE_UNAVAILABLE");

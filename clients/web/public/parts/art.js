@@ -16,7 +16,7 @@ export const portrait = (id) => roundImage(`art/${encodeURIComponent(id)}.svg`);
 
 /**
  * The app's own pictures show nobody, since the cast is the operator's to change.
- * @param {"invite" | "shared" | "puzzled"} name
+ * @param {"invite" | "shared" | "stranger" | "leaderboard" | "puzzled"} name
  */
 export const illustration = (name) => roundImage(`illustrations/${name}.svg`);
 

@@ -5,6 +5,7 @@ import { explain, toast } from "../app/notices.js";
 import { client } from "../app/player.js";
 import { other } from "../app/view.js";
 import { name } from "../app/wording.js";
+import { findNewOpponent } from "../screens/search.js";
 import { askToConfirm } from "./dialog.js";
 
 /** @import { Room } from "../client/noughts.js" */
@@ -13,17 +14,43 @@ import { askToConfirm } from "./dialog.js";
 /**
  * @typedef {object} Command
  * @property {string} label
- * @property {() => Promise<Room>} send
+ * @property {() => Promise<Room> | void} send Gives the room, unless it leaves it.
  * @property {boolean} [isPrimary]
  * @property {Parameters<typeof askToConfirm>[0]} [confirmation]
  */
 
 /**
- * Milliseconds until the game may be claimed, by the server's clock.
+ * Milliseconds until the game may be claimed, by the server's clock. Infinite if the room closes
+ * first, as a quick match does that waits for a first move.
  * @param {Room} room
  */
-export const timeUntilClaim = ({ game }) =>
-  game?.claimableTime ? Date.parse(game.claimableTime) - client.serverNow() : Infinity;
+export function timeUntilClaim({ game, expireTime }) {
+  const time = timeUntil(game?.claimableTime);
+  return time < timeUntil(expireTime) ? time : Infinity;
+}
+
+/** @param {string} [time] */
+export const timeUntil = (time) => (time ? Date.parse(time) - client.serverNow() : Infinity);
+
+/** @type {(view: View) => Command[]} */
+function drawCommands(view) {
+  const { room, you } = view;
+  if (view.isOfferedDraw) {
+    return [
+      { label: "Accept draw", isPrimary: true, send: () => client.offerDraw(room) },
+      { label: "Decline", send: () => client.declineDraw(room) },
+    ];
+  }
+  const haveBothMoved = (room.game?.moves?.length ?? 0) >= 2;
+  if (!you || !haveBothMoved || room.game?.drawOfferedBy) return [];
+  const confirmation = {
+    question: "Offer a draw?",
+    detail: `You cannot take it back. It stands until ${name(view, other(you))} answers or moves.`,
+    yes: "Offer draw",
+    no: "Keep playing",
+  };
+  return [{ label: "Offer draw", send: () => client.offerDraw(room), confirmation }];
+}
 
 /** @type {(view: View) => (Command | false)[]} */
 function commandsFor(view) {
@@ -62,6 +89,7 @@ function commandsFor(view) {
         send: () => client.resign(room),
         confirmation: { question, detail, yes: "Resign", no: "Keep playing" },
       },
+      ...(isBetweenTwoPeople ? drawCommands(view) : []),
       isBetweenTwoPeople
         ? !game.moves?.length && closeRoom
         : close("Stop", "Stop playing?", "This game is unfinished, and will not count."),
@@ -69,11 +97,19 @@ function commandsFor(view) {
   }
 
   if (!isBetweenTwoPeople) return [offer("Play again"), { label: "Stop", send: closeRoom.send }];
-  if (!room.rematchOfferedBy) return [offer("Rematch"), closeRoom];
-  if (view.holds(room.rematchOfferedBy)) {
-    return [{ label: "Withdraw offer", send: () => client.withdrawRematch(room) }, closeRoom];
+  const moveOn = view.isQuickMatch && { label: "New opponent", send: () => findNewOpponent(view) };
+  if (!room.rematchOfferedBy) {
+    return [offer(room.rated ? "Unrated rematch" : "Rematch"), moveOn, closeRoom];
   }
-  return [offer("Accept rematch"), { label: "No thanks", send: () => client.declineRematch(room) }];
+  if (view.holds(room.rematchOfferedBy)) {
+    return [
+      { label: "Withdraw offer", send: () => client.withdrawRematch(room) },
+      moveOn,
+      closeRoom,
+    ];
+  }
+  const decline = { label: "No thanks", send: () => client.declineRematch(room) };
+  return [offer("Accept rematch"), decline, moveOn];
 }
 
 /**
@@ -94,7 +130,8 @@ export function commandButtons({ onRoom, onFocusLost }, signal) {
     isBusy = true;
     element.classList.add("busy");
     try {
-      onRoom(await send());
+      const room = await send();
+      if (room) onRoom(room);
     } catch (error) {
       toast(explain(error));
     } finally {

@@ -2,7 +2,7 @@
 
 import { html } from "../app/dom.js";
 import { allSquares, neighbor } from "../app/squares.js";
-import { gameName, howToPlay } from "../app/variations.js";
+import { gameName, howTimeWorks, howToPlay } from "../app/variations.js";
 import { arrowDrawing, thumbnail } from "./drawings.js";
 
 /** @import { Rules } from "../client/noughts.js" */
@@ -13,7 +13,13 @@ export const gameSummary = (rules) =>
     "span",
     { class: "game-summary" },
     rules.pieces ? samplePieces(rules) : sampleLine(rules),
-    html("span", {}, html("b", {}, gameName(rules)), " ", html("small", {}, howToPlay(rules))),
+    html(
+      "span",
+      {},
+      html("b", {}, gameName(rules)),
+      " ",
+      html("small", {}, howToPlay(rules), rules.clock && ` ${howTimeWorks(rules.clock)}`),
+    ),
   );
 
 /**

@@ -35,7 +35,7 @@ export function gameHistory(signal) {
         "span",
         { class: "row-text" },
         html("b", {}, `Replay game ${game.number}`),
-        html("span", {}, wording.result(view, game.result)),
+        html("span", {}, wording.result(view, game)),
       ),
     );
     list.prepend(html("li", {}, button));

@@ -99,7 +99,8 @@ export function playableBoard(rules, { onPress, onRoughPress }) {
   return {
     element,
     update,
-    focus: () => squares.find((button) => button.tabIndex === 0)?.focus(),
+    focus: (/** @type {FocusOptions} */ options = {}) =>
+      squares.find((button) => button.tabIndex === 0)?.focus(options),
     reveal: (/** @type {number} */ square) => squares[square]?.scrollIntoView({ block: "nearest" }),
   };
 }

@@ -54,7 +54,7 @@ export function openReplay(view, game, signal) {
     slider.value = String(count);
     const move =
       count === 0 ? "The board is empty." : `Move ${count} of ${last}. ${sentences[count - 1]}`;
-    const ending = count === last && game.result ? ` ${wording.result(view, game.result)}` : "";
+    const ending = count === last && game.result ? ` ${wording.result(view, game)}` : "";
     setText(caption, move + ending);
     if (count === last) stop();
   }

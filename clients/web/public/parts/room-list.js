@@ -39,7 +39,9 @@ export function roomList(limit = Infinity) {
 
 /** @param {View} view */
 function row(view) {
-  const { id, rules, game } = view.room;
+  const { id, rules, game, rated } = view.room;
+  const offer = game?.drawOfferedBy && wording.draw(view);
+  const status = [wording.status(view), offer].filter(Boolean).join(" ");
   const link = html(
     "a",
     { class: view.needsYou ? "row needs-you" : "row", href: roomPath(id) },
@@ -48,8 +50,8 @@ function row(view) {
       "span",
       { class: "row-text" },
       html("b", {}, wording.title(view)),
-      html("span", {}, wording.rematch(view) ?? wording.status(view)),
-      html("small", {}, gameName(rules)),
+      html("span", {}, wording.rematch(view) ?? status),
+      html("small", {}, gameName(rules), rated && game?.number === 1 && " · rated"),
       game && (game.number > 1 || !game.turn) && html("small", {}, wording.tallyLine(view)),
     ),
     game && thumbnail(rules, game.board, game.result?.line),

@@ -9,8 +9,11 @@ import { gameSummary } from "./game-summary.js";
 const SHORTEST = 3;
 const OWN_SIZE = "Your own size";
 
-/** @param {number} longestSide */
-export function rulesFields(longestSide) {
+/**
+ * @param {number} longestSide
+ * @param {{ offersStarter?: boolean }} [options]
+ */
+export function rulesFields(longestSide, { offersStarter = true } = {}) {
   const presets = PRESETS.map(({ rules }) => ({
     rules,
     radio: html("input", { type: "radio", name: "game", checked: rules === CLASSIC }),
@@ -33,10 +36,11 @@ export function rulesFields(longestSide) {
       option(ownSize, html("b", {}, OWN_SIZE)),
     ),
     sizes.element,
-    option(
-      loserFirst,
-      html("span", {}, html("b", {}, "The loser goes first"), " in the next game"),
-    ),
+    offersStarter &&
+      option(
+        loserFirst,
+        html("span", {}, html("b", {}, "The loser goes first"), " in the next game"),
+      ),
   );
 
   /** @returns {Rules} */

@@ -1,16 +1,20 @@
-// The two seats and the running score.
+// The two seats, their clocks and the running score.
 
 import { fill, html, setText } from "../app/dom.js";
 import { letter } from "../app/view.js";
 import { seatPortrait } from "./art.js";
+import { clock } from "./clock.js";
 import { markDrawing } from "./drawings.js";
 
 /** @import { Mark, Presence } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */
 
-/** @param {View} view Its seats, once both are taken, never change. */
-export function scoreboard(view) {
-  const [x, o] = [seatCard(view, "MARK_X"), seatCard(view, "MARK_O")];
+/**
+ * @param {View} view Its seats, once both are taken, never change.
+ * @param {AbortSignal} signal
+ */
+export function scoreboard(view, signal) {
+  const [x, o] = [seatCard(view, "MARK_X", signal), seatCard(view, "MARK_O", signal)];
   const draws = html("b", { class: "score" });
   const element = html(
     "section",
@@ -30,8 +34,9 @@ export function scoreboard(view) {
   return { element, update };
 }
 
-/** @type {(view: View, mark: Mark) => { element: HTMLElement, update(view: View, isOnline?: boolean): void }} */
-function seatCard(view, mark) {
+/** @type {(view: View, mark: Mark, signal: AbortSignal) => { element: HTMLElement, update(view: View, isOnline?: boolean): void }} */
+function seatCard(view, mark, signal) {
+  const time = view.room.rules.clock && clock(view, mark, signal);
   const wins = html("p", { class: "wins" });
   const tag = html("span", { class: "seat-tag" });
   const element = html(
@@ -45,6 +50,7 @@ function seatCard(view, mark) {
       html("span", { class: "visually-hidden" }, ` plays ${letter(mark)}`),
     ),
     wins,
+    time?.element,
     tag,
   );
 
@@ -59,6 +65,7 @@ function seatCard(view, mark) {
         html("b", { class: "score" }, String(count)),
         html("small", {}, count === 1 ? " win" : " wins"),
       );
+      time?.update(view);
       const isHere = isOnline && view.isBetweenTwoPeople && !view.isClosed;
       setText(tag, view.you === mark ? "You" : isHere ? "Online" : "");
       tag.classList.toggle("online", view.you !== mark);

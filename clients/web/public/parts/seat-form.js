@@ -2,12 +2,17 @@
 
 import { html, setText } from "../app/dom.js";
 import { explain } from "../app/notices.js";
-import { asPlayer } from "../app/player.js";
+import { asPlayer, client } from "../app/player.js";
 import { recall, remember } from "../app/storage.js";
 import { newRequestId, reasonOf } from "../client/noughts.js";
 import { portrait } from "./art.js";
 
 /** @import { Character } from "../client/noughts.js" */
+
+const OWN_SEAT = "seat";
+
+/** @type {() => string | undefined} */
+export const lastCharacterId = () => recall(OWN_SEAT)?.characterId;
 
 /**
  * @param {Character[]} characters
@@ -17,7 +22,7 @@ import { portrait } from "./art.js";
  * @param {string} [options.nameLabel]
  */
 export function seatFields(characters, options = {}) {
-  const { key = "seat", legend = "Pick a character", nameLabel = "Your name" } = options;
+  const { key = OWN_SEAT, legend = "Pick a character", nameLabel = "Your name" } = options;
   const last = recall(key);
   const choices = characters.map((character) => ({
     character,
@@ -47,6 +52,15 @@ export function seatFields(characters, options = {}) {
     return seat;
   }
 
+  /** Like `take`, and makes the name the player's own, which is the one that leaderboards show. */
+  async function takeAsOwn() {
+    const seat = take();
+    // A player's name cannot be removed, so one that has been cleared here becomes the character's.
+    const ownName = seat.name ?? ((await client.getMe()).player.name && chosen()?.name);
+    if (ownName) await client.rename(ownName);
+    return seat;
+  }
+
   const labels = choices.map(({ character, radio }) =>
     html("label", {}, radio, portrait(character.id), html("span", {}, character.name)),
   );
@@ -63,7 +77,7 @@ export function seatFields(characters, options = {}) {
     ),
   );
   exclude(undefined);
-  return { element, chosen, exclude, take };
+  return { element, chosen, exclude, take, takeAsOwn };
 }
 
 /**

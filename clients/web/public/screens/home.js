@@ -31,6 +31,17 @@ export function homeScreen(signal) {
         way("shared", "Pass and play", "Take turns on this device."),
       ),
     ),
+    html(
+      "section",
+      {},
+      html("h2", {}, "Quick match"),
+      html(
+        "div",
+        { class: "ways" },
+        way("stranger", "Play a stranger", "Meet whoever else is looking for a game."),
+        way("leaderboard", "Leaderboard", "See who leads in rated games."),
+      ),
+    ),
     opponents(signal),
   );
   return { title: "", content };
@@ -44,7 +55,7 @@ function hero() {
       "div",
       {},
       heading("Three in a row. ", html("em", {}, "Your move.")),
-      html("p", {}, "Tic-tac-toe with a friend or a computer. No account, no hurry."),
+      html("p", {}, "Tic-tac-toe with a friend, a stranger or a computer. No account, no hurry."),
     ),
     html(
       "div",
@@ -69,7 +80,7 @@ function yourGames(signal) {
   return section;
 }
 
-/** @type {(route: "invite" | "shared", title: string, text: string) => HTMLElement} */
+/** @type {(route: Parameters<typeof illustration>[0], title: string, text: string) => HTMLElement} */
 const way = (route, title, text) =>
   html(
     "a",

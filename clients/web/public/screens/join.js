@@ -22,7 +22,7 @@ export function joinScreen({ room, availableCharacters = [] }, signal) {
   const game = { element: gameSummary(room.rules) };
   const form = seatForm([game, seat], "Join game", async () => {
     try {
-      await client.acceptInvite(room.id, seat.take());
+      await client.acceptInvite(room.id, await seat.takeAsOwn());
     } catch (error) {
       if (reasonOf(error) === "ROOM_FULL")
         toast("Someone else took the seat first. You can watch.");

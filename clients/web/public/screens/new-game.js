@@ -1,4 +1,4 @@
-// The three ways to make a room.
+// The ways to start a game.
 
 import { roomPath } from "../app/address.js";
 import { heading, html } from "../app/dom.js";
@@ -6,8 +6,10 @@ import { client } from "../app/player.js";
 import { navigate } from "../app/router.js";
 import { isolated } from "../app/wording.js";
 import { portrait } from "../parts/art.js";
+import { clockFields } from "../parts/clock-fields.js";
 import { rulesFields } from "../parts/rules-fields.js";
 import { seatFields, seatForm } from "../parts/seat-form.js";
+import { startSearch } from "./search.js";
 import { noSuchPageScreen } from "./trouble.js";
 
 /** @import { Room } from "../client/noughts.js" */
@@ -22,8 +24,8 @@ export async function computerScreen(idInAddress, signal) {
   if (!opponent) return noSuchPageScreen();
   const seat = seatFields(characters);
   const form = seatForm([seat, game], "Start game", async (requestId) => {
-    const request = { ...seat.take(), opponentId: opponent.id, rules: game.take(), requestId };
-    enter(await client.startComputerGame(request), signal);
+    const request = { opponentId: opponent.id, rules: game.take(), requestId };
+    enter(await client.startComputerGame({ ...(await seat.takeAsOwn()), ...request }), signal);
   });
   const title = `Play ${isolated(opponent.name)}`;
   return formScreen(title, opponent.description ?? "", form, portrait(opponent.id));
@@ -33,10 +35,32 @@ export async function computerScreen(idInAddress, signal) {
 export async function inviteScreen(signal) {
   const { characters, game } = await loadChoices(signal);
   const seat = seatFields(characters);
-  const form = seatForm([seat, game], "Create invite", async (requestId) =>
-    enter(await client.createInvite({ ...seat.take(), rules: game.take(), requestId }), signal),
-  );
+  const clock = clockFields();
+  const form = seatForm([seat, game, clock], "Create invite", async (requestId) => {
+    const rules = { ...game.take(), clock: clock.take() };
+    enter(await client.createInvite({ ...(await seat.takeAsOwn()), rules, requestId }), signal);
+  });
   return formScreen("Invite a friend", "Choose who you are, and you get a link to send.", form);
+}
+
+/** @param {AbortSignal} signal */
+export async function strangerScreen(signal) {
+  // Only equal rules are paired, so every further choice makes strangers less likely to meet.
+  const { characters, game } = await loadChoices(signal, { offersStarter: false });
+  const [seat, clock, rated] = [seatFields(characters), clockFields(), ratedField()];
+  const form = seatForm([seat, game, clock, rated], "Find an opponent", async () => {
+    const rules = { ...game.take(), clock: clock.take() };
+    const search = { ...(await seat.takeAsOwn()), rules, rated: rated.take() };
+    if (!signal.aborted) startSearch(search);
+  });
+  return formScreen("Play a stranger", "You meet someone who has chosen the same game.", form);
+}
+
+function ratedField() {
+  const input = html("input", { type: "checkbox", role: "switch" });
+  const meaning = ": it counts for the public leaderboard";
+  const words = html("span", {}, html("b", {}, "Rated"), meaning);
+  return { element: html("label", { class: "option" }, input, words), take: () => input.checked };
 }
 
 /** @param {AbortSignal} signal */
@@ -70,13 +94,14 @@ export async function sharedScreen(signal) {
 /**
  * What every new room's form offers: the characters, and the fields for the game to play.
  * @param {AbortSignal} signal
+ * @param {Parameters<typeof rulesFields>[1]} [options]
  */
-async function loadChoices(signal) {
+async function loadChoices(signal, options) {
   const [characters, { maxBoardSide }] = await Promise.all([
     client.listCharacters({ signal }),
     client.getServerInfo({ signal }),
   ]);
-  return { characters, game: rulesFields(maxBoardSide) };
+  return { characters, game: rulesFields(maxBoardSide, options) };
 }
 
 /**

@@ -1,6 +1,7 @@
 // The rules, and how to play well.
 
 import { heading, html } from "../app/dom.js";
+import { PROVISIONAL } from "../app/ratings.js";
 import { CLASSIC, PRESETS } from "../app/variations.js";
 import { boardPicture } from "../parts/board.js";
 import { gameSummary } from "../parts/game-summary.js";
@@ -69,6 +70,30 @@ const MISTAKES = [
   ],
 ];
 
+/** @type {[string, string][]} */
+const WITH_OTHERS = [
+  [
+    "Playing by link",
+    "Move when it suits you: the tab’s title shows when it is your turn. You can resign at any point, and a rematch starts when you both want one. If the other player stays away too long, a countdown runs out and you can claim the win.",
+  ],
+  [
+    "Playing a stranger",
+    "You meet someone who has chosen the same game and clock, and like you wants it rated or not. Whoever waited longer is X. Each of you has 30 seconds for your first move, or the game is called off and counts for nobody.",
+  ],
+  [
+    "Clocks",
+    "An invite or a game with a stranger can have a clock. With 3 min + 2, each side has three minutes and gains two seconds with each move. Your clock runs during your turns, once you have made your first move. If it runs out you lose, unless the server was down at the time.",
+  ],
+  [
+    "Offering a draw",
+    "Once you have both moved, either of you can offer a draw, on either’s turn. An offer cannot be taken back. It stands until the other player accepts, declines or moves.",
+  ],
+  [
+    "Ratings",
+    `A rated game with a stranger moves your rating, which starts at 1500. Rematches do not. You have one rating for each kind of board, whatever the clock. ${PROVISIONAL}`,
+  ],
+];
+
 export function rulesScreen() {
   const mistakes = MISTAKES.map(([name, cure]) => html("li", {}, html("b", {}, name), ` ${cure}`));
   const content = html(
@@ -84,15 +109,8 @@ export function rulesScreen() {
       html("h2", {}, "Common mistakes"),
       html("ul", { class: "card" }, ...mistakes),
     ),
-    html(
-      "section",
-      {},
-      html("h2", {}, "Playing by link"),
-      html(
-        "p",
-        { class: "card" },
-        "Move when it suits you: the tab’s title shows when it is your turn. You can resign at any point, and a rematch starts when you both want one. If the other player stays away too long, a countdown runs out and you can claim the win.",
-      ),
+    ...WITH_OTHERS.map(([title, text]) =>
+      html("section", {}, html("h2", {}, title), html("p", { class: "card" }, text)),
     ),
   );
   return { title: "Rules and tips", content };

@@ -7,14 +7,16 @@ import { withMove } from "../app/squares.js";
 import { every } from "../app/time.js";
 import { letter } from "../app/view.js";
 import * as wording from "../app/wording.js";
-import { commandButtons, timeUntilClaim } from "../parts/commands.js";
+import { commandButtons, timeUntil, timeUntilClaim } from "../parts/commands.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { hints } from "../parts/hints.js";
 import { gameHistory } from "../parts/history.js";
 import { movePicker } from "../parts/move-picker.js";
+import { ratingPanel } from "../parts/rating-panel.js";
 import { openReplay } from "../parts/replay.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { sharePanel } from "../parts/share.js";
+import { findNewOpponent } from "./search.js";
 
 /** @import { Move, Presence, Room } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */
@@ -23,14 +25,19 @@ import { sharePanel } from "../parts/share.js";
 export function table({ view, link, onRoom, signal }) {
   /** @type {{ seen: Room, move: Move } | undefined} A move that is on its way. */
   let pending;
+  /** @type {string | undefined} The answer to the player's offer of a draw. */
+  let drawRefusal;
+  const isAgainstTime = view.isQuickMatch || view.room.rules.clock !== undefined;
 
   const title = heading(wording.title(view));
-  const score = scoreboard(view);
+  const score = scoreboard(view, signal);
   const board = movePicker(view.room.rules, play);
   const hint = hints({ onSuggestion: drawBoard, onFocusLost }, signal);
   const review = html("button", { onclick: openReview }, "Review game");
+  const ratings = ratingPanel(view, updateDetail, signal);
   const status = html("p", { class: "status-line" });
   const detail = html("p", { class: "status-detail" });
+  const firstMove = html("p", { class: "status-detail", role: "timer" });
   const streak = html("p", { class: "pill streak" });
   const claim = html("p", { class: "hint", role: "timer" });
   const audience = html("p", { class: "hint audience" });
@@ -50,42 +57,44 @@ export function table({ view, link, onRoom, signal }) {
       );
   title.classList.add("visually-hidden");
 
+  const side = html(
+    "div",
+    { class: "side" },
+    html("div", { class: "buttons actions" }, hint.button, commands.element, review),
+    hint.advice,
+    ratings.element,
+    streak,
+    claim,
+    audience,
+    gameSummary(view.room.rules),
+    history.element,
+    extra,
+  );
   const element = html(
     "div",
-    { class: "table" },
+    { class: isAgainstTime ? "table against-time" : "table" },
     title,
     score.element,
-    html("div", { class: "status" }, status, detail),
+    html("div", { class: "status" }, status, detail, firstMove),
     ending,
     html("div", { class: "card board-card" }, board.element),
     board.aimPad,
-    html(
-      "div",
-      { class: "side" },
-      html("div", { class: "buttons actions" }, hint.button, commands.element, review),
-      hint.advice,
-      streak,
-      claim,
-      audience,
-      gameSummary(view.room.rules),
-      history.element,
-      extra,
-    ),
+    side,
   );
 
   function onFocusLost() {
     const next = commands.element.querySelector("button");
     if (view.isClosed) ending.focus();
     else if (view.room.game?.result && next) next.focus();
-    else board.focus();
+    else board.focus({ preventScroll: isAgainstTime && view.room.game?.moves !== undefined });
   }
 
   function openReview() {
     if (view.room.game) openReplay(view, view.room.game, signal).askCoach();
   }
 
-  /** The move on its way, until the room shows what became of it. */
-  const unconfirmed = () => (pending?.seen.version === view.room.version ? pending : undefined);
+  /** The move on its way, until the room shows what became of it. Talk of a draw does not. */
+  const unconfirmed = () => (pending && isSameTurn(pending.seen, view.room) ? pending : undefined);
 
   /** @param {Move} move */
   async function play(move) {
@@ -118,15 +127,22 @@ export function table({ view, link, onRoom, signal }) {
 
   /** @type {(latest: View, presence?: Presence) => void} */
   function update(latest, presence) {
+    holdHeight(latest);
+    noteDrawRefusal(latest);
     view = latest;
+    element.classList.toggle("live", view.room.game?.turn !== undefined);
     score.update(view, presence);
     setText(status, wording.status(view));
-    setText(detail, wording.rematch(view) ?? wording.pieces(view));
+    ratings.update(view);
+    updateDetail();
     setText(streak, wording.streak(view));
     setText(audience, wording.audience(view, presence));
     history.update(view);
     if (view.isClosed && ending.hidden) {
-      fill(ending, ...finalScore(view));
+      const outcome = view.wasCalledOff
+        ? [html("p", {}, "Nobody wins or loses.")]
+        : finalScore(view);
+      fill(ending, ...outcome, waysOn(view));
       ending.hidden = false;
       extra.hidden = true;
     }
@@ -138,11 +154,43 @@ export function table({ view, link, onRoom, signal }) {
     if (wasOnReview && review.hidden) onFocusLost();
   }
 
+  /**
+   * A page that is scrolled to its end would move the board if what is under it got shorter.
+   * @param {View} latest
+   */
+  function holdHeight({ room: { game } }) {
+    const isHeld = isAgainstTime && game?.turn && game.number === view.room.game?.number;
+    side.style.minHeight = isHeld ? `${side.getBoundingClientRect().height}px` : "";
+  }
+
+  /**
+   * It is kept until the player moves, since the other's move may follow their no at once.
+   * @param {View} latest
+   */
+  function noteDrawRefusal(latest) {
+    if (latest.room === view.room) return;
+    const { game, lastEvent } = latest.room;
+    const isOld = !game?.turn || game.drawOfferedBy || latest.holds(lastEvent.moveMade?.mark);
+    drawRefusal = isOld ? undefined : (wording.drawRefusal(latest, view.room) ?? drawRefusal);
+  }
+
+  function updateDetail() {
+    const talk = wording.rematch(view) ?? wording.draw(view) ?? drawRefusal;
+    setText(detail, talk ?? ratings.headline() ?? wording.pieces(view));
+    detail.hidden = view.awaitsFirstMove;
+    detail.classList.toggle("offer", view.isOfferedDraw);
+  }
+
   function updateWhatTimeChanges() {
+    setText(firstMove, wording.firstMove(view, timeUntil(view.room.expireTime)));
+    firstMove.hidden = !view.awaitsFirstMove;
     setText(claim, wording.claim(view, timeUntilClaim(view.room)));
     commands.update(view);
   }
 
+  if (view.awaitsFirstMove && view.isSeated) {
+    announce(`${wording.status(view)} ${wording.firstMove(view, timeUntil(view.room.expireTime))}`);
+  }
   every(500, signal, () => {
     const before = claim.textContent;
     updateWhatTimeChanges();
@@ -151,6 +199,10 @@ export function table({ view, link, onRoom, signal }) {
   });
   return { element, update };
 }
+
+/** @type {(a: Room, b: Room) => boolean} */
+const isSameTurn = ({ game: a }, { game: b }) =>
+  a?.number === b?.number && a?.turn === b?.turn && a?.moves?.length === b?.moves?.length;
 
 /** @param {View} view */
 const finalScore = (view) => [
@@ -164,8 +216,14 @@ const finalScore = (view) => [
         html("div", {}, html("dt", {}, label), html("dd", {}, String(count))),
       ),
   ),
-  html("a", { class: "button primary", href: "./" }, "Start a new game"),
 ];
+
+/** @param {View} view Of a room that has closed. */
+function waysOn(view) {
+  const another = html("button", { onclick: () => findNewOpponent(view) }, "New opponent");
+  const home = html("a", { class: "button primary", href: "./" }, "Start a new game");
+  return html("div", { class: "buttons" }, view.isQuickMatch && view.isSeated && another, home);
+}
 
 /** @type {(summary: string, content: HTMLElement) => HTMLElement} */
 const disclosure = (summary, content) => html("details", {}, html("summary", {}, summary), content);

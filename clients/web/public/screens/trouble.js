@@ -34,7 +34,7 @@ export function failureScreen(error) {
  * @param {string} text
  * @param {HTMLElement} [action]
  */
-function message(title, text, action) {
+export function message(title, text, action) {
   const home = html("a", { class: "button primary", href: "./" }, "Start a game");
   const content = html(
     "div",

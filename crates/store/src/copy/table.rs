@@ -25,6 +25,7 @@ pub(super) struct Table {
 enum Kind {
     Boolean,
     BigInt,
+    Double,
     Text,
     Bytes,
 }
@@ -142,6 +143,7 @@ impl Table {
         usize: ColumnIndex<R>,
         Option<bool>: Decode<'r, R::Database> + Type<R::Database>,
         Option<i64>: Decode<'r, R::Database> + Type<R::Database>,
+        Option<f64>: Decode<'r, R::Database> + Type<R::Database>,
         Option<String>: Decode<'r, R::Database> + Type<R::Database>,
         Option<Vec<u8>>: Decode<'r, R::Database> + Type<R::Database>,
     {
@@ -151,6 +153,9 @@ impl Table {
                 Kind::Boolean => row.try_get::<Option<bool>, _>(index)?.map(|it| vec![it.into()]),
                 Kind::BigInt => {
                     row.try_get::<Option<i64>, _>(index)?.map(|it| it.to_be_bytes().into())
+                }
+                Kind::Double => {
+                    row.try_get::<Option<f64>, _>(index)?.map(|it| it.to_be_bytes().into())
                 }
                 Kind::Text => row.try_get::<Option<String>, _>(index)?.map(String::into_bytes),
                 Kind::Bytes => row.try_get(index)?,
@@ -167,6 +172,7 @@ impl Kind {
         match name {
             "boolean" => Ok(Self::Boolean),
             "bigint" => Ok(Self::BigInt),
+            "double precision" => Ok(Self::Double),
             "text" => Ok(Self::Text),
             "bytea" => Ok(Self::Bytes),
             _ => Err(sqlx::Error::TypeNotFound { type_name: name.into() }),

@@ -45,3 +45,11 @@ CREATE TABLE requests (
     room_id TEXT COLLATE "C" NOT NULL,
     PRIMARY KEY (player_id, request_id)
 );
+
+CREATE TABLE outbox (
+    room_id TEXT COLLATE "C" PRIMARY KEY,
+    end_time BIGINT NOT NULL,
+    result BYTEA NOT NULL
+);
+
+CREATE INDEX outbox_by_time ON outbox (end_time, room_id);

@@ -1,6 +1,6 @@
 -- Times are microseconds since 1970. Blobs are messages of noughts.stored.v1.
 
--- A move rewrites one row of this table and, between two people, touches no index.
+-- A move rewrites one row of this table and, between two people with no clock, touches no index.
 CREATE TABLE rooms (
     -- Ids are random. Keyed in order of creation, the rooms in play share pages.
     serial INTEGER PRIMARY KEY,
@@ -8,8 +8,8 @@ CREATE TABLE rooms (
     version INTEGER NOT NULL,
     -- The lowest format that can hold `state`.
     format INTEGER NOT NULL,
-    -- When to look for work owed: the computer's move or the idle close. It may be early, since a
-    -- move that puts off the close leaves it alone. NULL once the room is closed.
+    -- When to look for work owed: the computer's move, a clock's end or the idle close. It may be
+    -- early, since a move that puts off the close leaves it alone. NULL once the room is closed.
     due_time INTEGER,
     state BLOB NOT NULL
 ) STRICT;
@@ -53,3 +53,12 @@ CREATE TABLE requests (
     room_id TEXT NOT NULL,
     PRIMARY KEY (player_id, request_id)
 ) STRICT, WITHOUT ROWID;
+
+-- The results of rated games, until matchmaking has counted them.
+CREATE TABLE outbox (
+    room_id TEXT PRIMARY KEY,
+    end_time INTEGER NOT NULL,
+    result BLOB NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX outbox_by_time ON outbox (end_time, room_id);

@@ -9,7 +9,10 @@ use prost_types::Timestamp;
 
 use crate::{
     record::Record,
-    room::{Actor, Ending, Event, EventKind, Game, Life, Mode, Occupant, Room, Seat, Tally, Time},
+    room::{
+        Actor, Clocks, Ending, Event, EventKind, Game, Life, Mode, Occupant, Proposal, Room, Seat,
+        Tally, Time,
+    },
 };
 
 pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &str) -> v1::Room {
@@ -17,6 +20,7 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         Mode::Invite => v1::RoomMode::Invite,
         Mode::Computer => v1::RoomMode::Computer,
         Mode::SharedDevice => v1::RoomMode::SharedDevice,
+        Mode::QuickMatch { .. } => v1::RoomMode::QuickMatch,
     };
     let status = match &room.game {
         _ if room.is_closed() => v1::RoomStatus::Closed,
@@ -29,7 +33,7 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         Life::Closed { close_time } => (None, timestamp(close_time)),
     };
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
-    let (offered_by, declined_by) = room.rematch_marks();
+    let (offered_by, declined_by) = Proposal::marks(room.rematch);
     v1::Room {
         id: room.id.as_str().into(),
         url: [link_prefix, room.id.as_str()].concat(),
@@ -47,6 +51,7 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         create_time: timestamp(room.create_time),
         expire_time,
         close_time,
+        rated: room.mode.is_rated(),
     }
 }
 
@@ -61,6 +66,12 @@ pub(super) fn game(game: &Game) -> v1::Game {
         start_time: timestamp(game.start_time),
         end_time: game.end.as_ref().and_then(|&(_, time)| timestamp(time)),
         claimable_time: game.claimable_time.and_then(timestamp),
+        draw_offered_by: mark(Proposal::marks(game.draw).0),
+        clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since }| v1::Clocks {
+            x_remaining: x.try_into().ok(),
+            o_remaining: o.try_into().ok(),
+            turn_start_time: running_since.and_then(timestamp),
+        }),
     }
 }
 
@@ -80,6 +91,8 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
         EventKind::GameEnded(ref ending) => {
             Kind::GameEnded(v1::GameEnded { result: Some(result(ending)) })
         }
+        EventKind::DrawOffered(by) => Kind::DrawOffered(v1::DrawOffered { mark: mark(by) }),
+        EventKind::DrawDeclined(by) => Kind::DrawDeclined(v1::DrawDeclined { mark: mark(by) }),
         EventKind::RematchOffered(by) => {
             Kind::RematchOffered(v1::RematchOffered { mark: mark(by) })
         }
@@ -136,6 +149,8 @@ fn result(ending: &Ending) -> v1::GameResult {
         Ending::Draw(Draw::MoveLimit) => v1::EndReason::MoveLimit,
         Ending::Resignation { .. } => v1::EndReason::Resignation,
         Ending::NoShow { .. } => v1::EndReason::NoShow,
+        Ending::Timeout { .. } => v1::EndReason::Timeout,
+        Ending::Agreement => v1::EndReason::Agreement,
         Ending::Abandoned => v1::EndReason::Abandoned,
     };
     v1::GameResult {
@@ -145,6 +160,6 @@ fn result(ending: &Ending) -> v1::GameResult {
     }
 }
 
-fn mark(mark: impl Into<Option<Mark>>) -> i32 {
+pub(super) fn mark(mark: impl Into<Option<Mark>>) -> i32 {
     mark.into().map(v1::Mark::from).unwrap_or_default().into()
 }

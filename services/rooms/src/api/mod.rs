@@ -2,6 +2,7 @@
 
 mod admin_service;
 mod messages;
+mod outbox_service;
 mod paging;
 mod refusals;
 mod room_service;

@@ -79,6 +79,23 @@ impl RoomService for Api {
         Ok(Response::new(ClaimWinResponse { room }))
     }
 
+    async fn offer_draw(&self, request: Request<OfferDrawRequest>) -> Reply<OfferDrawResponse> {
+        let OfferDrawRequest { ref room_id, game_number, move_number } = *request.get_ref();
+        let action = Action::OfferDraw { move_number: given(move_number) };
+        let room = self.act(&request, room_id, game_number, action).await?;
+        Ok(Response::new(OfferDrawResponse { room }))
+    }
+
+    async fn decline_draw(
+        &self,
+        request: Request<DeclineDrawRequest>,
+    ) -> Reply<DeclineDrawResponse> {
+        let DeclineDrawRequest { ref room_id, game_number, move_number } = *request.get_ref();
+        let action = Action::DeclineDraw { move_number: given(move_number) };
+        let room = self.act(&request, room_id, game_number, action).await?;
+        Ok(Response::new(DeclineDrawResponse { room }))
+    }
+
     async fn offer_rematch(
         &self,
         request: Request<OfferRematchRequest>,

@@ -1,8 +1,8 @@
 use noughts_proto::{
     PlayerId,
     internal::v1::{
-        CreateRoomRequest, CreateRoomResponse, TakeSeatRequest, TakeSeatResponse,
-        seating_service_server::SeatingService,
+        CheckRoomCountRequest, CheckRoomCountResponse, CreateRoomRequest, CreateRoomResponse,
+        TakeSeatRequest, TakeSeatResponse, seating_service_server::SeatingService,
     },
     v1::{self, ErrorReason},
 };
@@ -24,11 +24,19 @@ impl SeatingService for Api {
             v1::RoomMode::Invite => (Mode::Invite, None),
             v1::RoomMode::Computer => (Mode::Computer, Some(computer(request.o)?)),
             v1::RoomMode::SharedDevice => (Mode::SharedDevice, Some(person(request.o)?.1)),
+            v1::RoomMode::QuickMatch => {
+                (Mode::QuickMatch { rated: request.rated }, Some(person(request.o)?.1))
+            }
             v1::RoomMode::Unspecified => return Err(malformed("a mode")),
         };
         let setup = Setup { mode, terms: request.rules.unwrap_or_default().try_into()?, x, o };
         let request_id = Some(request.request_id).filter(|id| !id.is_empty());
-        let record = self.rooms.create(creator, request_id, setup).await?;
+        let record = match mode {
+            Mode::QuickMatch { .. } => {
+                self.rooms.create_as(request.room_id.parse()?, setup).await?
+            }
+            _ => self.rooms.create(creator, request_id, setup).await?,
+        };
         Ok(Response::new(CreateRoomResponse { room: self.show(&record) }))
     }
 
@@ -39,6 +47,15 @@ impl SeatingService for Api {
         let TakeSeatRequest { room_id, seat } = request.into_inner();
         let record = self.rooms.execute(room_id.parse()?, Command::Join(person(seat)?.1)).await?;
         Ok(Response::new(TakeSeatResponse { room: self.show(&record) }))
+    }
+
+    async fn check_room_count(
+        &self,
+        request: Request<CheckRoomCountRequest>,
+    ) -> Result<Response<CheckRoomCountResponse>, Status> {
+        let player = PlayerId::parse(&request.get_ref().player_id);
+        self.rooms.check_room_count(player.ok_or_else(|| malformed("a player"))?).await?;
+        Ok(Response::new(CheckRoomCountResponse {}))
     }
 }
 

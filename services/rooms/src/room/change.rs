@@ -1,14 +1,18 @@
 //! The steps that change a room. Each records its event, so no change goes without one. Whether a
 //! step is allowed is for [`decide`](super::decide) to say.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use noughts_proto::RoomId;
 use noughts_rules::{Mark, Move};
 
 use super::{
-    Ending, Event, EventKind, Game, Life, Limits, Refusal, Rematch, Room, Seat, Setup, Tally, Time,
+    Clocks, Ending, Event, EventKind, Game, Life, Limits, Mode, Proposal, Refusal, Room, Seat,
+    Setup, Tally, Time,
 };
+
+/// For each side of a quick match, so that nobody waits long for a stranger who has left.
+const TIME_FOR_A_FIRST_MOVE: Duration = Duration::from_secs(30);
 
 /// A room after one command, and how it got there.
 #[derive(Clone, Debug)]
@@ -60,6 +64,8 @@ impl Change {
             play: noughts_rules::Game::new(self.room.terms.rules, first),
             start_time: self.room.time,
             claimable_time: None,
+            clocks: self.room.terms.clock.map(Clocks::new),
+            draw: None,
             end: None,
         });
         self.room.rematch = None;
@@ -70,6 +76,10 @@ impl Change {
     pub(super) fn play(&mut self, mark: Mark, played: Move) -> Result<(), Refusal> {
         let game = self.room.game.as_mut().ok_or(Refusal::GameNotStarted)?;
         game.play.play(played)?;
+        if let Some((clocks, clock)) = game.clocks.as_mut().zip(self.room.terms.clock) {
+            clocks.stop(mark, self.room.time, clock.increment);
+        }
+        game.draw.take_if(|draw| *draw == Proposal::OfferedBy(mark.other()));
         let ending = Ending::on_board(game.play.position());
         self.restart_timers();
         self.record(EventKind::MoveMade(mark, played));
@@ -82,19 +92,33 @@ impl Change {
     /// Does nothing if no game is in progress.
     pub(super) fn end_game(&mut self, ending: Ending) {
         let Some(game) = self.room.game.as_mut().filter(|game| game.end.is_none()) else { return };
+        if let (Some(turn), Some(clocks)) = (game.turn(), &mut game.clocks) {
+            clocks.stop(turn, self.room.time, Duration::ZERO);
+        }
+        game.draw.take_if(|draw| matches!(draw, Proposal::OfferedBy(_)));
         game.end = Some((ending.clone(), self.room.time));
         self.room.tally = self.room.tally.after(&ending);
         self.restart_timers();
         self.record(EventKind::GameEnded(ending));
     }
 
+    pub(super) fn offer_draw(&mut self, mark: Mark) {
+        self.room.game.iter_mut().for_each(|game| game.draw = Some(Proposal::OfferedBy(mark)));
+        self.record(EventKind::DrawOffered(mark));
+    }
+
+    pub(super) fn decline_draw(&mut self, mark: Mark) {
+        self.room.game.iter_mut().for_each(|game| game.draw = Some(Proposal::DeclinedBy(mark)));
+        self.record(EventKind::DrawDeclined(mark));
+    }
+
     pub(super) fn offer_rematch(&mut self, mark: Mark) {
-        self.room.rematch = Some(Rematch::OfferedBy(mark));
+        self.room.rematch = Some(Proposal::OfferedBy(mark));
         self.record(EventKind::RematchOffered(mark));
     }
 
     pub(super) fn decline_rematch(&mut self, mark: Mark) {
-        self.room.rematch = Some(Rematch::DeclinedBy(mark));
+        self.room.rematch = Some(Proposal::DeclinedBy(mark));
         self.record(EventKind::RematchDeclined(mark));
     }
 
@@ -119,11 +143,20 @@ impl Change {
 
     fn restart_timers(&mut self) {
         let Room { time, mode, game, life, .. } = &mut self.room;
-        *life = Life::Open { expire_time: *time + self.limits.close_after };
-        if let Some(game) = game {
-            let claim_applies = mode.is_between_two_people() && game.turn().is_some();
-            game.claimable_time = claim_applies.then(|| *time + self.limits.claim_after);
+        let Some(game) = game else { return };
+        let mut patience = self.limits.close_after;
+        if matches!(mode, Mode::QuickMatch { .. }) && game.number == 1 && game.is_opening() {
+            patience = patience.min(TIME_FOR_A_FIRST_MOVE);
         }
+        *life = Life::Open { expire_time: *time + patience };
+
+        let is_waited_for = mode.is_between_two_people() && game.turn().is_some();
+        let clock_runs = is_waited_for && game.clocks.is_some() && !game.is_opening();
+        if let Some(clocks) = &mut game.clocks {
+            clocks.running_since = clock_runs.then_some(*time);
+        }
+        game.claimable_time =
+            (is_waited_for && !clock_runs).then(|| *time + self.limits.claim_after);
     }
 
     fn record(&mut self, kind: EventKind) {

@@ -53,12 +53,29 @@ pub(crate) enum Action {
         mark: Option<Mark>,
     },
     ClaimWin,
+    OfferDraw {
+        move_number: Option<i32>,
+    },
+    DeclineDraw {
+        move_number: Option<i32>,
+    },
     OfferRematch,
     DeclineRematch,
     WithdrawRematch,
     Close,
     /// Could not be read, for this reason.
     Malformed(&'static str),
+}
+
+impl Action {
+    pub(super) fn move_number(self) -> Option<i32> {
+        match self {
+            Self::Move { move_number, .. }
+            | Self::OfferDraw { move_number }
+            | Self::DeclineDraw { move_number } => move_number,
+            _ => None,
+        }
+    }
 }
 
 impl Request {

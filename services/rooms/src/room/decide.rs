@@ -1,12 +1,17 @@
 //! What a room allows. The checks stand in the order in which the API ranks its errors.
 
+use std::time::Duration;
+
 use noughts_proto::RoomId;
 use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
-    Action, Change, Command, Ending, Game, Life, Limits, Refusal, Rematch, Request, Room, Seat,
-    Setup, Time,
+    Action, Change, Command, Ending, Game, Limits, Proposal, Refusal, Request, Room, Seat, Setup,
+    Time,
 };
+
+/// A clock that is found to have run out longer ago did so while the server was down.
+const LATEST_TIMEOUT: Duration = Duration::from_secs(10);
 
 impl Room {
     pub(crate) fn create(
@@ -40,13 +45,15 @@ impl Room {
     }
 
     fn pass_time(&self, now: Time, limits: Limits) -> Option<Change> {
-        let Life::Open { expire_time } = self.life else { return None };
-        self.has_expired(now).then(|| {
-            // Dated when it was due, however much later it is noticed.
-            let mut change = Change::to(self, expire_time, limits);
-            change.close(None);
-            change
-        })
+        // Dated when it was due, however much later it is noticed.
+        let due = self.deadline().filter(|&due| due <= now)?;
+        let mut change = Change::to(self, due, limits);
+        match self.game.as_ref().and_then(Game::turn).filter(|_| self.flag_time() == Some(due)) {
+            Some(_) if due.until(now) > LATEST_TIMEOUT => change.end_game(Ending::Abandoned),
+            Some(loser) => change.end_game(Ending::Timeout { winner: loser.other() }),
+            None => change.close(None),
+        }
+        Some(change)
     }
 
     fn shut(&self, mut change: Change) -> Change {
@@ -96,24 +103,38 @@ impl Room {
                 require(change.room.time > claimable_time, Refusal::ClaimTooEarly)?;
                 change.end_game(Ending::NoShow { winner: me });
             }
+            Action::OfferDraw { .. } => {
+                let standing = self.game_in_progress()?.0.draw;
+                if standing != Some(Proposal::OfferedBy(me)) {
+                    change.offer_draw(me);
+                }
+                if standing == Some(Proposal::OfferedBy(me.other())) {
+                    change.end_game(Ending::Agreement);
+                }
+            }
+            Action::DeclineDraw { .. } => {
+                if self.game_in_progress()?.0.draw == Some(Proposal::OfferedBy(me.other())) {
+                    change.decline_draw(me);
+                }
+            }
             Action::OfferRematch => {
                 let standing = self.rematch_talk()?;
-                if standing != Some(Rematch::OfferedBy(me)) {
+                if standing != Some(Proposal::OfferedBy(me)) {
                     change.offer_rematch(me);
                 }
-                if standing == Some(Rematch::OfferedBy(me.other()))
+                if standing == Some(Proposal::OfferedBy(me.other()))
                     || !self.mode.is_between_two_people()
                 {
                     change.start_game();
                 }
             }
             Action::DeclineRematch => {
-                if self.rematch_talk()? != Some(Rematch::DeclinedBy(me)) {
+                if self.rematch_talk()? != Some(Proposal::DeclinedBy(me)) {
                     change.decline_rematch(me);
                 }
             }
             Action::WithdrawRematch => {
-                if self.rematch_talk()? == Some(Rematch::OfferedBy(me)) {
+                if self.rematch_talk()? == Some(Proposal::OfferedBy(me)) {
                     change.withdraw_rematch(me);
                 }
             }
@@ -134,18 +155,19 @@ impl Room {
     fn check_form(&self, request: &Request) -> Result<(), Refusal> {
         let form = |holds, why| require(holds, Refusal::Malformed(why));
         match request.action {
-            Action::Move { played, move_number } => {
-                self.on_board(played)?;
-                if let Some(number) = move_number {
-                    form(number > 0, "Move numbers start at 1.")?;
-                    form(request.game_number.is_some(), "A move number needs a game number.")?;
-                }
+            Action::Move { played, .. } => _ = self.on_board(played)?,
+            Action::OfferDraw { .. } | Action::DeclineDraw { .. } => {
+                form(self.mode.is_between_two_people(), "Only two people can agree on a draw.")?;
             }
             Action::Resign { mark: Some(mark) } => {
                 form(self.holds(request.actor, mark), "You can resign only for your own side.")?;
             }
             Action::Malformed(why) => return Err(Refusal::Malformed(why)),
             _ => {}
+        }
+        if let Some(number) = request.action.move_number() {
+            form(number > 0, "Move numbers start at 1.")?;
+            form(request.game_number.is_some(), "A move number needs a game number.")?;
         }
         form(request.game_number.is_none_or(|number| number > 0), "Game numbers start at 1.")
     }
@@ -160,6 +182,8 @@ impl Room {
         let game = self.game.iter().chain(&request.earlier_game).find(|game| game.number == number);
         let ending = game.and_then(Game::ending);
         let rematch = self.rematch.filter(|_| number == self.game_number());
+        let has_come = |game: &&Game| request.action.move_number() <= Some(game.next_move_number());
+        let draw = game.filter(has_come).and_then(|game| game.draw);
         match request.action {
             Action::Move { played, move_number } => move_number
                 .and_then(|move_number| game?.numbered_move(move_number))
@@ -167,17 +191,24 @@ impl Room {
             Action::Resign { mark } => matches!(ending, Some(&Ending::Resignation { winner })
                 if mine(winner.other()) && mark != Some(winner)),
             Action::ClaimWin => matches!(ending, Some(&Ending::NoShow { winner }) if mine(winner)),
+            Action::OfferDraw { .. } => {
+                game.filter(has_come).and_then(Game::ending) == Some(&Ending::Agreement)
+                    || matches!(draw, Some(Proposal::OfferedBy(by)) if mine(by))
+            }
+            Action::DeclineDraw { .. } => {
+                matches!(draw, Some(Proposal::DeclinedBy(by)) if mine(by))
+            }
             Action::OfferRematch => {
                 number < self.game_number()
-                    || matches!(rematch, Some(Rematch::OfferedBy(by)) if mine(by))
+                    || matches!(rematch, Some(Proposal::OfferedBy(by)) if mine(by))
             }
-            Action::DeclineRematch => matches!(rematch, Some(Rematch::DeclinedBy(by)) if mine(by)),
+            Action::DeclineRematch => matches!(rematch, Some(Proposal::DeclinedBy(by)) if mine(by)),
             Action::WithdrawRematch | Action::Close | Action::Malformed(_) => false,
         }
     }
 
     fn check_numbers(&self, request: &Request) -> Result<(), Refusal> {
-        if let Action::Move { move_number: Some(number), .. } = request.action {
+        if let Some(number) = request.action.move_number() {
             require(
                 self.game.as_ref().map(Game::next_move_number) == Some(number),
                 Refusal::Stale,
@@ -213,7 +244,7 @@ impl Room {
     }
 
     /// What has been said about a rematch, if it is the time to talk of one.
-    fn rematch_talk(&self) -> Result<Option<Rematch>, Refusal> {
+    fn rematch_talk(&self) -> Result<Option<Proposal>, Refusal> {
         require(self.latest_game()?.end.is_some(), Refusal::GameInProgress)?;
         Ok(self.rematch)
     }

@@ -21,6 +21,8 @@ pub(crate) enum EventKind {
     },
     MoveMade(Mark, Move),
     GameEnded(Ending),
+    DrawOffered(Mark),
+    DrawDeclined(Mark),
     RematchOffered(Mark),
     RematchDeclined(Mark),
     RematchWithdrawn(Mark),

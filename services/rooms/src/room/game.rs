@@ -1,6 +1,6 @@
 use noughts_rules::{Draw, Mark, Move, Outcome, Position, Square};
 
-use super::Time;
+use super::{Clocks, Proposal, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
@@ -10,6 +10,8 @@ pub(crate) struct Game {
     pub start_time: Time,
     /// None where no claim applies.
     pub claimable_time: Option<Time>,
+    pub clocks: Option<Clocks>,
+    pub draw: Option<Proposal>,
     pub end: Option<(Ending, Time)>,
 }
 
@@ -19,6 +21,8 @@ pub(crate) enum Ending {
     Draw(Draw),
     Resignation { winner: Mark },
     NoShow { winner: Mark },
+    Timeout { winner: Mark },
+    Agreement,
     Abandoned,
 }
 
@@ -39,6 +43,11 @@ impl Game {
 
     pub(crate) fn ending(&self) -> Option<&Ending> {
         self.end.as_ref().map(|(ending, _)| ending)
+    }
+
+    /// Whether a side has yet to make its first move.
+    pub(super) fn is_opening(&self) -> bool {
+        self.turn().is_some() && self.play.moves().len() < 2
     }
 
     pub(crate) fn next_move_number(&self) -> i32 {
@@ -67,10 +76,11 @@ impl Ending {
 
     pub(crate) fn winner(&self) -> Option<Mark> {
         match *self {
-            Self::Line { winner, .. } | Self::Resignation { winner } | Self::NoShow { winner } => {
-                Some(winner)
-            }
-            Self::Draw(_) | Self::Abandoned => None,
+            Self::Line { winner, .. }
+            | Self::Resignation { winner }
+            | Self::NoShow { winner }
+            | Self::Timeout { winner } => Some(winner),
+            Self::Draw(_) | Self::Agreement | Self::Abandoned => None,
         }
     }
 

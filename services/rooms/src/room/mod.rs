@@ -2,6 +2,7 @@
 //! refusal come out. Nothing here does I/O, reads a clock or knows of protobuf.
 
 mod change;
+mod clocks;
 mod command;
 mod decide;
 mod event;
@@ -17,6 +18,7 @@ use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{Mark, Terms};
 
 pub(crate) use change::Change;
+pub(crate) use clocks::Clocks;
 pub(crate) use command::{Action, Actor, Command, Request, Setup};
 pub(crate) use event::{Event, EventKind};
 pub(crate) use game::{Ending, Game, Tally};
@@ -37,7 +39,7 @@ pub(crate) struct Room {
     /// The latest; none until O is seated.
     pub game: Option<Game>,
     pub tally: Tally,
-    pub rematch: Option<Rematch>,
+    pub rematch: Option<Proposal>,
     pub create_time: Time,
     pub life: Life,
 }
@@ -47,6 +49,7 @@ pub(crate) enum Mode {
     Invite,
     Computer,
     SharedDevice,
+    QuickMatch { rated: bool },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,9 +64,9 @@ pub(crate) enum Occupant {
     Computer { opponent_id: String },
 }
 
-/// The last word on playing again.
+/// The last word on a rematch, or on a draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Rematch {
+pub(crate) enum Proposal {
     OfferedBy(Mark),
     DeclinedBy(Mark),
 }
@@ -77,7 +80,22 @@ pub(crate) enum Life {
 impl Mode {
     /// Only then does one side wait for the other: for a move, a rematch or the end of a game.
     pub(crate) fn is_between_two_people(self) -> bool {
-        self == Self::Invite
+        matches!(self, Self::Invite | Self::QuickMatch { .. })
+    }
+
+    pub(crate) fn is_rated(self) -> bool {
+        self == Self::QuickMatch { rated: true }
+    }
+}
+
+impl Proposal {
+    /// Whose offer stands, and whose decline.
+    pub(crate) fn marks(last_word: Option<Self>) -> (Option<Mark>, Option<Mark>) {
+        match last_word {
+            Some(Self::OfferedBy(mark)) => (Some(mark), None),
+            Some(Self::DeclinedBy(mark)) => (None, Some(mark)),
+            None => (None, None),
+        }
     }
 }
 
@@ -127,17 +145,21 @@ impl Room {
         matches!(self.life, Life::Closed { .. })
     }
 
-    pub(crate) fn has_expired(&self, now: Time) -> bool {
-        matches!(self.life, Life::Open { expire_time } if expire_time <= now)
+    /// When time alone next changes the room: a clock runs out, or it closes.
+    fn deadline(&self) -> Option<Time> {
+        let Life::Open { expire_time } = self.life else { return None };
+        Some(self.flag_time().map_or(expire_time, |flag_time| flag_time.min(expire_time)))
     }
 
-    /// Whose offer of a rematch stands, and whose decline.
-    pub(crate) fn rematch_marks(&self) -> (Option<Mark>, Option<Mark>) {
-        match self.rematch {
-            Some(Rematch::OfferedBy(mark)) => (Some(mark), None),
-            Some(Rematch::DeclinedBy(mark)) => (None, Some(mark)),
-            None => (None, None),
-        }
+    /// When the clock that is running runs out.
+    pub(crate) fn flag_time(&self) -> Option<Time> {
+        let game = self.game.as_ref()?;
+        game.clocks?.flag_time(game.turn()?)
+    }
+
+    /// Whether [`Command::PassTime`] would change it.
+    pub(crate) fn is_overdue(&self, now: Time) -> bool {
+        self.deadline().is_some_and(|deadline| deadline <= now)
     }
 
     /// 0 before the first game.
@@ -156,10 +178,6 @@ impl Room {
 
     /// When the room next has something to do by itself; never, once it is closed.
     pub(crate) fn due_time(&self) -> Option<Time> {
-        match self.life {
-            Life::Open { .. } if self.computer_to_move().is_some() => Some(self.time),
-            Life::Open { expire_time } => Some(expire_time),
-            Life::Closed { .. } => None,
-        }
+        if self.computer_to_move().is_some() { Some(self.time) } else { self.deadline() }
     }
 }

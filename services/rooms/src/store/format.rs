@@ -1,16 +1,17 @@
 //! Between rooms and their stored bytes. Decoding gives none for bytes that make no room.
 
-use std::{iter, sync::Arc};
+use std::{iter, sync::Arc, time::Duration};
 
 use noughts_proto::{PlayerId, RoomId};
-use noughts_rules::{Draw, Mark, Move, Movement, Rules, Starter, Terms};
+use noughts_rules::{Clock, Draw, Mark, Move, Movement, Rules, Starter, Terms};
 use noughts_service::observe::Cause;
 use prost::Message;
 
 use crate::{
-    record::Record,
+    record::{RatedResult, Record},
     room::{
-        Ending, Event, EventKind, Game, Life, Mode, Occupant, Rematch, Room, Seat, Tally, Time,
+        Clocks, Ending, Event, EventKind, Game, Life, Mode, Occupant, Proposal, Room, Seat, Tally,
+        Time,
     },
 };
 
@@ -24,14 +25,16 @@ pub(super) const FORMAT: i64 = 1;
 
 pub(super) fn encode_record(Record { room, recent_events, cause }: &Record) -> Vec<u8> {
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
-    let (offered_by, declined_by) = room.rematch_marks();
+    let (offered_by, declined_by) = Proposal::marks(room.rematch);
     let mode = match room.mode {
         Mode::Invite => stored::Mode::Invite,
         Mode::Computer => stored::Mode::Computer,
         Mode::SharedDevice => stored::Mode::SharedDevice,
+        Mode::QuickMatch { .. } => stored::Mode::QuickMatch,
     };
     let room = stored::Room {
         mode: mode.into(),
+        rated: room.mode.is_rated(),
         rules: Some(store_terms(room.terms)),
         x: Some(store_seat(&room.x)),
         o: room.o.as_deref().map(store_seat),
@@ -65,11 +68,11 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
             stored::Mode::Invite => Mode::Invite,
             stored::Mode::Computer => Mode::Computer,
             stored::Mode::SharedDevice => Mode::SharedDevice,
+            stored::Mode::QuickMatch => Mode::QuickMatch { rated: room.rated },
         },
         terms,
         tally: Tally { x_wins, o_wins, draws, x_streak, o_streak },
-        rematch: (load_mark(room.rematch_offered_by()).map(Rematch::OfferedBy))
-            .or(load_mark(room.rematch_declined_by()).map(Rematch::DeclinedBy)),
+        rematch: load_proposal(room.rematch_offered_by(), room.rematch_declined_by()),
         x: load_seat(room.x?)?,
         o: if_present(room.o, load_seat)?,
         game: if_present(room.game, |game| load_game(&game, terms.rules))?,
@@ -98,6 +101,17 @@ pub(super) fn decode_game(bytes: &[u8], rules: Rules) -> Option<Game> {
     load_game(&stored::Game::decode(bytes).ok()?, rules)
 }
 
+pub(super) fn encode_result(RatedResult { winner, cause, .. }: RatedResult) -> Vec<u8> {
+    let cause = cause.map(Cause::to_bytes).unwrap_or_default();
+    stored::RatedResult { winner: store_mark(winner), cause }.encode_to_vec()
+}
+
+pub(super) fn decode_result(bytes: &[u8], end_time: Time) -> Option<RatedResult> {
+    let result = stored::RatedResult::decode(bytes).ok()?;
+    let (winner, cause) = (load_mark(result.winner()), Cause::from_bytes(&result.cause));
+    Some(RatedResult { end_time, winner, cause })
+}
+
 /// Loads a part that may be absent, but must be sound if it is there.
 fn if_present<S, T>(part: Option<S>, load: impl FnOnce(S) -> Option<T>) -> Option<Option<T>> {
     part.map_or(Some(None), |part| load(part).map(Some))
@@ -120,7 +134,16 @@ fn load_mark(mark: stored::Mark) -> Option<Mark> {
     }
 }
 
-fn store_terms(Terms { rules, starter }: Terms) -> stored::Rules {
+fn load_proposal(offered_by: stored::Mark, declined_by: stored::Mark) -> Option<Proposal> {
+    (load_mark(offered_by).map(Proposal::OfferedBy))
+        .or(load_mark(declined_by).map(Proposal::DeclinedBy))
+}
+
+fn micros(duration: Duration) -> u64 {
+    duration.as_micros().try_into().unwrap_or(u64::MAX)
+}
+
+fn store_terms(Terms { rules, starter, clock }: Terms) -> stored::Rules {
     let movement = match rules.movement() {
         None => stored::Movement::Unspecified,
         Some(Movement::Anywhere) => stored::Movement::Anywhere,
@@ -132,6 +155,10 @@ fn store_terms(Terms { rules, starter }: Terms) -> stored::Rules {
         line_length: rules.line_length().into(),
         movement: movement.into(),
         loser_starts: starter == Starter::Loser,
+        clock: clock.map(|clock| stored::Clock {
+            initial: micros(clock.initial),
+            increment: micros(clock.increment),
+        }),
     }
 }
 
@@ -146,6 +173,10 @@ fn load_terms(kept: stored::Rules) -> Option<Terms> {
     Some(Terms {
         rules,
         starter: if kept.loser_starts { Starter::Loser } else { Starter::Alternate },
+        clock: kept.clock.map(|clock| Clock {
+            initial: Duration::from_micros(clock.initial),
+            increment: Duration::from_micros(clock.increment),
+        }),
     })
 }
 
@@ -175,6 +206,7 @@ fn load_seat(
 }
 
 fn store_game(game: &Game) -> stored::Game {
+    let (offered_by, declined_by) = Proposal::marks(game.draw);
     stored::Game {
         number: game.number,
         first: store_mark(Some(game.play.first())),
@@ -187,6 +219,13 @@ fn store_game(game: &Game) -> stored::Game {
             .collect(),
         start_time: game.start_time.0,
         claimable_time: game.claimable_time.map(|time| time.0),
+        clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since }| stored::Clocks {
+            x_remaining: micros(x),
+            o_remaining: micros(o),
+            running_since: running_since.map(|time| time.0),
+        }),
+        draw_offered_by: store_mark(offered_by),
+        draw_declined_by: store_mark(declined_by),
         ending: game.ending().map(store_ending),
         end_time: game.end.as_ref().map_or(0, |(_, time)| time.0),
     }
@@ -205,6 +244,11 @@ fn load_game(game: &stored::Game, rules: Rules) -> Option<Game> {
         play,
         start_time: Time(game.start_time),
         claimable_time: game.claimable_time.map(Time),
+        clocks: game.clocks.map(|clocks| Clocks {
+            remaining: [clocks.x_remaining, clocks.o_remaining].map(Duration::from_micros),
+            running_since: clocks.running_since.map(Time),
+        }),
+        draw: load_proposal(game.draw_offered_by(), game.draw_declined_by()),
         end: ending.map(|ending| (ending, Time(game.end_time))),
     })
 }
@@ -222,6 +266,8 @@ fn store_ending(ending: &Ending) -> stored::Ending {
         Ending::Draw(Draw::MoveLimit) => stored::Reason::MoveLimit,
         Ending::Resignation { .. } => stored::Reason::Resignation,
         Ending::NoShow { .. } => stored::Reason::NoShow,
+        Ending::Timeout { .. } => stored::Reason::Timeout,
+        Ending::Agreement => stored::Reason::Agreement,
         Ending::Abandoned => stored::Reason::Abandoned,
     };
     stored::Ending {
@@ -248,6 +294,8 @@ fn load_ending(ending: &stored::Ending) -> Option<Ending> {
         stored::Reason::MoveLimit => Ending::Draw(Draw::MoveLimit),
         stored::Reason::Resignation => Ending::Resignation { winner: winner? },
         stored::Reason::NoShow => Ending::NoShow { winner: winner? },
+        stored::Reason::Timeout => Ending::Timeout { winner: winner? },
+        stored::Reason::Agreement => Ending::Agreement,
         stored::Reason::Abandoned => Ending::Abandoned,
     })
 }
@@ -273,6 +321,8 @@ fn store_event(event: &Event) -> stored::Event {
         EventKind::GameEnded(ref ending) => {
             stored::Event { ending: Some(store_ending(ending)), ..of(Kind::GameEnded, None) }
         }
+        EventKind::DrawOffered(mark) => of(Kind::DrawOffered, Some(mark)),
+        EventKind::DrawDeclined(mark) => of(Kind::DrawDeclined, Some(mark)),
         EventKind::RematchOffered(mark) => of(Kind::RematchOffered, Some(mark)),
         EventKind::RematchDeclined(mark) => of(Kind::RematchDeclined, Some(mark)),
         EventKind::RematchWithdrawn(mark) => of(Kind::RematchWithdrawn, Some(mark)),
@@ -296,6 +346,8 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::GameStarted => EventKind::GameStarted { first: mark? },
         Kind::MoveMade => EventKind::MoveMade(mark?, load_move(event.from_square, event.square)?),
         Kind::GameEnded => EventKind::GameEnded(load_ending(event.ending.as_ref()?)?),
+        Kind::DrawOffered => EventKind::DrawOffered(mark?),
+        Kind::DrawDeclined => EventKind::DrawDeclined(mark?),
         Kind::RematchOffered => EventKind::RematchOffered(mark?),
         Kind::RematchDeclined => EventKind::RematchDeclined(mark?),
         Kind::RematchWithdrawn => EventKind::RematchWithdrawn(mark?),

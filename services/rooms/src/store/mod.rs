@@ -1,6 +1,7 @@
 //! This service's SQL. What the two databases share is here, and each one's way to commit beside it.
 
 mod format;
+mod outbox;
 mod outcome;
 mod postgres;
 mod shared;
@@ -153,6 +154,14 @@ impl Store {
     pub(crate) async fn count_open_rooms(&self) -> Result<i64, StoreError> {
         read!(self.database, "SELECT rooms", |db| {
             sqlx::query_scalar("SELECT count(*) FROM rooms WHERE due_time IS NOT NULL")
+                .fetch_one(db)
+        })
+    }
+
+    pub(crate) async fn count_open_rooms_of(&self, player: PlayerId) -> Result<i64, StoreError> {
+        read!(self.database, "SELECT seats", |db| {
+            sqlx::query_scalar("SELECT count(*) FROM seats WHERE player_id = $1 AND open = TRUE")
+                .bind(player.as_str())
                 .fetch_one(db)
         })
     }

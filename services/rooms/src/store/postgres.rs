@@ -140,6 +140,10 @@ async fn store(
         .bind(column(&writes, |write| write.request_id().map(str::as_bytes)))
         .bind(column(&writes, |write| closed_player(write, 0)))
         .bind(column(&writes, |write| closed_player(write, 1)))
+        .bind(column(&writes, |write| write.pair().map(|[x, _]| x.to_string())))
+        .bind(column(&writes, |write| write.pair().map(|[_, o]| o.to_string())))
+        .bind(column(&writes, |write| write.rated_result().map(|result| result.end_time.0)))
+        .bind(column(&writes, |write| write.rated_result().map(format::encode_result)))
         .bind(format::FORMAT)
         .fetch_all(connection)
         .await?;

@@ -4,11 +4,13 @@ WITH batch AS (
     SELECT * FROM unnest(
         $1::text[], $2::bigint[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bigint[],
         $7::bigint[], $8::bytea[], $9::bigint[], $10::bytea[],
-        $11::bigint[], $12::text[], $13::bytea[], $14::text[], $15::text[]
+        $11::bigint[], $12::text[], $13::bytea[], $14::text[], $15::text[],
+        $16::text[], $17::text[], $18::bigint[], $19::bytea[]
     ) AS batch (
         id, expected_version, version, state, keeps_due_time, due_time,
         page_version, page, game_number, game,
-        create_time, newcomer, request_id, closed_x, closed_o
+        create_time, newcomer, request_id, closed_x, closed_o,
+        paired_x, paired_o, end_time, result
     )
 ),
 -- Locked in one order, so that two replicas' batches cannot deadlock.
@@ -22,14 +24,14 @@ matched AS (
 updated AS (
     UPDATE rooms SET
         version = matched.version,
-        format = $16,
+        format = $20,
         state = matched.state,
         due_time = CASE WHEN keeps_due_time THEN rooms.due_time ELSE matched.due_time END
     FROM matched WHERE rooms.id = matched.id
 ),
 created AS (
     INSERT INTO rooms (id, version, format, due_time, state)
-    SELECT id, version, $16, due_time, state FROM batch WHERE expected_version IS NULL
+    SELECT id, version, $20, due_time, state FROM batch WHERE expected_version IS NULL
 ),
 stored AS (
     SELECT * FROM matched UNION ALL SELECT * FROM batch WHERE expected_version IS NULL
@@ -44,7 +46,12 @@ replaced AS (
 ),
 seated AS (
     INSERT INTO seats (player_id, room_create_time, room_id, open)
-    SELECT newcomer, create_time, id, TRUE FROM stored WHERE newcomer IS NOT NULL
+    SELECT player, create_time, id, TRUE
+    FROM stored, unnest(ARRAY[newcomer, paired_x, paired_o]) AS player WHERE player IS NOT NULL
+),
+posted AS (
+    INSERT INTO outbox (room_id, end_time, result)
+    SELECT id, end_time, result FROM stored WHERE result IS NOT NULL
 ),
 requested AS (
     INSERT INTO requests (player_id, request_id, room_id)

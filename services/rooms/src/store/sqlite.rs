@@ -1,5 +1,5 @@
 //! Writes to SQLite. A statement costs far more than a row, so what every move does is one statement
-//! for the whole batch; only new seats and closing take statements of their own.
+//! for the whole batch; only newcomers and closing take statements of their own.
 
 use noughts_proto::PlayerId;
 use noughts_store::{StoreError, begin};
@@ -34,6 +34,7 @@ pub(super) async fn write(
         }
         outcomes.push(outcome);
     }
+    create_rooms(&mut transaction, &accepted).await?;
     update_rooms(&mut transaction, &accepted).await?;
     append_history(&mut transaction, &accepted).await?;
     for write in accepted.iter().filter(|write| write.record.room.is_closed()) {
@@ -43,7 +44,7 @@ pub(super) async fn write(
     Ok(outcomes)
 }
 
-/// Seats a newcomer, and makes the room if it is new. It refuses before it writes anything.
+/// Seats a newcomer, and notes their `request_id`. It refuses before it writes anything.
 async fn seat(
     connection: &mut SqliteConnection,
     write: &Write,
@@ -73,18 +74,7 @@ async fn seat(
         return Ok(Outcome::TooManyRooms);
     }
 
-    let Basis::New { request_id } = &write.basis else { return Ok(Outcome::Stored) };
-    sqlx::query(
-        "INSERT INTO rooms (id, version, format, due_time, state) VALUES ($1, $2, $3, $4, $5)",
-    )
-    .bind(room.id.as_str())
-    .bind(room.version)
-    .bind(format::FORMAT)
-    .bind(write.schedule.micros())
-    .bind(format::encode_record(&write.record))
-    .execute(&mut *connection)
-    .await?;
-    if let Some(request_id) = request_id {
+    if let Some(request_id) = write.request_id() {
         sqlx::query("INSERT INTO requests (player_id, request_id, room_id) VALUES ($1, $2, $3)")
             .bind(player.as_str())
             .bind(request_id.as_bytes())
@@ -93,6 +83,32 @@ async fn seat(
             .await?;
     }
     Ok(Outcome::Stored)
+}
+
+async fn create_rooms(connection: &mut SqliteConnection, writes: &[&Write]) -> sqlx::Result<()> {
+    let new = Vec::from_iter(writes.iter().filter(|it| matches!(it.basis, Basis::New { .. })));
+    Rows::insert("INSERT INTO rooms (id, version, format, due_time, state) SELECT * FROM", 5)
+        .execute(connection, &new, |row, write| {
+            row.push_bind(write.record.room.id.as_str())
+                .push_bind(write.record.room.version)
+                .push_bind(format::FORMAT)
+                .push_bind(write.schedule.micros())
+                .push_bind(format::encode_record(&write.record));
+        })
+        .await?;
+
+    let seats = new.iter().flat_map(|write| {
+        write.pair().into_iter().flatten().map(|player| (player, &write.record.room))
+    });
+    Rows::insert(
+        "INSERT INTO seats (player_id, room_create_time, room_id, open) SELECT *, TRUE FROM",
+        3,
+    )
+    .execute(connection, &seats.collect::<Vec<_>>(), |row, (player, room)| {
+        row.push_bind(player.as_str()).push_bind(room.create_time.0).push_bind(room.id.as_str());
+    })
+    .await?;
+    Ok(())
 }
 
 async fn update_rooms(
@@ -131,7 +147,7 @@ async fn update_rooms(
 }
 
 async fn append_history(connection: &mut SqliteConnection, writes: &[&Write]) -> sqlx::Result<()> {
-    let insert = |before| Rows { before, after: "WHERE column1 IS NOT NULL", columns: 3 };
+    let insert = |before| Rows::insert(before, 3);
 
     let pages =
         writes.iter().filter_map(|write| Some((&write.record.room.id, write.event_page.as_ref()?)));
@@ -150,6 +166,16 @@ async fn append_history(connection: &mut SqliteConnection, writes: &[&Write]) ->
     insert("INSERT INTO games (room_id, number, game) SELECT * FROM")
         .execute(connection, &games.collect::<Vec<_>>(), |row, (id, game)| {
             row.push_bind(id.as_str()).push_bind(game.number).push_bind(format::encode_game(game));
+        })
+        .await?;
+
+    let results =
+        writes.iter().filter_map(|write| Some((&write.record.room.id, write.rated_result()?)));
+    insert("INSERT INTO outbox (room_id, end_time, result) SELECT * FROM")
+        .execute(connection, &results.collect::<Vec<_>>(), |row, &(id, result)| {
+            row.push_bind(id.as_str())
+                .push_bind(result.end_time.0)
+                .push_bind(format::encode_result(result));
         })
         .await?;
     Ok(())
@@ -175,7 +201,11 @@ struct Rows<'a> {
     columns: usize,
 }
 
-impl Rows<'_> {
+impl<'a> Rows<'a> {
+    fn insert(before: &'a str, columns: usize) -> Self {
+        Self { before, after: "WHERE column1 IS NOT NULL", columns }
+    }
+
     /// Gives the number of rows affected. With no items it runs nothing.
     async fn execute<T>(
         &self,

@@ -117,12 +117,30 @@ proptest! {
 }
 
 #[tokio::test]
+async fn a_quick_match_comes_back_with_its_clocks() {
+    let clock = noughts_rules::Clock { initial: 2 * HOUR, increment: HOUR / 8 };
+    let terms = Terms { clock: Some(clock), ..Terms::CLASSIC };
+    let mut table = Table::with_terms(Mode::QuickMatch { rated: true }, terms);
+    for pause in [HOUR / 1000, HOUR / 3, HOUR / 12, HOUR] {
+        table.take(Step::PlayLegal(4));
+        table.wait(pause);
+    }
+    table.wait(table.now.until(table.room.flag_time().unwrap()));
+    assert_eq!(table.room.tally.o_wins, 1);
+    let (store, _folder) = sqlite_store().await;
+    check_history(store, &table).await;
+    check_history(postgres_store(&fresh_database()).await, &table).await;
+}
+
+#[tokio::test]
 async fn every_variation_comes_back() {
     let moving = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
     let mut endings = Vec::new();
     for rules in moving.into_iter().chain(Rules::new(19, 7, 6)) {
-        let mut table =
-            Table::with_terms(Mode::SharedDevice, Terms { rules, starter: Starter::Loser });
+        let mut table = Table::with_terms(
+            Mode::SharedDevice,
+            Terms { rules, starter: Starter::Loser, clock: None },
+        );
         let there_and_back = [(2, 5), (3, 6), (5, 2), (6, 3)].map(|(a, b)| Move::slide(a, b));
         let placed = [0, 1, 2, 3, 7, 8].map(Move::to);
         for played in placed.into_iter().chain(there_and_back.repeat(2)) {

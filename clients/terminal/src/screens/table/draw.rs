@@ -15,7 +15,7 @@ use crate::{
     board::{Board, colour, has_keys, letter},
     calls::Command,
     screens::wrapped,
-    wording::{countdown, other},
+    wording::{clock_face, countdown, other, rating},
 };
 
 impl Table {
@@ -24,7 +24,11 @@ impl Table {
             return review.draw(frame, area, self.view());
         }
         let mut heading = vec![self.seat_line(Mark::X), self.seat_line(Mark::O)];
-        heading.push(self.view().variation().unwrap_or_default().dim().into());
+        let is_rated =
+            self.room.rated && self.room.game.as_ref().is_some_and(|game| game.number == 1);
+        let rated = if is_rated { "Rated. " } else { "" };
+        heading
+            .push(format!("{rated}{}", self.view().variation().unwrap_or_default()).dim().into());
         let Some(game) = &self.room.game else {
             return frame.render_widget(wrapped([heading, self.talk()].concat()), area);
         };
@@ -45,6 +49,10 @@ impl Table {
         let view = self.view();
         let mut line = Line::from(format!("{} ", letter(mark)).fg(colour(mark)).bold());
         let Some(seat) = view.seat(mark) else { return line + "(free)".dim() };
+        if let Some(left) = self.time_left(mark) {
+            let face = Span::from(format!(" {} ", clock_face(left)));
+            line.extend([if view.turn() == mark { face.reversed() } else { face }, " ".into()]);
+        }
         line.push_span(Span::from(&seat.name));
         let character = self.characters.iter().find(|character| character.id == seat.character_id);
         if let Some(character) = character.filter(|character| character.name != seat.name) {
@@ -71,6 +79,7 @@ impl Table {
             Some(hint) => lines.push(hint.advice.as_str().yellow().into()),
             None => lines.extend(self.aiming().map(Line::from)),
         }
+        lines.extend(self.rating_news().map(Line::from));
         let more: Vec<String> = match self.room.status() {
             RoomStatus::Waiting if view.is_seated() => self.invitation(),
             RoomStatus::Waiting => self.audience().into_iter().collect(),
@@ -81,10 +90,15 @@ impl Table {
                     .flatten()
                     .collect::<Vec<_>>()
                     .join("   ");
-                [Some(score), view.rematch(), self.claim(), self.audience()]
-                    .into_iter()
-                    .flatten()
-                    .collect()
+                [
+                    Some(score),
+                    view.offer(),
+                    self.first_move().or_else(|| self.claim()),
+                    self.audience(),
+                ]
+                .into_iter()
+                .flatten()
+                .collect()
             }
         };
         lines.extend(more.into_iter().map(Line::from));
@@ -109,6 +123,10 @@ impl Table {
                 format!("Resign for {}? (y/n)", view.name(view.turn()))
             }
             Command::Resign => "Resign this game? (y/n)".into(),
+            Command::OfferDraw if view.seat(view.draw_offered_by()).is_some() => {
+                "Agree to a draw? (y/n)".into()
+            }
+            Command::OfferDraw => "Offer a draw? (y/n)".into(),
             _ if self.room.game.is_none() => "Cancel the invite? (y/n)".into(),
             _ => "Stop and close the room? This game will not count. (y/n)".into(),
         })
@@ -124,6 +142,29 @@ impl Table {
             lines.push("To let others in, start the server with --listen and --public-url.".into());
         }
         lines
+    }
+
+    fn rating_news(&self) -> Option<String> {
+        let (view, [x, o]) = (self.view(), self.rating_changes?);
+        let change = if view.you()? == Mark::X { x } else { o };
+        let step = change.new_rating.round() as i64 - change.old_rating.round() as i64;
+        let news = format!(
+            "Your rating is now {} ({step:+})",
+            rating(change.new_rating, change.provisional)
+        );
+        let provisional = if change.provisional { ", and provisional" } else { "" };
+        (self.room.game.as_ref()?.number == 1).then(|| format!("{news}{provisional}."))
+    }
+
+    fn first_move(&self) -> Option<String> {
+        let (view, left) = (self.view(), countdown(self.until_called_off()?));
+        Some(match self.can_move() {
+            true => format!("Move within {left}, or the game is called off."),
+            false => format!(
+                "The game is called off if {} has not moved in {left}.",
+                view.name(view.turn())
+            ),
+        })
     }
 
     fn claim(&self) -> Option<String> {

@@ -3,13 +3,17 @@
 mod aim;
 mod draw;
 mod review;
+mod timers;
 
 use std::time::{Duration, Instant, SystemTime};
 
 use crossterm::event::{KeyCode, KeyEvent};
 use noughts_client::{
     Update,
-    v1::{AnalyzeResponse, Character, Presence, Room, RoomStatus, WatchRoomResponse},
+    v1::{
+        AnalyzeResponse, Character, EndReason, Presence, RatingChange, Room, RoomStatus,
+        WatchRoomResponse,
+    },
 };
 
 use self::aim::Aim;
@@ -30,6 +34,8 @@ pub(crate) struct Table {
     server_time: Option<(SystemTime, Instant)>,
     aim: Aim,
     hint: Option<AnalyzeResponse>,
+    /// X's and O's, once the rated game has been counted.
+    rating_changes: Option<[RatingChange; 2]>,
     /// Shown in place of the room, which is still followed.
     review: Option<Review>,
     /// A command that waits for a yes.
@@ -46,6 +52,7 @@ impl Table {
             server_time: None,
             aim: Aim::new(room.rules.unwrap_or_default()),
             hint: None,
+            rating_changes: None,
             review: None,
             confirming: None,
             cut_off: false,
@@ -105,19 +112,23 @@ impl Table {
         self.review = Some(review).filter(|_| !self.is_playing());
     }
 
+    /// The room's id, if its rated game has ended and what that did is not known yet.
+    pub(crate) fn awaiting_rating(&self) -> Option<&str> {
+        let game = self.room.game.as_ref().filter(|game| self.room.rated && game.number == 1)?;
+        let counts = game.result.as_ref()?.reason() != EndReason::Abandoned;
+        (counts && self.rating_changes.is_none()).then_some(&self.room.id)
+    }
+
+    pub(crate) fn on_rating(&mut self, changes: [RatingChange; 2]) {
+        self.rating_changes = Some(changes);
+    }
+
     fn view(&self) -> View<'_> {
         View { room: &self.room, player_id: &self.player_id }
     }
 
     fn is_playing(&self) -> bool {
         self.view().is_seated() && self.room.status() == RoomStatus::Playing
-    }
-
-    /// How long until the player who waits can claim the win, where a claim applies.
-    fn until_claim(&self) -> Option<Duration> {
-        let claimable = SystemTime::try_from(self.room.game.as_ref()?.claimable_time?).ok()?;
-        let (then, heard) = self.server_time?;
-        Some(claimable.duration_since(then + heard.elapsed()).unwrap_or_default())
     }
 
     fn can_move(&self) -> bool {
@@ -135,7 +146,21 @@ impl Table {
             }
             _ => None,
         };
-        self.seat_commands().into_iter().chain(coaching).collect()
+        self.draw_commands().into_iter().chain(self.seat_commands()).chain(coaching).collect()
+    }
+
+    fn draw_commands(&self) -> Vec<(&'static str, &'static str, Command)> {
+        let (view, offered_by) = (self.view(), self.view().draw_offered_by());
+        match view.seat(offered_by) {
+            _ if !self.is_playing() || !view.is_between_two_people() || view.holds(offered_by) => {
+                vec![]
+            }
+            Some(_) => vec![
+                ("d", "agree to a draw", Command::OfferDraw),
+                ("n", "play on", Command::DeclineDraw),
+            ],
+            None => vec![("d", "offer a draw", Command::OfferDraw)],
+        }
     }
 
     fn seat_commands(&self) -> Vec<(&'static str, &'static str, Command)> {
@@ -200,7 +225,7 @@ impl Table {
                 let command = self.on_board_key(code).or_else(|| self.on_command_key(code))?;
                 let cuts_short =
                     command == Command::Stop && self.room.status() != RoomStatus::GameOver;
-                if command == Command::Resign || cuts_short {
+                if matches!(command, Command::Resign | Command::OfferDraw) || cuts_short {
                     self.confirming = Some(command);
                     return None;
                 }

@@ -5,14 +5,15 @@ use Who::*;
 
 use super::*;
 
-const FIRST_WINS: [Square; 5] = [0, 3, 1, 4, 2];
-const CATS_GAME: [Square; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
+pub(super) const FIRST_WINS: [Square; 5] = [0, 3, 1, 4, 2];
+pub(super) const CATS_GAME: [Square; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
+pub(super) const OFFER_DRAW: Action = OfferDraw { move_number: None };
 const RESIGN: Action = Resign { mark: None };
 
-const CHANGED: Answer = Ok(true);
+pub(super) const CHANGED: Answer = Ok(true);
 const UNCHANGED: Answer = Ok(false);
 
-fn to(square: Square) -> Action {
+pub(super) fn to(square: Square) -> Action {
     Move { played: Some(noughts_rules::Move::to(square)), move_number: None }
 }
 
@@ -28,33 +29,37 @@ fn friends() -> Table {
     friends_agreeing(Terms::CLASSIC)
 }
 
-fn friends_agreeing(terms: Terms) -> Table {
+pub(super) fn friends_agreeing(terms: Terms) -> Table {
     let mut table = Table::with_terms(Mode::Invite, terms);
     table.join(Other).unwrap();
     table
 }
 
 impl Table {
-    fn play(mut self, squares: &[Square]) -> Self {
+    pub(super) fn play(mut self, squares: &[Square]) -> Self {
         for &square in squares {
             self.ask(self.who_is_to_move(), to(square), None).unwrap();
         }
         self
     }
 
-    fn rematch(mut self) -> Self {
+    pub(super) fn rematch(mut self) -> Self {
         self.ask(Host, OfferRematch, None).unwrap();
         self.ask(Other, OfferRematch, None).unwrap();
         self
     }
 
-    fn ending(&self) -> Option<Ending> {
-        self.room.game.as_ref().unwrap().ending().cloned()
+    pub(super) fn game(&self) -> &Game {
+        self.room.game.as_ref().unwrap()
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        self.game().ending().cloned()
     }
 
     /// Asks for each thing in turn, and compares the answers.
     #[track_caller]
-    fn check(&mut self, steps: &[(Who, Action, Option<i32>, Answer)]) {
+    pub(super) fn check(&mut self, steps: &[(Who, Action, Option<i32>, Answer)]) {
         for (index, &(who, action, game_number, expected)) in steps.iter().enumerate() {
             assert_eq!(
                 self.ask(who, action, game_number),
@@ -157,7 +162,7 @@ fn a_rematch_takes_two_offers_and_can_be_declined_or_withdrawn() {
         (Other, DeclineRematch, Some(1), UNCHANGED),
         (Other, WithdrawRematch, Some(1), UNCHANGED),
     ]);
-    assert_eq!(table.room.rematch, Some(Rematch::DeclinedBy(Mark::O)));
+    assert_eq!(table.room.rematch, Some(Proposal::DeclinedBy(Mark::O)));
     table.check(&[
         (Host, OfferRematch, Some(1), CHANGED),
         (Host, WithdrawRematch, Some(1), CHANGED),
@@ -165,7 +170,7 @@ fn a_rematch_takes_two_offers_and_can_be_declined_or_withdrawn() {
     ]);
     assert_eq!(
         (table.room.game_number(), table.room.rematch),
-        (1, Some(Rematch::OfferedBy(Mark::O)))
+        (1, Some(Proposal::OfferedBy(Mark::O)))
     );
     table.check(&[
         (Host, OfferRematch, Some(1), CHANGED),
@@ -283,4 +288,28 @@ fn three_pieces_move_once_they_are_down_and_a_repetition_is_tallied_as_a_draw() 
     }
     assert_eq!(table.ending(), Some(Ending::Draw(Draw::Repetition)));
     assert_eq!(table.room.tally, Tally { draws: 1, ..Tally::default() });
+}
+
+#[test]
+fn a_draw_s_offer_and_decline_can_be_repeated_until_they_are_answered() {
+    let (offer, decline) =
+        (|n| OfferDraw { move_number: Some(n) }, |n| DeclineDraw { move_number: Some(n) });
+    friends().check(&[
+        (Other, decline(1), Some(1), UNCHANGED),
+        (Host, offer(1), Some(1), CHANGED),
+        (Host, decline(1), Some(1), UNCHANGED),
+        (Host, to(4), None, CHANGED),
+        (Host, offer(1), Some(1), UNCHANGED),
+        (Other, offer(1), Some(1), Err(Refusal::Stale)),
+        (Other, decline(2), Some(1), CHANGED),
+        (Other, decline(2), Some(1), UNCHANGED),
+        (Host, offer(2), Some(1), CHANGED),
+        (Other, to(0), None, CHANGED),
+        (Host, offer(2), Some(1), Err(Refusal::Stale)),
+        (Other, offer(3), Some(1), CHANGED),
+        (Host, offer(3), Some(1), CHANGED),
+        (Other, offer(3), Some(1), UNCHANGED),
+        (Other, offer(4), Some(1), Err(Refusal::Stale)),
+        (Other, OFFER_DRAW, None, Err(Refusal::GameOver)),
+    ]);
 }

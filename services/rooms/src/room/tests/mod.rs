@@ -2,6 +2,7 @@
 
 mod examples;
 pub(crate) mod properties;
+mod timed;
 
 use std::{sync::LazyLock, time::Duration};
 
@@ -41,6 +42,7 @@ pub(crate) fn setup(mode: Mode) -> Setup {
         Mode::Invite => None,
         Mode::Computer => Some(Occupant::Computer { opponent_id: "nino".into() }),
         Mode::SharedDevice => Some(person(PLAYERS[0], "sibling")),
+        Mode::QuickMatch { .. } => Some(Who::Other.seat().occupant),
     };
     let o = o.map(|occupant| Seat { name: "Oh".into(), occupant });
     Setup { mode, terms: Terms::CLASSIC, x: Who::Host.seat(), o }
@@ -102,7 +104,7 @@ impl Table {
         }))
     }
 
-    fn wait(&mut self, duration: Duration) {
+    pub(crate) fn wait(&mut self, duration: Duration) {
         self.now = self.now + duration;
         self.apply(&Command::PassTime).unwrap();
     }

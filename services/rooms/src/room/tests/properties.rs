@@ -46,6 +46,8 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
             8 => moves(),
             2 => prop::sample::select(&[None, None, Some(Mark::X), Some(Mark::O)]).prop_map(|mark| Action::Resign { mark }),
             6 => Just(Action::ClaimWin),
+            8 => Just(Action::OfferDraw { move_number: None }),
+            3 => Just(Action::DeclineDraw { move_number: None }),
             16 => Just(Action::OfferRematch),
             3 => Just(Action::DeclineRematch),
             3 => Just(Action::WithdrawRematch),
@@ -118,8 +120,9 @@ struct Onlooker {
     games: i32,
     board: [Option<Mark>; 9],
     turn: Option<Mark>,
-    /// What the board shows, until the event that says so.
+    /// What the board shows or both have offered, until the event that says so.
     owed_ending: Option<Ending>,
+    /// Of a draw during a game, and of a rematch after it.
     offers: Vec<Mark>,
     winners: Vec<Option<Mark>>,
     closed: bool,
@@ -167,6 +170,16 @@ impl Onlooker {
             EventKind::GameStarted { first } => self.see_start(first),
             EventKind::MoveMade(mark, played) => self.see_move(mark, played.square),
             EventKind::GameEnded(ref ending) => self.see_end(ending),
+            EventKind::DrawOffered(mark) => {
+                assert!(
+                    self.mode == Mode::Invite
+                        && self.turn.is_some()
+                        && !self.offers.contains(&mark)
+                );
+                self.offers.push(mark);
+                self.owed_ending = (self.offers.len() == 2).then_some(Ending::Agreement);
+            }
+            EventKind::DrawDeclined(mark) => assert_eq!(self.offers.pop(), Some(mark.other())),
             EventKind::RematchOffered(mark) => {
                 assert!(self.turn.is_none() && !self.offers.contains(&mark));
                 self.offers.push(mark);
@@ -222,13 +235,15 @@ impl Onlooker {
             [] => self.board.iter().all(Option::is_some).then_some(Ending::Draw(Draw::BoardFull)),
             _ => Some(Ending::Line { winner: mark, squares }),
         };
+        self.offers.retain(|&by| by == mark);
         (self.turn, self.last_activity) = (Some(mark.other()), self.time);
     }
 
     fn see_end(&mut self, ending: &Ending) {
         let turn = self.turn.take().expect("a game ends once");
-        let on_board = matches!(ending, Ending::Line { .. } | Ending::Draw(_));
-        assert_eq!(self.owed_ending.take().as_ref(), on_board.then_some(ending));
+        let is_owed = matches!(ending, Ending::Line { .. } | Ending::Draw(_) | Ending::Agreement);
+        assert_eq!(self.owed_ending.take().as_ref(), is_owed.then_some(ending));
+        self.offers.clear();
         if let Ending::NoShow { winner } = *ending {
             assert_eq!((self.mode, winner), (Mode::Invite, turn.other()));
             assert!(self.time > self.last_activity + LIMITS.claim_after);
@@ -252,8 +267,9 @@ impl Onlooker {
             (room.version, room.time, room.game_number()),
             (self.seen as i64, self.time, self.games)
         );
+        let draw = Proposal::marks(room.game.as_ref().and_then(|game| game.draw)).0;
         assert_eq!(
-            (room.rematch_marks().0, None),
+            (draw.or(Proposal::marks(room.rematch).0), None),
             (self.offers.first().copied(), self.owed_ending.as_ref())
         );
 
@@ -301,6 +317,8 @@ proptest! {
             let Some((who, ..)) = table.take(step) else { continue };
             let acted_for = match table.events[seen].kind {
                 EventKind::MoveMade(mark, _)
+                | EventKind::DrawOffered(mark)
+                | EventKind::DrawDeclined(mark)
                 | EventKind::RematchOffered(mark)
                 | EventKind::RematchDeclined(mark)
                 | EventKind::RematchWithdrawn(mark)
@@ -349,6 +367,6 @@ fn the_histories_reach_every_kind_of_event_and_ending() {
             kind => format!("{:?}", std::mem::discriminant(kind)),
         }));
     });
-    let (endings, closings, other_kinds) = (8, 3, 8);
+    let (endings, closings, other_kinds) = (9, 3, 10);
     assert_eq!(kinds.borrow().len(), endings + closings + other_kinds, "{kinds:?}");
 }

@@ -1,0 +1,88 @@
+//! The ratings on one kind of board, a page at a time.
+
+use crossterm::event::KeyEvent;
+use noughts_client::v1::{GetLeaderboardResponse, LeaderboardEntry, Rules};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::Text,
+};
+
+use super::{Intent, Keys, draw_heading, menu::Cursor, wrapped};
+use crate::{calls::Call, games::board_sentence, wording::rating};
+
+pub(crate) struct Leaderboard {
+    rules: Rules,
+    /// With the entries of every page so far.
+    pages: GetLeaderboardResponse,
+    cursor: Cursor,
+}
+
+impl Leaderboard {
+    pub(crate) fn new(rules: Rules, first_page: GetLeaderboardResponse) -> Self {
+        Self { rules, pages: first_page, cursor: Cursor::default() }
+    }
+
+    pub(crate) fn add(&mut self, page: GetLeaderboardResponse) {
+        if !page.entries.is_empty() {
+            self.cursor.index = self.pages.entries.len();
+        }
+        self.pages.entries.extend(page.entries);
+        self.pages.next_page_token = page.next_page_token;
+    }
+
+    fn has_more(&self) -> bool {
+        !self.pages.next_page_token.is_empty()
+    }
+
+    pub(super) fn keys(&self) -> Keys {
+        let more = self.has_more().then_some(("m", "more"));
+        [("↑↓", "scroll")].into_iter().chain(more).chain([("Esc", "back")]).collect()
+    }
+
+    pub(super) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
+        self.cursor.on_key(key, self.pages.entries.len());
+        match key.code.as_char()? {
+            'm' if self.has_more() => {
+                let page_token = self.pages.next_page_token.clone();
+                Some(Intent::Call(Call::Leaderboard { page_token }))
+            }
+            'q' => Some(Intent::Home),
+            _ => None,
+        }
+    }
+
+    pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        let area =
+            draw_heading(frame, area, &format!("Leaderboard. {}", board_sentence(self.rules)));
+        if self.pages.entries.is_empty() {
+            return frame
+                .render_widget(wrapped("Nobody has played this game for a rating yet."), area);
+        }
+        let [titles, list, footer] =
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)])
+                .areas(area);
+        let mine = self.pages.my_entry.as_ref();
+        let row = |(entry, rank): (&LeaderboardEntry, u32)| {
+            let name = entry.player.as_ref().map(|it| &*it.name).filter(|name| !name.is_empty());
+            let you =
+                if mine.is_some_and(|mine| mine.player == entry.player) { " (you)" } else { "" };
+            let (rating, games) = (rating(entry.rating, entry.provisional), entry.games);
+            Text::from(format!(
+                "{rank:4}  {rating:6}  {games:5}  {}{you}",
+                name.unwrap_or("A guest")
+            ))
+        };
+        let rows = self.pages.entries.iter().zip(1..).map(row).collect();
+        let own = mine.map_or("You have no rating yet.".into(), |mine| {
+            format!("Your rating: {}", rating(mine.rating, mine.provisional))
+        });
+        frame.render_widget("  Rank  Rating  Games  Player".dim(), titles);
+        self.cursor.draw(frame, list, rows);
+        frame.render_widget(
+            wrapped(format!("{own}   (? means provisional: too few games so far)")),
+            footer,
+        );
+    }
+}

@@ -1,0 +1,135 @@
+// The ratings on one kind of board. Looking makes no player.
+
+import { leaderboardPath } from "../app/address.js";
+import { heading, html, setText } from "../app/dom.js";
+import { explain, toast } from "../app/notices.js";
+import { client, despiteBadToken, playerId } from "../app/player.js";
+import { PROVISIONAL, ratingText } from "../app/ratings.js";
+import { boardId, boardName, boardWithId, CLASSIC, PRESETS } from "../app/variations.js";
+import { reasonOf } from "../client/noughts.js";
+import { illustration } from "../parts/art.js";
+import { noSuchPageScreen } from "./trouble.js";
+
+/** @import { LeaderboardEntry, LeaderboardPage, Rules } from "../client/noughts.js" */
+
+const COLUMNS = ["Rank", "Player", "Rating", "Games"];
+
+/** @type {(idInAddress: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
+export async function leaderboardScreen(idInAddress, signal) {
+  const rules = idInAddress ? boardWithId(idInAddress) : CLASSIC;
+  if (!rules) return noSuchPageScreen();
+  const page = await client.leaderboard({ rules }, { signal }).catch((error) => {
+    if (reasonOf(error) !== "INVALID_RULES") throw error;
+  });
+  if (!page) return noSuchPageScreen();
+  const content = html(
+    "div",
+    { class: "narrow" },
+    heading("Leaderboard"),
+    boardLinks(rules),
+    page.entries.length > 0 ? standings(rules, page, signal) : nobodyYet(),
+  );
+  return { title: `Leaderboard · ${boardName(rules)}`, content };
+}
+
+/** @param {Rules} shown */
+function boardLinks(shown) {
+  const presets = PRESETS.map(({ rules }) => rules);
+  const isShown = (/** @type {Rules} */ rules) => boardId(rules) === boardId(shown);
+  const links = (presets.some(isShown) ? presets : [...presets, shown]).map((rules) =>
+    html(
+      "a",
+      { href: leaderboardPath(rules), "aria-current": isShown(rules) && "page" },
+      boardName(rules),
+    ),
+  );
+  return html("nav", { class: "board-links", "aria-label": "Kinds of board" }, ...links);
+}
+
+const nobodyYet = () =>
+  html(
+    "div",
+    { class: "card message" },
+    illustration("leaderboard"),
+    html("p", {}, "Nobody has played a rated game on this board yet."),
+    html("a", { class: "button primary", href: "./#/stranger" }, "Play a stranger"),
+  );
+
+/** @type {(rules: Rules, firstPage: LeaderboardPage, signal: AbortSignal) => HTMLElement} */
+function standings(rules, firstPage, signal) {
+  const own = html("p", { class: "note own-entry" });
+  const rows = html("tbody");
+  const more = html("button", { onclick: showMore }, "Show more");
+  /** @type {Map<string, number>} By player. */
+  const ranks = new Map();
+  /** @type {string | undefined} */
+  let pageToken;
+
+  /** @param {LeaderboardPage} page */
+  function add({ entries, nextPageToken, myEntry }) {
+    // Someone whose rating fell between two pages is on both.
+    for (const entry of entries.filter(({ player }) => !ranks.has(player.id))) {
+      ranks.set(entry.player.id, ranks.size + 1);
+      rows.append(row(entry, ranks.size));
+    }
+    setText(own, myEntry && ownEntry(myEntry, ranks.get(myEntry.player.id)));
+    pageToken = nextPageToken;
+    more.hidden = !pageToken;
+  }
+
+  async function showMore() {
+    if (more.hasAttribute("aria-disabled")) return;
+    more.setAttribute("aria-disabled", "true");
+    try {
+      const known = ranks.size;
+      add(await despiteBadToken(() => client.leaderboard({ rules, pageToken }, { signal })));
+      // Reading goes on where it left off, and the button may have gone.
+      (rows.rows[known] ?? rows.rows[known - 1])?.focus();
+    } catch (error) {
+      if (!signal.aborted) toast(explain(error));
+    } finally {
+      more.removeAttribute("aria-disabled");
+    }
+  }
+
+  add(firstPage);
+  const header = html("tr", {}, ...COLUMNS.map((name) => html("th", { scope: "col" }, name)));
+  return html(
+    "div",
+    { class: "card standings" },
+    own,
+    html("table", { "aria-label": boardName(rules) }, html("thead", {}, header), rows),
+    html("div", { class: "buttons" }, more),
+    html("p", { class: "hint" }, PROVISIONAL),
+  );
+}
+
+/** @type {(entry: LeaderboardEntry, rank: number) => HTMLElement} */
+function row({ player, rating, provisional, games }, rank) {
+  const isYou = player.id === playerId();
+  return html(
+    "tr",
+    { class: isYou && "you", tabindex: -1 },
+    html("td", {}, String(rank)),
+    html(
+      "th",
+      { scope: "row" },
+      player.name ? html("bdi", {}, player.name) : html("i", {}, "A guest"),
+      isYou && html("small", {}, " (you)"),
+    ),
+    html(
+      "td",
+      {},
+      ratingText(rating, provisional),
+      provisional && html("span", { class: "visually-hidden" }, " provisional"),
+    ),
+    html("td", {}, String(games)),
+  );
+}
+
+/** @type {(entry: LeaderboardEntry, rank?: number) => string} */
+function ownEntry({ rating, provisional, games }, rank) {
+  const count = `${games} ${games === 1 ? "game" : "games"}`;
+  const place = rank ? `You are number ${rank}.` : "You are further down the list.";
+  return `Your rating is ${ratingText(rating, provisional)} after ${count}. ${place}`;
+}

@@ -1,0 +1,54 @@
+//! `noughts bench`: runs a load, and prints what it measured.
+
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
+
+use anyhow::{Result, anyhow};
+use noughts_bench::{Crowd, CrowdReport, Error, OnOutage, Report};
+
+use crate::{args::BenchFlags, process};
+
+pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
+    process::allow_many_connections();
+    let text = match flags.pairs {
+        Some(pairs) => search(&flags, pairs).await,
+        None => play(&flags).await,
+    };
+    let text = text.map_err(|error| match error.downcast_ref() {
+        Some(Error::Unavailable(why)) => {
+            anyhow!("{why} Check that `noughts serve` is running at {}.", flags.url)
+        }
+        _ => error,
+    })?;
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+async fn play(flags: &BenchFlags) -> Result<String> {
+    let on_outage = if flags.retry { OnOutage::Retry } else { OnOutage::Stop };
+    let duration = Duration::from_secs(flags.seconds.into());
+    let report = noughts_bench::run(&flags.url, flags.rooms, duration, on_outage).await?;
+    if flags.json {
+        return Ok(serde_json::to_string(&report)?);
+    }
+    let Report { rooms, moves, moves_per_second, p50_ms, p99_ms, longest_pause_ms, .. } = report;
+    Ok(format!(
+        "{moves} moves in {rooms} rooms, {moves_per_second} a second\n\
+         the opponent saw a move after {p50_ms:.2} ms (median), {p99_ms:.2} ms (99th percentile)\n\
+         no room went without a move for more than {longest_pause_ms:.0} ms"
+    ))
+}
+
+async fn search(flags: &BenchFlags, pairs: u32) -> Result<String> {
+    let crowd = Crowd::gather(&flags.url, 2 * pairs).await?;
+    writeln!(io::stderr(), "{} guests are about to search", 2 * pairs)?;
+    let report = crowd.search().await?;
+    if flags.json {
+        return Ok(serde_json::to_string(&report)?);
+    }
+    let CrowdReport { searchers, rooms, p50_ms, longest_ms } = report;
+    Ok(format!(
+        "{searchers} players had {rooms} rooms after {longest_ms} ms, and half of them after {p50_ms} ms"
+    ))
+}

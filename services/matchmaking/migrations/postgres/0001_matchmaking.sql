@@ -1,0 +1,61 @@
+-- The same tables as in SQLite, where the columns are explained.
+
+CREATE TABLE players (
+    id TEXT COLLATE "C" PRIMARY KEY,
+    name TEXT,
+    create_time BIGINT NOT NULL
+);
+
+CREATE TABLE tickets (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    request_id BYTEA NOT NULL,
+    pool BYTEA NOT NULL,
+    name TEXT NOT NULL,
+    character_id TEXT NOT NULL,
+    rating DOUBLE PRECISION NOT NULL,
+    start_time BIGINT NOT NULL,
+    keeper BIGINT NOT NULL,
+    expire_time BIGINT NOT NULL
+);
+
+CREATE TABLE pairs (
+    room_id TEXT COLLATE "C" PRIMARY KEY,
+    x_player_id TEXT COLLATE "C" NOT NULL,
+    o_player_id TEXT COLLATE "C" NOT NULL,
+    room BYTEA NOT NULL,
+    due_time BIGINT NOT NULL
+);
+
+CREATE INDEX pairs_by_x ON pairs (x_player_id);
+CREATE INDEX pairs_by_o ON pairs (o_player_id);
+CREATE INDEX pairs_by_due_time ON pairs (due_time);
+
+CREATE TABLE searches (
+    player_id TEXT COLLATE "C" NOT NULL,
+    request_id BYTEA NOT NULL,
+    room_id TEXT COLLATE "C" NOT NULL,
+    pair_time BIGINT NOT NULL,
+    PRIMARY KEY (player_id, request_id)
+);
+
+CREATE TABLE ratings (
+    board TEXT COLLATE "C" NOT NULL,
+    player_id TEXT COLLATE "C" NOT NULL,
+    rating DOUBLE PRECISION NOT NULL,
+    deviation DOUBLE PRECISION NOT NULL,
+    volatility DOUBLE PRECISION NOT NULL,
+    games BIGINT NOT NULL,
+    PRIMARY KEY (player_id, board)
+);
+
+CREATE INDEX leaderboards ON ratings (board, rating, player_id);
+
+CREATE TABLE rating_changes (
+    room_id TEXT COLLATE "C" PRIMARY KEY,
+    x_old DOUBLE PRECISION NOT NULL,
+    x_new DOUBLE PRECISION NOT NULL,
+    x_deviation DOUBLE PRECISION NOT NULL,
+    o_old DOUBLE PRECISION NOT NULL,
+    o_new DOUBLE PRECISION NOT NULL,
+    o_deviation DOUBLE PRECISION NOT NULL
+);

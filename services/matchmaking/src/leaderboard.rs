@@ -1,0 +1,57 @@
+//! Ratings as the API shows them.
+
+use noughts_proto::{
+    PlayerId, paging,
+    v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry},
+};
+use noughts_rules::Terms;
+use tonic::Status;
+
+use crate::{
+    rating::{Rating, board_name, is_provisional},
+    store::{Entry, Store},
+};
+
+pub(crate) async fn page(
+    store: &Store,
+    request: GetLeaderboardRequest,
+    caller: Option<PlayerId>,
+) -> Result<GetLeaderboardResponse, Status> {
+    let board = board_name(Terms::try_from(request.rules.unwrap_or_default())?.rules);
+    let (size, after) = (paging::size(request.page_size)?, read_token(&request.page_token)?);
+    // One more than is wanted shows whether another page follows.
+    let mut entries = store.leaderboard(&board, after, u32::from(size) + 1).await?;
+    let has_more = entries.len() > size.into();
+    entries.truncate(size.into());
+    let my_entry = match caller {
+        Some(caller) => store.entry(&board, caller).await?,
+        None => None,
+    };
+    Ok(GetLeaderboardResponse {
+        next_page_token: entries.last().filter(|_| has_more).map(token_after).unwrap_or_default(),
+        entries: entries.into_iter().map(show).collect(),
+        my_entry: my_entry.map(show),
+    })
+}
+
+fn show(Entry { player, rating: Rating { glicko, games } }: Entry) -> LeaderboardEntry {
+    LeaderboardEntry {
+        player: Some(player.into()),
+        rating: glicko.rating,
+        deviation: glicko.deviation,
+        games: games.try_into().unwrap_or(i32::MAX),
+        provisional: is_provisional(glicko.deviation),
+    }
+}
+
+fn token_after(last: &Entry) -> String {
+    format!("l{:x}-{}", last.rating.glicko.rating.to_bits(), last.player.id)
+}
+
+fn read_token(token: &str) -> Result<Option<(f64, PlayerId)>, Status> {
+    paging::read_token(token, 'l', |place| {
+        let (bits, player) = place.split_once('-')?;
+        let rating = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
+        Some((rating, PlayerId::parse(player)?)).filter(|_| rating.is_finite())
+    })
+}

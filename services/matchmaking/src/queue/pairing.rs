@@ -1,0 +1,208 @@
+//! Who plays whom, as a pure function of the tickets and the time.
+
+use std::{collections::BTreeSet, ops::Bound, time::Duration};
+
+use noughts_proto::{
+    PlayerId, RoomId,
+    internal::v1::CreateRoomRequest,
+    v1::{FindMatchRequest, RoomMode},
+};
+use noughts_roster::Roster;
+use noughts_rules::Terms;
+use prost::Message;
+
+use crate::{
+    choices,
+    clock::{Time, between},
+};
+
+/// Between ratings that are paired at once.
+const FAIR_GAP: f64 = 100.0;
+const GAP_DOUBLES_EVERY: Duration = Duration::from_secs(2);
+const ANY_GAP_AFTER: Duration = Duration::from_secs(8);
+
+/// A player's place in the queue.
+#[derive(Clone, Debug)]
+pub(crate) struct Ticket {
+    pub player: PlayerId,
+    pub request_id: Vec<u8>,
+    /// See [`pool`].
+    pub pool: Vec<u8>,
+    /// Each is empty if it was left out.
+    pub name: String,
+    pub character_id: String,
+    pub rating: f64,
+    pub start_time: Time,
+}
+
+/// Two tickets, X's first, and the room that they are owed.
+pub(crate) struct Pair<'a> {
+    pub tickets: [&'a Ticket; 2],
+    pub room: CreateRoomRequest,
+}
+
+/// Equal for those who may be paired.
+pub(crate) fn pool(terms: Terms, rated: bool) -> Vec<u8> {
+    FindMatchRequest { rules: Some(terms.into()), rated, ..Default::default() }.encode_to_vec()
+}
+
+pub(crate) fn pair_up<'a>(tickets: &'a mut [Ticket], roster: &Roster, now: Time) -> Vec<Pair<'a>> {
+    tickets.sort_by(|a, b| (&a.pool, a.start_time).cmp(&(&b.pool, b.start_time)));
+    let mut pairs = Vec::new();
+    for waiting in tickets.chunk_by(|a, b| a.pool == b.pool) {
+        // Rules that only a later release knows are for that release to pair.
+        let wish = FindMatchRequest::decode(&*waiting[0].pool).unwrap_or_default();
+        if wish.encode_to_vec() != waiting[0].pool {
+            continue;
+        }
+        let places = if wish.rated { by_rating(waiting, now) } else { in_turn(waiting) };
+        for tickets in places.into_iter().map(|places| places.map(|place| &waiting[place])) {
+            pairs.push(Pair { tickets, room: room_for(tickets, &wish, roster) });
+        }
+    }
+    pairs
+}
+
+fn in_turn(waiting: &[Ticket]) -> Vec<[usize; 2]> {
+    (1..waiting.len()).step_by(2).map(|second| [second - 1, second]).collect()
+}
+
+/// Each in turn takes the closer of their two neighbours in rating, if both have waited long enough
+/// for that gap.
+fn by_rating(waiting: &[Ticket], now: Time) -> Vec<[usize; 2]> {
+    let key = |place: usize| (waiting[place].rating.round() as i64, place);
+    let mut free = BTreeSet::from_iter((0..waiting.len()).map(key));
+    let mut pairs = Vec::new();
+    for (place, ticket) in waiting.iter().enumerate() {
+        if !free.contains(&key(place)) {
+            continue;
+        }
+        let below = free.range(..key(place)).next_back();
+        let above = free.range((Bound::Excluded(key(place)), Bound::Unbounded)).next();
+        let gap = |other: usize| (waiting[other].rating - ticket.rating).abs();
+        let is_fair = |&other: &usize| {
+            gap(other) <= allowed_gap(between(waiting[other.max(place)].start_time, now))
+        };
+        let neighbours = below.into_iter().chain(above).map(|&(_, other)| other);
+        if let Some(other) = neighbours.filter(is_fair).min_by(|&a, &b| gap(a).total_cmp(&gap(b))) {
+            free.remove(&key(place));
+            free.remove(&key(other));
+            pairs.push([place.min(other), place.max(other)]);
+        }
+    }
+    pairs
+}
+
+fn allowed_gap(shorter_wait: Duration) -> f64 {
+    if shorter_wait >= ANY_GAP_AFTER {
+        return f64::INFINITY;
+    }
+    FAIR_GAP * shorter_wait.div_duration_f64(GAP_DOUBLES_EVERY).exp2()
+}
+
+fn room_for([x, o]: [&Ticket; 2], wish: &FindMatchRequest, roster: &Roster) -> CreateRoomRequest {
+    let x_character = roster.character(&x.character_id);
+    let o_character =
+        roster.character(&o.character_id).filter(|_| o.character_id != x.character_id);
+    let [x_character, o_character] = choices::two_characters(roster, x_character, o_character);
+    let seat = |ticket: &Ticket, character| {
+        let name = Some(ticket.name.clone()).filter(|name| !name.is_empty());
+        Some(choices::seat(ticket.player, name, character))
+    };
+    CreateRoomRequest {
+        room_id: RoomId::random().to_string(),
+        mode: RoomMode::QuickMatch.into(),
+        rules: wish.rules,
+        rated: wish.rated,
+        x: seat(x, x_character),
+        o: seat(o, o_character),
+        request_id: String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use noughts_rules::Starter;
+    use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+    use super::*;
+
+    const SECOND: Time = 1_000_000;
+
+    fn ticket(rated: bool, rating: f64, seconds_waited: f64) -> Ticket {
+        Ticket {
+            player: PlayerId::random(),
+            request_id: Vec::new(),
+            pool: pool(Terms::CLASSIC, rated),
+            name: String::new(),
+            character_id: String::new(),
+            rating,
+            start_time: -(seconds_waited * SECOND as f64) as Time,
+        }
+    }
+
+    /// Of ratings with their waits. The pairs are of ratings, X's first.
+    #[track_caller]
+    fn check(rated: bool, waiting: &[(f64, f64)], expected: &[[f64; 2]]) {
+        let mut tickets = Vec::from_iter(waiting.iter().map(|&(it, wait)| ticket(rated, it, wait)));
+        let pairs = pair_up(&mut tickets, &Roster::built_in(), 0);
+        assert_eq!(Vec::from_iter(pairs.iter().map(|it| it.tickets.map(|it| it.rating))), expected);
+    }
+
+    #[test]
+    fn unrated_players_are_paired_in_turn_and_the_longer_wait_is_x() {
+        check(false, &[(1000., 0.), (2000., 1.), (1000., 2.)], &[[1000., 2000.]]);
+    }
+
+    #[test]
+    fn the_closer_rating_is_preferred() {
+        check(true, &[(1500., 9.), (1420., 9.), (1560., 0.)], &[[1500., 1560.]]);
+        check(true, &[(1200., 1.), (1800., 1.), (1790., 0.)], &[[1800., 1790.]]);
+    }
+
+    #[test]
+    fn the_gap_widens_with_the_shorter_wait_until_any_two_are_paired() {
+        check(true, &[(1500., 60.), (1601., 0.)], &[]);
+        check(true, &[(1500., 60.), (1900., 3.9)], &[]);
+        check(true, &[(1500., 60.), (1900., 4.)], &[[1500., 1900.]]);
+        check(true, &[(100., 8.), (9000., 9.)], &[[9000., 100.]]);
+    }
+
+    #[test]
+    fn o_gives_way_over_a_character_and_a_name_follows_the_character() {
+        for (chosen, given) in [
+            (["odo", "odo"], ["Odo", "Pip"]),
+            (["pip", "pip"], ["Pip", "Marlow"]),
+            (["", "pip"], ["Marlow", "Pip"]),
+            (["", ""], ["Pip", "Marlow"]),
+        ] {
+            let mut tickets =
+                chosen.map(|id| Ticket { character_id: id.into(), ..ticket(false, 0., 0.) });
+            let room = pair_up(&mut tickets, &Roster::built_in(), 0).remove(0).room;
+            assert_eq!([room.x.unwrap().name, room.o.unwrap().name], given);
+        }
+    }
+
+    #[test]
+    fn in_a_crowd_nobody_is_paired_twice_across_pools_or_left_beside_a_partner() {
+        let mut rng = StdRng::seed_from_u64(7);
+        let mut tickets = Vec::from_iter((0..2001).map(|_| {
+            let starter = if rng.random() { Starter::Loser } else { Starter::Alternate };
+            let pool = pool(Terms { starter, ..Terms::CLASSIC }, rng.random());
+            Ticket {
+                pool,
+                ..ticket(true, rng.random_range(0.0..3000.0), rng.random_range(8.0..20.0))
+            }
+        }));
+        let pairs = pair_up(&mut tickets, &Roster::built_in(), 0);
+        let mut seated = HashSet::new();
+        for Pair { tickets: [x, o], .. } in pairs {
+            assert!(x.pool == o.pool && x.start_time <= o.start_time);
+            assert!(seated.insert(x.player) && seated.insert(o.player));
+        }
+        let left = Vec::from_iter(tickets.iter().filter(|it| !seated.contains(&it.player)));
+        assert_eq!(HashSet::<_>::from_iter(left.iter().map(|it| &it.pool)).len(), left.len());
+    }
+}

@@ -1,0 +1,91 @@
+//! Checks a request for a quick match, and makes a ticket of it.
+
+use std::{sync::Arc, time::Duration};
+
+use noughts_proto::{
+    PlayerId,
+    internal::v1::{CheckRoomCountRequest, seating_service_client::SeatingServiceClient},
+    v1::{ErrorReason, FindMatchRequest, FindMatchResponse},
+};
+use noughts_roster::Roster;
+use noughts_rules::Terms;
+use noughts_service::Link;
+use tokio::{sync::Semaphore, time::timeout};
+use tonic::{Status, codegen::BoxStream};
+
+use crate::{
+    choices, clock,
+    queue::{Queue, Ticket, pool},
+    rating::{Rating, board_name},
+    store::Store,
+};
+
+/// So that a crowd waits here, and not for a connection to the database, which would time out.
+const MOST_CHECKED_AT_ONCE: usize = 128;
+const PATIENCE_WITH_ROOMS: Duration = Duration::from_secs(1);
+
+pub(crate) struct QuickMatch {
+    store: Arc<Store>,
+    roster: Arc<Roster>,
+    rooms: Link,
+    queue: Queue,
+    checks: Semaphore,
+}
+
+impl QuickMatch {
+    pub(crate) fn new(store: Arc<Store>, roster: Arc<Roster>, rooms: Link, queue: Queue) -> Self {
+        Self { store, roster, rooms, queue, checks: Semaphore::new(MOST_CHECKED_AT_ONCE) }
+    }
+
+    pub(crate) async fn find(
+        &self,
+        player: PlayerId,
+        request: FindMatchRequest,
+    ) -> Result<BoxStream<FindMatchResponse>, Status> {
+        let permit = self.checks.acquire().await;
+        let ticket = self.ticket(player, request).await?;
+        self.check_room_count(&ticket).await?;
+        drop(permit);
+        self.queue.search(ticket).await
+    }
+
+    async fn ticket(&self, player: PlayerId, request: FindMatchRequest) -> Result<Ticket, Status> {
+        let FindMatchRequest { name, character_id, rules, rated, request_id } = request;
+        let own_name = self.store.player(player).await?.name;
+        let character = choices::character(&self.roster, &character_id)?;
+        let name = choices::name(name.as_deref())?.map(String::from).or(own_name);
+        let terms = Terms::try_from(rules.unwrap_or_default())?;
+        choices::check_request_id(&request_id)?;
+        let entry =
+            if rated { self.store.entry(&board_name(terms.rules), player).await? } else { None };
+        Ok(Ticket {
+            player,
+            request_id: if request_id.is_empty() {
+                rand::random::<[u8; 16]>().into()
+            } else {
+                request_id.into()
+            },
+            pool: pool(terms, rated),
+            name: name.unwrap_or_default(),
+            character_id: character.map(|it| it.id.clone()).unwrap_or_default(),
+            rating: entry.map_or(Rating::NEW, |entry| entry.rating).glicko.rating,
+            start_time: clock::now(),
+        })
+    }
+
+    /// While rooms is away the search goes on, and its player may get one room too many.
+    async fn check_room_count(&self, ticket: &Ticket) -> Result<(), Status> {
+        let mut seating = SeatingServiceClient::new(self.rooms.clone());
+        let request = CheckRoomCountRequest { player_id: ticket.player.to_string() };
+        match timeout(PATIENCE_WITH_ROOMS, seating.check_room_count(request)).await {
+            Ok(Err(refusal)) if ErrorReason::of(&refusal) == Some(ErrorReason::TooManyRooms) => {
+                if self.store.was_paired(ticket).await? {
+                    Ok(())
+                } else {
+                    Err(refusal)
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Glicko-2, with each game as a rating period of its own.
+
+use noughts_rules::{Mark, Movement, Rules};
+use skillratings::{
+    Outcomes,
+    glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
+};
+
+const TAU: f64 = 0.75;
+/// So that even a regular's rating can still move.
+const LEAST_DEVIATION: f64 = 45.0;
+const PROVISIONAL_FROM: f64 = 110.0;
+
+/// One player's, on one kind of board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rating {
+    pub glicko: Glicko2Rating,
+    pub games: i64,
+}
+
+impl Rating {
+    pub(crate) const NEW: Self = Self {
+        glicko: Glicko2Rating { rating: 1500.0, deviation: 500.0, volatility: 0.09 },
+        games: 0,
+    };
+
+    /// X's and O's.
+    pub(crate) fn after_game([x, o]: [Self; 2], winner: Option<Mark>) -> [Self; 2] {
+        let outcome = |mark| match winner {
+            None => Outcomes::DRAW,
+            Some(winner) if winner == mark => Outcomes::WIN,
+            Some(_) => Outcomes::LOSS,
+        };
+        [
+            x.after(&[(o.glicko, outcome(Mark::X))], TAU),
+            o.after(&[(x.glicko, outcome(Mark::O))], TAU),
+        ]
+    }
+
+    fn after(self, games: &[(Glicko2Rating, Outcomes)], tau: f64) -> Self {
+        let config = Glicko2Config { tau, ..Glicko2Config::new() };
+        let mut glicko = glicko2_rating_period(&self.glicko, games, &config);
+        glicko.deviation = glicko.deviation.max(LEAST_DEVIATION);
+        Self { glicko, games: self.games + games.len() as i64 }
+    }
+}
+
+pub(crate) fn is_provisional(deviation: f64) -> bool {
+    deviation >= PROVISIONAL_FROM
+}
+
+/// What ratings are kept under. It is stored, so it never changes.
+pub(crate) fn board_name(rules: Rules) -> String {
+    let pieces = match rules.movement() {
+        None => "",
+        Some(Movement::Anywhere) => " anywhere",
+        Some(Movement::Adjacent) => " adjacent",
+    };
+    format!("{}x{}/{}{pieces}", rules.width(), rules.height(), rules.line_length())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_glickmans_example() {
+        let of = |rating, deviation| Glicko2Rating::from((rating, deviation, 0.06));
+        let games = [
+            (of(1400.0, 30.0), Outcomes::WIN),
+            (of(1550.0, 100.0), Outcomes::LOSS),
+            (of(1700.0, 300.0), Outcomes::LOSS),
+        ];
+        let after = Rating { glicko: of(1500.0, 200.0), games: 0 }.after(&games, 0.5).glicko;
+        assert!((after.rating - 1464.06).abs() < 0.01, "{after:?}");
+        assert!((after.deviation - 151.52).abs() < 0.01, "{after:?}");
+        assert!((after.volatility - 0.05999).abs() < 0.00001, "{after:?}");
+    }
+
+    #[test]
+    fn a_rating_settles_but_never_sets() {
+        let mut both = [Rating::NEW; 2];
+        let mut deviations = Vec::new();
+        for _ in 0..20_000 {
+            both = Rating::after_game(both, None);
+            deviations.push(both[0].glicko.deviation);
+        }
+        assert!(is_provisional(deviations[5]) && !is_provisional(deviations[20]));
+        assert_eq!((deviations[19_999], both[1].glicko.rating), (LEAST_DEVIATION, 1500.0));
+        let [x, o] = Rating::after_game(both, Some(Mark::O));
+        assert!(x.glicko.rating < 1499.0 && o.glicko.rating > 1501.0 && o.games == 20_001);
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes the results of rated games from rooms' outbox, and counts each once.
+
+use std::{sync::Arc, time::Duration};
+
+use noughts_proto::{
+    PlayerId, RoomId,
+    internal::v1::{
+        AcknowledgeResultsRequest, RatedResult, WatchResultsRequest,
+        outbox_service_client::OutboxServiceClient,
+    },
+};
+use noughts_rules::{Mark, Terms};
+use noughts_service::{
+    Link,
+    observe::{Cause, Span, meter},
+};
+use noughts_store::Backups;
+use opentelemetry::{KeyValue, metrics::Counter, trace::SpanKind};
+use tokio::time::{sleep, timeout};
+use tonic::Status;
+
+use crate::{rating::board_name, store::Store};
+
+const LONGEST_SILENCE: Duration = Duration::from_secs(25);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
+
+pub(crate) struct GameResult {
+    pub room: RoomId,
+    pub board: String,
+    /// X and O.
+    pub players: [PlayerId; 2],
+    pub winner: Option<Mark>,
+    cause: Option<Cause>,
+}
+
+pub(crate) struct Scorer {
+    store: Arc<Store>,
+    rooms: Link,
+    backups: Backups,
+    games: Counter<u64>,
+}
+
+impl Scorer {
+    pub(crate) fn new(store: Arc<Store>, rooms: Link, backups: Backups) -> Self {
+        let games = (meter().u64_counter("noughts.games.rated"))
+            .with_description("Games counted towards ratings")
+            .build();
+        games.add(0, &[]);
+        Self { store, rooms, backups, games }
+    }
+
+    /// Runs until it is dropped. Whatever fails, the results are still in the outbox.
+    pub(crate) async fn run(self) {
+        loop {
+            if let Err(status) = self.follow().await {
+                tracing::debug!("results are not being counted: {}", status.message());
+            }
+            sleep(PAUSE_AFTER_FAILURE).await;
+        }
+    }
+
+    async fn follow(&self) -> Result<(), Status> {
+        let mut outbox = OutboxServiceClient::new(self.rooms.for_streams());
+        let mut stream = outbox.watch_results(WatchResultsRequest {}).await?.into_inner();
+        while let Some(news) =
+            timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))?
+        {
+            let results = Vec::from_iter(news.results.iter().filter_map(read));
+            if !results.is_empty()
+                && let Some(_no_backup_starts) = self.backups.hold_off()
+            {
+                self.count(&results).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn count(&self, results: &[GameResult]) -> Result<(), Status> {
+        for result in self.store.count_results(results).await? {
+            self.games.add(1, &[]);
+            if let Some(span) = Span::after(result.cause, "rate game", SpanKind::Consumer) {
+                span.describe([KeyValue::new("noughts.room.id", result.room.to_string())]);
+            }
+        }
+        let room_ids = results.iter().map(|result| result.room.to_string()).collect();
+        let mut outbox = OutboxServiceClient::new(self.rooms.clone());
+        outbox.acknowledge_results(AcknowledgeResultsRequest { room_ids }).await.map(drop)
+    }
+}
+
+/// None for a game that only a later release knows, which is left for that release to count.
+fn read(result: &RatedResult) -> Option<GameResult> {
+    Some(GameResult {
+        room: result.room_id.parse().ok()?,
+        board: board_name(Terms::try_from(result.rules?).ok()?.rules),
+        players: [PlayerId::parse(&result.x_player_id)?, PlayerId::parse(&result.o_player_id)?],
+        winner: result.winner().into(),
+        cause: Cause::from_bytes(&result.cause),
+    })
+}

@@ -1,0 +1,146 @@
+use std::collections::{HashMap, HashSet};
+
+use noughts_proto::{PlayerId, RoomId, v1::RatingChange};
+use noughts_store::{StoreError, read, row};
+
+use super::{Player, Store, player_id};
+use crate::{
+    rating::{Rating, is_provisional},
+    results::GameResult,
+};
+
+/// A row of a leaderboard.
+pub(crate) struct Entry {
+    pub player: Player,
+    pub rating: Rating,
+}
+
+type EntryRow = (String, Option<String>, f64, f64, f64, i64);
+
+macro_rules! entries_where {
+    ($rest:literal) => {
+        concat!(
+            "SELECT player_id, (SELECT name FROM players WHERE id = player_id), rating, deviation,
+             volatility, games FROM ratings WHERE ",
+            $rest
+        )
+    };
+}
+
+impl Store {
+    pub(crate) async fn entry(
+        &self,
+        board: &str,
+        player: PlayerId,
+    ) -> Result<Option<Entry>, StoreError> {
+        let row = read!(self.0, "SELECT ratings players", |db| {
+            sqlx::query_as(entries_where!("player_id = $1 AND board = $2"))
+                .bind(player.as_str())
+                .bind(board)
+                .fetch_optional(db)
+        })?;
+        row.map(entry).transpose()
+    }
+
+    /// Best first, from after a place in that order.
+    pub(crate) async fn leaderboard(
+        &self,
+        board: &str,
+        after: Option<(f64, PlayerId)>,
+        limit: u32,
+    ) -> Result<Vec<Entry>, StoreError> {
+        let rows = read!(self.0, "SELECT ratings players", |db| {
+            sqlx::query_as(entries_where!(
+                "board = $1 AND (rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
+            ))
+            .bind(board)
+            .bind(after.map_or(f64::MAX, |(rating, _)| rating))
+            .bind(after.as_ref().map_or("", |(_, player)| player.as_str()))
+            .bind(i64::from(limit))
+            .fetch_all(db)
+        })?;
+        rows.into_iter().map(entry).collect()
+    }
+
+    /// X's and O's; none unless the room's game has been counted.
+    pub(crate) async fn rating_changes(
+        &self,
+        room: RoomId,
+    ) -> Result<Option<[RatingChange; 2]>, StoreError> {
+        let row = read!(self.0, "SELECT rating_changes", |db| {
+            sqlx::query_as(
+                "SELECT x_old, x_new, x_deviation, o_old, o_new, o_deviation
+                 FROM rating_changes WHERE room_id = $1",
+            )
+            .bind(room.as_str())
+            .fetch_optional(db)
+        })?;
+        let change = |old_rating, new_rating, deviation| RatingChange {
+            old_rating,
+            new_rating,
+            provisional: is_provisional(deviation),
+        };
+        Ok(row.map(|(x_old, x_new, x_deviation, o_old, o_new, o_deviation)| {
+            [change(x_old, x_new, x_deviation), change(o_old, o_new, o_deviation)]
+        }))
+    }
+
+    /// Counts the results in order, but for those that have been counted. Gives the new ones.
+    pub(crate) async fn count_results<'a>(
+        &self,
+        results: &'a [GameResult],
+    ) -> Result<Vec<&'a GameResult>, StoreError> {
+        let mut writer = self.0.writer().await?;
+        let mut transaction = writer.take_turn("ratings").await?;
+        let rooms = results.iter().map(|result| row![result.room.as_str()]);
+        let sql = "SELECT room_id FROM rating_changes WHERE room_id IN ({rows})";
+        let counted = transaction.fetch_rows::<(String,)>(sql, rooms.collect()).await?;
+        let mut counted = HashSet::<_>::from_iter(counted.into_iter().map(|(room,)| room));
+        let new = Vec::from_iter(results.iter().filter(|it| counted.insert(it.room.to_string())));
+
+        let keys =
+            |result: &GameResult| result.players.map(|it| (it.to_string(), result.board.clone()));
+        let asked =
+            new.iter().flat_map(|result| keys(result)).map(|(id, board)| row![&*id, &*board]);
+        let sql = "SELECT player_id, board, rating, deviation, volatility, games
+                   FROM ({rows}) AS asked CROSS JOIN ratings WHERE player_id = column1 AND board = column2";
+        let mut ratings = HashMap::new();
+        for (player, board, rating, deviation, volatility, games) in
+            transaction.fetch_rows(sql, asked.collect()).await?
+        {
+            let glicko = <(f64, f64, f64)>::into((rating, deviation, volatility));
+            ratings.insert((player, board), Rating { glicko, games });
+        }
+
+        let mut changes = Vec::new();
+        for result in &new {
+            let old = keys(result).map(|key| ratings.get(&key).copied().unwrap_or(Rating::NEW));
+            let new = Rating::after_game(old, result.winner);
+            ratings.extend(keys(result).into_iter().zip(new));
+            let mut change = row![result.room.as_str()];
+            for (old, new) in old.into_iter().zip(new) {
+                change.extend(row![old.glicko.rating, new.glicko.rating, new.glicko.deviation]);
+            }
+            changes.push(change);
+        }
+
+        let sql = "INSERT INTO rating_changes (room_id, x_old, x_new, x_deviation, o_old, o_new, o_deviation) {rows}";
+        transaction.execute_rows(sql, changes).await?;
+        let ratings = ratings.into_iter().map(|((player, board), Rating { glicko, games })| {
+            row![&*player, &*board, glicko.rating, glicko.deviation, glicko.volatility, games]
+        });
+        let sql = "INSERT INTO ratings (player_id, board, rating, deviation, volatility, games) {rows}
+                   ON CONFLICT (player_id, board) DO UPDATE SET rating = excluded.rating,
+                   deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games";
+        transaction.execute_rows(sql, ratings.collect()).await?;
+        transaction.commit().await?;
+        Ok(new)
+    }
+}
+
+fn entry((id, name, rating, deviation, volatility, games): EntryRow) -> Result<Entry, StoreError> {
+    Ok(Entry {
+        player: Player { id: player_id(&id)?, name },
+        rating: Rating { glicko: (rating, deviation, volatility).into(), games },
+    })
+}

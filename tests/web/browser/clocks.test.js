@@ -1,0 +1,189 @@
+// Games with clocks, and offers of a draw.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
+import { timeLeft } from "../../../clients/web/public/client/noughts.js";
+import { Server } from "../server.js";
+import { inspect } from "./inspect.js";
+import { eventually, newPlayer, takeTurns, twoPlayers, Visitor } from "./visitor.js";
+
+const HOUR = 3600 * 1000;
+
+const clockOf = (visitor, side) => visitor.text(`.seat.${side} [role=timer]`);
+const secondsOn = (face) => face.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
+const boardPlace = ({ page }) => page.getByRole("grid").boundingBox();
+
+/** Ada, without a browser, has invited Ben to a game with this clock. */
+async function timedGame(test, server, clock) {
+  const ada = await newPlayer(server, "Ada");
+  const { id, url } = await ada.createInvite({ rules: { clock } });
+  const ben = await Visitor.arrive(test);
+  await ben.join(url);
+  const room = async () => (await ada.getRoom(id)).room;
+  return { ada, ben, room, adaPlays: async (square) => ada.makeMove(await room(), square) };
+}
+
+test("a timed game has offers that are declined, lapse and are accepted", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben, spectator] = [
+    await Visitor.arrive(t),
+    await Visitor.arrive(t, { viewport: { width: 320, height: 640 } }),
+    await Visitor.arrive(t),
+  ];
+  const longName = "W".repeat(24);
+  await ada.open(`${server.url}/#/invite`);
+  await ada.chooseClock("10 min + 5");
+  await inspect(ada, "choose-clock");
+  await ada.takeSeat("Create invite", longName);
+  const link = await ada.page.getByLabel("Link to this room").inputValue();
+  await ben.open(link);
+  await ben.sees(/Classic · 10 min \+ 5 .* Each side has 10 min, and gains 5 s with each move\./);
+  await ben.takeSeat("Join game", "Ben");
+  await spectator.open(link);
+  await spectator.sees("10:00 10:00", ".clock");
+  await ben.sees("Against");
+  const firstPlace = await boardPlace(ben);
+  await ada.play(4);
+  await ben.seesTitle(/^\(1\) Your turn/);
+  await ben.seesStatus("Your turn.");
+  assert.deepEqual(await boardPlace(ben), firstPlace);
+  await ben.play(0);
+  await spectator.sees("10:05", ".seat.o .clock");
+  await eventually(async () => secondsOn(await clockOf(spectator, "x")) < 605, true);
+
+  // At the end of the page, even what is under the board could move it.
+  await ben.seesStatus(`${longName}’s turn.`);
+  await ben.page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  const place = await boardPlace(ben);
+  await ada.press("Offer draw");
+  await ada.sees("You cannot take it back.", "dialog");
+  await ada.press("Keep playing");
+  assert.ok(!ada.calls.includes("OfferDraw"));
+  await ada.pressAndConfirm("Offer draw");
+  await ada.sees("You offered a draw.", ".status");
+  await ben.sees(`${longName} offers a draw.`, "[role=log]");
+  await ben.seesTitle(`(1) Draw? · Against ${longName} · Noughts`);
+  await spectator.sees("offers a draw.", ".status");
+  assert.equal(await spectator.text(".commands"), "");
+  assert.deepEqual(await boardPlace(ben), place);
+
+  await ben.page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  const placeAtEnd = await boardPlace(ben);
+  await ben.press("Decline");
+  await ada.sees("Ben said no to a draw.", ".status");
+  await ben.sees("You said no to a draw.", ".status");
+  assert.deepEqual(await boardPlace(ben), placeAtEnd);
+
+  await ada.play(8);
+  await eventually(() => ada.text(".status"), "Ben’s turn.");
+  await ada.pressAndConfirm("Offer draw");
+  await ben.sees("Accept draw");
+  await inspect(ben, "draw-offer");
+  await ben.play(2);
+  await ada.sees("Your turn. No draw: Ben played on.", ".status");
+
+  await ada.follow("Games");
+  await ben.seesBoard("O.O.X...X");
+  await ben.sees(/^Resign Offer draw$/, ".commands");
+  await ben.pressAndConfirm("Offer draw");
+  await ada.follow(/offers a draw\. Classic · 10.min.\+.5/);
+  await ada.press("Accept draw");
+  for (const visitor of [ada, ben, spectator]) {
+    await visitor.seesStatus("A draw was agreed. Cat’s game!");
+  }
+  assert.equal(await ada.page.locator(".clock.running").count(), 0);
+});
+
+test("a clock keeps the server's time, however the device's is set", async (t) => {
+  const server = await Server.start(t);
+  const { ada, ben, room, adaPlays } = await timedGame(t, server, { initial: "86400s" });
+  await ben.sees("24:00:00 24:00:00", ".clock");
+  await ben.sees("Classic · 24 h + 0");
+  await ben.page.clock.setSystemTime(Date.now() + 5 * HOUR);
+  await ben.page.reload();
+  await adaPlays(4);
+  await ben.play(0);
+  await ben.seesStatus("Ada’s turn.");
+  const { game } = await room();
+
+  async function checkTicks() {
+    const face = await clockOf(ben, "x");
+    await eventually(async () => (await clockOf(ben, "x")) !== face, true);
+    const shown = secondsOn(await clockOf(ben, "x"));
+    const error = Math.abs(shown - timeLeft(game, "MARK_X", ada.serverNow()) / 1000);
+    assert.ok(error < 600, `the clock is ${error} seconds out`);
+  }
+  await checkTicks();
+  // From here on no message can put the time right.
+  await server.kill();
+  await ben.page.clock.setSystemTime(Date.now() - 3 * HOUR);
+  await checkTicks();
+  await ben.page.clock.setSystemTime(Date.now() + 9 * HOUR);
+  await checkTicks();
+  assert.equal(await clockOf(ben, "o"), "24:00:00");
+});
+
+test("a clock runs out, on a device that is hours wrong and in a hidden tab", async (t) => {
+  const server = await Server.start(t);
+  const { ben, adaPlays } = await timedGame(t, server, { initial: "2.500s" });
+  await ben.page.clock.setSystemTime(Date.now() - 7 * HOUR);
+  await ben.page.reload();
+  await ben.sees("2.5 2.5", ".clock");
+  await adaPlays(4);
+  await ben.play(0);
+  await ben.setHidden(true);
+  await ben.seesStatus("Ada ran out of time. You win!");
+  await ben.seesTitle("(1) Game over · Against Ada · Noughts");
+  await ben.setHidden(false);
+  await ben.sees("0.0 2.5", ".clock");
+  await inspect(ben, "timeout");
+});
+
+test("only the server ends a game, and time that runs out while it is down costs nothing", async (t) => {
+  const server = await Server.start(t);
+  const { ada, ben, room, adaPlays } = await timedGame(t, server, { initial: "8s" });
+  await adaPlays(4);
+  await ben.play(0);
+  await ben.seesStatus("Ada’s turn.");
+  await adaPlays(8);
+  await ben.sees("You have less than 10 seconds left.", "[role=log]");
+  await server.kill();
+  await eventually(() => clockOf(ben, "o"), "0.0");
+  // The server forgives a clock only if it finds it more than 10 seconds late.
+  await pause(11_000);
+  assert.equal(await ben.text(".status-line"), "Your turn.");
+  assert.equal((await ben.text("[role=log]")).match(/seconds left/g).length, 1);
+
+  await server.revive();
+  await ben.seesStatus("Time ran out while the server was down, so nobody loses.");
+  await ada.offerRematch(await room());
+  await ben.press("Accept rematch");
+  await ben.seesStatus("Your turn.");
+  await ben.sees("8.0 8.0", ".clock");
+});
+
+test("an offer that crosses a move leaves the mark on the board", async (t) => {
+  const server = await Server.start(t);
+  const { host, friend } = await twoPlayers(t, server.url);
+  await takeTurns(host, friend, [4, 0]);
+  const release = await host.hold("MakeMove");
+  await host.play(8);
+  await friend.pressAndConfirm("Offer draw");
+  await host.sees("Ben offers a draw.", ".status");
+  assert.equal(await host.board(), "O...X...X");
+  release();
+  await friend.sees("No draw: Ada played on.", ".status");
+});
+
+test("neither the computer nor a shared device has clocks or offers", async (t) => {
+  const server = await Server.start(t);
+  const both = await Visitor.arrive(t);
+  for (const path of ["computer/nino", "shared"]) {
+    await both.open(`${server.url}/#/${path}`);
+    await both.sees("Game: Classic");
+    assert.doesNotMatch(await both.text(), /clock/i);
+  }
+  await both.openSharedGame(server, {}, [4, 0]);
+  assert.equal(await both.text(".commands"), "Resign Stop");
+});

@@ -1,0 +1,81 @@
+// The leaderboard, and the names on it.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Server } from "../server.js";
+import { inspect } from "./inspect.js";
+import { eventually, newPlayer, ratedGame, roomFound, Visitor } from "./visitor.js";
+
+const HOSTILE_NAME = "<img src=x onerror=f()>";
+
+const names = ({ page }) => page.getByRole("rowheader").allTextContents();
+
+test("a visitor reads each board's ratings, with names as text, and stays no player", async (t) => {
+  const server = await Server.start(t);
+  const [hostile, nameless] = [await newPlayer(server, HOSTILE_NAME), await newPlayer(server)];
+  await ratedGame(hostile, nameless, { pieces: 3 });
+  const custom = await ratedGame(nameless, hostile, { width: 5, height: 4, lineLength: 4 });
+
+  const visitor = await Visitor.arrive(t);
+  await visitor.open(server.url);
+  await visitor.follow("Leaderboard");
+  await visitor.sees("Nobody has played a rated game on this board yet.");
+  await inspect(visitor, "leaderboard-empty");
+  await visitor.follow("Three pieces, move anywhere");
+  await eventually(() => names(visitor), [HOSTILE_NAME, "A guest"]);
+  assert.equal(await visitor.page.locator("table img").count(), 0);
+  assert.equal(await visitor.button("Show more").count(), 0);
+
+  await visitor.open(custom.url);
+  await visitor.sees("1500 → 1742? (+242)", ".ratings");
+  await visitor.follow("Leaderboard");
+  await visitor.sees("4 in a row on 5 × 4", "[aria-current]");
+  assert.deepEqual(await names(visitor), ["A guest", HOSTILE_NAME]);
+
+  for (const board of ["3x3-9", "nonsense"]) {
+    await visitor.open(`${server.url}/#/leaderboard`);
+    await visitor.sees("Nobody has played");
+    await visitor.open(`${server.url}/#/leaderboard/${board}`);
+    await visitor.sees("There is no such page");
+  }
+  assert.ok(!visitor.calls.includes("CreateGuest"));
+});
+
+test("a long list comes in pages, with the player's own entry and latest name", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Visitor.arrive(t);
+  await ada.invite(server.url, "Ada");
+  const adasClient = await newPlayer(server);
+  adasClient.token = await ada.page.evaluate(
+    () => JSON.parse(localStorage.getItem("noughts:/:player")).token,
+  );
+  const players = [await newPlayer(server, "W".repeat(24))];
+  while (players.length < 51) players.push(await newPlayer(server, `Player ${players.length}`));
+  // Twenty-five games at once; then she loses twice, which puts her last.
+  const searches = players.slice(0, 50).map(async (player) => {
+    const room = await roomFound(player.findMatch({ rated: true }));
+    if (room.o.playerId === (await player.getMe()).player.id) await player.resign(room);
+    await eventually(async () => (await player.ratingChanges(room.id)) !== undefined, true);
+  });
+  await Promise.all(searches);
+  await ratedGame(players[50], adasClient);
+  await ratedGame(players[50], adasClient);
+
+  await ada.open(`${server.url}/#/leaderboard`);
+  await ada.sees(/Your rating is \d+\? after 2 games\. You are further down the list\./);
+  assert.equal((await names(ada)).length, 50);
+  await inspect(ada, "leaderboard");
+  await ada.press("Show more");
+  await ada.sees("You are number 52.");
+  await ada.sees(/^52 Ada \(you\) \d+\? provisional 2$/, "tr.you");
+  assert.match(await ada.focused(), /^51/);
+  assert.equal(await ada.button("Show more").count(), 0);
+
+  const ownName = async () => (await adasClient.leaderboard()).myEntry.player.name;
+  await ada.open(`${server.url}/#/computer/nino`);
+  await ada.takeSeat("Start game", "Ada L.");
+  await ada.sees("Ada L.", ".seat.x");
+  assert.equal(await ownName(), "Ada L.");
+  await ada.invite(server.url, "", "Tansy");
+  assert.equal(await ownName(), "Tansy");
+});

@@ -1,0 +1,211 @@
+// Looking for a stranger, every way in which a search ends, and the start of the game.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Server } from "../server.js";
+import { inspect } from "./inspect.js";
+import {
+  eventually,
+  launch,
+  newPlayer,
+  roomFound,
+  takeTurns,
+  TOP_ROW_WIN,
+  Visitor,
+} from "./visitor.js";
+
+const SEARCHING = "Looking for an opponent";
+const FORM = "You meet someone who has chosen the same game.";
+
+const searchCount = ({ calls }) => calls.filter((method) => method === "FindMatch").length;
+
+test("two strangers play a rated game, see their ratings, and move on", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben] = [await Visitor.arrive(t), await Visitor.arrive(t)];
+  await ada.open(server.url);
+  await ada.follow("Play a stranger");
+  await ada.sees("Game: Classic Change Clock: None");
+  assert.equal(await ada.page.getByText("The loser goes first").count(), 0);
+  await ada.waitForStranger(server.url, "Ada", { rated: true });
+  await ben.search(server.url, "Ben", { rated: true });
+
+  await ada.sees(/Your turn\. Move within \d+ s, or the game is called off\./, ".status");
+  await ben.sees(/Ada’s turn\. X has \d+ s to move, or the game is called off\./, ".status");
+  assert.doesNotMatch(await ben.text(), /claim the win/);
+  assert.equal(await ada.button("Hint").count(), 0);
+  await ada.play(0);
+  await ben.sees(/Move within \d+ s/, ".status");
+  await ben.play(3);
+  await eventually(() => ada.text(".status"), "Your turn.");
+  await ada.sees("This game is rated.");
+
+  // The first answers come before the game has been counted, or not at all.
+  await ada.page.route("**/GetRatingChanges", (route) => route.fulfill({ json: {} }), { times: 1 });
+  await ada.page.route("**/GetRatingChanges", (route) => route.abort(), { times: 1 });
+  await takeTurns(ada, ben, TOP_ROW_WIN.slice(2));
+  await ada.sees("You win! Your rating: 1500 → 1742? (+242)", ".status");
+  await ada.sees("Your rating went from 1500 to 1742, and is provisional.", "[role=log]");
+  await ben.sees(
+    /Ada 1500 → 1742\? \(\+242\) You 1500 → 1258\? \(−242\) .*provisional.*Rematches are not rated/,
+    ".ratings",
+  );
+  await inspect(ada, "rating-change");
+
+  await ada.press("Unrated rematch");
+  await ben.sees("Ada wants an unrated rematch.");
+  await ben.press("Accept rematch");
+  await eventually(() => ben.text(".status"), "Your turn.");
+  assert.equal(await ben.button("New opponent").count(), 0);
+  await ben.page.reload();
+  await ben.sees("You 1500 → 1258? (−242)", ".ratings");
+  await ben.pressAndConfirm("Resign");
+
+  await ben.follow("Leaderboard");
+  await ben.sees("1 Ada 1742? provisional 1 2 Ben (you) 1258? provisional 1", "tbody");
+  await ben.sees("Your rating is 1258? after 1 game. You are number 2.");
+
+  await ada.press("New opponent");
+  await ada.sees(/Looking for an opponent.*The game is rated\./);
+  await ben.page.goBack();
+  await ben.sees("Ada said no to a rematch.");
+  const next = await roomFound((await newPlayer(server, "Cy")).findMatch({ rated: true }));
+  await eventually(() => ada.page.url(), next.url);
+  await ada.sees(/Ada.*Cy|Cy.*Ada/, ".scoreboard");
+});
+
+test("a search ends with Cancel, Back or a reload, and only a press starts one", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Visitor.arrive(t, { reducedMotion: "no-preference" });
+  await ada.open(server.url);
+  await ada.waitForStranger(server.url);
+  await ada.sees(/^0:(?!00)/, "[role=timer]");
+  const animations = () => ada.page.evaluate(() => document.getAnimations().length);
+  assert.equal(await animations(), 1);
+  await ada.page.emulateMedia({ reducedMotion: "reduce" });
+  await eventually(animations, 0);
+
+  const backAndForward = () => ada.page.goBack().then(() => ada.page.goForward());
+  for (const leave of [() => ada.press("Cancel"), backAndForward, () => ada.page.reload()]) {
+    const before = searchCount(ada);
+    await leave();
+    await ada.sees(FORM);
+    await eventually(() => ada.isSearching(), false);
+    assert.equal(searchCount(ada), before);
+    await ada.press("Find an opponent");
+    await eventually(() => ada.isSearching(), true);
+  }
+
+  const room = await roomFound((await newPlayer(server)).findMatch());
+  await eventually(() => ada.page.url(), room.url);
+  await ada.page.goBack();
+  await ada.sees("Play a friend");
+  assert.equal(searchCount(ada), 4);
+});
+
+test("a search does not outlive its page in the back/forward cache", async (t) => {
+  const server = await Server.start(t);
+  const browser = await launch({ ignoreDefaultArgs: ["--disable-back-forward-cache"] });
+  const ada = await Visitor.arrive(t, { browser });
+  t.after(() => browser.close());
+  await ada.waitForStranger(server.url);
+  await ada.page.evaluate(() => (window.isSamePage = true));
+  await ada.open(`${server.url}/healthz`);
+
+  // Playwright loses hold of a page that comes back from the cache, so it is asked directly.
+  const session = await ada.context.newCDPSession(ada.page);
+  const evaluate = async (expression) =>
+    (await session.send("Runtime.evaluate", { expression })).result.value;
+  await evaluate("history.back()");
+  await eventually(() => evaluate("document.querySelector('h1')?.textContent"), "Play a stranger");
+  assert.equal(await evaluate("window.isSamePage"), true);
+});
+
+test("the computer can be played instead, on the same board and with no clock", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Visitor.arrive(t);
+  await ada.open(`${server.url}/#/stranger`);
+  await ada.sees(FORM);
+  await inspect(ada, "stranger");
+  await ada.waitForStranger(server.url, "Ada", { game: "Four in a row", clock: "3 min + 2" });
+  await ada.sees("Four in a row · 3 min + 2");
+  await inspect(ada, "search");
+  await ada.press("Play the computer instead");
+  await ada.sees(/Ada.*Nino/, ".scoreboard");
+  assert.equal(await ada.text(".game-summary b"), "Four in a row");
+  assert.equal(await ada.page.locator(".clock").count(), 0);
+  await eventually(() => ada.isSearching(), false);
+});
+
+test("a search in a second tab ends the first, which says so and can take it back", async (t) => {
+  const server = await Server.start(t);
+  const first = await Visitor.arrive(t);
+  await first.waitForStranger(server.url);
+  const second = await first.newTab();
+  await second.search(server.url);
+  await first.sees(/You are searching somewhere else.*another tab or on another device/);
+  await inspect(first, "searching-elsewhere");
+  await first.press("Search here instead");
+  await second.sees("You are searching somewhere else");
+  const room = await roomFound((await newPlayer(server)).findMatch());
+  await eventually(() => first.page.url(), room.url);
+});
+
+test("a search outlasts a restart, and a hidden tab's title tells of the match", async (t) => {
+  const server = await Server.start(t);
+  const ada = await Visitor.arrive(t);
+  const requests = new Set();
+  ada.page.on("request", (request) => {
+    if (request.url().endsWith("FindMatch")) requests.add(request.postData());
+  });
+  await ada.waitForStranger(server.url);
+  await ada.setHidden(true);
+  await server.kill();
+  await ada.sees(new RegExp(`${SEARCHING}.*Reconnecting…`));
+  await server.revive();
+  await eventually(() => ada.text("#connection"), "");
+
+  await roomFound((await newPlayer(server, "Ben")).findMatch());
+  await ada.seesTitle("(1) Opponent found · Against Ben · Noughts");
+  assert.ok(searchCount(ada) > 1);
+  assert.equal(requests.size, 1);
+  await ada.setHidden(false);
+  await ada.seesTitle("(1) Your turn · Against Ben · Noughts");
+  assert.equal(await ada.text("#match-call"), "");
+});
+
+test("a player who cancels just as they are paired is called to the game", async (t) => {
+  const server = await Server.start(t);
+  const ben = await newPlayer(server, "Ben");
+  const search = ben.findMatch();
+  await search.next();
+  const ada = await Visitor.arrive(t);
+  // The server gets her search, but its answer is still on the way when she cancels.
+  await ada.page.route("**/FindMatch", (route) => route.fetch());
+  await ada.search(server.url);
+  const room = await roomFound(search);
+  await ada.press("Cancel");
+  await ada.sees(FORM);
+  await ada.sees("You were paired with Ben. Go to the game before it is called off.");
+  await ada.seesTitle("(1) Opponent found · Play a stranger · Noughts");
+  await inspect(ada, "match-call");
+
+  await ben.makeMove(room, 4);
+  await ada.follow("Go to the game");
+  await ada.sees(/Move within \d+ s/, ".status");
+  assert.equal(await ada.text("#match-call"), "");
+  await inspect(ada, "first-move");
+});
+
+test("a game in which nobody moves is called off, and is not rated", async (t) => {
+  const server = await Server.start(t, "--claim-after", "1s", "--close-after", "2s");
+  const [ada, ben] = [await Visitor.arrive(t), await Visitor.arrive(t)];
+  await ada.waitForStranger(server.url, "Ada", { rated: true });
+  await ben.search(server.url, "Ben", { rated: true });
+  await ada.seesStatus("You did not move, so the game was called off.");
+  await ben.seesStatus("Ada did not move, so the game was called off.");
+  await ben.sees(/Nobody wins or loses\..*no rating has changed/);
+  assert.ok(!ben.calls.includes("GetRatingChanges"));
+  await inspect(ben, "called-off");
+  await ben.press("New opponent");
+  await ben.sees(SEARCHING);
+});
