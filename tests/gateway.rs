@@ -100,6 +100,8 @@ async fn only_the_open_methods_work_without_a_token_and_none_with_a_bad_one(layo
         [
             "CreateGuest",
             "GetInvite",
+            "GetLeaderboard",
+            "GetRatingChanges",
             "GetRoom",
             "GetServerInfo",
             "ListCharacters",
