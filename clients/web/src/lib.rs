@@ -34,6 +34,7 @@ pub fn file(path: &str) -> Option<File> {
         "html" => "text/html; charset=utf-8",
         "js" => "text/javascript; charset=utf-8",
         "css" => "text/css; charset=utf-8",
+        "webmanifest" => "application/manifest+json",
         "svg" => SVG,
         "png" => "image/png",
         _ => return None,

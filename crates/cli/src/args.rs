@@ -87,6 +87,7 @@ pub(crate) enum Service {
     Rooms,
     Matchmaking,
     Opponent,
+    Notifier,
 }
 
 #[derive(Args)]

@@ -31,8 +31,7 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
         draft.prefix(".unfinished-backup-").tempdir_in(parent).with_context(unwritable)?;
 
     let _no_rating_changes = Backups::of(&config.location()).begin();
-    // A player is stored before their seat. So with the seats copied first, each has its player.
-    for schema in [&noughts_rooms::SCHEMA, &noughts_matchmaking::SCHEMA] {
+    for schema in config.schemas() {
         back_up(schema, &config.data_dir, draft.path()).await?;
     }
     let secrets = kept_secret::of_a_running_server(&config)?;

@@ -22,7 +22,7 @@ pub(crate) async fn run(config: Config) -> Result<()> {
         }
         bar.set_position(rows);
     };
-    let schemas = [&noughts_matchmaking::SCHEMA, &noughts_rooms::SCHEMA];
+    let schemas = config.schemas();
     let rows = noughts_store::copy(&config.data_dir, target, &schemas, show).await?;
     bar.finish_and_clear();
 

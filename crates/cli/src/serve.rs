@@ -5,8 +5,10 @@ use clap::ValueEnum;
 use http::Uri;
 use noughts_gateway::Backends;
 use noughts_matchmaking::Service as Matchmaking;
+use noughts_notifier::Service as Notifier;
 use noughts_rooms::Service as Rooms;
 use noughts_service::{Handler, Link, Secrets, Settings};
+use noughts_store::OpenError;
 use noughts_telemetry::{Telemetry, start_logging};
 use tokio::try_join;
 
@@ -54,13 +56,15 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         let matchmaking =
             Matchmaking::start(&settings, &location, link(rooms.handler()), opponent.clone())
                 .await?;
-        Ok((rooms, matchmaking))
+        let notifier = start_notifier(&settings, config, link(rooms.handler())).await?;
+        Ok((rooms, matchmaking, notifier))
     };
-    let Some((rooms, matchmaking)) = port.unless_stopped(starting).await? else { return Ok(()) };
+    let Some((rooms, matchmaking, notifier)) = port.unless_stopped(starting).await? else { return Ok(()) };
     let backends = Backends {
         rooms: link(rooms.handler()),
         matchmaking: link(matchmaking.handler()),
         opponent,
+        notifier: Some(link(notifier.handler())),
     };
     let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
 
@@ -74,7 +78,7 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         port.serve(admin::api(rooms.handler(), matchmaking.handler())).await;
     };
     tokio::join!(port.serve(gateway), administering);
-    tokio::join!(matchmaking.stop(), rooms.stop());
+    tokio::join!(notifier.stop(), matchmaking.stop(), rooms.stop());
     Ok(())
 }
 
@@ -89,7 +93,11 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
     match service {
         Service::Gateway => {
             let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
-            let backends = Backends { rooms, matchmaking, opponent };
+            let notifier = match config.notifier {
+                Some(_) => Some(remote("notifier", &config.notifier, &settings)?.await?),
+                None => None,
+            };
+            let backends = Backends { rooms, matchmaking, opponent, notifier };
             let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
             port.announce();
             port.serve(gateway).await;
@@ -111,8 +119,19 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
             service.stop().await;
         }
         Service::Opponent => port.serve_backend(start_opponent(&settings)?).await,
+        Service::Notifier => {
+            let starting = start_notifier(&settings, config, rooms()?.await?);
+            let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
+            port.serve_backend(service.handler()).await;
+            service.stop().await;
+        }
     }
     Ok(())
+}
+
+async fn start_notifier(settings: &Settings, config: &Config, rooms: Link) -> Result<Notifier, OpenError> {
+    let (webhook, allowed) = (config.webhook.clone(), config.push_allow.clone());
+    Notifier::start(settings, &config.location(), webhook, allowed, rooms).await
 }
 
 fn start_opponent(settings: &Settings) -> Result<Handler> {
@@ -162,6 +181,7 @@ fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
         public_url_is_set: config.public_url.is_some(),
         claim_after: config.claim_after,
         close_after: config.close_after,
+        notify_after: config.notify_after,
         max_spectators: config.max_spectators,
         roster: config.roster.clone(),
         secrets,

@@ -5,6 +5,7 @@
 //! one process and many.
 
 mod backend;
+pub mod clock;
 mod cutoff;
 mod deadline;
 pub mod frame;

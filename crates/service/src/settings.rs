@@ -13,6 +13,7 @@ pub struct Settings {
     pub public_url_is_set: bool,
     pub claim_after: Duration,
     pub close_after: Duration,
+    pub notify_after: Duration,
     pub max_spectators: u16,
     pub roster: Arc<Roster>,
     pub secrets: Secrets,

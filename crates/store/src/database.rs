@@ -1,11 +1,11 @@
 //! Either kind of database, and SQL that is written once for both.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
-use noughts_service::observe::{Cause, Span};
+use noughts_service::{Health, observe::{Cause, Span}};
 use opentelemetry::{KeyValue, trace::SpanKind};
 
-use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError};
+use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError, in_time};
 
 /// Where a deployment keeps its data.
 pub enum Location {
@@ -56,6 +56,15 @@ impl Database {
     ) -> Result<T, StoreError> {
         let span = self.span(Cause::current(), summary);
         query.await.inspect_err(|error| span.iter().for_each(|span| error.mark(span)))
+    }
+
+    /// So that callers leave a replica that is cut off from PostgreSQL. There it runs until it is dropped.
+    pub async fn report_to(&self, health: Health) {
+        while let Self::Postgres(postgres) = self {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            let answer = in_time(sqlx::query("SELECT 1").execute(postgres.readers())).await;
+            health.depend_on("PostgreSQL", &answer.map(drop)).await;
+        }
     }
 
     pub async fn close(&self) {

@@ -44,16 +44,18 @@ impl Forwarder {
         };
         let [info, rooms, matchmaking, opponent] =
             [info, backends.rooms, backends.matchmaking, backends.opponent].map(links);
-        let routes = METHODS.iter().map(|method| {
+        let notifier = backends.notifier.map(links);
+        let routes = METHODS.iter().filter_map(|method| {
             let (streams, calls) = match method.service {
                 "noughts.v1.InfoService" => &info,
                 "noughts.v1.RoomService" => &rooms,
                 "noughts.v1.PlayerService" | "noughts.v1.MatchmakingService" => &matchmaking,
                 "noughts.v1.OpponentService" => &opponent,
+                "noughts.v1.NotificationService" => notifier.as_ref()?,
                 other => unreachable!("{other} is in the protos, but has no owner here"),
             };
             let link = if method.streams { streams } else { calls };
-            (method.path, Route { link: link.clone(), open: method.open })
+            Some((method.path, Route { link: link.clone(), open: method.open }))
         });
         Self {
             routes: routes.collect(),

@@ -34,6 +34,7 @@ pub struct Backends {
     pub rooms: Link,
     pub matchmaking: Link,
     pub opponent: Link,
+    pub notifier: Option<Link>,
 }
 
 /// Everything that the public port answers.

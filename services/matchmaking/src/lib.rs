@@ -3,7 +3,6 @@
 
 mod admin_service;
 mod choices;
-mod clock;
 mod leaderboard;
 mod matchmaking_service;
 mod player_service;
@@ -13,7 +12,7 @@ mod rating;
 mod results;
 mod store;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use noughts_proto::{
     internal::v1::player_admin_service_server::PlayerAdminServiceServer,
@@ -22,9 +21,8 @@ use noughts_proto::{
         player_service_server::PlayerServiceServer,
     },
 };
-use noughts_service::{Handler, Health, Link, Settings, Shutdown, Tokens, behind_the_gateway};
+use noughts_service::{Handler, Health, Link, Settings, Shutdown, Tokens, behind_the_gateway, clock};
 use noughts_store::{Backups, Location, OpenError};
-use tokio::time::sleep;
 use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
@@ -57,10 +55,9 @@ impl Service {
         tasks.spawn(keeper.run(stopping.clone()));
         let scorer = Scorer::new(store.clone(), rooms.clone(), Backups::of(location));
         tasks.spawn(stopping.clone().run_until_cancelled_owned(scorer.run()));
-        if matches!(location, Location::Postgres(_)) {
-            let checking = check_health(store.clone(), health.clone());
-            tasks.spawn(stopping.clone().run_until_cancelled_owned(checking));
-        }
+        let (checked, checked_health) = (store.clone(), health.clone());
+        let checking = async move { checked.report_to(checked_health).await };
+        tasks.spawn(stopping.clone().run_until_cancelled_owned(checking));
 
         let registrar = Registrar { store: store.clone(), tokens: Tokens::new(&settings.secrets) };
         let matchmaker = Matchmaker {
@@ -91,13 +88,5 @@ impl Service {
         self.tasks.close();
         self.tasks.wait().await;
         self.store.close().await;
-    }
-}
-
-/// So that callers leave a replica that is cut off from PostgreSQL.
-async fn check_health(store: Arc<Store>, health: Health) {
-    loop {
-        sleep(Duration::from_secs(1)).await;
-        health.depend_on("PostgreSQL", &store.ping().await).await;
     }
 }

@@ -31,6 +31,10 @@ impl Audience {
         self.0.borrow().spectators(room)
     }
 
+    pub(crate) fn has(&self, player: PlayerId) -> bool {
+        self.0.borrow().by_player.contains_key(&player)
+    }
+
     /// None if the viewer would be one spectator too many.
     pub(crate) fn admit(&self, viewer: Option<PlayerId>, room: &Room, most: u16) -> Option<Place> {
         let admitted = self.0.send_if_modified(|streams| {

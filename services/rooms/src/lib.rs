@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use noughts_proto::{
     internal::v1::{
-        admin_service_server::AdminServiceServer, outbox_service_server::OutboxServiceServer,
+        admin_service_server::AdminServiceServer, notice_service_server::NoticeServiceServer, outbox_service_server::OutboxServiceServer,
         seating_service_server::SeatingServiceServer,
     },
     v1::room_service_server::RoomServiceServer,
@@ -71,7 +71,7 @@ impl Service {
             announcer.unwrap_or_default(),
         );
         let limits =
-            Limits { claim_after: settings.claim_after, close_after: settings.close_after };
+            Limits { claim_after: settings.claim_after, close_after: settings.close_after, notify_after: settings.notify_after };
         let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
 
         let (stopping, tasks) = (Shutdown::new(), TaskTracker::new());
@@ -92,6 +92,7 @@ impl Service {
         let api = Arc::new(Api::new(rooms, inboxes, settings));
         let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
             .add_service(AdminServiceServer::from_arc(api.clone()))
+            .add_service(NoticeServiceServer::from_arc(api.clone()))
             .add_service(OutboxServiceServer::from_arc(api.clone()))
             .add_service(SeatingServiceServer::from_arc(api));
         let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);

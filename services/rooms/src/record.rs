@@ -6,7 +6,7 @@ use noughts_proto::PlayerId;
 use noughts_rules::Mark;
 use noughts_service::observe::Cause;
 
-use crate::room::{Change, Ending, Event, EventKind, Game, Mode, Room, Time};
+use crate::room::{Change, Ending, Event, EventKind, Game, Limits, Mode, Notice, Room, Time};
 
 /// Up to this many events stay in the room's own row, so that most commits write nothing else.
 const RECENT_EVENTS: usize = 16;
@@ -52,44 +52,52 @@ pub(crate) enum Basis {
     Version(i64),
 }
 
-/// What becomes of the room's stored due time.
+/// What becomes of the two times that the room is looked up by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Schedule {
     Keep,
-    Set(Option<Time>),
+    Set { due_time: Option<Time>, notice_time: Option<Time> },
+}
+
+impl Record {
+    pub(crate) fn notices(&self, notify_after: Duration) -> impl Iterator<Item = Notice> + use<> {
+        self.room.notices(self.recent_events.last().map(|event| &event.kind), notify_after)
+    }
+
+    fn first_notice_time(&self, limits: Limits) -> Option<Time> {
+        self.notices(limits.notify_after).map(|notice| notice.due).min()
+    }
 }
 
 impl Write {
     pub(crate) fn create(change: Change, request_id: Option<String>, now: Time) -> Self {
+        let record = Record { room: change.room, recent_events: change.events, cause: Cause::current() };
         Self {
             basis: Basis::New { request_id },
-            schedule: Schedule::exact(&change.room, now),
-            newcomer: change.room.x.player().filter(|_| !is_a_pair(&change.room)),
+            schedule: Schedule::exact(&record, now, change.limits),
+            newcomer: record.room.x.player().filter(|_| !is_a_pair(&record.room)),
             event_page: None,
             replaced_game: None,
-            record: Arc::new(Record {
-                room: change.room,
-                recent_events: change.events,
-                cause: Cause::current(),
-            }),
+            record: Arc::new(record),
         }
     }
 
     pub(crate) fn update(before: &Record, change: Change, now: Time) -> Self {
-        let Change { room, events, replaced_game, .. } = change;
+        let Change { room, events, replaced_game, limits } = change;
         let (event_page, recent_events) =
             if before.recent_events.len() + events.len() > RECENT_EVENTS {
                 (Some(before.recent_events.clone()), events)
             } else {
                 (None, before.recent_events.iter().cloned().chain(events).collect())
             };
+        let record = Record { room, recent_events, cause: Cause::current() };
         Self {
             basis: Basis::Version(before.room.version),
-            schedule: Schedule::after(&before.room, &room, now),
-            newcomer: room.players().nth(before.room.players().count()),
+            schedule: Schedule::after(before, &record, now, limits),
+            newcomer: record.room.players().nth(before.room.players().count()),
             event_page,
             replaced_game,
-            record: Arc::new(Record { room, recent_events, cause: Cause::current() }),
+            record: Arc::new(record),
         }
     }
 
@@ -125,10 +133,10 @@ impl Write {
     }
 
     /// Corrects a due time that turned out to be early.
-    pub(crate) fn reschedule(record: Arc<Record>, now: Time) -> Self {
+    pub(crate) fn reschedule(record: Arc<Record>, now: Time, limits: Limits) -> Self {
         Self {
             basis: Basis::Version(record.room.version),
-            schedule: Schedule::exact(&record.room, now),
+            schedule: Schedule::exact(&record, now, limits),
             newcomer: None,
             event_page: None,
             replaced_game: None,
@@ -142,31 +150,32 @@ fn is_a_pair(room: &Room) -> bool {
 }
 
 impl Schedule {
-    /// The time to store, if any.
-    pub(crate) fn micros(self) -> Option<i64> {
+    /// The due time and the notice time to store, if any.
+    pub(crate) fn micros(self) -> [Option<i64>; 2] {
         match self {
-            Self::Set(time) => time.map(|time| time.0),
-            Self::Keep => None,
+            Self::Set { due_time, notice_time } => [due_time, notice_time].map(|time| Some(time?.0)),
+            Self::Keep => [None; 2],
         }
     }
 
-    /// An early due time only costs a look, so one that is merely put off is left as it is. That
-    /// keeps the index out of nearly every move between two people. A clock's is always exact, since
-    /// the lease of such a look could outlast it.
-    fn after(before: &Room, after: &Room, now: Time) -> Self {
-        match (before.due_time(), after.due_time()) {
-            _ if after.flag_time().is_some() => Self::exact(after, now),
-            (Some(was), Some(is)) if after.time < was && was <= is => Self::Keep,
-            _ => Self::exact(after, now),
+    /// An early due time only costs a look, so one that is merely put off is left as it is. A clock's
+    /// is always exact, since the lease of such a look could outlast it. So is a notice's, since a look
+    /// is a write; one that has passed may have been taken, and is set again.
+    fn after(before: &Record, after: &Record, now: Time, limits: Limits) -> Self {
+        let notice_time = after.first_notice_time(limits);
+        let keeps_notice_time =
+            notice_time == before.first_notice_time(limits) && notice_time.is_none_or(|time| time > now);
+        match (before.room.due_time(), after.room.due_time()) {
+            _ if !keeps_notice_time || after.room.flag_time().is_some() => Self::exact(after, now, limits),
+            (Some(was), Some(is)) if after.room.time < was && was <= is => Self::Keep,
+            _ => Self::exact(after, now, limits),
         }
     }
 
     /// The computer's move is stored already leased, since this process starts on it at once.
-    fn exact(room: &Room, now: Time) -> Self {
-        Self::Set(if room.computer_to_move().is_some() {
-            Some(now + LEASE)
-        } else {
-            room.due_time()
-        })
+    fn exact(record: &Record, now: Time, limits: Limits) -> Self {
+        let room = &record.room;
+        let due_time = if room.computer_to_move().is_some() { Some(now + LEASE) } else { room.due_time() };
+        Self::Set { due_time, notice_time: record.first_notice_time(limits) }
     }
 }

@@ -132,7 +132,7 @@ impl Rooms {
     /// Sets the stored due time to the room's real one.
     pub(crate) async fn reschedule(&self, live: &Arc<LiveRoom>) -> Result<(), Status> {
         let permit = live.write_permit().await;
-        let write = Write::reschedule(self.latest(live).await?, clock::now());
+        let write = Write::reschedule(self.latest(live).await?, clock::now(), self.limits);
         self.commits.commit(write, permit).await.map(drop)
     }
 

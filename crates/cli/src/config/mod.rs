@@ -8,13 +8,15 @@ mod values;
 
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use http::Uri;
+use noughts_notifier::{AllowedOrigins, Webhook, WebhookKeys};
+use url::Url;
 use noughts_rooms::NatsUrls;
 use noughts_roster::Roster;
 use noughts_service::Secrets;
-use noughts_store::{Location, PostgresUrl};
+use noughts_store::{Location, PostgresUrl, Schema};
 use noughts_telemetry::LogFormat;
 
 use self::sources::Sources;
@@ -69,6 +71,21 @@ pub(crate) struct SettingFlags {
     /// Where the opponent service is, when services run apart
     #[arg(long, value_name = "URLS")]
     opponent: Option<String>,
+    /// Where the notifier is, if there is one, when services run apart
+    #[arg(long, value_name = "URLS")]
+    notifier: Option<String>,
+    /// How long a turn stays unanswered before a notice goes out [default: 10s]
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
+    notify_after: Option<String>,
+    /// Post every notice there
+    #[arg(long, value_name = "URL")]
+    webhook_url: Option<String>,
+    /// The key that signs webhooks. With several, comma-separated, each signs
+    #[arg(long, value_name = "whsec_…")]
+    webhook_secret: Option<String>,
+    /// Origins that pushes may go to although they are not public https addresses
+    #[arg(long, value_name = "URLS")]
+    push_allow: Option<String>,
     /// Serve Prometheus's /metrics there
     #[arg(long, value_name = "HOST:PORT")]
     metrics_listen: Option<String>,
@@ -78,9 +95,6 @@ pub(crate) struct SettingFlags {
     /// How to write the log [default: text]
     #[arg(long, value_name = "text|json")]
     log_format: Option<String>,
-    /// Accepted; no service calls a notifier yet
-    #[arg(long, value_name = "URLS")]
-    notifier: Option<String>,
     /// Accepted; no limit on rates is applied yet [default: on]
     #[arg(long, value_name = "on|off")]
     rate_limit: Option<String>,
@@ -100,12 +114,24 @@ pub(crate) struct Config {
     pub rooms: Option<Vec<Uri>>,
     pub matchmaking: Option<Vec<Uri>>,
     pub opponent: Option<Vec<Uri>>,
+    pub notifier: Option<Vec<Uri>>,
+    pub notify_after: Duration,
+    pub webhook: Option<Webhook>,
+    pub push_allow: AllowedOrigins,
     pub metrics_listen: Option<SocketAddr>,
     pub admin_listen: Option<SocketAddr>,
     pub log_format: LogFormat,
 }
 
 impl Config {
+    /// Those of the data folder. A player is stored before their seat, and a notice is taken from its
+    /// room before the room forgets it, so copies made in this order lack neither.
+    pub(crate) fn schemas(&self) -> Vec<&'static Schema> {
+        let has_notifier = self.data_dir.join("notifier.db").exists();
+        let notifier = has_notifier.then_some(&noughts_notifier::SCHEMA);
+        [&noughts_rooms::SCHEMA, &noughts_matchmaking::SCHEMA].into_iter().chain(notifier).collect()
+    }
+
     pub(crate) fn location(&self) -> Location {
         match &self.database_url {
             Some(url) => Location::Postgres(url.clone()),
@@ -145,13 +171,27 @@ impl SettingFlags {
             rooms: from.read("rooms", self.rooms, values::service_urls)?,
             matchmaking: from.read("matchmaking", self.matchmaking, values::service_urls)?,
             opponent: from.read("opponent", self.opponent, values::service_urls)?,
+            notifier: from.read("notifier", self.notifier, values::service_urls)?,
+            notify_after: from.read("notify-after", self.notify_after, values::duration)?.unwrap_or(Duration::from_secs(10)),
+            webhook: webhook(
+                from.read("webhook-url", self.webhook_url, values::webhook_url)?,
+                from.read("webhook-secret", self.webhook_secret, str::parse)?,
+            )?,
+            push_allow: from.read("push-allow", self.push_allow, str::parse)?.unwrap_or_default(),
             metrics_listen: from.read("metrics-listen", self.metrics_listen, values::address)?,
             admin_listen: from.read("admin-listen", self.admin_listen, values::address)?,
             log_format: from.read("log-format", self.log_format, str::parse)?.unwrap_or_default(),
         };
-        from.read("notifier", self.notifier, values::service_urls)?;
         from.read("rate-limit", self.rate_limit, values::switch)?;
         from.refuse_the_unknown()?;
         Ok(config)
     }
+}
+
+fn webhook(url: Option<Url>, keys: Option<WebhookKeys>) -> Result<Option<Webhook>> {
+    let Some(url) = url else { return Ok(None) };
+    let keys = keys.context(
+        "--webhook-url needs a --webhook-secret; make one with `echo whsec_$(openssl rand -base64 32)`",
+    )?;
+    Ok(Some(Webhook::new(url, keys)))
 }

@@ -83,6 +83,17 @@ pub(super) fn service_urls(text: &str) -> Result<Vec<Uri>, String> {
     text.trim_end_matches(',').split(',').map(str::trim).map(service_url).collect()
 }
 
+/// An error does not quote it, since such a URL may be a credential.
+pub(super) fn webhook_url(text: &str) -> Result<Url, String> {
+    match Url::parse(text) {
+        Ok(url) if !url.username().is_empty() => {
+            Err("it cannot have a user or password; have the receiver check the signature".into())
+        }
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        _ => Err("that is not a URL; write one like https://example.com/notices".into()),
+    }
+}
+
 pub(super) fn nats_urls(text: &str) -> Result<NatsUrls, String> {
     Ok(text.parse()?)
 }

@@ -24,7 +24,8 @@ use self::{files::Files, shell::Shell};
 
 /// Nothing inline, nothing from another host, and no string ever parsed as HTML.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-    base-uri 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+    worker-src 'self'; manifest-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'";
 /// A drawing program's SVG has inline styles and pictures. It may have a script too, which must not run.
 const PORTRAIT_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";

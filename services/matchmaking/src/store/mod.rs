@@ -6,7 +6,8 @@ mod queue;
 mod ratings;
 
 use noughts_proto::{PlayerId, RoomId};
-use noughts_store::{Database, Location, OpenError, Schema, StoreError, read};
+use noughts_service::Health;
+use noughts_store::{Database, Location, OpenError, Schema, StoreError};
 
 pub(crate) use self::{
     players::Player,
@@ -32,8 +33,8 @@ impl Store {
         self.0.close().await;
     }
 
-    pub(crate) async fn ping(&self) -> Result<(), StoreError> {
-        read!(self.0, "SELECT", |db| sqlx::query_scalar("SELECT 1").fetch_one(db)).map(|_: i32| ())
+    pub(crate) async fn report_to(&self, health: Health) {
+        self.0.report_to(health).await;
     }
 }
 

@@ -7,10 +7,13 @@ CREATE TABLE rooms (
     version BIGINT NOT NULL,
     format BIGINT NOT NULL,
     due_time BIGINT,
+    notice_time BIGINT,
+    told_time BIGINT NOT NULL DEFAULT 0,
     state BYTEA NOT NULL
 ) WITH (fillfactor = 50);
 
 CREATE INDEX rooms_by_due_time ON rooms (due_time) WHERE due_time IS NOT NULL;
+CREATE INDEX rooms_by_notice_time ON rooms (notice_time) WHERE notice_time IS NOT NULL;
 
 CREATE TABLE event_pages (
     room_id TEXT COLLATE "C" NOT NULL,

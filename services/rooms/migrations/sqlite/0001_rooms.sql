@@ -1,6 +1,6 @@
 -- Times are microseconds since 1970. Blobs are messages of noughts.stored.v1.
 
--- A move rewrites one row of this table and, between two people with no clock, touches no index.
+-- A move rewrites one row of this table, and touches an index only if one of its times changes.
 CREATE TABLE rooms (
     -- Ids are random. Keyed in order of creation, the rooms in play share pages.
     serial INTEGER PRIMARY KEY,
@@ -11,10 +11,14 @@ CREATE TABLE rooms (
     -- When to look for work owed: the computer's move, a clock's end or the idle close. It may be
     -- early, since a move that puts off the close leaves it alone. NULL once the room is closed.
     due_time INTEGER,
+    -- When the notifier should next look at it, and the latest due time of the notices that it has taken.
+    notice_time INTEGER,
+    told_time INTEGER NOT NULL DEFAULT 0,
     state BLOB NOT NULL
 ) STRICT;
 
 CREATE INDEX rooms_by_due_time ON rooms (due_time) WHERE due_time IS NOT NULL;
+CREATE INDEX rooms_by_notice_time ON rooms (notice_time) WHERE notice_time IS NOT NULL;
 
 -- Events that have been moved out of their room's state, a run to a row.
 CREATE TABLE event_pages (

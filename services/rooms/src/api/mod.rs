@@ -2,13 +2,14 @@
 
 mod admin_service;
 mod messages;
+mod notice_service;
 mod outbox_service;
 mod paging;
 mod refusals;
 mod room_service;
 mod seating_service;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use noughts_proto::v1;
 use noughts_service::Settings;
@@ -24,12 +25,14 @@ pub(crate) struct Api {
     /// A room's link, but for its id.
     link_prefix: Arc<str>,
     max_spectators: u16,
+    notify_after: Duration,
 }
 
 impl Api {
     pub(crate) fn new(rooms: Arc<Rooms>, inboxes: Arc<Inboxes>, settings: &Settings) -> Self {
         let link_prefix = format!("{}/r/", settings.public_url).into();
-        Self { rooms, inboxes, link_prefix, max_spectators: settings.max_spectators }
+        let Settings { max_spectators, notify_after, .. } = *settings;
+        Self { rooms, inboxes, link_prefix, max_spectators, notify_after }
     }
 
     fn show(&self, record: &Record) -> Option<v1::Room> {

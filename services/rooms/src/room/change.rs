@@ -21,7 +21,7 @@ pub(crate) struct Change {
     pub events: Vec<Event>,
     /// The finished game that a new one has taken the place of.
     pub replaced_game: Option<Game>,
-    limits: Limits,
+    pub limits: Limits,
 }
 
 impl Change {
@@ -63,6 +63,7 @@ impl Change {
             number: self.room.game_number() + 1,
             play: noughts_rules::Game::new(self.room.terms.rules, first),
             start_time: self.room.time,
+            turn_start_time: self.room.time,
             claimable_time: None,
             clocks: self.room.terms.clock.map(Clocks::new),
             draw: None,
@@ -144,6 +145,7 @@ impl Change {
     fn restart_timers(&mut self) {
         let Room { time, mode, game, life, .. } = &mut self.room;
         let Some(game) = game else { return };
+        game.turn_start_time = *time;
         let mut patience = self.limits.close_after;
         if matches!(mode, Mode::QuickMatch { .. }) && game.number == 1 && game.is_opening() {
             patience = patience.min(TIME_FOR_A_FIRST_MOVE);

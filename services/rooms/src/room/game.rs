@@ -8,6 +8,8 @@ pub(crate) struct Game {
     /// What has happened on the board.
     pub play: noughts_rules::Game,
     pub start_time: Time,
+    /// Once the game is over, its end.
+    pub turn_start_time: Time,
     /// None where no claim applies.
     pub claimable_time: Option<Time>,
     pub clocks: Option<Clocks>,

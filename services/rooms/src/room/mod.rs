@@ -7,6 +7,7 @@ mod command;
 mod decide;
 mod event;
 mod game;
+mod notices;
 mod refusal;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -22,6 +23,7 @@ pub(crate) use clocks::Clocks;
 pub(crate) use command::{Action, Actor, Command, Request, Setup};
 pub(crate) use event::{Event, EventKind};
 pub(crate) use game::{Ending, Game, Tally};
+pub(crate) use notices::{Notice, Subject};
 pub(crate) use refusal::Refusal;
 pub(crate) use time::{Limits, Time};
 

@@ -9,6 +9,11 @@ impl Time {
     pub(crate) fn until(self, later: Self) -> Duration {
         Duration::from_micros(later.0.saturating_sub(self.0).try_into().unwrap_or(0))
     }
+
+    pub(crate) fn rounded_up(self, step: Duration) -> Self {
+        let step = (step.as_micros() as i64).max(1);
+        Self(self.0.saturating_add((-self.0).rem_euclid(step)))
+    }
 }
 
 impl Add<Duration> for Time {
@@ -25,4 +30,5 @@ impl Add<Duration> for Time {
 pub(crate) struct Limits {
     pub claim_after: Duration,
     pub close_after: Duration,
+    pub notify_after: Duration,
 }

@@ -218,6 +218,7 @@ fn store_game(game: &Game) -> stored::Game {
             .filter_map(|played| played.from.map(u32::from))
             .collect(),
         start_time: game.start_time.0,
+        turn_start_time: game.turn_start_time.0,
         claimable_time: game.claimable_time.map(|time| time.0),
         clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since }| stored::Clocks {
             x_remaining: micros(x),
@@ -243,6 +244,7 @@ fn load_game(game: &stored::Game, rules: Rules) -> Option<Game> {
         number: game.number,
         play,
         start_time: Time(game.start_time),
+        turn_start_time: Time(game.turn_start_time),
         claimable_time: game.claimable_time.map(Time),
         clocks: game.clocks.map(|clocks| Clocks {
             remaining: [clocks.x_remaining, clocks.o_remaining].map(Duration::from_micros),

@@ -1,6 +1,7 @@
 //! This service's SQL. What the two databases share is here, and each one's way to commit beside it.
 
 mod format;
+mod notices;
 mod outbox;
 mod outcome;
 mod postgres;

@@ -130,7 +130,7 @@ async fn store(
         .bind(column(&writes, |write| write.record.room.version))
         .bind(column(&writes, |write| format::encode_record(&write.record)))
         .bind(column(&writes, |write| write.schedule == Schedule::Keep))
-        .bind(column(&writes, |write| write.schedule.micros()))
+        .bind(column(&writes, |write| write.schedule.micros()[0]))
         .bind(column(&writes, |write| Some(write.event_page.as_ref()?.last()?.version)))
         .bind(column(&writes, |write| write.event_page.as_deref().map(format::encode_page)))
         .bind(column(&writes, |write| Some(i64::from(write.replaced_game.as_ref()?.number))))
@@ -144,6 +144,7 @@ async fn store(
         .bind(column(&writes, |write| write.pair().map(|[_, o]| o.to_string())))
         .bind(column(&writes, |write| write.rated_result().map(|result| result.end_time.0)))
         .bind(column(&writes, |write| write.rated_result().map(format::encode_result)))
+        .bind(column(&writes, |write| write.schedule.micros()[1]))
         .bind(format::FORMAT)
         .fetch_all(connection)
         .await?;

@@ -5,12 +5,12 @@ WITH batch AS (
         $1::text[], $2::bigint[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bigint[],
         $7::bigint[], $8::bytea[], $9::bigint[], $10::bytea[],
         $11::bigint[], $12::text[], $13::bytea[], $14::text[], $15::text[],
-        $16::text[], $17::text[], $18::bigint[], $19::bytea[]
+        $16::text[], $17::text[], $18::bigint[], $19::bytea[], $20::bigint[]
     ) AS batch (
-        id, expected_version, version, state, keeps_due_time, due_time,
+        id, expected_version, version, state, keeps_times, due_time,
         page_version, page, game_number, game,
         create_time, newcomer, request_id, closed_x, closed_o,
-        paired_x, paired_o, end_time, result
+        paired_x, paired_o, end_time, result, notice_time
     )
 ),
 -- Locked in one order, so that two replicas' batches cannot deadlock.
@@ -24,14 +24,15 @@ matched AS (
 updated AS (
     UPDATE rooms SET
         version = matched.version,
-        format = $20,
+        format = $21,
         state = matched.state,
-        due_time = CASE WHEN keeps_due_time THEN rooms.due_time ELSE matched.due_time END
+        due_time = CASE WHEN keeps_times THEN rooms.due_time ELSE matched.due_time END,
+        notice_time = CASE WHEN keeps_times THEN rooms.notice_time ELSE matched.notice_time END
     FROM matched WHERE rooms.id = matched.id
 ),
 created AS (
-    INSERT INTO rooms (id, version, format, due_time, state)
-    SELECT id, version, $20, due_time, state FROM batch WHERE expected_version IS NULL
+    INSERT INTO rooms (id, version, format, due_time, notice_time, state)
+    SELECT id, version, $21, due_time, notice_time, state FROM batch WHERE expected_version IS NULL
 ),
 stored AS (
     SELECT * FROM matched UNION ALL SELECT * FROM batch WHERE expected_version IS NULL

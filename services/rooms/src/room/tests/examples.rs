@@ -25,7 +25,7 @@ fn slide(from: Square, square: Square, move_number: i32) -> Action {
     Move { played: Some(noughts_rules::Move::slide(from, square)), move_number: Some(move_number) }
 }
 
-fn friends() -> Table {
+pub(super) fn friends() -> Table {
     friends_agreeing(Terms::CLASSIC)
 }
 

@@ -1,6 +1,7 @@
 //! A room on a table, with a clock that the test winds.
 
 mod examples;
+mod notices;
 pub(crate) mod properties;
 mod timed;
 
@@ -12,7 +13,7 @@ use super::*;
 
 pub(crate) const HOUR: Duration = Duration::from_hours(1);
 pub(crate) const LIMITS: Limits =
-    Limits { claim_after: Duration::from_hours(48), close_after: Duration::from_hours(7 * 24) };
+    Limits { claim_after: Duration::from_hours(48), close_after: Duration::from_hours(7 * 24), notify_after: Duration::from_secs(10) };
 pub(crate) const START: Time = Time(1_800_000_000_000_000);
 
 /// Whether a command changed the room, or why it was refused.

@@ -1,0 +1,96 @@
+//! How any receiver is called: with a time limit, with no redirects, and reading little of the reply.
+
+use std::{error::Error, fmt, iter, sync::OnceLock, time::Duration};
+
+use reqwest::{Client, ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const LONGEST_REPLY: usize = 16 * 1024;
+
+/// It is set up at its first call, so that an idle server holds no certificates.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    adjust: fn(ClientBuilder) -> ClientBuilder,
+    client: OnceLock<Result<Client, String>>,
+}
+
+/// A receiver's answer.
+pub(crate) struct Reply {
+    pub status: StatusCode,
+    retry_after: Duration,
+}
+
+pub(crate) enum Failure {
+    Passing { why: String, retry_after: Duration },
+    Lasting(String),
+    /// The push service no longer knows the subscription.
+    Unsubscribed,
+}
+
+impl Caller {
+    pub(crate) fn new(adjust: fn(ClientBuilder) -> ClientBuilder) -> Self {
+        Self { adjust, client: OnceLock::new() }
+    }
+
+    pub(crate) async fn send(&self, request: Request) -> Result<Reply, Failure> {
+        let client = self.client.get_or_init(|| self.set_up().map_err(causes));
+        let client = client.as_ref().map_err(Failure::passing)?;
+        let mut response = client.execute(request).await.map_err(|error| Failure::passing(causes(error)))?;
+        let seconds = response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.parse().ok());
+        // Only a connection whose reply has been read can be used again.
+        let mut length = 0;
+        while length < LONGEST_REPLY
+            && let Ok(Some(chunk)) = response.chunk().await
+        {
+            length += chunk.len();
+        }
+        Ok(Reply { status: response.status(), retry_after: Duration::from_secs(seconds.unwrap_or(0)) })
+    }
+
+    fn set_up(&self) -> reqwest::Result<Client> {
+        // It fails only if one has been installed already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let builder = || {
+            let builder = Client::builder().timeout(PATIENCE).redirect(Policy::none());
+            (self.adjust)(builder.user_agent("noughts").pool_idle_timeout(PATIENCE))
+        };
+        // A machine with no certificates can still post to plain HTTP.
+        builder().build().or_else(|_| builder().tls_certs_only([]).build())
+    }
+}
+
+impl Reply {
+    pub(crate) fn retry_unless_accepted(self) -> Result<(), Failure> {
+        let Self { status, retry_after } = self;
+        if status.is_success() {
+            return Ok(());
+        }
+        Err(Failure::Passing { why: format!("it answered {status}"), retry_after })
+    }
+}
+
+impl Failure {
+    pub(crate) fn passing(why: impl fmt::Display) -> Self {
+        Self::Passing { why: why.to_string(), retry_after: Duration::ZERO }
+    }
+
+    pub(crate) fn lasting(why: impl fmt::Display) -> Self {
+        Self::Lasting(why.to_string())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Passing { why, .. } | Self::Lasting(why) => f.write_str(why),
+            Self::Unsubscribed => f.write_str("the subscription has ended"),
+        }
+    }
+}
+
+/// Without the URL, which may be a credential.
+fn causes(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain = iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    Vec::from_iter(chain.map(ToString::to_string)).join(": ")
+}

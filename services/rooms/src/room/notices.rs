@@ -1,0 +1,91 @@
+//! What a room's players should be told if they are away. It follows from the room as it stands, so a
+//! notice that is answered in time is never made.
+
+use std::time::Duration;
+
+use noughts_rules::Mark;
+
+use super::{Ending, EventKind, Game, Mode, Proposal, Room, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Notice {
+    pub about: Subject,
+    pub to: Mark,
+    /// When what it tells of began.
+    pub since: Time,
+    pub due: Time,
+    /// When time alone makes it untrue.
+    pub until: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Subject {
+    /// It stands for the host's first turn too.
+    Joined,
+    Turn,
+    ClaimNear,
+    ClaimOpen,
+    GameEnded,
+    Rematch,
+}
+
+impl Room {
+    pub(crate) fn notices(
+        &self,
+        last_event: Option<&EventKind>,
+        notify_after: Duration,
+    ) -> impl Iterator<Item = Notice> + use<> {
+        let game = self.game.as_ref().filter(|_| self.mode.is_between_two_people());
+        let notices = game.map(|game| match game.turn() {
+            Some(turn) => self.notices_of_a_turn(game, turn, notify_after),
+            None => self.notices_after(game, last_event, notify_after),
+        });
+        notices.into_iter().flatten().flatten()
+    }
+
+    fn notices_of_a_turn(&self, game: &Game, turn: Mark, wait: Duration) -> [Option<Notice>; 3] {
+        let since = game.turn_start_time;
+        let has_joined = self.mode == Mode::Invite && game.number == 1 && game.play.moves().is_empty();
+        let claim = game.claimable_time;
+        [
+            Some(unanswered(if has_joined { Subject::Joined } else { Subject::Turn }, turn, since, wait)),
+            claim.map(|claim| {
+                let due = since + since.until(claim) * 4 / 5;
+                Notice { about: Subject::ClaimNear, to: turn, since, due, until: Some(claim) }
+            }),
+            claim.map(|due| Notice { about: Subject::ClaimOpen, to: turn.other(), since: due, due, until: None }),
+        ]
+    }
+
+    fn notices_after(&self, game: &Game, last_event: Option<&EventKind>, wait: Duration) -> [Option<Notice>; 3] {
+        let (offered_by, declined_by) = Proposal::marks(self.rematch);
+        let left_by = match last_event {
+            Some(&EventKind::RoomClosed { by }) => by,
+            Some(&EventKind::RematchWithdrawn(by)) => Some(by),
+            _ => None,
+        };
+        let know_of_the_end = [ended_by(game), offered_by, declined_by, left_by];
+        let [x, o] = Mark::BOTH.map(|to| {
+            let (_, end_time) = game.end.as_ref().filter(|_| !know_of_the_end.contains(&Some(to)))?;
+            Some(unanswered(Subject::GameEnded, to, *end_time, wait))
+        });
+        // While an offer stands in an open room, it is the latest event.
+        let offered_by = offered_by.filter(|_| !self.is_closed());
+        [x, o, offered_by.map(|by| unanswered(Subject::Rematch, by.other(), self.time, wait))]
+    }
+}
+
+fn ended_by(game: &Game) -> Option<Mark> {
+    match *game.ending()? {
+        Ending::Line { winner, .. } | Ending::NoShow { winner } => Some(winner),
+        Ending::Resignation { winner } => Some(winner.other()),
+        Ending::Draw(_) => game.numbered_move(game.next_move_number() - 1).map(|(mark, _)| mark),
+        Ending::Timeout { .. } | Ending::Agreement | Ending::Abandoned => None,
+    }
+}
+
+/// Due a little late, on a grid, so that moves in quick succession leave the stored time as it is.
+fn unanswered(about: Subject, to: Mark, since: Time, wait: Duration) -> Notice {
+    let due = (since + wait).rounded_up(Duration::from_secs(1).min(wait / 10));
+    Notice { about, to, since, due, until: None }
+}
