@@ -13,6 +13,9 @@ x-noughts: &noughts
     NOUGHTS_ROOMS: http://rooms-1:8080,http://rooms-2:8080
     NOUGHTS_MATCHMAKING: http://matchmaking:8080
     NOUGHTS_OPPONENT: http://opponent:8080
+    NOUGHTS_NOTIFIER: http://notifier:8080
+    NOUGHTS_WEBHOOK_URL: ${NOUGHTS_WEBHOOK_URL:-}
+    NOUGHTS_WEBHOOK_SECRET: ${NOUGHTS_WEBHOOK_SECRET:-}
     NOUGHTS_METRICS_LISTEN: 0.0.0.0:9464
     NOUGHTS_LOG_FORMAT: json
     OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: http://jaeger:4318/v1/traces
@@ -88,6 +91,7 @@ services:
   rooms-2: { <<: *noughts, command: [serve, rooms] }
   matchmaking: { <<: *noughts, command: [serve, matchmaking] }
   opponent: { <<: *noughts, command: [serve, opponent] }
+  notifier: { <<: *noughts, command: [serve, notifier] }
 
   # These three ask for no password, so only this machine may reach them. Play needs none of them.
   prometheus:

@@ -42,8 +42,13 @@ impl Project {
     /// Compose itself checks the file, and expands its anchors and variables.
     fn read() -> Self {
         let mut compose = Command::new(program("docker-compose"));
-        compose.env_remove("OTEL_TRACES_SAMPLER").env_remove("OTEL_TRACES_SAMPLER_ARG");
-        compose.env_remove("NOUGHTS_PUBLIC_URL").env_remove("PUBLISH_AT").current_dir(ROOT);
+        let is_read = |name: &String| {
+            ["NOUGHTS_", "OTEL_", "PUBLISH_AT"].iter().any(|it| name.starts_with(it))
+        };
+        for name in std::env::vars().map(|(name, _)| name).filter(is_read) {
+            compose.env_remove(name);
+        }
+        compose.current_dir(ROOT);
         let file = YamlLoader::load_from_str(&output_of(compose.arg("config"))).unwrap().remove(0);
         let services: BTreeMap<String, _> = (file["services"].as_hash().unwrap().iter())
             .map(|(name, service)| {
@@ -191,6 +196,7 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
             eventually(async || project.is_healthy(victim).then_some(())).await;
         }
 
+        table.x.raw_notifications().get_push_key(GetPushKeyRequest {}).await.unwrap();
         let room = table.x.start_computer_game("nino", SeatChoice::default(), None).await.unwrap();
         table.x.make_move(&room, 4).await.unwrap();
         let mut watch = table.x.watch_room(&room.id, None);

@@ -48,6 +48,9 @@ async fn links_tokens_and_games_in_progress_keep_working() {
         table.play(&FIRST_WINS[..2]).await;
         table.counted().await;
         let me = table.x.clone();
+        let push_key = async || {
+            me.raw_notifications().get_push_key(GetPushKeyRequest {}).await.unwrap().into_inner()
+        };
         me.rename("Zoë 🐢 \\N").await.unwrap();
         me.close_room(&me.host().await.id).await.unwrap();
         let create = async || {
@@ -62,7 +65,7 @@ async fn links_tokens_and_games_in_progress_keep_working() {
                     me.rooms(true).await.unwrap(),
                     me.rooms(false).await.unwrap(),
                 ),
-                (me.leaderboard(None, "").await.unwrap(), table.counted().await),
+                (me.leaderboard(None, "").await.unwrap(), table.counted().await, push_key().await),
                 me.games(&table.room.url).await.unwrap(),
                 next_news(&mut me.watch_room(&table.room.url, Some(0))).await.events,
             )
@@ -103,12 +106,12 @@ async fn links_tokens_and_games_in_progress_keep_working() {
 #[tokio::test]
 async fn an_interrupted_copy_leaves_nothing_and_can_be_run_again() {
     let (suite, url) = one_room_and_empty_tables().await;
-    // The last table waits for a lock that this test holds.
+    // A late table waits for a lock that this test holds.
     psql(
         &url,
         "CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
          AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
-         CREATE TRIGGER wait BEFORE INSERT ON noughts_rooms.seats FOR EACH ROW EXECUTE FUNCTION wait()",
+         CREATE TRIGGER wait BEFORE INSERT ON noughts_matchmaking.players FOR EACH ROW EXECUTE FUNCTION wait()",
     );
     let mut holder = Command::new(program("psql"));
     let mut holder =

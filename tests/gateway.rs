@@ -80,7 +80,9 @@ async fn health_and_reflection_show_only_the_public_services(layout: Layout) {
 }
 
 async fn only_the_open_methods_work_without_a_token_and_none_with_a_bad_one(layout: Layout) {
-    let suite = Suite::start(layout);
+    let mut suite = Suite::stopped(layout, &[]);
+    suite.has_notifier = true;
+    suite.restart();
     let (url, me) = (suite.url(), suite.guest().await);
     let forged = format!("Bearer {}", me.token.replace(&me.id, &suite.guest().await.id));
     let mut open = Vec::new();
@@ -101,6 +103,7 @@ async fn only_the_open_methods_work_without_a_token_and_none_with_a_bad_one(layo
             "CreateGuest",
             "GetInvite",
             "GetLeaderboard",
+            "GetPushKey",
             "GetRatingChanges",
             "GetRoom",
             "GetServerInfo",

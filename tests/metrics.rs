@@ -1,6 +1,6 @@
 //! What Prometheus reads.
 
-use std::{collections::BTreeSet, process::Command};
+use std::process::Command;
 
 use crate::harness::*;
 
@@ -11,19 +11,6 @@ fn measured(layout: Layout) -> Suite {
     suite.has_metrics = true;
     suite.restart();
     suite
-}
-
-/// Of every process's series that have this name and these labels' values.
-fn values<'a>(
-    metrics: &'a str,
-    name: &'a str,
-    labels: &'a [&str],
-) -> impl Iterator<Item = f64> + 'a {
-    let samples = metrics.lines().filter_map(|line| line.rsplit_once(' '));
-    samples
-        .filter(move |(series, _)| series.split('{').next() == Some(name))
-        .filter(|(series, _)| labels.iter().all(|value| series.contains(&format!("{value}\""))))
-        .map(|(_, value)| value.parse().unwrap())
 }
 
 async fn they_count_what_happened_and_name_no_room_or_player(layout: Layout) {
@@ -59,7 +46,7 @@ async fn they_count_what_happened_and_name_no_room_or_player(layout: Layout) {
     let shows = async |expected: &[(&str, &[&str], f64)]| {
         for &(name, labels, expected) in expected {
             println!("waiting for {name} {labels:?} to be {expected}");
-            let sum = || values(&suite.metrics(), name, labels).reduce(|sum, value| sum + value);
+            let sum = || suite.metric_if_any(name, labels);
             eventually(async || (sum() == Some(expected)).then_some(())).await;
         }
     };
@@ -94,17 +81,13 @@ async fn they_count_what_happened_and_name_no_room_or_player(layout: Layout) {
 
     let metrics = suite.metrics();
     for name in ["process_memory_usage_bytes", "process_cpu_time_seconds_total"] {
-        assert!(values(&metrics, name, &[]).sum::<f64>() > 0.0, "{name}");
+        assert!(suite.metric(name, &[]) > 0.0, "{name}");
     }
     for unbounded in [&table.room.id, &table.room.x.as_ref().unwrap().player_id, "MadeUp"] {
         assert!(!metrics.contains(unbounded), "{unbounded}");
     }
     assert!(http_get(&format!("{}/metrics", suite.url())).starts_with("HTTP/1.1 404"));
-
-    let names = metrics.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next());
-    for name in BTreeSet::from_iter(names) {
-        assert!(include_str!("../docs/operations.md").contains(&format!("`{name}`")), "{name}");
-    }
+    suite.assert_that_the_manual_has_every_metric();
 }
 
 #[tokio::test]
@@ -114,9 +97,7 @@ async fn a_move_that_the_computer_cannot_make_grows_old_despite_its_leases() {
     let room = me.start_computer_game("nino", SeatChoice::default(), None).await.unwrap();
     suite.kill("opponent");
     me.make_move(&room, 4).await.unwrap();
-    let age = |suite: &Suite| {
-        values(&suite.metrics(), "noughts_work_oldest_age_seconds", &[]).sum::<f64>()
-    };
+    let age = |suite: &Suite| suite.metric("noughts_work_oldest_age_seconds", &[]);
     eventually(async || (age(&suite) > 3.0).then_some(())).await;
     suite.revive("opponent");
     eventually(async || (age(&suite) == 0.0).then_some(())).await;
@@ -126,7 +107,7 @@ async fn a_move_that_the_computer_cannot_make_grows_old_despite_its_leases() {
 async fn they_show_the_queue_and_a_result_that_waits_to_be_counted() {
     let mut suite = measured(Layout::FourProcesses);
     let shows = async |suite: &Suite, name, wanted: fn(f64) -> bool| {
-        eventually(async || wanted(values(&suite.metrics(), name, &[]).sum()).then_some(())).await
+        eventually(async || wanted(suite.metric(name, &[])).then_some(())).await
     };
     let unrated = suite.guest().await.search(FindMatchRequest::default()).await;
     let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
@@ -152,7 +133,6 @@ async fn they_show_a_clock_running_out_with_nobody_connected() {
     let clock = Some(Clock { initial: "1s".parse().ok(), increment: None });
     let rules = Some(Rules { clock, ..Rules::default() });
     Table::playing_by(rules, suite.guest().await, suite.guest().await).await.play(&[4, 0]).await;
-    let timeouts =
-        || values(&suite.metrics(), "noughts_games_ended_total", &["timeout"]).sum::<f64>();
+    let timeouts = || suite.metric("noughts_games_ended_total", &["timeout"]);
     eventually(async || (timeouts() == 1.0).then_some(())).await;
 }

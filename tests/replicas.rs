@@ -233,7 +233,7 @@ async fn a_rolling_restart_of_every_process_costs_no_move_and_shows_no_error(lay
     };
     let restart = async {
         for (service, replica) in
-            SERVICES.into_iter().flat_map(|service| [(service, 0), (service, 1)])
+            suite.services().into_iter().flat_map(|service| [(service, 0), (service, 1)])
         {
             assert!(suite.take(service, replica).unwrap().terminate().await.success());
             let before = games.get();

@@ -259,3 +259,22 @@ async fn a_failure_is_logged_with_its_traces_id_in_either_format() {
         assert!(call.has_failed && call.get("error.type") == "UNAVAILABLE", "{call:?}");
     }
 }
+
+#[tokio::test]
+async fn a_notice_is_in_its_moves_trace_and_carries_it_to_the_webhook() {
+    let hook = Receiver::start().await;
+    let variables = [
+        ("NOUGHTS_WEBHOOK_URL", &*hook.url),
+        ("NOUGHTS_WEBHOOK_SECRET", WEBHOOK_SECRET),
+        ("NOUGHTS_NOTIFY_AFTER", "0s"),
+    ];
+    let (mut suite, collector) = traced(Layout::FourProcesses, &variables).await;
+    let table = suite.table().await;
+    move_in_the_trace(&suite, &table.x, &table.room);
+    suite.revive("notifier");
+    has_branches(&collector, Layout::FourProcesses, &["notice > Client CheckNotice@rooms"]).await;
+    let span = collector.span(|span| span.name == "notice").await;
+    let said = ["type", "channel", "outcome"].map(|it| span.get(&format!("noughts.notice.{it}")));
+    assert_eq!(said, ["turn.waiting", "webhook", "delivered"]);
+    assert_eq!(hook.posts()[0].header("traceparent"), format!("00-{TRACE}-{}-01", span.id));
+}

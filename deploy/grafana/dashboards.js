@@ -36,7 +36,9 @@ const slowMoves = searchLink(
   `service=noughts-gateway&operation=${MAKE_MOVE}&${SLOW}`,
 );
 
-const SERVICES = ["gateway", "rooms", "matchmaking", "opponent"].map((name) => `noughts-${name}`);
+const SERVICES = ["gateway", "rooms", "matchmaking", "opponent", "notifier"].map(
+  (name) => `noughts-${name}`,
+);
 const service = choice("service", "Traces of", SERVICES);
 const slow = choice("slow", "Slow means over", ["10ms", "25ms", "100ms", "250ms", "1s"], "100ms");
 
@@ -148,6 +150,17 @@ const games = dashboard("games", [slow], {
     graph("Searching", "short", { players: "sum(noughts_queue_searching)" }),
     graph("Wait for a partner", "s", spread("noughts_queue_wait_duration_seconds_bucket")),
     graph("Oldest result not counted", "s", { age: "max(noughts_outbox_oldest_age_seconds)" }),
+  ],
+  Notices: [
+    graph("Tries, a minute", "short", {
+      "{{noughts_notice_channel}} {{noughts_notice_outcome}}": `60 * ${rate(
+        "noughts_notices_total",
+        "noughts_notice_channel",
+        "noughts_notice_outcome",
+      )}`,
+    }),
+    graph("Lag until delivered", "s", spread("noughts_notices_lag_seconds_bucket")),
+    graph("Waiting", "short", { deliveries: "max(noughts_notices_waiting)" }),
   ],
   "The computer": [
     graph("Thinking time, p99", "s", {

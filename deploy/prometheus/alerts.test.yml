@@ -165,6 +165,25 @@ tests:
               summary: A rated game has waited 7m 0s to be counted.
               action: Check that matchmaking is up, and can reach rooms and its database. Nothing is lost meanwhile.
 
+  - name: the webhook's receiver is down
+    interval: 1m
+    input_series:
+      - series: noughts_notices_total{noughts_notice_channel="webhook", noughts_notice_outcome="failed"}
+        values: 0+30x10
+      - series: noughts_notices_total{noughts_notice_channel="webhook", noughts_notice_outcome="delivered"}
+        values: 0+10x10
+      - series: noughts_notices_total{noughts_notice_channel="push", noughts_notice_outcome="delivered"}
+        values: 0+900x10
+    alert_rule_test:
+      - { alertname: WebhookFails, eval_time: 5m }
+      - alertname: WebhookFails
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: 75% of webhooks fail.
+              action: Search the notifier's log for "the webhook failed", and mend the receiver. Each is retried for a day.
+
   - name: one replica loses NATS
     interval: 1m
     input_series:

@@ -88,6 +88,18 @@ groups:
           summary: A rated game has waited {{ $value | humanizeDuration }} to be counted.
           action: Check that matchmaking is up, and can reach rooms and its database. Nothing is lost meanwhile.
 
+      # Pushes are left out, since any player can subscribe an address that fails.
+      - alert: WebhookFails
+        expr: >-
+          sum(rate(noughts_notices_total{noughts_notice_channel="webhook", noughts_notice_outcome="failed"}[10m]))
+          / sum(rate(noughts_notices_total{noughts_notice_channel="webhook", noughts_notice_outcome=~"failed|delivered"}[10m]))
+          > 0.5
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of webhooks fail."
+          action: Search the notifier's log for "the webhook failed", and mend the receiver. Each is retried for a day.
+
       - alert: NatsDisconnected
         expr: noughts_nats_connected == 0
         for: 5m

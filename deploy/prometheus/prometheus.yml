@@ -16,3 +16,5 @@ scrape_configs:
         labels: { service: matchmaking }
       - targets: ["opponent:9464"]
         labels: { service: opponent }
+      - targets: ["notifier:9464"]
+        labels: { service: notifier }

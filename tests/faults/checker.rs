@@ -28,6 +28,7 @@ const PROMISES: [Promise; 7] = [
     ("no sound request was refused or left unanswered", the_room_was_played_out),
 ];
 const ONE_ROOM_EACH: &str = "each request made exactly one room";
+const ALL_TOLD: &str = "every player who stayed away was told, under one id";
 
 const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
@@ -45,6 +46,7 @@ pub(super) fn broken_promises(history: &History) -> Vec<(&'static str, String)> 
     in_rooms
         .chain(one_room_each(history).err().map(|why| (ONE_ROOM_EACH, why)))
         .chain(of_matches)
+        .chain(absentees_were_told(history).err().map(|why| (ALL_TOLD, why)))
         .collect()
 }
 
@@ -160,6 +162,15 @@ fn one_room_each(history: &History) -> Verdict {
     made.sort();
     listed.sort();
     ensure!(made == listed, "{} were asked for, and {} are listed", made.len(), listed.len());
+    Ok(())
+}
+
+fn absentees_were_told(history: &History) -> Verdict {
+    for (room, told) in &history.absentees {
+        let owed = ["player.joined", players(room)[0], &room.id];
+        let is_the_one = |(gist, id): &(Gist, String)| *gist == owed && *id == told[0].1;
+        ensure!(!told.is_empty() && told.iter().all(is_the_one), "room {}: {told:?}", room.id);
+    }
     Ok(())
 }
 

@@ -4,6 +4,7 @@
 //! `FAULTS` and `SEED` make a longer or another run. The seed fixes the faults and the players'
 //! choices, though not how they interleave.
 
+mod absentees;
 mod checker;
 mod history;
 mod nemesis;
@@ -24,6 +25,7 @@ use self::{
     players::{Crowd, Pair},
     strangers::Stranger,
 };
+use crate::harness::Receiver;
 
 const PAIRS: u64 = 24;
 const STRANGERS: u64 = 16;
@@ -35,7 +37,8 @@ fn setting(name: &str, default: u64) -> u64 {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn no_fault_breaks_a_promise() {
     let (faults, seed) = (setting("FAULTS", KINDS.len() as u64), setting("SEED", 1));
-    let (started, mut deployment) = (Instant::now(), Deployment::start());
+    let hook = Receiver::start().await;
+    let (started, mut deployment) = (Instant::now(), Deployment::start(&hook));
     let crowd = Arc::new(Crowd::new(deployment.gateway_urls()));
     let playing: JoinSet<_> = (0..PAIRS)
         .map(|pair| Pair::play(crowd.clone(), seed * PAIRS + pair, pair % 3 == 0))
@@ -43,6 +46,7 @@ async fn no_fault_breaks_a_promise() {
     let searching: JoinSet<_> = (0..STRANGERS / 2)
         .map(|two| Stranger::play_as_two(crowd.clone(), seed * STRANGERS + two))
         .collect();
+    let leaving = tokio::spawn(absentees::come_and_go(crowd.clone()));
 
     let playing_crowd = crowd.clone();
     let injecting = spawn_blocking(move || {
@@ -53,9 +57,11 @@ async fn no_fault_breaks_a_promise() {
     crowd.is_leaving.store(true, Relaxed);
     let (pairs, strangers) = (playing.join_all().await, searching.join_all().await);
 
+    let mut history = History::default();
+    absentees::read_back(leaving.await.unwrap(), &hook, &mut history).await;
+
     // What is read back must come from the disk, and from no cache.
     deployment.crash_everything();
-    let mut history = History::default();
     for pair in pairs {
         pair.read_back(&mut history).await;
     }

@@ -29,7 +29,7 @@ pub(super) enum Fault {
     GatewaysDisagree,
 }
 
-pub(super) const KINDS: [Fault; 15] = [
+pub(super) const KINDS: [Fault; 17] = [
     Fault::FreezePostgres,
     Fault::CrashPostgres,
     Fault::CutBatchFromReply,
@@ -40,10 +40,12 @@ pub(super) const KINDS: [Fault; 15] = [
     Fault::Freeze("matchmaking"),
     Fault::Freeze("rooms"),
     Fault::Freeze("opponent"),
+    Fault::Freeze("notifier"),
     Fault::Kill("gateway"),
     Fault::Kill("matchmaking"),
     Fault::Kill("rooms"),
     Fault::Kill("opponent"),
+    Fault::Kill("notifier"),
     Fault::GatewaysDisagree,
 ];
 
@@ -59,10 +61,12 @@ pub(super) struct Deployment {
 }
 
 impl Deployment {
-    pub(super) fn start() -> Self {
+    pub(super) fn start(hook: &Receiver) -> Self {
         let postgres = Cluster::start(&[]);
         let to_postgres = Proxy::to(&postgres.host_and_port());
-        let mut suite = Suite::stopped(Layout::Replicas, &[]);
+        let mut suite = Suite::stopped(Layout::Replicas, &["--notify-after=200ms"]);
+        suite.flags.extend(hook.webhook_flags());
+        suite.has_notifier = true;
         suite.database_url =
             Some(postgres.url("postgres").replace(&postgres.host_and_port(), &to_postgres.address));
         suite.restart();

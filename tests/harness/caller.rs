@@ -4,6 +4,7 @@ use noughts_client::{
     Client, SeatChoice,
     v1::{
         find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
+        notification_service_client::NotificationServiceClient,
         room_service_client::RoomServiceClient, *,
     },
 };
@@ -79,6 +80,10 @@ impl Caller {
 
     pub(crate) fn raw_matchmaking(&self) -> MatchmakingServiceClient<Wire> {
         MatchmakingServiceClient::new(self.wire())
+    }
+
+    pub(crate) fn raw_notifications(&self) -> NotificationServiceClient<Wire> {
+        NotificationServiceClient::new(self.wire())
     }
 
     pub(crate) async fn latest(&self, room: &Room) -> Room {

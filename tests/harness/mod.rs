@@ -3,9 +3,11 @@
 mod caller;
 mod collector;
 mod hosts;
+mod metrics;
 mod nats;
 mod process;
 mod proxy;
+mod receiver;
 mod suite;
 mod terminal;
 
@@ -22,7 +24,8 @@ pub(crate) use noughts_test_servers::{
 };
 pub(crate) use process::{Process, complaint, noughts};
 pub(crate) use proxy::Proxy;
-pub(crate) use suite::{Layout, SECRET, SERVICES, Suite};
+pub(crate) use receiver::{Gist, Receiver, WEBHOOK_SECRET};
+pub(crate) use suite::{Layout, SECRET, Suite};
 pub(crate) use terminal::Terminal;
 use tonic::{Status, Streaming};
 

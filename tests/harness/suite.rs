@@ -18,7 +18,7 @@ use super::{Caller, Nats, Process, Table, fresh_database, http_get, noughts, own
 pub(crate) const SECRET: &str = "a-secret-for-tests-of-more-than-32-characters";
 
 /// Each calls only those after it.
-pub(crate) const SERVICES: [&str; 4] = ["gateway", "matchmaking", "rooms", "opponent"];
+const SERVICES: [&str; 5] = ["gateway", "notifier", "matchmaking", "rooms", "opponent"];
 const FIRST_PORT: usize = 18080;
 
 /// The library that shifts a process's wall clock, so that the real binary can live through weeks.
@@ -48,6 +48,8 @@ pub(crate) struct Suite {
     pub database_url: Option<String>,
     pub nats: Option<Nats>,
     pub has_metrics: bool,
+    /// One process has one in any case.
+    pub has_notifier: bool,
     /// Whether each gateway is told only of the rooms replica with its own number.
     gateways_disagree: bool,
     /// How far the servers' clock is ahead; none if it is the real one.
@@ -67,13 +69,21 @@ impl Suite {
         suite
     }
 
-    /// Allows [`skip`](Self::skip).
     pub(crate) fn with_fake_clock(layout: Layout) -> Self {
         let mut suite = Self::stopped(layout, &[]);
-        suite.skipped = Some(Duration::ZERO);
-        suite.skip(Duration::ZERO);
+        suite.fake_the_clock();
         suite.restart();
         suite
+    }
+
+    /// Allows [`skip`](Self::skip), from the next start.
+    pub(crate) fn fake_the_clock(&mut self) {
+        self.skipped = Some(Duration::ZERO);
+        self.skip(Duration::ZERO);
+    }
+
+    pub(crate) fn services(&self) -> Vec<&'static str> {
+        SERVICES.into_iter().filter(|&it| it != "notifier" || self.has_notifier).collect()
     }
 
     pub(crate) fn stopped(layout: Layout, flags: &[&str]) -> Self {
@@ -86,6 +96,7 @@ impl Suite {
             database_url: None,
             nats: (layout == Layout::Replicas).then(Nats::start),
             has_metrics: false,
+            has_notifier: false,
             gateways_disagree: false,
             skipped: None,
             callers: AtomicUsize::new(0),
@@ -158,7 +169,7 @@ impl Suite {
     /// Kills whatever runs, and starts everything.
     pub(crate) fn restart(&mut self) {
         self.kill_all();
-        SERVICES.into_iter().rev().for_each(|service| self.revive(service));
+        self.services().into_iter().rev().for_each(|service| self.revive(service));
     }
 
     /// Starts those of a service's replicas that are not running, together.
@@ -191,7 +202,7 @@ impl Suite {
                 .arg(service)
                 .env("NOUGHTS_SECRET", SECRET)
                 .env("NOUGHTS_PUBLIC_URL", self.url());
-            for other in &SERVICES[1..] {
+            for other in &self.services()[1..] {
                 let urls = self.replicas().map(|replica| self.url_of_replica(other, replica));
                 command.env(
                     format!("NOUGHTS_{}", other.to_uppercase()),

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
@@ -55,6 +57,15 @@ async function startPrometheus(t, replicas) {
     return up.length === Object.values(replicas).flat().length ? [] : [`${up.length} are scraped`];
   });
   return ask;
+}
+
+/** Gives the flags that send every notice to it. */
+async function startWebhook(t) {
+  const receiver = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
+  t.after(() => receiver.close());
+  await once(receiver, "listening");
+  const url = `http://127.0.0.1:${receiver.address().port}`;
+  return [`--webhook-url=${url}`, `--webhook-secret=whsec_${"A".repeat(32)}`, "--notify-after=0s"];
 }
 
 /** Opens a stream, which stays open until the test ends. */
@@ -151,7 +162,11 @@ async function problemsWith({ title, expr, labels }, ask) {
 }
 
 test("every panel's and alert's query has data from replicas under load", async (t) => {
-  const replicas = await startReplicas(t, (it) => [`--metrics-listen=${metricsAddress(it)}`]);
+  const webhook = await startWebhook(t);
+  const replicas = await startReplicas(t, (it) => [
+    `--metrics-listen=${metricsAddress(it)}`,
+    ...webhook,
+  ]);
   const ask = await startPrometheus(t, replicas);
   const load = await prepareLoad(t, replicas);
   const queries = [...panelQueries(), ...alertQueries()];

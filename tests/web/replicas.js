@@ -31,7 +31,7 @@ function startNats(test) {
 
 /** Each service's two servers, by its name. `moreFlags` gives any flags of a server's own. */
 export async function startReplicas(test, moreFlags = () => []) {
-  const names = ["opponent", "rooms", "matchmaking", "gateway"];
+  const names = ["opponent", "rooms", "matchmaking", "notifier", "gateway"];
   const replicas = Object.fromEntries(names.map((name) => [name, [new Server(), new Server()]]));
   const everyServer = Object.values(replicas).flat();
   test.after(() => Promise.all(everyServer.map((server) => server.dispose())));

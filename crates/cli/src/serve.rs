@@ -59,7 +59,9 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         let notifier = start_notifier(&settings, config, link(rooms.handler())).await?;
         Ok((rooms, matchmaking, notifier))
     };
-    let Some((rooms, matchmaking, notifier)) = port.unless_stopped(starting).await? else { return Ok(()) };
+    let Some((rooms, matchmaking, notifier)) = port.unless_stopped(starting).await? else {
+        return Ok(());
+    };
     let backends = Backends {
         rooms: link(rooms.handler()),
         matchmaking: link(matchmaking.handler()),
@@ -129,7 +131,11 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
     Ok(())
 }
 
-async fn start_notifier(settings: &Settings, config: &Config, rooms: Link) -> Result<Notifier, OpenError> {
+async fn start_notifier(
+    settings: &Settings,
+    config: &Config,
+    rooms: Link,
+) -> Result<Notifier, OpenError> {
     let (webhook, allowed) = (config.webhook.clone(), config.push_allow.clone());
     Notifier::start(settings, &config.location(), webhook, allowed, rooms).await
 }

@@ -19,6 +19,7 @@ mod remote;
 mod secret;
 mod settings;
 mod socket;
+pub mod tls;
 mod token;
 
 use std::{convert::Infallible, sync::Arc};

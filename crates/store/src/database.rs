@@ -2,7 +2,10 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use noughts_service::{Health, observe::{Cause, Span}};
+use noughts_service::{
+    Health,
+    observe::{Cause, Span},
+};
 use opentelemetry::{KeyValue, trace::SpanKind};
 
 use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError, in_time};

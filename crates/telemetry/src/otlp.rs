@@ -11,7 +11,7 @@ macro_rules! exporter {
     ($kind:ty, $target:expr) => {
         match $target {
             Target::Http => {
-                give_reqwest_its_cryptography();
+                noughts_service::tls::choose_cryptography();
                 <$kind>::builder().with_http().build()
             }
             Target::Grpc { tls: false } => <$kind>::builder().with_tonic().build(),
@@ -30,10 +30,4 @@ pub(crate) fn spans(target: Target) -> Result<SpanExporter> {
 
 pub(crate) fn metrics(target: Target) -> Result<MetricExporter> {
     exporter!(MetricExporter, target)
-}
-
-#[allow(deprecated, reason = "tonic, sqlx and NATS use ring too, and one such library is enough")]
-fn give_reqwest_its_cryptography() {
-    // If this fails, some is installed already.
-    let _ = rustls::crypto::ring::default_provider().install_default();
 }

@@ -21,7 +21,9 @@ use noughts_proto::{
         player_service_server::PlayerServiceServer,
     },
 };
-use noughts_service::{Handler, Health, Link, Settings, Shutdown, Tokens, behind_the_gateway, clock};
+use noughts_service::{
+    Handler, Health, Link, Settings, Shutdown, Tokens, behind_the_gateway, clock,
+};
 use noughts_store::{Backups, Location, OpenError};
 use tokio_util::task::TaskTracker;
 use tonic::service::Routes;

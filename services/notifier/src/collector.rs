@@ -36,7 +36,9 @@ impl Collector {
     async fn follow(&self) -> Result<(), Status> {
         let mut rooms = NoticeServiceClient::new(self.rooms.for_streams());
         let mut stream = rooms.watch_notices(WatchNoticesRequest {}).await?.into_inner();
-        while let Some(news) = timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))? {
+        while let Some(news) =
+            timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))?
+        {
             while news.some_are_due && self.collect().await? {}
         }
         Ok(())
@@ -45,7 +47,8 @@ impl Collector {
     /// False if nothing was due.
     async fn collect(&self) -> Result<bool, Status> {
         let mut rooms = NoticeServiceClient::new(self.rooms.clone());
-        let LeaseNoticesResponse { notices, receipts } = rooms.lease_notices(LeaseNoticesRequest {}).await?.into_inner();
+        let LeaseNoticesResponse { notices, receipts } =
+            rooms.lease_notices(LeaseNoticesRequest {}).await?.into_inner();
         if receipts.is_empty() {
             return Ok(false);
         }

@@ -62,7 +62,8 @@ impl Courier {
     }
 
     fn note(&mut self, ended: Result<(task::Id, Next), JoinError>) {
-        let (id, next) = ended.unwrap_or_else(|cut_short| (cut_short.id(), Next::Retry(clock::now())));
+        let (id, next) =
+            ended.unwrap_or_else(|cut_short| (cut_short.id(), Next::Retry(clock::now())));
         self.ended.extend(self.under_way.remove(&id).map(|delivery| (delivery, next)));
     }
 

@@ -21,7 +21,10 @@ pub(crate) struct Reply {
 }
 
 pub(crate) enum Failure {
-    Passing { why: String, retry_after: Duration },
+    Passing {
+        why: String,
+        retry_after: Duration,
+    },
     Lasting(String),
     /// The push service no longer knows the subscription.
     Unsubscribed,
@@ -35,8 +38,10 @@ impl Caller {
     pub(crate) async fn send(&self, request: Request) -> Result<Reply, Failure> {
         let client = self.client.get_or_init(|| self.set_up().map_err(causes));
         let client = client.as_ref().map_err(Failure::passing)?;
-        let mut response = client.execute(request).await.map_err(|error| Failure::passing(causes(error)))?;
-        let seconds = response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.parse().ok());
+        let mut response =
+            client.execute(request).await.map_err(|error| Failure::passing(causes(error)))?;
+        let seconds =
+            response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.parse().ok());
         // Only a connection whose reply has been read can be used again.
         let mut length = 0;
         while length < LONGEST_REPLY
@@ -44,12 +49,14 @@ impl Caller {
         {
             length += chunk.len();
         }
-        Ok(Reply { status: response.status(), retry_after: Duration::from_secs(seconds.unwrap_or(0)) })
+        Ok(Reply {
+            status: response.status(),
+            retry_after: Duration::from_secs(seconds.unwrap_or(0)),
+        })
     }
 
     fn set_up(&self) -> reqwest::Result<Client> {
-        // It fails only if one has been installed already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        noughts_service::tls::choose_cryptography();
         let builder = || {
             let builder = Client::builder().timeout(PATIENCE).redirect(Policy::none());
             (self.adjust)(builder.user_agent("noughts").pool_idle_timeout(PATIENCE))

@@ -62,10 +62,15 @@ impl Service {
         let collector = Collector { store: store.clone(), rooms, has_webhook, arrivals };
         let (checked, checked_health) = (store.clone(), health.clone());
         tasks.spawn(stopping.clone().run_until_cancelled_owned(async move {
-            tokio::join!(collector.run(), observe::take_censuses(&checked), checked.report_to(checked_health))
+            tokio::join!(
+                collector.run(),
+                observe::take_censuses(&checked),
+                checked.report_to(checked_health)
+            )
         }));
 
-        let routes = Routes::new(NotificationServiceServer::new(Api { store: store.clone(), push }));
+        let routes =
+            Routes::new(NotificationServiceServer::new(Api { store: store.clone(), push }));
         let handler = behind_the_gateway("notifier", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }

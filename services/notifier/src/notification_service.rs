@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use noughts_proto::v1::{notification_service_server::NotificationService, *};
-use noughts_service::caller;
+use noughts_service::CallerExt;
 use tonic::{Request, Response, Status};
 use url::Url;
 
@@ -25,17 +25,26 @@ impl NotificationService for Api {
     }
 
     async fn subscribe(&self, request: Request<SubscribeRequest>) -> Reply<SubscribeResponse> {
-        let player = caller(&request)?;
+        let player = request.caller()?;
         let SubscribeRequest { endpoint, keys } = request.into_inner();
-        let endpoint = self.push.allowed.admit(&endpoint).map_err(|why| ErrorReason::InvalidRequest.status(why))?;
+        let endpoint = self
+            .push
+            .allowed
+            .admit(&endpoint)
+            .map_err(|why| ErrorReason::InvalidRequest.status(why))?;
         let keys = keys.and_then(|keys| Keys::new(&decode(&keys.p256dh)?, &decode(&keys.auth)?));
-        let keys = keys.ok_or_else(|| ErrorReason::InvalidRequest.status("Those are not a subscription's keys."))?;
+        let keys = keys.ok_or_else(|| {
+            ErrorReason::InvalidRequest.status("Those are not a subscription's keys.")
+        })?;
         self.store.subscribe(player, &endpoint, &keys).await?;
         Ok(Response::new(SubscribeResponse {}))
     }
 
-    async fn unsubscribe(&self, request: Request<UnsubscribeRequest>) -> Reply<UnsubscribeResponse> {
-        let player = caller(&request)?;
+    async fn unsubscribe(
+        &self,
+        request: Request<UnsubscribeRequest>,
+    ) -> Reply<UnsubscribeResponse> {
+        let player = request.caller()?;
         if let Ok(endpoint) = Url::parse(&request.get_ref().endpoint) {
             self.store.unsubscribe(player, &endpoint).await?;
         }
@@ -45,5 +54,7 @@ impl NotificationService for Api {
 
 /// Either alphabet, padded or not, since `btoa` and `toJSON` differ.
 fn decode(text: &str) -> Option<Vec<u8>> {
-    BASE64_URL_SAFE_NO_PAD.decode(text.trim_end_matches('=').replace('+', "-").replace('/', "_")).ok()
+    BASE64_URL_SAFE_NO_PAD
+        .decode(text.trim_end_matches('=').replace('+', "-").replace('/', "_"))
+        .ok()
 }

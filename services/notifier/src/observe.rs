@@ -34,7 +34,8 @@ pub(crate) struct Instruments {
 }
 
 impl Outcome {
-    const ALL: [Self; 5] = [Self::Delivered, Self::Failed, Self::Held, Self::Dropped, Self::Expired];
+    const ALL: [Self; 5] =
+        [Self::Delivered, Self::Failed, Self::Held, Self::Dropped, Self::Expired];
 
     pub(crate) fn attribute(self) -> KeyValue {
         let name = ["delivered", "failed", "held", "dropped", "expired"][self as usize];
@@ -48,10 +49,14 @@ pub(crate) fn channel(is_the_webhook: bool) -> KeyValue {
 
 impl Instruments {
     pub(crate) fn new() -> Self {
-        let tries = (meter().u64_counter("noughts.notices")).with_description("Tries at delivering a notice").build();
+        let tries = (meter().u64_counter("noughts.notices"))
+            .with_description("Tries at delivering a notice")
+            .build();
         // Prometheus cannot see the step that first makes a series.
         for outcome in Outcome::ALL {
-            [true, false].into_iter().for_each(|it| tries.add(0, &[channel(it), outcome.attribute()]));
+            [true, false]
+                .into_iter()
+                .for_each(|it| tries.add(0, &[channel(it), outcome.attribute()]));
         }
         let lag = (meter().f64_histogram("noughts.notices.lag").with_unit("s"))
             .with_description("Time from when a notice could be sent until it was delivered")

@@ -9,7 +9,10 @@ use std::{
 };
 
 use noughts_proto::{
-    internal::v1::{CheckNoticeRequest, CheckNoticeResponse, NoticeType, notice_service_client::NoticeServiceClient},
+    internal::v1::{
+        CheckNoticeRequest, CheckNoticeResponse, NoticeType,
+        notice_service_client::NoticeServiceClient,
+    },
     v1::Room,
 };
 use noughts_service::{
@@ -71,14 +74,20 @@ impl Sender {
         if !delivery.is_for_the_webhook() && delivery.keys.is_none() {
             return (Outcome::Dropped, Next::Forget);
         }
-        let request = CheckNoticeRequest { room_id: notice.room_id.clone(), notice: Some(notice.clone()) };
-        let Ok(checked) = NoticeServiceClient::new(self.rooms.clone()).check_notice(request).await else {
+        let request =
+            CheckNoticeRequest { room_id: notice.room_id.clone(), notice: Some(notice.clone()) };
+        let Ok(checked) = NoticeServiceClient::new(self.rooms.clone()).check_notice(request).await
+        else {
             return (Outcome::Failed, Next::Postpone(after(PAUSE_WITHOUT_ROOMS)));
         };
         match checked.into_inner() {
-            CheckNoticeResponse { room: Some(room), online: false } => self.send(delivery, room).await,
+            CheckNoticeResponse { room: Some(room), online: false } => {
+                self.send(delivery, room).await
+            }
             // They have seen it, but may yet leave without answering. An ending needs no answer.
-            CheckNoticeResponse { room: Some(_), .. } if notice.r#type() != NoticeType::GameEnded => {
+            CheckNoticeResponse { room: Some(_), .. }
+                if notice.r#type() != NoticeType::GameEnded =>
+            {
                 let held = between(notice.due_time, clock::now());
                 (Outcome::Held, Next::Hold(after((held / 4).clamp(SECOND, LONGEST_HOLD))))
             }
@@ -88,7 +97,9 @@ impl Sender {
 
     async fn send(&self, delivery: &Delivery, room: Room) -> (Outcome, Next) {
         let sent = match (&delivery.keys, &self.webhook) {
-            (Some(keys), _) => self.push.send(&delivery.endpoint, keys, &delivery.notice, &room).await,
+            (Some(keys), _) => {
+                self.push.send(&delivery.endpoint, keys, &delivery.notice, &room).await
+            }
             (None, Some(webhook)) => webhook.send(&delivery.notice, &room).await,
             (None, None) => Err(Failure::passing("this notifier has no --webhook-url")),
         };

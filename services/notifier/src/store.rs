@@ -7,7 +7,9 @@ use noughts_service::{
     Health,
     clock::{self, Time, micros},
 };
-use noughts_store::{Database, Location, OpenError, Schema, StoreError, Transaction, read, row, write};
+use noughts_store::{
+    Database, Location, OpenError, Schema, StoreError, Transaction, read, row, write,
+};
 use prost::Message;
 use url::Url;
 
@@ -72,15 +74,30 @@ impl Store {
     /// The first replica's key is everyone's.
     pub(crate) async fn push_key_or(&self, new: &[u8]) -> Result<Vec<u8>, StoreError> {
         write!(self.0, "INSERT push_key", |db| {
-            sqlx::query("INSERT INTO push_key (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING").bind(new).execute(db)
+            sqlx::query("INSERT INTO push_key (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING")
+                .bind(new)
+                .execute(db)
         })?;
-        read!(self.0, "SELECT push_key", |db| sqlx::query_scalar("SELECT secret FROM push_key").fetch_one(db))
+        read!(self.0, "SELECT push_key", |db| sqlx::query_scalar("SELECT secret FROM push_key")
+            .fetch_one(db))
     }
 
-    pub(crate) async fn subscribe(self: &Arc<Self>, player: PlayerId, endpoint: &Url, keys: &Keys) -> Result<(), StoreError> {
+    pub(crate) async fn subscribe(
+        self: &Arc<Self>,
+        player: PlayerId,
+        endpoint: &Url,
+        keys: &Keys,
+    ) -> Result<(), StoreError> {
         let (store, receiver) = (self.clone(), endpoint.origin().ascii_serialization());
         let p256dh = keys.p256dh.to_sec1_bytes();
-        let subscription = row![endpoint.as_str(), player.as_str(), &*receiver, &*p256dh, &keys.auth[..], clock::now()];
+        let subscription = row![
+            endpoint.as_str(),
+            player.as_str(),
+            &*receiver,
+            &*p256dh,
+            &keys.auth[..],
+            clock::now()
+        ];
         // In a task of its own, which a caller who hangs up cannot drop half way.
         let storing = tokio::spawn(async move {
             let mut writer = store.0.writer().await?;
@@ -97,7 +114,11 @@ impl Store {
         storing.await.unwrap_or_else(|_| Err(sqlx::Error::WorkerCrashed.into()))
     }
 
-    pub(crate) async fn unsubscribe(&self, player: PlayerId, endpoint: &Url) -> Result<(), StoreError> {
+    pub(crate) async fn unsubscribe(
+        &self,
+        player: PlayerId,
+        endpoint: &Url,
+    ) -> Result<(), StoreError> {
         write!(self.0, "DELETE subscriptions", |db| {
             sqlx::query("DELETE FROM subscriptions WHERE endpoint = $1 AND player_id = $2")
                 .bind(endpoint.as_str())
@@ -107,11 +128,16 @@ impl Store {
     }
 
     /// A notice that is still stored from an earlier lease is passed over.
-    pub(crate) async fn add_deliveries(&self, notices: &[Notice], has_webhook: bool) -> Result<(), StoreError> {
+    pub(crate) async fn add_deliveries(
+        &self,
+        notices: &[Notice],
+        has_webhook: bool,
+    ) -> Result<(), StoreError> {
         let mut writer = self.0.writer().await?;
         let mut transaction = writer.take_turn("deliveries").await?;
         let players = notices.iter().map(|notice| row![&*notice.player_id]).collect();
-        let sql = "SELECT player_id, endpoint, receiver FROM subscriptions WHERE player_id IN ({rows})";
+        let sql =
+            "SELECT player_id, endpoint, receiver FROM subscriptions WHERE player_id IN ({rows})";
         let mut subscriptions = HashMap::<String, Vec<(String, String)>>::new();
         for (player, endpoint, receiver) in transaction.fetch_rows(sql, players).await? {
             subscriptions.entry(player).or_default().push((endpoint, receiver));
@@ -120,8 +146,19 @@ impl Store {
         let (webhook, mut rows) = (has_webhook.then(Default::default), Vec::new());
         for notice in notices {
             let (id, bytes, due) = (notice::id(notice), notice.encode_to_vec(), notice.due_time);
-            for (endpoint, receiver) in subscriptions.get(&notice.player_id).into_iter().flatten().chain(&webhook) {
-                rows.push(row![&*id, &**endpoint, &**receiver, &*notice.player_id, &*bytes, due, 0, due]);
+            for (endpoint, receiver) in
+                subscriptions.get(&notice.player_id).into_iter().flatten().chain(&webhook)
+            {
+                rows.push(row![
+                    &*id,
+                    &**endpoint,
+                    &**receiver,
+                    &*notice.player_id,
+                    &*bytes,
+                    due,
+                    0,
+                    due
+                ]);
             }
         }
         let sql = "INSERT INTO deliveries
@@ -132,7 +169,10 @@ impl Store {
     }
 
     pub(crate) async fn count_deliveries(&self) -> Result<i64, StoreError> {
-        read!(self.0, "SELECT deliveries", |db| sqlx::query_scalar("SELECT count(*) FROM deliveries").fetch_one(db))
+        read!(self.0, "SELECT deliveries", |db| sqlx::query_scalar(
+            "SELECT count(*) FROM deliveries"
+        )
+        .fetch_one(db))
     }
 
     /// The one that has waited longest comes first. It hops from each receiver to the next in the index.
@@ -173,7 +213,10 @@ impl Store {
     }
 }
 
-async fn settle(transaction: &mut Transaction<'_>, ended: &[(Arc<Delivery>, Next)]) -> Result<(), StoreError> {
+async fn settle(
+    transaction: &mut Transaction<'_>,
+    ended: &[(Arc<Delivery>, Next)],
+) -> Result<(), StoreError> {
     let (mut done, mut again, mut unsubscribed) = (Vec::new(), Vec::new(), Vec::new());
     for (delivery, next) in ended {
         let Delivery { ref notice_id, ref endpoint, ready_time, failures, .. } = **delivery;
@@ -191,20 +234,27 @@ async fn settle(transaction: &mut Transaction<'_>, ended: &[(Arc<Delivery>, Next
     }
     let sql = "DELETE FROM deliveries WHERE (notice_id, endpoint) IN (SELECT column1, column2 FROM ({rows}) AS done)";
     transaction.execute_rows(sql, done).await?;
-    transaction.execute_rows("DELETE FROM subscriptions WHERE endpoint IN ({rows})", unsubscribed).await?;
+    transaction
+        .execute_rows("DELETE FROM subscriptions WHERE endpoint IN ({rows})", unsubscribed)
+        .await?;
     let sql = "UPDATE deliveries SET ready_time = column3, failures = column4, due_time = column5
                FROM ({rows}) AS again WHERE notice_id = column1 AND endpoint = column2";
     transaction.execute_rows(sql, again).await
 }
 
-async fn lease(transaction: &mut Transaction<'_>, receiver: &str, share: usize) -> Result<Vec<Delivery>, StoreError> {
+async fn lease(
+    transaction: &mut Transaction<'_>,
+    receiver: &str,
+    share: usize,
+) -> Result<Vec<Delivery>, StoreError> {
     let now = clock::now();
     let sql = "SELECT notice_id, endpoint, notice, ready_time, failures, p256dh, auth
                FROM (SELECT * FROM deliveries WHERE receiver = $1 AND due_time <= $2 ORDER BY due_time LIMIT $3) AS due
                LEFT JOIN subscriptions USING (endpoint, player_id)";
     type Row = (String, String, Vec<u8>, Time, i64, Option<Vec<u8>>, Option<Vec<u8>>);
     let rows: Vec<Row> = transaction.fetch(sql, row![receiver, now, share as i64]).await?;
-    let leases = rows.iter().map(|(id, endpoint, ..)| row![&**id, &**endpoint, now + LEASE]).collect();
+    let leases =
+        rows.iter().map(|(id, endpoint, ..)| row![&**id, &**endpoint, now + LEASE]).collect();
     let sql = "UPDATE deliveries SET due_time = column3 FROM ({rows}) AS leases
                WHERE notice_id = column1 AND endpoint = column2";
     transaction.execute_rows(sql, leases).await?;

@@ -1,11 +1,6 @@
 //! The operator's webhook, signed as the Standard Webhooks specification says.
 
-use std::{
-    collections::HashMap,
-    str::FromStr,
-    sync::LazyLock,
-    time::SystemTime,
-};
+use std::{collections::HashMap, str::FromStr, sync::LazyLock, time::SystemTime};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use noughts_proto::{PUBLIC_DESCRIPTORS, internal::v1::Notice, v1::Room};
@@ -50,7 +45,8 @@ impl Webhook {
     }
 
     pub(crate) async fn send(&self, notice: &Notice, room: &Room) -> Result<(), Failure> {
-        let room = DynamicMessage::decode(ROOM.clone(), &*room.encode_to_vec()).map_err(Failure::lasting)?;
+        let room = DynamicMessage::decode(ROOM.clone(), &*room.encode_to_vec())
+            .map_err(Failure::lasting)?;
         let body = json!({
             "type": notice::type_name(notice),
             "timestamp": Timestamp::from(SystemTime::UNIX_EPOCH + between(0, notice.since_time)).to_string(),
@@ -76,7 +72,8 @@ impl Webhook {
 
 impl WebhookKeys {
     fn sign(&self, text: &str) -> String {
-        let signature = |key| format!("v1,{}", BASE64_STANDARD.encode(hmac::sign(key, text.as_bytes())));
+        let signature =
+            |key| format!("v1,{}", BASE64_STANDARD.encode(hmac::sign(key, text.as_bytes())));
         Vec::from_iter(self.0.iter().map(signature)).join(" ")
     }
 }

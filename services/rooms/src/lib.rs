@@ -24,8 +24,8 @@ use std::sync::Arc;
 
 use noughts_proto::{
     internal::v1::{
-        admin_service_server::AdminServiceServer, notice_service_server::NoticeServiceServer, outbox_service_server::OutboxServiceServer,
-        seating_service_server::SeatingServiceServer,
+        admin_service_server::AdminServiceServer, notice_service_server::NoticeServiceServer,
+        outbox_service_server::OutboxServiceServer, seating_service_server::SeatingServiceServer,
     },
     v1::room_service_server::RoomServiceServer,
 };
@@ -70,8 +70,11 @@ impl Service {
             chore_queue.clone(),
             announcer.unwrap_or_default(),
         );
-        let limits =
-            Limits { claim_after: settings.claim_after, close_after: settings.close_after, notify_after: settings.notify_after };
+        let limits = Limits {
+            claim_after: settings.claim_after,
+            close_after: settings.close_after,
+            notify_after: settings.notify_after,
+        };
         let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
 
         let (stopping, tasks) = (Shutdown::new(), TaskTracker::new());

@@ -71,7 +71,8 @@ impl Record {
 
 impl Write {
     pub(crate) fn create(change: Change, request_id: Option<String>, now: Time) -> Self {
-        let record = Record { room: change.room, recent_events: change.events, cause: Cause::current() };
+        let record =
+            Record { room: change.room, recent_events: change.events, cause: Cause::current() };
         Self {
             basis: Basis::New { request_id },
             schedule: Schedule::exact(&record, now, change.limits),
@@ -153,7 +154,9 @@ impl Schedule {
     /// The due time and the notice time to store, if any.
     pub(crate) fn micros(self) -> [Option<i64>; 2] {
         match self {
-            Self::Set { due_time, notice_time } => [due_time, notice_time].map(|time| Some(time?.0)),
+            Self::Set { due_time, notice_time } => {
+                [due_time, notice_time].map(|time| Some(time?.0))
+            }
             Self::Keep => [None; 2],
         }
     }
@@ -163,10 +166,12 @@ impl Schedule {
     /// is a write; one that has passed may have been taken, and is set again.
     fn after(before: &Record, after: &Record, now: Time, limits: Limits) -> Self {
         let notice_time = after.first_notice_time(limits);
-        let keeps_notice_time =
-            notice_time == before.first_notice_time(limits) && notice_time.is_none_or(|time| time > now);
+        let keeps_notice_time = notice_time == before.first_notice_time(limits)
+            && notice_time.is_none_or(|time| time > now);
         match (before.room.due_time(), after.room.due_time()) {
-            _ if !keeps_notice_time || after.room.flag_time().is_some() => Self::exact(after, now, limits),
+            _ if !keeps_notice_time || after.room.flag_time().is_some() => {
+                Self::exact(after, now, limits)
+            }
             (Some(was), Some(is)) if after.room.time < was && was <= is => Self::Keep,
             _ => Self::exact(after, now, limits),
         }
@@ -175,7 +180,8 @@ impl Schedule {
     /// The computer's move is stored already leased, since this process starts on it at once.
     fn exact(record: &Record, now: Time, limits: Limits) -> Self {
         let room = &record.room;
-        let due_time = if room.computer_to_move().is_some() { Some(now + LEASE) } else { room.due_time() };
+        let due_time =
+            if room.computer_to_move().is_some() { Some(now + LEASE) } else { room.due_time() };
         Self::Set { due_time, notice_time: record.first_notice_time(limits) }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::faults::{
+    absentees,
     history::StrangerHistory,
     players::{Crowd, Pair},
     strangers::Stranger,
@@ -95,11 +96,14 @@ const MATCH_PLANTS: [(&str, &str, MatchPlant); 7] = [
 
 #[tokio::test]
 async fn each_planted_fault_is_found_under_its_own_name() {
-    let suite = Suite::start(Layout::OneProcess);
+    let hook = Receiver::start().await;
+    let [url, secret] = hook.webhook_flags();
+    let suite = Suite::with_flags(Layout::OneProcess, &[&url, &secret, "--notify-after=0s"]);
     let crowd = Arc::new(Crowd::new([suite.url(), suite.url()]));
     crowd.is_leaving.store(true, std::sync::atomic::Ordering::Relaxed);
     let mut sound = History::default();
     in_time(Pair::play(crowd.clone(), 0, true)).await.read_back(&mut sound).await;
+    absentees::read_back(absentees::come_and_go(crowd.clone()).await, &hook, &mut sound).await;
     for stranger in in_time(Stranger::play_as_two(crowd, 0)).await {
         stranger.read_back(&mut sound).await;
     }
@@ -117,6 +121,11 @@ async fn each_planted_fault_is_found_under_its_own_name() {
     for (fault, promise, plant) in MATCH_PLANTS {
         is_found(fault, promise, &|history| plant(&mut history.strangers[0]));
     }
+    is_found("a lost notice", ALL_TOLD, &|history| history.absentees[0].1.clear());
+    is_found("a repeat under a new id", ALL_TOLD, &|history| {
+        let told = &mut history.absentees[0].1;
+        told.push((told[0].0.clone(), "msg_other".into()));
+    });
     sound.listed.push("ASECONDROOM".into());
     assert!(matches!(broken_promises(&sound)[..], [(ONE_ROOM_EACH, _)]));
 }

@@ -12,12 +12,12 @@ use anyhow::{Context, Result};
 use clap::Args;
 use http::Uri;
 use noughts_notifier::{AllowedOrigins, Webhook, WebhookKeys};
-use url::Url;
 use noughts_rooms::NatsUrls;
 use noughts_roster::Roster;
 use noughts_service::Secrets;
 use noughts_store::{Location, PostgresUrl, Schema};
 use noughts_telemetry::LogFormat;
+use url::Url;
 
 use self::sources::Sources;
 
@@ -172,7 +172,9 @@ impl SettingFlags {
             matchmaking: from.read("matchmaking", self.matchmaking, values::service_urls)?,
             opponent: from.read("opponent", self.opponent, values::service_urls)?,
             notifier: from.read("notifier", self.notifier, values::service_urls)?,
-            notify_after: from.read("notify-after", self.notify_after, values::duration)?.unwrap_or(Duration::from_secs(10)),
+            notify_after: from
+                .read("notify-after", self.notify_after, values::duration)?
+                .unwrap_or(Duration::from_secs(10)),
             webhook: webhook(
                 from.read("webhook-url", self.webhook_url, values::webhook_url)?,
                 from.read("webhook-secret", self.webhook_secret, str::parse)?,

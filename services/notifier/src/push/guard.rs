@@ -56,11 +56,19 @@ impl FromStr for AllowedOrigins {
 
     fn from_str(list: &str) -> Result<Self, String> {
         let origin = |text: &str| {
-            let url = Url::parse(text).ok().filter(|url| url.path() == "/" && url.scheme().starts_with("http"));
-            let mistake = || format!("{text:?} is not an origin; write one like https://push.internal:8443");
+            let url = Url::parse(text)
+                .ok()
+                .filter(|url| url.path() == "/" && url.scheme().starts_with("http"));
+            let mistake =
+                || format!("{text:?} is not an origin; write one like https://push.internal:8443");
             url.map(|url| url.origin()).ok_or_else(mistake)
         };
-        list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(origin).collect::<Result<_, _>>().map(Self)
+        list.split(',')
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
+            .map(origin)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -96,9 +104,11 @@ mod tests {
 
     #[test]
     fn only_public_addresses_pass() {
-        let public = "1.0.0.1 9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 172.15.255.255 172.32.0.0
+        let public =
+            "1.0.0.1 9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 172.15.255.255 172.32.0.0
             223.255.255.255 2001:200::1 2a00::1 64:ff9b::100:1";
-        let others = "0.0.0.0 10.0.0.1 100.64.0.1 100.127.255.255 127.0.0.1 127.255.0.1 169.254.169.254
+        let others =
+            "0.0.0.0 10.0.0.1 100.64.0.1 100.127.255.255 127.0.0.1 127.255.0.1 169.254.169.254
             172.16.0.1 172.31.255.255 192.0.0.192 192.168.1.1 198.19.0.1 224.0.0.1 255.255.255.255
             :: ::1 ::127.0.0.1 ::ffff:127.0.0.1 ::ffff:1.0.0.1 64:ff9b::a00:1 64:ff9b:1::1 2001::1
             2001:db8::1 2002:7f00:1:: fc00::1 fd00:ec2::254 fe80::1 ff02::1";
@@ -111,7 +121,9 @@ mod tests {
 
     #[test]
     fn a_name_with_one_private_address_among_public_ones_is_refused() {
-        let found = |addresses: &[&str]| all_public(addresses.iter().map(|it| it.parse().unwrap()).collect());
+        let found = |addresses: &[&str]| {
+            all_public(addresses.iter().map(|it| it.parse().unwrap()).collect())
+        };
         assert!(found(&["1.0.0.1:0", "[2a00::1]:0"]).is_ok());
         assert!(found(&["1.0.0.1:0", "10.0.0.1:0"]).is_err());
     }
@@ -119,7 +131,9 @@ mod tests {
     #[test]
     fn no_spelling_gets_an_endpoint_past_and_an_exception_is_for_one_origin() {
         let allowed: AllowedOrigins = " http://127.0.0.9:900/, ".parse().unwrap();
-        for endpoint in ["https://push.example.com/a?b", "HTTPS://1.0.0.1:8443", "http://127.0.0.9:900/a"] {
+        for endpoint in
+            ["https://push.example.com/a?b", "HTTPS://1.0.0.1:8443", "http://127.0.0.9:900/a"]
+        {
             assert!(allowed.admit(endpoint).is_ok(), "{endpoint}");
         }
         let refused = "push.example.com http://push.example.com file:///etc/passwd https://localhost

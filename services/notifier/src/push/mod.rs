@@ -73,20 +73,31 @@ impl Push {
     async fn key(&self) -> Result<&ES256KeyPair, StoreError> {
         let load = async || {
             let secret = self.store.push_key_or(&ES256KeyPair::generate().to_bytes()).await?;
-            ES256KeyPair::from_bytes(&secret).map_err(|_| StoreError::Unreadable("the push key is damaged".into()))
+            ES256KeyPair::from_bytes(&secret)
+                .map_err(|_| StoreError::Unreadable("the push key is damaged".into()))
         };
         self.key.get_or_try_init(load).await
     }
 
-    pub(crate) async fn send(&self, endpoint: &str, keys: &Keys, notice: &Notice, room: &Room) -> Result<(), Failure> {
+    pub(crate) async fn send(
+        &self,
+        endpoint: &str,
+        keys: &Keys,
+        notice: &Notice,
+        room: &Room,
+    ) -> Result<(), Failure> {
         // Judged again, since the operator's list may have changed.
         let url = self.allowed.admit(endpoint).map_err(Failure::lasting)?;
         let uri = endpoint.parse().map_err(Failure::lasting)?;
-        let builder = WebPushBuilder::new(uri, keys.p256dh, keys.auth.into()).with_valid_duration(TIME_TO_LIVE);
-        let mut request = builder.build(wording::payload(notice, room)).map_err(Failure::lasting)?;
+        let builder = WebPushBuilder::new(uri, keys.p256dh, keys.auth.into())
+            .with_valid_duration(TIME_TO_LIVE);
+        let mut request =
+            builder.build(wording::payload(notice, room)).map_err(Failure::lasting)?;
         let authorization = self.authorization(&url).await?;
         // A topic replaces any push of the same room that is still waiting.
-        for (name, value) in [("authorization", &*authorization), ("topic", &room.id), ("urgency", "high")] {
+        for (name, value) in
+            [("authorization", &*authorization), ("topic", &room.id), ("urgency", "high")]
+        {
             request.headers_mut().insert(name, value.parse().map_err(Failure::lasting)?);
         }
 
@@ -94,8 +105,12 @@ impl Push {
         let reply = caller.send(Request::try_from(request).map_err(Failure::lasting)?).await?;
         match reply.status {
             StatusCode::NOT_FOUND | StatusCode::GONE => Err(Failure::Unsubscribed),
-            StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => reply.retry_unless_accepted(),
-            status if status.is_success() || status.is_server_error() => reply.retry_unless_accepted(),
+            StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => {
+                reply.retry_unless_accepted()
+            }
+            status if status.is_success() || status.is_server_error() => {
+                reply.retry_unless_accepted()
+            }
             status => Err(Failure::lasting(format!("it answered {status}"))),
         }
     }
@@ -105,7 +120,8 @@ impl Push {
         let claims = Claims::create(SIGNATURE_LASTS.into())
             .with_audience(endpoint.origin().ascii_serialization())
             .with_subject(&self.contact);
-        let token = self.key().await.map_err(Failure::passing)?.sign(claims).map_err(Failure::lasting)?;
+        let token =
+            self.key().await.map_err(Failure::passing)?.sign(claims).map_err(Failure::lasting)?;
         Ok(format!("vapid t={token}, k={}", self.public_key().await.map_err(Failure::passing)?))
     }
 }

@@ -21,17 +21,25 @@ fn words(notice: &Notice, room: &Room) -> (String, String) {
     let game = room.game.clone().unwrap_or_default();
     let result = game.result.unwrap_or_default();
     let ending = match result.winner() {
-        Mark::Unspecified if result.reason() == EndReason::Abandoned => format!("Your game with {rival} was not finished."),
+        Mark::Unspecified if result.reason() == EndReason::Abandoned => {
+            format!("Your game with {rival} was not finished.")
+        }
         Mark::Unspecified => format!("You drew with {rival}."),
         winner if winner == me => format!("You won against {rival}."),
         _ => format!("{rival} won."),
     };
     let (title, body) = match notice.r#type() {
         NoticeType::PlayerJoined => ("Your turn", format!("{rival} has joined your game.")),
-        NoticeType::TurnWaiting if game.moves.is_empty() => ("Your turn", format!("A game with {rival} has begun.")),
+        NoticeType::TurnWaiting if game.moves.is_empty() => {
+            ("Your turn", format!("A game with {rival} has begun."))
+        }
         NoticeType::TurnWaiting => ("Your turn", format!("{rival} has moved.")),
-        NoticeType::ClaimNear => ("Your time is nearly up", format!("Move soon, or {rival} can claim the win.")),
-        NoticeType::ClaimOpen => ("You can claim the win", format!("{rival} has not moved in time.")),
+        NoticeType::ClaimNear => {
+            ("Your time is nearly up", format!("Move soon, or {rival} can claim the win."))
+        }
+        NoticeType::ClaimOpen => {
+            ("You can claim the win", format!("{rival} has not moved in time."))
+        }
         // A device shows one notice for a room, and these two can come in either order.
         NoticeType::GameEnded | NoticeType::RematchOffered
             if room.rematch_offered_by() != Mark::Unspecified && room.close_time.is_none() =>

@@ -28,12 +28,16 @@ const NEWS_LASTS: Duration = Duration::from_hours(24);
 impl NoticeService for Api {
     type WatchNoticesStream = BoxStream<WatchNoticesResponse>;
 
-    async fn watch_notices(&self, _: Request<WatchNoticesRequest>) -> Reply<Self::WatchNoticesStream> {
+    async fn watch_notices(
+        &self,
+        _: Request<WatchNoticesRequest>,
+    ) -> Reply<Self::WatchNoticesStream> {
         let news = stream::try_unfold(self.rooms.store.clone(), |store| async move {
             let (start, mut some_are_due) = (Instant::now(), false);
             while !some_are_due && start.elapsed() < HEARTBEAT {
                 sleep(LOOK_INTERVAL).await;
-                some_are_due = store.earliest_notice_time().await?.is_some_and(|due| due <= clock::now());
+                some_are_due =
+                    store.earliest_notice_time().await?.is_some_and(|due| due <= clock::now());
             }
             Ok(Some((WatchNoticesResponse { some_are_due }, store)))
         });
@@ -67,7 +71,10 @@ impl NoticeService for Api {
         Ok(Response::new(AcknowledgeNoticesResponse {}))
     }
 
-    async fn check_notice(&self, request: Request<CheckNoticeRequest>) -> Reply<CheckNoticeResponse> {
+    async fn check_notice(
+        &self,
+        request: Request<CheckNoticeRequest>,
+    ) -> Reply<CheckNoticeResponse> {
         let CheckNoticeRequest { room_id, notice } = request.into_inner();
         let (id, asked): (RoomId, _) = (room_id.parse()?, notice.unwrap_or_default());
         let record = match self.rooms.read(id).await {
@@ -77,7 +84,8 @@ impl NoticeService for Api {
             found => found?,
         };
         let is_asked = |it: v1::Notice| {
-            (it.r#type, it.since_time, &it.player_id) == (asked.r#type, asked.since_time, &asked.player_id)
+            (it.r#type, it.since_time, &it.player_id)
+                == (asked.r#type, asked.since_time, &asked.player_id)
         };
         let still_true = (record.notices(self.notify_after))
             .filter(|notice| notice.until.is_none_or(|until| clock::now() < until))

@@ -45,19 +45,36 @@ impl Room {
 
     fn notices_of_a_turn(&self, game: &Game, turn: Mark, wait: Duration) -> [Option<Notice>; 3] {
         let since = game.turn_start_time;
-        let has_joined = self.mode == Mode::Invite && game.number == 1 && game.play.moves().is_empty();
+        let has_joined =
+            self.mode == Mode::Invite && game.number == 1 && game.play.moves().is_empty();
         let claim = game.claimable_time;
         [
-            Some(unanswered(if has_joined { Subject::Joined } else { Subject::Turn }, turn, since, wait)),
+            Some(unanswered(
+                if has_joined { Subject::Joined } else { Subject::Turn },
+                turn,
+                since,
+                wait,
+            )),
             claim.map(|claim| {
                 let due = since + since.until(claim) * 4 / 5;
                 Notice { about: Subject::ClaimNear, to: turn, since, due, until: Some(claim) }
             }),
-            claim.map(|due| Notice { about: Subject::ClaimOpen, to: turn.other(), since: due, due, until: None }),
+            claim.map(|due| Notice {
+                about: Subject::ClaimOpen,
+                to: turn.other(),
+                since: due,
+                due,
+                until: None,
+            }),
         ]
     }
 
-    fn notices_after(&self, game: &Game, last_event: Option<&EventKind>, wait: Duration) -> [Option<Notice>; 3] {
+    fn notices_after(
+        &self,
+        game: &Game,
+        last_event: Option<&EventKind>,
+        wait: Duration,
+    ) -> [Option<Notice>; 3] {
         let (offered_by, declined_by) = Proposal::marks(self.rematch);
         let left_by = match last_event {
             Some(&EventKind::RoomClosed { by }) => by,
@@ -66,7 +83,8 @@ impl Room {
         };
         let know_of_the_end = [ended_by(game), offered_by, declined_by, left_by];
         let [x, o] = Mark::BOTH.map(|to| {
-            let (_, end_time) = game.end.as_ref().filter(|_| !know_of_the_end.contains(&Some(to)))?;
+            let (_, end_time) =
+                game.end.as_ref().filter(|_| !know_of_the_end.contains(&Some(to)))?;
             Some(unanswered(Subject::GameEnded, to, *end_time, wait))
         });
         // While an offer stands in an open room, it is the latest event.

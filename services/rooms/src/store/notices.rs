@@ -31,7 +31,8 @@ macro_rules! acknowledge_from {
 impl Store {
     pub(crate) async fn earliest_notice_time(&self) -> Result<Option<Time>, StoreError> {
         let earliest: Option<i64> = read!(self.database, "SELECT rooms", |db| {
-            sqlx::query_scalar("SELECT min(notice_time) FROM rooms WHERE notice_time IS NOT NULL").fetch_one(db)
+            sqlx::query_scalar("SELECT min(notice_time) FROM rooms WHERE notice_time IS NOT NULL")
+                .fetch_one(db)
         })?;
         Ok(earliest.map(Time))
     }
@@ -50,17 +51,25 @@ impl Store {
                 let lease = sqlx::query_as(lease_where!(
                     "serial IN (SELECT serial FROM rooms WHERE notice_time <= $1 ORDER BY notice_time LIMIT $3)"
                 ));
-                lease.bind(now.0).bind(until.0).bind(limit).fetch_all(&mut *database.writer().await).await?
+                lease
+                    .bind(now.0)
+                    .bind(until.0)
+                    .bind(limit)
+                    .fetch_all(&mut *database.writer().await)
+                    .await?
             }
             Database::Postgres(database) => {
                 let lease = sqlx::query_as(lease_where!(
                     "id = ANY (ARRAY(SELECT id FROM rooms WHERE notice_time <= $1 ORDER BY notice_time LIMIT $3
                      FOR NO KEY UPDATE SKIP LOCKED))"
                 ));
-                in_time(lease.bind(now.0).bind(until.0).bind(limit).fetch_all(database.writers())).await?
+                in_time(lease.bind(now.0).bind(until.0).bind(limit).fetch_all(database.writers()))
+                    .await?
             }
         };
-        let load = |(told, id, version, format, state)| Ok((record((id, version, format, state))?, Time(told)));
+        let load = |(told, id, version, format, state)| {
+            Ok((record((id, version, format, state))?, Time(told)))
+        };
         Ok(rows.into_iter().map(load).collect())
     }
 
@@ -68,7 +77,9 @@ impl Store {
         let Database::Postgres(database) = &self.database else {
             let mut writer = self.database.writer().await?;
             let mut transaction = writer.take_turn("notices").await?;
-            let rows = receipts.iter().map(|it| row![&*it.room_id, it.version, it.told_time, it.next_time()]);
+            let rows = receipts
+                .iter()
+                .map(|it| row![&*it.room_id, it.version, it.told_time, it.next_time()]);
             transaction.execute_rows(acknowledge_from!("({rows})"), rows.collect()).await?;
             return transaction.commit().await;
         };
@@ -80,10 +91,11 @@ impl Store {
              ) AS asked, LATERAL (SELECT FROM rooms WHERE id = column1 FOR NO KEY UPDATE) AS locked)"
         ));
         let column = |value: fn(&Receipt) -> i64| Vec::from_iter(receipts.iter().map(value));
-        let acknowledge = (acknowledge.bind(Vec::from_iter(receipts.iter().map(|it| &*it.room_id))))
-            .bind(column(|it| it.version))
-            .bind(column(|it| it.told_time))
-            .bind(column(Receipt::next_time));
+        let acknowledge = (acknowledge
+            .bind(Vec::from_iter(receipts.iter().map(|it| &*it.room_id))))
+        .bind(column(|it| it.version))
+        .bind(column(|it| it.told_time))
+        .bind(column(Receipt::next_time));
         in_time(acknowledge.execute(database.writers())).await.map(drop)
     }
 }

@@ -87,16 +87,19 @@ async fn seat(
 
 async fn create_rooms(connection: &mut SqliteConnection, writes: &[&Write]) -> sqlx::Result<()> {
     let new = Vec::from_iter(writes.iter().filter(|it| matches!(it.basis, Basis::New { .. })));
-    Rows::insert("INSERT INTO rooms (id, version, format, due_time, notice_time, state) SELECT * FROM", 6)
-        .execute(connection, &new, |row, write| {
-            row.push_bind(write.record.room.id.as_str())
-                .push_bind(write.record.room.version)
-                .push_bind(format::FORMAT)
-                .push_bind(write.schedule.micros()[0])
-.push_bind(write.schedule.micros()[1])
-                .push_bind(format::encode_record(&write.record));
-        })
-        .await?;
+    Rows::insert(
+        "INSERT INTO rooms (id, version, format, due_time, notice_time, state) SELECT * FROM",
+        6,
+    )
+    .execute(connection, &new, |row, write| {
+        row.push_bind(write.record.room.id.as_str())
+            .push_bind(write.record.room.version)
+            .push_bind(format::FORMAT)
+            .push_bind(write.schedule.micros()[0])
+            .push_bind(write.schedule.micros()[1])
+            .push_bind(format::encode_record(&write.record));
+    })
+    .await?;
 
     let seats = new.iter().flat_map(|write| {
         write.pair().into_iter().flatten().map(|player| (player, &write.record.room))
@@ -117,7 +120,9 @@ async fn update_rooms(
     writes: &[&Write],
 ) -> Result<(), BatchError> {
     // Naming a time at all makes SQLite rewrite its index entry, so there are two statements.
-    for (keeps_schedule, also_set) in [(true, ""), (false, ", due_time = column6, notice_time = column7")] {
+    for (keeps_schedule, also_set) in
+        [(true, ""), (false, ", due_time = column6, notice_time = column7")]
+    {
         let updates = writes.iter().filter_map(|&write| match write.basis {
             Basis::Version(expected) if keeps_schedule == (write.schedule == Schedule::Keep) => {
                 Some((write, expected))
@@ -139,7 +144,7 @@ async fn update_rooms(
                 .push_bind(format::FORMAT)
                 .push_bind(format::encode_record(&write.record))
                 .push_bind(write.schedule.micros()[0])
-.push_bind(write.schedule.micros()[1]);
+                .push_bind(write.schedule.micros()[1]);
         });
         if updated.await? != updates.len() as u64 {
             return Err(BatchError::Conflict);

@@ -12,8 +12,11 @@ use noughts_rules::{Draw, IllegalMove, Movement, Rules, Square, Starter};
 use super::*;
 
 pub(crate) const HOUR: Duration = Duration::from_hours(1);
-pub(crate) const LIMITS: Limits =
-    Limits { claim_after: Duration::from_hours(48), close_after: Duration::from_hours(7 * 24), notify_after: Duration::from_secs(10) };
+pub(crate) const LIMITS: Limits = Limits {
+    claim_after: Duration::from_hours(48),
+    close_after: Duration::from_hours(7 * 24),
+    notify_after: Duration::from_secs(10),
+};
 pub(crate) const START: Time = Time(1_800_000_000_000_000);
 
 /// Whether a command changed the room, or why it was refused.

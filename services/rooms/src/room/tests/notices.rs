@@ -24,7 +24,10 @@ fn a_turn_is_told_then_its_last_fifth_and_then_the_claim() {
     let mut table = friends().play(&[4]);
     table.wait(HOUR);
     table.check(&[(Host, OFFER_DRAW, None, CHANGED)]);
-    assert_eq!(table.notices(), [(Turn, Mark::O, 0.0), (ClaimNear, Mark::O, 37.4), (ClaimOpen, Mark::X, 47.0)]);
+    assert_eq!(
+        table.notices(),
+        [(Turn, Mark::O, 0.0), (ClaimNear, Mark::O, 37.4), (ClaimOpen, Mark::X, 47.0)]
+    );
 }
 
 #[test]
@@ -47,7 +50,9 @@ fn an_ending_is_told_to_whoever_has_not_acted_on_it() {
 
 #[test]
 fn nobody_is_told_of_the_computer_or_of_a_shared_device() {
-    for (mode, moves) in [Mode::Computer, Mode::SharedDevice].into_iter().flat_map(|it| [(it, 2), (it, 5)]) {
+    for (mode, moves) in
+        [Mode::Computer, Mode::SharedDevice].into_iter().flat_map(|it| [(it, 2), (it, 5)])
+    {
         assert_eq!(Table::new(mode).play(&FIRST_WINS[..moves]).notices(), []);
     }
 }
