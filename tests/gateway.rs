@@ -68,7 +68,7 @@ async fn health_and_reflection_show_only_the_public_services(layout: Layout) {
     ours.sort();
     assert_eq!(
         ours,
-        ["Info", "Matchmaking", "Opponent", "Player", "Room"]
+        ["Info", "Matchmaking", "Notification", "Opponent", "Player", "Room"]
             .map(|it| format!("noughts.v1.{it}Service"))
     );
 

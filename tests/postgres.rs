@@ -150,7 +150,7 @@ async fn a_database_that_cannot_serve_gets_one_line_with_the_cause_and_the_mend(
         assert!(said.contains(cause) && said.contains(mend) && !said.contains("hunter2"), "{said}");
     }
 
-    for service in ["rooms", "matchmaking"] {
+    for service in ["rooms", "matchmaking", "notifier"] {
         psql(&admin, &format!("CREATE SCHEMA noughts_{service} AUTHORIZATION humble"));
     }
     let server = Process::serve(&mut serve_on(folder.path(), &humble));

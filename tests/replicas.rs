@@ -256,7 +256,8 @@ async fn one_name_can_stand_for_replicas_that_come_and_go(layout: Layout) {
     suite.restart();
     let mut table = suite.table().await;
 
-    let log_line = |(_, address), what| format!("rooms at {address}:18082 is {what}");
+    let port = url.rsplit(':').next().unwrap();
+    let log_line = |(_, address), what| format!("rooms at {address}:{port} is {what}");
     hosts.set([first, second]);
     suite.process("gateway").logs(&log_line(second, "up")).await;
     table.play(&[0, 3]).await;
