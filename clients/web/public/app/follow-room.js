@@ -54,6 +54,7 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }
   /** @type {(job: typeof poll) => (signal: AbortSignal) => void} */
   const reporting = (job) => (signal) =>
     job(signal).catch((error) => signal.aborted || onRefusal(error));
+  // A stream shows the player as online, and the server sends no notice to one who is.
   const bid = () => (document.hidden ? undefined : lastUsed());
   wishForStream("room", { bid, stream: reporting(stream), makeDo: reporting(poll) }, signal);
 

@@ -10,6 +10,7 @@ import { failureScreen, noSuchPageScreen } from "../screens/trouble.js";
 import { startAttention } from "./attention.js";
 import { startInbox } from "./inbox.js";
 import { despiteBadToken, startPlayer } from "./player.js";
+import { startPush } from "./push.js";
 import { startRouter } from "./router.js";
 import { startTabs } from "./tabs.js";
 import { reconnectOnWaking } from "./waking.js";
@@ -45,6 +46,7 @@ startTabs();
 startPlayer();
 startInbox();
 startAttention();
+startPush();
 reconnectOnWaking();
 startRouter((route, signal) =>
   despiteBadToken(() => screenAt(route, signal)).catch((error) =>

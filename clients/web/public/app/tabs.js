@@ -71,7 +71,7 @@ export function startTabs() {
   addEventListener("focus", noteUse);
   document.addEventListener("visibilitychange", noteUse);
   addEventListener("pagehide", leave);
-  addEventListener("pageshow", (event) => event.persisted && join());
+  window.addEventListener("pageshow", (event) => event.persisted && join());
   setInterval(callRoll, ROLL_CALL_INTERVAL);
   join();
 }

@@ -515,6 +515,30 @@ export class Client {
   }
 
   /**
+   * The `applicationServerKey` for `pushManager.subscribe`. A server that runs no notifier refuses
+   * with the code `unimplemented`.
+   * @type {(options?: CallOptions) => Promise<string>}
+   */
+  async getPushKey(options) {
+    return (await this.call("NotificationService/GetPushKey", {}, options)).publicKey;
+  }
+
+  /**
+   * Sends the caller's notices to a browser, in place of any other player's. Call it at each start.
+   * @param {{ endpoint?: string, keys?: Record<string, string> }} subscription What a
+   *   `PushSubscription`'s `toJSON` gives.
+   * @param {CallOptions} [options]
+   */
+  async subscribe({ endpoint, keys }, options) {
+    await this.call("NotificationService/Subscribe", { endpoint, keys }, options);
+  }
+
+  /** @type {(endpoint: string, options?: CallOptions) => Promise<void>} */
+  async unsubscribe(endpoint, options) {
+    await this.call("NotificationService/Unsubscribe", { endpoint }, options);
+  }
+
+  /**
    * Follows a room until it closes or `signal` aborts; only a refusal throws. The first message has
    * the room. From then on each event comes once and in order, and `room` gets older only with `wentBack`.
    * @param {string} roomId

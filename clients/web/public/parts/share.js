@@ -3,13 +3,18 @@
 import { worksOnlyOnThisDevice } from "../app/address.js";
 import { html, setText } from "../app/dom.js";
 
-/** @param {URL} link */
-export function sharePanel(link) {
+/**
+ * @param {URL} link
+ * @param {{ element: HTMLElement, offer: () => void }} [next] What to offer once the link has been
+ *   copied or shared.
+ */
+export function sharePanel(link, next) {
   const field = html("input", {
     type: "text",
     readonly: true,
     value: link.href,
     onfocus: () => field.select(),
+    oncopy: next?.offer,
   });
   const outcome = html("p", { class: "outcome", role: "status" });
 
@@ -23,11 +28,13 @@ export function sharePanel(link) {
       if (!document.execCommand("copy")) return setText(outcome, "The link is selected: copy it.");
     }
     setText(outcome, "Link copied.");
+    next?.offer();
   }
 
   async function share() {
     try {
       await navigator.share({ title: "Noughts", url: link.href });
+      next?.offer();
     } catch (error) {
       const wasDismissed = error instanceof DOMException && error.name === "AbortError";
       if (!wasDismissed) await copy();
@@ -48,6 +55,7 @@ export function sharePanel(link) {
         "share" in navigator && html("button", { onclick: share }, "Share"),
       ),
       outcome,
+      next?.element,
     ),
     html("img", {
       class: "qr",

@@ -5,6 +5,7 @@ import { onInbox } from "../app/inbox.js";
 import { explain } from "../app/notices.js";
 import { client, playerId } from "../app/player.js";
 import { illustration } from "../parts/art.js";
+import { pushSetting } from "../parts/push-panel.js";
 import { roomList } from "../parts/room-list.js";
 
 /** @param {AbortSignal} signal */
@@ -30,6 +31,7 @@ export function gamesScreen(signal) {
     open.element,
     none,
     closed,
+    playerId() && pushSetting(signal),
   );
   return { title: "Your games", content };
 }

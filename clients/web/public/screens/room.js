@@ -6,6 +6,7 @@ import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
 import { announce, warn } from "../app/notices.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
+import { closeNoticeOf } from "../app/push.js";
 import { refresh, show } from "../app/router.js";
 import { View } from "../app/view.js";
 import * as wording from "../app/wording.js";
@@ -69,6 +70,7 @@ function liveRoom(room, link, signal) {
   function render() {
     layout.update(view, presence);
     noteShown(view.room);
+    closeNoticeOf(view.room.id);
   }
 
   /** @param {Room} arrived */

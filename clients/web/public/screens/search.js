@@ -44,7 +44,7 @@ function searchScreen(search, signal) {
   signal.addEventListener("abort", stop);
   // A page in the back/forward cache would go on searching with nobody there.
   addEventListener("pagehide", stop, { signal });
-  addEventListener("pageshow", (event) => event.persisted && refresh(), { signal });
+  window.addEventListener("pageshow", (event) => event.persisted && refresh(), { signal });
 
   /** @param {() => Promise<Room | undefined>} getRoom */
   async function enter(getRoom) {

@@ -12,6 +12,7 @@ import { gameSummary } from "../parts/game-summary.js";
 import { hints } from "../parts/hints.js";
 import { gameHistory } from "../parts/history.js";
 import { movePicker } from "../parts/move-picker.js";
+import { pushOffer } from "../parts/push-panel.js";
 import { ratingPanel } from "../parts/rating-panel.js";
 import { openReplay } from "../parts/replay.js";
 import { scoreboard } from "../parts/scoreboard.js";
@@ -49,6 +50,8 @@ export function table({ view, link, onRoom, signal }) {
     "aria-label": "Final score",
   });
   const history = gameHistory(signal);
+  const push = pushOffer(onFocusLost, signal);
+  if (hasJustJoinedSlowGame(view)) push.offer();
   const extra = view.isSeated
     ? disclosure("Let others watch", sharePanel(link))
     : disclosure(
@@ -62,6 +65,7 @@ export function table({ view, link, onRoom, signal }) {
     { class: "side" },
     html("div", { class: "buttons actions" }, hint.button, commands.element, review),
     hint.advice,
+    push.element,
     ratings.element,
     streak,
     claim,
@@ -199,6 +203,15 @@ export function table({ view, link, onRoom, signal }) {
   });
   return { element, update };
 }
+
+/** @param {View} view */
+const hasJustJoinedSlowGame = ({ you, room: { mode, rules, game } }) =>
+  mode === "ROOM_MODE_INVITE" &&
+  !rules.clock &&
+  you === "MARK_O" &&
+  game?.number === 1 &&
+  game.turn !== undefined &&
+  (game.moves?.length ?? 0) < 2;
 
 /** @type {(a: Room, b: Room) => boolean} */
 const isSameTurn = ({ game: a }, { game: b }) =>

@@ -5,17 +5,19 @@ import * as wording from "../app/wording.js";
 import { seatPortrait } from "../parts/art.js";
 import { commandButtons } from "../parts/commands.js";
 import { gameSummary } from "../parts/game-summary.js";
+import { pushOffer } from "../parts/push-panel.js";
 import { sharePanel } from "../parts/share.js";
 
 /** @param {import("./room.js").RoomContext} context */
 export function waitingRoom({ view, link, onRoom, signal }) {
   const title = heading();
   const status = html("p", { class: "status-line" });
+  const push = pushOffer(() => title.focus(), signal);
   const body = html(
     "div",
     { class: "card invitation" },
     gameSummary(view.room.rules),
-    sharePanel(link),
+    sharePanel(link, push),
     html(
       "p",
       { class: "hint" },
