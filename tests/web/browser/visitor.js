@@ -29,6 +29,16 @@ export const launch = ({ args = [], ...options } = {}) =>
     ...options,
   });
 
+/** As a visitor's `browser`. Other visitors have private windows, in which no app can be installed. */
+export const ORDINARY_PROFILE = {
+  newContext: (options) =>
+    chromium.launchPersistentContext("", {
+      executablePath: findProgram("chromium"),
+      args: [...QUIET, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"],
+      ...options,
+    }),
+};
+
 let sharedBrowser;
 after(async () => (await sharedBrowser)?.close());
 

@@ -1,0 +1,266 @@
+// Installing the app, choosing notices, and getting them. No vendor's push service is ever called.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Client } from "../../../clients/web/public/client/noughts.js";
+import { PushService } from "../push-service.js";
+import { Server } from "../server.js";
+import { inspect } from "./inspect.js";
+import { startNginx } from "./nginx.js";
+import { eventually, guest, ORDINARY_PROFILE, Visitor } from "./visitor.js";
+
+const OFFER = "Get a notice when it is your turn";
+const ARE_ON = "Notices are on for this device.";
+
+/** Runs in the page. Like the real one, it keeps its subscription, and to the key that it was made with. */
+function standInForPushManager({ origin, keys }) {
+  const stored = () => JSON.parse(localStorage.getItem("subscription"));
+  const subscription = ({ endpoint, key }) => ({
+    endpoint,
+    options: { applicationServerKey: Uint8Array.fromBase64(key, { alphabet: "base64url" }).buffer },
+    toJSON: () => ({ endpoint, expirationTime: null, keys }),
+    unsubscribe: async () => (localStorage.removeItem("subscription"), true),
+  });
+  PushManager.prototype.getSubscription = async () => stored() && subscription(stored());
+  PushManager.prototype.subscribe = async ({ userVisibleOnly, applicationServerKey: key }) => {
+    if (window.hasNoPushService) throw new DOMException("No push service.", "AbortError");
+    if (!userVisibleOnly || (stored() && stored().key !== key)) throw new Error("Wrong options.");
+    const made = stored() ?? { endpoint: `${origin}/${crypto.randomUUID()}`, key };
+    localStorage.setItem("subscription", JSON.stringify(made));
+    return subscription(made);
+  };
+}
+
+/** A visitor whose `pushManager` subscribes at `service`. */
+async function arrive(test, { origin, keys }, options = {}) {
+  const visitor = await Visitor.arrive(test, { permissions: ["notifications"], ...options });
+  await visitor.context.addInitScript(standInForPushManager, { origin, keys });
+  return visitor;
+}
+
+const subscriptionOf = ({ page }) =>
+  page.evaluate(() => JSON.parse(localStorage.getItem("subscription")));
+
+/** Does `act`, and waits for the call that it leads to. */
+async function answerTo(method, { page }, act) {
+  const [response] = await Promise.all([page.waitForResponse(`**/${method}`), act()]);
+  await response.finished();
+  return response;
+}
+
+/** Opens the list of games, and waits until it has heard from the notifier. */
+const openGames = (visitor, url) =>
+  answerTo("GetPushKey", visitor, async () => {
+    await visitor.open("about:blank");
+    await visitor.open(`${url}/#/games`);
+  });
+
+test("under a path prefix the app can be installed, shows pushes and follows taps", async (t) => {
+  const { service, server } = await PushService.withServer(t);
+  const url = await startNginx(t, [server]);
+  const host = await guest(server);
+  const name = "<b>Ada</b>";
+  const [first, second] = [await host.invite({ name }), await host.invite({ name: "Cy" })];
+  const ben = await arrive(t, service, { browser: ORDINARY_PROFILE });
+  const devTools = await ben.context.newCDPSession(ben.page);
+  await ben.join(`${url}/r/${first.id}`);
+  const { installabilityErrors } = await devTools.send("Page.getInstallabilityErrors");
+  assert.deepEqual(installabilityErrors, []);
+  const { manifest } = await devTools.send("Page.getAppManifest");
+  assert.deepEqual([manifest.id, manifest.startUrl, manifest.scope], Array(3).fill(`${url}/`));
+
+  await ben.sees(OFFER);
+  await inspect(ben, "push-offer-to-friend");
+  await ben.press("Turn on notices");
+  await ben.sees(ARE_ON);
+  await ben.join(`${url}/r/${second.id}`);
+
+  const registered = new Promise((resolve) =>
+    devTools.once("ServiceWorker.workerRegistrationUpdated", resolve),
+  );
+  await devTools.send("ServiceWorker.enable");
+  const [{ registrationId }] = (await registered).registrations;
+  const { origin } = new URL(url);
+  const [worker] = ben.context.serviceWorkers();
+  // Delivering does not wait for the worker, so the notices that it has shown are counted.
+  await worker.evaluate(() => {
+    const show = self.registration.showNotification.bind(self.registration);
+    self.shown = 0;
+    self.registration.showNotification = (...words) => show(...words).then(() => self.shown++);
+  });
+  let delivered = 0;
+  async function deliver(data) {
+    await devTools.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
+    await eventually(() => worker.evaluate(() => self.shown), ++delivered);
+  }
+  const notices = () =>
+    worker.evaluate(async () =>
+      (await self.registration.getNotifications()).map((it) => `${it.title}: ${it.body}`).sort(),
+    );
+
+  // He is looking at the second room, so only the first has a push, though it moves last.
+  await eventually(async () => (await presenceIn(server, second)).oOnline, true);
+  await eventually(async () => (await presenceIn(server, first)).oOnline, undefined);
+  await host.play(second.id, 4);
+  await ben.seesStatus("Your turn.");
+  await host.play(first.id, 4);
+  await deliver((await service.next()).text);
+  assert.deepEqual(await notices(), [`Your turn: ${name} has moved.`]);
+  assert.deepEqual(service.unread, []);
+
+  // A hidden tab does not count as looking, and its title still keeps up.
+  await ben.setHidden(true);
+  await deliver((await service.next()).text);
+  await ben.seesTitle("(2) Your turn · Against Cy · Noughts");
+  await host.call("RoomService/Resign", { roomId: first.id });
+  await deliver((await service.next()).text);
+  const ending = `Game over: You won against ${name}.`;
+  assert.deepEqual(await notices(), [ending, "Your turn: Cy has moved."]);
+
+  // Only a person's tap may focus or open a window, so these are noted rather than done.
+  const tap = (tag) =>
+    worker.evaluate(async (tag) => {
+      const done = [];
+      self.WindowClient.prototype.focus = async () => done.push("focus");
+      self.clients.openWindow = async (address) => done.push(address);
+      const [notification] = await self.registration.getNotifications({ tag });
+      const event = new self.NotificationEvent("notificationclick", { notification });
+      await new Promise((waitUntil) => self.dispatchEvent(Object.assign(event, { waitUntil })));
+      return done;
+    }, tag);
+  // The tab was loaded at the second room, and has gone on to the first.
+  await ben.follow("Games");
+  await ben.follow(name);
+  await ben.sees("Review game");
+  assert.deepEqual(await tap(second.id), [`${url}/r/${second.id}`]);
+  assert.deepEqual(await tap(first.id), ["focus"]);
+  await eventually(notices, []);
+
+  await deliver(JSON.stringify({ roomId: first.id, title: "Game over", body: "Again." }));
+  await deliver("not JSON");
+  await ben.setHidden(false);
+  await eventually(notices, ["Noughts: There is news of your games."]);
+});
+
+async function presenceIn(server, room) {
+  for await (const { presence } of new Client(server.url).watchRoom(room.id)) return presence ?? {};
+}
+
+test("notices are offered once the link is copied, kept up, and turned off", async (t) => {
+  const { service, server } = await PushService.withServer(t);
+  const ada = await arrive(t, service);
+  /** Has a friend join a new invite of the tab's player, and gives where the push went. */
+  async function endpointTold() {
+    const token = await ada.page.evaluate(
+      () => JSON.parse(localStorage.getItem("noughts:/:player")).token,
+    );
+    const { room } = await server.call("MatchmakingService/CreateInvite", {}, token);
+    await (await guest(server)).accept(room.id);
+    return (await service.next()).endpoint;
+  }
+
+  await ada.invite(server.url);
+  assert.ok(!ada.calls.includes("GetPushKey"));
+  await ada.press("Copy link");
+  await ada.sees(OFFER);
+  await inspect(ada, "push-offer");
+  await ada.page.evaluate(() => (window.hasNoPushService = true));
+  await ada.press("Turn on notices");
+  await ada.sees("This browser could not set up notices.");
+  await inspect(ada, "push-failed");
+  await ada.page.evaluate(() => (window.hasNoPushService = false));
+  await ada.press("Turn on notices");
+  await ada.sees(ARE_ON);
+  assert.match(await ada.focused(), /^Notices are on/);
+  const made = await subscriptionOf(ada);
+  assert.equal(await endpointTold(), made.endpoint);
+
+  // Another tab's new guest takes the subscription over.
+  const { player, token } = await server.call("PlayerService/CreateGuest");
+  const other = await ada.newTab();
+  await other.open(`${server.url}/healthz`);
+  await answerTo("Subscribe", ada, () =>
+    other.page.evaluate(
+      (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
+      { id: player.id, token },
+    ),
+  );
+  assert.equal(await endpointTold(), made.endpoint);
+
+  // One that was made for another key is replaced at the next start.
+  const stale = JSON.stringify({ ...made, key: service.keys.p256dh });
+  await ada.page.evaluate((stale) => localStorage.setItem("subscription", stale), stale);
+  assert.ok((await answerTo("Subscribe", ada, () => openGames(ada, server.url))).ok());
+  const renewed = await subscriptionOf(ada);
+  assert.deepEqual([renewed.key, renewed.endpoint === made.endpoint], [made.key, false]);
+  await ada.sees(ARE_ON);
+  await inspect(ada, "push-setting");
+
+  const answer = await answerTo("Unsubscribe", ada, () => ada.press("Turn off notices"));
+  assert.ok(answer.ok());
+  assert.deepEqual(answer.request().postDataJSON(), { endpoint: renewed.endpoint });
+  await openGames(ada, server.url);
+  await ada.sees("Turn on notices");
+  assert.equal(await subscriptionOf(ada), null);
+});
+
+test("a no is final, and a browser that cannot have notices is told why or nothing", async (t) => {
+  const { service, server } = await PushService.withServer(t);
+  const ada = await arrive(t, service);
+  await ada.invite(server.url);
+  await ada.press("Copy link");
+  await ada.press("No thanks");
+  assert.equal(await ada.focused(), "Send this link");
+  await ada.follow("Games");
+  await ada.follow("Your invite");
+  await ada.press("Copy link");
+  await ada.sees("Link copied.");
+  assert.doesNotMatch(await ada.text(), /notice/i);
+
+  await ada.follow("Games");
+  await ada.sees("Turn on notices");
+  await ada.context.clearPermissions();
+  await ada.context.grantPermissions([]);
+  await ada.sees("This browser blocks notices");
+
+  await ada.context.addInitScript(() => delete window.PushManager);
+  await ada.page.reload();
+  await ada.sees("Your invite");
+  assert.doesNotMatch(await ada.text(), /notice/i);
+
+  // As in Safari on an iPhone.
+  await ada.context.addInitScript(() => (navigator.standalone = false));
+  await ada.page.reload();
+  await ada.sees("Add to Home Screen");
+  await inspect(ada, "push-home-screen");
+  assert.ok(!ada.calls.includes("Subscribe"));
+});
+
+test("permission is asked for on a tap, and a refusal is explained", async (t) => {
+  const server = await Server.start(t);
+  const ben = await arrive(t, {}, { permissions: undefined });
+  await ben.join((await (await guest(server)).invite()).url);
+  await ben.sees(OFFER);
+  // Headless Chromium refuses as soon as it is asked.
+  assert.equal(await ben.page.evaluate(() => Notification.permission), "default");
+  await ben.press("Turn on notices");
+  await ben.sees("This browser blocks notices");
+  await ben.press("Got it");
+  assert.doesNotMatch(await ben.text(), /notice/i);
+  assert.deepEqual(ben.context.serviceWorkers(), []);
+});
+
+test("a server with no notifier offers no notices", async (t) => {
+  const names = ["opponent", "rooms", "matchmaking"];
+  const secret = "--secret=a-secret-for-tests-of-more-than-32-characters";
+  const flags = [secret];
+  for (const name of names) flags.push(`--${name}=${(await Server.start(t, name, ...flags)).url}`);
+  const { url } = await Server.start(t, "gateway", ...flags);
+  const ada = await arrive(t, {});
+  await ada.invite(url);
+  const answer = await answerTo("GetPushKey", ada, () => ada.press("Copy link"));
+  assert.equal((await answer.json()).code, "unimplemented");
+  await ada.follow("Games");
+  await ada.sees("Your invite");
+  assert.doesNotMatch(await ada.text(), /notice|Reconnecting/i);
+});
