@@ -206,8 +206,10 @@ impl Rooms {
             && (1..room.game_number()).contains(&number)
             && request.earlier_game.is_none()
         {
-            request.earlier_game =
-                Box::pin(self.store.earlier_games(room, number..number + 1)).await?.pop();
+            request.earlier_game = Box::pin(self.store.earlier_games(room, number..number + 1))
+                .await?
+                .pop()
+                .map(Box::new);
         }
         Ok(())
     }

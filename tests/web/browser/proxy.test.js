@@ -81,11 +81,15 @@ test("a rolling restart of every process costs no move and shows no error", asyn
   }
 
   const board = Array(9).fill(".");
-  for (const [index, server] of Object.values(replicas).flat().entries()) {
-    await Promise.all([server.kill("SIGTERM"), players[index % 2].play(CATS_GAME[index])]);
+  // A game has too few moves for each process to have its own.
+  const { notifier, ...others } = replicas;
+  for (const [index, server] of Object.values(others).flat().entries()) {
+    const servers = [server, ...notifier.slice(index, index + 1)];
+    const stops = servers.map((it) => it.kill("SIGTERM"));
+    await Promise.all([...stops, players[index % 2].play(CATS_GAME[index])]);
     board[CATS_GAME[index]] = "XO"[index % 2];
     for (const player of players) await player.seesBoard(board.join(""));
-    await server.revive();
+    for (const it of servers) await it.revive();
   }
   await host.play(CATS_GAME[8]);
   for (const player of players) {

@@ -33,7 +33,7 @@ pub(crate) struct Request {
     /// None: meant for now.
     pub game_number: Option<i32>,
     /// The game of that number if a later one has begun, to recognise a late repeat by.
-    pub earlier_game: Option<Game>,
+    pub earlier_game: Option<Box<Game>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

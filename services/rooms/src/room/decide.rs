@@ -179,7 +179,11 @@ impl Room {
             return request.action == Action::Close && self.is_closed();
         };
         let mine = |mark| self.holds(request.actor, mark);
-        let game = self.game.iter().chain(&request.earlier_game).find(|game| game.number == number);
+        let game = self
+            .game
+            .iter()
+            .chain(request.earlier_game.as_deref())
+            .find(|game| game.number == number);
         let ending = game.and_then(Game::ending);
         let rematch = self.rematch.filter(|_| number == self.game_number());
         let has_come = |game: &&Game| request.action.move_number() <= Some(game.next_move_number());

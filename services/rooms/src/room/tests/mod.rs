@@ -104,7 +104,7 @@ impl Table {
             actor: self.actor(who),
             action,
             game_number,
-            earlier_game,
+            earlier_game: earlier_game.map(Box::new),
         }))
     }
 
