@@ -1,5 +1,5 @@
 //! A load generator: rooms of two players, each on a connection of their own, who play random legal
-//! moves as fast as the server lets them and always want a rematch.
+//! moves as fast as the server lets them, or at a given rate, and always want a rematch.
 
 mod crowd;
 mod table;
@@ -54,6 +54,7 @@ pub enum OnOutage {
 pub async fn run(
     url: &str,
     rooms: u32,
+    moves_per_second: Option<u32>,
     duration: Duration,
     on_outage: OnOutage,
 ) -> Result<Report, Error> {
@@ -69,8 +70,9 @@ pub async fn run(
     let start = Instant::now();
     let warm = start + duration.mul_f64(WARM_UP);
     let (sender, mut samples) = mpsc::unbounded_channel();
+    let pace = moves_per_second.map(|rate| Duration::from_secs(rooms.into()) / rate);
     let mut playing: JoinSet<_> =
-        tables.into_iter().map(|table| table.play(start + duration, sender.clone())).collect();
+        tables.into_iter().map(|table| table.play(start + duration, pace, sender.clone())).collect();
 
     let bar = progress("playing", duration.as_millis().try_into().unwrap_or(u64::MAX));
     let mut micros = Histogram::<u64>::new(3).expect("three digits is a valid precision");

@@ -7,7 +7,7 @@ use noughts_client::{
     v1::{Game, Mark, Room, WatchRoomResponse},
 };
 use rand::seq::IteratorRandom;
-use tokio::{sync::mpsc::UnboundedSender, time::Instant, try_join};
+use tokio::{sync::mpsc::UnboundedSender, time::{Instant, sleep_until}, try_join};
 
 use crate::OnOutage;
 
@@ -47,13 +47,15 @@ impl Table {
         Ok(Self { x, o, room })
     }
 
-    /// Plays until `end`, and then closes the room.
+    /// Plays until `end`, with a move for each `pace` if there is one, and then closes the room.
     pub(crate) async fn play(
         mut self,
         end: Instant,
+        pace: Option<Duration>,
         samples: UnboundedSender<Sample>,
     ) -> Result<(), Error> {
         let mut last_seen = Instant::now();
+        let mut next_move = last_seen + pace.unwrap_or_default().mul_f64(rand::random());
         while Instant::now() < end {
             let Self { x, o, room } = &mut self;
             let Some(game) = room.game.as_ref().filter(|game| game.result.is_none()) else {
@@ -64,6 +66,10 @@ impl Table {
             let (mover, other) = if game.turn() == Mark::X { (x, o) } else { (o, x) };
             // Like a person, the mover first sees the board that they are to play on.
             mover.view.reach(room.version).await?;
+            if let Some(pace) = pace {
+                sleep_until(next_move).await;
+                next_move += pace;
+            }
             let sent = Instant::now();
             let seen = async { other.view.reach(room.version + 1).await.map(|()| sent.elapsed()) };
             let (after, took) = try_join!(mover.client.make_move(room, random_square(game)), seen)?;

@@ -1,11 +1,11 @@
-//! `noughts admin`: look at a running server's rooms, and close one.
+//! `noughts admin`: look at a running server's rooms, close one, or delete a player.
 
 mod server;
 mod text;
 
 use std::io::{self, ErrorKind, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Subcommand, ValueEnum, value_parser};
 use noughts_proto::{
     ALL_DESCRIPTORS,
@@ -46,6 +46,11 @@ pub enum Action {
         /// Its id or link
         room: String,
     },
+    /// Delete a player for good: resign their games, close their rooms and erase their name
+    DeletePlayer {
+        /// Their id, as `show` gives it
+        player: String,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -61,6 +66,7 @@ pub enum Mode {
     Invite = RoomMode::Invite as isize,
     Computer = RoomMode::Computer as isize,
     SharedDevice = RoomMode::SharedDevice as isize,
+    QuickMatch = RoomMode::QuickMatch as isize,
 }
 
 /// Prints the answer as text, or as one JSON object.
@@ -120,6 +126,13 @@ async fn answer(server: &Server, action: Action) -> Result<(String, Value)> {
                 admin.shut_room(ShutRoomRequest { room_id }).await.map_err(explain)?.into_inner();
             let value = canonical("noughts.internal.v1.ShutRoomResponse", &shut)?;
             (format!("{} is closed", shut.room.unwrap_or_default().id), value)
+        }
+        Action::DeletePlayer { player } => {
+            let request = DeletePlayerRequest { player_id: player.clone() };
+            let answer = server.matchmaking().await?.delete_player(request).await;
+            let deleted = answer.map_err(explain)?.into_inner().deleted;
+            ensure!(deleted, "no player has the id {player:?}; `noughts admin show ROOM` gives its players' ids");
+            ("the player is deleted, and their name goes within a minute".into(), json!({ "deleted": true }))
         }
     })
 }

@@ -82,6 +82,7 @@ fn what_happened(event: &RoomEvent) -> String {
             "the idle room closed".into()
         }
         Some(Kind::RoomClosed(it)) => format!("{} closed the room", mark(it.mark())),
+        Some(Kind::PlayerDeleted(it)) => format!("{}'s player was deleted", mark(it.mark())),
         None => "something that this release does not know".into(),
     }
 }

@@ -3,6 +3,7 @@
 mod app;
 mod board;
 mod calls;
+mod device;
 mod games;
 mod profile;
 mod screens;
@@ -17,6 +18,7 @@ use crossterm::{
 };
 use noughts_client::RoomLink;
 
+pub use crate::device::{redeem_code, show_code};
 use crate::{app::App, calls::Outcome, profile::Profile, session::Session};
 
 /// Why the app cannot start or go on.
@@ -33,6 +35,12 @@ pub enum Error {
     Forgotten(noughts_client::Error),
     #[error("A profile's name can have only letters, digits, hyphens and underscores.")]
     ProfileName,
+    #[error("This terminal has no player at {0}. Run `noughts play` first, or name another server with --url.")]
+    NoPlayer(String),
+    #[error("Nothing has changed, and the code is not spent. Add --yes to go ahead, or --profile NAME to keep both players.")]
+    NotConfirmed,
+    #[error("Your player cannot be remembered: {0}.")]
+    Profile(io::Error),
     #[error("This needs a terminal. Run it without redirecting its input or output.")]
     NoTerminal,
     #[error("The terminal failed: {0}.")]

@@ -78,7 +78,7 @@ impl Session {
 }
 
 /// Takes out the first token that the server knows, and gives its player and its replacement.
-async fn recognise(
+pub(crate) async fn recognise(
     visitor: &Client,
     tokens: &mut Vec<String>,
 ) -> Result<Option<(Player, String)>, Error> {

@@ -33,11 +33,13 @@ pub(crate) enum Command {
     Serve(Box<ServeFlags>),
     /// Play in this terminal
     Play(PlayFlags),
+    /// Carry your player to another device, or with a code from one, to this terminal
+    Device(DeviceFlags),
     /// Load a running server with random games, and report its speed
     Bench(BenchFlags),
     /// Copy a stopped server's --data-dir into the empty PostgreSQL at --database-url
     Copy(Box<SettingFlags>),
-    /// Look at a running server's rooms, or close one
+    /// Look at a running server's rooms, close one, or delete a player
     Admin(Box<AdminFlags>),
     /// Copy a running server's --data-dir, with its secret, and verify the copy
     Backup(Box<BackupFlags>),
@@ -94,6 +96,23 @@ pub(crate) enum Service {
 pub(crate) struct PlayFlags {
     /// A room's link or id, to join or watch it
     pub link: Option<String>,
+    #[command(flatten)]
+    pub player: PlayerFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct DeviceFlags {
+    /// A code or its link, from your other device. Without one, a code is shown
+    pub code: Vec<String>,
+    /// Do not ask before leaving this terminal's own games behind
+    #[arg(long)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub player: PlayerFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct PlayerFlags {
     /// The server, unless the link names one
     #[arg(long, env = "NOUGHTS_URL", default_value = LOCAL_SERVER)]
     pub url: String,
@@ -113,8 +132,11 @@ pub(crate) struct BenchFlags {
     /// How long to play
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     pub seconds: u32,
+    /// Moves a second in all, rather than as many as the server takes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub rate: Option<u32>,
     /// Rather than play, have this many pairs of strangers all search for a quick match at once
-    #[arg(long, value_name = "N", conflicts_with_all = ["rooms", "seconds", "retry"], value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["rooms", "seconds", "rate", "retry"], value_parser = value_parser!(u32).range(1..=100_000))]
     pub pairs: Option<u32>,
     /// Retry through outages rather than stop, to measure a failover
     #[arg(long)]

@@ -19,7 +19,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::args::{Command, PlayFlags};
+use crate::args::{Command, DeviceFlags, PlayFlags, PlayerFlags};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -42,8 +42,14 @@ fn main() -> ExitCode {
 async fn run(command: Command) -> Result<()> {
     match command {
         Command::Serve(flags) => serve::run(flags.service, flags.settings.resolve()?).await,
-        Command::Play(PlayFlags { link, url, profile }) => {
+        Command::Play(PlayFlags { link, player: PlayerFlags { url, profile } }) => {
             Ok(noughts_terminal::run(link.as_deref(), &url, &profile).await?)
+        }
+        Command::Device(DeviceFlags { code, yes, player: PlayerFlags { url, profile } }) => {
+            Ok(match &*code.join(" ") {
+                "" => noughts_terminal::show_code(&url, &profile).await?,
+                code => noughts_terminal::redeem_code(code, &url, &profile, yes).await?,
+            })
         }
         Command::Bench(flags) => bench::run(flags).await,
         Command::Copy(flags) => copy::run(flags.resolve()?).await,

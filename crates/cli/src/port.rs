@@ -3,10 +3,13 @@
 use std::{
     io::{self, ErrorKind, Write},
     net::SocketAddr,
+    path::PathBuf,
+    sync::Arc,
 };
 
 use anyhow::{Result, anyhow};
-use noughts_service::{Handler, Shutdown, cut_off};
+use noughts_gateway::Door;
+use noughts_service::{Handler, Shutdown, cut_off, tls::Certificate};
 use noughts_store::OpenError;
 use tokio::net::{TcpListener, TcpSocket};
 
@@ -17,6 +20,7 @@ pub(crate) struct Port {
     listener: TcpListener,
     pub url: String,
     pub shutdown: Shutdown,
+    certificate: Option<Arc<Certificate>>,
 }
 
 impl Port {
@@ -34,7 +38,14 @@ impl Port {
             }
             _ => anyhow!("cannot listen on {address}: {error}; choose another address with --{flag}"),
         })?;
-        Ok(Self { url: format!("http://{}", listener.local_addr()?), listener, shutdown })
+        Ok(Self { url: format!("http://{}", listener.local_addr()?), listener, shutdown, certificate: None })
+    }
+
+    pub(crate) fn use_tls(&mut self, (chain, key): (PathBuf, PathBuf)) -> Result<()> {
+        let loaded = Certificate::load(chain, key);
+        self.certificate = Some(loaded.map_err(|why| anyhow!("{why}; check --tls-cert and --tls-key"))?);
+        self.url = self.url.replace("http://", "https://");
+        Ok(())
     }
 
     /// A service can wait long for its database. None if the process is asked to stop meanwhile.
@@ -52,6 +63,11 @@ impl Port {
 
     pub(crate) async fn serve(self, handler: Handler) {
         noughts_service::serve(self.listener, handler, self.shutdown).await;
+    }
+
+    pub(crate) async fn serve_the_public(self, door: Door) {
+        let receive = |peer, hang_up: &Shutdown| door.receive(peer, hang_up);
+        noughts_service::serve_the_public(self.listener, self.certificate, receive, self.shutdown).await;
     }
 
     pub(crate) async fn serve_backend(self, handler: Handler) {

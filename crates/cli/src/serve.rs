@@ -20,7 +20,10 @@ pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> 
     let shutdown = process::shutdown_on_signal().context("cannot listen for signals")?;
     // Before any file is touched, so that a port in use leaves no data folder behind.
     let bind = |flag, address| Port::bind(flag, address, shutdown.clone());
-    let port = bind("listen", config.listen)?;
+    let mut port = bind("listen", config.listen)?;
+    if let (Some(files), None | Some(Service::Gateway)) = (config.tls.clone(), service) {
+        port.use_tls(files)?;
+    }
     let metrics_port =
         config.metrics_listen.map(|address| bind("metrics-listen", address)).transpose()?;
     let admin_listen = config.admin_listen.filter(|_| service.is_none());
@@ -53,10 +56,11 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
     let starting = async {
         let rooms =
             Rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone()).await?;
-        let matchmaking =
-            Matchmaking::start(&settings, &location, link(rooms.handler()), opponent.clone())
-                .await?;
         let notifier = start_notifier(&settings, config, link(rooms.handler())).await?;
+        let (to_rooms, to_notifier) = (link(rooms.handler()), Some(link(notifier.handler())));
+        let provider = config.provider.clone();
+        let matchmaking =
+            Matchmaking::start(&settings, &location, provider, to_rooms, opponent.clone(), to_notifier).await?;
         Ok((rooms, matchmaking, notifier))
     };
     let Some((rooms, matchmaking, notifier)) = port.unless_stopped(starting).await? else {
@@ -68,7 +72,7 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         opponent,
         notifier: Some(link(notifier.handler())),
     };
-    let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
+    let gateway = noughts_gateway::start(&settings, config.limits.clone(), backends, port.shutdown.clone()).await;
 
     kept_secret::note_in_use(config, &settings.secrets)?;
     warn_of_likely_mistakes(config);
@@ -79,7 +83,7 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         tracing::info!("the admin API is at {}", port.url);
         port.serve(admin::api(rooms.handler(), matchmaking.handler())).await;
     };
-    tokio::join!(port.serve(gateway), administering);
+    tokio::join!(port.serve_the_public(gateway), administering);
     tokio::join!(notifier.stop(), matchmaking.stop(), rooms.stop());
     Ok(())
 }
@@ -91,18 +95,18 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
     let rooms = || remote("rooms", &config.rooms, &settings);
     let matchmaking = || remote("matchmaking", &config.matchmaking, &settings);
     let opponent = || remote("opponent", &config.opponent, &settings);
+    let notifier = async || match config.notifier {
+        Some(_) => remote("notifier", &config.notifier, &settings)?.await.map(Some),
+        None => Ok(None),
+    };
 
     match service {
         Service::Gateway => {
             let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
-            let notifier = match config.notifier {
-                Some(_) => Some(remote("notifier", &config.notifier, &settings)?.await?),
-                None => None,
-            };
-            let backends = Backends { rooms, matchmaking, opponent, notifier };
-            let gateway = noughts_gateway::start(&settings, backends, port.shutdown.clone()).await;
+            let backends = Backends { rooms, matchmaking, opponent, notifier: notifier().await? };
+            let gateway = noughts_gateway::start(&settings, config.limits.clone(), backends, port.shutdown.clone()).await;
             port.announce();
-            port.serve(gateway).await;
+            port.serve_the_public(gateway).await;
         }
         Service::Rooms => {
             let starting =
@@ -113,7 +117,7 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
         }
         Service::Matchmaking => {
             let (rooms, opponent) = try_join!(rooms()?, opponent()?)?;
-            let starting = Matchmaking::start(&settings, &location, rooms, opponent);
+            let starting = Matchmaking::start(&settings, &location, config.provider.clone(), rooms, opponent, notifier().await?);
             let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
             kept_secret::note_in_use(config, &settings.secrets)?;
             warn_of_likely_mistakes(config);
@@ -188,6 +192,7 @@ fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
         claim_after: config.claim_after,
         close_after: config.close_after,
         notify_after: config.notify_after,
+        delete_after: config.delete_after,
         max_spectators: config.max_spectators,
         roster: config.roster.clone(),
         secrets,

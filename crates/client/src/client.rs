@@ -113,12 +113,9 @@ impl Client {
                 Ok(response) => return Ok(response.into_inner()),
                 Err(error) => error,
             };
-            let pause = backoff.next_pause();
-            if !matches!(error, Error::Unavailable(_)) || started.elapsed() + pause > self.patience
-            {
-                return Err(error);
-            }
-            sleep(pause).await;
+            let pause = error.passes_in().map(|wait| wait.saturating_add(backoff.next_pause()));
+            let patience_left = self.patience.saturating_sub(started.elapsed());
+            sleep(pause.filter(|&pause| pause <= patience_left).ok_or(error)?).await;
         }
     }
 }

@@ -1,5 +1,6 @@
-use std::{error::Error as _, iter};
+use std::{error::Error as _, iter, time::Duration};
 
+use noughts_proto::retry_delay;
 use tonic::{Code, Status};
 
 use crate::v1::ErrorReason;
@@ -16,6 +17,16 @@ pub enum Error {
         /// The server's sentence.
         message: String,
     },
+    /// The server says no for now, and for longer than the client's patience. It changed nothing.
+    #[error("{message}")]
+    Limited {
+        /// `RateLimited` or `TooManyStreams`.
+        reason: ErrorReason,
+        /// The server's sentence.
+        message: String,
+        /// When to try again.
+        retry_after: Duration,
+    },
     /// No answer came within the client's patience. The call may have taken effect.
     #[error("{0}")]
     Unavailable(String),
@@ -28,8 +39,17 @@ impl Error {
     /// The server's reason, if it refused.
     pub fn reason(&self) -> Option<ErrorReason> {
         match self {
-            Self::Refused { reason, .. } => Some(*reason),
+            Self::Refused { reason, .. } | Self::Limited { reason, .. } => Some(*reason),
             _ => None,
+        }
+    }
+
+    /// How long to wait, at least, before trying again. None if that would not help.
+    pub(crate) fn passes_in(&self) -> Option<Duration> {
+        match self {
+            Self::Limited { retry_after, .. } => Some(*retry_after),
+            Self::Unavailable(_) => Some(Duration::ZERO),
+            Self::Refused { .. } | Self::Invalid(_) => None,
         }
     }
 
@@ -53,7 +73,10 @@ impl Error {
                 Self::Unavailable(format!("The server's answer was not understood ({message})."))
             }
             (Code::Unimplemented, None) => {
-                Self::Invalid("That address is not a Noughts server, or is too old a one.".into())
+                Self::Invalid("That address is not a Noughts server, or is one without this feature.".into())
+            }
+            (_, Some(reason @ (ErrorReason::RateLimited | ErrorReason::TooManyStreams))) => {
+                Self::Limited { reason, message, retry_after: retry_delay(&status).unwrap_or_default() }
             }
             (_, reason) => Self::Refused { reason: reason.unwrap_or_default(), message },
         }

@@ -1,7 +1,7 @@
 //! A client for frontends of a Noughts server.
 //!
 //! It fills in game numbers, move numbers and request ids, so that every call is safe to send again,
-//! and does send it again while the server is out of reach. Its streams resume by themselves, with
+//! and does send it again while the server is out of reach or asks for a pause. Its streams resume by themselves, with
 //! no event missed or repeated.
 //!
 //! ```no_run
@@ -38,6 +38,7 @@ mod error;
 mod link;
 mod lobby;
 mod play;
+mod player;
 mod ratings;
 mod retry;
 mod watch;

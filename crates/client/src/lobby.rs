@@ -1,4 +1,4 @@
-//! Players, and getting them seated.
+//! Getting players seated.
 
 use crate::{
     Client, Error,
@@ -6,7 +6,7 @@ use crate::{
     v1::{
         info_service_client::InfoServiceClient,
         matchmaking_service_client::MatchmakingServiceClient,
-        opponent_service_client::OpponentServiceClient, player_service_client::PlayerServiceClient,
+        opponent_service_client::OpponentServiceClient,
         *,
     },
 };
@@ -40,31 +40,6 @@ impl Client {
     /// The server's version and settings.
     pub async fn server_info(&self) -> Result<GetServerInfoResponse, Error> {
         rpc!(self, InfoServiceClient::get_server_info, GetServerInfoRequest {}).await
-    }
-
-    /// Makes a new player. Keep the token, and give it to [`with_token`](Self::with_token).
-    ///
-    /// If a reply is lost, the retry makes another guest. Nobody ever holds the first one's token.
-    pub async fn create_guest(&self, name: Option<&str>) -> Result<CreateGuestResponse, Error> {
-        // A token that the server no longer accepts would have this refused too.
-        let visitor = self.without_token();
-        rpc!(
-            visitor,
-            PlayerServiceClient::create_guest,
-            CreateGuestRequest { name: name.map(Into::into) }
-        )
-        .await
-    }
-
-    /// This client's player, and a token to keep in place of the old one.
-    pub async fn me(&self) -> Result<GetMeResponse, Error> {
-        rpc!(self, PlayerServiceClient::get_me, GetMeRequest {}).await
-    }
-
-    /// Changes the name that new seats are taken with.
-    pub async fn rename(&self, name: &str) -> Result<Player, Error> {
-        let request = UpdateMeRequest { name: Some(name.into()) };
-        required(rpc!(self, PlayerServiceClient::update_me, request).await?.player)
     }
 
     /// Who a player can be.

@@ -34,7 +34,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(25);
 pub enum Update<T> {
     /// A message from the server.
     News(T),
-    /// The connection is lost, and is being tried again. It comes once for each outage, and the next
+    /// The stream is lost, or over a limit, and is being tried again. It comes once for each outage, and the next
     /// `News` makes up for everything that was missed.
     Reconnecting(Error),
 }
@@ -181,10 +181,12 @@ struct Follower<S: Subject> {
     stream: Option<Streaming<S::Message>>,
     /// Set during an outage.
     backoff: Option<Backoff>,
+    /// What the server last asked for.
+    wait: Duration,
 }
 
 fn follow<S: Subject>(client: Client, subject: S) -> Watch<S::Message> {
-    let follower = Box::new(Follower { client, subject, stream: None, backoff: None });
+    let follower = Box::new(Follower { client, subject, stream: None, backoff: None, wait: Duration::ZERO });
     let updates = stream::try_unfold(follower, |mut follower| async {
         Ok(follower.next().await?.map(|update| (update, follower)))
     });
@@ -195,7 +197,7 @@ impl<S: Subject> Follower<S> {
     async fn next(&mut self) -> Result<Option<Update<S::Message>>, Error> {
         while !self.subject.is_over() {
             if let Some(backoff) = &mut self.backoff {
-                sleep(backoff.next_pause()).await;
+                sleep(self.wait.saturating_add(backoff.next_pause())).await;
             }
             match self.receive().await {
                 Ok(message) => {
@@ -203,12 +205,13 @@ impl<S: Subject> Follower<S> {
                     self.subject.note(&message);
                     return Ok(Some(Update::News(message)));
                 }
-                Err(outage @ Error::Unavailable(_)) if self.backoff.is_none() => {
-                    self.backoff = Some(Backoff::new());
-                    return Ok(Some(Update::Reconnecting(outage)));
+                Err(error) => {
+                    self.wait = error.passes_in().ok_or_else(|| error.clone())?;
+                    if self.backoff.is_none() {
+                        self.backoff = Some(Backoff::new());
+                        return Ok(Some(Update::Reconnecting(error)));
+                    }
                 }
-                Err(Error::Unavailable(_)) => {}
-                Err(refusal) => return Err(refusal),
             }
         }
         Ok(None)

@@ -1,7 +1,8 @@
 //! A gRPC status as a Connect error.
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
-use http::StatusCode;
+use http::{StatusCode, header::RETRY_AFTER};
+use noughts_proto::retry_delay;
 use noughts_service::Response;
 use prost::Message;
 use prost_reflect::DynamicMessage;
@@ -16,6 +17,9 @@ pub(crate) fn response(status: &Status, schema: &Schema) -> Response {
         unary::response("application/json", to_json(status, schema).to_string().into());
     *response.status_mut() =
         StatusCode::from_u16(name_and_http_status(status.code()).1).unwrap_or_default();
+    if let Some(wait) = retry_delay(status) {
+        response.headers_mut().insert(RETRY_AFTER, (wait.as_secs_f64().ceil() as u64).into());
+    }
     response
 }
 

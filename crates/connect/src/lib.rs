@@ -48,7 +48,7 @@ impl Schema {
 }
 
 /// A handler that takes all three protocols, and gives `grpc` only gRPC.
-pub fn translate(grpc: Handler, schema: Schema) -> Handler {
+pub fn translate(grpc: Handler, schema: Arc<Schema>) -> Handler {
     let translator = Arc::new(Translator { grpc, schema });
     handler(move |request: Request| {
         let translator = translator.clone();
@@ -60,6 +60,22 @@ pub fn translate(grpc: Handler, schema: Schema) -> Handler {
             })
         }
     })
+}
+
+/// Answers with an error, in the request's own protocol, without looking at its message.
+pub fn refuse(request: Request, status: Status, schema: &Schema) -> Response {
+    let response = match Protocol::of(&request) {
+        Some(Protocol::ConnectUnary(_)) | None => error::response(&status, schema),
+        Some(Protocol::ConnectStream(codec)) => stream::refusal(&status, codec, schema),
+        // In gRPC-Web too, a reply with no message may have its status in its headers.
+        Some(Protocol::Grpc | Protocol::GrpcWeb(_) | Protocol::GrpcWebText) => {
+            let mut response = status.into_http();
+            response.headers_mut().insert(CONTENT_TYPE, request.headers()[CONTENT_TYPE].clone());
+            response
+        }
+    };
+    message::discard(request.into_body());
+    response
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +113,7 @@ impl Protocol {
 
 struct Translator {
     grpc: Handler,
-    schema: Schema,
+    schema: Arc<Schema>,
 }
 
 impl Translator {

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use http::{HeaderValue, header::CONTENT_TYPE, request::Parts};
 use http_body::Frame;
 use noughts_service::{
@@ -14,11 +15,11 @@ use serde_json::json;
 use tonic::{Code, Status, body::Body};
 
 use crate::{
-    Translator,
+    Schema, Translator,
     codec::Codec,
     error,
     grpc::{self, Replies, Reply},
-    unary::WORTH_ZIPPING,
+    unary::{self, WORTH_ZIPPING},
 };
 
 const END_OF_STREAM: u8 = 2;
@@ -42,21 +43,30 @@ pub(crate) async fn answer(
                 }
                 message => (0, message),
             },
-            Reply::End(status) if status.code() == Code::Ok => (END_OF_STREAM, "{}".into()),
-            Reply::End(status) => (
-                END_OF_STREAM,
-                json!({ "error": error::to_json(&status, &translator.schema) }).to_string().into(),
-            ),
+            Reply::End(status) => (END_OF_STREAM, ending(&status, &translator.schema)),
         };
         Ok(Frame::data(frame::envelope(flags, &content)))
     }));
-    let content_type =
-        if codec == Codec::Json { "application/connect+json" } else { "application/connect+proto" };
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type(codec)));
     if may_zip {
         response.headers_mut().insert(ENCODING, HeaderValue::from_static("gzip"));
     }
     unbuffered(response)
+}
+
+pub(crate) fn refusal(status: &Status, codec: Codec, schema: &Schema) -> Response {
+    unary::response(content_type(codec), frame::envelope(END_OF_STREAM, &ending(status, schema)))
+}
+
+fn ending(status: &Status, schema: &Schema) -> Bytes {
+    match status.code() {
+        Code::Ok => "{}".into(),
+        _ => json!({ "error": error::to_json(status, schema) }).to_string().into(),
+    }
+}
+
+fn content_type(codec: Codec) -> &'static str {
+    if codec == Codec::Json { "application/connect+json" } else { "application/connect+proto" }
 }
 
 async fn call(

@@ -1,5 +1,7 @@
 //! Pairs each error reason with its gRPC code, and carries it in a `google.rpc.ErrorInfo`.
 
+use std::time::Duration;
+
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
@@ -24,7 +26,7 @@ impl ErrorReason {
                 Code::ResourceExhausted
             }
             TokenMissing | TokenInvalid => Code::Unauthenticated,
-            RoomNotFound | OpponentNotFound | CharacterNotFound => Code::NotFound,
+            RoomNotFound | OpponentNotFound | CharacterNotFound | CodeNotFound => Code::NotFound,
             NotSeated => Code::PermissionDenied,
             InvalidName | InvalidRules | InvalidSquare | InvalidPosition | InvalidRequest => {
                 Code::InvalidArgument
@@ -43,11 +45,27 @@ impl ErrorReason {
         Status::with_error_details(self.code(), sentence.to_string(), details)
     }
 
+    /// Likewise, ending with when to try again.
+    pub fn status_for_now(self, sentence: &str, wait: Duration) -> Status {
+        let mut details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
+        details.set_retry_info(Some(wait));
+        let when = match wait.as_secs_f64().ceil() {
+            ..=1.0 => "a moment".into(),
+            seconds => format!("{seconds} seconds"),
+        };
+        Status::with_error_details(self.code(), format!("{sentence} Try again in {when}."), details)
+    }
+
     /// The reason in an error, if it has one that this release knows.
     pub fn of(status: &Status) -> Option<Self> {
         let info = status.get_details_error_info().filter(|info| info.domain == DOMAIN)?;
         Self::from_str_name(&format!("{PREFIX}{}", info.reason))
     }
+}
+
+/// How long an error asks its caller to wait.
+pub fn retry_delay(status: &Status) -> Option<Duration> {
+    status.get_details_retry_info()?.retry_delay
 }
 
 #[cfg(test)]
@@ -70,6 +88,6 @@ mod tests {
             assert_eq!(ErrorReason::of(&status), Some(reason));
             checked += 1;
         }
-        assert_eq!(checked, 29);
+        assert_eq!(checked, 30);
     }
 }

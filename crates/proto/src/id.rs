@@ -1,4 +1,4 @@
-//! Ids of rooms and players: random text in Crockford's base 32.
+//! Ids of rooms and players, and device codes: random text in Crockford's base 32.
 
 use std::{fmt, str::FromStr};
 
@@ -16,6 +16,10 @@ pub struct RoomId(Code<12>);
 /// Names a player. It is public, and never a credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PlayerId(Code<16>);
+
+/// Carries a player to another device, so it is a credential while it lasts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct DeviceCode(Code<10>);
 
 impl RoomId {
     pub fn random() -> Self {
@@ -37,8 +41,6 @@ impl FromStr for RoomId {
     type Err = Status;
 
     fn from_str(text: &str) -> Result<Self, Status> {
-        // Chat apps wrap links in brackets, and sentences end just after them.
-        let is_wrapping = |letter: char| letter.is_whitespace() || "/<>()\"'.,!".contains(letter);
         let path = text.split(['?', '#']).next().unwrap_or_default().trim_matches(is_wrapping);
         let id = match path.rsplit_once('/') {
             None => Some(path),
@@ -63,6 +65,42 @@ impl PlayerId {
 
     pub fn as_str(&self) -> &str {
         self.0.as_str()
+    }
+}
+
+impl DeviceCode {
+    /// What comes before the code in its link.
+    pub const IN_A_LINK: &str = "#device=";
+
+    pub fn random() -> Self {
+        Self(Code::random())
+    }
+
+    pub fn not_found() -> Status {
+        ErrorReason::CodeNotFound
+            .status("That code is wrong, used or too old. Get a new one on your other device.")
+    }
+}
+
+/// Reads a code as people type or paste it: loosely, or as the whole link.
+impl FromStr for DeviceCode {
+    type Err = Status;
+
+    fn from_str(text: &str) -> Result<Self, Status> {
+        let code = text.rsplit(Self::IN_A_LINK).next().unwrap_or_default();
+        Code::parse_loosely(code.trim_matches(is_wrapping)).map(Self).ok_or_else(Self::not_found)
+    }
+}
+
+/// Chat apps wrap links in brackets, and sentences end just after them.
+fn is_wrapping(letter: char) -> bool {
+    letter.is_whitespace() || "/<>()\"'.,!".contains(letter)
+}
+
+impl fmt::Display for DeviceCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (first, second) = self.0.as_str().split_at(5);
+        write!(f, "{first}-{second}")
     }
 }
 
@@ -148,6 +186,14 @@ mod tests {
             let status = text.parse::<RoomId>().unwrap_err();
             assert_eq!(ErrorReason::of(&status), Some(ErrorReason::RoomNotFound), "{text}");
         }
+    }
+
+    #[test]
+    fn device_codes_are_read_as_people_type_and_paste_them() {
+        for typed in ["01AB2-3CD45", " olab2 3cd45.\n", "<https://example.com/#device=01AB2-3CD45>"] {
+            assert_eq!(typed.parse::<DeviceCode>().unwrap().to_string(), "01AB2-3CD45", "{typed}");
+        }
+        assert!("01AB23CD45EF".parse::<DeviceCode>().is_err());
     }
 
     #[test]

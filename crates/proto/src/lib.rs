@@ -8,7 +8,8 @@ mod id;
 pub mod paging;
 mod routing;
 
-pub use id::{PlayerId, RoomId};
+pub use error::retry_delay;
+pub use id::{DeviceCode, PlayerId, RoomId};
 pub use routing::room_named_in;
 
 /// The most squares on a side of a board.

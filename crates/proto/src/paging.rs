@@ -1,8 +1,8 @@
-//! What all paged lists have in common. A token names a place in its list, so new items shift nothing.
+//! Page sizes and tokens. A token names a place in its list, so new items shift nothing.
 
 use tonic::Status;
 
-use crate::v1::ErrorReason;
+use crate::{PlayerId, RoomId, v1::ErrorReason};
 
 const USUAL_SIZE: u16 = 50;
 const LARGEST_SIZE: u16 = 200;
@@ -17,18 +17,79 @@ pub fn size(asked: i32) -> Result<u16, Status> {
     }
 }
 
-/// Reads a token that is the letter of its `kind` of list, and then a place. None for the first page.
-///
-/// # Errors
-/// If it is not such a token.
-pub fn read_token<T>(
-    token: &str,
-    kind: char,
-    place: impl FnOnce(&str) -> Option<T>,
-) -> Result<Option<T>, Status> {
-    if token.is_empty() {
-        return Ok(None);
+/// What a page token holds.
+pub trait Place: Sized {
+    /// The token's first letter, which tells one list's from another's.
+    const LIST: char;
+
+    fn write(&self) -> String;
+
+    fn read(text: &str) -> Option<Self>;
+
+    fn token(&self) -> String {
+        format!("{}{}", Self::LIST, self.write())
     }
-    let invalid = || ErrorReason::InvalidRequest.status("That page token is not from this list.");
-    token.strip_prefix(kind).and_then(place).map(Some).ok_or_else(invalid)
+
+    /// None for the first page.
+    ///
+    /// # Errors
+    /// If it is not a token of this list.
+    fn from_token(token: &str) -> Result<Option<Self>, Status> {
+        if token.is_empty() {
+            return Ok(None);
+        }
+        let invalid = || ErrorReason::InvalidRequest.status("That page token is not from this list.");
+        token.strip_prefix(Self::LIST).and_then(Self::read).map(Some).ok_or_else(invalid)
+    }
+}
+
+/// The last room of the page before, with its creation time in microseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AfterRoom(pub i64, pub RoomId);
+
+/// The number of the page's first game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FromGame(pub i32);
+
+/// The last entry of the page before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AfterRating(pub f64, pub PlayerId);
+
+impl Place for AfterRoom {
+    const LIST: char = 'r';
+
+    fn write(&self) -> String {
+        format!("{}-{}", self.0, self.1)
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let (time, id) = text.split_once('-')?;
+        Some(Self(time.parse().ok()?, id.parse().ok()?))
+    }
+}
+
+impl Place for FromGame {
+    const LIST: char = 'g';
+
+    fn write(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok().filter(|&number| number > 0).map(Self)
+    }
+}
+
+impl Place for AfterRating {
+    const LIST: char = 'l';
+
+    fn write(&self) -> String {
+        format!("{:x}-{}", self.0.to_bits(), self.1)
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let (bits, player) = text.split_once('-')?;
+        let rating = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
+        Some(Self(rating, PlayerId::parse(player)?)).filter(|_| rating.is_finite())
+    }
 }

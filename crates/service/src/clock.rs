@@ -13,6 +13,10 @@ pub const fn micros(duration: Duration) -> i64 {
     duration.as_micros() as i64
 }
 
+pub fn system_time(time: Time) -> SystemTime {
+    SystemTime::UNIX_EPOCH + between(0, time)
+}
+
 /// Zero if `later` is not later.
 pub fn between(earlier: Time, later: Time) -> Duration {
     Duration::from_micros(later.saturating_sub(earlier).try_into().unwrap_or(0))

@@ -64,6 +64,13 @@ pub fn set_caller(headers: &mut HeaderMap, player: PlayerId) {
     headers.insert(PLAYER, header_value(player.as_str()));
 }
 
+/// A request that a service makes in a player's name.
+pub fn on_behalf_of<T>(player: PlayerId, message: T) -> tonic::Request<T> {
+    let mut request = tonic::Request::new(message);
+    set_caller(request.metadata_mut().as_mut(), player);
+    request
+}
+
 /// Reads the player that the gateway vouches for.
 pub trait CallerExt {
     /// None if an open method was called without a token.

@@ -8,6 +8,7 @@ use http::HeaderValue;
 use http_body::Body as _;
 use http_body_util::{BodyExt, Limited};
 use noughts_proto::v1::ErrorReason;
+use tokio::time::{Instant, timeout, timeout_at};
 use tonic::{Status, body::Body};
 
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
 
 pub const LARGEST_REQUEST: usize = 64 * 1024;
 
+const LONGEST_SENDING: Duration = Duration::from_secs(10);
 const MOST_DISCARDED: usize = 16 << 20;
 const LONGEST_DISCARDING: Duration = Duration::from_secs(5);
 
@@ -99,7 +101,9 @@ async fn read(
         return Err(too_large());
     }
     let mut bytes = BytesMut::new();
-    while let Some(frame) = body.frame().await {
+    let deadline = Instant::now() + LONGEST_SENDING;
+    let too_slow = |_| Status::deadline_exceeded("The request did not arrive within 10 seconds.");
+    while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
         let frame =
             frame.map_err(|_| malformed("The request's body is cut short or malformed."))?;
         bytes.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
@@ -117,7 +121,7 @@ pub fn discard(body: Body) {
     if !body.is_end_stream() {
         let mut body = Limited::new(body, MOST_DISCARDED);
         let reading = async move { while let Some(Ok(_)) = body.frame().await {} };
-        tokio::spawn(tokio::time::timeout(LONGEST_DISCARDING, reading));
+        tokio::spawn(timeout(LONGEST_DISCARDING, reading));
     }
 }
 

@@ -6,7 +6,6 @@ use std::{
     task::{Context, Poll},
 };
 
-use hyper_util::rt::TokioIo;
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
     net::TcpStream,
@@ -19,14 +18,14 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    pub(crate) fn new(stream: TcpStream) -> io::Result<TokioIo<Self>> {
+    pub(crate) fn new(stream: TcpStream) -> io::Result<Self> {
         // HTTP/1.1 has no pings. There, a vanished peer shows as a heartbeat that is never
         // acknowledged, which TCP would otherwise send again for a quarter of an hour.
         #[cfg(target_os = "linux")]
         socket2::SockRef::from(&stream)
             .set_tcp_user_timeout(Some(std::time::Duration::from_secs(30)))?;
         stream.set_nodelay(true)?;
-        Ok(TokioIo::new(Self { stream, has_yielded: false }))
+        Ok(Self { stream, has_yielded: false })
     }
 }
 

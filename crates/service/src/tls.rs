@@ -1,8 +1,107 @@
-//! TLS, with rustls.
+//! TLS, with rustls: for the public port, and for calling other people's servers.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use reqwest::{Client, ClientBuilder};
+use rustls::{
+    ServerConfig,
+    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+};
+use tokio::{io::AsyncWriteExt, net::TcpStream, task::spawn_blocking, time::sleep};
+use tokio_rustls::{TlsAcceptor, server::TlsStream};
+
+use crate::socket::Socket;
+
+const LOOK_INTERVAL: Duration = Duration::from_secs(2);
+const HANDSHAKE: u8 = 0x16;
+const USE_HTTPS: &[u8] = b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-length: 27\r\n\r\n\
+    This port speaks https://.\n";
+
+/// A certificate chain and its key, in PEM files that may be replaced at any time.
+pub struct Certificate {
+    files: [PathBuf; 2],
+    in_use: Mutex<Arc<ServerConfig>>,
+}
 
 /// For libraries that leave the choice to the program, as reqwest does.
 #[allow(deprecated, reason = "tonic, sqlx and NATS use ring too, and one such library is enough")]
 pub fn choose_cryptography() {
     // If this fails, some is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// One that trusts this machine's authorities. With none, it can still speak plain HTTP.
+///
+/// # Errors
+/// If `adjust` has asked for something impossible.
+pub fn client(adjust: impl Fn(ClientBuilder) -> ClientBuilder) -> reqwest::Result<Client> {
+    choose_cryptography();
+    let builder = || adjust(Client::builder().user_agent("noughts"));
+    builder().build().or_else(|_| builder().tls_certs_only([]).build())
+}
+
+impl Certificate {
+    /// # Errors
+    /// If the files cannot be read, or do not belong together.
+    pub fn load(chain: PathBuf, key: PathBuf) -> Result<Arc<Self>, String> {
+        let files = [chain, key];
+        let config = configure(&files, &read(&files)?)?;
+        Ok(Arc::new(Self { files, in_use: Mutex::new(config) }))
+    }
+
+    /// Takes up whatever the files come to hold. Runs until it is dropped.
+    pub(crate) async fn follow(&self) {
+        let mut last = None;
+        loop {
+            let files = self.files.clone();
+            let now = spawn_blocking(move || read(&files)).await.ok();
+            if let Some(contents) = now.as_ref().filter(|_| now != last) {
+                match contents.clone().and_then(|contents| configure(&self.files, &contents)) {
+                    Ok(config) => {
+                        *self.in_use.lock() = config;
+                        tracing::info!("the certificate in {} is in use", self.files[0].display());
+                    }
+                    // As between the writes of the two files.
+                    Err(why) => tracing::warn!("the old certificate stays in use: {why}"),
+                }
+            }
+            last = now;
+            sleep(LOOK_INTERVAL).await;
+        }
+    }
+
+    pub(crate) async fn accept(&self, mut stream: TcpStream) -> io::Result<TlsStream<Socket>> {
+        let mut first = [0];
+        if stream.peek(&mut first).await? == 1 && first != [HANDSHAKE] {
+            // Closing with the request unread would reset the connection before the answer is read.
+            let _ = stream.try_read(&mut vec![0; 16 * 1024]);
+            stream.write_all(USE_HTTPS).await?;
+            return Err(io::Error::other("it is not TLS"));
+        }
+        let acceptor = TlsAcceptor::from(self.in_use.lock().clone());
+        acceptor.accept(Socket::new(stream)?).await
+    }
+}
+
+fn read(files: &[PathBuf; 2]) -> Result<[Vec<u8>; 2], String> {
+    let read = |path: &Path| fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
+    Ok([read(&files[0])?, read(&files[1])?])
+}
+
+fn configure(files: &[PathBuf; 2], [chain, key]: &[Vec<u8>; 2]) -> Result<Arc<ServerConfig>, String> {
+    let [chain_file, key_file] = files.each_ref().map(|path| path.display());
+    let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>().ok();
+    let chain = chain.filter(|it| !it.is_empty()).ok_or(format!("{chain_file} has no certificate in PEM form"))?;
+    let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| format!("{key_file} has no unencrypted private key in PEM form"))?;
+    choose_cryptography();
+    let mut config = (ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key))
+        .map_err(|error| format!("{key_file} is not a key for {chain_file} ({error})"))?;
+    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+    Ok(Arc::new(config))
 }

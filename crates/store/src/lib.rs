@@ -17,4 +17,4 @@ pub use error::{OpenError, StoreError};
 pub use postgres::{Postgres, PostgresUrl, in_time};
 pub use schema::Schema;
 pub use sqlite::{Sqlite, begin, create_folder, has_been_used, sync_folder};
-pub use transaction::{Transaction, Value, Writer};
+pub use transaction::{Transaction, Value, Writer, uninterrupted};

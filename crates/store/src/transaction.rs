@@ -43,6 +43,16 @@ macro_rules! row {
     ($($value:expr),* $(,)?) => { vec![$($crate::Value::from($value)),*] };
 }
 
+/// Runs work that has a transaction in a task of its own, which a caller who hangs up cannot drop half way.
+///
+/// # Errors
+/// If the work fails.
+pub async fn uninterrupted<T: Send + 'static>(
+    work: impl Future<Output = Result<T, StoreError>> + Send + 'static,
+) -> Result<T, StoreError> {
+    tokio::spawn(work).await.unwrap_or_else(|_| Err(sqlx::Error::WorkerCrashed.into()))
+}
+
 impl Database {
     /// # Errors
     /// If no connection can be had.

@@ -10,7 +10,8 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use crate::either;
 
-const READABLE: [&str; 5] = [
+const READABLE: [&str; 6] = [
+    "retry-after",
     "grpc-status",
     "grpc-message",
     "grpc-status-details-bin",

@@ -1,6 +1,6 @@
 //! Sends each public method to its service, on behalf of the player whose token it carries.
 
-use std::{collections::HashMap, mem, time::Duration};
+use std::{collections::HashMap, mem, sync::Arc, time::Duration};
 
 use http::{
     HeaderMap, HeaderName,
@@ -17,7 +17,7 @@ use noughts_service::{
 use opentelemetry::KeyValue;
 use tonic::{Status, body::Body};
 
-use crate::Backends;
+use crate::{Backends, limits::{Caller, Kind, Limits}};
 
 /// Longer than a service waits for another, so that the nearer failure is the one reported.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -29,15 +29,17 @@ pub(crate) struct Forwarder {
     routes: HashMap<&'static str, Route>,
     tokens: Tokens,
     service_keys: ServiceKeys,
+    limits: Option<Arc<Limits>>,
 }
 
 struct Route {
     link: Link,
     open: bool,
+    kind: Kind,
 }
 
 impl Forwarder {
-    pub(crate) fn new(secrets: &Secrets, backends: Backends, info: Link) -> Self {
+    pub(crate) fn new(secrets: &Secrets, backends: Backends, info: Link, limits: Option<Arc<Limits>>) -> Self {
         let links = |link: Link| {
             let calls = link.with_patience(PATIENCE);
             (calls.for_streams(), calls)
@@ -55,12 +57,13 @@ impl Forwarder {
                 other => unreachable!("{other} is in the protos, but has no owner here"),
             };
             let link = if method.streams { streams } else { calls };
-            Some((method.path, Route { link: link.clone(), open: method.open }))
+            Some((method.path, Route { link: link.clone(), open: method.open, kind: method.into() }))
         });
         Self {
             routes: routes.collect(),
             tokens: Tokens::new(secrets),
             service_keys: ServiceKeys::new(secrets),
+            limits,
         }
     }
 
@@ -94,7 +97,12 @@ impl Forwarder {
             set_caller(&mut head.headers, player);
         }
         head.version = http::Version::HTTP_2;
-        route.link.clone().send(Request::from_parts(head, Body::new(Full::new(message)))).await
+        let caller = Caller { player: caller, address: head.extensions.remove() };
+        let call = route.link.clone().send(Request::from_parts(head, Body::new(Full::new(message))));
+        match &self.limits {
+            Some(limits) => limits.pass(route.kind, caller, call).await,
+            None => call.await,
+        }
     }
 
     /// None if no token was sent.

@@ -4,20 +4,23 @@
 mod cors;
 mod forward;
 mod info;
+mod limits;
 mod pages;
 
 use std::sync::Arc;
 
+use http_body_util::Limited;
 use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Handler, Link, Request, Settings, Shutdown, cut_off, handler, message::LARGEST_REQUEST,
+    Handler, Link, Request, Settings, Shutdown, cut_off, handler,
     observe, routes_handler,
 };
-use tonic::service::Routes;
+use tonic::{body::Body, service::Routes};
 use tower::ServiceExt;
 
-use crate::{forward::Forwarder, info::Info, pages::Pages};
+pub use crate::limits::{Addresses, Door, Networks};
+use crate::{forward::Forwarder, info::Info, limits::Limits, pages::Pages};
 
 /// Everything that can be called, or sent as an error's detail.
 const DESCRIPTORS: [&[u8]; 5] = [
@@ -27,6 +30,8 @@ const DESCRIPTORS: [&[u8]; 5] = [
     tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
     tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
 ];
+/// Of reflection, on one stream. A few bytes ask for a whole file.
+const MOST_ASKED: usize = 16 * 1024;
 const SOUND: &str = "the descriptors are made by the build";
 
 /// The services behind the gateway.
@@ -37,20 +42,24 @@ pub struct Backends {
     pub notifier: Option<Link>,
 }
 
-/// Everything that the public port answers.
-pub async fn start(settings: &Settings, backends: Backends, shutdown: Shutdown) -> Handler {
+/// Everything that the public port answers. With no `limits`, callers have none.
+pub async fn start(settings: &Settings, limits: Option<Addresses>, backends: Backends, shutdown: Shutdown) -> Door {
+    let limits = limits.map(|addresses| Arc::new(Limits::new(addresses)));
+    if let Some(limits) = limits.clone() {
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(async move { limits.keep_tidy().await }));
+    }
     let pages = Pages::new(settings, backends.rooms.clone(), shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
-    let calls = observe::calls_to("gateway", cut_off(grpc(settings, backends).await, shutdown));
-    let calls = noughts_connect::translate(calls, Schema::new(&DESCRIPTORS).expect(SOUND));
-    // Outermost, so that a page on another origin can read errors too.
-    cors::allow_any_origin(either(is_call, calls, pages))
+    let calls = cut_off(grpc(settings, backends, limits.clone()).await, shutdown);
+    let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(SOUND));
+    let calls = noughts_connect::translate(observe::calls_to("gateway", calls), schema.clone());
+    Door { inside: either(is_call, calls, pages), schema, limits }
 }
 
-async fn grpc(settings: &Settings, backends: Backends) -> Handler {
+async fn grpc(settings: &Settings, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {
     let info = routes_handler(Routes::new(InfoServiceServer::new(Info(settings.clone()))));
     let info = Link::in_process(info, &settings.secrets);
-    let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info));
+    let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info, limits));
     let ours = handler(move |request| {
         let forwarder = forwarder.clone();
         async move { forwarder.forward(request).await }
@@ -67,17 +76,14 @@ async fn standard_services() -> Handler {
             .into_iter()
             .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
     };
-    let routes = Routes::new(
-        reflection().build_v1().expect(SOUND).max_decoding_message_size(LARGEST_REQUEST),
-    )
-    .add_service(
-        reflection().build_v1alpha().expect(SOUND).max_decoding_message_size(LARGEST_REQUEST),
-    );
+    let routes = Routes::new(reflection().build_v1().expect(SOUND))
+        .add_service(reflection().build_v1alpha().expect(SOUND));
     let (reporter, health) = tonic_health::server::health_reporter();
     for method in METHODS {
         reporter.set_service_status(method.service, tonic_health::ServingStatus::Serving).await;
     }
-    routes_handler(routes.add_service(health))
+    let shorten = |request: Request| request.map(|body| Body::new(Limited::new(body, MOST_ASKED)));
+    Handler::new(routes_handler(routes.add_service(health)).map_request(shorten))
 }
 
 fn is_call(request: &Request) -> bool {

@@ -1,7 +1,7 @@
 //! Ratings as the API shows them.
 
 use noughts_proto::{
-    PlayerId, paging,
+    PlayerId, paging::{self, AfterRating, Place},
     v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry},
 };
 use noughts_rules::Terms;
@@ -18,7 +18,7 @@ pub(crate) async fn page(
     caller: Option<PlayerId>,
 ) -> Result<GetLeaderboardResponse, Status> {
     let board = board_name(Terms::try_from(request.rules.unwrap_or_default())?.rules);
-    let (size, after) = (paging::size(request.page_size)?, read_token(&request.page_token)?);
+    let (size, after) = (paging::size(request.page_size)?, AfterRating::from_token(&request.page_token)?);
     // One more than is wanted shows whether another page follows.
     let mut entries = store.leaderboard(&board, after, u32::from(size) + 1).await?;
     let has_more = entries.len() > size.into();
@@ -45,13 +45,5 @@ fn show(Entry { player, rating: Rating { glicko, games } }: Entry) -> Leaderboar
 }
 
 fn token_after(last: &Entry) -> String {
-    format!("l{:x}-{}", last.rating.glicko.rating.to_bits(), last.player.id)
-}
-
-fn read_token(token: &str) -> Result<Option<(f64, PlayerId)>, Status> {
-    paging::read_token(token, 'l', |place| {
-        let (bits, player) = place.split_once('-')?;
-        let rating = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
-        Some((rating, PlayerId::parse(player)?)).filter(|_| rating.is_finite())
-    })
+    AfterRating(last.rating.glicko.rating, last.player.id).token()
 }

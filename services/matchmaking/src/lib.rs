@@ -3,8 +3,12 @@
 
 mod admin_service;
 mod choices;
+mod device_link;
+mod eraser;
+mod export;
 mod leaderboard;
 mod matchmaking_service;
+mod oidc;
 mod player_service;
 mod queue;
 mod quick_match;
@@ -28,9 +32,9 @@ use noughts_store::{Backups, Location, OpenError};
 use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
-pub use crate::store::SCHEMA;
+pub use crate::{oidc::Provider, store::SCHEMA};
 use crate::{
-    matchmaking_service::Matchmaker, player_service::Registrar, queue::Keeper,
+    eraser::Eraser, matchmaking_service::Matchmaker, player_service::Registrar, queue::Keeper,
     quick_match::QuickMatch, results::Scorer, store::Store,
 };
 
@@ -48,8 +52,10 @@ impl Service {
     pub async fn start(
         settings: &Settings,
         location: &Location,
+        provider: Option<Provider>,
         rooms: Link,
         opponent: Link,
+        notifier: Option<Link>,
     ) -> Result<Self, OpenError> {
         let store = Arc::new(Store::open(location).await?);
         let (stopping, tasks, health) = (Shutdown::new(), TaskTracker::new(), Health::default());
@@ -60,8 +66,20 @@ impl Service {
         let (checked, checked_health) = (store.clone(), health.clone());
         let checking = async move { checked.report_to(checked_health).await };
         tasks.spawn(stopping.clone().run_until_cancelled_owned(checking));
+        let eraser = Arc::new(Eraser::new(store.clone(), rooms.clone(), notifier.clone()));
+        let (running, delete_after) = (eraser.clone(), settings.delete_after);
+        let erasing = async move { running.run(delete_after).await };
+        tasks.spawn(stopping.clone().run_until_cancelled_owned(erasing));
 
-        let registrar = Registrar { store: store.clone(), tokens: Tokens::new(&settings.secrets) };
+        let registrar = Arc::new(Registrar {
+            store: store.clone(),
+            tokens: Tokens::new(&settings.secrets),
+            provider,
+            eraser,
+            rooms: rooms.clone(),
+            notifier,
+            public_url: settings.public_url.clone(),
+        });
         let matchmaker = Matchmaker {
             quick_match: QuickMatch::new(
                 store.clone(),
@@ -74,9 +92,9 @@ impl Service {
             opponent,
             settings: settings.clone(),
         };
-        let routes = Routes::new(PlayerServiceServer::new(registrar))
+        let routes = Routes::new(PlayerServiceServer::from_arc(registrar.clone()))
             .add_service(MatchmakingServiceServer::new(matchmaker))
-            .add_service(PlayerAdminServiceServer::from_arc(store.clone()));
+            .add_service(PlayerAdminServiceServer::from_arc(registrar));
         let handler = behind_the_gateway("matchmaking", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }

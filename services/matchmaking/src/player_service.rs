@@ -1,17 +1,26 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use noughts_proto::v1::{
-    CreateGuestRequest, CreateGuestResponse, GetMeRequest, GetMeResponse, UpdateMeRequest,
-    UpdateMeResponse, player_service_server::PlayerService,
+use noughts_proto::{
+    DeviceCode, PlayerId,
+    v1::{self, player_service_server::PlayerService, *},
 };
-use noughts_service::{CallerExt, Tokens};
-use tonic::{Request, Response, Status};
+use noughts_service::{CallerExt, Link, Tokens};
+use tonic::{Request, Response, Status, codegen::BoxStream};
 
-use crate::{choices, store::Store};
+use crate::{Provider, choices, clock, device_link, eraser::Eraser, export, store::Store};
+
+const CODE_LASTS: Duration = Duration::from_mins(10);
+
+type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Registrar {
     pub store: Arc<Store>,
     pub tokens: Tokens,
+    pub provider: Option<Provider>,
+    pub eraser: Arc<Eraser>,
+    pub rooms: Link,
+    pub notifier: Option<Link>,
+    pub public_url: String,
 }
 
 #[tonic::async_trait]
@@ -19,7 +28,7 @@ impl PlayerService for Registrar {
     async fn create_guest(
         &self,
         request: Request<CreateGuestRequest>,
-    ) -> Result<Response<CreateGuestResponse>, Status> {
+    ) -> Reply<CreateGuestResponse> {
         let name = choices::name(request.get_ref().name.as_deref())?;
         let player = self.store.create_player(name).await?;
         Ok(Response::new(CreateGuestResponse {
@@ -31,22 +40,71 @@ impl PlayerService for Registrar {
     async fn get_me(
         &self,
         request: Request<GetMeRequest>,
-    ) -> Result<Response<GetMeResponse>, Status> {
-        let player = self.store.player(request.caller()?).await?;
-        Ok(Response::new(GetMeResponse {
-            token: self.tokens.issue(player.id),
-            player: Some(player.into()),
-        }))
+    ) -> Reply<GetMeResponse> {
+        let (player, token) = self.admit(request.caller()?).await?;
+        Ok(Response::new(GetMeResponse { player, token }))
     }
 
     async fn update_me(
         &self,
         request: Request<UpdateMeRequest>,
-    ) -> Result<Response<UpdateMeResponse>, Status> {
+    ) -> Reply<UpdateMeResponse> {
         let mut player = self.store.player(request.caller()?).await?;
         if let Some(name) = choices::name(request.get_ref().name.as_deref())? {
             self.store.rename(&mut player, name).await?;
         }
         Ok(Response::new(UpdateMeResponse { player: Some(player.into()) }))
+    }
+
+    async fn create_device_code(&self, request: Request<CreateDeviceCodeRequest>) -> Reply<CreateDeviceCodeResponse> {
+        let player = self.store.player(request.caller()?).await?.id;
+        let (code, expire_time) = (DeviceCode::random(), clock::now() + clock::micros(CODE_LASTS));
+        let url = match &*request.get_ref().link_base {
+            "" => device_link::url(&format!("{}/", self.public_url), code)?,
+            base => device_link::url(base, code)?,
+        };
+        self.store.clone().keep_code(player, code, expire_time).await?;
+        Ok(Response::new(CreateDeviceCodeResponse {
+            code: code.to_string(),
+            expire_time: Some(clock::system_time(expire_time).into()),
+            qr_code: device_link::qr_code(&url),
+            url,
+        }))
+    }
+
+    async fn redeem_device_code(&self, request: Request<RedeemDeviceCodeRequest>) -> Reply<RedeemDeviceCodeResponse> {
+        let owner = self.store.clone().spend_code(request.get_ref().code.parse()?).await?;
+        let (player, token) = self.admit(owner.ok_or_else(DeviceCode::not_found)?).await?;
+        Ok(Response::new(RedeemDeviceCodeResponse { player, token }))
+    }
+
+    async fn sign_in(&self, request: Request<SignInRequest>) -> Reply<SignInResponse> {
+        let provider = (self.provider.as_ref()).ok_or_else(|| Status::unimplemented("This server has no accounts to sign in to."))?;
+        let caller = request.optional_caller();
+        if let Some(caller) = caller {
+            self.store.player(caller).await?;
+        }
+        let account = provider.verify(request.get_ref().id_token.trim()).await?;
+        let (player, token) = self.admit(self.store.clone().sign_in(account, caller).await?).await?;
+        Ok(Response::new(SignInResponse { player, token }))
+    }
+
+    type ExportMyDataStream = BoxStream<ExportMyDataResponse>;
+
+    async fn export_my_data(&self, request: Request<ExportMyDataRequest>) -> Reply<Self::ExportMyDataStream> {
+        let (rooms, notifier) = (self.rooms.clone(), self.notifier.clone());
+        export::everything(request.caller()?, &self.store, rooms, notifier).await.map(Response::new)
+    }
+
+    async fn delete_me(&self, request: Request<DeleteMeRequest>) -> Reply<DeleteMeResponse> {
+        self.eraser.delete(request.caller()?).await?;
+        Ok(Response::new(DeleteMeResponse {}))
+    }
+}
+
+impl Registrar {
+    /// The player, with a token signed with today's secret.
+    async fn admit(&self, id: PlayerId) -> Result<(Option<v1::Player>, String), Status> {
+        Ok((Some(self.store.player(id).await?.into()), self.tokens.issue(id)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{error::Error, fmt, iter, sync::OnceLock, time::Duration};
 
+use noughts_service::tls;
 use reqwest::{Client, ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -56,13 +57,9 @@ impl Caller {
     }
 
     fn set_up(&self) -> reqwest::Result<Client> {
-        noughts_service::tls::choose_cryptography();
-        let builder = || {
-            let builder = Client::builder().timeout(PATIENCE).redirect(Policy::none());
-            (self.adjust)(builder.user_agent("noughts").pool_idle_timeout(PATIENCE))
-        };
-        // A machine with no certificates can still post to plain HTTP.
-        builder().build().or_else(|_| builder().tls_certs_only([]).build())
+        tls::client(|builder| {
+            (self.adjust)(builder.timeout(PATIENCE).pool_idle_timeout(PATIENCE).redirect(Policy::none()))
+        })
     }
 }
 

@@ -4,11 +4,11 @@
 //! The `collector` takes notices from rooms, and stores a delivery for the `webhook` and for each `push`
 //! subscription. The `courier` leases those that are due, and the `sender` makes one try at each.
 
+mod api;
 mod collector;
 mod courier;
 mod http;
 mod notice;
-mod notification_service;
 mod observe;
 mod push;
 mod sender;
@@ -17,7 +17,7 @@ mod webhook;
 
 use std::sync::Arc;
 
-use noughts_proto::v1::notification_service_server::NotificationServiceServer;
+use noughts_proto::{internal::v1::subscriber_service_server::SubscriberServiceServer, v1::notification_service_server::NotificationServiceServer};
 use noughts_service::{Handler, Health, Link, Settings, Shutdown, behind_the_gateway};
 use noughts_store::{Location, OpenError};
 use tokio::sync::Notify;
@@ -25,7 +25,7 @@ use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
 use crate::{
-    collector::Collector, courier::Courier, notification_service::Api, push::Push, sender::Sender,
+    collector::Collector, courier::Courier, api::Api, push::Push, sender::Sender,
     store::Store,
 };
 pub use crate::{
@@ -69,8 +69,9 @@ impl Service {
             )
         }));
 
-        let routes =
-            Routes::new(NotificationServiceServer::new(Api { store: store.clone(), push }));
+        let api = Arc::new(Api { store: store.clone(), push });
+        let routes = Routes::new(NotificationServiceServer::from_arc(api.clone()))
+            .add_service(SubscriberServiceServer::from_arc(api));
         let handler = behind_the_gateway("notifier", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }

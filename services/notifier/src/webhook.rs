@@ -1,6 +1,6 @@
 //! The operator's webhook, signed as the Standard Webhooks specification says.
 
-use std::{collections::HashMap, str::FromStr, sync::LazyLock, time::SystemTime};
+use std::{collections::HashMap, str::FromStr, sync::LazyLock};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use noughts_proto::{PUBLIC_DESCRIPTORS, internal::v1::Notice, v1::Room};
@@ -49,7 +49,7 @@ impl Webhook {
             .map_err(Failure::lasting)?;
         let body = json!({
             "type": notice::type_name(notice),
-            "timestamp": Timestamp::from(SystemTime::UNIX_EPOCH + between(0, notice.since_time)).to_string(),
+            "timestamp": Timestamp::from(clock::system_time(notice.since_time)).to_string(),
             "data": { "playerId": notice.player_id, "room": room },
         });
         let (id, body) = (notice::id(notice), body.to_string());

@@ -15,6 +15,7 @@ mod inbox;
 mod observe;
 mod peers;
 mod record;
+mod retention;
 mod room;
 mod rooms;
 mod store;
@@ -85,6 +86,11 @@ impl Service {
             let counting =
                 async move { observe::take_censuses(&rooms, &inboxes, &chore_queue).await };
             tasks.spawn(stopping.clone().run_until_cancelled_owned(counting));
+        }
+        if let Some(delete_after) = settings.delete_after {
+            let store = store.clone();
+            let sweeping = async move { retention::delete_old_rooms(&store, delete_after).await };
+            tasks.spawn(stopping.clone().run_until_cancelled_owned(sweeping));
         }
         let health = Health::default();
         if let Some(peers) = peers {

@@ -8,9 +8,11 @@ mod values;
 
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use http::Uri;
+use noughts_gateway::Addresses;
+use noughts_matchmaking::Provider;
 use noughts_notifier::{AllowedOrigins, Webhook, WebhookKeys};
 use noughts_rooms::NatsUrls;
 use noughts_roster::Roster;
@@ -95,9 +97,30 @@ pub(crate) struct SettingFlags {
     /// How to write the log [default: text]
     #[arg(long, value_name = "text|json")]
     log_format: Option<String>,
-    /// Accepted; no limit on rates is applied yet [default: on]
+    /// Off lifts the limits on callers, for benchmarks [default: on]
     #[arg(long, value_name = "on|off")]
     rate_limit: Option<String>,
+    /// Networks whose X-Forwarded-For is believed, such as 10.0.0.0/8
+    #[arg(long, value_name = "NETWORKS")]
+    trusted_proxies: Option<String>,
+    /// Your own bots and backends, which are limited for each player only
+    #[arg(long, value_name = "NETWORKS")]
+    unlimited_addresses: Option<String>,
+    /// A certificate chain in PEM form, to serve https with. It is read again when it changes
+    #[arg(long, value_name = "FILE")]
+    tls_cert: Option<String>,
+    /// Its private key [default: the same file]
+    #[arg(long, value_name = "FILE")]
+    tls_key: Option<String>,
+    /// The OpenID Connect provider that SignIn believes
+    #[arg(long, value_name = "URL")]
+    oidc_issuer: Option<String>,
+    /// Your client id there; with several, comma-separated, any will do
+    #[arg(long, value_name = "IDS")]
+    oidc_audience: Option<String>,
+    /// Delete rooms that have been closed, and guests who have been unused, for this long [default: never]
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
+    delete_after: Option<String>,
 }
 
 pub(crate) struct Config {
@@ -121,6 +144,12 @@ pub(crate) struct Config {
     pub metrics_listen: Option<SocketAddr>,
     pub admin_listen: Option<SocketAddr>,
     pub log_format: LogFormat,
+    /// None if callers are not limited.
+    pub limits: Option<Addresses>,
+    /// A certificate chain's file, and its key's.
+    pub tls: Option<(PathBuf, PathBuf)>,
+    pub provider: Option<Provider>,
+    pub delete_after: Option<Duration>,
 }
 
 impl Config {
@@ -144,6 +173,10 @@ impl SettingFlags {
     pub(crate) fn resolve(self) -> Result<Config> {
         const DAY: Duration = Duration::from_hours(24);
         let mut from = Sources::open(self.config)?;
+        let addresses = Addresses {
+            trusted_proxies: from.read("trusted-proxies", self.trusted_proxies, str::parse)?.unwrap_or_default(),
+            unlimited: from.read("unlimited-addresses", self.unlimited_addresses, str::parse)?.unwrap_or_default(),
+        };
         let config = Config {
             listen: from
                 .read("listen", self.listen, values::address)?
@@ -183,8 +216,17 @@ impl SettingFlags {
             metrics_listen: from.read("metrics-listen", self.metrics_listen, values::address)?,
             admin_listen: from.read("admin-listen", self.admin_listen, values::address)?,
             log_format: from.read("log-format", self.log_format, str::parse)?.unwrap_or_default(),
+            limits: from.read("rate-limit", self.rate_limit, values::switch)?.unwrap_or(true).then_some(addresses),
+            tls: tls(
+                from.read("tls-cert", self.tls_cert, values::path)?,
+                from.read("tls-key", self.tls_key, values::path)?,
+            )?,
+            provider: provider(
+                from.read("oidc-issuer", self.oidc_issuer, Provider::parse_issuer)?,
+                from.read("oidc-audience", self.oidc_audience, values::names)?,
+            )?,
+            delete_after: from.read("delete-after", self.delete_after, values::retention)?.flatten(),
         };
-        from.read("rate-limit", self.rate_limit, values::switch)?;
         from.refuse_the_unknown()?;
         Ok(config)
     }
@@ -196,4 +238,17 @@ fn webhook(url: Option<Url>, keys: Option<WebhookKeys>) -> Result<Option<Webhook
         "--webhook-url needs a --webhook-secret; make one with `echo whsec_$(openssl rand -base64 32)`",
     )?;
     Ok(Some(Webhook::new(url, keys)))
+}
+
+fn tls(chain: Option<PathBuf>, key: Option<PathBuf>) -> Result<Option<(PathBuf, PathBuf)>> {
+    ensure!(chain.is_some() || key.is_none(), "--tls-key needs its certificate; give that with --tls-cert");
+    Ok(chain.map(|chain| (chain.clone(), key.unwrap_or(chain))))
+}
+
+fn provider(issuer: Option<String>, audiences: Option<Vec<String>>) -> Result<Option<Provider>> {
+    ensure!(
+        issuer.is_some() == audiences.is_some(),
+        "--oidc-issuer and --oidc-audience go together; give the provider's URL and your client id there"
+    );
+    Ok(issuer.zip(audiences).map(|(issuer, audiences)| Provider::new(issuer, audiences)))
 }

@@ -48,6 +48,22 @@ pub(super) fn lifetime(text: &str) -> Result<Duration, String> {
         .ok_or("every room would close at once; give a longer time, such as 7d".into())
 }
 
+/// None for never. A slip of the unit must not delete everything.
+pub(super) fn retention(text: &str) -> Result<Option<Duration>, String> {
+    if ["never", "off"].contains(&&*text.to_lowercase()) {
+        return Ok(None);
+    }
+    match duration(text)? {
+        long if long >= Duration::from_hours(24) => Ok(Some(long)),
+        _ => Err(format!("{text:?} is less than a day; write one like 90d, or never")),
+    }
+}
+
+pub(super) fn names(text: &str) -> Result<Vec<String>, String> {
+    let names = Vec::from_iter(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into));
+    if names.is_empty() { Err("it is empty; give one or more".into()) } else { Ok(names) }
+}
+
 pub(super) fn count(text: &str) -> Result<u16, String> {
     text.parse().map_err(|_| {
         format!("{text:?} is not a count; write a whole number from 0 to {}", u16::MAX)

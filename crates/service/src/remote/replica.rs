@@ -15,6 +15,7 @@ use bytes::Bytes;
 use http::{HeaderValue, Uri, header::CONTENT_TYPE};
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
+use hyper_util::rt::TokioIo;
 use tokio::{
     net::TcpStream,
     time::{sleep, timeout},
@@ -92,7 +93,7 @@ impl Replica {
     ) -> Result<Self, transport::Error> {
         let endpoint = endpoint(url, address)?;
         let connector =
-            service_fn(move |_| async move { Socket::new(TcpStream::connect(address).await?) });
+            service_fn(move |_| async move { Socket::new(TcpStream::connect(address).await?).map(TokioIo::new) });
         Ok(Self {
             service,
             title: format!("{service} at {address}"),

@@ -101,6 +101,8 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .synchronous(SqliteSynchronous::Full)
         // Without it, a flush on macOS stops at the drive's cache.
         .pragma("fullfsync", "ON")
+        // Without it, a deleted player's name would linger in the file's free space.
+        .pragma("secure_delete", "ON")
         .busy_timeout(Duration::from_secs(2))
         .disable_statement_logging()
 }

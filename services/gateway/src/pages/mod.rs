@@ -4,13 +4,13 @@ mod files;
 mod qr;
 mod shell;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use http::{
     HeaderValue, Method, StatusCode,
     header::{
-        ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY,
+        ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, RETRY_AFTER,
         X_CONTENT_TYPE_OPTIONS,
     },
     request::Parts,
@@ -29,6 +29,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 /// A drawing program's SVG has inline styles and pictures. It may have a script too, which must not run.
 const PORTRAIT_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
+
+pub(crate) const QR_CODE: &str = "/qr.svg";
 
 pub(crate) struct Pages {
     shell: Shell,
@@ -66,8 +68,8 @@ impl Pages {
             }
             "/healthz" | "/readyz" => text(StatusCode::OK, "ok\n"),
             "/" | "/index.html" => self.shell.home(),
-            "/qr.svg" => qr::of_link(request.uri.query().unwrap_or_default()),
-            _ if path.starts_with("/r/") || path.starts_with("/R/") => self.shell.room(path).await,
+            QR_CODE => qr::of_link(request.uri.query().unwrap_or_default()),
+            _ if is_a_room(path) => self.shell.room(path).await,
             _ => (self
                 .portrait(request)
                 .or_else(|| self.files.get(request, noughts_web::file(path.strip_prefix('/')?)?)))
@@ -86,7 +88,17 @@ impl Pages {
     }
 }
 
-fn text(status: StatusCode, text: &'static str) -> Response {
+pub(crate) fn is_a_room(path: &str) -> bool {
+    path.starts_with("/r/") || path.starts_with("/R/")
+}
+
+pub(crate) fn refusal(sentence: &str, wait: Duration) -> Response {
+    let mut response = text(StatusCode::TOO_MANY_REQUESTS, format!("{sentence}\n"));
+    response.headers_mut().insert(RETRY_AFTER, (wait.as_secs_f64().ceil() as u64).into());
+    response
+}
+
+fn text(status: StatusCode, text: impl Into<Bytes>) -> Response {
     page(status, "text/plain; charset=utf-8", text.into())
 }
 

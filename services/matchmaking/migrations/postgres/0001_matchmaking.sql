@@ -3,8 +3,32 @@
 CREATE TABLE players (
     id TEXT COLLATE "C" PRIMARY KEY,
     name TEXT,
-    create_time BIGINT NOT NULL
+    create_time BIGINT NOT NULL,
+    seen_time BIGINT NOT NULL
 );
+
+CREATE INDEX players_by_seen_time ON players (seen_time, id);
+
+CREATE TABLE accounts (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    issuer TEXT COLLATE "C" NOT NULL,
+    subject TEXT COLLATE "C" NOT NULL,
+    UNIQUE (issuer, subject)
+);
+
+CREATE TABLE device_codes (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    digest BYTEA NOT NULL UNIQUE,
+    expire_time BIGINT NOT NULL
+);
+
+CREATE TABLE erasures (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    delete_time BIGINT NOT NULL,
+    due_time BIGINT NOT NULL
+);
+
+CREATE INDEX erasures_by_due_time ON erasures (due_time);
 
 CREATE TABLE tickets (
     player_id TEXT COLLATE "C" PRIMARY KEY,

@@ -4,8 +4,36 @@ CREATE TABLE players (
     id TEXT PRIMARY KEY,
     -- NULL until the player gives one.
     name TEXT,
-    create_time INTEGER NOT NULL
+    create_time INTEGER NOT NULL,
+    -- When they were last looked up, to within an hour.
+    seen_time INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX players_by_seen_time ON players (seen_time, id);
+
+-- At an OpenID Connect provider.
+CREATE TABLE accounts (
+    player_id TEXT PRIMARY KEY,
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    UNIQUE (issuer, subject)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE device_codes (
+    player_id TEXT PRIMARY KEY,
+    -- The code's SHA-256.
+    digest BLOB NOT NULL UNIQUE,
+    expire_time INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Deleted players, until every service has forgotten them.
+CREATE TABLE erasures (
+    player_id TEXT PRIMARY KEY,
+    delete_time INTEGER NOT NULL,
+    due_time INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX erasures_by_due_time ON erasures (due_time);
 
 -- The queue for quick matches.
 CREATE TABLE tickets (

@@ -1,6 +1,6 @@
 //! One player's search, from its ticket to its room.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use futures_util::{FutureExt, StreamExt, stream};
 use noughts_proto::v1::{
@@ -14,7 +14,7 @@ use tokio::{
 use tonic::{Status, codegen::BoxStream};
 
 use super::{Message, Queue, Search, Ticket, interrupted};
-use crate::{clock::between, store::Fate};
+use crate::{clock, store::Fate};
 
 /// Well inside the 15 seconds that are promised.
 const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -37,7 +37,7 @@ impl Queue {
             Ok(Some(Fate::Lost)) | Err(_) => return Err(interrupted()),
             Ok(_) => start_time,
         };
-        let start_time = Some((SystemTime::UNIX_EPOCH + between(0, since)).into());
+        let start_time = Some(clock::system_time(since).into());
         let searching = move || Ok(Progress::Searching(Searching { start_time }));
 
         let finding = self.clone().find_room(fates).with_current_context().boxed();

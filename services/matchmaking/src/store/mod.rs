@@ -1,6 +1,8 @@
 //! This service's SQL. A caller's own task writes only single statements, so one who hangs up leaves
 //! nothing half done.
 
+mod credentials;
+mod deletion;
 mod players;
 mod queue;
 mod ratings;

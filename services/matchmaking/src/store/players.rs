@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use noughts_proto::{
     PlayerId,
     v1::{self, ErrorReason},
@@ -7,7 +9,10 @@ use noughts_store::StoreError;
 use tonic::Status;
 
 use super::Store;
-use crate::clock;
+use crate::clock::{self, Time, micros};
+
+/// So that looking a player up is seldom a write.
+const SEEN_WITHIN: i64 = micros(Duration::from_hours(1));
 
 pub(crate) struct Player {
     pub id: PlayerId,
@@ -30,7 +35,7 @@ impl Store {
     pub(crate) async fn create_player(&self, name: Option<Name>) -> Result<Player, StoreError> {
         let player = Player { id: PlayerId::random(), name: name.map(String::from) };
         noughts_store::write!(self.0, "INSERT players", |db| {
-            sqlx::query("INSERT INTO players (id, name, create_time) VALUES ($1, $2, $3)")
+            sqlx::query("INSERT INTO players (id, name, create_time, seen_time) VALUES ($1, $2, $3, $3)")
                 .bind(player.id.as_str())
                 .bind(&player.name)
                 .bind(clock::now())
@@ -39,17 +44,42 @@ impl Store {
         Ok(player)
     }
 
-    /// A token can be well signed and still name nobody, if the secret has outlived the data.
+    /// A token can be well signed and still name nobody: a deleted player, or one of other data.
     pub(crate) async fn player(&self, id: PlayerId) -> Result<Player, Status> {
         let found = noughts_store::read!(self.0, "SELECT players", |db| {
-            sqlx::query_scalar("SELECT name FROM players WHERE id = $1")
+            sqlx::query_as("SELECT name, seen_time FROM players WHERE id = $1")
                 .bind(id.as_str())
                 .fetch_optional(db)
         })?;
-        let name = found.ok_or_else(|| {
-            ErrorReason::TokenInvalid.status("This server does not know that player.")
-        })?;
+        let (name, seen_time): (_, Time) = found.ok_or_else(unknown_player)?;
+        if seen_time + SEEN_WITHIN < clock::now() {
+            // A full disk must not keep a player from their games.
+            let _ = noughts_store::write!(self.0, "UPDATE players", |db| {
+                sqlx::query("UPDATE players SET seen_time = $2 WHERE id = $1").bind(id.as_str()).bind(clock::now()).execute(db)
+            });
+        }
         Ok(Player { id, name })
+    }
+
+    /// With no endpoints, which are the notifier's.
+    pub(crate) async fn profile(&self, id: PlayerId) -> Result<v1::Profile, Status> {
+        let found = noughts_store::read!(self.0, "SELECT players accounts", |db| {
+            sqlx::query_as(
+                "SELECT name, create_time, seen_time, issuer, subject
+                 FROM players LEFT JOIN accounts ON player_id = id WHERE id = $1",
+            )
+            .bind(id.as_str())
+            .fetch_optional(db)
+        })?;
+        let (name, create_time, seen_time, issuer, subject) = found.ok_or_else(unknown_player)?;
+        Ok(v1::Profile {
+            player: Some(Player { id, name }.into()),
+            create_time: Some(clock::system_time(create_time).into()),
+            seen_time: Some(clock::system_time(seen_time).into()),
+            account: Option::zip(issuer, subject).map(|(issuer, subject)| v1::Account { issuer, subject }),
+            ratings: self.ratings_of(id).await?,
+            push_endpoints: Vec::new(),
+        })
     }
 
     pub(crate) async fn rename(&self, player: &mut Player, name: Name) -> Result<(), StoreError> {
@@ -61,4 +91,8 @@ impl Store {
                 .execute(db)
         })
     }
+}
+
+fn unknown_player() -> Status {
+    ErrorReason::TokenInvalid.status("This server does not know that player.")
 }

@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use noughts_proto::{PlayerId, RoomId, v1::RatingChange};
+use noughts_proto::{PlayerId, RoomId, paging::AfterRating, v1::{BoardRating, RatingChange}};
 use noughts_store::{StoreError, read, row};
 
 use super::{Player, Store, player_id};
@@ -20,8 +20,8 @@ type EntryRow = (String, Option<String>, f64, f64, f64, i64);
 macro_rules! entries_where {
     ($rest:literal) => {
         concat!(
-            "SELECT player_id, (SELECT name FROM players WHERE id = player_id), rating, deviation,
-             volatility, games FROM ratings WHERE ",
+            "SELECT player_id, name, rating, deviation, volatility, games
+             FROM ratings CROSS JOIN players WHERE id = player_id AND ",
             $rest
         )
     };
@@ -42,11 +42,23 @@ impl Store {
         row.map(entry).transpose()
     }
 
+    pub(crate) async fn ratings_of(&self, player: PlayerId) -> Result<Vec<BoardRating>, StoreError> {
+        let rows: Vec<(String, f64, f64, f64, i64)> = read!(self.0, "SELECT ratings", |db| {
+            sqlx::query_as("SELECT board, rating, deviation, volatility, games FROM ratings WHERE player_id = $1")
+                .bind(player.as_str())
+                .fetch_all(db)
+        })?;
+        let show = |(board, rating, deviation, volatility, games): (_, _, _, _, i64)| {
+            BoardRating { board, rating, deviation, volatility, games: games.try_into().unwrap_or(i32::MAX) }
+        };
+        Ok(rows.into_iter().map(show).collect())
+    }
+
     /// Best first, from after a place in that order.
     pub(crate) async fn leaderboard(
         &self,
         board: &str,
-        after: Option<(f64, PlayerId)>,
+        after: Option<AfterRating>,
         limit: u32,
     ) -> Result<Vec<Entry>, StoreError> {
         let rows = read!(self.0, "SELECT ratings players", |db| {
@@ -54,8 +66,8 @@ impl Store {
                 "board = $1 AND (rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
             ))
             .bind(board)
-            .bind(after.map_or(f64::MAX, |(rating, _)| rating))
-            .bind(after.as_ref().map_or("", |(_, player)| player.as_str()))
+            .bind(after.map_or(f64::MAX, |place| place.0))
+            .bind(after.as_ref().map_or("", |place| place.1.as_str()))
             .bind(i64::from(limit))
             .fetch_all(db)
         })?;
@@ -129,7 +141,9 @@ impl Store {
         let ratings = ratings.into_iter().map(|((player, board), Rating { glicko, games })| {
             row![&*player, &*board, glicko.rating, glicko.deviation, glicko.volatility, games]
         });
-        let sql = "INSERT INTO ratings (player_id, board, rating, deviation, volatility, games) {rows}
+        // A deleted player's resignation still counts for the other.
+        let sql = "INSERT INTO ratings (player_id, board, rating, deviation, volatility, games)
+                   SELECT * FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column1)
                    ON CONFLICT (player_id, board) DO UPDATE SET rating = excluded.rating,
                    deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games";
         transaction.execute_rows(sql, ratings.collect()).await?;

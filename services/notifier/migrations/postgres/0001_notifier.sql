@@ -29,3 +29,11 @@ CREATE TABLE deliveries (
 );
 
 CREATE INDEX deliveries_by_receiver ON deliveries (receiver, due_time);
+CREATE INDEX deliveries_by_player ON deliveries (player_id);
+
+CREATE TABLE forgotten (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    forget_time BIGINT NOT NULL
+);
+
+CREATE INDEX forgotten_by_time ON forgotten (forget_time);

@@ -37,3 +37,12 @@ CREATE TABLE deliveries (
 
 -- A queue for each receiver, so that one's backlog is never read on the way to another's.
 CREATE INDEX deliveries_by_receiver ON deliveries (receiver, due_time);
+CREATE INDEX deliveries_by_player ON deliveries (player_id);
+
+-- Players who were deleted lately, and whose other devices must not subscribe them again.
+CREATE TABLE forgotten (
+    player_id TEXT PRIMARY KEY,
+    forget_time INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX forgotten_by_time ON forgotten (forget_time);

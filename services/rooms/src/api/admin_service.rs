@@ -1,11 +1,12 @@
 use noughts_proto::{
     RoomId,
     internal::v1::{admin_service_server::AdminService, *},
+    paging::{self, AfterRoom, Place},
     v1,
 };
 use tonic::{Request, Response};
 
-use super::{Api, Reply, messages, paging};
+use super::{Api, Reply, messages};
 use crate::room::Command;
 
 /// Names are inside each room's state, so a search reads rooms in turn: this many seats for a call.
@@ -27,7 +28,7 @@ impl AdminService for Api {
     ) -> Reply<SearchRoomsResponse> {
         let request = request.into_inner();
         let (size, before) =
-            (paging::size(request.page_size)?, paging::read_room(&request.page_token)?);
+            (paging::size(request.page_size)?, AfterRoom::from_token(&request.page_token)?);
         let (text, id) = (request.text.trim().to_lowercase(), request.text.parse::<RoomId>().ok());
         let is_wanted = |room: &v1::Room| {
             let mut seats = [&room.x, &room.o].into_iter().flatten();
@@ -47,7 +48,7 @@ impl AdminService for Api {
                 Ok(record) => page.rooms.extend(self.show(&record).filter(is_wanted)),
                 Err(error) => tracing::warn!("a search passed over a room: {error}"),
             }
-            page.next_page_token = paging::after(place);
+            page.next_page_token = place.token();
             if page.rooms.len() == usize::from(size) {
                 break;
             }

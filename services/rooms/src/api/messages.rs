@@ -79,6 +79,7 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
     let kind = match event.kind {
         EventKind::RoomCreated => Kind::RoomCreated(v1::RoomCreated {}),
         EventKind::PlayerJoined(by) => Kind::PlayerJoined(v1::PlayerJoined { mark: mark(by) }),
+        EventKind::PlayerDeleted(whose) => Kind::PlayerDeleted(v1::PlayerDeleted { mark: mark(whose) }),
         EventKind::RoomShut => {
             Kind::RoomClosed(v1::RoomClosed { mark: mark(None), by_operator: true })
         }
@@ -128,7 +129,8 @@ pub(super) fn timestamp(Time(micros): Time) -> Option<Timestamp> {
 }
 
 fn seat(seat: &Seat) -> v1::Seat {
-    let named = v1::Seat { name: seat.name.clone(), ..Default::default() };
+    let name = if seat.is_deleted() { "Deleted player" } else { &seat.name }.into();
+    let named = v1::Seat { name, deleted: seat.is_deleted(), ..Default::default() };
     match &seat.occupant {
         Occupant::Person { player, character_id } => v1::Seat {
             player_id: player.as_str().into(),

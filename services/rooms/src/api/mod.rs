@@ -4,7 +4,6 @@ mod admin_service;
 mod messages;
 mod notice_service;
 mod outbox_service;
-mod paging;
 mod refusals;
 mod room_service;
 mod seating_service;

@@ -1,10 +1,10 @@
 use futures_util::{StreamExt, stream};
-use noughts_proto::v1::{self, room_service_server::RoomService, *};
+use noughts_proto::{paging::{self, AfterRoom, FromGame, Place}, v1::{self, room_service_server::RoomService, *}};
 use noughts_service::CallerExt;
 use std::{future::ready, sync::Arc};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
-use super::{Api, Reply, messages, paging};
+use super::{Api, Reply, messages};
 use crate::{
     clock,
     inbox::Inbox,
@@ -28,12 +28,12 @@ impl RoomService for Api {
         // One more than is wanted shows whether another page follows.
         let limit = u32::from(size) + 1;
         let query =
-            RoomQuery { player, include_closed, before: paging::read_room(page_token)?, limit };
+            RoomQuery { player, include_closed, before: AfterRoom::from_token(page_token)?, limit };
         let mut listed = self.rooms.store.rooms_of(&query).await?;
         let has_more = listed.len() > size.into();
         listed.truncate(size.into());
         let last = listed.last().filter(|_| has_more);
-        let next_page_token = last.map(|last| paging::after_room(&last.room)).unwrap_or_default();
+        let next_page_token = last.map(|last| AfterRoom(last.room.create_time.0, last.room.id).token()).unwrap_or_default();
         let records = self.rooms.all_up_to_date(listed, include_closed).await;
         let rooms = records.iter().filter_map(|record| self.show(record)).collect();
         Ok(Response::new(ListRoomsResponse { rooms, next_page_token }))
@@ -42,14 +42,14 @@ impl RoomService for Api {
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
         let ListGamesRequest { room_id, page_size, page_token } = request.into_inner();
         let room = &self.rooms.read(room_id.parse()?).await?.room;
-        let first = paging::read_game(&page_token)?;
+        let first = FromGame::from_token(&page_token)?.map_or(1, |place| place.0);
         let numbers = first..first.saturating_add(paging::size(page_size)?.into());
         let earlier = self.rooms.store.earlier_games(room, numbers.clone()).await?;
         let latest = room.game.iter().filter(|game| numbers.contains(&game.number));
         let has_more = numbers.end <= room.game_number();
         Ok(Response::new(ListGamesResponse {
             games: earlier.iter().chain(latest).map(messages::game).collect(),
-            next_page_token: if has_more { paging::from_game(numbers.end) } else { String::new() },
+            next_page_token: if has_more { FromGame(numbers.end).token() } else { String::new() },
         }))
     }
 

@@ -1,15 +1,16 @@
+use futures_util::future::join_all;
 use noughts_proto::{
     PlayerId,
-    internal::v1::{
-        CheckRoomCountRequest, CheckRoomCountResponse, CreateRoomRequest, CreateRoomResponse,
-        TakeSeatRequest, TakeSeatResponse, seating_service_server::SeatingService,
-    },
+    internal::v1::{seating_service_server::SeatingService, *},
+    paging::{AfterRoom, Place},
     v1::{self, ErrorReason},
 };
 use tonic::{Request, Response, Status};
 
-use super::Api;
+use super::{Api, Reply};
 use crate::room::{Command, Mode, Occupant, Seat, Setup};
+
+const FORGOTTEN_AT_ONCE: u32 = 100;
 
 #[tonic::async_trait]
 impl SeatingService for Api {
@@ -53,15 +54,41 @@ impl SeatingService for Api {
         &self,
         request: Request<CheckRoomCountRequest>,
     ) -> Result<Response<CheckRoomCountResponse>, Status> {
-        let player = PlayerId::parse(&request.get_ref().player_id);
-        self.rooms.check_room_count(player.ok_or_else(|| malformed("a player"))?).await?;
+        self.rooms.check_room_count(player(&request.get_ref().player_id)?).await?;
         Ok(Response::new(CheckRoomCountResponse {}))
     }
+
+    async fn forget_player(&self, request: Request<ForgetPlayerRequest>) -> Reply<ForgetPlayerResponse> {
+        let ForgetPlayerRequest { player_id, page_token } = request.into_inner();
+        let (player, before) = (player(&player_id)?, AfterRoom::from_token(&page_token)?);
+        let seats = self.rooms.store.seats_of(player, before, FORGOTTEN_AT_ONCE).await?;
+        if seats.is_empty() && before.is_some() {
+            self.rooms.store.forget_requests(player).await?;
+        }
+        let forgetting = seats.iter().map(|seat| self.rooms.execute(seat.1, Command::Forget(player)));
+        Ok(Response::new(ForgetPlayerResponse {
+            incomplete: join_all(forgetting).await.iter().any(Result::is_err),
+            next_page_token: seats.last().map(Place::token).unwrap_or_default(),
+        }))
+    }
+
+    async fn find_seated(&self, request: Request<FindSeatedRequest>) -> Reply<FindSeatedResponse> {
+        let mut player_ids = Vec::new();
+        for id in request.into_inner().player_ids {
+            let seats = self.rooms.store.seats_of(player(&id)?, None, 1).await?;
+            player_ids.extend((!seats.is_empty()).then_some(id));
+        }
+        Ok(Response::new(FindSeatedResponse { player_ids }))
+    }
+}
+
+fn player(id: &str) -> Result<PlayerId, Status> {
+    PlayerId::parse(id).ok_or_else(|| malformed("a player"))
 }
 
 fn person(seat: Option<v1::Seat>) -> Result<(PlayerId, Seat), Status> {
     let v1::Seat { player_id, name, character_id, .. } = seat.unwrap_or_default();
-    let player = PlayerId::parse(&player_id).ok_or_else(|| malformed("a player"))?;
+    let player = player(&player_id)?;
     Ok((player, Seat { name, occupant: Occupant::Person { player, character_id } }))
 }
 

@@ -128,6 +128,13 @@ impl Change {
         self.record(EventKind::RematchWithdrawn(mark));
     }
 
+    /// As an event it raises the version, so no replica can write an older copy over it.
+    pub(super) fn erase_name(&mut self, mark: Mark) {
+        let seat = if mark == Mark::X { Some(&mut self.room.x) } else { self.room.o.as_mut() };
+        seat.into_iter().for_each(|seat| Arc::make_mut(seat).name.clear());
+        self.record(EventKind::PlayerDeleted(mark));
+    }
+
     pub(super) fn close(&mut self, by: Option<Mark>) {
         self.end_with(EventKind::RoomClosed { by });
     }

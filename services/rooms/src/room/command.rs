@@ -22,6 +22,8 @@ pub(crate) enum Command {
     Act(Request),
     /// An operator closes the room, whatever is going on in it.
     Shut,
+    /// The player has been deleted.
+    Forget(PlayerId),
 }
 
 /// What someone seated asks for. Numbers and squares are as they were sent, because which fault

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use noughts_proto::RoomId;
+use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
-    Action, Change, Command, Ending, Game, Limits, Proposal, Refusal, Request, Room, Seat, Setup,
+    Action, Actor, Change, Command, Ending, Game, Limits, Proposal, Refusal, Request, Room, Seat, Setup,
     Time,
 };
 
@@ -40,6 +40,7 @@ impl Room {
             Command::Join(seat) => self.join(seat, Change::to(self, now, limits))?,
             Command::Act(request) => self.act(request, Change::to(self, now, limits))?,
             Command::Shut => self.shut(Change::to(self, now, limits)),
+            Command::Forget(player) => self.forget(*player, Change::to(self, now, limits)),
         };
         Ok((!change.events.is_empty()).then_some(change))
     }
@@ -59,6 +60,18 @@ impl Room {
     fn shut(&self, mut change: Change) -> Change {
         if !self.is_closed() {
             change.shut();
+        }
+        change
+    }
+
+    fn forget(&self, player: PlayerId, mut change: Change) -> Change {
+        let is_named = |&mark: &Mark| self.seat(mark).is_some_and(|seat| !seat.is_deleted());
+        let marks = Vec::from_iter(self.marks_of(Actor::Player(player)).filter(is_named));
+        let Some(&me) = marks.first() else { return change };
+        change.end_game(Ending::Resignation { winner: me.other() });
+        marks.into_iter().for_each(|mark| change.erase_name(mark));
+        if !self.is_closed() {
+            change.close(Some(me));
         }
         change
     }

@@ -32,4 +32,6 @@ pub(crate) enum EventKind {
     },
     /// Closed by an operator.
     RoomShut,
+    /// The only event that can come after the room has closed.
+    PlayerDeleted(Mark),
 }

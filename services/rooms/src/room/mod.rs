@@ -56,6 +56,7 @@ pub(crate) enum Mode {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Seat {
+    /// Empty once its player has been deleted.
     pub name: String,
     pub occupant: Occupant,
 }
@@ -108,6 +109,10 @@ impl Seat {
             Occupant::Person { player, .. } => Some(player),
             Occupant::Computer { .. } => None,
         }
+    }
+
+    pub(crate) fn is_deleted(&self) -> bool {
+        self.name.is_empty()
     }
 
     fn character_id(&self) -> Option<&str> {

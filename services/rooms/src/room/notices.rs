@@ -40,7 +40,8 @@ impl Room {
             Some(turn) => self.notices_of_a_turn(game, turn, notify_after),
             None => self.notices_after(game, last_event, notify_after),
         });
-        notices.into_iter().flatten().flatten()
+        let is_there = Mark::BOTH.map(|mark| self.seat(mark).is_some_and(|it| !it.is_deleted()));
+        notices.into_iter().flatten().flatten().filter(move |notice| is_there[notice.to as usize])
     }
 
     fn notices_of_a_turn(&self, game: &Game, turn: Mark, wait: Duration) -> [Option<Notice>; 3] {

@@ -330,6 +330,7 @@ fn store_event(event: &Event) -> stored::Event {
         EventKind::RematchWithdrawn(mark) => of(Kind::RematchWithdrawn, Some(mark)),
         EventKind::RoomClosed { by } => of(Kind::RoomClosed, by),
         EventKind::RoomShut => of(Kind::RoomShut, None),
+        EventKind::PlayerDeleted(mark) => of(Kind::PlayerDeleted, Some(mark)),
     }
 }
 
@@ -355,6 +356,7 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::RematchWithdrawn => EventKind::RematchWithdrawn(mark?),
         Kind::RoomClosed => EventKind::RoomClosed { by: mark },
         Kind::RoomShut => EventKind::RoomShut,
+        Kind::PlayerDeleted => EventKind::PlayerDeleted(mark?),
     };
     Some(Event { version, time: Time(event.time), game_number: event.game_number, kind })
 }

@@ -1,5 +1,6 @@
 //! This service's SQL. What the two databases share is here, and each one's way to commit beside it.
 
+mod deletion;
 mod format;
 mod notices;
 mod outbox;
@@ -10,7 +11,7 @@ mod sqlite;
 
 use std::ops::Range;
 
-use noughts_proto::{PlayerId, RoomId};
+use noughts_proto::{PlayerId, RoomId, paging::AfterRoom};
 use noughts_service::observe::{Cause, Span};
 use noughts_store::{Database, Location, OpenError, Schema, StoreError, in_time, read};
 use opentelemetry::KeyValue;
@@ -44,8 +45,7 @@ pub(crate) struct Store {
 pub(crate) struct RoomQuery {
     pub player: PlayerId,
     pub include_closed: bool,
-    /// The creation time and id of the last room listed so far.
-    pub before: Option<(Time, RoomId)>,
+    pub before: Option<AfterRoom>,
     pub limit: u32,
 }
 
@@ -110,8 +110,8 @@ impl Store {
         let rows = read!(self.database, "SELECT seats rooms", |db| {
             sqlx::query_as(sql)
                 .bind(query.player.as_str())
-                .bind(query.before.map_or(i64::MAX, |(time, _)| time.0))
-                .bind(query.before.as_ref().map_or("", |(_, id)| id.as_str()))
+                .bind(query.before.map_or(i64::MAX, |place| place.0))
+                .bind(query.before.as_ref().map_or("", |place| place.1.as_str()))
                 .bind(i64::from(query.limit))
                 .fetch_all(db)
         })?;
@@ -122,9 +122,9 @@ impl Store {
     /// that order, so that a list can go on past one that is damaged.
     pub(crate) async fn newest_rooms(
         &self,
-        before: Option<(Time, RoomId)>,
+        before: Option<AfterRoom>,
         seats: u32,
-    ) -> Result<Vec<((Time, RoomId), Result<Record, StoreError>)>, StoreError> {
+    ) -> Result<Vec<(AfterRoom, Result<Record, StoreError>)>, StoreError> {
         let mut rows: Vec<(i64, String, i64, i64, Vec<u8>)> = read!(
             self.database,
             "SELECT seats rooms",
@@ -134,15 +134,15 @@ impl Store {
                  WHERE (room_create_time, room_id) < ($1, $2)
                  ORDER BY room_create_time DESC, room_id DESC LIMIT $3",
             )
-            .bind(before.map_or(i64::MAX, |(time, _)| time.0))
-            .bind(before.as_ref().map_or("", |(_, id)| id.as_str()))
+            .bind(before.map_or(i64::MAX, |place| place.0))
+            .bind(before.as_ref().map_or("", |place| place.1.as_str()))
             .bind(i64::from(seats))
             .fetch_all(db)
             }
         )?;
         rows.dedup_by(|one, other| one.1 == other.1);
         let placed = rows.into_iter().map(|(created, id, version, format, state)| {
-            Ok(((Time(created), room_id(&id)?), record((id, version, format, state))))
+            Ok((AfterRoom(created, room_id(&id)?), record((id, version, format, state))))
         });
         placed.collect()
     }

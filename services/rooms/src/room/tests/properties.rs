@@ -190,6 +190,7 @@ impl Onlooker {
                 assert_eq!((self.turn, by.is_none()), (None, event.time == expiry));
                 self.closed = true;
             }
+            EventKind::PlayerDeleted(_) => panic!("nobody is deleted in these histories"),
             EventKind::RoomShut => {
                 assert_eq!(self.turn, None);
                 self.closed = true;
@@ -331,6 +332,25 @@ proptest! {
             };
             prop_assert!(table.room.holds(table.actor(who), acted_for));
         }
+    }
+
+    #[test]
+    fn deleting_a_player_resigns_closes_and_erases_once_wherever_the_room_stands((mode, steps) in histories()) {
+        let mut table = Table::new(mode);
+        steps.into_iter().for_each(|step| _ = table.take(step));
+        table.wait(Duration::ZERO);
+        let (before, host) = (table.room.clone(), table.room.x.player().unwrap());
+        prop_assert_eq!(table.apply(&Command::Forget(host)), Ok(true));
+        prop_assert_eq!(table.apply(&Command::Forget(host)), Ok(false));
+
+        let after = &table.room;
+        prop_assert!(after.is_closed() && after.x.name.is_empty());
+        prop_assert!(!before.is_closed() || before.life == after.life);
+        let rival = after.o.as_ref().map(|seat| seat.name.is_empty());
+        prop_assert_eq!(rival, before.o.as_ref().map(|_| mode == Mode::SharedDevice));
+        let was_playing = before.game.as_ref().is_some_and(|game| game.end.is_none());
+        prop_assert_eq!(after.tally.o_wins, before.tally.o_wins + i32::from(was_playing));
+        prop_assert!(after.notices(None, HOUR).all(|notice| notice.to == Mark::O));
     }
 
     #[test]

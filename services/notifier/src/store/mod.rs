@@ -1,28 +1,27 @@
-//! This service's SQL.
+//! This service's SQL. The queue of deliveries is here.
+
+mod subscriptions;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use noughts_proto::{PlayerId, internal::v1::Notice};
+use noughts_proto::internal::v1::Notice;
 use noughts_service::{
     Health,
     clock::{self, Time, micros},
 };
 use noughts_store::{
-    Database, Location, OpenError, Schema, StoreError, Transaction, read, row, write,
-};
+    Database, Location, OpenError, Schema, StoreError, Transaction, read, row};
 use prost::Message;
-use url::Url;
 
 use crate::{notice, push::Keys};
 
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "notifier",
-    sqlite: &[include_str!("../migrations/sqlite/0001_notifier.sql")],
-    postgres: &[include_str!("../migrations/postgres/0001_notifier.sql")],
+    sqlite: &[include_str!("../../migrations/sqlite/0001_notifier.sql")],
+    postgres: &[include_str!("../../migrations/postgres/0001_notifier.sql")],
 };
 
-const MOST_SUBSCRIPTIONS: i64 = 10;
 /// Longer than a try takes: its check with rooms, and its call.
 const LEASE: i64 = micros(Duration::from_secs(20));
 
@@ -69,62 +68,6 @@ impl Store {
 
     pub(crate) async fn report_to(&self, health: Health) {
         self.0.report_to(health).await;
-    }
-
-    /// The first replica's key is everyone's.
-    pub(crate) async fn push_key_or(&self, new: &[u8]) -> Result<Vec<u8>, StoreError> {
-        write!(self.0, "INSERT push_key", |db| {
-            sqlx::query("INSERT INTO push_key (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING")
-                .bind(new)
-                .execute(db)
-        })?;
-        read!(self.0, "SELECT push_key", |db| sqlx::query_scalar("SELECT secret FROM push_key")
-            .fetch_one(db))
-    }
-
-    pub(crate) async fn subscribe(
-        self: &Arc<Self>,
-        player: PlayerId,
-        endpoint: &Url,
-        keys: &Keys,
-    ) -> Result<(), StoreError> {
-        let (store, receiver) = (self.clone(), endpoint.origin().ascii_serialization());
-        let p256dh = keys.p256dh.to_sec1_bytes();
-        let subscription = row![
-            endpoint.as_str(),
-            player.as_str(),
-            &*receiver,
-            &*p256dh,
-            &keys.auth[..],
-            clock::now()
-        ];
-        // In a task of its own, which a caller who hangs up cannot drop half way.
-        let storing = tokio::spawn(async move {
-            let mut writer = store.0.writer().await?;
-            let mut transaction = writer.take_turn("subscriptions").await?;
-            let sql = "INSERT INTO subscriptions (endpoint, player_id, receiver, p256dh, auth, subscribe_time) {rows}
-                       ON CONFLICT (endpoint) DO UPDATE SET player_id = excluded.player_id,
-                       p256dh = excluded.p256dh, auth = excluded.auth, subscribe_time = excluded.subscribe_time";
-            transaction.execute_rows(sql, vec![subscription]).await?;
-            let sql = "DELETE FROM subscriptions WHERE player_id = $1 AND endpoint NOT IN
-                       (SELECT endpoint FROM subscriptions WHERE player_id = $1 ORDER BY subscribe_time DESC LIMIT $2)";
-            transaction.execute(sql, row![player.as_str(), MOST_SUBSCRIPTIONS]).await?;
-            transaction.commit().await
-        });
-        storing.await.unwrap_or_else(|_| Err(sqlx::Error::WorkerCrashed.into()))
-    }
-
-    pub(crate) async fn unsubscribe(
-        &self,
-        player: PlayerId,
-        endpoint: &Url,
-    ) -> Result<(), StoreError> {
-        write!(self.0, "DELETE subscriptions", |db| {
-            sqlx::query("DELETE FROM subscriptions WHERE endpoint = $1 AND player_id = $2")
-                .bind(endpoint.as_str())
-                .bind(player.as_str())
-                .execute(db)
-        })
     }
 
     /// A notice that is still stored from an earlier lease is passed over.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use noughts_proto::v1::{notification_service_server::NotificationService, *};
+use noughts_proto::{internal::v1::{subscriber_service_server::SubscriberService, *}, v1::{notification_service_server::NotificationService, *}};
 use noughts_service::CallerExt;
 use tonic::{Request, Response, Status};
 use url::Url;
@@ -36,7 +36,9 @@ impl NotificationService for Api {
         let keys = keys.ok_or_else(|| {
             ErrorReason::InvalidRequest.status("Those are not a subscription's keys.")
         })?;
-        self.store.subscribe(player, &endpoint, &keys).await?;
+        if !self.store.clone().subscribe(player, endpoint, keys).await? {
+            return Err(ErrorReason::TokenInvalid.status("That player has been deleted."));
+        }
         Ok(Response::new(SubscribeResponse {}))
     }
 
@@ -49,6 +51,19 @@ impl NotificationService for Api {
             self.store.unsubscribe(player, &endpoint).await?;
         }
         Ok(Response::new(UnsubscribeResponse {}))
+    }
+}
+
+#[tonic::async_trait]
+impl SubscriberService for Api {
+    async fn list_endpoints(&self, request: Request<ListEndpointsRequest>) -> Reply<ListEndpointsResponse> {
+        let endpoints = self.store.endpoints_of(&request.get_ref().player_id).await?;
+        Ok(Response::new(ListEndpointsResponse { endpoints }))
+    }
+
+    async fn forget_subscribers(&self, request: Request<ForgetSubscribersRequest>) -> Reply<ForgetSubscribersResponse> {
+        self.store.clone().forget(request.into_inner().player_ids).await?;
+        Ok(Response::new(ForgetSubscribersResponse {}))
     }
 }
 

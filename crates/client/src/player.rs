@@ -1,0 +1,66 @@
+//! Being a player: on this device, on another, and no longer.
+
+use crate::{
+    Client, Error,
+    client::{LONGEST_ATTEMPT, required, rpc, within},
+    v1::{export_my_data_response::Part, player_service_client::PlayerServiceClient, *},
+};
+
+impl Client {
+    /// Makes a new player. Keep the token, and give it to [`with_token`](Self::with_token).
+    ///
+    /// If a reply is lost, the retry makes another guest. Nobody ever holds the first one's token.
+    pub async fn create_guest(&self, name: Option<&str>) -> Result<CreateGuestResponse, Error> {
+        // A token that the server no longer accepts would have this refused too.
+        let visitor = self.without_token();
+        rpc!(
+            visitor,
+            PlayerServiceClient::create_guest,
+            CreateGuestRequest { name: name.map(Into::into) }
+        )
+        .await
+    }
+
+    /// This client's player, and a token to keep in place of the old one.
+    pub async fn me(&self) -> Result<GetMeResponse, Error> {
+        rpc!(self, PlayerServiceClient::get_me, GetMeRequest {}).await
+    }
+
+    /// Changes the name that new seats are taken with.
+    pub async fn rename(&self, name: &str) -> Result<Player, Error> {
+        let request = UpdateMeRequest { name: Some(name.into()) };
+        required(rpc!(self, PlayerServiceClient::update_me, request).await?.player)
+    }
+
+    /// Makes a code that carries this player to another device. Its link leads to this server's web app.
+    pub async fn create_device_code(&self) -> Result<CreateDeviceCodeResponse, Error> {
+        rpc!(self, PlayerServiceClient::create_device_code, CreateDeviceCodeRequest::default()).await
+    }
+
+    /// Spends a code, or its link. If a reply is lost the code is spent, and the player needs another.
+    pub async fn redeem_device_code(&self, code: &str) -> Result<RedeemDeviceCodeResponse, Error> {
+        let (visitor, request) = (self.without_token(), RedeemDeviceCodeRequest { code: code.into() });
+        rpc!(visitor, PlayerServiceClient::redeem_device_code, request).await
+    }
+
+    /// Gives the player for an OpenID Connect id token. If the account is new here and this client's player
+    /// is a guest, that is them.
+    pub async fn sign_in(&self, id_token: &str) -> Result<SignInResponse, Error> {
+        rpc!(self, PlayerServiceClient::sign_in, SignInRequest { id_token: id_token.into() }).await
+    }
+
+    /// All that the server holds about this player: a profile, and each room followed by its games.
+    pub async fn export(&self) -> Result<Vec<Part>, Error> {
+        let mut stream = rpc!(self, PlayerServiceClient::export_my_data, ExportMyDataRequest {}).await?;
+        let mut parts = Vec::new();
+        while let Some(message) = within(LONGEST_ATTEMPT, stream.message()).await? {
+            parts.extend(message.part);
+        }
+        Ok(parts)
+    }
+
+    /// Deletes this player for good, and resigns their games.
+    pub async fn delete_me(&self) -> Result<(), Error> {
+        rpc!(self, PlayerServiceClient::delete_me, DeleteMeRequest {}).await.map(drop)
+    }
+}

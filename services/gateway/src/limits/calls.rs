@@ -1,0 +1,126 @@
+//! The limits that go by who calls, and for what.
+
+use std::{
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::Duration,
+};
+
+use noughts_proto::{Method, v1::ErrorReason};
+use noughts_service::Response;
+use tonic::Status;
+
+use super::{Caller, Key, Limits, Name, Refusal};
+
+/// With this many calls unanswered, the services are not keeping up.
+const OVERLOADED_AT: u32 = 512;
+const WAIT_WHEN_OVERLOADED: Duration = Duration::from_secs(2);
+
+/// What the limits need to know of a method.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    work: Work,
+    streams: bool,
+    /// It answers anyone who has a room's id.
+    looks_up_a_room: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Guest,
+    Code,
+    Room,
+    Costly,
+    Analysis,
+    Export,
+    /// What a running game needs, and whatever else is cheap. It is never shed.
+    Play,
+}
+
+struct Unanswered<'a>(&'a AtomicU32);
+
+impl From<&Method> for Kind {
+    fn from(method: &Method) -> Self {
+        let name = method.path.rsplit('/').next().unwrap_or_default();
+        let work = match name {
+            "CreateGuest" | "SignIn" => Work::Guest,
+            "RedeemDeviceCode" => Work::Code,
+            "CreateInvite" | "StartComputerGame" | "StartSharedGame" | "FindMatch" => Work::Room,
+            "ListRooms" | "ListGames" | "GetLeaderboard" | "CreateDeviceCode" | "Subscribe" => Work::Costly,
+            "Analyze" | "ReviewGame" | "ChooseMove" => Work::Analysis,
+            "ExportMyData" => Work::Export,
+            _ => Work::Play,
+        };
+        let looks_up_a_room = matches!(name, "GetRoom" | "WatchRoom" | "ListGames" | "GetInvite" | "AcceptInvite");
+        Self { work, streams: method.streams, looks_up_a_room }
+    }
+}
+
+impl Limits {
+    /// Makes a call unless it is over a limit.
+    pub(crate) async fn pass(
+        &self,
+        kind: Kind,
+        caller: Caller,
+        call: impl Future<Output = Result<Response, Status>>,
+    ) -> Result<Response, Status> {
+        let refuse = |refusal| self.refuse(refusal);
+        self.charge(kind, caller).map_err(refuse)?;
+        let place = caller.player.filter(|_| kind.streams).map(|it| self.streams_of_a_player.take(Key::Player(it)));
+        let place = place.transpose().map_err(refuse)?;
+        // Analysis is slow by design, and has its own queue.
+        let unanswered = (kind.work != Work::Analysis).then(|| Unanswered::among(&self.backlog));
+        let response = call.await?;
+        drop(unanswered);
+        self.watch_for_guesses(caller, &response).map_err(refuse)?;
+        Ok(match place {
+            Some(place) => place.keep_through(response),
+            None => response,
+        })
+    }
+
+    fn charge(&self, kind: Kind, caller: Caller) -> Result<(), Refusal> {
+        self.calls.take(caller)?;
+        if kind.looks_up_a_room {
+            self.guesses.check(caller)?;
+        }
+        let rate = match kind.work {
+            Work::Guest => &self.guests,
+            Work::Code => &self.codes,
+            Work::Room => &self.rooms,
+            Work::Costly => &self.costly,
+            Work::Analysis => &self.analysis,
+            Work::Export => &self.exports,
+            Work::Play => return Ok(()),
+        };
+        if self.backlog.load(Relaxed) >= OVERLOADED_AT {
+            return Err(Refusal { limit: Name::Overload, key: Key::Everyone, wait: WAIT_WHEN_OVERLOADED });
+        }
+        rate.take(caller)
+    }
+
+    /// Someone who is barred can still play in their own rooms, but cannot tell another's from none.
+    fn watch_for_guesses(&self, caller: Caller, response: &Response) -> Result<(), Refusal> {
+        match Status::from_header_map(response.headers()).as_ref().and_then(ErrorReason::of) {
+            Some(ErrorReason::RoomNotFound) => {
+                let verdict = self.guesses.check(caller);
+                self.guesses.note_wrong(caller);
+                verdict
+            }
+            Some(ErrorReason::NotSeated) => self.guesses.check(caller),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Unanswered<'a> {
+    fn among(backlog: &'a AtomicU32) -> Self {
+        backlog.fetch_add(1, Relaxed);
+        Self(backlog)
+    }
+}
+
+impl Drop for Unanswered<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
+}

@@ -1,0 +1,118 @@
+//! The limits that go by address alone, and so come before a request is read.
+
+use std::{net::IpAddr, sync::Arc};
+
+use http::StatusCode;
+use noughts_connect::Schema;
+use noughts_proto::METHODS;
+use noughts_service::{Handler, Reception, Request, Response, Shutdown, call, handler};
+
+use super::{Address, Key, Limits, Refusal, places::Place};
+use crate::{cors, is_call, pages};
+
+/// More than an address may have under way, so that a caller meets a refusal rather than this.
+const MOST_CALLS_ON_A_CONNECTION: u32 = 4096;
+
+/// The way in for each connection to the public port.
+pub struct Door {
+    pub(crate) inside: Handler,
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) limits: Option<Arc<Limits>>,
+}
+
+struct Connection {
+    inside: Handler,
+    schema: Arc<Schema>,
+    limits: Arc<Limits>,
+    peer: IpAddr,
+    /// None for a proxy's, which is many people's.
+    place: Option<Result<Place, Refusal>>,
+    hang_up: Shutdown,
+}
+
+impl Door {
+    /// None if the connection is to be closed at once.
+    pub fn receive(&self, peer: IpAddr, hang_up: &Shutdown) -> Option<Reception> {
+        let (mut handler, mut most_calls) = (self.inside.clone(), None);
+        if let Some(limits) = self.limits.clone() {
+            let address = limits.addresses.limited(peer).filter(|_| !limits.addresses.is_a_proxy(peer));
+            let place = address.map(|address| {
+                limits.connecting.take(address.into())?;
+                limits.connections.take(Key::Address(address))
+            });
+            if let (Some(address), Some(Err(refusal))) = (address, &place)
+                && limits.turning_away.take(address.into()).is_err()
+            {
+                limits.count(*refusal);
+                return None;
+            }
+            let (schema, hang_up) = (self.schema.clone(), hang_up.clone());
+            handler = Connection { inside: handler, schema, limits, peer, place, hang_up }.into_handler();
+            most_calls = address.map(|_| MOST_CALLS_ON_A_CONNECTION);
+        }
+        // Outermost, so that a page on another origin can read refusals too.
+        Some(Reception { handler: cors::allow_any_origin(handler), most_calls })
+    }
+}
+
+impl Connection {
+    fn into_handler(self) -> Handler {
+        let connection = Arc::new(self);
+        handler(move |request| {
+            let connection = connection.clone();
+            async move { Ok(connection.answer(request).await) }
+        })
+    }
+
+    async fn answer(&self, mut request: Request) -> Response {
+        let Limits { addresses, guesses, .. } = &*self.limits;
+        let Some(address) = addresses.limited(addresses.client(self.peer, request.headers())) else {
+            return call(self.inside.clone(), request).await;
+        };
+        let place = match self.admit(address, request.uri().path()) {
+            Ok(place) => place,
+            Err(refusal) => return self.turn_away(address, request, refusal),
+        };
+        let is_a_room = pages::is_a_room(request.uri().path());
+        request.extensions_mut().insert(address);
+        let response = call(self.inside.clone(), request).await;
+        if is_a_room && response.status() == StatusCode::NOT_FOUND {
+            guesses.note_wrong(address.into());
+        }
+        place.keep_through(response)
+    }
+
+    fn admit(&self, address: Address, path: &str) -> Result<Place, Refusal> {
+        if let Some(Err(refusal)) = self.place {
+            self.hang_up.cancel();
+            return Err(refusal);
+        }
+        let (limits, is_reflection) = (&self.limits, path.starts_with("/grpc.reflection."));
+        limits.requests.take(address.into())?;
+        if pages::is_a_room(path) {
+            limits.guesses.check(address.into())?;
+        } else if is_reflection || path == pages::QR_CODE {
+            limits.costly.take(address.into())?;
+        }
+        let streams = is_reflection
+            || path == "/grpc.health.v1.Health/Watch"
+            || METHODS.iter().any(|method| method.streams && method.path == path);
+        if streams { &limits.streams_of_an_address } else { &limits.unanswered }.take(Key::Address(address))
+    }
+
+    fn turn_away(&self, address: Address, request: Request, refusal: Refusal) -> Response {
+        let status = self.limits.refuse(refusal);
+        let response = if is_call(&request) {
+            noughts_connect::refuse(request, status, &self.schema)
+        } else {
+            pages::refusal(status.message(), refusal.wait)
+        };
+        match self.limits.unread_refusals.take(Key::Address(address)) {
+            Ok(place) => place.keep_through(response),
+            Err(_) => {
+                self.place.iter().for_each(|_| self.hang_up.cancel());
+                response
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Every limit on callers, as the table in `docs/security.md` has them. Each gateway counts for itself.
+//!
+//! The `door` applies those that need only an address, and `calls` those that need the player or the method.
+
+mod address;
+mod calls;
+mod door;
+mod guesses;
+mod places;
+mod rate;
+
+use std::{sync::atomic::AtomicU32, time::Duration};
+
+use noughts_proto::{PlayerId, v1::ErrorReason};
+use noughts_service::observe::meter;
+use opentelemetry::{KeyValue, metrics::Counter};
+use tonic::Status;
+
+pub use self::{
+    address::{Addresses, Networks},
+    door::Door,
+};
+pub(crate) use self::{address::Address, calls::Kind};
+use self::{
+    guesses::Guesses,
+    places::Places,
+    rate::{Allowance, Rate},
+};
+
+const TIDY_INTERVAL: Duration = Duration::from_secs(10);
+
+pub(crate) struct Limits {
+    addresses: Addresses,
+    connections: Places,
+    connecting: Rate,
+    /// Connections that are over a limit, and are served for long enough to say so.
+    turning_away: Rate,
+    requests: Rate,
+    unanswered: Places,
+    unread_refusals: Places,
+    streams_of_an_address: Places,
+    streams_of_a_player: Places,
+    calls: Rate,
+    guests: Rate,
+    codes: Rate,
+    rooms: Rate,
+    costly: Rate,
+    analysis: Rate,
+    exports: Rate,
+    guesses: Guesses,
+    /// Calls that the services have yet to answer.
+    backlog: AtomicU32,
+    refusals: Counter<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Name {
+    Connections,
+    Requests,
+    Streams,
+    Guests,
+    Codes,
+    Rooms,
+    Costly,
+    Analysis,
+    Exports,
+    WrongRooms,
+    Overload,
+}
+
+/// A visitor has no player, and an unlimited address is none.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub player: Option<PlayerId>,
+    pub address: Option<Address>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Player(PlayerId),
+    Address(Address),
+    Everyone,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Refusal {
+    limit: Name,
+    key: Key,
+    wait: Duration,
+}
+
+impl Limits {
+    pub(crate) fn new(addresses: Addresses) -> Self {
+        let a_second = |burst, count: u32| Some(Allowance(burst, Duration::from_secs(1) / count));
+        let a_minute = |burst, count: u32| Some(Allowance(burst, Duration::from_mins(1) / count));
+        let refusals = (meter().u64_counter("noughts.refusals")).with_description("Refusals by a limit").build();
+        // Prometheus cannot see the step that first makes a series.
+        Name::ALL.into_iter().for_each(|name| refusals.add(0, &[name.attribute()]));
+        Self {
+            addresses,
+            connections: Places::new(Name::Connections, 500),
+            connecting: Rate::new(Name::Connections, None, a_second(1000, 100)),
+            turning_away: Rate::new(Name::Connections, None, a_second(50, 10)),
+            requests: Rate::new(Name::Requests, None, a_second(5000, 500)),
+            unanswered: Places::new(Name::Requests, 1000),
+            unread_refusals: Places::new(Name::Requests, 1000),
+            streams_of_an_address: Places::new(Name::Streams, 2000),
+            streams_of_a_player: Places::new(Name::Streams, 600),
+            calls: Rate::new(Name::Requests, a_second(1000, 100), None),
+            guests: Rate::new(Name::Guests, None, a_minute(200, 12)),
+            codes: Rate::new(Name::Codes, None, a_minute(100, 6)),
+            rooms: Rate::new(Name::Rooms, a_second(100, 2), a_second(400, 5)),
+            costly: Rate::new(Name::Costly, a_second(100, 10), a_second(500, 25)),
+            analysis: Rate::new(Name::Analysis, a_second(100, 20), a_second(400, 50)),
+            exports: Rate::new(Name::Exports, a_minute(5, 1), a_minute(100, 12)),
+            guesses: Guesses::new(Rate::new(Name::WrongRooms, a_minute(30, 12), a_second(200, 1))),
+            backlog: AtomicU32::new(0),
+            refusals,
+        }
+    }
+
+    /// So that memory follows the callers of the last while. Runs until it is dropped.
+    pub(crate) async fn keep_tidy(&self) {
+        loop {
+            tokio::time::sleep(TIDY_INTERVAL).await;
+            let Self { connecting, turning_away, requests, calls, guests, codes, .. } = self;
+            let Self { rooms, costly, analysis, exports, .. } = self;
+            [connecting, turning_away, requests, calls, guests, codes, rooms, costly, analysis, exports].map(Rate::tidy);
+            self.guesses.tidy();
+        }
+    }
+
+    fn count(&self, refusal: Refusal) {
+        self.refusals.add(1, &[refusal.limit.attribute()]);
+    }
+
+    /// Counts it, and puts it in words.
+    fn refuse(&self, refusal @ Refusal { limit, key, wait }: Refusal) -> Status {
+        self.count(refusal);
+        let reason = match limit {
+            Name::Streams => ErrorReason::TooManyStreams,
+            Name::Overload => ErrorReason::ServiceUnavailable,
+            _ => ErrorReason::RateLimited,
+        };
+        let sentence = match key {
+            Key::Player(_) => format!("There are too many {} from you.", limit.words()),
+            Key::Address(_) => format!("There are too many {} from your network.", limit.words()),
+            Key::Everyone => "The server is too busy to begin anything new.".into(),
+        };
+        reason.status_for_now(&sentence, wait)
+    }
+}
+
+impl Name {
+    const ALL: [Self; 11] = {
+        use Name::*;
+        [Connections, Requests, Streams, Guests, Codes, Rooms, Costly, Analysis, Exports, WrongRooms, Overload]
+    };
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Connections => "connections",
+            Self::Requests => "requests",
+            Self::Streams => "open streams",
+            Self::Guests => "new players",
+            Self::Codes => "device codes",
+            Self::Rooms => "new rooms",
+            Self::Costly => "costly requests",
+            Self::Analysis => "requests for analysis",
+            Self::Exports => "exports",
+            Self::WrongRooms => "wrong links",
+            Self::Overload => "overload",
+        }
+    }
+
+    fn attribute(self) -> KeyValue {
+        KeyValue::new("noughts.limit", self.words())
+    }
+}
+
+impl Caller {
+    fn keys(self) -> impl Iterator<Item = Key> {
+        self.player.map(Key::Player).into_iter().chain(self.address.map(Key::Address))
+    }
+}
+
+impl From<Address> for Caller {
+    fn from(address: Address) -> Self {
+        Self { player: None, address: Some(address) }
+    }
+}

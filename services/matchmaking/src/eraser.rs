@@ -1,0 +1,126 @@
+//! Deletes players, and then has every service forget them, however long one is down.
+
+use std::{future::ready, sync::Arc, time::Duration};
+
+use futures_util::{StreamExt, stream};
+use noughts_proto::{
+    PlayerId,
+    internal::v1::{
+        FindSeatedRequest, ForgetPlayerRequest, ForgetSubscribersRequest,
+        seating_service_client::SeatingServiceClient,
+        subscriber_service_client::SubscriberServiceClient,
+    },
+};
+use noughts_service::Link;
+use tokio::{
+    sync::Notify,
+    time::{sleep, timeout},
+};
+use tonic::Status;
+
+use crate::{
+    clock::{self, Time, micros},
+    store::Store,
+};
+
+/// A call that found the player just before their deletion can still seat them. So an erasure is done at
+/// once, and again when no such call can be left.
+const SECOND_PASS_AFTER: i64 = micros(Duration::from_secs(20));
+const LOOK_INTERVAL: Duration = Duration::from_secs(2);
+const PLAYERS_AT_ONCE: usize = 8;
+const SWEEP_INTERVAL: Duration = Duration::from_hours(1);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
+
+pub(crate) struct Eraser {
+    store: Arc<Store>,
+    rooms: SeatingServiceClient<Link>,
+    notifier: Option<SubscriberServiceClient<Link>>,
+    deletions: Notify,
+}
+
+impl Eraser {
+    pub(crate) fn new(store: Arc<Store>, rooms: Link, notifier: Option<Link>) -> Self {
+        let (rooms, notifier) = (SeatingServiceClient::new(rooms), notifier.map(SubscriberServiceClient::new));
+        Self { store, rooms, notifier, deletions: Notify::new() }
+    }
+
+    /// False if there is no such player.
+    pub(crate) async fn delete(&self, player: PlayerId) -> Result<bool, Status> {
+        let deleted = self.store.clone().delete_players(vec![player], Time::MAX).await?;
+        self.deletions.notify_one();
+        Ok(deleted > 0)
+    }
+
+    /// Runs until it is dropped.
+    pub(crate) async fn run(&self, delete_after: Option<Duration>) {
+        let erasing = async {
+            loop {
+                if !self.erase_some().await.unwrap_or(false) {
+                    let _ = timeout(LOOK_INTERVAL, self.deletions.notified()).await;
+                }
+            }
+        };
+        let sweeping = async {
+            while let Some(delete_after) = delete_after {
+                let swept = self.delete_unused_guests(clock::now() - micros(delete_after)).await;
+                sleep(if swept.is_ok() { SWEEP_INTERVAL } else { PAUSE_AFTER_FAILURE }).await;
+            }
+        };
+        tokio::join!(erasing, sweeping);
+    }
+
+    /// False if none was due. Whatever is left undone comes round again.
+    async fn erase_some(&self) -> Result<bool, Status> {
+        let now = clock::now();
+        let leased = self.store.lease_erasures(now, now + SECOND_PASS_AFTER).await?;
+        let players = Vec::from_iter(leased.iter().map(|&(player, _)| player));
+        if players.is_empty() {
+            return Ok(false);
+        }
+        let paired = self.store.end_searches(&players).await?;
+        let in_rooms = stream::iter(leased)
+            .map(|(player, delete_time)| async move {
+                let is_done = self.forget_in_rooms(player).await.unwrap_or(false);
+                (is_done && delete_time + SECOND_PASS_AFTER <= now).then_some(player)
+            })
+            .buffer_unordered(PLAYERS_AT_ONCE)
+            .filter_map(|done| ready(done.filter(|player| !paired.contains(player))));
+        let (done, unsubscribed) = tokio::join!(in_rooms.collect::<Vec<_>>(), self.unsubscribe(&players));
+        unsubscribed?;
+        self.store.finish_erasures(&done).await?;
+        Ok(true)
+    }
+
+    /// False if some room still has their name.
+    async fn forget_in_rooms(&self, player: PlayerId) -> Result<bool, Status> {
+        let (mut page_token, mut is_done) = (String::new(), true);
+        loop {
+            let request = ForgetPlayerRequest { player_id: player.to_string(), page_token };
+            let page = self.rooms.clone().forget_player(request).await?.into_inner();
+            (page_token, is_done) = (page.next_page_token, is_done && !page.incomplete);
+            if page_token.is_empty() {
+                return Ok(is_done);
+            }
+        }
+    }
+
+    async fn unsubscribe(&self, players: &[PlayerId]) -> Result<(), Status> {
+        let Some(mut notifier) = self.notifier.clone() else { return Ok(()) };
+        let player_ids = players.iter().map(ToString::to_string).collect();
+        notifier.forget_subscribers(ForgetSubscribersRequest { player_ids }).await.map(drop)
+    }
+
+    /// A guest is in use while any room of theirs is kept.
+    async fn delete_unused_guests(&self, cutoff: Time) -> Result<(), Status> {
+        let mut page = self.store.guests_before(&(cutoff, String::new())).await?;
+        while let Some(last) = page.last() {
+            let player_ids = page.iter().map(|(_, id)| id.clone()).collect();
+            let seated = self.rooms.clone().find_seated(FindSeatedRequest { player_ids }).await?.into_inner();
+            let unused = page.iter().filter(|(_, id)| !seated.player_ids.contains(id));
+            let unused = unused.filter_map(|(_, id)| PlayerId::parse(id)).collect();
+            self.store.clone().delete_players(unused, cutoff).await?;
+            page = self.store.guests_before(last).await?;
+        }
+        Ok(())
+    }
+}

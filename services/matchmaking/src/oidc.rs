@@ -1,0 +1,189 @@
+//! Checks OpenID Connect id tokens against the keys that the operator's provider publishes.
+
+use std::{error::Error, sync::Arc, time::Duration};
+
+use jsonwebtoken::{
+    AlgorithmFamily, DecodingKey, Header, Validation,
+    errors::ErrorKind,
+    jwk::{Jwk, PublicKeyUse},
+};
+use noughts_proto::v1::{Account, ErrorReason};
+use noughts_service::tls;
+use reqwest::redirect::Policy;
+use serde::{Deserialize, de::DeserializeOwned};
+use tokio::sync::Mutex;
+use tonic::Status;
+use url::{Host, Url};
+
+use crate::clock::{self, Time, between};
+
+/// How long a key that the provider has withdrawn is still believed.
+const KEYS_ARE_FRESH: Duration = Duration::from_mins(10);
+/// And while the provider cannot be reached.
+const KEYS_LAST: Duration = Duration::from_hours(24);
+/// Anyone can send a token that names an unknown key, and must not be able to flood the provider.
+const BETWEEN_FETCHES: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(4);
+const LARGEST_DOCUMENT: usize = 1 << 20;
+/// As the specification has it.
+const LONGEST_SUBJECT: usize = 255;
+
+/// The identity provider that `SignIn` believes.
+#[derive(Clone)]
+pub struct Provider {
+    issuer: String,
+    audiences: Vec<String>,
+    cache: Arc<Mutex<Cache>>,
+}
+
+#[derive(Default)]
+struct Cache {
+    keys: Option<Arc<Keys>>,
+    last_try: Time,
+}
+
+struct Keys {
+    /// As the provider spells it.
+    issuer: String,
+    keys: Vec<Jwk>,
+    fetch_time: Time,
+}
+
+#[derive(Deserialize)]
+struct Claims {
+    sub: String,
+    azp: Option<String>,
+    aud: serde_json::Value,
+}
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+impl Provider {
+    pub fn new(issuer: String, audiences: Vec<String>) -> Self {
+        Self { issuer, audiences, cache: Arc::default() }
+    }
+
+    /// Reads an issuer's URL, or that of its discovery document.
+    ///
+    /// # Errors
+    /// If its keys could be swapped on their way here.
+    pub fn parse_issuer(text: &str) -> Result<String, String> {
+        let text = text.trim_end_matches("/.well-known/openid-configuration").trim_end_matches('/');
+        let mistake = || format!("{text:?} is not an https URL; write one like https://accounts.example.com");
+        Url::parse(text).ok().filter(is_safe).map(|_| text.into()).ok_or_else(mistake)
+    }
+
+    pub(crate) async fn verify(&self, id_token: &str) -> Result<Account, Status> {
+        let header = jsonwebtoken::decode_header(id_token).map_err(|_| refusal("is malformed"))?;
+        // A shared secret could be the provider's public key, which anyone can sign with.
+        if header.alg.family() == AlgorithmFamily::Hmac {
+            return Err(refusal("is not signed with a private key"));
+        }
+        let keys = self.keys_for(&header).await?;
+        let mut validation = Validation::new(header.alg);
+        validation.set_required_spec_claims(&["iss", "aud", "exp", "sub"]);
+        validation.set_issuer(&[&keys.issuer]);
+        validation.set_audience(&self.audiences);
+        validation.validate_nbf = true;
+
+        let mut why = "is not signed by the provider";
+        for key in keys.named_in(&header).filter_map(|key| DecodingKey::from_jwk(key).ok()) {
+            why = match jsonwebtoken::decode::<Claims>(id_token, &key, &validation) {
+                Ok(token) => return self.account(token.claims),
+                Err(error) => match error.kind() {
+                    ErrorKind::ExpiredSignature => "has expired",
+                    ErrorKind::ImmatureSignature => "is not valid yet",
+                    ErrorKind::InvalidIssuer => "is from another provider",
+                    ErrorKind::InvalidAudience => "is for another application",
+                    ErrorKind::MissingRequiredClaim(_) | ErrorKind::Json(_) => "is incomplete",
+                    _ => why,
+                },
+            };
+        }
+        Err(refusal(why))
+    }
+
+    fn account(&self, Claims { sub, azp, aud }: Claims) -> Result<Account, Status> {
+        let is_shared = aud.as_array().is_some_and(|audiences| audiences.len() > 1);
+        if is_shared && azp.is_some_and(|party| !self.audiences.contains(&party)) {
+            return Err(refusal("was issued to another application"));
+        }
+        if !(1..=LONGEST_SUBJECT).contains(&sub.len()) || sub.contains(char::is_control) {
+            return Err(refusal("names no account"));
+        }
+        Ok(Account { issuer: self.issuer.clone(), subject: sub })
+    }
+
+    async fn keys_for(&self, header: &Header) -> Result<Arc<Keys>, Status> {
+        let mut cache = self.cache.lock().await;
+        let age = |time| between(time, clock::now());
+        let serves = |keys: &Keys, age_limit| age(keys.fetch_time) < age_limit && keys.named_in(header).next().is_some();
+        let is_served = |cache: &Cache, age_limit| cache.keys.as_ref().is_some_and(|keys| serves(keys, age_limit));
+        if !is_served(&cache, KEYS_ARE_FRESH) && age(cache.last_try) >= BETWEEN_FETCHES {
+            cache.last_try = clock::now();
+            match self.fetch_keys().await {
+                Ok(keys) => return Ok(cache.keys.insert(Arc::new(keys)).clone()),
+                Err(error) => tracing::warn!("cannot get the keys of {}: {error:?}", self.issuer),
+            }
+        }
+        // The key may be one that the provider has only just begun to use.
+        cache.keys.clone().filter(|_| is_served(&cache, KEYS_LAST)).ok_or_else(|| {
+            ErrorReason::ServiceUnavailable.status_for_now("That sign-in cannot be checked just now.", BETWEEN_FETCHES)
+        })
+    }
+
+    async fn fetch_keys(&self) -> Result<Keys, Failure> {
+        #[derive(Deserialize)]
+        struct Discovery {
+            issuer: String,
+            jwks_uri: String,
+        }
+        #[derive(Deserialize)]
+        struct KeySet {
+            keys: Vec<serde_json::Value>,
+        }
+        let client = tls::client(|builder| builder.timeout(PATIENCE).redirect(Policy::none()))?;
+        let Discovery { issuer, jwks_uri } = fetch(&client, &format!("{}/.well-known/openid-configuration", self.issuer)).await?;
+        if issuer.trim_end_matches('/') != self.issuer {
+            return Err(format!("it calls itself {issuer}; give that as --oidc-issuer").into());
+        }
+        let KeySet { keys } = fetch(&client, &jwks_uri).await?;
+        // A key of a kind that is not known here must not hide the others.
+        let keys = keys.into_iter().filter_map(|key| serde_json::from_value(key).ok()).collect();
+        Ok(Keys { issuer, keys, fetch_time: clock::now() })
+    }
+}
+
+impl Keys {
+    fn named_in(&self, header: &Header) -> impl Iterator<Item = &Jwk> {
+        self.keys.iter().filter(move |Jwk { common, .. }| {
+            (header.kid.is_none() || header.kid == common.key_id)
+                && common.key_algorithm.is_none_or(|it| it == header.alg.into())
+                && common.public_key_use.as_ref().is_none_or(|it| *it == PublicKeyUse::Signature)
+        })
+    }
+}
+
+async fn fetch<T: DeserializeOwned>(client: &reqwest::Client, url: &str) -> Result<T, Failure> {
+    let url = Url::parse(url).ok().filter(is_safe).ok_or(format!("{url} is not an https URL"))?;
+    let (mut response, mut bytes) = (client.get(url).send().await?.error_for_status()?, Vec::new());
+    while bytes.len() < LARGEST_DOCUMENT
+        && let Some(chunk) = response.chunk().await?
+    {
+        bytes.extend(chunk);
+    }
+    Ok(serde_json::from_slice(&bytes)?)
+}
+
+fn is_safe(url: &Url) -> bool {
+    let is_this_machine = match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        name => name == Some(Host::Domain("localhost")),
+    };
+    url.scheme() == "https" || (url.scheme() == "http" && is_this_machine)
+}
+
+fn refusal(why: &str) -> Status {
+    ErrorReason::TokenInvalid.status(format!("That id token {why}."))
+}
