@@ -9,7 +9,7 @@ use crate::harness::*;
 in_every_layout![it_counts_finds_shows_and_closes_rooms, it_needs_the_secret_and_is_not_public];
 
 /// With the URL of the admin API.
-fn administered(layout: Layout) -> (Suite, String) {
+pub(crate) fn administered(layout: Layout) -> (Suite, String) {
     let mut suite = Suite::stopped(layout, &[]);
     let mut url = suite.url_of("rooms");
     if layout == Layout::OneProcess {
@@ -24,7 +24,7 @@ fn admin(suite: &mut Suite, arguments: &[&str]) -> String {
     output_of(suite.tool(&["admin"]).args(arguments))
 }
 
-fn admin_json(suite: &mut Suite, arguments: &[&str]) -> Value {
+pub(crate) fn admin_json(suite: &mut Suite, arguments: &[&str]) -> Value {
     serde_json::from_str(&admin(suite, &[arguments, &["--json"]].concat())).unwrap()
 }
 

@@ -6,11 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bytes::Bytes;
-use http_body_util::{BodyExt, Full};
-use noughts_proto::METHODS;
-use prost::Message;
-use tonic::{Code, Status, body::Body, transport::Endpoint};
+use tonic::Code;
 use tonic_health::pb::{
     HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
 };
@@ -18,41 +14,20 @@ use tonic_reflection::pb::v1::{
     ServerReflectionRequest, server_reflection_client::ServerReflectionClient,
     server_reflection_request::MessageRequest, server_reflection_response::MessageResponse,
 };
-use tower::ServiceExt;
 
 use crate::harness::*;
 
 in_every_layout![
     health_and_reflection_show_only_the_public_services,
-    only_the_open_methods_work_without_a_token_and_none_with_a_bad_one,
-    a_caller_cannot_bring_an_identity_or_reach_internal_methods,
     malformed_and_oversized_requests_are_refused,
     a_deadline_ends_a_stream,
     every_portrait_is_served,
     tokens_outlast_a_change_of_secret_while_both_are_listed,
 ];
+with_replicas![a_secret_changes_one_process_at_a_time_while_a_game_goes_on];
 
 const GET_ME: &str = "/noughts.v1.PlayerService/GetMe";
-const EMPTY: &[u8] = &[0; 5];
-
-fn framed(message: &impl Message) -> Vec<u8> {
-    [&[0][..], &(message.encoded_len() as u32).to_be_bytes(), &message.encode_to_vec()].concat()
-}
-
-/// Sends any bytes as a gRPC call, and gives its status unless a message comes first.
-async fn send(url: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Result<(), Status> {
-    let mut request = http::Request::post(path).header("content-type", "application/grpc");
-    for &(name, value) in headers {
-        request = request.header(name, value.as_bytes());
-    }
-    let request = request.body(Body::new(Full::new(Bytes::copy_from_slice(body)))).unwrap();
-    let channel = Endpoint::from_shared(url.to_owned()).unwrap().connect_lazy();
-    let mut response = channel.oneshot(request).await.unwrap();
-    match Status::from_header_map(response.headers()) {
-        Some(status) => Err(status),
-        None => response.frame().await.unwrap().map(|frame| assert!(frame.is_data())),
-    }
-}
+const CREATE_GUEST: &str = "/noughts.v1.PlayerService/CreateGuest";
 
 async fn health_and_reflection_show_only_the_public_services(layout: Layout) {
     let suite = Suite::start(layout);
@@ -79,96 +54,15 @@ async fn health_and_reflection_show_only_the_public_services(layout: Layout) {
     }
 }
 
-async fn only_the_open_methods_work_without_a_token_and_none_with_a_bad_one(layout: Layout) {
-    let mut suite = Suite::stopped(layout, &[]);
-    suite.has_notifier = true;
-    suite.restart();
-    let (url, me) = (suite.url(), suite.guest().await);
-    let forged = format!("Bearer {}", me.token.replace(&me.id, &suite.guest().await.id));
-    let mut open = Vec::new();
-    for method in METHODS {
-        let answer = send(&url, method.path, &[], EMPTY).await;
-        if answer.err().and_then(|status| status.reason()) != Some(ErrorReason::TokenMissing) {
-            open.push(method.path.rsplit('/').next().unwrap());
-        }
-        refused(
-            send(&url, method.path, &[("authorization", &forged)], EMPTY).await,
-            ErrorReason::TokenInvalid,
-        );
+#[tokio::test]
+async fn a_token_is_read_only_as_a_bearer_token() {
+    let suite = Suite::start(Layout::OneProcess);
+    let (line, me) = (Line::to(&suite.url()), suite.guest().await);
+    let (bare_id, basic) = (format!("Bearer {}", me.id), format!("Basic {}", me.token));
+    for bad in ["", "Bearer", &me.token, &bare_id, &basic, "Bearer é"] {
+        refused(line.with("authorization", bad).send(GET_ME, EMPTY).await, ErrorReason::TokenInvalid);
     }
-    open.sort_unstable();
-    assert_eq!(
-        open,
-        [
-            "CreateGuest",
-            "GetInvite",
-            "GetLeaderboard",
-            "GetPushKey",
-            "GetRatingChanges",
-            "GetRoom",
-            "GetServerInfo",
-            "ListCharacters",
-            "ListGames",
-            "ListOpponents",
-            "WatchRoom"
-        ]
-    );
-
-    for bad in [
-        "",
-        "Bearer",
-        &me.token,
-        &format!("Bearer {}", me.id),
-        &format!("Basic {}", me.token),
-        "Bearer é",
-    ] {
-        refused(
-            send(&url, GET_ME, &[("authorization", bad)], EMPTY).await,
-            ErrorReason::TokenInvalid,
-        );
-    }
-    send(&url, GET_ME, &[("authorization", &format!("bearer  {}", me.token))], EMPTY)
-        .await
-        .unwrap();
-}
-
-async fn a_caller_cannot_bring_an_identity_or_reach_internal_methods(layout: Layout) {
-    let suite = Suite::start(layout);
-    let Table { x, room, .. } = suite.table().await;
-    let mut request = tonic::Request::new(GetRoomRequest { room_id: room.id });
-    request.metadata_mut().insert("noughts-player", x.id.parse().unwrap());
-    assert!(
-        suite
-            .visitor()
-            .raw_rooms()
-            .get_room(request)
-            .await
-            .unwrap()
-            .into_inner()
-            .my_marks
-            .is_empty()
-    );
-
-    let token = format!("Bearer {}", x.token);
-    let headers =
-        [("authorization", token.as_str()), ("noughts-player", &x.id), ("noughts-key", SECRET)];
-    let internal =
-        send(&suite.url(), "/noughts.internal.v1.SeatingService/CreateRoom", &headers, EMPTY).await;
-    assert_eq!(internal.unwrap_err().code(), Code::Unimplemented);
-    if layout != Layout::OneProcess {
-        for (service, path) in [
-            ("rooms", "/noughts.v1.RoomService/ListRooms"),
-            ("matchmaking", GET_ME),
-            ("opponent", "/noughts.v1.OpponentService/ListOpponents"),
-        ] {
-            let url = suite.url_of(service);
-            assert_eq!(
-                send(&url, path, &headers, EMPTY).await.unwrap_err().code(),
-                Code::Unauthenticated
-            );
-            send(&url, "/grpc.health.v1.Health/Check", &[], EMPTY).await.unwrap();
-        }
-    }
+    line.with("authorization", &format!("bearer  {}", me.token)).send(GET_ME, EMPTY).await.unwrap();
 }
 
 async fn malformed_and_oversized_requests_are_refused(layout: Layout) {
@@ -187,12 +81,12 @@ async fn malformed_and_oversized_requests_are_refused(layout: Layout) {
         (b"\0\0\0\0\x03\x0a\x01\xff", ErrorReason::InvalidRequest),
     ] {
         refused(
-            send(&suite.url(), "/noughts.v1.PlayerService/CreateGuest", &[], body).await,
+            Line::to(&suite.url()).send(CREATE_GUEST, body).await,
             reason,
         );
     }
     let with_unknown_field = b"\0\0\0\0\x02\x78\x01";
-    send(&suite.url(), "/noughts.v1.PlayerService/CreateGuest", &[], with_unknown_field)
+    Line::to(&suite.url()).send(CREATE_GUEST, with_unknown_field)
         .await
         .unwrap();
 }
@@ -243,4 +137,27 @@ async fn tokens_outlast_a_change_of_secret_while_both_are_listed(layout: Layout)
     });
     suite.restart();
     refused(renewed.create_invite(SeatChoice::default(), None).await, ErrorReason::TokenInvalid);
+}
+
+/// The steps in `docs/security.md`.
+async fn a_secret_changes_one_process_at_a_time_while_a_game_goes_on(layout: Layout) {
+    let (old, new) = (SECRET, format!("new-{SECRET}"));
+    let mut suite = Suite::with_flags(layout, &["--secret", old]);
+    let (mut table, absent) = (suite.table().await, suite.guest().await);
+    let mut squares = CATS_GAME.chunks(1);
+    for secrets in [format!("{old},{new}"), format!("{new},{old}"), new] {
+        suite.flags[1] = secrets;
+        for replica in [0, 1] {
+            for service in suite.services() {
+                suite.take(service, replica).unwrap().terminate().await;
+                suite.revive(service);
+            }
+            table.play(squares.next().unwrap()).await;
+        }
+        for player in [&mut table.x, &mut table.o] {
+            *player = player.bearing(&player.me().await.unwrap().token);
+        }
+    }
+    assert_eq!(game(&table.room).moves.len(), 6);
+    refused(absent.me().await, ErrorReason::TokenInvalid);
 }

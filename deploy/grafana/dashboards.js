@@ -71,6 +71,9 @@ const health = dashboard("health", [service, slow], {
     graph("Time to answer, p99", "s", {
       "{{rpc_method}}": quantile(0.99, `${SERVED}_bucket{${PLAYERS}}`, "rpc_method"),
     }).dataLinks([searchLink("Slow calls", `${THIS_METHOD}&${SLOW}`)]),
+    graph("Refused by a limit", "reqps", {
+      "{{noughts_limit}}": rate("noughts_refusals_total", "noughts_limit"),
+    }).span(24),
   ],
   Traces: [
     traces("Slow traces", { service: "${service}", minDuration: "${slow}" }),

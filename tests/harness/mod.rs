@@ -3,6 +3,7 @@
 mod caller;
 mod collector;
 mod hosts;
+mod line;
 mod metrics;
 mod nats;
 mod process;
@@ -16,6 +17,7 @@ use std::{fmt::Debug, process::Command, time::Duration};
 pub(crate) use caller::{Caller, Table};
 pub(crate) use collector::{Collector, Span};
 pub(crate) use hosts::Hosts;
+pub(crate) use line::{EMPTY, Line, framed};
 pub(crate) use nats::Nats;
 pub(crate) use noughts_client::{SeatChoice, v1::*};
 use noughts_client::{Update, Watch};

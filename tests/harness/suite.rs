@@ -48,6 +48,8 @@ pub(crate) struct Suite {
     pub database_url: Option<String>,
     pub nats: Option<Nats>,
     pub has_metrics: bool,
+    /// Off at first, since many tests are a crowd behind one address.
+    pub has_limits: bool,
     /// One process has one in any case.
     pub has_notifier: bool,
     /// Whether each gateway is told only of the rooms replica with its own number.
@@ -96,6 +98,7 @@ impl Suite {
             database_url: None,
             nats: (layout == Layout::Replicas).then(Nats::start),
             has_metrics: false,
+            has_limits: false,
             has_notifier: false,
             gateways_disagree: false,
             skipped: None,
@@ -215,6 +218,9 @@ impl Suite {
         }
         command.envs(self.database_url.iter().map(|url| ("NOUGHTS_DATABASE_URL", url)));
         command.envs(self.nats.iter().map(|nats| ("NOUGHTS_NATS", nats.url())));
+        if !self.has_limits {
+            command.env("NOUGHTS_RATE_LIMIT", "off");
+        }
         if self.has_metrics {
             command.env("NOUGHTS_METRICS_LISTEN", self.metrics_address(service, replica));
         }

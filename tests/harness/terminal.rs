@@ -27,6 +27,7 @@ impl Terminal {
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_noughts"));
         command.env_clear();
         command.env("HOME", suite.folder.path());
+        suite.variables.iter().for_each(|(name, value)| command.env(name, value));
         command.arg("play");
         command.args(arguments);
         let child = pty.slave.spawn_command(command).unwrap();

@@ -99,7 +99,7 @@ async function prepareLoad(t, { gateway: [gateway], rooms: [rooms] }) {
   await run(findProgram("psql"), ["--no-psqlrc", "--command", refuse, database]);
 
   return async () => {
-    await run(BINARY, ["bench", "--url", gateway.url, "--rooms", "3", "--seconds", "1"]);
+    await run(BINARY, ["bench", "--url", gateway.url, "--rooms=3", "--seconds=1", "--rate=90"]);
     await run(BINARY, ["bench", "--url", gateway.url, "--pairs", "2"]);
     const { room } = await call("MatchmakingService/StartComputerGame", { opponentId: "nino" });
     await move(room.id, 4);
@@ -165,6 +165,7 @@ test("every panel's and alert's query has data from replicas under load", async 
   const webhook = await startWebhook(t);
   const replicas = await startReplicas(t, (it) => [
     `--metrics-listen=${metricsAddress(it)}`,
+    "--unlimited-addresses=127.0.0.1",
     ...webhook,
   ]);
   const ask = await startPrometheus(t, replicas);

@@ -109,7 +109,7 @@ impl Home {
         });
         let mut rows: Vec<_> = numbered.collect();
         let heading = if self.rooms.is_empty() {
-            "Your games will be listed here.".dim()
+            "Your games will be listed here. `noughts device` brings them from elsewhere.".dim()
         } else {
             "Your games".bold()
         };

@@ -1,0 +1,211 @@
+//! A player's data: exporting it, deleting it, and letting it lapse.
+
+use std::{fs, process::Command, time::Duration};
+
+use serde_json::json;
+use tonic::{Code, Status};
+
+use crate::{
+    admin::{admin_json, administered},
+    harness::{export_my_data_response::Part, *},
+    push::subscribe,
+};
+
+in_every_layout![
+    an_export_has_the_profile_and_every_game_of_every_room,
+    deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games,
+    closed_rooms_and_unused_guests_go_only_if_the_operator_says_so,
+];
+in_layouts!(deletion_is_finished_by_services_that_were_down: four_processes FourProcesses, replicas Replicas);
+with_replicas![a_replica_with_the_room_in_its_cache_cannot_write_the_name_back];
+
+const NAME: &str = "Zebediah Quux";
+const DEVICE: &str = "/the-phone-of-zebediah";
+const DAY: Duration = Duration::from_hours(24);
+
+/// With a player who has a name and a subscription.
+async fn with_zebediah(layout: Layout) -> (Suite, Caller) {
+    let receiver = Receiver::start().await;
+    let mut suite = Suite::stopped(layout, &["--push-allow", &receiver.url]);
+    suite.has_notifier = true;
+    suite.fake_the_clock();
+    suite.restart();
+    let me = suite.guest().await;
+    me.rename(NAME).await.unwrap();
+    subscribe(&me, receiver.url + DEVICE).await.unwrap();
+    (suite, me)
+}
+
+/// All that is stored: every byte of SQLite's files, or a dump of PostgreSQL.
+async fn stored(suite: &mut Suite) -> String {
+    if let Some(url) = &suite.database_url {
+        return output_of(Command::new(program("pg_dump")).arg(url).env("PGOPTIONS", "-c bytea_output=escape"));
+    }
+    // The write-ahead log has old pages until it is overwritten, or the server stops.
+    for service in suite.services() {
+        if let Some(process) = suite.take(service, 0) {
+            process.terminate().await;
+        }
+    }
+    let files = fs::read_dir(suite.folder.path().join("noughts-data")).unwrap();
+    let bytes = Vec::from_iter(files.flat_map(|file| fs::read(file.unwrap().path()).unwrap()));
+    suite.restart();
+    String::from_utf8_lossy(&bytes).into()
+}
+
+async fn until_forgotten(suite: &mut Suite) {
+    eventually(async || {
+        // To the erasure's next pass.
+        suite.skip(Duration::from_secs(30));
+        let stored = stored(suite).await;
+        (!stored.contains(NAME) && !stored.contains(DEVICE)).then_some(())
+    })
+    .await;
+}
+
+async fn nameless(viewer: &Caller, room: &Room) -> Room {
+    let has_no_name = |room: &Room| [&room.x, &room.o].into_iter().flatten().any(|seat| seat.deleted);
+    let room = eventually(async || Some(viewer.latest(room).await).filter(has_no_name)).await;
+    assert!(room.status() == RoomStatus::Closed && !format!("{room:?}").contains(NAME), "{room:?}");
+    room
+}
+
+async fn an_export_has_the_profile_and_every_game_of_every_room(layout: Layout) {
+    let (suite, me) = with_zebediah(layout).await;
+    let mut rated = Table::of_strangers(None, me.clone(), suite.guest().await).await;
+    rated.play(&FIRST_WINS).await;
+    let [change, _] = rated.counted().await;
+    // More than a page of games, and of rooms.
+    for _ in 0..50 {
+        rated.rematch().await;
+        rated.room = me.resign(&rated.room).await.unwrap();
+        me.close_room(&me.host().await.id).await.unwrap();
+    }
+
+    let mut parts = me.export().await.unwrap();
+    let Part::Profile(profile) = parts.remove(0) else { panic!("{parts:?}") };
+    assert_eq!(profile.player, Some(Player { id: me.id.clone(), name: NAME.into() }));
+    assert!(matches!(&profile.push_endpoints[..], [endpoint] if endpoint.ends_with(DEVICE)));
+    let [BoardRating { board, rating, games: 1, .. }] = &profile.ratings[..] else { panic!("{profile:?}") };
+    assert_eq!((&**board, rating.round()), ("3x3/3", change.new_rating.round()));
+    let rooms = me.rooms(true).await.unwrap().into_iter().map(Part::Room);
+    let games = me.games(&rated.room.id).await.unwrap().into_iter().map(Part::Game);
+    assert_eq!((parts.len(), parts), (102, rooms.chain(games).collect()));
+}
+
+async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games(layout: Layout) {
+    let (mut suite, me) = with_zebediah(layout).await;
+    let friend = suite.guest().await;
+    let mut rated = Table::of_strangers(None, me.clone(), friend.clone()).await;
+    rated.play(&FIRST_WINS).await;
+    rated.counted().await;
+    let finished = me.close_room(&rated.room.id).await.unwrap();
+    let mut running = Table::seat(friend.clone(), me.clone()).await;
+    running.play(&[4, 0]).await;
+    let named = SeatChoice::default().name(NAME);
+    let shared = me.start_shared_game(named.clone(), named, None).await.unwrap();
+    let alone = [me.host().await, me.start_computer_game("nino", SeatChoice::default(), None).await.unwrap(), shared];
+    let code = me.create_device_code().await.unwrap().code;
+    let before = stored(&mut suite).await;
+    assert!(before.contains(NAME) && before.contains(DEVICE));
+    me.me().await.unwrap();
+    let _search = me.search(FindMatchRequest::default()).await;
+    let mut watching = eventually(async || friend.stream(&running.room, None).await.ok()).await;
+
+    me.delete_me().await.unwrap();
+    me.delete_me().await.unwrap();
+    refused(me.me().await, ErrorReason::TokenInvalid);
+    refused(me.export().await, ErrorReason::TokenInvalid);
+    refused(me.create_invite(SeatChoice::default(), None).await, ErrorReason::TokenInvalid);
+    refused(me.accept_invite(&friend.host().await.id, SeatChoice::default()).await, ErrorReason::TokenInvalid);
+    refused(friend.redeem_device_code(&code).await, ErrorReason::CodeNotFound);
+
+    let closed = room_until(&mut watching, |room| room.status() == RoomStatus::Closed).await;
+    assert_eq!((ending(&closed), &*closed.o.as_ref().unwrap().name), ((Mark::X, EndReason::Resignation), "Deleted player"));
+    assert_eq!(game(&closed).moves.len(), 2);
+    assert_eq!(nameless(&friend, &finished).await.game, finished.game);
+    for room in &alone {
+        nameless(&friend, room).await;
+    }
+    until_forgotten(&mut suite).await;
+    let endpoint = suite.flags[1].clone() + DEVICE;
+    // Once the gateway has found the notifier again.
+    let is_an_answer = |answer: &Result<(), Status>| !answer.as_ref().is_err_and(|it| it.code() == Code::Unavailable);
+    refused(eventually(async || Some(subscribe(&me, endpoint.clone()).await).filter(is_an_answer)).await, ErrorReason::TokenInvalid);
+    let board = friend.leaderboard(None, "").await.unwrap();
+    assert_eq!(Vec::from_iter(board.entries.iter().map(|it| &it.player.as_ref().unwrap().id)), [&friend.id]);
+    assert_eq!(friend.games(&finished.id).await.unwrap(), [finished.game.unwrap()]);
+}
+
+async fn deletion_is_finished_by_services_that_were_down(layout: Layout) {
+    let (mut suite, me) = with_zebediah(layout).await;
+    let Table { o, room, .. } = Table::seat(me.clone(), suite.guest().await).await;
+    suite.kill("rooms");
+    suite.kill("notifier");
+    me.delete_me().await.unwrap();
+    suite.restart();
+    until_forgotten(&mut suite).await;
+    nameless(&o, &room).await;
+}
+
+async fn a_replica_with_the_room_in_its_cache_cannot_write_the_name_back(layout: Layout) {
+    let (mut suite, me) = with_zebediah(layout).await;
+    // So that no replica hears of another's change.
+    suite.nats = None;
+    suite.restart();
+    suite.make_gateways_disagree(true);
+    let friend = suite.guest().await;
+    let Table { room, .. } = Table::seat(friend.clone(), me.clone()).await;
+    let at_each = [0, 1].map(|replica| friend.at(&suite.url_of_replica("gateway", replica)));
+    for friend in &at_each {
+        friend.latest(&room).await;
+    }
+    me.delete_me().await.unwrap();
+    until_forgotten(&mut suite).await;
+    for friend in &at_each {
+        refused(friend.make_move(&room, 4).await, ErrorReason::RoomClosed);
+        nameless(friend, &room).await;
+    }
+    assert!(!stored(&mut suite).await.contains(NAME));
+}
+
+async fn closed_rooms_and_unused_guests_go_only_if_the_operator_says_so(layout: Layout) {
+    let (mut suite, _) = administered(layout);
+    suite.flags.push("--close-after=100d".into());
+    suite.fake_the_clock();
+    suite.restart();
+    let (old, open, recent) = (suite.table().await, suite.table().await, suite.table().await);
+    let (unused, returning) = (suite.guest().await, suite.guest().await);
+    old.x.close_room(&old.room.id).await.unwrap();
+    suite.skip(29 * DAY);
+    recent.x.close_room(&recent.room.id).await.unwrap();
+    returning.me().await.unwrap();
+    suite.skip(2 * DAY);
+    suite.restart();
+    old.o.latest(&old.room).await;
+
+    suite.flags.push("--delete-after=30d".into());
+    suite.restart();
+    refused(eventually(async || old.o.room(&old.room.id).await.err().map(Err::<(), _>)).await, ErrorReason::RoomNotFound);
+    // Their guests go at the next sweep. Asking after one would be a use of them.
+    suite.restart();
+    let kept = json!({ "players": 5, "rooms": 2, "openRooms": 1 });
+    eventually(async || (admin_json(&mut suite, &["totals"]) == kept).then_some(())).await;
+    for gone in [&unused, &old.x, &old.o] {
+        refused(gone.me().await, ErrorReason::TokenInvalid);
+    }
+    returning.me().await.unwrap();
+    assert_eq!(open.x.rooms(true).await.unwrap(), [open.room]);
+    assert_eq!(recent.o.rooms(true).await.unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn an_operator_can_delete_a_player() {
+    let (mut suite, _) = administered(Layout::OneProcess);
+    let Table { x, o, room } = suite.table().await;
+    assert!(output_of(&mut suite.tool(&["admin", "show", &room.id])).contains(&x.id));
+    assert_eq!(admin_json(&mut suite, &["delete-player", &x.id]), json!({ "deleted": true }));
+    refused(x.me().await, ErrorReason::TokenInvalid);
+    assert_eq!(ending(&nameless(&o, &room).await), (Mark::O, EndReason::Resignation));
+    assert!(complaint(&mut suite.tool(&["admin", "delete-player", &x.id])).contains("no player has"));
+}
