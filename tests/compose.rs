@@ -62,7 +62,8 @@ impl Project {
     /// Text as it has to be outside the container. Ports move up by 10,000, out of others' way.
     fn translate(&self, name: &str, text: &str) -> String {
         let (service, address) = &self.services[name];
-        let mut text = text.replace(DOCKERS_DNS, "DOCKERS_DNS").replace("10.0.0.0/8", "DOCKERS_NETWORK");
+        let mut text =
+            text.replace(DOCKERS_DNS, "DOCKERS_DNS").replace("10.0.0.0/8", "DOCKERS_NETWORK");
         for port in ["8080", "5432", "4222", "8222", "9464", "4318"] {
             for (host, (_, address)) in &self.services {
                 text = text.replace(&format!("{host}:{port}"), &format!("{address}:{port}"));
@@ -75,7 +76,8 @@ impl Project {
                 text = text.replace(target, self.stand_in(name, source).to_str().unwrap());
             }
         }
-        text.replace("DOCKERS_NETWORK", "127.0.0.0/8").replace("DOCKERS_DNS", &self.dns.local_addr().unwrap().to_string())
+        text.replace("DOCKERS_NETWORK", "127.0.0.0/8")
+            .replace("DOCKERS_DNS", &self.dns.local_addr().unwrap().to_string())
     }
 
     /// A folder for a volume, or a translated copy of a file.
@@ -211,7 +213,9 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
             let mut curl = Command::new("curl");
             curl.args(["--silent", "--noproxy", "*", "--json", "{}", "--interface", source]);
             curl.args(["--header", &format!("x-forwarded-for: {modest}")]);
-            output_of(curl.arg(format!("{url}/noughts.v1.PlayerService/RedeemDeviceCode?[1-{times}]")))
+            output_of(
+                curl.arg(format!("{url}/noughts.v1.PlayerService/RedeemDeviceCode?[1-{times}]")),
+            )
         };
         assert!(guess(&greedy, 250).contains("RATE_LIMITED"));
         assert!(!guess(&modest, 20).contains("RATE_LIMITED"));

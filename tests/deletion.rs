@@ -39,7 +39,9 @@ async fn with_zebediah(layout: Layout) -> (Suite, Caller) {
 /// All that is stored: every byte of SQLite's files, or a dump of PostgreSQL.
 async fn stored(suite: &mut Suite) -> String {
     if let Some(url) = &suite.database_url {
-        return output_of(Command::new(program("pg_dump")).arg(url).env("PGOPTIONS", "-c bytea_output=escape"));
+        return output_of(
+            Command::new(program("pg_dump")).arg(url).env("PGOPTIONS", "-c bytea_output=escape"),
+        );
     }
     // The write-ahead log has old pages until it is overwritten, or the server stops.
     for service in suite.services() {
@@ -64,7 +66,8 @@ async fn until_forgotten(suite: &mut Suite) {
 }
 
 async fn nameless(viewer: &Caller, room: &Room) -> Room {
-    let has_no_name = |room: &Room| [&room.x, &room.o].into_iter().flatten().any(|seat| seat.deleted);
+    let has_no_name =
+        |room: &Room| [&room.x, &room.o].into_iter().flatten().any(|seat| seat.deleted);
     let room = eventually(async || Some(viewer.latest(room).await).filter(has_no_name)).await;
     assert!(room.status() == RoomStatus::Closed && !format!("{room:?}").contains(NAME), "{room:?}");
     room
@@ -86,14 +89,18 @@ async fn an_export_has_the_profile_and_every_game_of_every_room(layout: Layout) 
     let Part::Profile(profile) = parts.remove(0) else { panic!("{parts:?}") };
     assert_eq!(profile.player, Some(Player { id: me.id.clone(), name: NAME.into() }));
     assert!(matches!(&profile.push_endpoints[..], [endpoint] if endpoint.ends_with(DEVICE)));
-    let [BoardRating { board, rating, games: 1, .. }] = &profile.ratings[..] else { panic!("{profile:?}") };
+    let [BoardRating { board, rating, games: 1, .. }] = &profile.ratings[..] else {
+        panic!("{profile:?}")
+    };
     assert_eq!((&**board, rating.round()), ("3x3/3", change.new_rating.round()));
     let rooms = me.rooms(true).await.unwrap().into_iter().map(Part::Room);
     let games = me.games(&rated.room.id).await.unwrap().into_iter().map(Part::Game);
     assert_eq!((parts.len(), parts), (102, rooms.chain(games).collect()));
 }
 
-async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games(layout: Layout) {
+async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games(
+    layout: Layout,
+) {
     let (mut suite, me) = with_zebediah(layout).await;
     let friend = suite.guest().await;
     let mut rated = Table::of_strangers(None, me.clone(), friend.clone()).await;
@@ -104,7 +111,11 @@ async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_k
     running.play(&[4, 0]).await;
     let named = SeatChoice::default().name(NAME);
     let shared = me.start_shared_game(named.clone(), named, None).await.unwrap();
-    let alone = [me.host().await, me.start_computer_game("nino", SeatChoice::default(), None).await.unwrap(), shared];
+    let alone = [
+        me.host().await,
+        me.start_computer_game("nino", SeatChoice::default(), None).await.unwrap(),
+        shared,
+    ];
     let code = me.create_device_code().await.unwrap().code;
     let before = stored(&mut suite).await;
     assert!(before.contains(NAME) && before.contains(DEVICE));
@@ -117,11 +128,17 @@ async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_k
     refused(me.me().await, ErrorReason::TokenInvalid);
     refused(me.export().await, ErrorReason::TokenInvalid);
     refused(me.create_invite(SeatChoice::default(), None).await, ErrorReason::TokenInvalid);
-    refused(me.accept_invite(&friend.host().await.id, SeatChoice::default()).await, ErrorReason::TokenInvalid);
+    refused(
+        me.accept_invite(&friend.host().await.id, SeatChoice::default()).await,
+        ErrorReason::TokenInvalid,
+    );
     refused(friend.redeem_device_code(&code).await, ErrorReason::CodeNotFound);
 
     let closed = room_until(&mut watching, |room| room.status() == RoomStatus::Closed).await;
-    assert_eq!((ending(&closed), &*closed.o.as_ref().unwrap().name), ((Mark::X, EndReason::Resignation), "Deleted player"));
+    assert_eq!(
+        (ending(&closed), &*closed.o.as_ref().unwrap().name),
+        ((Mark::X, EndReason::Resignation), "Deleted player")
+    );
     assert_eq!(game(&closed).moves.len(), 2);
     assert_eq!(nameless(&friend, &finished).await.game, finished.game);
     for room in &alone {
@@ -130,10 +147,19 @@ async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_k
     until_forgotten(&mut suite).await;
     let endpoint = suite.flags[1].clone() + DEVICE;
     // Once the gateway has found the notifier again.
-    let is_an_answer = |answer: &Result<(), Status>| !answer.as_ref().is_err_and(|it| it.code() == Code::Unavailable);
-    refused(eventually(async || Some(subscribe(&me, endpoint.clone()).await).filter(is_an_answer)).await, ErrorReason::TokenInvalid);
+    let is_an_answer = |answer: &Result<(), Status>| {
+        !answer.as_ref().is_err_and(|it| it.code() == Code::Unavailable)
+    };
+    refused(
+        eventually(async || Some(subscribe(&me, endpoint.clone()).await).filter(is_an_answer))
+            .await,
+        ErrorReason::TokenInvalid,
+    );
     let board = friend.leaderboard(None, "").await.unwrap();
-    assert_eq!(Vec::from_iter(board.entries.iter().map(|it| &it.player.as_ref().unwrap().id)), [&friend.id]);
+    assert_eq!(
+        Vec::from_iter(board.entries.iter().map(|it| &it.player.as_ref().unwrap().id)),
+        [&friend.id]
+    );
     assert_eq!(friend.games(&finished.id).await.unwrap(), [finished.game.unwrap()]);
 }
 
@@ -186,7 +212,10 @@ async fn closed_rooms_and_unused_guests_go_only_if_the_operator_says_so(layout: 
 
     suite.flags.push("--delete-after=30d".into());
     suite.restart();
-    refused(eventually(async || old.o.room(&old.room.id).await.err().map(Err::<(), _>)).await, ErrorReason::RoomNotFound);
+    refused(
+        eventually(async || old.o.room(&old.room.id).await.err().map(Err::<(), _>)).await,
+        ErrorReason::RoomNotFound,
+    );
     // Their guests go at the next sweep. Asking after one would be a use of them.
     suite.restart();
     let kept = json!({ "players": 5, "rooms": 2, "openRooms": 1 });
@@ -207,5 +236,7 @@ async fn an_operator_can_delete_a_player() {
     assert_eq!(admin_json(&mut suite, &["delete-player", &x.id]), json!({ "deleted": true }));
     refused(x.me().await, ErrorReason::TokenInvalid);
     assert_eq!(ending(&nameless(&o, &room).await), (Mark::O, EndReason::Resignation));
-    assert!(complaint(&mut suite.tool(&["admin", "delete-player", &x.id])).contains("no player has"));
+    assert!(
+        complaint(&mut suite.tool(&["admin", "delete-player", &x.id])).contains("no player has")
+    );
 }

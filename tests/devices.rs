@@ -19,8 +19,12 @@ async fn a_code_carries_a_player_once_however_many_try_it(layout: Layout) {
 
     let typed = [made.code.to_lowercase().replace('-', " "), format!("<{}>", made.url)];
     let devices = Vec::from_iter((0..8).map(|_| suite.visitor()));
-    let tries = devices.iter().zip(typed.iter().cycle()).map(|(device, code)| device.redeem_device_code(code));
-    let (mut redeemed, others): (Vec<_>, _) = join_all(tries).await.into_iter().partition(Result::is_ok);
+    let tries = devices
+        .iter()
+        .zip(typed.iter().cycle())
+        .map(|(device, code)| device.redeem_device_code(code));
+    let (mut redeemed, others): (Vec<_>, _) =
+        join_all(tries).await.into_iter().partition(Result::is_ok);
     assert_eq!(others.len(), 7);
     others.into_iter().for_each(|answer| refused(answer, ErrorReason::CodeNotFound));
 
@@ -34,14 +38,19 @@ async fn a_code_lasts_ten_minutes_through_a_restart_unless_a_newer_is_made(layou
     let mut suite = Suite::with_fake_clock(layout);
     let (me, slow) = (suite.guest().await, suite.guest().await);
     let replaced = me.create_device_code().await.unwrap();
-    let (fresh, late) = (me.create_device_code().await.unwrap(), slow.create_device_code().await.unwrap());
-    let left = SystemTime::try_from(late.expire_time.unwrap()).unwrap().duration_since(SystemTime::now());
+    let (fresh, late) =
+        (me.create_device_code().await.unwrap(), slow.create_device_code().await.unwrap());
+    let left =
+        SystemTime::try_from(late.expire_time.unwrap()).unwrap().duration_since(SystemTime::now());
     assert!(left.unwrap() <= Duration::from_mins(10));
 
     suite.skip(Duration::from_mins(7));
     suite.restart();
     refused(suite.visitor().redeem_device_code(&replaced.code).await, ErrorReason::CodeNotFound);
-    assert_eq!(suite.visitor().redeem_device_code(&fresh.code).await.unwrap().player.unwrap().id, me.id);
+    assert_eq!(
+        suite.visitor().redeem_device_code(&fresh.code).await.unwrap().player.unwrap().id,
+        me.id
+    );
     suite.skip(Duration::from_mins(3));
     refused(suite.visitor().redeem_device_code(&late.code).await, ErrorReason::CodeNotFound);
 }
@@ -51,11 +60,15 @@ async fn a_codes_link_can_lead_to_another_frontend_and_a_bad_base_spoils_no_code
     let suite = Suite::start(Layout::OneProcess);
     let me = suite.guest().await;
     let make = async |base: &str| {
-        PlayerServiceClient::new(me.wire()).create_device_code(CreateDeviceCodeRequest { link_base: base.into() }).await
+        PlayerServiceClient::new(me.wire())
+            .create_device_code(CreateDeviceCodeRequest { link_base: base.into() })
+            .await
     };
     let made = make("https://example.com/play?theme=dark").await.unwrap().into_inner();
     assert_eq!(made.url, format!("https://example.com/play?theme=dark#device={}", made.code));
-    for base in ["javascript:alert(1)", "example.com", &format!("https://example.com/{}", "x".repeat(200))] {
+    for base in
+        ["javascript:alert(1)", "example.com", &format!("https://example.com/{}", "x".repeat(200))]
+    {
         refused(make(base).await, ErrorReason::InvalidRequest);
     }
     me.redeem_device_code(&made.url).await.unwrap();
@@ -65,7 +78,8 @@ async fn a_codes_link_can_lead_to_another_frontend_and_a_bad_base_spoils_no_code
 async fn the_terminal_takes_a_code_shows_one_and_warns_before_it_leaves_games_behind() {
     let mut suite = Suite::start(Layout::OneProcess);
     let (url, Table { x, o, .. }) = (suite.url(), suite.table().await);
-    let mut device = |arguments: &[&str]| suite.tool(&[&["device", "--url", &url], arguments].concat());
+    let mut device =
+        |arguments: &[&str]| suite.tool(&[&["device", "--url", &url], arguments].concat());
     assert!(complaint(&mut device(&[])).contains("has no player"));
     assert!(complaint(&mut device(&["00000-00000"])).contains("wrong, used or too old"));
 

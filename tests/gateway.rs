@@ -60,7 +60,10 @@ async fn a_token_is_read_only_as_a_bearer_token() {
     let (line, me) = (Line::to(&suite.url()), suite.guest().await);
     let (bare_id, basic) = (format!("Bearer {}", me.id), format!("Basic {}", me.token));
     for bad in ["", "Bearer", &me.token, &bare_id, &basic, "Bearer é"] {
-        refused(line.with("authorization", bad).send(GET_ME, EMPTY).await, ErrorReason::TokenInvalid);
+        refused(
+            line.with("authorization", bad).send(GET_ME, EMPTY).await,
+            ErrorReason::TokenInvalid,
+        );
     }
     line.with("authorization", &format!("bearer  {}", me.token)).send(GET_ME, EMPTY).await.unwrap();
 }
@@ -80,15 +83,10 @@ async fn malformed_and_oversized_requests_are_refused(layout: Layout) {
         (b"\0\0\0\0\x02\xff\xff", ErrorReason::InvalidRequest),
         (b"\0\0\0\0\x03\x0a\x01\xff", ErrorReason::InvalidRequest),
     ] {
-        refused(
-            Line::to(&suite.url()).send(CREATE_GUEST, body).await,
-            reason,
-        );
+        refused(Line::to(&suite.url()).send(CREATE_GUEST, body).await, reason);
     }
     let with_unknown_field = b"\0\0\0\0\x02\x78\x01";
-    Line::to(&suite.url()).send(CREATE_GUEST, with_unknown_field)
-        .await
-        .unwrap();
+    Line::to(&suite.url()).send(CREATE_GUEST, with_unknown_field).await.unwrap();
 }
 
 async fn a_deadline_ends_a_stream(layout: Layout) {

@@ -38,7 +38,10 @@ fn from(address: &str, suite: &Suite) -> Line {
 #[track_caller]
 fn says_when(status: &Status, reason: ErrorReason, words: &str) {
     assert!(status.reason() == Some(reason) && status.message().contains(words), "{status:?}");
-    assert!(retry_delay(status).is_some_and(|wait| !wait.is_zero() && wait <= Duration::from_mins(1)), "{status:?}");
+    assert!(
+        retry_delay(status).is_some_and(|wait| !wait.is_zero() && wait <= Duration::from_mins(1)),
+        "{status:?}"
+    );
     assert!(status.message().contains("Try again in"), "{status:?}");
 }
 
@@ -46,7 +49,9 @@ fn says_when(status: &Status, reason: ErrorReason, words: &str) {
 async fn exhaust(lines: &[Line], path: &str, (burst, per_second): (u32, f64)) -> Status {
     const AT_ONCE: u32 = 8;
     let (start, mut passed) = (Instant::now(), 0);
-    let mut answers = stream::iter(lines.iter().cycle()).map(|line| line.send(path, EMPTY)).buffered(AT_ONCE as usize);
+    let mut answers = stream::iter(lines.iter().cycle())
+        .map(|line| line.send(path, EMPTY))
+        .buffered(AT_ONCE as usize);
     loop {
         match answers.next().await.unwrap() {
             Err(status) if status.reason() == Some(RateLimited) => {
@@ -76,17 +81,26 @@ async fn each_rate_stops_a_player_and_an_address_and_nobody_else() {
     let crowd = join_all((0..30).map(|_| suite.guest())).await;
     for (index, (method, words, for_a_player, for_an_address)) in rates.into_iter().enumerate() {
         let path = format!("/noughts.v1.{method}");
-        let is_let_in = async |line: Line| line.send(&path, EMPTY).await.err().is_none_or(|it| it.reason() != Some(RateLimited));
-        let [home, away, school] = [1, 2, 3].map(|host| from(&format!("192.0.{index}.{host}"), &suite));
+        let is_let_in = async |line: Line| {
+            line.send(&path, EMPTY).await.err().is_none_or(|it| it.reason() != Some(RateLimited))
+        };
+        let [home, away, school] =
+            [1, 2, 3].map(|host| from(&format!("192.0.{index}.{host}"), &suite));
         if let Some(allowance) = for_a_player {
             let token = suite.guest().await.token;
-            let status = in_time(exhaust(&[home.bearing(&token), away.bearing(&token)], &path, allowance)).await;
+            let status =
+                in_time(exhaust(&[home.bearing(&token), away.bearing(&token)], &path, allowance))
+                    .await;
             says_when(&status, RateLimited, &format!("{words} from you."));
             assert!(is_let_in(home.bearing(&crowd[0].token)).await, "{method}");
         }
         if let Some(allowance) = for_an_address {
             let lines = Vec::from_iter(crowd.iter().map(|it| school.bearing(&it.token)));
-            says_when(&in_time(exhaust(&lines, &path, allowance)).await, RateLimited, &format!("{words} from your network."));
+            says_when(
+                &in_time(exhaust(&lines, &path, allowance)).await,
+                RateLimited,
+                &format!("{words} from your network."),
+            );
             assert!(is_let_in(away.bearing(&suite.guest().await.token)).await, "{method}");
         }
         assert!(suite.metric("noughts_refusals_total", &[words]) > 0.0, "{method}");
@@ -107,7 +121,8 @@ async fn an_address_is_what_trusted_proxies_say_and_some_have_no_limit() {
     says_when(&exhaust(&as_a_player, GET_ROOM, (30, 0.2)).await, RateLimited, "from you.");
 
     let with_no_proxy = limited(&[]);
-    let liars = Vec::from_iter((1..=20).map(|host| from(&format!("192.0.2.{host}"), &with_no_proxy)));
+    let liars =
+        Vec::from_iter((1..=20).map(|host| from(&format!("192.0.2.{host}"), &with_no_proxy)));
     exhaust(&liars, REDEEM, (100, 0.1)).await;
 }
 
@@ -127,7 +142,10 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_move_in_their
     own.play(&FIRST_WINS).await;
 
     let page = |id: &str| http_get(&format!("{}/r/{id}", suite.url()));
-    let barred = eventually(async || Some(page("000000000000")).filter(|it| !it.starts_with("HTTP/1.1 404"))).await;
+    let barred = eventually(async || {
+        Some(page("000000000000")).filter(|it| !it.starts_with("HTTP/1.1 404"))
+    })
+    .await;
     assert!(barred.starts_with("HTTP/1.1 429") && barred.contains("retry-after: "), "{barred}");
 }
 
@@ -136,7 +154,9 @@ async fn streams_are_counted_for_a_player_and_an_address_until_they_end() {
     let suite = limited(&[AS_A_PROXY]);
     let (school, mut open) = (from("192.0.2.1", &suite), Vec::new());
     let mut last = school.clone();
-    for (count, words) in [(600, "from you."), (600, "from you."), (600, "from you."), (200, "from your network.")] {
+    for (count, words) in
+        [(600, "from you."), (600, "from you."), (600, "from you."), (200, "from your network.")]
+    {
         last = school.bearing(&suite.guest().await.token);
         for _ in 0..count {
             open.push(in_time(last.send(WATCH_INBOX, EMPTY)).await.unwrap());
@@ -172,9 +192,17 @@ async fn an_address_has_500_connections_and_the_next_is_told_why_not() {
     }
     let answer = ask(&mut connect(source, &suite).await, HEALTHZ).await;
     assert!(answer.starts_with("HTTP/1.1 429") && answer.contains("retry-after: 5"), "{answer}");
-    assert!(ask(&mut connect(own_address(), &suite).await, HEALTHZ).await.starts_with("HTTP/1.1 200"));
+    assert!(
+        ask(&mut connect(own_address(), &suite).await, HEALTHZ).await.starts_with("HTTP/1.1 200")
+    );
     open.pop();
-    eventually(async || ask(&mut connect(source, &suite).await, HEALTHZ).await.starts_with("HTTP/1.1 200").then_some(())).await;
+    eventually(async || {
+        ask(&mut connect(source, &suite).await, HEALTHZ)
+            .await
+            .starts_with("HTTP/1.1 200")
+            .then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -182,9 +210,13 @@ async fn pages_count_as_requests_too() {
     let suite = limited(&[]);
     let (mut reader, mut writer) = connect(own_address(), &suite).await.into_split();
     // Without waiting for answers, so as to outrun the refill on any machine.
-    let asking = tokio::spawn(async move { while writer.write_all(HEALTHZ.repeat(100).as_bytes()).await.is_ok() {} });
+    let asking = tokio::spawn(async move {
+        while writer.write_all(HEALTHZ.repeat(100).as_bytes()).await.is_ok() {}
+    });
     let mut answers = Vec::new();
-    while !String::from_utf8_lossy(&answers[answers.len().saturating_sub(4096)..]).contains("HTTP/1.1 429") {
+    while !String::from_utf8_lossy(&answers[answers.len().saturating_sub(4096)..])
+        .contains("HTTP/1.1 429")
+    {
         assert_ne!(in_time(reader.read_buf(&mut answers)).await.unwrap(), 0);
     }
     asking.abort();
@@ -196,7 +228,9 @@ async fn silent_and_slow_connections_are_closed_and_a_quiet_watcher_is_not() {
     let suite = limited(&[]);
     let mut table = suite.table().await;
     let mut watching = table.o.stream(&table.room, None).await.unwrap();
-    let half_a_body = format!("POST {CREATE_GUEST} HTTP/1.1\r\nhost: test\r\ncontent-type: application/json\r\ncontent-length: 9\r\n\r\n{{");
+    let half_a_body = format!(
+        "POST {CREATE_GUEST} HTTP/1.1\r\nhost: test\r\ncontent-type: application/json\r\ncontent-length: 9\r\n\r\n{{"
+    );
     let beginnings = [
         ("", ""),
         ("GET /healthz HTTP/1.1\r\nhost:", ""),
@@ -249,11 +283,22 @@ async fn a_classroom_with_spectators_and_a_brisk_bot_meet_no_limit() {
         for pupil in [&table.x, &table.o] {
             refused(pupil.room("mistyped").await, RoomNotFound);
             refused(pupil.redeem_device_code("mistyped").await, CodeNotFound);
-            pupil.redeem_device_code(&pupil.create_device_code().await.unwrap().code).await.unwrap();
-            streams.push((pupil.inbox_stream().await, pupil.stream(&table.room, None).await.unwrap()));
+            pupil
+                .redeem_device_code(&pupil.create_device_code().await.unwrap().code)
+                .await
+                .unwrap();
+            streams
+                .push((pupil.inbox_stream().await, pupil.stream(&table.room, None).await.unwrap()));
             for opponent in ["easy", "medium", "hard"] {
                 pupil.start_computer_game(opponent, SeatChoice::default(), None).await.unwrap();
-                pupil.analyze(Position { rules: None, board: ".........".into(), turn: Mark::X.into() }).await.unwrap();
+                pupil
+                    .analyze(Position {
+                        rules: None,
+                        board: ".........".into(),
+                        turn: Mark::X.into(),
+                    })
+                    .await
+                    .unwrap();
                 pupil.rooms(false).await.unwrap();
             }
             pupil.export().await.unwrap();
@@ -290,6 +335,9 @@ async fn the_client_crate_waits_out_a_refusal() {
         }
     });
     let error = error.await;
-    assert!(matches!(error, noughts_client::Error::Limited { retry_after, .. } if !retry_after.is_zero()), "{error:?}");
+    assert!(
+        matches!(error, noughts_client::Error::Limited { retry_after, .. } if !retry_after.is_zero()),
+        "{error:?}"
+    );
     me.host().await;
 }

@@ -3,8 +3,15 @@
 use std::{collections::BTreeSet, process::Command};
 
 use noughts_proto::ALL_DESCRIPTORS;
-use prost_reflect::{DescriptorPool, DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, MethodDescriptor, Value};
-use rand::{RngExt, SeedableRng, rngs::StdRng, seq::{IndexedRandom, SliceRandom}};
+use prost_reflect::{
+    DescriptorPool, DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, MethodDescriptor,
+    Value,
+};
+use rand::{
+    RngExt, SeedableRng,
+    rngs::StdRng,
+    seq::{IndexedRandom, SliceRandom},
+};
 use tonic::{Code, Status};
 
 use crate::harness::{ErrorReason::*, *};
@@ -97,7 +104,8 @@ async fn a_visitor_a_stranger_and_an_impostor_get_only_what_they_should(layout: 
     for method in methods {
         let &(name, is_open, refusal) = EXPECTED.iter().find(|it| it.0 == method.name()).unwrap();
         let mut request = DynamicMessage::new(method.input());
-        let names_the_room = request.try_set_field_by_name("room_id", Value::String(room.id.clone())).is_ok();
+        let names_the_room =
+            request.try_set_field_by_name("room_id", Value::String(room.id.clone())).is_ok();
         let _ = request.try_set_field_by_name("name", Value::String("Renamed".into()));
         let (path, request) = (path(&method), framed(&request));
         let (stranger, another) = (suite.guest().await, suite.guest().await);
@@ -107,14 +115,24 @@ async fn a_visitor_a_stranger_and_an_impostor_get_only_what_they_should(layout: 
             (impostor.clone(), without_a_token),
             (visitor.bearing(&stranger.token), refusal),
             (impostor.bearing(&another.token), refusal),
-            (visitor.bearing(&stranger.token.replace(&stranger.id, &victim.id)), Some(TokenInvalid)),
+            (
+                visitor.bearing(&stranger.token.replace(&stranger.id, &victim.id)),
+                Some(TokenInvalid),
+            ),
         ] {
             let answer = line.send(&path, &request).await;
-            assert_eq!(answer.as_ref().err().map(|it| it.reason()), expected.map(Some), "{name}: {answer:?}");
+            assert_eq!(
+                answer.as_ref().err().map(|it| it.reason()),
+                expected.map(Some),
+                "{name}: {answer:?}"
+            );
             let Ok(reply) = answer else { continue };
             let text = String::from_utf8_lossy(&reply.message);
             assert!(!text.contains(&victim.token), "{name}");
-            assert!(names_the_room || !(text.contains(&victim.id) || text.contains(&room.id)), "{name}");
+            assert!(
+                names_the_room || !(text.contains(&victim.id) || text.contains(&room.id)),
+                "{name}"
+            );
             let reply = DynamicMessage::decode(method.output(), reply.message).unwrap();
             assert!(!reply.has_field_by_name("my_marks"), "{name}");
         }
@@ -126,18 +144,29 @@ async fn a_visitor_a_stranger_and_an_impostor_get_only_what_they_should(layout: 
 async fn nothing_internal_is_reached_through_the_gateway_or_without_the_key(layout: Layout) {
     let (suite, internal) = (whole(layout), methods_in("noughts.internal.v1"));
     let me = suite.guest().await;
-    let boldly = |url: &str| Line::to(url).bearing(&me.token).with("noughts-player", &me.id).with("noughts-key", SECRET);
+    let boldly = |url: &str| {
+        Line::to(url).bearing(&me.token).with("noughts-player", &me.id).with("noughts-key", SECRET)
+    };
     for method in &internal {
         let status = boldly(&suite.url()).send(&path(method), EMPTY).await.unwrap_err();
         assert_eq!(status.code(), Code::Unimplemented, "{}", method.name());
         let mut as_json = Command::new("curl");
-        as_json.args(["--silent", "--include", "--noproxy", "*", "--json", "{}", &(suite.url() + &path(method))]);
+        as_json.args([
+            "--silent",
+            "--include",
+            "--noproxy",
+            "*",
+            "--json",
+            "{}",
+            &(suite.url() + &path(method)),
+        ]);
         assert!(output_of(&mut as_json).starts_with("HTTP/1.1 404"), "{}", method.name());
     }
 
     let (own_ports, methods) = match layout {
         Layout::OneProcess => {
-            let admin = internal.into_iter().filter(|it| it.parent_service().name().contains("Admin"));
+            let admin =
+                internal.into_iter().filter(|it| it.parent_service().name().contains("Admin"));
             (vec![format!("http://{}:18090", suite.addresses[0])], admin.collect())
         }
         _ => (
@@ -173,7 +202,11 @@ async fn arbitrary_requests_are_answered_or_refused_with_a_reason(layout: Layout
             let caller = line.bearing(&[&x, &o].choose(&mut random).unwrap().token);
             match caller.send(&path(method), &framed(&request)).await {
                 Ok(_) => drop(answered.insert(method.name().to_owned())),
-                Err(status) => assert!(is_a_refusal(&status), "seed {seed}, {} {request}: {status:?}", method.name()),
+                Err(status) => assert!(
+                    is_a_refusal(&status),
+                    "seed {seed}, {} {request}: {status:?}",
+                    method.name()
+                ),
             }
         }
     }
@@ -198,7 +231,9 @@ impl Arbitrary<'_> {
         for field in descriptor.fields() {
             if field.name() == "room_id" || self.random.random_bool(share_set) {
                 let value = match field.is_list() {
-                    true => Value::List((0..self.random.random_range(0..6)).map(|_| self.value(&field)).collect()),
+                    true => Value::List(
+                        (0..self.random.random_range(0..6)).map(|_| self.value(&field)).collect(),
+                    ),
                     false => self.value(&field),
                 };
                 message.set_field(&field, value);
@@ -225,12 +260,24 @@ impl Arbitrary<'_> {
     }
 
     fn text(&mut self, field: &str) -> String {
-        const ODD: [&str; 9] = ["", " ", "\0", "a\0b", "é\u{301}\u{202e}", "'; --", "%_\\", "000000000000", "\u{10ffff}"];
+        const ODD: [&str; 9] = [
+            "",
+            " ",
+            "\0",
+            "a\0b",
+            "é\u{301}\u{202e}",
+            "'; --",
+            "%_\\",
+            "000000000000",
+            "\u{10ffff}",
+        ];
         let fitting: &[&str] = match field {
             "room_id" => &[&self.rooms[0], &self.rooms[1]],
             "opponent_id" => &["easy", "nino", "HARD"],
             "board" => &[".........", "X...O....", "XXXOO....", "XX.OO.X.O"],
-            "page_token" => &["g1", "g2147483647", "r9223372036854775807-000000000000", "l0-0000000000000000"],
+            "page_token" => {
+                &["g1", "g2147483647", "r9223372036854775807-000000000000", "l0-0000000000000000"]
+            }
             "link_base" => &["http://localhost/", "javascript:1"],
             _ => &["pip", "Zoë"],
         };

@@ -7,10 +7,20 @@ use crate::harness::*;
 /// Makes `NAME.pem` and `NAME.key`, for the server's address and signed by `ca.pem`.
 fn certify(suite: &Suite, name: &str) {
     let mut openssl = Command::new("openssl");
-    openssl.current_dir(suite.folder.path()).args("req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256".split(' '));
-    openssl.args(["-subj", &format!("/CN={name}"), "-out", &format!("{name}.pem"), "-keyout", &format!("{name}.key")]);
+    openssl
+        .current_dir(suite.folder.path())
+        .args("req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256".split(' '));
+    openssl.args([
+        "-subj",
+        &format!("/CN={name}"),
+        "-out",
+        &format!("{name}.pem"),
+        "-keyout",
+        &format!("{name}.key"),
+    ]);
     if name != "ca" {
-        openssl.args("-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext".split(' '));
+        openssl
+            .args("-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext".split(' '));
         openssl.arg(format!("subjectAltName=IP:{}", suite.addresses[0]));
     }
     output_of(&mut openssl);
@@ -18,7 +28,8 @@ fn certify(suite: &Suite, name: &str) {
 
 /// With its `https` URL.
 fn secured() -> (Suite, String) {
-    let mut suite = Suite::stopped(Layout::OneProcess, &["--tls-cert=first.pem", "--tls-key=first.key"]);
+    let mut suite =
+        Suite::stopped(Layout::OneProcess, &["--tls-cert=first.pem", "--tls-key=first.key"]);
     ["ca", "first", "second"].map(|name| certify(&suite, name));
     suite.restart();
     let url = suite.url().replace("http:", "https:");
@@ -29,7 +40,14 @@ fn secured() -> (Suite, String) {
 /// The page, and then the version of HTTP and the certificates.
 fn fetch(suite: &Suite, url: &str, flag: &str) -> String {
     let mut curl = Command::new("curl");
-    curl.current_dir(suite.folder.path()).args(["--silent", "--show-error", "--noproxy", "*", "--cacert", "ca.pem"]);
+    curl.current_dir(suite.folder.path()).args([
+        "--silent",
+        "--show-error",
+        "--noproxy",
+        "*",
+        "--cacert",
+        "ca.pem",
+    ]);
     output_of(curl.args([flag, "--write-out", " over HTTP/%{http_version} %{certs}", url]))
 }
 
@@ -69,9 +87,11 @@ async fn the_client_crate_plays_over_https_only_with_a_server_that_it_trusts() {
     let (mut suite, url) = secured();
     let mut bench = suite.tool(&["bench", "--url", &url, "--rooms=1", "--seconds=1", "--json"]);
     assert!(complaint(&mut bench).contains("certificate"));
-    let report: serde_json::Value = serde_json::from_str(&output_of(bench.env("SSL_CERT_FILE", "ca.pem"))).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_str(&output_of(bench.env("SSL_CERT_FILE", "ca.pem"))).unwrap();
     assert!(report["moves"].as_u64().unwrap() > 0);
 
-    let said = complaint(&mut suite.tool(&["--listen=0", "--tls-cert=first.pem", "--tls-key=second.key"]));
+    let said =
+        complaint(&mut suite.tool(&["--listen=0", "--tls-cert=first.pem", "--tls-key=second.key"]));
     assert!(said.contains("second.key is not a key for first.pem"), "{said}");
 }

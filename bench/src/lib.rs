@@ -71,8 +71,10 @@ pub async fn run(
     let warm = start + duration.mul_f64(WARM_UP);
     let (sender, mut samples) = mpsc::unbounded_channel();
     let pace = moves_per_second.map(|rate| Duration::from_secs(rooms.into()) / rate);
-    let mut playing: JoinSet<_> =
-        tables.into_iter().map(|table| table.play(start + duration, pace, sender.clone())).collect();
+    let mut playing: JoinSet<_> = tables
+        .into_iter()
+        .map(|table| table.play(start + duration, pace, sender.clone()))
+        .collect();
 
     let bar = progress("playing", duration.as_millis().try_into().unwrap_or(u64::MAX));
     let mut micros = Histogram::<u64>::new(3).expect("three digits is a valid precision");

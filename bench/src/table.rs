@@ -7,7 +7,11 @@ use noughts_client::{
     v1::{Game, Mark, Room, WatchRoomResponse},
 };
 use rand::seq::IteratorRandom;
-use tokio::{sync::mpsc::UnboundedSender, time::{Instant, sleep_until}, try_join};
+use tokio::{
+    sync::mpsc::UnboundedSender,
+    time::{Instant, sleep_until},
+    try_join,
+};
 
 use crate::OnOutage;
 

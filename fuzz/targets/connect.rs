@@ -17,8 +17,16 @@ use noughts_service::{
 use tokio::runtime::{Builder, Runtime};
 use tonic::{Status, body::Body};
 
-const CONTENT_TYPES: [&str; 8] =
-    ["json", "proto", "connect+json", "connect+proto", "grpc", "grpc-web", "grpc-web+json", "grpc-web-text"];
+const CONTENT_TYPES: [&str; 8] = [
+    "json",
+    "proto",
+    "connect+json",
+    "connect+proto",
+    "grpc",
+    "grpc-web",
+    "grpc-web+json",
+    "grpc-web-text",
+];
 const HEADERS: [(&str, &str); 6] = [
     ("content-encoding", "gzip"),
     ("connect-content-encoding", "gzip"),
@@ -28,13 +36,16 @@ const HEADERS: [(&str, &str); 6] = [
     ("connect-timeout-ms", "9999999999"),
 ];
 
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Builder::new_current_thread().enable_time().build().expect("a runtime"));
-static TRANSLATOR: LazyLock<Handler> =
-    LazyLock::new(|| translate(handler(echo), Arc::new(Schema::new(&[PUBLIC_DESCRIPTORS]).expect("a schema"))));
+static RUNTIME: LazyLock<Runtime> =
+    LazyLock::new(|| Builder::new_current_thread().enable_time().build().expect("a runtime"));
+static TRANSLATOR: LazyLock<Handler> = LazyLock::new(|| {
+    translate(handler(echo), Arc::new(Schema::new(&[PUBLIC_DESCRIPTORS]).expect("a schema")))
+});
 
 async fn echo(request: Request) -> Result<Response, Status> {
     let (head, body) = request.into_parts();
-    let message = message::read_enveloped(body, Encoding::named(head.headers.get("grpc-encoding"))?).await?;
+    let message =
+        message::read_enveloped(body, Encoding::named(head.headers.get("grpc-encoding"))?).await?;
     assert!(message.len() <= LARGEST_REQUEST);
     room_named_in(head.uri.path(), &message);
     let frames = [Ok(Frame::data(frame::envelope(0, &message))), frame::ending(&Status::ok(""))];
@@ -44,14 +55,21 @@ async fn echo(request: Request) -> Result<Response, Status> {
 fn request(input: &[u8]) -> Option<Request> {
     let (&[method, content_type, headers, chunk], rest) = input.split_first_chunk()?;
     let path = METHODS[usize::from(method) % METHODS.len()].path;
-    let mut request = match CONTENT_TYPES.get(usize::from(content_type) % (CONTENT_TYPES.len() + 1)) {
-        Some(name) => http::Request::post(path).header("content-type", format!("application/{name}")),
+    let mut request = match CONTENT_TYPES.get(usize::from(content_type) % (CONTENT_TYPES.len() + 1))
+    {
+        Some(name) => {
+            http::Request::post(path).header("content-type", format!("application/{name}"))
+        }
         None => http::Request::get([path.as_bytes(), b"?", rest].concat()),
     };
-    for (_, (name, value)) in HEADERS.into_iter().enumerate().filter(|(bit, _)| headers >> bit & 1 == 1) {
+    for (_, (name, value)) in
+        HEADERS.into_iter().enumerate().filter(|(bit, _)| headers >> bit & 1 == 1)
+    {
         request = request.header(name, value);
     }
-    let chunks = rest.chunks(usize::from(chunk) + 1).map(|it| Ok::<_, Status>(Frame::data(Bytes::copy_from_slice(it))));
+    let chunks = rest
+        .chunks(usize::from(chunk) + 1)
+        .map(|it| Ok::<_, Status>(Frame::data(Bytes::copy_from_slice(it))));
     request.body(Body::new(StreamBody::new(stream::iter(Vec::from_iter(chunks))))).ok()
 }
 

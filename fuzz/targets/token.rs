@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use noughts_proto::PlayerId;
 use noughts_service::Tokens;
 
-static TOKENS: LazyLock<Tokens> = LazyLock::new(|| Tokens::new(&"s".repeat(32).parse().expect("a secret")));
+static TOKENS: LazyLock<Tokens> =
+    LazyLock::new(|| Tokens::new(&"s".repeat(32).parse().expect("a secret")));
 
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, &str)| {
     let issued = TOKENS.issue(PlayerId::parse("0123456789ABCDEF").expect("an id"));

@@ -31,7 +31,8 @@ pub(crate) struct Begun {
 
 impl Line {
     pub(crate) fn to(url: &str) -> Self {
-        let endpoint = Endpoint::from_shared(url.to_owned()).unwrap().initial_connection_window_size(1 << 30);
+        let endpoint =
+            Endpoint::from_shared(url.to_owned()).unwrap().initial_connection_window_size(1 << 30);
         Self { channel: endpoint.connect_lazy(), headers: Vec::new() }
     }
 
@@ -63,7 +64,9 @@ impl Line {
             }
             match response.frame().await.unwrap()?.into_data() {
                 Ok(data) => bytes.extend(data),
-                Err(end) => return Err(Status::from_header_map(end.trailers_ref().unwrap()).unwrap()),
+                Err(end) => {
+                    return Err(Status::from_header_map(end.trailers_ref().unwrap()).unwrap());
+                }
             }
         }
     }

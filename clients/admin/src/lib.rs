@@ -131,8 +131,14 @@ async fn answer(server: &Server, action: Action) -> Result<(String, Value)> {
             let request = DeletePlayerRequest { player_id: player.clone() };
             let answer = server.matchmaking().await?.delete_player(request).await;
             let deleted = answer.map_err(explain)?.into_inner().deleted;
-            ensure!(deleted, "no player has the id {player:?}; `noughts admin show ROOM` gives its players' ids");
-            ("the player is deleted, and their name goes within a minute".into(), json!({ "deleted": true }))
+            ensure!(
+                deleted,
+                "no player has the id {player:?}; `noughts admin show ROOM` gives its players' ids"
+            );
+            (
+                "the player is deleted, and their name goes within a minute".into(),
+                json!({ "deleted": true }),
+            )
         }
     })
 }

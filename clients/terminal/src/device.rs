@@ -19,7 +19,8 @@ const MARGIN: usize = 4;
 pub async fn show_code(url: &str, profile: &str) -> Result<(), Error> {
     let (profile, visitor) = (Profile::named(profile)?, reach(url).await?);
     let mut tokens = profile.tokens(&visitor.address()).map_err(Error::Profile)?;
-    let (_, token) = recognise(&visitor, &mut tokens).await?.ok_or(Error::NoPlayer(visitor.address()))?;
+    let (_, token) =
+        recognise(&visitor, &mut tokens).await?.ok_or(Error::NoPlayer(visitor.address()))?;
     let made = visitor.with_token(&token)?.create_device_code().await?;
     let picture = if io::stdout().is_terminal() { draw(&made.qr_code) } else { String::new() };
     let (code, url) = (plain(&made.code), plain(&made.url));
@@ -35,7 +36,8 @@ pub async fn show_code(url: &str, profile: &str) -> Result<(), Error> {
 /// # Errors
 /// If the code or the server cannot be used, or the player will not leave their games here.
 pub async fn redeem_code(code: &str, url: &str, profile: &str, is_sure: bool) -> Result<(), Error> {
-    let address = code.split_once('#').map_or(url, |(server, _)| server.trim_start_matches(['<', ' ']));
+    let address =
+        code.split_once('#').map_or(url, |(server, _)| server.trim_start_matches(['<', ' ']));
     let (profile, visitor) = (Profile::named(profile)?, reach(address).await?);
     let mut tokens = profile.tokens(&visitor.address()).map_err(Error::Profile)?;
     if !is_sure
@@ -51,25 +53,38 @@ pub async fn redeem_code(code: &str, url: &str, profile: &str, is_sure: bool) ->
     profile.keep(&visitor.address(), &tokens).map_err(Error::Profile)?;
     let name = plain(&redeemed.player.unwrap_or_default().name);
     let who = if name.is_empty() { "your other device's player" } else { &name };
-    say(&format!("This terminal is now {who}. Play on with: noughts play --url {}\n", visitor.address()))
+    say(&format!(
+        "This terminal is now {who}. Play on with: noughts play --url {}\n",
+        visitor.address()
+    ))
 }
 
 fn confirm() -> Result<(), Error> {
-    say("This terminal has games of its own, which the other player will not have. Go ahead? [y/N] ")?;
+    say(
+        "This terminal has games of its own, which the other player will not have. Go ahead? [y/N] ",
+    )?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer).map_err(Error::Terminal)?;
-    if ["y", "yes"].contains(&&*answer.trim().to_lowercase()) { Ok(()) } else { Err(Error::NotConfirmed) }
+    if ["y", "yes"].contains(&&*answer.trim().to_lowercase()) {
+        Ok(())
+    } else {
+        Err(Error::NotConfirmed)
+    }
 }
 
 /// Two rows to a line, in colors of its own, since a scanner needs dark on light.
 fn draw(rows: &[String]) -> String {
     let is_dark = |row: usize, column: usize| {
-        let square = || rows.get(row.checked_sub(MARGIN)?)?.as_bytes().get(column.checked_sub(MARGIN)?);
+        let square =
+            || rows.get(row.checked_sub(MARGIN)?)?.as_bytes().get(column.checked_sub(MARGIN)?);
         square() == Some(&b'#')
     };
     let side = rows.len() + 2 * MARGIN;
     let line = |row| {
-        let block = |column| [[' ', '▄'], ['▀', '█']][usize::from(is_dark(row, column))][usize::from(is_dark(row + 1, column))];
+        let block = |column| {
+            [[' ', '▄'], ['▀', '█']][usize::from(is_dark(row, column))]
+                [usize::from(is_dark(row + 1, column))]
+        };
         format!("{}\n", String::from_iter((0..side).map(block)).black().on_white())
     };
     (0..side).step_by(2).map(line).collect()

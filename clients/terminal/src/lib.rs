@@ -35,9 +35,13 @@ pub enum Error {
     Forgotten(noughts_client::Error),
     #[error("A profile's name can have only letters, digits, hyphens and underscores.")]
     ProfileName,
-    #[error("This terminal has no player at {0}. Run `noughts play` first, or name another server with --url.")]
+    #[error(
+        "This terminal has no player at {0}. Run `noughts play` first, or name another server with --url."
+    )]
     NoPlayer(String),
-    #[error("Nothing has changed, and the code is not spent. Add --yes to go ahead, or --profile NAME to keep both players.")]
+    #[error(
+        "Nothing has changed, and the code is not spent. Add --yes to go ahead, or --profile NAME to keep both players."
+    )]
     NotConfirmed,
     #[error("Your player cannot be remembered: {0}.")]
     Profile(io::Error),

@@ -20,7 +20,9 @@ pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
         Some(Error::Unavailable(why)) => {
             anyhow!("{why} Check that `noughts serve` is running at {}.", flags.url)
         }
-        Some(Error::Limited { message, .. }) => anyhow!("{message} Start the server with --rate-limit off."),
+        Some(Error::Limited { message, .. }) => {
+            anyhow!("{message} Start the server with --rate-limit off.")
+        }
         _ => error,
     })?;
     Ok(writeln!(io::stdout(), "{text}")?)
@@ -29,7 +31,8 @@ pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
 async fn play(flags: &BenchFlags) -> Result<String> {
     let on_outage = if flags.retry { OnOutage::Retry } else { OnOutage::Stop };
     let duration = Duration::from_secs(flags.seconds.into());
-    let report = noughts_bench::run(&flags.url, flags.rooms, flags.rate, duration, on_outage).await?;
+    let report =
+        noughts_bench::run(&flags.url, flags.rooms, flags.rate, duration, on_outage).await?;
     if flags.json {
         return Ok(serde_json::to_string(&report)?);
     }

@@ -38,12 +38,18 @@ impl Port {
             }
             _ => anyhow!("cannot listen on {address}: {error}; choose another address with --{flag}"),
         })?;
-        Ok(Self { url: format!("http://{}", listener.local_addr()?), listener, shutdown, certificate: None })
+        Ok(Self {
+            url: format!("http://{}", listener.local_addr()?),
+            listener,
+            shutdown,
+            certificate: None,
+        })
     }
 
     pub(crate) fn use_tls(&mut self, (chain, key): (PathBuf, PathBuf)) -> Result<()> {
         let loaded = Certificate::load(chain, key);
-        self.certificate = Some(loaded.map_err(|why| anyhow!("{why}; check --tls-cert and --tls-key"))?);
+        self.certificate =
+            Some(loaded.map_err(|why| anyhow!("{why}; check --tls-cert and --tls-key"))?);
         self.url = self.url.replace("http://", "https://");
         Ok(())
     }
@@ -67,7 +73,8 @@ impl Port {
 
     pub(crate) async fn serve_the_public(self, door: Door) {
         let receive = |peer, hang_up: &Shutdown| door.receive(peer, hang_up);
-        noughts_service::serve_the_public(self.listener, self.certificate, receive, self.shutdown).await;
+        noughts_service::serve_the_public(self.listener, self.certificate, receive, self.shutdown)
+            .await;
     }
 
     pub(crate) async fn serve_backend(self, handler: Handler) {

@@ -59,8 +59,15 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         let notifier = start_notifier(&settings, config, link(rooms.handler())).await?;
         let (to_rooms, to_notifier) = (link(rooms.handler()), Some(link(notifier.handler())));
         let provider = config.provider.clone();
-        let matchmaking =
-            Matchmaking::start(&settings, &location, provider, to_rooms, opponent.clone(), to_notifier).await?;
+        let matchmaking = Matchmaking::start(
+            &settings,
+            &location,
+            provider,
+            to_rooms,
+            opponent.clone(),
+            to_notifier,
+        )
+        .await?;
         Ok((rooms, matchmaking, notifier))
     };
     let Some((rooms, matchmaking, notifier)) = port.unless_stopped(starting).await? else {
@@ -72,7 +79,9 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         opponent,
         notifier: Some(link(notifier.handler())),
     };
-    let gateway = noughts_gateway::start(&settings, config.limits.clone(), backends, port.shutdown.clone()).await;
+    let gateway =
+        noughts_gateway::start(&settings, config.limits.clone(), backends, port.shutdown.clone())
+            .await;
 
     kept_secret::note_in_use(config, &settings.secrets)?;
     warn_of_likely_mistakes(config);
@@ -104,7 +113,13 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
         Service::Gateway => {
             let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
             let backends = Backends { rooms, matchmaking, opponent, notifier: notifier().await? };
-            let gateway = noughts_gateway::start(&settings, config.limits.clone(), backends, port.shutdown.clone()).await;
+            let gateway = noughts_gateway::start(
+                &settings,
+                config.limits.clone(),
+                backends,
+                port.shutdown.clone(),
+            )
+            .await;
             port.announce();
             port.serve_the_public(gateway).await;
         }
@@ -117,7 +132,14 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
         }
         Service::Matchmaking => {
             let (rooms, opponent) = try_join!(rooms()?, opponent()?)?;
-            let starting = Matchmaking::start(&settings, &location, config.provider.clone(), rooms, opponent, notifier().await?);
+            let starting = Matchmaking::start(
+                &settings,
+                &location,
+                config.provider.clone(),
+                rooms,
+                opponent,
+                notifier().await?,
+            );
             let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
             kept_secret::note_in_use(config, &settings.secrets)?;
             warn_of_likely_mistakes(config);

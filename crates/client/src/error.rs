@@ -72,11 +72,15 @@ impl Error {
             (Code::Unknown | Code::Internal, None) => {
                 Self::Unavailable(format!("The server's answer was not understood ({message})."))
             }
-            (Code::Unimplemented, None) => {
-                Self::Invalid("That address is not a Noughts server, or is one without this feature.".into())
-            }
+            (Code::Unimplemented, None) => Self::Invalid(
+                "That address is not a Noughts server, or is one without this feature.".into(),
+            ),
             (_, Some(reason @ (ErrorReason::RateLimited | ErrorReason::TooManyStreams))) => {
-                Self::Limited { reason, message, retry_after: retry_delay(&status).unwrap_or_default() }
+                Self::Limited {
+                    reason,
+                    message,
+                    retry_after: retry_delay(&status).unwrap_or_default(),
+                }
             }
             (_, reason) => Self::Refused { reason: reason.unwrap_or_default(), message },
         }

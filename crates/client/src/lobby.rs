@@ -6,8 +6,7 @@ use crate::{
     v1::{
         info_service_client::InfoServiceClient,
         matchmaking_service_client::MatchmakingServiceClient,
-        opponent_service_client::OpponentServiceClient,
-        *,
+        opponent_service_client::OpponentServiceClient, *,
     },
 };
 

@@ -34,12 +34,14 @@ impl Client {
 
     /// Makes a code that carries this player to another device. Its link leads to this server's web app.
     pub async fn create_device_code(&self) -> Result<CreateDeviceCodeResponse, Error> {
-        rpc!(self, PlayerServiceClient::create_device_code, CreateDeviceCodeRequest::default()).await
+        rpc!(self, PlayerServiceClient::create_device_code, CreateDeviceCodeRequest::default())
+            .await
     }
 
     /// Spends a code, or its link. If a reply is lost the code is spent, and the player needs another.
     pub async fn redeem_device_code(&self, code: &str) -> Result<RedeemDeviceCodeResponse, Error> {
-        let (visitor, request) = (self.without_token(), RedeemDeviceCodeRequest { code: code.into() });
+        let (visitor, request) =
+            (self.without_token(), RedeemDeviceCodeRequest { code: code.into() });
         rpc!(visitor, PlayerServiceClient::redeem_device_code, request).await
     }
 
@@ -51,7 +53,8 @@ impl Client {
 
     /// All that the server holds about this player: a profile, and each room followed by its games.
     pub async fn export(&self) -> Result<Vec<Part>, Error> {
-        let mut stream = rpc!(self, PlayerServiceClient::export_my_data, ExportMyDataRequest {}).await?;
+        let mut stream =
+            rpc!(self, PlayerServiceClient::export_my_data, ExportMyDataRequest {}).await?;
         let mut parts = Vec::new();
         while let Some(message) = within(LONGEST_ATTEMPT, stream.message()).await? {
             parts.extend(message.part);

@@ -186,7 +186,8 @@ struct Follower<S: Subject> {
 }
 
 fn follow<S: Subject>(client: Client, subject: S) -> Watch<S::Message> {
-    let follower = Box::new(Follower { client, subject, stream: None, backoff: None, wait: Duration::ZERO });
+    let follower =
+        Box::new(Follower { client, subject, stream: None, backoff: None, wait: Duration::ZERO });
     let updates = stream::try_unfold(follower, |mut follower| async {
         Ok(follower.next().await?.map(|update| (update, follower)))
     });

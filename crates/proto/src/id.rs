@@ -190,7 +190,8 @@ mod tests {
 
     #[test]
     fn device_codes_are_read_as_people_type_and_paste_them() {
-        for typed in ["01AB2-3CD45", " olab2 3cd45.\n", "<https://example.com/#device=01AB2-3CD45>"] {
+        for typed in ["01AB2-3CD45", " olab2 3cd45.\n", "<https://example.com/#device=01AB2-3CD45>"]
+        {
             assert_eq!(typed.parse::<DeviceCode>().unwrap().to_string(), "01AB2-3CD45", "{typed}");
         }
         assert!("01AB23CD45EF".parse::<DeviceCode>().is_err());

@@ -38,7 +38,8 @@ pub trait Place: Sized {
         if token.is_empty() {
             return Ok(None);
         }
-        let invalid = || ErrorReason::InvalidRequest.status("That page token is not from this list.");
+        let invalid =
+            || ErrorReason::InvalidRequest.status("That page token is not from this list.");
         token.strip_prefix(Self::LIST).and_then(Self::read).map(Some).ok_or_else(invalid)
     }
 }

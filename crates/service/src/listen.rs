@@ -74,8 +74,11 @@ pub async fn serve_the_public(
     tokio::join!(accepting, reloading);
 }
 
-async fn accept<F>(listener: TcpListener, shutdown: Shutdown, serve: impl Fn(TcpStream, IpAddr, Shutdown) -> Option<F>)
-where
+async fn accept<F>(
+    listener: TcpListener,
+    shutdown: Shutdown,
+    serve: impl Fn(TcpStream, IpAddr, Shutdown) -> Option<F>,
+) where
     F: Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send + 'static,
 {
     let connections = TaskTracker::new();
@@ -109,11 +112,17 @@ async fn serve_connection(
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let socket = match certificate {
         // Boxed, so that plain connections are no larger for it.
-        Some(it) => Either::Left(Box::new(Box::pin(timeout(time_to_begin, it.accept(stream))).await??)),
+        Some(it) => {
+            Either::Left(Box::new(Box::pin(timeout(time_to_begin, it.accept(stream))).await??))
+        }
         None => Either::Right(Socket::new(stream)?),
     };
     let mut builder = Builder::new(TokioExecutor::new());
-    builder.http1().timer(TokioTimer::new()).header_read_timeout(TIME_BETWEEN_REQUESTS).max_buf_size(LARGEST_HEAD);
+    builder
+        .http1()
+        .timer(TokioTimer::new())
+        .header_read_timeout(TIME_BETWEEN_REQUESTS)
+        .max_buf_size(LARGEST_HEAD);
     builder
         .http2()
         .timer(TokioTimer::new())
@@ -127,7 +136,8 @@ async fn serve_connection(
         begins.store(true, Relaxed);
         request.map(Body::new)
     });
-    let connection = builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(service));
+    let connection =
+        builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(service));
     tokio::pin!(connection);
     let is_to_close = async {
         if timeout(time_to_begin, hang_up.cancelled()).await.is_err() && has_begun.load(Relaxed) {

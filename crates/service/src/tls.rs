@@ -20,7 +20,8 @@ use crate::socket::Socket;
 
 const LOOK_INTERVAL: Duration = Duration::from_secs(2);
 const HANDSHAKE: u8 = 0x16;
-const USE_HTTPS: &[u8] = b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-length: 27\r\n\r\n\
+const USE_HTTPS: &[u8] =
+    b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-length: 27\r\n\r\n\
     This port speaks https://.\n";
 
 /// A certificate chain and its key, in PEM files that may be replaced at any time.
@@ -90,18 +91,27 @@ impl Certificate {
 }
 
 fn read(files: &[PathBuf; 2]) -> Result<[Vec<u8>; 2], String> {
-    let read = |path: &Path| fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
+    let read = |path: &Path| {
+        fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))
+    };
     Ok([read(&files[0])?, read(&files[1])?])
 }
 
-fn configure(files: &[PathBuf; 2], [chain, key]: &[Vec<u8>; 2]) -> Result<Arc<ServerConfig>, String> {
+fn configure(
+    files: &[PathBuf; 2],
+    [chain, key]: &[Vec<u8>; 2],
+) -> Result<Arc<ServerConfig>, String> {
     let [chain_file, key_file] = files.each_ref().map(|path| path.display());
     let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>().ok();
-    let chain = chain.filter(|it| !it.is_empty()).ok_or(format!("{chain_file} has no certificate in PEM form"))?;
-    let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| format!("{key_file} has no unencrypted private key in PEM form"))?;
+    let chain = chain
+        .filter(|it| !it.is_empty())
+        .ok_or(format!("{chain_file} has no certificate in PEM form"))?;
+    let key = PrivateKeyDer::from_pem_slice(key)
+        .map_err(|_| format!("{key_file} has no unencrypted private key in PEM form"))?;
     choose_cryptography();
-    let mut config = (ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key))
-        .map_err(|error| format!("{key_file} is not a key for {chain_file} ({error})"))?;
+    let mut config =
+        (ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key))
+            .map_err(|error| format!("{key_file} is not a key for {chain_file} ({error})"))?;
     config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
     Ok(Arc::new(config))
 }

@@ -17,7 +17,10 @@ use noughts_service::{
 use opentelemetry::KeyValue;
 use tonic::{Status, body::Body};
 
-use crate::{Backends, limits::{Caller, Kind, Limits}};
+use crate::{
+    Backends,
+    limits::{Caller, Kind, Limits},
+};
 
 /// Longer than a service waits for another, so that the nearer failure is the one reported.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -39,7 +42,12 @@ struct Route {
 }
 
 impl Forwarder {
-    pub(crate) fn new(secrets: &Secrets, backends: Backends, info: Link, limits: Option<Arc<Limits>>) -> Self {
+    pub(crate) fn new(
+        secrets: &Secrets,
+        backends: Backends,
+        info: Link,
+        limits: Option<Arc<Limits>>,
+    ) -> Self {
         let links = |link: Link| {
             let calls = link.with_patience(PATIENCE);
             (calls.for_streams(), calls)
@@ -57,7 +65,10 @@ impl Forwarder {
                 other => unreachable!("{other} is in the protos, but has no owner here"),
             };
             let link = if method.streams { streams } else { calls };
-            Some((method.path, Route { link: link.clone(), open: method.open, kind: method.into() }))
+            Some((
+                method.path,
+                Route { link: link.clone(), open: method.open, kind: method.into() },
+            ))
         });
         Self {
             routes: routes.collect(),
@@ -98,7 +109,8 @@ impl Forwarder {
         }
         head.version = http::Version::HTTP_2;
         let caller = Caller { player: caller, address: head.extensions.remove() };
-        let call = route.link.clone().send(Request::from_parts(head, Body::new(Full::new(message))));
+        let call =
+            route.link.clone().send(Request::from_parts(head, Body::new(Full::new(message))));
         match &self.limits {
             Some(limits) => limits.pass(route.kind, caller, call).await,
             None => call.await,

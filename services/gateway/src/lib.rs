@@ -13,8 +13,7 @@ use http_body_util::Limited;
 use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Handler, Link, Request, Settings, Shutdown, cut_off, handler,
-    observe, routes_handler,
+    Handler, Link, Request, Settings, Shutdown, cut_off, handler, observe, routes_handler,
 };
 use tonic::{body::Body, service::Routes};
 use tower::ServiceExt;
@@ -43,10 +42,17 @@ pub struct Backends {
 }
 
 /// Everything that the public port answers. With no `limits`, callers have none.
-pub async fn start(settings: &Settings, limits: Option<Addresses>, backends: Backends, shutdown: Shutdown) -> Door {
+pub async fn start(
+    settings: &Settings,
+    limits: Option<Addresses>,
+    backends: Backends,
+    shutdown: Shutdown,
+) -> Door {
     let limits = limits.map(|addresses| Arc::new(Limits::new(addresses)));
     if let Some(limits) = limits.clone() {
-        tokio::spawn(shutdown.clone().run_until_cancelled_owned(async move { limits.keep_tidy().await }));
+        tokio::spawn(
+            shutdown.clone().run_until_cancelled_owned(async move { limits.keep_tidy().await }),
+        );
     }
     let pages = Pages::new(settings, backends.rooms.clone(), shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.

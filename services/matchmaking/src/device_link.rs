@@ -8,9 +8,11 @@ use url::Url;
 const LONGEST_BASE: usize = 200;
 
 pub(crate) fn url(base: &str, code: DeviceCode) -> Result<String, Status> {
-    let is_fit = |url: &Url| matches!(url.scheme(), "http" | "https") && url.as_str().len() <= LONGEST_BASE;
+    let is_fit =
+        |url: &Url| matches!(url.scheme(), "http" | "https") && url.as_str().len() <= LONGEST_BASE;
     let mut url = Url::parse(base).ok().filter(is_fit).ok_or_else(|| {
-        ErrorReason::InvalidRequest.status("The link's base must be a web address of at most 200 bytes.")
+        ErrorReason::InvalidRequest
+            .status("The link's base must be a web address of at most 200 bytes.")
     })?;
     url.set_fragment(None);
     Ok(format!("{url}{}{code}", DeviceCode::IN_A_LINK))
@@ -18,5 +20,12 @@ pub(crate) fn url(base: &str, code: DeviceCode) -> Result<String, Status> {
 
 pub(crate) fn qr_code(url: &str) -> Vec<String> {
     let code = QrCode::new(url).expect("a link this short fits");
-    code.render().dark_color('#').light_color('.').quiet_zone(false).build().lines().map(Into::into).collect()
+    code.render()
+        .dark_color('#')
+        .light_color('.')
+        .quiet_zone(false)
+        .build()
+        .lines()
+        .map(Into::into)
+        .collect()
 }

@@ -40,7 +40,8 @@ pub(crate) struct Eraser {
 
 impl Eraser {
     pub(crate) fn new(store: Arc<Store>, rooms: Link, notifier: Option<Link>) -> Self {
-        let (rooms, notifier) = (SeatingServiceClient::new(rooms), notifier.map(SubscriberServiceClient::new));
+        let (rooms, notifier) =
+            (SeatingServiceClient::new(rooms), notifier.map(SubscriberServiceClient::new));
         Self { store, rooms, notifier, deletions: Notify::new() }
     }
 
@@ -85,7 +86,8 @@ impl Eraser {
             })
             .buffer_unordered(PLAYERS_AT_ONCE)
             .filter_map(|done| ready(done.filter(|player| !paired.contains(player))));
-        let (done, unsubscribed) = tokio::join!(in_rooms.collect::<Vec<_>>(), self.unsubscribe(&players));
+        let (done, unsubscribed) =
+            tokio::join!(in_rooms.collect::<Vec<_>>(), self.unsubscribe(&players));
         unsubscribed?;
         self.store.finish_erasures(&done).await?;
         Ok(true)
@@ -115,7 +117,12 @@ impl Eraser {
         let mut page = self.store.guests_before(&(cutoff, String::new())).await?;
         while let Some(last) = page.last() {
             let player_ids = page.iter().map(|(_, id)| id.clone()).collect();
-            let seated = self.rooms.clone().find_seated(FindSeatedRequest { player_ids }).await?.into_inner();
+            let seated = self
+                .rooms
+                .clone()
+                .find_seated(FindSeatedRequest { player_ids })
+                .await?
+                .into_inner();
             let unused = page.iter().filter(|(_, id)| !seated.player_ids.contains(id));
             let unused = unused.filter_map(|(_, id)| PlayerId::parse(id)).collect();
             self.store.clone().delete_players(unused, cutoff).await?;

@@ -28,7 +28,8 @@ pub(crate) async fn everything(
     let client = RoomServiceClient::new(rooms);
     let lister = client.clone();
     let rooms = pages(move |page_token| {
-        let (mut client, request) = (lister.clone(), ListRoomsRequest { include_closed: true, page_size: 0, page_token });
+        let (mut client, request) =
+            (lister.clone(), ListRoomsRequest { include_closed: true, page_size: 0, page_token });
         async move {
             let page = client.list_rooms(on_behalf_of(player, request)).await?.into_inner();
             Ok((page.rooms, page.next_page_token))
@@ -42,9 +43,15 @@ pub(crate) async fn everything(
     Ok(Box::pin(parts.map_ok(|part| ExportMyDataResponse { part: Some(part) })))
 }
 
-fn games(client: RoomServiceClient<Link>, room_id: String) -> impl Stream<Item = Result<Part, Status>> {
+fn games(
+    client: RoomServiceClient<Link>,
+    room_id: String,
+) -> impl Stream<Item = Result<Part, Status>> {
     pages(move |page_token| {
-        let (mut client, request) = (client.clone(), ListGamesRequest { room_id: room_id.clone(), page_size: 0, page_token });
+        let (mut client, request) = (
+            client.clone(),
+            ListGamesRequest { room_id: room_id.clone(), page_size: 0, page_token },
+        );
         async move {
             let page = client.list_games(request).await?.into_inner();
             Ok((page.games, page.next_page_token))

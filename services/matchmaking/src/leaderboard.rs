@@ -1,7 +1,8 @@
 //! Ratings as the API shows them.
 
 use noughts_proto::{
-    PlayerId, paging::{self, AfterRating, Place},
+    PlayerId,
+    paging::{self, AfterRating, Place},
     v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry},
 };
 use noughts_rules::Terms;
@@ -18,7 +19,8 @@ pub(crate) async fn page(
     caller: Option<PlayerId>,
 ) -> Result<GetLeaderboardResponse, Status> {
     let board = board_name(Terms::try_from(request.rules.unwrap_or_default())?.rules);
-    let (size, after) = (paging::size(request.page_size)?, AfterRating::from_token(&request.page_token)?);
+    let (size, after) =
+        (paging::size(request.page_size)?, AfterRating::from_token(&request.page_token)?);
     // One more than is wanted shows whether another page follows.
     let mut entries = store.leaderboard(&board, after, u32::from(size) + 1).await?;
     let has_more = entries.len() > size.into();

@@ -32,11 +32,11 @@ use noughts_store::{Backups, Location, OpenError};
 use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
-pub use crate::{oidc::Provider, store::SCHEMA};
 use crate::{
     eraser::Eraser, matchmaking_service::Matchmaker, player_service::Registrar, queue::Keeper,
     quick_match::QuickMatch, results::Scorer, store::Store,
 };
+pub use crate::{oidc::Provider, store::SCHEMA};
 
 /// The running service.
 pub struct Service {

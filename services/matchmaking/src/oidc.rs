@@ -69,7 +69,8 @@ impl Provider {
     /// If its keys could be swapped on their way here.
     pub fn parse_issuer(text: &str) -> Result<String, String> {
         let text = text.trim_end_matches("/.well-known/openid-configuration").trim_end_matches('/');
-        let mistake = || format!("{text:?} is not an https URL; write one like https://accounts.example.com");
+        let mistake =
+            || format!("{text:?} is not an https URL; write one like https://accounts.example.com");
         Url::parse(text).ok().filter(is_safe).map(|_| text.into()).ok_or_else(mistake)
     }
 
@@ -117,8 +118,12 @@ impl Provider {
     async fn keys_for(&self, header: &Header) -> Result<Arc<Keys>, Status> {
         let mut cache = self.cache.lock().await;
         let age = |time| between(time, clock::now());
-        let serves = |keys: &Keys, age_limit| age(keys.fetch_time) < age_limit && keys.named_in(header).next().is_some();
-        let is_served = |cache: &Cache, age_limit| cache.keys.as_ref().is_some_and(|keys| serves(keys, age_limit));
+        let serves = |keys: &Keys, age_limit| {
+            age(keys.fetch_time) < age_limit && keys.named_in(header).next().is_some()
+        };
+        let is_served = |cache: &Cache, age_limit| {
+            cache.keys.as_ref().is_some_and(|keys| serves(keys, age_limit))
+        };
         if !is_served(&cache, KEYS_ARE_FRESH) && age(cache.last_try) >= BETWEEN_FETCHES {
             cache.last_try = clock::now();
             match self.fetch_keys().await {
@@ -128,7 +133,8 @@ impl Provider {
         }
         // The key may be one that the provider has only just begun to use.
         cache.keys.clone().filter(|_| is_served(&cache, KEYS_LAST)).ok_or_else(|| {
-            ErrorReason::ServiceUnavailable.status_for_now("That sign-in cannot be checked just now.", BETWEEN_FETCHES)
+            ErrorReason::ServiceUnavailable
+                .status_for_now("That sign-in cannot be checked just now.", BETWEEN_FETCHES)
         })
     }
 
@@ -143,7 +149,8 @@ impl Provider {
             keys: Vec<serde_json::Value>,
         }
         let client = tls::client(|builder| builder.timeout(PATIENCE).redirect(Policy::none()))?;
-        let Discovery { issuer, jwks_uri } = fetch(&client, &format!("{}/.well-known/openid-configuration", self.issuer)).await?;
+        let Discovery { issuer, jwks_uri } =
+            fetch(&client, &format!("{}/.well-known/openid-configuration", self.issuer)).await?;
         if issuer.trim_end_matches('/') != self.issuer {
             return Err(format!("it calls itself {issuer}; give that as --oidc-issuer").into());
         }

@@ -37,18 +37,12 @@ impl PlayerService for Registrar {
         }))
     }
 
-    async fn get_me(
-        &self,
-        request: Request<GetMeRequest>,
-    ) -> Reply<GetMeResponse> {
+    async fn get_me(&self, request: Request<GetMeRequest>) -> Reply<GetMeResponse> {
         let (player, token) = self.admit(request.caller()?).await?;
         Ok(Response::new(GetMeResponse { player, token }))
     }
 
-    async fn update_me(
-        &self,
-        request: Request<UpdateMeRequest>,
-    ) -> Reply<UpdateMeResponse> {
+    async fn update_me(&self, request: Request<UpdateMeRequest>) -> Reply<UpdateMeResponse> {
         let mut player = self.store.player(request.caller()?).await?;
         if let Some(name) = choices::name(request.get_ref().name.as_deref())? {
             self.store.rename(&mut player, name).await?;
@@ -56,7 +50,10 @@ impl PlayerService for Registrar {
         Ok(Response::new(UpdateMeResponse { player: Some(player.into()) }))
     }
 
-    async fn create_device_code(&self, request: Request<CreateDeviceCodeRequest>) -> Reply<CreateDeviceCodeResponse> {
+    async fn create_device_code(
+        &self,
+        request: Request<CreateDeviceCodeRequest>,
+    ) -> Reply<CreateDeviceCodeResponse> {
         let player = self.store.player(request.caller()?).await?.id;
         let (code, expire_time) = (DeviceCode::random(), clock::now() + clock::micros(CODE_LASTS));
         let url = match &*request.get_ref().link_base {
@@ -72,26 +69,34 @@ impl PlayerService for Registrar {
         }))
     }
 
-    async fn redeem_device_code(&self, request: Request<RedeemDeviceCodeRequest>) -> Reply<RedeemDeviceCodeResponse> {
+    async fn redeem_device_code(
+        &self,
+        request: Request<RedeemDeviceCodeRequest>,
+    ) -> Reply<RedeemDeviceCodeResponse> {
         let owner = self.store.clone().spend_code(request.get_ref().code.parse()?).await?;
         let (player, token) = self.admit(owner.ok_or_else(DeviceCode::not_found)?).await?;
         Ok(Response::new(RedeemDeviceCodeResponse { player, token }))
     }
 
     async fn sign_in(&self, request: Request<SignInRequest>) -> Reply<SignInResponse> {
-        let provider = (self.provider.as_ref()).ok_or_else(|| Status::unimplemented("This server has no accounts to sign in to."))?;
+        let provider = (self.provider.as_ref())
+            .ok_or_else(|| Status::unimplemented("This server has no accounts to sign in to."))?;
         let caller = request.optional_caller();
         if let Some(caller) = caller {
             self.store.player(caller).await?;
         }
         let account = provider.verify(request.get_ref().id_token.trim()).await?;
-        let (player, token) = self.admit(self.store.clone().sign_in(account, caller).await?).await?;
+        let (player, token) =
+            self.admit(self.store.clone().sign_in(account, caller).await?).await?;
         Ok(Response::new(SignInResponse { player, token }))
     }
 
     type ExportMyDataStream = BoxStream<ExportMyDataResponse>;
 
-    async fn export_my_data(&self, request: Request<ExportMyDataRequest>) -> Reply<Self::ExportMyDataStream> {
+    async fn export_my_data(
+        &self,
+        request: Request<ExportMyDataRequest>,
+    ) -> Reply<Self::ExportMyDataStream> {
         let (rooms, notifier) = (self.rooms.clone(), self.notifier.clone());
         export::everything(request.caller()?, &self.store, rooms, notifier).await.map(Response::new)
     }

@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use noughts_proto::{internal::v1::{subscriber_service_server::SubscriberService, *}, v1::{notification_service_server::NotificationService, *}};
+use noughts_proto::{
+    internal::v1::{subscriber_service_server::SubscriberService, *},
+    v1::{notification_service_server::NotificationService, *},
+};
 use noughts_service::CallerExt;
 use tonic::{Request, Response, Status};
 use url::Url;
@@ -56,12 +59,18 @@ impl NotificationService for Api {
 
 #[tonic::async_trait]
 impl SubscriberService for Api {
-    async fn list_endpoints(&self, request: Request<ListEndpointsRequest>) -> Reply<ListEndpointsResponse> {
+    async fn list_endpoints(
+        &self,
+        request: Request<ListEndpointsRequest>,
+    ) -> Reply<ListEndpointsResponse> {
         let endpoints = self.store.endpoints_of(&request.get_ref().player_id).await?;
         Ok(Response::new(ListEndpointsResponse { endpoints }))
     }
 
-    async fn forget_subscribers(&self, request: Request<ForgetSubscribersRequest>) -> Reply<ForgetSubscribersResponse> {
+    async fn forget_subscribers(
+        &self,
+        request: Request<ForgetSubscribersRequest>,
+    ) -> Reply<ForgetSubscribersResponse> {
         self.store.clone().forget(request.into_inner().player_ids).await?;
         Ok(Response::new(ForgetSubscribersResponse {}))
     }

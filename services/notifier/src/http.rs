@@ -58,7 +58,9 @@ impl Caller {
 
     fn set_up(&self) -> reqwest::Result<Client> {
         tls::client(|builder| {
-            (self.adjust)(builder.timeout(PATIENCE).pool_idle_timeout(PATIENCE).redirect(Policy::none()))
+            (self.adjust)(
+                builder.timeout(PATIENCE).pool_idle_timeout(PATIENCE).redirect(Policy::none()),
+            )
         })
     }
 }

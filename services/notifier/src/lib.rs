@@ -17,7 +17,10 @@ mod webhook;
 
 use std::sync::Arc;
 
-use noughts_proto::{internal::v1::subscriber_service_server::SubscriberServiceServer, v1::notification_service_server::NotificationServiceServer};
+use noughts_proto::{
+    internal::v1::subscriber_service_server::SubscriberServiceServer,
+    v1::notification_service_server::NotificationServiceServer,
+};
 use noughts_service::{Handler, Health, Link, Settings, Shutdown, behind_the_gateway};
 use noughts_store::{Location, OpenError};
 use tokio::sync::Notify;
@@ -25,8 +28,7 @@ use tokio_util::task::TaskTracker;
 use tonic::service::Routes;
 
 use crate::{
-    collector::Collector, courier::Courier, api::Api, push::Push, sender::Sender,
-    store::Store,
+    api::Api, collector::Collector, courier::Courier, push::Push, sender::Sender, store::Store,
 };
 pub use crate::{
     push::AllowedOrigins,

@@ -62,7 +62,8 @@ pub(crate) enum Schedule {
 impl Record {
     pub(crate) fn notices(&self, notify_after: Duration) -> impl Iterator<Item = Notice> + use<> {
         let mut kinds = self.recent_events.iter().map(|event| &event.kind);
-        self.room.notices(kinds.rfind(|it| !matches!(it, EventKind::PlayerDeleted(_))), notify_after)
+        self.room
+            .notices(kinds.rfind(|it| !matches!(it, EventKind::PlayerDeleted(_))), notify_after)
     }
 
     fn first_notice_time(&self, limits: Limits) -> Option<Time> {

@@ -29,7 +29,8 @@ pub(crate) async fn delete_old_rooms(store: &Store, delete_after: Duration) {
 
 /// A room closes after it is made, so the index of creation times finds them all.
 async fn sweep(store: &Store, cutoff: i64) -> Result<(), StoreError> {
-    let is_old = |room: &Room| matches!(room.life, Life::Closed { close_time } if close_time.0 < cutoff);
+    let is_old =
+        |room: &Room| matches!(room.life, Life::Closed { close_time } if close_time.0 < cutoff);
     let mut before = Some(AfterRoom(cutoff, RoomId::random()));
     while before.is_some() {
         let page = store.newest_rooms(before, SEATS_AT_ONCE).await?;

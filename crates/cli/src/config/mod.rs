@@ -174,8 +174,12 @@ impl SettingFlags {
         const DAY: Duration = Duration::from_hours(24);
         let mut from = Sources::open(self.config)?;
         let addresses = Addresses {
-            trusted_proxies: from.read("trusted-proxies", self.trusted_proxies, str::parse)?.unwrap_or_default(),
-            unlimited: from.read("unlimited-addresses", self.unlimited_addresses, str::parse)?.unwrap_or_default(),
+            trusted_proxies: from
+                .read("trusted-proxies", self.trusted_proxies, str::parse)?
+                .unwrap_or_default(),
+            unlimited: from
+                .read("unlimited-addresses", self.unlimited_addresses, str::parse)?
+                .unwrap_or_default(),
         };
         let config = Config {
             listen: from
@@ -216,7 +220,10 @@ impl SettingFlags {
             metrics_listen: from.read("metrics-listen", self.metrics_listen, values::address)?,
             admin_listen: from.read("admin-listen", self.admin_listen, values::address)?,
             log_format: from.read("log-format", self.log_format, str::parse)?.unwrap_or_default(),
-            limits: from.read("rate-limit", self.rate_limit, values::switch)?.unwrap_or(true).then_some(addresses),
+            limits: from
+                .read("rate-limit", self.rate_limit, values::switch)?
+                .unwrap_or(true)
+                .then_some(addresses),
             tls: tls(
                 from.read("tls-cert", self.tls_cert, values::path)?,
                 from.read("tls-key", self.tls_key, values::path)?,
@@ -225,7 +232,9 @@ impl SettingFlags {
                 from.read("oidc-issuer", self.oidc_issuer, Provider::parse_issuer)?,
                 from.read("oidc-audience", self.oidc_audience, values::names)?,
             )?,
-            delete_after: from.read("delete-after", self.delete_after, values::retention)?.flatten(),
+            delete_after: from
+                .read("delete-after", self.delete_after, values::retention)?
+                .flatten(),
         };
         from.refuse_the_unknown()?;
         Ok(config)
@@ -241,7 +250,10 @@ fn webhook(url: Option<Url>, keys: Option<WebhookKeys>) -> Result<Option<Webhook
 }
 
 fn tls(chain: Option<PathBuf>, key: Option<PathBuf>) -> Result<Option<(PathBuf, PathBuf)>> {
-    ensure!(chain.is_some() || key.is_none(), "--tls-key needs its certificate; give that with --tls-cert");
+    ensure!(
+        chain.is_some() || key.is_none(),
+        "--tls-key needs its certificate; give that with --tls-cert"
+    );
     Ok(chain.map(|chain| (chain.clone(), key.unwrap_or(chain))))
 }
 

@@ -60,7 +60,8 @@ pub(super) fn retention(text: &str) -> Result<Option<Duration>, String> {
 }
 
 pub(super) fn names(text: &str) -> Result<Vec<String>, String> {
-    let names = Vec::from_iter(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into));
+    let names =
+        Vec::from_iter(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into));
     if names.is_empty() { Err("it is empty; give one or more".into()) } else { Ok(names) }
 }
 

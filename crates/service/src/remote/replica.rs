@@ -14,8 +14,8 @@ use std::{
 use bytes::Bytes;
 use http::{HeaderValue, Uri, header::CONTENT_TYPE};
 use http_body_util::{BodyExt, Full};
-use parking_lot::Mutex;
 use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
 use tokio::{
     net::TcpStream,
     time::{sleep, timeout},
@@ -92,8 +92,9 @@ impl Replica {
         roster: Roster,
     ) -> Result<Self, transport::Error> {
         let endpoint = endpoint(url, address)?;
-        let connector =
-            service_fn(move |_| async move { Socket::new(TcpStream::connect(address).await?).map(TokioIo::new) });
+        let connector = service_fn(move |_| async move {
+            Socket::new(TcpStream::connect(address).await?).map(TokioIo::new)
+        });
         Ok(Self {
             service,
             title: format!("{service} at {address}"),

@@ -36,10 +36,15 @@ impl FromStr for Networks {
 
     fn from_str(list: &str) -> Result<Self, String> {
         let network = |text: &str| {
-            (text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)))
-                .map_err(|_| format!("{text:?} is not a network; write one like 10.0.0.0/8, or an address"))
+            (text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from))).map_err(|_| {
+                format!("{text:?} is not a network; write one like 10.0.0.0/8, or an address")
+            })
         };
-        list.split([',', ' ']).filter(|it| !it.is_empty()).map(network).collect::<Result<_, _>>().map(Self)
+        list.split([',', ' '])
+            .filter(|it| !it.is_empty())
+            .map(network)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -83,7 +88,8 @@ mod tests {
     use super::*;
 
     fn addresses() -> Addresses {
-        let (trusted_proxies, unlimited) = ("10.0.0.0/8, fd00::1".parse().unwrap(), "192.0.2.7".parse().unwrap());
+        let (trusted_proxies, unlimited) =
+            ("10.0.0.0/8, fd00::1".parse().unwrap(), "192.0.2.7".parse().unwrap());
         Addresses { trusted_proxies, unlimited }
     }
 
@@ -99,7 +105,8 @@ mod tests {
         ] {
             let mut headers = HeaderMap::new();
             for line in lines {
-                headers.append("x-forwarded-for", HeaderValue::from_bytes(line.as_bytes()).unwrap());
+                headers
+                    .append("x-forwarded-for", HeaderValue::from_bytes(line.as_bytes()).unwrap());
             }
             assert_eq!(addresses().client(peer.parse().unwrap(), &headers).to_string(), client);
         }

@@ -45,12 +45,15 @@ impl From<&Method> for Kind {
             "CreateGuest" | "SignIn" => Work::Guest,
             "RedeemDeviceCode" => Work::Code,
             "CreateInvite" | "StartComputerGame" | "StartSharedGame" | "FindMatch" => Work::Room,
-            "ListRooms" | "ListGames" | "GetLeaderboard" | "CreateDeviceCode" | "Subscribe" => Work::Costly,
+            "ListRooms" | "ListGames" | "GetLeaderboard" | "CreateDeviceCode" | "Subscribe" => {
+                Work::Costly
+            }
             "Analyze" | "ReviewGame" | "ChooseMove" => Work::Analysis,
             "ExportMyData" => Work::Export,
             _ => Work::Play,
         };
-        let looks_up_a_room = matches!(name, "GetRoom" | "WatchRoom" | "ListGames" | "GetInvite" | "AcceptInvite");
+        let looks_up_a_room =
+            matches!(name, "GetRoom" | "WatchRoom" | "ListGames" | "GetInvite" | "AcceptInvite");
         Self { work, streams: method.streams, looks_up_a_room }
     }
 }
@@ -65,7 +68,10 @@ impl Limits {
     ) -> Result<Response, Status> {
         let refuse = |refusal| self.refuse(refusal);
         self.charge(kind, caller).map_err(refuse)?;
-        let place = caller.player.filter(|_| kind.streams).map(|it| self.streams_of_a_player.take(Key::Player(it)));
+        let place = caller
+            .player
+            .filter(|_| kind.streams)
+            .map(|it| self.streams_of_a_player.take(Key::Player(it)));
         let place = place.transpose().map_err(refuse)?;
         // Analysis is slow by design, and has its own queue.
         let unanswered = (kind.work != Work::Analysis).then(|| Unanswered::among(&self.backlog));
@@ -93,7 +99,11 @@ impl Limits {
             Work::Play => return Ok(()),
         };
         if self.backlog.load(Relaxed) >= OVERLOADED_AT {
-            return Err(Refusal { limit: Name::Overload, key: Key::Everyone, wait: WAIT_WHEN_OVERLOADED });
+            return Err(Refusal {
+                limit: Name::Overload,
+                key: Key::Everyone,
+                wait: WAIT_WHEN_OVERLOADED,
+            });
         }
         rate.take(caller)
     }

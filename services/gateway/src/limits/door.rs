@@ -35,7 +35,8 @@ impl Door {
     pub fn receive(&self, peer: IpAddr, hang_up: &Shutdown) -> Option<Reception> {
         let (mut handler, mut most_calls) = (self.inside.clone(), None);
         if let Some(limits) = self.limits.clone() {
-            let address = limits.addresses.limited(peer).filter(|_| !limits.addresses.is_a_proxy(peer));
+            let address =
+                limits.addresses.limited(peer).filter(|_| !limits.addresses.is_a_proxy(peer));
             let place = address.map(|address| {
                 limits.connecting.take(address.into())?;
                 limits.connections.take(Key::Address(address))
@@ -47,7 +48,8 @@ impl Door {
                 return None;
             }
             let (schema, hang_up) = (self.schema.clone(), hang_up.clone());
-            handler = Connection { inside: handler, schema, limits, peer, place, hang_up }.into_handler();
+            handler =
+                Connection { inside: handler, schema, limits, peer, place, hang_up }.into_handler();
             most_calls = address.map(|_| MOST_CALLS_ON_A_CONNECTION);
         }
         // Outermost, so that a page on another origin can read refusals too.
@@ -66,7 +68,8 @@ impl Connection {
 
     async fn answer(&self, mut request: Request) -> Response {
         let Limits { addresses, guesses, .. } = &*self.limits;
-        let Some(address) = addresses.limited(addresses.client(self.peer, request.headers())) else {
+        let Some(address) = addresses.limited(addresses.client(self.peer, request.headers()))
+        else {
             return call(self.inside.clone(), request).await;
         };
         let place = match self.admit(address, request.uri().path()) {
@@ -97,7 +100,8 @@ impl Connection {
         let streams = is_reflection
             || path == "/grpc.health.v1.Health/Watch"
             || METHODS.iter().any(|method| method.streams && method.path == path);
-        if streams { &limits.streams_of_an_address } else { &limits.unanswered }.take(Key::Address(address))
+        if streams { &limits.streams_of_an_address } else { &limits.unanswered }
+            .take(Key::Address(address))
     }
 
     fn turn_away(&self, address: Address, request: Request, refusal: Refusal) -> Response {

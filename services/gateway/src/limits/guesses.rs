@@ -25,7 +25,8 @@ impl Guesses {
     pub(crate) fn check(&self, caller: Caller) -> Result<(), Refusal> {
         let barred_until = self.barred_until.lock();
         caller.keys().try_for_each(|key| {
-            let wait = barred_until.get(&key).and_then(|it| it.checked_duration_since(Instant::now()));
+            let wait =
+                barred_until.get(&key).and_then(|it| it.checked_duration_since(Instant::now()));
             wait.map_or(Ok(()), |wait| Err(Refusal { limit: Name::WrongRooms, key, wait }))
         })
     }

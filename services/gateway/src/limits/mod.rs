@@ -16,11 +16,11 @@ use noughts_service::observe::meter;
 use opentelemetry::{KeyValue, metrics::Counter};
 use tonic::Status;
 
+pub(crate) use self::{address::Address, calls::Kind};
 pub use self::{
     address::{Addresses, Networks},
     door::Door,
 };
-pub(crate) use self::{address::Address, calls::Kind};
 use self::{
     guesses::Guesses,
     places::Places,
@@ -93,7 +93,9 @@ impl Limits {
     pub(crate) fn new(addresses: Addresses) -> Self {
         let a_second = |burst, count: u32| Some(Allowance(burst, Duration::from_secs(1) / count));
         let a_minute = |burst, count: u32| Some(Allowance(burst, Duration::from_mins(1) / count));
-        let refusals = (meter().u64_counter("noughts.refusals")).with_description("Refusals by a limit").build();
+        let refusals = (meter().u64_counter("noughts.refusals"))
+            .with_description("Refusals by a limit")
+            .build();
         // Prometheus cannot see the step that first makes a series.
         Name::ALL.into_iter().for_each(|name| refusals.add(0, &[name.attribute()]));
         Self {
@@ -125,7 +127,19 @@ impl Limits {
             tokio::time::sleep(TIDY_INTERVAL).await;
             let Self { connecting, turning_away, requests, calls, guests, codes, .. } = self;
             let Self { rooms, costly, analysis, exports, .. } = self;
-            [connecting, turning_away, requests, calls, guests, codes, rooms, costly, analysis, exports].map(Rate::tidy);
+            [
+                connecting,
+                turning_away,
+                requests,
+                calls,
+                guests,
+                codes,
+                rooms,
+                costly,
+                analysis,
+                exports,
+            ]
+            .map(Rate::tidy);
             self.guesses.tidy();
         }
     }
@@ -154,7 +168,19 @@ impl Limits {
 impl Name {
     const ALL: [Self; 11] = {
         use Name::*;
-        [Connections, Requests, Streams, Guests, Codes, Rooms, Costly, Analysis, Exports, WrongRooms, Overload]
+        [
+            Connections,
+            Requests,
+            Streams,
+            Guests,
+            Codes,
+            Rooms,
+            Costly,
+            Analysis,
+            Exports,
+            WrongRooms,
+            Overload,
+        ]
     };
 
     fn words(self) -> &'static str {

@@ -49,7 +49,9 @@ impl Places {
 impl Place {
     /// Until the last of a reply has left, so that a caller who reads nothing cannot fill the memory.
     pub(crate) fn keep_through(self, response: Response) -> Response {
-        response.map(|body| if body.is_end_stream() { body } else { Body::new(Keeping(body, self.into())) })
+        response.map(|body| {
+            if body.is_end_stream() { body } else { Body::new(Keeping(body, self.into())) }
+        })
     }
 }
 
@@ -76,10 +78,14 @@ impl http_body::Body for Keeping<Body> {
     type Data = Bytes;
     type Error = Status;
 
-    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
         // HTTP/2 holds on to bytes that it cannot send yet, long after it has dropped their body.
-        (Pin::new(&mut self.0).poll_frame(context))
-            .map_ok(|frame| frame.map_data(|bytes| Bytes::from_owner(Keeping(bytes, self.1.clone()))))
+        (Pin::new(&mut self.0).poll_frame(context)).map_ok(|frame| {
+            frame.map_data(|bytes| Bytes::from_owner(Keeping(bytes, self.1.clone())))
+        })
     }
 
     fn is_end_stream(&self) -> bool {

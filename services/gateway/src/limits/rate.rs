@@ -17,11 +17,21 @@ pub(crate) struct Rate {
 }
 
 impl Rate {
-    pub(super) fn new(name: Name, for_a_player: Option<Allowance>, for_an_address: Option<Allowance>) -> Self {
+    pub(super) fn new(
+        name: Name,
+        for_a_player: Option<Allowance>,
+        for_an_address: Option<Allowance>,
+    ) -> Self {
         let limiter = |Allowance(burst, interval)| {
-            Some(DefaultKeyedRateLimiter::keyed(Quota::with_period(interval)?.allow_burst(NonZero::new(burst)?)))
+            Some(DefaultKeyedRateLimiter::keyed(
+                Quota::with_period(interval)?.allow_burst(NonZero::new(burst)?),
+            ))
         };
-        Self { name, for_a_player: for_a_player.and_then(limiter), for_an_address: for_an_address.and_then(limiter) }
+        Self {
+            name,
+            for_a_player: for_a_player.and_then(limiter),
+            for_an_address: for_an_address.and_then(limiter),
+        }
     }
 
     /// The player's comes first, so that one who is over it uses up nothing of their neighbours'.
@@ -30,10 +40,16 @@ impl Rate {
     }
 
     pub(super) fn take_from(&self, key: Key) -> Result<(), Refusal> {
-        let limiter = if matches!(key, Key::Player(_)) { &self.for_a_player } else { &self.for_an_address };
+        let limiter =
+            if matches!(key, Key::Player(_)) { &self.for_a_player } else { &self.for_an_address };
         let Some(limiter) = limiter else { return Ok(()) };
-        let wait = |not_until: governor::NotUntil<_>| not_until.wait_time_from(limiter.clock().now());
-        limiter.check_key(&key).map_err(|not_until| Refusal { limit: self.name, key, wait: wait(not_until) })
+        let wait =
+            |not_until: governor::NotUntil<_>| not_until.wait_time_from(limiter.clock().now());
+        limiter.check_key(&key).map_err(|not_until| Refusal {
+            limit: self.name,
+            key,
+            wait: wait(not_until),
+        })
     }
 
     /// Forgets those whose allowance is whole again.

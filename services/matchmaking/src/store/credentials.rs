@@ -10,24 +10,37 @@ use super::{Store, player_id};
 use crate::clock::{self, Time};
 
 impl Store {
-    pub(crate) async fn keep_code(self: Arc<Self>, player: PlayerId, code: DeviceCode, expire_time: Time) -> Result<(), StoreError> {
+    pub(crate) async fn keep_code(
+        self: Arc<Self>,
+        player: PlayerId,
+        code: DeviceCode,
+        expire_time: Time,
+    ) -> Result<(), StoreError> {
         uninterrupted(async move {
             let mut writer = self.0.writer().await?;
             let mut transaction = writer.take_turn("players").await?;
             let sql = "DELETE FROM device_codes WHERE player_id = $1 OR expire_time < $2";
             transaction.execute(sql, row![player.as_str(), clock::now()]).await?;
-            let sql = "INSERT INTO device_codes (player_id, digest, expire_time) VALUES ($1, $2, $3)";
-            transaction.execute(sql, row![player.as_str(), digest(code).as_ref(), expire_time]).await?;
+            let sql =
+                "INSERT INTO device_codes (player_id, digest, expire_time) VALUES ($1, $2, $3)";
+            transaction
+                .execute(sql, row![player.as_str(), digest(code).as_ref(), expire_time])
+                .await?;
             transaction.commit().await
         })
         .await
     }
 
-    pub(crate) async fn spend_code(self: Arc<Self>, code: DeviceCode) -> Result<Option<PlayerId>, StoreError> {
+    pub(crate) async fn spend_code(
+        self: Arc<Self>,
+        code: DeviceCode,
+    ) -> Result<Option<PlayerId>, StoreError> {
         let digest = digest(code);
         // A read first, so that wrong guesses hold up no write.
         let found = read!(self.0, "SELECT device_codes", |db| {
-            sqlx::query_as::<_, ()>("SELECT 1 FROM device_codes WHERE digest = $1").bind(digest.as_ref()).fetch_optional(db)
+            sqlx::query_as::<_, ()>("SELECT 1 FROM device_codes WHERE digest = $1")
+                .bind(digest.as_ref())
+                .fetch_optional(db)
         })?;
         if found.is_none() {
             return Ok(None);
@@ -44,7 +57,11 @@ impl Store {
     }
 
     /// The account's player. At its first sign-in that is the caller if they are a guest, or else a new one.
-    pub(crate) async fn sign_in(self: Arc<Self>, account: Account, caller: Option<PlayerId>) -> Result<PlayerId, StoreError> {
+    pub(crate) async fn sign_in(
+        self: Arc<Self>,
+        account: Account,
+        caller: Option<PlayerId>,
+    ) -> Result<PlayerId, StoreError> {
         uninterrupted(async move {
             let (issuer, subject) = (&*account.issuer, &*account.subject);
             let mut writer = self.0.writer().await?;

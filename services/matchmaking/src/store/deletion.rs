@@ -12,7 +12,11 @@ const AT_ONCE: i64 = 100;
 
 impl Store {
     /// Deletes those of the players who have not been seen since a time, and counts them.
-    pub(crate) async fn delete_players(self: Arc<Self>, players: Vec<PlayerId>, unseen_since: Time) -> Result<usize, StoreError> {
+    pub(crate) async fn delete_players(
+        self: Arc<Self>,
+        players: Vec<PlayerId>,
+        unseen_since: Time,
+    ) -> Result<usize, StoreError> {
         uninterrupted(async move {
             let mut writer = self.0.writer().await?;
             let mut transaction = writer.take_turn("players").await?;
@@ -35,10 +39,16 @@ impl Store {
     }
 
     /// Gives each player with the time of their deletion.
-    pub(crate) async fn lease_erasures(&self, now: Time, until: Time) -> Result<Vec<(PlayerId, Time)>, StoreError> {
+    pub(crate) async fn lease_erasures(
+        &self,
+        now: Time,
+        until: Time,
+    ) -> Result<Vec<(PlayerId, Time)>, StoreError> {
         // A read first, so that an idle server writes nothing.
         let due = read!(self.0, "SELECT erasures", |db| {
-            sqlx::query_as::<_, ()>("SELECT 1 FROM erasures WHERE due_time <= $1 LIMIT 1").bind(now).fetch_optional(db)
+            sqlx::query_as::<_, ()>("SELECT 1 FROM erasures WHERE due_time <= $1 LIMIT 1")
+                .bind(now)
+                .fetch_optional(db)
         })?;
         if due.is_none() {
             return Ok(Vec::new());
@@ -54,10 +64,15 @@ impl Store {
     }
 
     /// Takes the players out of the queue. Gives those who are still owed a room, which will have their name.
-    pub(crate) async fn end_searches(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>, StoreError> {
+    pub(crate) async fn end_searches(
+        &self,
+        players: &[PlayerId],
+    ) -> Result<Vec<PlayerId>, StoreError> {
         let mut writer = self.0.writer().await?;
         let mut transaction = writer.take_turn("queue").await?;
-        transaction.execute_rows("DELETE FROM tickets WHERE player_id IN ({rows})", ids(players)).await?;
+        transaction
+            .execute_rows("DELETE FROM tickets WHERE player_id IN ({rows})", ids(players))
+            .await?;
         let sql = "SELECT column1 FROM ({rows}) AS asked
                    WHERE EXISTS (SELECT 1 FROM pairs WHERE x_player_id = column1 OR o_player_id = column1)";
         let paired: Vec<(String,)> = transaction.fetch_rows(sql, ids(players)).await?;
@@ -80,7 +95,10 @@ impl Store {
     }
 
     /// Guests who were last seen before a place in that order, the latest first.
-    pub(crate) async fn guests_before(&self, (seen_time, id): &(Time, String)) -> Result<Vec<(Time, String)>, StoreError> {
+    pub(crate) async fn guests_before(
+        &self,
+        (seen_time, id): &(Time, String),
+    ) -> Result<Vec<(Time, String)>, StoreError> {
         read!(self.0, "SELECT players", |db| {
             sqlx::query_as(
                 "SELECT seen_time, id FROM players WHERE (seen_time, id) < ($1, $2)

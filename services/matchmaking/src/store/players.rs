@@ -35,11 +35,13 @@ impl Store {
     pub(crate) async fn create_player(&self, name: Option<Name>) -> Result<Player, StoreError> {
         let player = Player { id: PlayerId::random(), name: name.map(String::from) };
         noughts_store::write!(self.0, "INSERT players", |db| {
-            sqlx::query("INSERT INTO players (id, name, create_time, seen_time) VALUES ($1, $2, $3, $3)")
-                .bind(player.id.as_str())
-                .bind(&player.name)
-                .bind(clock::now())
-                .execute(db)
+            sqlx::query(
+                "INSERT INTO players (id, name, create_time, seen_time) VALUES ($1, $2, $3, $3)",
+            )
+            .bind(player.id.as_str())
+            .bind(&player.name)
+            .bind(clock::now())
+            .execute(db)
         })?;
         Ok(player)
     }
@@ -55,7 +57,10 @@ impl Store {
         if seen_time + SEEN_WITHIN < clock::now() {
             // A full disk must not keep a player from their games.
             let _ = noughts_store::write!(self.0, "UPDATE players", |db| {
-                sqlx::query("UPDATE players SET seen_time = $2 WHERE id = $1").bind(id.as_str()).bind(clock::now()).execute(db)
+                sqlx::query("UPDATE players SET seen_time = $2 WHERE id = $1")
+                    .bind(id.as_str())
+                    .bind(clock::now())
+                    .execute(db)
             });
         }
         Ok(Player { id, name })
@@ -76,7 +81,8 @@ impl Store {
             player: Some(Player { id, name }.into()),
             create_time: Some(clock::system_time(create_time).into()),
             seen_time: Some(clock::system_time(seen_time).into()),
-            account: Option::zip(issuer, subject).map(|(issuer, subject)| v1::Account { issuer, subject }),
+            account: Option::zip(issuer, subject)
+                .map(|(issuer, subject)| v1::Account { issuer, subject }),
             ratings: self.ratings_of(id).await?,
             push_endpoints: Vec::new(),
         })

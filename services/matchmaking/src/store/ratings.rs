@@ -1,6 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
-use noughts_proto::{PlayerId, RoomId, paging::AfterRating, v1::{BoardRating, RatingChange}};
+use noughts_proto::{
+    PlayerId, RoomId,
+    paging::AfterRating,
+    v1::{BoardRating, RatingChange},
+};
 use noughts_store::{StoreError, read, row};
 
 use super::{Player, Store, player_id};
@@ -42,14 +46,21 @@ impl Store {
         row.map(entry).transpose()
     }
 
-    pub(crate) async fn ratings_of(&self, player: PlayerId) -> Result<Vec<BoardRating>, StoreError> {
+    pub(crate) async fn ratings_of(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<BoardRating>, StoreError> {
         let rows: Vec<(String, f64, f64, f64, i64)> = read!(self.0, "SELECT ratings", |db| {
             sqlx::query_as("SELECT board, rating, deviation, volatility, games FROM ratings WHERE player_id = $1")
                 .bind(player.as_str())
                 .fetch_all(db)
         })?;
-        let show = |(board, rating, deviation, volatility, games): (_, _, _, _, i64)| {
-            BoardRating { board, rating, deviation, volatility, games: games.try_into().unwrap_or(i32::MAX) }
+        let show = |(board, rating, deviation, volatility, games): (_, _, _, _, i64)| BoardRating {
+            board,
+            rating,
+            deviation,
+            volatility,
+            games: games.try_into().unwrap_or(i32::MAX),
         };
         Ok(rows.into_iter().map(show).collect())
     }

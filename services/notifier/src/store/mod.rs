@@ -9,8 +9,7 @@ use noughts_service::{
     Health,
     clock::{self, Time, micros},
 };
-use noughts_store::{
-    Database, Location, OpenError, Schema, StoreError, Transaction, read, row};
+use noughts_store::{Database, Location, OpenError, Schema, StoreError, Transaction, read, row};
 use prost::Message;
 
 use crate::{notice, push::Keys};

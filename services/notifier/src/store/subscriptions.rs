@@ -15,13 +15,21 @@ impl Store {
     /// The first replica's key is everyone's.
     pub(crate) async fn push_key_or(&self, new: &[u8]) -> Result<Vec<u8>, StoreError> {
         write!(self.0, "INSERT push_key", |db| {
-            sqlx::query("INSERT INTO push_key (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING").bind(new).execute(db)
+            sqlx::query("INSERT INTO push_key (id, secret) VALUES (1, $1) ON CONFLICT DO NOTHING")
+                .bind(new)
+                .execute(db)
         })?;
-        read!(self.0, "SELECT push_key", |db| sqlx::query_scalar("SELECT secret FROM push_key").fetch_one(db))
+        read!(self.0, "SELECT push_key", |db| sqlx::query_scalar("SELECT secret FROM push_key")
+            .fetch_one(db))
     }
 
     /// False if the player has been deleted.
-    pub(crate) async fn subscribe(self: Arc<Self>, player: PlayerId, endpoint: Url, keys: Keys) -> Result<bool, StoreError> {
+    pub(crate) async fn subscribe(
+        self: Arc<Self>,
+        player: PlayerId,
+        endpoint: Url,
+        keys: Keys,
+    ) -> Result<bool, StoreError> {
         uninterrupted(async move {
             let mut writer = self.0.writer().await?;
             let mut transaction = writer.take_turn("subscriptions").await?;
@@ -43,7 +51,11 @@ impl Store {
         .await
     }
 
-    pub(crate) async fn unsubscribe(&self, player: PlayerId, endpoint: &Url) -> Result<(), StoreError> {
+    pub(crate) async fn unsubscribe(
+        &self,
+        player: PlayerId,
+        endpoint: &Url,
+    ) -> Result<(), StoreError> {
         write!(self.0, "DELETE subscriptions", |db| {
             sqlx::query("DELETE FROM subscriptions WHERE endpoint = $1 AND player_id = $2")
                 .bind(endpoint.as_str())
@@ -54,7 +66,9 @@ impl Store {
 
     pub(crate) async fn endpoints_of(&self, player: &str) -> Result<Vec<String>, StoreError> {
         read!(self.0, "SELECT subscriptions", |db| {
-            sqlx::query_scalar("SELECT endpoint FROM subscriptions WHERE player_id = $1").bind(player).fetch_all(db)
+            sqlx::query_scalar("SELECT endpoint FROM subscriptions WHERE player_id = $1")
+                .bind(player)
+                .fetch_all(db)
         })
     }
 
@@ -65,13 +79,20 @@ impl Store {
             let mut transaction = writer.take_turn("subscriptions").await?;
             let sql = "DELETE FROM forgotten WHERE forget_time < $1";
             transaction.execute(sql, row![now - REMEMBERED_AS_DELETED]).await?;
-            let sql = "INSERT INTO forgotten (player_id, forget_time) {rows} ON CONFLICT DO NOTHING";
-            transaction.execute_rows(sql, players.iter().map(|id| row![&**id, now]).collect()).await?;
-            transaction.execute_rows("DELETE FROM subscriptions WHERE player_id IN ({rows})", ids()).await?;
+            let sql =
+                "INSERT INTO forgotten (player_id, forget_time) {rows} ON CONFLICT DO NOTHING";
+            transaction
+                .execute_rows(sql, players.iter().map(|id| row![&**id, now]).collect())
+                .await?;
+            transaction
+                .execute_rows("DELETE FROM subscriptions WHERE player_id IN ({rows})", ids())
+                .await?;
             transaction.commit().await?;
 
             let mut transaction = writer.take_turn("deliveries").await?;
-            transaction.execute_rows("DELETE FROM deliveries WHERE player_id IN ({rows})", ids()).await?;
+            transaction
+                .execute_rows("DELETE FROM deliveries WHERE player_id IN ({rows})", ids())
+                .await?;
             transaction.commit().await
         })
         .await

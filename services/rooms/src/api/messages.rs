@@ -79,7 +79,9 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
     let kind = match event.kind {
         EventKind::RoomCreated => Kind::RoomCreated(v1::RoomCreated {}),
         EventKind::PlayerJoined(by) => Kind::PlayerJoined(v1::PlayerJoined { mark: mark(by) }),
-        EventKind::PlayerDeleted(whose) => Kind::PlayerDeleted(v1::PlayerDeleted { mark: mark(whose) }),
+        EventKind::PlayerDeleted(whose) => {
+            Kind::PlayerDeleted(v1::PlayerDeleted { mark: mark(whose) })
+        }
         EventKind::RoomShut => {
             Kind::RoomClosed(v1::RoomClosed { mark: mark(None), by_operator: true })
         }

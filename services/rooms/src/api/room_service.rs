@@ -1,5 +1,8 @@
 use futures_util::{StreamExt, stream};
-use noughts_proto::{paging::{self, AfterRoom, FromGame, Place}, v1::{self, room_service_server::RoomService, *}};
+use noughts_proto::{
+    paging::{self, AfterRoom, FromGame, Place},
+    v1::{self, room_service_server::RoomService, *},
+};
 use noughts_service::CallerExt;
 use std::{future::ready, sync::Arc};
 use tonic::{Request, Response, Status, codegen::BoxStream};
@@ -33,7 +36,9 @@ impl RoomService for Api {
         let has_more = listed.len() > size.into();
         listed.truncate(size.into());
         let last = listed.last().filter(|_| has_more);
-        let next_page_token = last.map(|last| AfterRoom(last.room.create_time.0, last.room.id).token()).unwrap_or_default();
+        let next_page_token = last
+            .map(|last| AfterRoom(last.room.create_time.0, last.room.id).token())
+            .unwrap_or_default();
         let records = self.rooms.all_up_to_date(listed, include_closed).await;
         let rooms = records.iter().filter_map(|record| self.show(record)).collect();
         Ok(Response::new(ListRoomsResponse { rooms, next_page_token }))

@@ -58,14 +58,18 @@ impl SeatingService for Api {
         Ok(Response::new(CheckRoomCountResponse {}))
     }
 
-    async fn forget_player(&self, request: Request<ForgetPlayerRequest>) -> Reply<ForgetPlayerResponse> {
+    async fn forget_player(
+        &self,
+        request: Request<ForgetPlayerRequest>,
+    ) -> Reply<ForgetPlayerResponse> {
         let ForgetPlayerRequest { player_id, page_token } = request.into_inner();
         let (player, before) = (player(&player_id)?, AfterRoom::from_token(&page_token)?);
         let seats = self.rooms.store.seats_of(player, before, FORGOTTEN_AT_ONCE).await?;
         if seats.is_empty() && before.is_some() {
             self.rooms.store.forget_requests(player).await?;
         }
-        let forgetting = seats.iter().map(|seat| self.rooms.execute(seat.1, Command::Forget(player)));
+        let forgetting =
+            seats.iter().map(|seat| self.rooms.execute(seat.1, Command::Forget(player)));
         Ok(Response::new(ForgetPlayerResponse {
             incomplete: join_all(forgetting).await.iter().any(Result::is_err),
             next_page_token: seats.last().map(Place::token).unwrap_or_default(),

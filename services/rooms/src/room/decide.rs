@@ -6,8 +6,8 @@ use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
-    Action, Actor, Change, Command, Ending, Game, Limits, Proposal, Refusal, Request, Room, Seat, Setup,
-    Time,
+    Action, Actor, Change, Command, Ending, Game, Limits, Proposal, Refusal, Request, Room, Seat,
+    Setup, Time,
 };
 
 /// A clock that is found to have run out longer ago did so while the server was down.

@@ -32,7 +32,9 @@ impl Store {
     /// A request's id is the caller's own text.
     pub(crate) async fn forget_requests(&self, player: PlayerId) -> Result<(), StoreError> {
         write!(self.database, "DELETE requests", |db| {
-            sqlx::query("DELETE FROM requests WHERE player_id = $1").bind(player.as_str()).execute(db)
+            sqlx::query("DELETE FROM requests WHERE player_id = $1")
+                .bind(player.as_str())
+                .execute(db)
         })
     }
 
@@ -49,7 +51,9 @@ impl Store {
             "DELETE FROM event_pages WHERE room_id IN ({rows})",
             "DELETE FROM games WHERE room_id IN ({rows})",
         ] {
-            transaction.execute_rows(sql, deleted.iter().map(|(id,)| row![&**id]).collect()).await?;
+            transaction
+                .execute_rows(sql, deleted.iter().map(|(id,)| row![&**id]).collect())
+                .await?;
         }
         let seats = Vec::from_iter(rooms.flat_map(|room| room.players().map(move |it| (it, room))));
         for sql in [
@@ -57,7 +61,9 @@ impl Store {
              IN (SELECT column1, column2, column3 FROM ({rows}) AS old)",
             "DELETE FROM requests WHERE (player_id, room_id) IN (SELECT column1, column3 FROM ({rows}) AS old)",
         ] {
-            let rows = seats.iter().map(|(it, room)| row![it.as_str(), room.create_time.0, room.id.as_str()]);
+            let rows = seats
+                .iter()
+                .map(|(it, room)| row![it.as_str(), room.create_time.0, room.id.as_str()]);
             transaction.execute_rows(sql, rows.collect()).await?;
         }
         transaction.commit().await
