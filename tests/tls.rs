@@ -30,7 +30,7 @@ fn certify(suite: &Suite, name: &str) {
 fn secured() -> (Suite, String) {
     let mut suite =
         Suite::stopped(Layout::OneProcess, &["--tls-cert=first.pem", "--tls-key=first.key"]);
-    ["ca", "first", "second"].map(|name| certify(&suite, name));
+    ["ca", "first", "second"].into_iter().for_each(|name| certify(&suite, name));
     suite.restart();
     let url = suite.url().replace("http:", "https:");
     assert_eq!(suite.process("gateway").url, url);

@@ -47,9 +47,9 @@ async fn run(command: Command) -> Result<()> {
         }
         Command::Device(DeviceFlags { code, yes, player: PlayerFlags { url, profile } }) => {
             Ok(match &*code.join(" ") {
-                "" => noughts_terminal::show_code(&url, &profile).await?,
-                code => noughts_terminal::redeem_code(code, &url, &profile, yes).await?,
-            })
+                "" => noughts_terminal::show_code(&url, &profile).await,
+                code => noughts_terminal::redeem_code(code, &url, &profile, yes).await,
+            }?)
         }
         Command::Bench(flags) => bench::run(flags).await,
         Command::Copy(flags) => copy::run(flags.resolve()?).await,

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use reqwest::{Client, ClientBuilder};
 use rustls::{
     ServerConfig,
+    crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 use tokio::{io::AsyncWriteExt, net::TcpStream, task::spawn_blocking, time::sleep};
@@ -30,11 +31,15 @@ pub struct Certificate {
     in_use: Mutex<Arc<ServerConfig>>,
 }
 
-/// For libraries that leave the choice to the program, as reqwest does.
 #[allow(deprecated, reason = "tonic, sqlx and NATS use ring too, and one such library is enough")]
+fn cryptography() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
+/// For libraries that leave the choice to the program, as reqwest does.
 pub fn choose_cryptography() {
     // If this fails, some is installed already.
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = cryptography().install_default();
 }
 
 /// One that trusts this machine's authorities. With none, it can still speak plain HTTP.
@@ -108,10 +113,10 @@ fn configure(
         .ok_or(format!("{chain_file} has no certificate in PEM form"))?;
     let key = PrivateKeyDer::from_pem_slice(key)
         .map_err(|_| format!("{key_file} has no unencrypted private key in PEM form"))?;
-    choose_cryptography();
-    let mut config =
-        (ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key))
-            .map_err(|error| format!("{key_file} is not a key for {chain_file} ({error})"))?;
+    let mut config = (ServerConfig::builder_with_provider(cryptography().into())
+        .with_safe_default_protocol_versions())
+    .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
+    .map_err(|error| format!("{key_file} is not a key for {chain_file} ({error})"))?;
     config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
     Ok(Arc::new(config))
 }

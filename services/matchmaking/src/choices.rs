@@ -46,7 +46,7 @@ pub(crate) fn seat(player: PlayerId, name: Option<String>, character: &Identity)
         player_id: player.to_string(),
         name: name.unwrap_or_else(|| character.name.clone()),
         character_id: character.id.clone(),
-        opponent_id: String::new(),
+        ..Seat::default()
     }
 }
 

@@ -125,21 +125,10 @@ impl Limits {
     pub(crate) async fn keep_tidy(&self) {
         loop {
             tokio::time::sleep(TIDY_INTERVAL).await;
-            let Self { connecting, turning_away, requests, calls, guests, codes, .. } = self;
-            let Self { rooms, costly, analysis, exports, .. } = self;
-            [
-                connecting,
-                turning_away,
-                requests,
-                calls,
-                guests,
-                codes,
-                rooms,
-                costly,
-                analysis,
-                exports,
-            ]
-            .map(Rate::tidy);
+            let by_address =
+                [&self.connecting, &self.turning_away, &self.requests, &self.guests, &self.codes];
+            let by_player = [&self.calls, &self.rooms, &self.costly, &self.analysis, &self.exports];
+            by_address.into_iter().chain(by_player).for_each(Rate::tidy);
             self.guesses.tidy();
         }
     }
