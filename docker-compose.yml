@@ -77,6 +77,8 @@ services:
     image: haproxy:3.2-alpine
     restart: unless-stopped
     command: [haproxy, -f, /usr/local/etc/haproxy/haproxy.cfg]
+    environment:
+      FRONT_PROXY: ${FRONT_PROXY:-255.255.255.255}
     ports:
       - "${PUBLISH_AT:-127.0.0.1:8080}:8080"
     volumes:

@@ -17,7 +17,7 @@ from itertools import cycle
 from typing import Any
 from urllib.parse import urlsplit
 
-from calls import guest
+from calls import call, guest
 
 SOURCE = ("127.0.0.2", 0)
 DATA, HEADERS, SETTINGS, WINDOW_UPDATE = 0, 1, 4, 8
@@ -28,7 +28,7 @@ BOARD = {"rules": {"width": 15, "height": 15, "lineLength": 5}, "board": "." * 1
 LIMITS: dict[str, tuple[int, float, str, dict[str, Any]]] = {
     "connections": (1000, 100, "", {}),
     "requests": (5000, 500, "PlayerService/GetMe", {}),
-    "streams": (2000, 0, "RoomService/WatchInbox", {}),
+    "streams": (2000, 0, "RoomService/WatchRoom", {}),
     "guests": (200, 0.2, "PlayerService/CreateGuest", {}),
     "codes": (100, 0.1, "PlayerService/RedeemDeviceCode", {"code": "00000-00000"}),
     "rooms": (400, 5, "MatchmakingService/CreateInvite", {}),
@@ -64,6 +64,8 @@ def silent_connections() -> Callable[[int], None]:
 
 
 def calls(method: str, request: dict[str, Any]) -> Callable[[int], None]:
+    if method.endswith("WatchRoom"):
+        request = {"roomId": call("MatchmakingService/CreateInvite", {}, guest())["room"]["id"]}
     body, content_type = json.dumps(request).encode(), "application/json"
     if "Watch" in method or "Export" in method:
         body, content_type = struct.pack(">BI", 0, len(body)) + body, "application/connect+json"

@@ -17,6 +17,7 @@ use crate::harness::*;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// These are not started: `tests/monitoring` tries what can be tried of them.
 const MONITORING: [&str; 3] = ["grafana", "jaeger", "prometheus"];
+const FRONT_PROXY: &str = "127.0.0.3";
 const DOCKERS_DNS: &str = "127.0.0.11:53";
 
 struct Project {
@@ -48,7 +49,7 @@ impl Project {
         for name in std::env::vars().map(|(name, _)| name).filter(is_read) {
             compose.env_remove(name);
         }
-        compose.current_dir(ROOT);
+        compose.current_dir(ROOT).env("FRONT_PROXY", FRONT_PROXY);
         let file = YamlLoader::load_from_str(&output_of(compose.arg("config"))).unwrap().remove(0);
         let services: BTreeMap<String, _> = (file["services"].as_hash().unwrap().iter())
             .map(|(name, service)| {
@@ -219,6 +220,9 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
         };
         assert!(guess(&greedy, 250).contains("RATE_LIMITED"));
         assert!(!guess(&modest, 20).contains("RATE_LIMITED"));
+        // But a proxy in front is believed.
+        guess(FRONT_PROXY, 250);
+        assert!(guess(&modest, 20).contains("RATE_LIMITED"));
     })
     .await;
 }

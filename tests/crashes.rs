@@ -115,8 +115,12 @@ async fn sigterm_ends_streams_as_unavailable_and_exits_0(layout: Layout) {
     for (service, square) in [("gateway", 0), ("rooms", 1), ("matchmaking", 2), ("opponent", 3)] {
         table.play(&[square]).await;
         let watcher = suite.visitor().bearing(&table.x.token);
-        let (mut stream, mut inbox) =
-            (watcher.stream(&table.room, None).await.unwrap(), watcher.inbox_stream().await);
+        // This gateway may not have found the last service to return yet.
+        let open = async || {
+            let inbox = watcher.raw_rooms().watch_inbox(WatchInboxRequest {}).await.ok()?;
+            Some((watcher.stream(&table.room, None).await.ok()?, inbox.into_inner()))
+        };
+        let (mut stream, mut inbox) = eventually(open).await;
         suite.stop(service).await;
         if matches!(service, "gateway" | "rooms") {
             refused(drain(&mut stream).await.1, ErrorReason::ServiceUnavailable);

@@ -19,6 +19,7 @@ use crate::harness::{ErrorReason::*, *};
 const CREATE_GUEST: &str = "/noughts.v1.PlayerService/CreateGuest";
 const REDEEM: &str = "/noughts.v1.PlayerService/RedeemDeviceCode";
 const GET_ROOM: &str = "/noughts.v1.RoomService/GetRoom";
+const WATCH_ROOM: &str = "/noughts.v1.RoomService/WatchRoom";
 const WATCH_INBOX: &str = "/noughts.v1.RoomService/WatchInbox";
 const HEALTHZ: &str = "GET /healthz HTTP/1.1\r\nhost: test\r\n\r\n";
 /// The tests come from here, and then say whom they stand for.
@@ -153,19 +154,31 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_move_in_their
 async fn streams_are_counted_for_a_player_and_an_address_until_they_end() {
     let suite = limited(&[AS_A_PROXY]);
     let (school, mut open) = (from("192.0.2.1", &suite), Vec::new());
-    let mut last = school.clone();
-    for (count, words) in
-        [(600, "from you."), (600, "from you."), (600, "from you."), (200, "from your network.")]
-    {
-        last = school.bearing(&suite.guest().await.token);
-        for _ in 0..count {
-            open.push(in_time(last.send(WATCH_INBOX, EMPTY)).await.unwrap());
+    let watches = async |line: &Line| {
+        let guest = suite.guest().await;
+        let request = WatchRoomRequest { room_id: guest.host().await.id, after_version: None };
+        let (line, request) = (line.bearing(&guest.token), framed(&request));
+        async move |path| {
+            in_time(line.send(path, if path == WATCH_ROOM { &request } else { EMPTY })).await
         }
-        says_when(&last.send(WATCH_INBOX, EMPTY).await.unwrap_err(), TooManyStreams, words);
+    };
+    for (path, count, words) in [
+        (WATCH_ROOM, 600, "from you."),
+        (WATCH_ROOM, 600, "from you."),
+        (WATCH_ROOM, 600, "from you."),
+        (WATCH_INBOX, 20, "from you."),
+        (WATCH_ROOM, 180, "from your network."),
+    ] {
+        let call = watches(&school).await;
+        for _ in 0..count {
+            open.push(call(path).await.unwrap());
+        }
+        says_when(&call(path).await.unwrap_err(), TooManyStreams, words);
     }
-    last.send("/noughts.v1.PlayerService/GetMe", EMPTY).await.unwrap();
+    let call = watches(&school).await;
+    call("/noughts.v1.PlayerService/GetMe").await.unwrap();
     open.pop();
-    eventually(async || last.send(WATCH_INBOX, EMPTY).await.ok()).await;
+    eventually(async || call(WATCH_ROOM).await.ok()).await;
 }
 
 async fn connect(source: Ipv4Addr, suite: &Suite) -> TcpStream {
@@ -192,6 +205,12 @@ async fn an_address_has_500_connections_and_the_next_is_told_why_not() {
     }
     let answer = ask(&mut connect(source, &suite).await, HEALTHZ).await;
     assert!(answer.starts_with("HTTP/1.1 429") && answer.contains("retry-after: 5"), "{answer}");
+    assert!(answer.contains("access-control-allow-origin: *"), "{answer}");
+    // A preflight is answered, so that a page can read the refusal that follows, but keeps no connection.
+    let (mut prying, preflight) =
+        (connect(source, &suite).await, HEALTHZ.replace("GET", "OPTIONS"));
+    assert!(ask(&mut prying, &preflight).await.starts_with("HTTP/1.1 200"));
+    eventually(async || ask(&mut prying, &preflight).await.is_empty().then_some(())).await;
     assert!(
         ask(&mut connect(own_address(), &suite).await, HEALTHZ).await.starts_with("HTTP/1.1 200")
     );

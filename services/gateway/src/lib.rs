@@ -59,7 +59,7 @@ pub async fn start(
     let calls = cut_off(grpc(settings, backends, limits.clone()).await, shutdown);
     let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(SOUND));
     let calls = noughts_connect::translate(observe::calls_to("gateway", calls), schema.clone());
-    Door { inside: either(is_call, calls, pages), schema, limits }
+    Door { inside: cors::allow_any_origin(either(is_call, calls, pages)), schema, limits }
 }
 
 async fn grpc(settings: &Settings, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {

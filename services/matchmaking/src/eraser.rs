@@ -126,6 +126,8 @@ impl Eraser {
             let unused = page.iter().filter(|(_, id)| !seated.player_ids.contains(id));
             let unused = unused.filter_map(|(_, id)| PlayerId::parse(id)).collect();
             self.store.clone().delete_players(unused, cutoff).await?;
+            // So that a player who asks to be deleted never waits behind more than a few pages.
+            while self.erase_some().await? {}
             page = self.store.guests_before(last).await?;
         }
         Ok(())

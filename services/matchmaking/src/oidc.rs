@@ -80,7 +80,10 @@ impl Provider {
         if header.alg.family() == AlgorithmFamily::Hmac {
             return Err(refusal("is not signed with a private key"));
         }
-        let keys = self.keys_for(&header).await?;
+        // In a task of its own, or a caller who hung up would spend everyone's turn to fetch.
+        let (provider, wanted) = (self.clone(), header.clone());
+        let fetching = tokio::spawn(async move { provider.keys_for(&wanted).await });
+        let keys = fetching.await.map_err(|_| unchecked())??;
         let mut validation = Validation::new(header.alg);
         validation.set_required_spec_claims(&["iss", "aud", "exp", "sub"]);
         validation.set_issuer(&[&keys.issuer]);
@@ -132,10 +135,7 @@ impl Provider {
             }
         }
         // The key may be one that the provider has only just begun to use.
-        cache.keys.clone().filter(|_| is_served(&cache, KEYS_LAST)).ok_or_else(|| {
-            ErrorReason::ServiceUnavailable
-                .status_for_now("That sign-in cannot be checked just now.", BETWEEN_FETCHES)
-        })
+        cache.keys.clone().filter(|_| is_served(&cache, KEYS_LAST)).ok_or_else(unchecked)
     }
 
     async fn fetch_keys(&self) -> Result<Keys, Failure> {
@@ -189,6 +189,11 @@ fn is_safe(url: &Url) -> bool {
         name => name == Some(Host::Domain("localhost")),
     };
     url.scheme() == "https" || (url.scheme() == "http" && is_this_machine)
+}
+
+fn unchecked() -> Status {
+    ErrorReason::ServiceUnavailable
+        .status_for_now("That sign-in cannot be checked just now.", BETWEEN_FETCHES)
 }
 
 fn refusal(why: &str) -> Status {

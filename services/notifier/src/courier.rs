@@ -1,7 +1,10 @@
-//! Keeps deliveries going. Each receiver has only a share of the tries at once, so that a slow one
-//! holds up no other. One transaction settles the tries that have ended and leases the next.
+//! Keeps deliveries going. One transaction settles the tries that have ended and leases the next.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use noughts_service::{Shutdown, clock};
 use noughts_store::StoreError;
@@ -14,11 +17,10 @@ use tonic::Status;
 
 use crate::{
     sender::Sender,
+    shares::Shares,
     store::{Delivery, Next, Store},
 };
 
-const MOST_AT_ONCE: usize = 1024;
-const MOST_FOR_ONE_RECEIVER: usize = 128;
 const LOOK_INTERVAL: Duration = Duration::from_millis(200);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
@@ -26,14 +28,15 @@ pub(crate) struct Courier {
     store: Arc<Store>,
     sender: Arc<Sender>,
     tries: JoinSet<Next>,
-    under_way: HashMap<task::Id, Arc<Delivery>>,
+    under_way: HashMap<task::Id, (Arc<Delivery>, Instant)>,
+    shares: Shares,
     ended: Vec<(Arc<Delivery>, Next)>,
 }
 
 impl Courier {
     pub(crate) fn new(store: Arc<Store>, sender: Sender) -> Self {
-        let (tries, under_way, ended) = Default::default();
-        Self { store, sender: Arc::new(sender), tries, under_way, ended }
+        let (tries, under_way, shares, ended) = Default::default();
+        Self { store, sender: Arc::new(sender), tries, under_way, shares, ended }
     }
 
     pub(crate) async fn run(mut self, arrivals: Arc<Notify>, stopping: Shutdown) {
@@ -64,33 +67,22 @@ impl Courier {
     fn note(&mut self, ended: Result<(task::Id, Next), JoinError>) {
         let (id, next) =
             ended.unwrap_or_else(|cut_short| (cut_short.id(), Next::Retry(clock::now())));
-        self.ended.extend(self.under_way.remove(&id).map(|delivery| (delivery, next)));
+        if let Some((delivery, start)) = self.under_way.remove(&id) {
+            self.shares.note(&delivery.receiver, start.elapsed());
+            self.ended.push((delivery, next));
+        }
     }
 
     async fn round(&mut self) -> Result<(), StoreError> {
-        let shares = self.shares(self.store.receivers_due().await?);
+        let due = self.store.receivers_due().await?;
+        let shares = self.shares.deal(due, self.under_way.values().map(|(it, _)| &*it.receiver));
         for delivery in self.store.settle_and_lease(&self.ended, &shares).await? {
             let delivery = Arc::new(delivery);
             let (sender, tried) = (self.sender.clone(), delivery.clone());
             let task = self.tries.spawn(async move { sender.try_once(&tried).await });
-            self.under_way.insert(task.id(), delivery);
+            self.under_way.insert(task.id(), (delivery, Instant::now()));
         }
         self.ended.clear();
         Ok(())
-    }
-
-    /// How many more tries each receiver may have.
-    fn shares(&self, receivers: Vec<String>) -> Vec<(String, usize)> {
-        let mut busy = HashMap::<&str, usize>::new();
-        self.under_way.values().for_each(|it| *busy.entry(&it.receiver).or_default() += 1);
-        let mut free = MOST_AT_ONCE - self.under_way.len();
-        let share = |receiver: String| {
-            let has = busy.get(&*receiver).copied().unwrap_or(0);
-            // The less is free, the less that any one may hold, so some is left for whoever comes next.
-            let share = free.div_ceil(4).min(MOST_FOR_ONE_RECEIVER).saturating_sub(has);
-            free -= share;
-            (share > 0).then_some((receiver, share))
-        };
-        receivers.into_iter().filter_map(share).collect()
     }
 }

@@ -12,6 +12,7 @@ mod notice;
 mod observe;
 mod push;
 mod sender;
+mod shares;
 mod store;
 mod webhook;
 

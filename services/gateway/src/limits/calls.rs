@@ -22,6 +22,8 @@ pub(crate) struct Kind {
     streams: bool,
     /// It answers anyone who has a room's id.
     looks_up_a_room: bool,
+    /// If it goes unanswered, the services that games need are behind.
+    shows_load: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +34,8 @@ enum Work {
     Costly,
     Analysis,
     Export,
+    /// As costly as a list, but never shed.
+    Inbox,
     /// What a running game needs, and whatever else is cheap. It is never shed.
     Play,
 }
@@ -45,16 +49,18 @@ impl From<&Method> for Kind {
             "CreateGuest" | "SignIn" => Work::Guest,
             "RedeemDeviceCode" => Work::Code,
             "CreateInvite" | "StartComputerGame" | "StartSharedGame" | "FindMatch" => Work::Room,
-            "ListRooms" | "ListGames" | "GetLeaderboard" | "CreateDeviceCode" | "Subscribe" => {
-                Work::Costly
-            }
+            "ListRooms" | "ListGames" | "GetLeaderboard" | "GetRatingChanges"
+            | "CreateDeviceCode" | "Subscribe" => Work::Costly,
             "Analyze" | "ReviewGame" | "ChooseMove" => Work::Analysis,
             "ExportMyData" => Work::Export,
+            "WatchInbox" => Work::Inbox,
             _ => Work::Play,
         };
         let looks_up_a_room =
             matches!(name, "GetRoom" | "WatchRoom" | "ListGames" | "GetInvite" | "AcceptInvite");
-        Self { work, streams: method.streams, looks_up_a_room }
+        // Analysis is slow by design, and has its own queue.
+        let shows_load = work != Work::Analysis && !method.service.ends_with("NotificationService");
+        Self { work, streams: method.streams, looks_up_a_room, shows_load }
     }
 }
 
@@ -68,18 +74,21 @@ impl Limits {
     ) -> Result<Response, Status> {
         let refuse = |refusal| self.refuse(refusal);
         self.charge(kind, caller).map_err(refuse)?;
-        let place = caller
-            .player
-            .filter(|_| kind.streams)
-            .map(|it| self.streams_of_a_player.take(Key::Player(it)));
+        let streams =
+            if kind.work == Work::Inbox { &self.inboxes } else { &self.streams_of_a_player };
+        let place = caller.player.filter(|_| kind.streams).map(|it| streams.take(Key::Player(it)));
         let place = place.transpose().map_err(refuse)?;
-        // Analysis is slow by design, and has its own queue.
-        let unanswered = (kind.work != Work::Analysis).then(|| Unanswered::among(&self.backlog));
+        let share =
+            caller.address.map(|it| self.share_of_the_backlog.take(Key::Address(it))).transpose();
+        let unanswered = share
+            .ok()
+            .filter(|_| kind.shows_load)
+            .map(|share| (share, Unanswered::among(&self.backlog)));
         let response = call.await?;
         drop(unanswered);
         self.watch_for_guesses(caller, &response).map_err(refuse)?;
         Ok(match place {
-            Some(place) => place.keep_through(response),
+            Some(place) => response.map(|body| place.keep_through(body)),
             None => response,
         })
     }
@@ -96,6 +105,7 @@ impl Limits {
             Work::Costly => &self.costly,
             Work::Analysis => &self.analysis,
             Work::Export => &self.exports,
+            Work::Inbox => return self.costly.take(caller),
             Work::Play => return Ok(()),
         };
         if self.backlog.load(Relaxed) >= OVERLOADED_AT {

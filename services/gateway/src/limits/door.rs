@@ -1,11 +1,12 @@
 //! The limits that go by address alone, and so come before a request is read.
 
-use std::{net::IpAddr, sync::Arc};
+use std::{future::ready, net::IpAddr, sync::Arc};
 
 use http::StatusCode;
 use noughts_connect::Schema;
 use noughts_proto::METHODS;
 use noughts_service::{Handler, Reception, Request, Response, Shutdown, call, handler};
+use tonic::body::Body;
 
 use super::{Address, Key, Limits, Refusal, places::Place};
 use crate::{cors, is_call, pages};
@@ -52,8 +53,7 @@ impl Door {
                 Connection { inside: handler, schema, limits, peer, place, hang_up }.into_handler();
             most_calls = address.map(|_| MOST_CALLS_ON_A_CONNECTION);
         }
-        // Outermost, so that a page on another origin can read refusals too.
-        Some(Reception { handler: cors::allow_any_origin(handler), most_calls })
+        Some(Reception { handler, most_calls })
     }
 }
 
@@ -74,7 +74,7 @@ impl Connection {
         };
         let place = match self.admit(address, request.uri().path()) {
             Ok(place) => place,
-            Err(refusal) => return self.turn_away(address, request, refusal),
+            Err(refusal) => return Box::pin(self.turn_away(address, request, refusal)).await,
         };
         let is_a_room = pages::is_a_room(request.uri().path());
         request.extensions_mut().insert(address);
@@ -82,7 +82,7 @@ impl Connection {
         if is_a_room && response.status() == StatusCode::NOT_FOUND {
             guesses.note_wrong(address.into());
         }
-        place.keep_through(response)
+        response.map(|body| place.keep_through(body))
     }
 
     fn admit(&self, address: Address, path: &str) -> Result<Place, Refusal> {
@@ -104,18 +104,25 @@ impl Connection {
             .take(Key::Address(address))
     }
 
-    fn turn_away(&self, address: Address, request: Request, refusal: Refusal) -> Response {
-        let status = self.limits.refuse(refusal);
-        let response = if is_call(&request) {
-            noughts_connect::refuse(request, status, &self.schema)
-        } else {
-            pages::refusal(status.message(), refusal.wait)
-        };
+    async fn turn_away(&self, address: Address, request: Request, refusal: Refusal) -> Response {
+        let (status, schema) = (self.limits.refuse(refusal), self.schema.clone());
+        let refuser = handler(move |request| {
+            ready(Ok(if is_call(&request) {
+                noughts_connect::refuse(request, status.clone(), &schema)
+            } else {
+                pages::refusal(status.message(), refusal.wait)
+            }))
+        });
+        // So that a page on another origin can read it.
+        let refuser = cors::allow_any_origin(refuser);
         match self.limits.unread_refusals.take(Key::Address(address)) {
-            Ok(place) => place.keep_through(response),
+            Ok(place) => {
+                let request = request.map(|body| place.keep_through(body));
+                call(refuser, request).await.map(|body| place.keep_through(body))
+            }
             Err(_) => {
                 self.place.iter().for_each(|_| self.hang_up.cancel());
-                response
+                call(refuser, request.map(|_| Body::empty())).await
             }
         }
     }

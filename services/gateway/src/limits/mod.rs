@@ -40,6 +40,7 @@ pub(crate) struct Limits {
     unread_refusals: Places,
     streams_of_an_address: Places,
     streams_of_a_player: Places,
+    inboxes: Places,
     calls: Rate,
     guests: Rate,
     codes: Rate,
@@ -50,6 +51,8 @@ pub(crate) struct Limits {
     guesses: Guesses,
     /// Calls that the services have yet to answer.
     backlog: AtomicU32,
+    /// How many of them count for one address, so that it cannot have everyone refused.
+    share_of_the_backlog: Places,
     refusals: Counter<u64>,
 }
 
@@ -108,6 +111,7 @@ impl Limits {
             unread_refusals: Places::new(Name::Requests, 1000),
             streams_of_an_address: Places::new(Name::Streams, 2000),
             streams_of_a_player: Places::new(Name::Streams, 600),
+            inboxes: Places::new(Name::Streams, 20),
             calls: Rate::new(Name::Requests, a_second(1000, 100), None),
             guests: Rate::new(Name::Guests, None, a_minute(200, 12)),
             codes: Rate::new(Name::Codes, None, a_minute(100, 6)),
@@ -117,6 +121,7 @@ impl Limits {
             exports: Rate::new(Name::Exports, a_minute(5, 1), a_minute(100, 12)),
             guesses: Guesses::new(Rate::new(Name::WrongRooms, a_minute(30, 12), a_second(200, 1))),
             backlog: AtomicU32::new(0),
+            share_of_the_backlog: Places::new(Name::Overload, 64),
             refusals,
         }
     }

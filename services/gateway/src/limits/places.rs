@@ -10,7 +10,6 @@ use std::{
 
 use bytes::Bytes;
 use http_body::{Body as _, Frame, SizeHint};
-use noughts_service::Response;
 use parking_lot::Mutex;
 use tonic::{Status, body::Body};
 
@@ -27,8 +26,13 @@ pub(crate) struct Places {
     taken: Taken,
 }
 
-/// It is free again when this is dropped.
-pub(crate) struct Place(Taken, Key);
+/// It is free again when this is dropped, and every body that keeps it.
+#[derive(Clone)]
+pub(crate) struct Place {
+    _claim: Arc<Claim>,
+}
+
+struct Claim(Taken, Key);
 
 impl Places {
     pub(super) fn new(name: Name, most: u32) -> Self {
@@ -42,20 +46,18 @@ impl Places {
             return Err(Refusal { limit: self.name, key, wait: SUGGESTED_WAIT });
         }
         *count += 1;
-        Ok(Place(self.taken.clone(), key))
+        Ok(Place { _claim: Arc::new(Claim(self.taken.clone(), key)) })
     }
 }
 
 impl Place {
-    /// Until the last of a reply has left, so that a caller who reads nothing cannot fill the memory.
-    pub(crate) fn keep_through(self, response: Response) -> Response {
-        response.map(|body| {
-            if body.is_end_stream() { body } else { Body::new(Keeping(body, self.into())) }
-        })
+    /// Until the last of it has passed, so that a caller who is slow to read or to send cannot fill the memory.
+    pub(crate) fn keep_through(&self, body: Body) -> Body {
+        if body.is_end_stream() { body } else { Body::new(Keeping(body, self.clone())) }
     }
 }
 
-impl Drop for Place {
+impl Drop for Claim {
     fn drop(&mut self) {
         if let Entry::Occupied(mut count) = self.0.lock().entry(self.1) {
             *count.get_mut() -= 1;
@@ -66,7 +68,7 @@ impl Drop for Place {
     }
 }
 
-struct Keeping<T>(T, Arc<Place>);
+struct Keeping<T>(T, Place);
 
 impl AsRef<[u8]> for Keeping<Bytes> {
     fn as_ref(&self) -> &[u8] {

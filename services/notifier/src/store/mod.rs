@@ -14,6 +14,9 @@ use prost::Message;
 
 use crate::{notice, push::Keys};
 
+/// Its endpoint, and its receiver.
+pub(crate) const WEBHOOK: &str = "";
+
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "notifier",
@@ -52,7 +55,7 @@ pub(crate) enum Next {
 
 impl Delivery {
     pub(crate) fn is_for_the_webhook(&self) -> bool {
-        self.endpoint.is_empty()
+        self.endpoint == WEBHOOK
     }
 }
 
@@ -85,7 +88,8 @@ impl Store {
             subscriptions.entry(player).or_default().push((endpoint, receiver));
         }
 
-        let (webhook, mut rows) = (has_webhook.then(Default::default), Vec::new());
+        let (webhook, mut rows) =
+            (has_webhook.then(|| (WEBHOOK.into(), WEBHOOK.into())), Vec::new());
         for notice in notices {
             let (id, bytes, due) = (notice::id(notice), notice.encode_to_vec(), notice.due_time);
             for (endpoint, receiver) in
@@ -127,7 +131,7 @@ impl Store {
                      FROM receivers WHERE origin IS NOT NULL
                  ) SELECT origin FROM (
                      SELECT origin, (SELECT min(due_time) FROM deliveries WHERE receiver = origin) AS due FROM receivers
-                 ) AS queues WHERE due <= $1 ORDER BY due LIMIT 256",
+                 ) AS queues WHERE due <= $1 ORDER BY due LIMIT 10000",
             )
             .bind(clock::now())
             .fetch_all(db)
