@@ -10,7 +10,7 @@ use noughts_client::{
 use serde::Serialize;
 use tokio::{task::JoinSet, time::Instant};
 
-use crate::{OnOutage, SEATED_AT_ONCE, progress, table::guest};
+use crate::{Manner, SEATED_AT_ONCE, progress, table::guest};
 
 pub struct Crowd(Vec<Client>);
 
@@ -28,7 +28,7 @@ impl Crowd {
     /// If a guest cannot be made.
     pub async fn gather(url: &str, size: u32) -> Result<Self, Error> {
         let bar = progress("gathering", size.into());
-        let guests = stream::iter(0..size).map(|_| guest(url, OnOutage::Stop));
+        let guests = stream::iter(0..size).map(|_| guest(url, Manner::default()));
         guests
             .buffer_unordered(SEATED_AT_ONCE)
             .inspect(|_| bar.inc(1))

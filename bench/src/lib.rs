@@ -2,6 +2,7 @@
 //! moves as fast as the server lets them, or at a given rate, and always want a rematch.
 
 mod crowd;
+mod idle;
 mod table;
 
 use std::time::Duration;
@@ -9,6 +10,7 @@ use std::time::Duration;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hdrhistogram::Histogram;
 use indicatif::{ProgressBar, ProgressStyle};
+use noughts_client::Client;
 pub use noughts_client::Error;
 use serde::Serialize;
 use tokio::{
@@ -17,7 +19,7 @@ use tokio::{
     time::{Instant, interval},
 };
 
-pub use crate::crowd::{Crowd, CrowdReport};
+pub use crate::{crowd::{Crowd, CrowdReport}, idle::Idlers};
 use crate::table::{Sample, Table};
 
 const SEATED_AT_ONCE: usize = 16;
@@ -38,29 +40,42 @@ pub struct Report {
     pub longest_pause_ms: f64,
 }
 
-/// What to do when a call fails or a stream breaks.
-#[derive(Clone, Copy, PartialEq)]
-pub enum OnOutage {
-    /// A retry would hide a fault inside a slow move.
-    Stop,
-    /// As a frontend would, to measure a failover.
-    Retry,
+/// How players call.
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// A call for each command and watch, rather than `Play`.
+    pub unary: bool,
+    /// As a frontend would, to measure a failover. Otherwise a retry would hide a fault inside a slow move.
+    pub retries: bool,
+}
+
+/// What to play.
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub rooms: u32,
+    /// In each room. A move then counts once they have seen it too.
+    pub spectators: u32,
+    pub moves_per_second: Option<u32>,
+    pub duration: Duration,
+}
+
+impl Manner {
+    fn connect(self, url: &str) -> Result<Client, Error> {
+        let client = Client::new(url)?;
+        let client = if self.unary { client.without_play() } else { client };
+        Ok(if self.retries { client } else { client.with_patience(Duration::ZERO) })
+    }
 }
 
 /// Loads the server at `url`. Progress goes to standard error, if that is a terminal.
 ///
 /// # Errors
 /// At the first refusal, or outage that is not retried, since the figures would then mean little.
-pub async fn run(
-    url: &str,
-    rooms: u32,
-    moves_per_second: Option<u32>,
-    duration: Duration,
-    on_outage: OnOutage,
-) -> Result<Report, Error> {
+pub async fn run(url: &str, load: Load, manner: Manner) -> Result<Report, Error> {
+    let Load { rooms, spectators, moves_per_second, duration } = load;
     let seating = progress("seating", rooms.into());
     let tables: Vec<_> = stream::iter(0..rooms)
-        .map(|_| Table::seat(url, on_outage))
+        .map(|_| Table::seat(url, spectators, manner))
         .buffer_unordered(SEATED_AT_ONCE)
         .inspect(|_| seating.inc(1))
         .try_collect()

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use noughts_client::{
     Client, Error, SeatChoice, Update, Watch,
     v1::{Game, Mark, Room, WatchRoomResponse},
@@ -13,7 +14,7 @@ use tokio::{
     try_join,
 };
 
-use crate::OnOutage;
+use crate::Manner;
 
 /// One move.
 pub(crate) struct Sample {
@@ -27,6 +28,7 @@ pub(crate) struct Sample {
 pub(crate) struct Table {
     x: Player,
     o: Player,
+    spectators: Vec<Player>,
     room: Room,
 }
 
@@ -38,17 +40,18 @@ struct Player {
 struct View {
     watch: Watch<WatchRoomResponse>,
     version: i64,
-    on_outage: OnOutage,
+    manner: Manner,
 }
 
 impl Table {
-    pub(crate) async fn seat(url: &str, on_outage: OnOutage) -> Result<Self, Error> {
-        let (x, o) = try_join!(guest(url, on_outage), guest(url, on_outage))?;
+    pub(crate) async fn seat(url: &str, spectators: u32, manner: Manner) -> Result<Self, Error> {
+        let (x, o) = try_join!(guest(url, manner), guest(url, manner))?;
         let invite = x.create_invite(SeatChoice::default(), None).await?;
         let room = o.accept_invite(&invite.id, SeatChoice::default()).await?;
-        let watching = |client| Player::watching(client, &room, on_outage);
+        let watching = |client| Player::watching(client, &room, manner);
         let (x, o) = try_join!(watching(x), watching(o))?;
-        Ok(Self { x, o, room })
+        let spectators = try_join_all((0..spectators).map(async |_| watching(guest(url, manner).await?).await)).await?;
+        Ok(Self { x, o, spectators, room })
     }
 
     /// Plays until `end`, with a move for each `pace` if there is one, and then closes the room.
@@ -61,7 +64,7 @@ impl Table {
         let mut last_seen = Instant::now();
         let mut next_move = last_seen + pace.unwrap_or_default().mul_f64(rand::random());
         while Instant::now() < end {
-            let Self { x, o, room } = &mut self;
+            let Self { x, o, spectators, room } = &mut self;
             let Some(game) = room.game.as_ref().filter(|game| game.result.is_none()) else {
                 x.client.offer_rematch(room).await?;
                 *room = o.client.offer_rematch(room).await?;
@@ -75,7 +78,12 @@ impl Table {
                 next_move += pace;
             }
             let sent = Instant::now();
-            let seen = async { other.view.reach(room.version + 1).await.map(|()| sent.elapsed()) };
+            let seen = async {
+                for viewer in spectators.iter_mut().chain([other]) {
+                    viewer.view.reach(room.version + 1).await?;
+                }
+                Ok(sent.elapsed())
+            };
             let (after, took) = try_join!(mover.client.make_move(room, random_square(game)), seen)?;
             *room = after;
             let pause = sent + took - std::mem::replace(&mut last_seen, sent + took);
@@ -90,8 +98,8 @@ impl Table {
 }
 
 impl Player {
-    async fn watching(client: Client, room: &Room, on_outage: OnOutage) -> Result<Self, Error> {
-        let mut view = View { watch: client.watch_room(&room.id, None), version: 0, on_outage };
+    async fn watching(client: Client, room: &Room, manner: Manner) -> Result<Self, Error> {
+        let mut view = View { watch: client.watch_room(&room.id, None), version: 0, manner };
         view.reach(room.version).await?;
         Ok(Self { client, view })
     }
@@ -104,7 +112,7 @@ impl View {
                 Some(Update::News(news)) => {
                     self.version = news.room.map_or(self.version, |room| room.version)
                 }
-                Some(Update::Reconnecting(outage)) if self.on_outage == OnOutage::Stop => {
+                Some(Update::Reconnecting(outage)) if !self.manner.retries => {
                     return Err(outage);
                 }
                 Some(_) => {}
@@ -115,11 +123,11 @@ impl View {
     }
 }
 
-pub(crate) async fn guest(url: &str, on_outage: OnOutage) -> Result<Client, Error> {
-    let visitor = match on_outage {
-        OnOutage::Stop => Client::new(url)?.with_patience(Duration::ZERO),
-        OnOutage::Retry => Client::new(url)?,
-    };
+pub(crate) async fn guest(url: &str, manner: Manner) -> Result<Client, Error> {
+    guest_on(manner.connect(url)?).await
+}
+
+pub(crate) async fn guest_on(visitor: Client) -> Result<Client, Error> {
     visitor.with_token(&visitor.create_guest(None).await?.token)
 }
 

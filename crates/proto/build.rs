@@ -54,16 +54,18 @@ fn compile(folders: &[&str]) -> Result<Compiler> {
 fn method_table(public: &Compiler) -> Result<String> {
     let pool = public.descriptor_pool();
     let open = pool.get_extension_by_name("noughts.v1.open").ok_or("no `open` option")?;
+    let commands = pool.get_message_by_name("noughts.v1.PlayRequest").ok_or("no PlayRequest")?;
     let mut table = String::new();
     for service in pool.services() {
         for method in service.methods() {
             writeln!(
                 table,
-                "Method {{ path: \"/{0}/{1}\", service: {0:?}, open: {2}, streams: {3} }},",
+                "Method {{ path: \"/{0}/{1}\", service: {0:?}, open: {2}, streams: {3}, command: {4:?} }},",
                 service.full_name(),
                 method.name(),
                 method.options().get_extension(&open).as_bool() == Some(true),
                 method.is_server_streaming(),
+                commands.fields().find(|it| it.kind().as_message() == Some(&method.input())).map(|it| it.number()),
             )?;
         }
     }
@@ -106,9 +108,11 @@ fn method_name(all: &Compiler) -> Result<String> {
 struct Both([Box<dyn ServiceGenerator>; 2]);
 
 impl ServiceGenerator for Both {
-    fn generate(&mut self, service: Service, out: &mut String) {
-        for generator in &mut self.0 {
-            generator.generate(service.clone(), out);
-        }
+    fn generate(&mut self, mut service: Service, out: &mut String) {
+        let [clients, servers] = &mut self.0;
+        clients.generate(service.clone(), out);
+        // The gateway takes `Play` apart, so no service sees it.
+        service.methods.retain(|method| !method.client_streaming);
+        servers.generate(service, out);
     }
 }

@@ -135,6 +135,18 @@ pub(crate) struct BenchFlags {
     /// Moves a second in all, rather than as many as the server takes
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub rate: Option<u32>,
+    /// Spectators in each room, with a connection each
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub spectators: u32,
+    /// Make a call for each move and watch, rather than use Play
+    #[arg(long)]
+    pub unary: bool,
+    /// Rather than play, only watch each room, and say when all are watched
+    #[arg(long, conflicts_with_all = ["rate", "spectators", "pairs"])]
+    pub idle: bool,
+    /// Have the idle players share this many connections
+    #[arg(long, value_name = "N", requires = "idle", value_parser = value_parser!(u32).range(1..))]
+    pub connections: Option<u32>,
     /// Rather than play, have this many pairs of strangers all search for a quick match at once
     #[arg(long, value_name = "N", conflicts_with_all = ["rooms", "seconds", "rate", "retry"], value_parser = value_parser!(u32).range(1..=100_000))]
     pub pairs: Option<u32>,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use noughts_bench::{Crowd, CrowdReport, Error, OnOutage, Report};
+use noughts_bench::{Crowd, CrowdReport, Error, Idlers, Load, Manner, Report};
 
 use crate::{args::BenchFlags, process};
 
@@ -14,6 +14,7 @@ pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
     process::allow_many_connections();
     let text = match flags.pairs {
         Some(pairs) => search(&flags, pairs).await,
+        None if flags.idle => return idle(&flags).await,
         None => play(&flags).await,
     };
     let text = text.map_err(|error| match error.downcast_ref() {
@@ -29,10 +30,9 @@ pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
 }
 
 async fn play(flags: &BenchFlags) -> Result<String> {
-    let on_outage = if flags.retry { OnOutage::Retry } else { OnOutage::Stop };
-    let duration = Duration::from_secs(flags.seconds.into());
-    let report =
-        noughts_bench::run(&flags.url, flags.rooms, flags.rate, duration, on_outage).await?;
+    let BenchFlags { rooms, spectators, rate: moves_per_second, .. } = *flags;
+    let load = Load { rooms, spectators, moves_per_second, duration: Duration::from_secs(flags.seconds.into()) };
+    let report = noughts_bench::run(&flags.url, load, manner(flags)).await?;
     if flags.json {
         return Ok(serde_json::to_string(&report)?);
     }
@@ -42,6 +42,20 @@ async fn play(flags: &BenchFlags) -> Result<String> {
          the opponent saw a move after {p50_ms:.2} ms (median), {p99_ms:.2} ms (99th percentile)\n\
          no room went without a move for more than {longest_pause_ms:.0} ms"
     ))
+}
+
+async fn idle(flags: &BenchFlags) -> Result<()> {
+    let idlers = Idlers::seat(&flags.url, flags.rooms, flags.connections, manner(flags)).await?;
+    match idlers.watches() {
+        watches if flags.json => writeln!(io::stdout(), "{}", serde_json::json!({ "watches": watches }))?,
+        watches => writeln!(io::stdout(), "{watches} watches are open")?,
+    }
+    tokio::time::sleep(Duration::from_secs(flags.seconds.into())).await;
+    Ok(())
+}
+
+fn manner(flags: &BenchFlags) -> Manner {
+    Manner { unary: flags.unary, retries: flags.retry }
 }
 
 async fn search(flags: &BenchFlags, pairs: u32) -> Result<String> {

@@ -1,6 +1,7 @@
-use std::{fmt, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
 use http::Uri;
+use noughts_proto::LARGEST_REQUEST;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::{
     Request, Response, Status,
@@ -8,10 +9,13 @@ use tonic::{
     transport::{Channel, ClientTlsConfig, Endpoint},
 };
 
-use crate::{Error, retry::Backoff};
+use crate::{Error, line::{Answers, Line}, retry::Backoff, v1::{play_request::Command, play_response::Answer}};
 
 /// A little longer than the server itself waits for any of its parts.
 pub(crate) const LONGEST_ATTEMPT: Duration = Duration::from_secs(12);
+
+/// The server sends something on a stream at least every 15 seconds.
+pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(25);
 
 /// One server, as seen by one player or by a visitor without a token.
 ///
@@ -23,6 +27,8 @@ pub struct Client {
     origin: Uri,
     authorization: Option<MetadataValue<Ascii>>,
     patience: Duration,
+    /// None if each command is a call of its own.
+    line: Option<Arc<Line>>,
 }
 
 impl Client {
@@ -58,6 +64,7 @@ impl Client {
             origin,
             authorization: None,
             patience: Duration::from_secs(30),
+            line: Some(Arc::default()),
         })
     }
 
@@ -66,7 +73,20 @@ impl Client {
         let mut authorization = MetadataValue::try_from(format!("Bearer {}", token.trim()))
             .map_err(|_| Error::Invalid("That is not a token.".into()))?;
         authorization.set_sensitive(true);
-        Ok(Self { authorization: Some(authorization), ..self.clone() })
+        let line = self.line.as_ref().map(|_| Arc::default());
+        Ok(Self { authorization: Some(authorization), line, ..self.clone() })
+    }
+
+    /// Makes each command and watch a call of its own, as for a proxy that cannot carry a stream both ways.
+    #[must_use]
+    pub fn without_play(&self) -> Self {
+        Self { line: None, ..self.clone() }
+    }
+
+    /// None if it cannot go by `Play`, which needs a token, and ends at a message that is too large.
+    pub(crate) fn send(&self, command: Command) -> Option<Answers> {
+        let fits = command.encoded_len() < LARGEST_REQUEST / 2;
+        Some(self.line.as_ref().filter(|_| self.authorization.is_some() && fits)?.send(self, command))
     }
 
     pub(crate) fn without_token(&self) -> Self {
@@ -98,10 +118,12 @@ impl Client {
         request
     }
 
-    /// Sends a message that is safe to repeat, until it is answered or patience runs out.
+    /// Sends a message that is safe to repeat, until it is answered or patience runs out. It goes by `Play`
+    /// if it is one of its commands.
     pub(crate) async fn call<T: Clone, R, F>(
         &self,
         message: T,
+        by_play: Option<ByPlay<T, R>>,
         send: impl Fn(Request<T>) -> F,
     ) -> Result<R, Error>
     where
@@ -109,10 +131,12 @@ impl Client {
     {
         let (started, mut backoff) = (Instant::now(), Backoff::new());
         loop {
-            let error = match within(LONGEST_ATTEMPT, send(self.request(message.clone()))).await {
-                Ok(response) => return Ok(response.into_inner()),
-                Err(error) => error,
+            let sent = by_play.and_then(|(wrap, unwrap)| Some((self.send(wrap(message.clone()))?, unwrap)));
+            let answer = match sent {
+                Some((mut answers, unwrap)) => answers.next(LONGEST_ATTEMPT, unwrap).await,
+                None => within(LONGEST_ATTEMPT, send(self.request(message.clone()))).await.map(Response::into_inner),
             };
+            let Err(error) = answer else { return answer };
             let pause = error.passes_in().map(|wait| wait.saturating_add(backoff.next_pause()));
             let patience_left = self.patience.saturating_sub(started.elapsed());
             sleep(pause.filter(|&pause| pause <= patience_left).ok_or(error)?).await;
@@ -126,10 +150,27 @@ impl fmt::Debug for Client {
     }
 }
 
+/// How to make a command of a request, and get the response out of its answer.
+pub(crate) type ByPlay<T, R> = (fn(T) -> Command, fn(Answer) -> Option<R>);
+
+/// The [`ByPlay`] of a method, such as `MakeMove`.
+macro_rules! by_play {
+    ($name:ident) => {
+        (play_request::Command::$name, |answer| match answer {
+            play_response::Answer::$name(response) => Some(response),
+            _ => None,
+        })
+    };
+}
+pub(crate) use by_play;
+
 /// `rpc!(client, GeneratedClient::method, message)` is [`Client::call`] for that method.
 macro_rules! rpc {
     ($client:expr, $stub:ident::$method:ident, $message:expr) => {
-        $client.call($message, |request| async {
+        rpc!($client, $stub::$method, $message, None)
+    };
+    ($client:expr, $stub:ident::$method:ident, $message:expr, $by_play:expr) => {
+        $client.call($message, $by_play, |request| async {
             $client.stub($stub::with_origin).$method(request).await
         })
     };

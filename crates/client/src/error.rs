@@ -3,7 +3,7 @@ use std::{error::Error as _, iter, time::Duration};
 use noughts_proto::retry_delay;
 use tonic::{Code, Status};
 
-use crate::v1::ErrorReason;
+use crate::v1::{ErrorReason, PlayEnd};
 
 /// Why a call failed. Its text is fit to show a player.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -64,7 +64,17 @@ impl Error {
         if let Some(cause) = iter::successors(status.source(), |&cause| cause.source()).last() {
             return Self::Unavailable(format!("The server cannot be reached ({cause})."));
         }
-        match (status.code(), ErrorReason::of(&status)) {
+        Self::new(status.code(), ErrorReason::of(&status), message, retry_delay(&status))
+    }
+
+    pub(crate) fn from_end(end: PlayEnd) -> Self {
+        let reason = Some(end.reason()).filter(|&reason| reason != ErrorReason::Unspecified);
+        Self::new(end.code.into(), reason, end.message, end.retry_delay.and_then(|it| it.try_into().ok()))
+    }
+
+    fn new(code: Code, reason: Option<ErrorReason>, message: String, wait: Option<Duration>) -> Self {
+        match (code, reason) {
+            (Code::Ok, _) => Self::silence(),
             (Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled, _) => {
                 Self::Unavailable(message)
             }
@@ -79,7 +89,7 @@ impl Error {
                 Self::Limited {
                     reason,
                     message,
-                    retry_after: retry_delay(&status).unwrap_or_default(),
+                    retry_after: wait.unwrap_or_default(),
                 }
             }
             (_, reason) => Self::Refused { reason: reason.unwrap_or_default(), message },

@@ -2,7 +2,7 @@
 //!
 //! It fills in game numbers, move numbers and request ids, so that every call is safe to send again,
 //! and does send it again while the server is out of reach or asks for a pause. Its streams resume by themselves, with
-//! no event missed or repeated.
+//! no event missed or repeated. A player's moves and watches share one `Play` stream.
 //!
 //! ```no_run
 //! use noughts_client::{Client, SeatChoice, Update};
@@ -35,6 +35,7 @@
 mod client;
 mod coach;
 mod error;
+mod line;
 mod link;
 mod lobby;
 mod play;

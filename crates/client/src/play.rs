@@ -5,11 +5,18 @@
 
 use crate::{
     Client, Error,
-    client::{required, rpc},
+    client::{by_play, required, rpc},
     v1::{room_service_client::RoomServiceClient, *},
 };
 
 const PAGE_SIZE: i32 = 200;
+
+/// Sends a command by `Play` or as a call, and gives the room in its response.
+macro_rules! command {
+    ($client:expr, $method:ident, $name:ident, $request:expr) => {
+        required(rpc!($client, RoomServiceClient::$method, $request, Some(by_play!($name))).await?.room)
+    };
+}
 
 impl Client {
     /// The room with this link or id, and this player's seats in it.
@@ -50,7 +57,7 @@ impl Client {
         let (room_id, game_number, game) = target(seen)?;
         let (r#move, move_number) = (Some(played), next_move_number(game));
         let request = MakeMoveRequest { room_id, r#move, game_number, move_number };
-        required(rpc!(self, RoomServiceClient::make_move, request).await?.room)
+        command!(self, make_move, MakeMove, request)
     }
 
     /// Gives up the game in `seen`; on a shared device, for the side to move there.
@@ -61,21 +68,13 @@ impl Client {
         } else {
             Mark::Unspecified.into()
         };
-        required(
-            rpc!(self, RoomServiceClient::resign, ResignRequest { room_id, game_number, mark })
-                .await?
-                .room,
-        )
+        command!(self, resign, Resign, ResignRequest { room_id, game_number, mark })
     }
 
     /// Takes the win once the game's `claimable_time` has passed.
     pub async fn claim_win(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, _) = target(seen)?;
-        required(
-            rpc!(self, RoomServiceClient::claim_win, ClaimWinRequest { room_id, game_number })
-                .await?
-                .room,
-        )
+        command!(self, claim_win, ClaimWin, ClaimWinRequest { room_id, game_number })
     }
 
     /// Proposes a draw on the board in `seen`, or agrees to the other player's offer.
@@ -83,7 +82,7 @@ impl Client {
         let (room_id, game_number, game) = target(seen)?;
         let request =
             OfferDrawRequest { room_id, game_number, move_number: next_move_number(game) };
-        required(rpc!(self, RoomServiceClient::offer_draw, request).await?.room)
+        command!(self, offer_draw, OfferDraw, request)
     }
 
     /// Says no to the other player's offer of a draw.
@@ -91,37 +90,33 @@ impl Client {
         let (room_id, game_number, game) = target(seen)?;
         let request =
             DeclineDrawRequest { room_id, game_number, move_number: next_move_number(game) };
-        required(rpc!(self, RoomServiceClient::decline_draw, request).await?.room)
+        command!(self, decline_draw, DeclineDraw, request)
     }
 
     /// Offers to play again, or takes up the other's offer.
     pub async fn offer_rematch(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, _) = target(seen)?;
         let request = OfferRematchRequest { room_id, game_number };
-        required(rpc!(self, RoomServiceClient::offer_rematch, request).await?.room)
+        command!(self, offer_rematch, OfferRematch, request)
     }
 
     /// Says no to playing again.
     pub async fn decline_rematch(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, _) = target(seen)?;
         let request = DeclineRematchRequest { room_id, game_number };
-        required(rpc!(self, RoomServiceClient::decline_rematch, request).await?.room)
+        command!(self, decline_rematch, DeclineRematch, request)
     }
 
     /// Takes back this player's offer to play again.
     pub async fn withdraw_rematch(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, _) = target(seen)?;
         let request = WithdrawRematchRequest { room_id, game_number };
-        required(rpc!(self, RoomServiceClient::withdraw_rematch, request).await?.room)
+        command!(self, withdraw_rematch, WithdrawRematch, request)
     }
 
     /// Closes the room for good, and gives its final tally.
     pub async fn close_room(&self, link: &str) -> Result<Room, Error> {
-        required(
-            rpc!(self, RoomServiceClient::close_room, CloseRoomRequest { room_id: link.into() })
-                .await?
-                .room,
-        )
+        command!(self, close_room, CloseRoom, CloseRoomRequest { room_id: link.into() })
     }
 }
 

@@ -16,17 +16,15 @@ use tonic::{Response, Status, Streaming};
 
 use crate::{
     Client, Error, SeatChoice,
-    client::{LONGEST_ATTEMPT, within},
+    client::{ByPlay, LONGEST_ATTEMPT, LONGEST_SILENCE, by_play, within},
+    line::Answers,
     lobby::request_id,
     retry::Backoff,
     v1::{
         find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
-        room_service_client::RoomServiceClient, *,
+        play_response::Answer, room_service_client::RoomServiceClient, *,
     },
 };
-
-/// The server sends something at least every 15 seconds.
-const LONGEST_SILENCE: Duration = Duration::from_secs(25);
 
 /// What a [`Watch`] has to tell.
 #[derive(Clone, Debug)]
@@ -104,6 +102,11 @@ trait Subject: Send + Sync + 'static {
         client: &Client,
     ) -> impl Future<Output = Result<Response<Streaming<Self::Message>>, Status>> + Send;
 
+    /// None if it needs a call of its own.
+    fn open_by_play(&self, _: &Client) -> Option<Source<Self::Message>> {
+        None
+    }
+
     fn note(&mut self, _: &Self::Message) {}
 
     fn is_over(&self) -> bool {
@@ -124,6 +127,10 @@ impl Subject for OneRoom {
             .stub(RoomServiceClient::with_origin)
             .watch_room(client.request(self.request.clone()))
             .await
+    }
+
+    fn open_by_play(&self, client: &Client) -> Option<Source<Self::Message>> {
+        Source::by_play(client, self.request.clone(), by_play!(WatchRoom))
     }
 
     fn note(&mut self, message: &Self::Message) {
@@ -148,6 +155,10 @@ impl Subject for Inbox {
             .stub(RoomServiceClient::with_origin)
             .watch_inbox(client.request(WatchInboxRequest {}))
             .await
+    }
+
+    fn open_by_play(&self, client: &Client) -> Option<Source<Self::Message>> {
+        Source::by_play(client, WatchInboxRequest {}, by_play!(WatchInbox))
     }
 }
 
@@ -175,10 +186,28 @@ impl Subject for Search {
     }
 }
 
+enum Source<T> {
+    Call(Box<Streaming<T>>),
+    Play(Answers, fn(Answer) -> Option<T>),
+}
+
+impl<T> Source<T> {
+    fn by_play<R>(client: &Client, request: R, (wrap, unwrap): ByPlay<R, T>) -> Option<Self> {
+        Some(Self::Play(client.send(wrap(request))?, unwrap))
+    }
+
+    async fn next(&mut self) -> Result<T, Error> {
+        match self {
+            Self::Call(stream) => within(LONGEST_SILENCE, stream.message()).await?.ok_or_else(Error::silence),
+            Self::Play(answers, unwrap) => answers.next(LONGEST_SILENCE, *unwrap).await,
+        }
+    }
+}
+
 struct Follower<S: Subject> {
     client: Client,
     subject: S,
-    stream: Option<Streaming<S::Message>>,
+    stream: Option<Source<S::Message>>,
     /// Set during an outage.
     backoff: Option<Backoff>,
     /// What the server last asked for.
@@ -220,12 +249,14 @@ impl<S: Subject> Follower<S> {
 
     /// The stream is kept only if it delivers.
     async fn receive(&mut self) -> Result<S::Message, Error> {
-        let mut stream = match self.stream.take() {
+        let mut stream = match self.stream.take().or_else(|| self.subject.open_by_play(&self.client)) {
             Some(stream) => stream,
-            None => within(LONGEST_ATTEMPT, self.subject.open(&self.client)).await?.into_inner(),
+            None => {
+                let opening = Box::pin(within(LONGEST_ATTEMPT, self.subject.open(&self.client)));
+                Source::Call(opening.await?.into_inner().into())
+            }
         };
-        let message =
-            within(LONGEST_SILENCE, stream.message()).await?.ok_or_else(Error::silence)?;
+        let message = stream.next().await?;
         self.stream = Some(stream);
         Ok(message)
     }

@@ -15,6 +15,9 @@ pub use routing::room_named_in;
 /// The most squares on a side of a board.
 pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::LONGEST_SIDE as i32;
 
+/// The largest request that a server takes, in bytes.
+pub const LARGEST_REQUEST: usize = 64 * 1024;
+
 /// The public API, `noughts.v1`.
 #[allow(clippy::all, rustdoc::all)]
 pub mod v1 {
@@ -54,4 +57,6 @@ pub struct Method {
     pub open: bool,
     /// It replies with a stream.
     pub streams: bool,
+    /// The number of its field in `PlayRequest` and in `PlayResponse`, if `Play` carries it.
+    pub command: Option<u32>,
 }

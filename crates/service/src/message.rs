@@ -1,4 +1,4 @@
-//! Reads the one message of a public request, without decoding it. One that is too large is refused
+//! Reads the messages of a public request, without decoding them. One that is too large is refused
 //! as soon as that is known.
 
 use std::time::Duration;
@@ -7,16 +7,15 @@ use bytes::{Bytes, BytesMut};
 use http::HeaderValue;
 use http_body::Body as _;
 use http_body_util::{BodyExt, Limited};
+pub use noughts_proto::LARGEST_REQUEST;
 use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, timeout, timeout_at};
 use tonic::{Status, body::Body};
 
 use crate::{
-    frame::{COMPRESSED, PREFIX_BYTES, declared_length},
+    frame::{COMPRESSED, PREFIX_BYTES, declared_length, take_message},
     gzip,
 };
-
-pub const LARGEST_REQUEST: usize = 64 * 1024;
 
 const LONGEST_SENDING: Duration = Duration::from_secs(10);
 const MOST_DISCARDED: usize = 16 << 20;
@@ -83,12 +82,45 @@ pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Sta
     if declared_length(&bytes).is_none_or(|length| bytes.len() < PREFIX_BYTES + length) {
         return Err(not_one_message());
     }
-    match (bytes[0] == COMPRESSED, bytes.slice(PREFIX_BYTES..)) {
-        (false, message) => Ok(message),
-        (true, _) if encoding == Encoding::Identity => {
-            Err(malformed("The request is compressed, but no header says how."))
+    unwrap(bytes[0], bytes.slice(PREFIX_BYTES..), encoding)
+}
+
+/// A body that is any number of messages, each with its prefix.
+pub struct Messages {
+    body: Body,
+    encoding: Encoding,
+    arrived: BytesMut,
+}
+
+impl Messages {
+    pub fn new(body: Body, encoding: Encoding) -> Self {
+        Self { body, encoding, arrived: BytesMut::new() }
+    }
+
+    /// None after the last. Safe to cancel.
+    pub async fn next(&mut self) -> Result<Option<Bytes>, Status> {
+        loop {
+            let flags = self.arrived.first().copied().unwrap_or_default();
+            if declared_length(&self.arrived).is_some_and(|length| length > LARGEST_REQUEST) {
+                return Err(too_large());
+            }
+            if let Some(message) = take_message(&mut self.arrived) {
+                return unwrap(flags, message, self.encoding).map(Some);
+            }
+            match self.body.frame().await {
+                Some(Ok(frame)) => self.arrived.extend_from_slice(frame.data_ref().map_or(&[], |data| data)),
+                None if self.arrived.is_empty() => return Ok(None),
+                None | Some(Err(_)) => return Err(cut_short()),
+            }
         }
-        (true, message) => encoding.decode(message),
+    }
+}
+
+fn unwrap(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, Status> {
+    match (flags, encoding) {
+        (0, _) => Ok(message),
+        (COMPRESSED, Encoding::Gzip) => encoding.decode(message),
+        _ => Err(malformed("The request is compressed, but no header says how.")),
     }
 }
 
@@ -105,7 +137,7 @@ async fn read(
     let too_slow = |_| Status::deadline_exceeded("The request did not arrive within 10 seconds.");
     while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
         let frame =
-            frame.map_err(|_| malformed("The request's body is cut short or malformed."))?;
+            frame.map_err(|_| cut_short())?;
         bytes.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
         if let Err(refusal) = check(&bytes) {
             discard(body);
@@ -127,6 +159,10 @@ pub fn discard(body: Body) {
 
 fn too_large() -> Status {
     ErrorReason::RequestTooLarge.status("The request is larger than 64 KiB.")
+}
+
+fn cut_short() -> Status {
+    malformed("The request's body is cut short or malformed.")
 }
 
 fn malformed(sentence: &str) -> Status {

@@ -5,12 +5,13 @@ use std::{collections::HashMap, mem, sync::Arc, time::Duration};
 use http::{
     HeaderMap, HeaderName,
     header::{AUTHORIZATION, CONTENT_TYPE, TE},
+    request::Parts,
 };
 use http_body_util::Full;
 use noughts_proto::{METHODS, PlayerId, room_named_in, v1::ErrorReason};
 use noughts_service::{
     Link, Request, Response, Secrets, ServiceKeys, Tokens, frame,
-    message::{self, Encoding},
+    message::{self, Encoding, Messages},
     observe::describe_current_span,
     set_caller,
 };
@@ -20,6 +21,7 @@ use tonic::{Status, body::Body};
 use crate::{
     Backends,
     limits::{Caller, Kind, Limits},
+    play,
 };
 
 /// Longer than a service waits for another, so that the nearer failure is the one reported.
@@ -87,38 +89,49 @@ impl Forwarder {
             .filter(|_| !self.service_keys.are_shown_in(&head.headers))
             .ok_or_else(|| Status::unimplemented("This server has no such method."))?;
         let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
+        if head.uri.path() == play::PATH {
+            let caller = self.caller(&mut head, route)?;
+            return self.within_limits(route, caller, async { play::open(head, Messages::new(body, encoding)) }).await;
+        }
         let message = message::read_enveloped(body, encoding).await?;
         describe_current_span(|| {
             let room = room_named_in(head.uri.path(), &message);
             room.map(|id| KeyValue::new("noughts.room.id", id.to_string()))
         });
         let message = frame::envelope(0, &message);
-        let caller = self.caller(&head.headers)?;
-        if caller.is_none() && !route.open {
-            return Err(ErrorReason::TokenMissing.status(
-                "This call needs a player. Get a token from CreateGuest, and send it as `authorization: Bearer TOKEN`.",
-            ));
-        }
+        let caller = self.caller(&mut head, route)?;
 
         let mut sent = mem::take(&mut head.headers);
         head.headers.extend(
             PASSED_ON.into_iter().filter_map(|name| sent.remove(&name).map(|value| (name, value))),
         );
-        if let Some(player) = caller {
+        if let Some(player) = caller.player {
             set_caller(&mut head.headers, player);
         }
         head.version = http::Version::HTTP_2;
-        let caller = Caller { player: caller, address: head.extensions.remove() };
-        let call =
-            route.link.clone().send(Request::from_parts(head, Body::new(Full::new(message))));
+        let request = Request::from_parts(head, Body::new(Full::new(message)));
+        self.within_limits(route, caller, route.link.clone().send(request)).await
+    }
+
+    async fn within_limits(&self, route: &Route, caller: Caller, call: impl Future<Output = Result<Response, Status>>) -> Result<Response, Status> {
         match &self.limits {
             Some(limits) => limits.pass(route.kind, caller, call).await,
             None => call.await,
         }
     }
 
+    fn caller(&self, head: &mut Parts, route: &Route) -> Result<Caller, Status> {
+        let player = self.player(&head.headers)?;
+        if player.is_none() && !route.open {
+            return Err(ErrorReason::TokenMissing.status(
+                "This call needs a player. Get a token from CreateGuest, and send it as `authorization: Bearer TOKEN`.",
+            ));
+        }
+        Ok(Caller { player, address: head.extensions.remove() })
+    }
+
     /// None if no token was sent.
-    fn caller(&self, headers: &HeaderMap) -> Result<Option<PlayerId>, Status> {
+    fn player(&self, headers: &HeaderMap) -> Result<Option<PlayerId>, Status> {
         let Some(authorization) = headers.get(AUTHORIZATION) else { return Ok(None) };
         let (_, token) = (authorization.to_str().ok())
             .and_then(|text| text.trim().split_once(' '))

@@ -6,6 +6,7 @@ mod forward;
 mod info;
 mod limits;
 mod pages;
+mod play;
 
 use std::sync::Arc;
 

@@ -9,7 +9,7 @@ use noughts_service::{Handler, Reception, Request, Response, Shutdown, call, han
 use tonic::body::Body;
 
 use super::{Address, Key, Limits, Refusal, places::Place};
-use crate::{cors, is_call, pages};
+use crate::{cors, is_call, pages, play};
 
 /// More than an address may have under way, so that a caller meets a refusal rather than this.
 const MOST_CALLS_ON_A_CONNECTION: u32 = 4096;
@@ -53,7 +53,7 @@ impl Door {
                 Connection { inside: handler, schema, limits, peer, place, hang_up }.into_handler();
             most_calls = address.map(|_| MOST_CALLS_ON_A_CONNECTION);
         }
-        Some(Reception { handler, most_calls })
+        Some(Reception { handler: play::offer(handler), most_calls })
     }
 }
 

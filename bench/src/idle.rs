@@ -1,0 +1,56 @@
+//! Players who only watch, to see what they cost a server.
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use noughts_client::{Client, Error, SeatChoice, Watch, v1::WatchRoomResponse};
+use tokio::{task::JoinSet, try_join};
+
+use crate::{Manner, SEATED_AT_ONCE, table::guest_on};
+
+/// As many as the server lets a player have open.
+const MOST_ROOMS_EACH: u32 = 500;
+
+/// Both players' watches of each room, which are read until this is dropped.
+pub struct Idlers(JoinSet<Result<(), Error>>);
+
+impl Idlers {
+    /// Each player has a connection of their own, unless they are to share a number of them.
+    ///
+    /// # Errors
+    /// At the first refusal or outage.
+    pub async fn seat(url: &str, rooms: u32, connections: Option<u32>, manner: Manner) -> Result<Self, Error> {
+        let shared = (0..connections.unwrap_or(0)).map(|_| manner.connect(url)).collect::<Result<Vec<_>, _>>()?;
+        let mut shared = shared.iter().cycle().cloned();
+        let rooms_each = connections.map_or(1, |count| (2 * rooms).div_ceil(count).min(MOST_ROOMS_EACH));
+        let pairs = (0..rooms).step_by(rooms_each as usize).map(|first| {
+            let [x, o] = [(); 2].map(|()| shared.next().map_or_else(|| manner.connect(url), Ok));
+            async move { watch_rooms(rooms_each.min(rooms - first), x?, o?).await }
+        });
+        let watches: Vec<_> = stream::iter(pairs).buffer_unordered(4 * SEATED_AT_ONCE).try_concat().await?;
+        let read = async |mut watch: Watch<_>| {
+            while watch.next().await?.is_some() {}
+            Ok(())
+        };
+        Ok(Self(watches.into_iter().map(read).collect()))
+    }
+
+    pub fn watches(&self) -> usize {
+        self.0.len()
+    }
+}
+
+async fn watch_rooms(count: u32, x: Client, o: Client) -> Result<Vec<Watch<WatchRoomResponse>>, Error> {
+    let (x, o) = try_join!(guest_on(x), guest_on(o))?;
+    let mut watches = Vec::new();
+    for _ in 0..count {
+        let invite = x.create_invite(SeatChoice::default(), None).await?;
+        o.accept_invite(&invite.id, SeatChoice::default()).await?;
+        for player in [&x, &o] {
+            let mut watch = player.watch_room(&invite.id, None);
+            if let Some(noughts_client::Update::Reconnecting(outage)) = watch.next().await? {
+                return Err(outage);
+            }
+            watches.push(watch);
+        }
+    }
+    Ok(watches)
+}
