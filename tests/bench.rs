@@ -62,3 +62,25 @@ fn a_crowd_of_searchers_gets_half_as_many_rooms() {
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
     assert_eq!((report["searchers"].as_u64(), report["rooms"].as_u64()), (Some(40), Some(20)));
 }
+
+#[test]
+fn it_also_plays_by_unary_calls_before_spectators_and_seats_idle_players() {
+    let mut suite = Suite::stopped(Layout::OneProcess, &[]);
+    suite.has_metrics = true;
+    suite.restart();
+    let bench = |suite: &mut Suite, flags: &str| {
+        let mut command = suite.tool(&["bench", "--url", &suite.url(), "--seconds=1", "--json"]);
+        serde_json::from_str::<serde_json::Value>(&output_of(command.args(flags.split(' '))))
+            .unwrap()
+    };
+    let calls = |suite: &Suite, method| {
+        suite.metric("rpc_server_call_duration_seconds_count", &["gateway", method])
+    };
+    let moves = bench(&mut suite, "--rooms=1 --unary --spectators=3")["moves"].as_f64();
+    assert_eq!(
+        (moves, calls(&suite, "WatchRoom"), calls(&suite, "Play")),
+        (Some(calls(&suite, "MakeMove")), 5.0, 0.0)
+    );
+    assert_eq!(bench(&mut suite, "--rooms=7 --idle --connections=2")["watches"], 14);
+    assert_eq!((calls(&suite, "WatchRoom"), calls(&suite, "Play")), (19.0, 2.0));
+}

@@ -52,6 +52,7 @@ mod methods;
 mod metrics;
 mod notices;
 mod outages;
+mod play_stream;
 mod playing;
 mod postgres;
 mod push;

@@ -54,6 +54,7 @@ const EXPECTED: &[(&str, bool, Option<ErrorReason>)] = &[
     ("MakeMove", CLOSED, Some(NotSeated)),
     ("OfferDraw", CLOSED, Some(NotSeated)),
     ("OfferRematch", CLOSED, Some(NotSeated)),
+    ("Play", CLOSED, None),
     ("RedeemDeviceCode", OPEN, Some(CodeNotFound)),
     ("Resign", CLOSED, Some(NotSeated)),
     ("ReviewGame", CLOSED, None),
@@ -107,6 +108,12 @@ async fn a_visitor_a_stranger_and_an_impostor_get_only_what_they_should(layout: 
         let names_the_room =
             request.try_set_field_by_name("room_id", Value::String(room.id.clone())).is_ok();
         let _ = request.try_set_field_by_name("name", Value::String("Renamed".into()));
+        if name == "Play" {
+            let command = Some(play_request::Command::ListRooms(ListRoomsRequest::default()));
+            request
+                .transcode_from(&PlayRequest { id: 1, command, ..PlayRequest::default() })
+                .unwrap();
+        }
         let (path, request) = (path(&method), framed(&request));
         let (stranger, another) = (suite.guest().await, suite.guest().await);
         let without_a_token = if is_open { refusal } else { Some(TokenMissing) };
@@ -201,7 +208,13 @@ async fn arbitrary_requests_are_answered_or_refused_with_a_reason(layout: Layout
             let request = Arbitrary { random: &mut random, rooms: &rooms }.message(method.input());
             let caller = line.bearing(&[&x, &o].choose(&mut random).unwrap().token);
             match caller.send(&path(method), &framed(&request)).await {
-                Ok(_) => drop(answered.insert(method.name().to_owned())),
+                Ok(reply) => {
+                    assert!(
+                        method.name() != "Play" || is_sound(&reply.message),
+                        "seed {seed}, {request}"
+                    );
+                    answered.insert(method.name().to_owned());
+                }
                 Err(status) => assert!(
                     is_a_refusal(&status),
                     "seed {seed}, {} {request}: {status:?}",
@@ -216,6 +229,15 @@ async fn arbitrary_requests_are_answered_or_refused_with_a_reason(layout: Layout
 
 fn is_a_refusal(status: &Status) -> bool {
     status.reason().is_some_and(|reason| reason != ServiceUnavailable)
+}
+
+fn is_sound(play_response: &[u8]) -> bool {
+    match <PlayResponse as prost::Message>::decode(play_response).unwrap().answer.unwrap() {
+        play_response::Answer::End(end) => {
+            end.code == 0 || ![Unspecified, ServiceUnavailable].contains(&end.reason())
+        }
+        _ => true,
+    }
 }
 
 /// Makes messages of values that are nearly right, or at the edge of their type.

@@ -17,15 +17,24 @@ impl Idlers {
     ///
     /// # Errors
     /// At the first refusal or outage.
-    pub async fn seat(url: &str, rooms: u32, connections: Option<u32>, manner: Manner) -> Result<Self, Error> {
-        let shared = (0..connections.unwrap_or(0)).map(|_| manner.connect(url)).collect::<Result<Vec<_>, _>>()?;
+    pub async fn seat(
+        url: &str,
+        rooms: u32,
+        connections: Option<u32>,
+        manner: Manner,
+    ) -> Result<Self, Error> {
+        let shared = (0..connections.unwrap_or(0))
+            .map(|_| manner.connect(url))
+            .collect::<Result<Vec<_>, _>>()?;
         let mut shared = shared.iter().cycle().cloned();
-        let rooms_each = connections.map_or(1, |count| (2 * rooms).div_ceil(count).min(MOST_ROOMS_EACH));
+        let rooms_each =
+            connections.map_or(1, |count| (2 * rooms).div_ceil(count).min(MOST_ROOMS_EACH));
         let pairs = (0..rooms).step_by(rooms_each as usize).map(|first| {
             let [x, o] = [(); 2].map(|()| shared.next().map_or_else(|| manner.connect(url), Ok));
             async move { watch_rooms(rooms_each.min(rooms - first), x?, o?).await }
         });
-        let watches: Vec<_> = stream::iter(pairs).buffer_unordered(4 * SEATED_AT_ONCE).try_concat().await?;
+        let watches: Vec<_> =
+            stream::iter(pairs).buffer_unordered(4 * SEATED_AT_ONCE).try_concat().await?;
         let read = async |mut watch: Watch<_>| {
             while watch.next().await?.is_some() {}
             Ok(())
@@ -38,7 +47,11 @@ impl Idlers {
     }
 }
 
-async fn watch_rooms(count: u32, x: Client, o: Client) -> Result<Vec<Watch<WatchRoomResponse>>, Error> {
+async fn watch_rooms(
+    count: u32,
+    x: Client,
+    o: Client,
+) -> Result<Vec<Watch<WatchRoomResponse>>, Error> {
     let (x, o) = try_join!(guest_on(x), guest_on(o))?;
     let mut watches = Vec::new();
     for _ in 0..count {

@@ -19,8 +19,11 @@ use tokio::{
     time::{Instant, interval},
 };
 
-pub use crate::{crowd::{Crowd, CrowdReport}, idle::Idlers};
 use crate::table::{Sample, Table};
+pub use crate::{
+    crowd::{Crowd, CrowdReport},
+    idle::Idlers,
+};
 
 const SEATED_AT_ONCE: usize = 16;
 /// The share of the run that the rate and the percentiles leave out.

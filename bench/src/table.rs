@@ -50,7 +50,9 @@ impl Table {
         let room = o.accept_invite(&invite.id, SeatChoice::default()).await?;
         let watching = |client| Player::watching(client, &room, manner);
         let (x, o) = try_join!(watching(x), watching(o))?;
-        let spectators = try_join_all((0..spectators).map(async |_| watching(guest(url, manner).await?).await)).await?;
+        let spectators =
+            try_join_all((0..spectators).map(async |_| watching(guest(url, manner).await?).await))
+                .await?;
         Ok(Self { x, o, spectators, room })
     }
 

@@ -65,7 +65,10 @@ fn method_table(public: &Compiler) -> Result<String> {
                 method.name(),
                 method.options().get_extension(&open).as_bool() == Some(true),
                 method.is_server_streaming(),
-                commands.fields().find(|it| it.kind().as_message() == Some(&method.input())).map(|it| it.number()),
+                commands
+                    .fields()
+                    .find(|it| it.kind().as_message() == Some(&method.input()))
+                    .map(|it| it.number()),
             )?;
         }
     }

@@ -62,6 +62,8 @@ impl Crowd {
 impl Pair {
     pub(super) async fn play(crowd: Arc<Crowd>, seed: u64, against_computer: bool) -> Self {
         let (x, o) = tokio::join!(crowd.guest(HOSTS_NAME), crowd.guest("Friend"));
+        // The host uses `Play`.
+        let o = o.map(Caller::unary);
         let rng = Mutex::new(StdRng::seed_from_u64(seed));
         let (rooms, inbox) = Default::default();
         let pair = Self { crowd, x, o, against_computer, rng, rooms, inbox };

@@ -65,6 +65,11 @@ impl Caller {
         Self { client: self.with_token(token).unwrap(), token: token.into(), ..self.clone() }
     }
 
+    /// Makes a call for each command and watch.
+    pub(crate) fn unary(self) -> Self {
+        Self { client: self.without_play(), ..self }
+    }
+
     /// The same player at another gateway.
     pub(crate) fn at(&self, url: &str) -> Self {
         Self { id: self.id.clone(), ..Self::visitor(url).bearing(&self.token) }

@@ -270,9 +270,9 @@ impl Suite {
         async move { Caller::guest(&url).await }
     }
 
-    /// Two friends whose first game has just begun.
+    /// Two friends whose first game has just begun. X uses `Play` and O does not, so each test tries both.
     pub(crate) async fn table(&self) -> Table {
         let (x, o) = (self.guest(), self.guest());
-        Table::seat(x.await, o.await).await
+        Table::seat(x.await, o.await.unary()).await
     }
 }

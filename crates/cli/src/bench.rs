@@ -31,7 +31,12 @@ pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
 
 async fn play(flags: &BenchFlags) -> Result<String> {
     let BenchFlags { rooms, spectators, rate: moves_per_second, .. } = *flags;
-    let load = Load { rooms, spectators, moves_per_second, duration: Duration::from_secs(flags.seconds.into()) };
+    let load = Load {
+        rooms,
+        spectators,
+        moves_per_second,
+        duration: Duration::from_secs(flags.seconds.into()),
+    };
     let report = noughts_bench::run(&flags.url, load, manner(flags)).await?;
     if flags.json {
         return Ok(serde_json::to_string(&report)?);
@@ -47,7 +52,9 @@ async fn play(flags: &BenchFlags) -> Result<String> {
 async fn idle(flags: &BenchFlags) -> Result<()> {
     let idlers = Idlers::seat(&flags.url, flags.rooms, flags.connections, manner(flags)).await?;
     match idlers.watches() {
-        watches if flags.json => writeln!(io::stdout(), "{}", serde_json::json!({ "watches": watches }))?,
+        watches if flags.json => {
+            writeln!(io::stdout(), "{}", serde_json::json!({ "watches": watches }))?
+        }
         watches => writeln!(io::stdout(), "{watches} watches are open")?,
     }
     tokio::time::sleep(Duration::from_secs(flags.seconds.into())).await;

@@ -9,7 +9,12 @@ use tonic::{
     transport::{Channel, ClientTlsConfig, Endpoint},
 };
 
-use crate::{Error, line::{Answers, Line}, retry::Backoff, v1::{play_request::Command, play_response::Answer}};
+use crate::{
+    Error,
+    line::{Answers, Line},
+    retry::Backoff,
+    v1::{play_request::Command, play_response::Answer},
+};
 
 /// A little longer than the server itself waits for any of its parts.
 pub(crate) const LONGEST_ATTEMPT: Duration = Duration::from_secs(12);
@@ -86,7 +91,12 @@ impl Client {
     /// None if it cannot go by `Play`, which needs a token, and ends at a message that is too large.
     pub(crate) fn send(&self, command: Command) -> Option<Answers> {
         let fits = command.encoded_len() < LARGEST_REQUEST / 2;
-        Some(self.line.as_ref().filter(|_| self.authorization.is_some() && fits)?.send(self, command))
+        Some(
+            self.line
+                .as_ref()
+                .filter(|_| self.authorization.is_some() && fits)?
+                .send(self, command),
+        )
     }
 
     pub(crate) fn without_token(&self) -> Self {
@@ -131,10 +141,13 @@ impl Client {
     {
         let (started, mut backoff) = (Instant::now(), Backoff::new());
         loop {
-            let sent = by_play.and_then(|(wrap, unwrap)| Some((self.send(wrap(message.clone()))?, unwrap)));
+            let sent = by_play
+                .and_then(|(wrap, unwrap)| Some((self.send(wrap(message.clone()))?, unwrap)));
             let answer = match sent {
                 Some((mut answers, unwrap)) => answers.next(LONGEST_ATTEMPT, unwrap).await,
-                None => within(LONGEST_ATTEMPT, send(self.request(message.clone()))).await.map(Response::into_inner),
+                None => within(LONGEST_ATTEMPT, send(self.request(message.clone())))
+                    .await
+                    .map(Response::into_inner),
             };
             let Err(error) = answer else { return answer };
             let pause = error.passes_in().map(|wait| wait.saturating_add(backoff.next_pause()));

@@ -69,10 +69,20 @@ impl Error {
 
     pub(crate) fn from_end(end: PlayEnd) -> Self {
         let reason = Some(end.reason()).filter(|&reason| reason != ErrorReason::Unspecified);
-        Self::new(end.code.into(), reason, end.message, end.retry_delay.and_then(|it| it.try_into().ok()))
+        Self::new(
+            end.code.into(),
+            reason,
+            end.message,
+            end.retry_delay.and_then(|it| it.try_into().ok()),
+        )
     }
 
-    fn new(code: Code, reason: Option<ErrorReason>, message: String, wait: Option<Duration>) -> Self {
+    fn new(
+        code: Code,
+        reason: Option<ErrorReason>,
+        message: String,
+        wait: Option<Duration>,
+    ) -> Self {
         match (code, reason) {
             (Code::Ok, _) => Self::silence(),
             (Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled, _) => {
@@ -86,11 +96,7 @@ impl Error {
                 "That address is not a Noughts server, or is one without this feature.".into(),
             ),
             (_, Some(reason @ (ErrorReason::RateLimited | ErrorReason::TooManyStreams))) => {
-                Self::Limited {
-                    reason,
-                    message,
-                    retry_after: wait.unwrap_or_default(),
-                }
+                Self::Limited { reason, message, retry_after: wait.unwrap_or_default() }
             }
             (_, reason) => Self::Refused { reason: reason.unwrap_or_default(), message },
         }

@@ -4,12 +4,18 @@ use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use futures_util::stream;
 use parking_lot::Mutex;
-use tokio::{sync::mpsc::{self, UnboundedReceiver, UnboundedSender}, time::timeout};
+use tokio::{
+    sync::mpsc::{self, UnboundedReceiver, UnboundedSender},
+    time::timeout,
+};
 
 use crate::{
     Client, Error,
     client::{LONGEST_ATTEMPT, LONGEST_SILENCE, required, within},
-    v1::{PlayRequest, StopWatching, play_request::Command, play_response::Answer, room_service_client::RoomServiceClient},
+    v1::{
+        PlayRequest, StopWatching, play_request::Command, play_response::Answer,
+        room_service_client::RoomServiceClient,
+    },
 };
 
 /// A watch that is this far behind starts again when it is next read, so that it holds up no other.
@@ -64,7 +70,8 @@ impl Line {
 
 impl Open {
     fn start(client: &Client) -> Arc<Self> {
-        let ((commands, unsent), waiting) = (mpsc::unbounded_channel(), Arc::<Mutex<Waiting>>::default());
+        let ((commands, unsent), waiting) =
+            (mpsc::unbounded_channel(), Arc::<Mutex<Waiting>>::default());
         let (client, shared) = (client.without_play(), waiting.clone());
         tokio::spawn(async move {
             let Err(error) = deliver(client, unsent, &shared).await;
@@ -77,17 +84,27 @@ impl Open {
 
     /// If the stream has ended, its task tells whoever waits.
     fn send(&self, id: i64, command: Command) {
-        let _ = self.commands.send(PlayRequest { id, command: Some(command), ..PlayRequest::default() });
+        let _ = self.commands.send(PlayRequest {
+            id,
+            command: Some(command),
+            ..PlayRequest::default()
+        });
     }
 }
 
-async fn deliver(client: Client, mut unsent: UnboundedReceiver<PlayRequest>, waiting: &Mutex<Waiting>) -> Result<Infallible, Error> {
+async fn deliver(
+    client: Client,
+    mut unsent: UnboundedReceiver<PlayRequest>,
+    waiting: &Mutex<Waiting>,
+) -> Result<Infallible, Error> {
     let commands = client.request(stream::poll_fn(move |context| unsent.poll_recv(context)));
     let mut stub = client.stub(RoomServiceClient::with_origin);
     let mut answers = within(LONGEST_ATTEMPT, stub.play(commands)).await?.into_inner();
     loop {
         // However the stream ends now, that is no refusal of a command.
-        let next = within(LONGEST_SILENCE, answers.message()).await.map_err(|error| Error::Unavailable(error.to_string()));
+        let next = within(LONGEST_SILENCE, answers.message())
+            .await
+            .map_err(|error| Error::Unavailable(error.to_string()));
         let response = next?.ok_or_else(Error::silence)?;
         let by_id = &mut waiting.lock().by_id;
         if let (Some(sender), Some(answer)) = (by_id.get(&response.id), response.answer)
@@ -99,8 +116,13 @@ async fn deliver(client: Client, mut unsent: UnboundedReceiver<PlayRequest>, wai
 }
 
 impl Answers {
-    pub(crate) async fn next<R>(&mut self, patience: Duration, unwrap: fn(Answer) -> Option<R>) -> Result<R, Error> {
-        let delivery = timeout(patience, self.deliveries.recv()).await.map_err(|_| Error::silence())?;
+    pub(crate) async fn next<R>(
+        &mut self,
+        patience: Duration,
+        unwrap: fn(Answer) -> Option<R>,
+    ) -> Result<R, Error> {
+        let delivery =
+            timeout(patience, self.deliveries.recv()).await.map_err(|_| Error::silence())?;
         let fell_behind = || Error::Unavailable("The watch was left unread for too long.".into());
         match *delivery.ok_or_else(fell_behind)?? {
             Answer::End(end) => Err(Error::from_end(end)),

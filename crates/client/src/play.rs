@@ -14,7 +14,9 @@ const PAGE_SIZE: i32 = 200;
 /// Sends a command by `Play` or as a call, and gives the room in its response.
 macro_rules! command {
     ($client:expr, $method:ident, $name:ident, $request:expr) => {
-        required(rpc!($client, RoomServiceClient::$method, $request, Some(by_play!($name))).await?.room)
+        required(
+            rpc!($client, RoomServiceClient::$method, $request, Some(by_play!($name))).await?.room,
+        )
     };
 }
 

@@ -198,7 +198,9 @@ impl<T> Source<T> {
 
     async fn next(&mut self) -> Result<T, Error> {
         match self {
-            Self::Call(stream) => within(LONGEST_SILENCE, stream.message()).await?.ok_or_else(Error::silence),
+            Self::Call(stream) => {
+                within(LONGEST_SILENCE, stream.message()).await?.ok_or_else(Error::silence)
+            }
             Self::Play(answers, unwrap) => answers.next(LONGEST_SILENCE, *unwrap).await,
         }
     }
@@ -249,13 +251,15 @@ impl<S: Subject> Follower<S> {
 
     /// The stream is kept only if it delivers.
     async fn receive(&mut self) -> Result<S::Message, Error> {
-        let mut stream = match self.stream.take().or_else(|| self.subject.open_by_play(&self.client)) {
-            Some(stream) => stream,
-            None => {
-                let opening = Box::pin(within(LONGEST_ATTEMPT, self.subject.open(&self.client)));
-                Source::Call(opening.await?.into_inner().into())
-            }
-        };
+        let mut stream =
+            match self.stream.take().or_else(|| self.subject.open_by_play(&self.client)) {
+                Some(stream) => stream,
+                None => {
+                    let opening =
+                        Box::pin(within(LONGEST_ATTEMPT, self.subject.open(&self.client)));
+                    Source::Call(opening.await?.into_inner().into())
+                }
+            };
         let message = stream.next().await?;
         self.stream = Some(stream);
         Ok(message)

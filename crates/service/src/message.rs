@@ -108,7 +108,9 @@ impl Messages {
                 return unwrap(flags, message, self.encoding).map(Some);
             }
             match self.body.frame().await {
-                Some(Ok(frame)) => self.arrived.extend_from_slice(frame.data_ref().map_or(&[], |data| data)),
+                Some(Ok(frame)) => {
+                    self.arrived.extend_from_slice(frame.data_ref().map_or(&[], |data| data))
+                }
                 None if self.arrived.is_empty() => return Ok(None),
                 None | Some(Err(_)) => return Err(cut_short()),
             }
@@ -136,8 +138,7 @@ async fn read(
     let deadline = Instant::now() + LONGEST_SENDING;
     let too_slow = |_| Status::deadline_exceeded("The request did not arrive within 10 seconds.");
     while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
-        let frame =
-            frame.map_err(|_| cut_short())?;
+        let frame = frame.map_err(|_| cut_short())?;
         bytes.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
         if let Err(refusal) = check(&bytes) {
             discard(body);

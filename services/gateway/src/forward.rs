@@ -91,7 +91,11 @@ impl Forwarder {
         let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
         if head.uri.path() == play::PATH {
             let caller = self.caller(&mut head, route)?;
-            return self.within_limits(route, caller, async { play::open(head, Messages::new(body, encoding)) }).await;
+            return self
+                .within_limits(route, caller, async {
+                    play::open(head, Messages::new(body, encoding))
+                })
+                .await;
         }
         let message = message::read_enveloped(body, encoding).await?;
         describe_current_span(|| {
@@ -113,7 +117,12 @@ impl Forwarder {
         self.within_limits(route, caller, route.link.clone().send(request)).await
     }
 
-    async fn within_limits(&self, route: &Route, caller: Caller, call: impl Future<Output = Result<Response, Status>>) -> Result<Response, Status> {
+    async fn within_limits(
+        &self,
+        route: &Route,
+        caller: Caller,
+        call: impl Future<Output = Result<Response, Status>>,
+    ) -> Result<Response, Status> {
         match &self.limits {
             Some(limits) => limits.pass(route.kind, caller, call).await,
             None => call.await,

@@ -42,7 +42,8 @@ struct Entrance(Handler);
 pub(crate) fn offer(door: Handler) -> Handler {
     handler(move |mut request: Request| {
         let is_grpc = |name: &HeaderValue| name == GRPC || name == "application/grpc+proto";
-        if request.uri().path() == PATH && request.headers().get(CONTENT_TYPE).is_some_and(is_grpc) {
+        if request.uri().path() == PATH && request.headers().get(CONTENT_TYPE).is_some_and(is_grpc)
+        {
             request.extensions_mut().insert(Entrance(door.clone()));
         }
         let answer = call(door.clone(), request);
@@ -51,7 +52,8 @@ pub(crate) fn offer(door: Handler) -> Handler {
 }
 
 pub(crate) fn open(mut head: Parts, commands: Messages) -> Result<Response, Status> {
-    let only_grpc = || Status::unimplemented("Play needs gRPC. Otherwise, call its methods one by one.");
+    let only_grpc =
+        || Status::unimplemented("Play needs gRPC. Otherwise, call its methods one by one.");
     let Entrance(door) = head.extensions.remove().ok_or_else(only_grpc)?;
     let mut headers = HeaderMap::from_iter([(CONTENT_TYPE, GRPC)]);
     for name in ["authorization", "x-forwarded-for"] {
@@ -127,8 +129,12 @@ impl Session {
             let _ = watch.await;
         }
         let status = match &command.purpose {
-            _ if id == 0 => ErrorReason::InvalidRequest.status("A command needs an id other than 0."),
-            Purpose::Unknown => ErrorReason::InvalidRequest.status("That is no command of this server's."),
+            _ if id == 0 => {
+                ErrorReason::InvalidRequest.status("A command needs an id other than 0.")
+            }
+            Purpose::Unknown => {
+                ErrorReason::InvalidRequest.status("That is no command of this server's.")
+            }
             Purpose::StopWatching => Status::ok(""),
             Purpose::Call(method, message) => match self.request(method, message, &command) {
                 Ok(request) => return self.start(id, method, request).await,
@@ -138,7 +144,12 @@ impl Session {
         let _ = self.answers.send(wire::end(id, &status)).await;
     }
 
-    fn request(&self, method: &Method, message: &[u8], command: &Command) -> Result<Request, Status> {
+    fn request(
+        &self,
+        method: &Method,
+        message: &[u8],
+        command: &Command,
+    ) -> Result<Request, Status> {
         let mut request = Request::new(Body::new(Full::new(frame::envelope(0, message))));
         *request.method_mut() = http::Method::POST;
         *request.uri_mut() = Uri::from_static(method.path);
@@ -146,9 +157,14 @@ impl Session {
         headers.clone_from(&self.headers);
         if !command.token.is_empty() {
             let bearer = HeaderValue::from_bytes(&[b"Bearer ", &*command.token].concat());
-            headers.insert(AUTHORIZATION, bearer.map_err(|_| ErrorReason::TokenInvalid.status("That is not a token."))?);
+            headers.insert(
+                AUTHORIZATION,
+                bearer.map_err(|_| ErrorReason::TokenInvalid.status("That is not a token."))?,
+            );
         }
-        if let Ok(parent) = HeaderValue::from_bytes(&command.traceparent) && !parent.is_empty() {
+        if let Ok(parent) = HeaderValue::from_bytes(&command.traceparent)
+            && !parent.is_empty()
+        {
             headers.insert("traceparent", parent);
         }
         Ok(request)
@@ -186,14 +202,20 @@ async fn relay(
     while ending.is_none() {
         match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
             Some(Ok(Ok(messages))) => {
-                if answers.send(wire::answers(id, method, &messages)).await.is_err() || !method.streams {
+                if answers.send(wire::answers(id, method, &messages)).await.is_err()
+                    || !method.streams
+                {
                     return;
                 }
                 unanswered.take();
             }
-            Some(Ok(Err(trailers))) => ending = Status::from_header_map(&trailers),
+            Some(Ok(Err(last))) => ending = last.trailers_ref().and_then(Status::from_header_map),
             Some(Err(status)) => ending = Some(status),
-            None => ending = Some(ErrorReason::ServiceUnavailable.status("The answer was cut short. Try again.")),
+            None => {
+                ending = Some(
+                    ErrorReason::ServiceUnavailable.status("The answer was cut short. Try again."),
+                )
+            }
         }
     }
     if let Some(status) = ending {

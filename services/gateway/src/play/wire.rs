@@ -37,8 +37,9 @@ impl Command {
     pub(super) fn read(mut message: Bytes) -> Result<Self, Status> {
         let mut command = Self::default();
         while !message.is_empty() {
-            (command.read_field(&mut message))
-                .map_err(|error| ErrorReason::InvalidRequest.status(format!("A command is malformed: {error}.")))?;
+            (command.read_field(&mut message)).map_err(|error| {
+                ErrorReason::InvalidRequest.status(format!("A command is malformed: {error}."))
+            })?;
         }
         Ok(command)
     }
@@ -68,7 +69,10 @@ pub(super) fn answers(id: i64, method: &Method, mut messages: &[u8]) -> Bytes {
     let field = method.command.unwrap_or_default();
     let mut answers = Vec::with_capacity(messages.len() + 16);
     while let Some(length) = frame::declared_length(messages) {
-        let whole = int64::encoded_len(ID, &id) + encoding::key_len(field) + prost::length_delimiter_len(length) + length;
+        let whole = int64::encoded_len(ID, &id)
+            + encoding::key_len(field)
+            + prost::length_delimiter_len(length)
+            + length;
         answers.put_u8(0);
         answers.put_u32(whole as u32);
         int64::encode(ID, &id, &mut answers);
