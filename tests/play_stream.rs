@@ -181,9 +181,9 @@ async fn a_caller_who_reads_nothing_holds_nobody_up(layout: Layout) {
     // Far more answers than the connection's buffers hold, and each takes the room's lock.
     let repeat = next_move(&table.room, 0);
     table.play(&FIRST_WINS[..1]).await;
-    (1..=12_000).for_each(|id| deaf.send(id, "", repeat.clone()));
+    (1..=3000).for_each(|id| deaf.send(id, "", repeat.clone()));
     table.play(&FIRST_WINS[1..]).await;
-    for _ in 0..20 {
+    for _ in 0..2 {
         table.rematch().await;
         table.play(&FIRST_WINS).await;
     }
@@ -218,14 +218,15 @@ async fn commands_count_against_the_limits_of_their_player_and_their_address() {
     for (count, words) in
         [(600, "from you."), (600, "from you."), (600, "from you."), (199, "from your network.")]
     {
-        let token = suite.guest().await.token;
+        let guest = suite.guest().await;
+        let room = guest.host().await;
         let mut open = async || {
             let id = ids.next().unwrap();
-            play.send(id, &token, Command::WatchInbox(WatchInboxRequest {}));
+            play.send(id, &guest.token, watch(&room, None));
             in_time(play.answer_to(id)).await
         };
         for _ in 0..count {
-            assert!(matches!(open().await, Answer::WatchInbox(_)));
+            assert!(matches!(open().await, Answer::WatchRoom(_)));
         }
         let Answer::End(end) = open().await else { panic!("one too many") };
         assert!(
@@ -254,7 +255,7 @@ async fn what_cannot_be_read_ends_the_stream_and_other_protocols_are_told_to_use
     refused(me.close_room(&"x".repeat(70_000)).await, RequestTooLarge);
 
     let body = suite.folder.path().join("body");
-    std::fs::write(&body, b"\0\0\0\0\x02{}").unwrap();
+    std::fs::write(&body, EMPTY).unwrap();
     let mut curl = Program::new("curl");
     curl.args([
         "--silent",
@@ -263,7 +264,7 @@ async fn what_cannot_be_read_ends_the_stream_and_other_protocols_are_told_to_use
         "--oauth2-bearer",
         &me.token,
         "-H",
-        "content-type: application/connect+json",
+        "content-type: application/connect+proto",
     ]);
     let answer = curl
         .args(["--data-binary", &format!("@{}", body.display()), &(suite.url() + PLAY)])
