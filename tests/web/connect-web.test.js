@@ -2,6 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fromBinary } from "@bufbuild/protobuf";
+import { BinaryReader } from "@bufbuild/protobuf/wire";
+import { durationMs, DurationSchema } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError, createClient } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcWebTransport } from "@connectrpc/connect-web";
 import { MatchmakingService } from "../../clients/examples/typescript/gen/noughts/v1/matchmaking_service_pb.js";
@@ -21,12 +24,33 @@ const MODES = {
 const failure = (code, reason) => (error) => {
   assert.ok(error instanceof ConnectError, error);
   assert.equal(Code[error.code], Code[code], error.message);
-  const [{ type, value }] = error.details;
+  const { value } = error.details.find(({ type }) => type === "google.rpc.ErrorInfo");
   // An ErrorInfo starts with its reason: a tag, a length and the text.
   const sent = Buffer.from(value.subarray(2, 2 + value[1])).toString();
-  assert.deepEqual([type, sent], ["google.rpc.ErrorInfo", reason]);
+  assert.equal(sent, reason);
   return true;
 };
+
+/** The milliseconds in an error's RetryInfo, whose one field is a Duration. */
+function retryDelay({ details }) {
+  const reader = new BinaryReader(
+    details.find(({ type }) => type === "google.rpc.RetryInfo").value,
+  );
+  assert.equal(reader.tag()[0], 1);
+  return durationMs(fromBinary(DurationSchema, reader.bytes()));
+}
+
+/** Repeats a call until it is refused, and gives the error. */
+async function refusalOf(call) {
+  for (let count = 0; count < 1000; count++) {
+    const error = await call().then(
+      () => {},
+      (error) => error,
+    );
+    if (error && error.code !== Code.NotFound) return error;
+  }
+  assert.fail("No limit was met.");
+}
 
 for (const [mode, [createTransport, options]] of Object.entries(MODES)) {
   test(mode, async (t) => {
@@ -76,6 +100,19 @@ for (const [mode, [createTransport, options]] of Object.entries(MODES)) {
         ],
       ]) {
         await assert.rejects(attempt, failure(code, reason));
+      }
+    });
+
+    await t.test("is told when to try again, by a call and by a stream", async () => {
+      for (const [call, longestWait] of [
+        [() => players.redeemDeviceCode({ code: "00000-00000" }), 10_000],
+        [() => rest(players.exportMyData({}, me)), 60_000],
+      ]) {
+        const error = await refusalOf(call);
+        failure(Code.ResourceExhausted, "RATE_LIMITED")(error);
+        const delay = retryDelay(error);
+        assert.ok(delay > 0 && delay <= longestWait, `${delay} ms`);
+        assert.match(error.rawMessage, /Try again in (a moment|\d+ seconds)\.$/);
       }
     });
 

@@ -205,6 +205,70 @@ test("it finds a match, talks of a draw, and reads the ratings", async (t) => {
   assert.deepEqual([names.sort(), myEntry.player.name], [["Ada", "Ben"], "Ben"]);
 });
 
+test("it carries a player to another client, exports them and deletes them", async (t) => {
+  const server = await Server.start(t);
+  const [first, second] = [new Client(server.url), new Client(server.url, { token: "1.stale" })];
+  const { player } = await first.createGuest("Ada");
+  const room = await first.startSharedGame();
+  await first.offerRematch(await first.resign(room));
+
+  const { code, url } = await first.createDeviceCode({ linkBase: "https://example.com/play" });
+  assert.equal(url, `https://example.com/play#device=${code}`);
+  assert.deepEqual((await second.redeemDeviceCode(url)).player, player);
+  await assert.rejects(second.redeemDeviceCode(code), { reason: "CODE_NOT_FOUND" });
+
+  const { profile, rooms } = await second.exportMyData();
+  assert.deepEqual(profile.player, player);
+  assert.deepEqual(rooms, [
+    { room: (await first.getRoom(room.id)).room, games: await first.listGames(room.id) },
+  ]);
+
+  await second.deleteMe();
+  assert.equal(second.token, undefined);
+  await assert.rejects(first.exportMyData(), { reason: "TOKEN_INVALID" });
+});
+
+test("an export that is cut short is not taken for a whole one", async (t) => {
+  const url = await scriptedServer(t, (_, response) => {
+    response.writeHead(200, { "content-type": "application/connect+json" });
+    response.end(envelope({ profile: {} }));
+  });
+  await assert.rejects(new Client(url).exportMyData(), { code: "unavailable" });
+});
+
+test("at a limit a call says how long to wait, and a watch waits that long", async (t) => {
+  const server = await Server.start(t);
+  const waits = [];
+  const client = new Client(server.url, { onAskedToWait: (wait) => waits.push(wait) });
+  await client.createGuest();
+  const stranger = new Client(server.url);
+  await stranger.createGuest();
+  const other = await stranger.startSharedGame();
+  const guess = () => client.getRoom("000000000000").catch((error) => error);
+  let refusal;
+  do refusal = await guess();
+  while (refusal.reason === "ROOM_NOT_FOUND");
+  assert.deepEqual(
+    [refusal.reason, refusal.isRefusal, refusal.isLasting],
+    ["RATE_LIMITED", true, false],
+  );
+  assert.ok(refusal.retryAfter > 0 && refusal.retryAfter <= 5_000, `${refusal.retryAfter} ms`);
+  await assert.rejects(client.getRoom(other.id, { outwaitLimits: true, patience: 1 }), {
+    reason: "RATE_LIMITED",
+  });
+  assert.deepEqual(waits, []);
+
+  const stream = client.watchRoom(other.id);
+  const [{ value }, { room }] = await Promise.all([
+    stream.next(),
+    client.getRoom(other.id, { outwaitLimits: true }),
+  ]);
+  await stream.return();
+  assert.deepEqual([value.room.id, room.id], [other.id, other.id]);
+  // A try that came too soon would have been asked to wait again.
+  assert.equal(waits.length, 2);
+});
+
 test("time comes off the side to move only, and stops at nought", () => {
   const start = Date.parse("2030-01-01T00:00:00Z");
   const clocks = { xRemaining: "1.500s", oRemaining: "86400s" };

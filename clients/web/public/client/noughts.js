@@ -20,6 +20,8 @@
  * - A call that gets no answer is sent again. That is safe, because commands carry the numbers of
  *   the game and move that they are meant for, and new rooms carry a request id.
  * - A stream resumes by itself after a broken connection, a silence or a restart of the server.
+ * - A limit's refusal says when to try again, in `retryAfter`. A call throws it; a stream waits
+ *   that long and opens again.
  * - Replies and streams race, so pass each copy of a room through {@link newerRoom}.
  *
  * @module
@@ -32,7 +34,8 @@
  * @typedef {Character & { difficulty: string, description?: string }} Opponent
  * @typedef {{ square: number, fromSquare?: number }} Move
  * @typedef {{ rules?: Partial<Rules>, board: string, turn: Mark }} Position
- * @typedef {{ name: string, playerId?: string, characterId?: string, opponentId?: string }} Seat
+ * @typedef {{ name: string, playerId?: string, characterId?: string, opponentId?: string,
+ *   deleted?: boolean }} Seat
  * @typedef {{ reason: string, winner?: Mark, line?: number[] }} GameResult
  * @typedef {Partial<Record<"xWins" | "oWins" | "draws" | "xStreak" | "oStreak", number>>} Tally
  * @typedef {{ spectators?: number, xOnline?: boolean, oOnline?: boolean }} Presence
@@ -136,10 +139,24 @@
  */
 
 /**
+ * @typedef {object} DeviceCode Whoever has any of this can become the player.
+ * @property {string} code Such as `7K2M9-QX4TD`.
+ * @property {string} expireTime
+ * @property {string} url `LINK_BASE#device=CODE`.
+ * @property {string[]} qrCode That link: rows of `#` for dark and `.` for light, with no margin.
+ */
+
+/**
+ * @typedef {{ player: Player, createTime: string, [field: string]: unknown }} Profile
+ * @typedef {{ profile: Profile, rooms: { room: Room, games: Game[] }[] }} Export
+ */
+
+/**
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal] Gives the call up.
  * @property {number} [patience] For how many milliseconds to try again; 0 sends the call once.
  * @property {string} [token] Sent in place of the client's own; empty for none.
+ * @property {boolean} [outwaitLimits] Has a limit's refusal waited out, while patience lasts.
  */
 
 const PATIENCE = 45_000;
@@ -151,6 +168,7 @@ const LONGEST_PAUSE = 2_000;
 /** Of how many readings of the server's time the best is used. */
 const TIME_READINGS = 5;
 const END_OF_STREAM = 0b10;
+const SIGN_IN = "PlayerService/SignIn";
 
 /** A refusal, or a call that got no answer. Its `message` is fit to show a player. */
 export class NoughtsError extends Error {
@@ -158,17 +176,25 @@ export class NoughtsError extends Error {
    * @param {string} code The Connect code, such as `failed_precondition`.
    * @param {string} message
    * @param {string} [reason] What to branch on, such as `NOT_YOUR_TURN`; empty if none was given.
+   * @param {number} [retryAfter] The milliseconds that the server asks for before the next try, as
+   *   with `RATE_LIMITED` and `TOO_MANY_STREAMS`.
    */
-  constructor(code, message, reason = "") {
+  constructor(code, message, reason = "", retryAfter = undefined) {
     super(message);
     this.name = "NoughtsError";
     this.code = code;
     this.reason = reason;
+    this.retryAfter = retryAfter;
   }
 
   /** A refusal changed nothing. Any other failure leaves open whether the call took effect. */
   get isRefusal() {
     return !["unavailable", "deadline_exceeded", "canceled"].includes(this.code);
+  }
+
+  /** A refusal that waiting will not cure, as it does a limit's. */
+  get isLasting() {
+    return this.isRefusal && this.retryAfter === undefined;
   }
 }
 
@@ -235,6 +261,8 @@ export class Client {
    * @param {number} [options.longestSilence] After this a stream is taken for dead: 25,000 ms.
    * @param {(reconnecting: boolean) => void} [options.onReconnecting] Told true when a call or
    *   stream starts trying again, and false when none is any more.
+   * @param {(milliseconds: number) => void} [options.onAskedToWait] Told, after that true, of each
+   *   pause whose length the server has set.
    * @param {(token: string) => void} [options.onTokenInvalid] Told before that refusal is thrown.
    */
   constructor(url, options = {}) {
@@ -274,19 +302,23 @@ export class Client {
     try {
       for (let failures = 0; ; failures++) {
         const attempt = new Attempt(signal);
+        let retryAfter;
         try {
           const exchange = this.#post(method, token, JSON.stringify(request), attempt.signal);
           const reply = exchange.then((response) => response.json());
           return this.#noteTime(await attempt.within(this.#longestTry, reply));
         } catch (thrown) {
           signal?.throwIfAborted();
-          const error = this.#failure(thrown, token);
-          if (error.isRefusal || performance.now() >= deadline) throw error;
+          // SignIn gives the same reason for a bad id token, which says nothing of the player's.
+          const error = this.#failure(thrown, method === SIGN_IN ? undefined : token);
+          ({ retryAfter } = error);
+          const isFinal = options.outwaitLimits ? error.isLasting : error.isRefusal;
+          if (isFinal || performance.now() + (retryAfter ?? 0) >= deadline) throw error;
         } finally {
           attempt.end();
         }
         this.#setCutOff(thisCall, true);
-        await this.#pause(failures, signal);
+        await this.#pause(failures, retryAfter, signal);
       }
     } finally {
       this.#setCutOff(thisCall, false);
@@ -307,11 +339,9 @@ export class Client {
    * @param {string} [name]
    * @returns {Promise<{ player: Player, token: string }>}
    */
-  async createGuest(name) {
+  createGuest(name) {
     // A token that the server no longer accepts would have this refused too.
-    const guest = await this.call("PlayerService/CreateGuest", { name }, { token: "" });
-    this.token = guest.token;
-    return guest;
+    return this.#become("PlayerService/CreateGuest", { name }, { token: "" });
   }
 
   /**
@@ -332,6 +362,73 @@ export class Client {
    */
   async rename(name, options) {
     return (await this.call("PlayerService/UpdateMe", { name }, options)).player;
+  }
+
+  /**
+   * A code that carries the caller to another device. It works once, for ten minutes, and takes the
+   * place of their last one.
+   * @param {CallOptions & { linkBase?: string }} [options] `linkBase` is the page that the code's
+   *   link opens, if that is not the server's own web app.
+   * @returns {Promise<DeviceCode>}
+   */
+  createDeviceCode({ linkBase, ...options } = {}) {
+    return this.call("PlayerService/CreateDeviceCode", { linkBase }, options);
+  }
+
+  /**
+   * Becomes the player who made a code. Nothing is merged, so first warn one who has rooms. If the
+   * reply is lost the code is spent, and this throws `CODE_NOT_FOUND`.
+   * @param {string} code As it was typed, or its whole link.
+   * @param {CallOptions} [options]
+   */
+  redeemDeviceCode(code, options) {
+    return this.#become("PlayerService/RedeemDeviceCode", { code }, { token: "", ...options });
+  }
+
+  /**
+   * Becomes the player of an account at the operator's OpenID Connect provider. At the account's
+   * first sign-in that is the guest who calls, seats and all. `TOKEN_INVALID` may be about either
+   * token, so `onTokenInvalid` is not told.
+   * @param {string} idToken
+   * @param {CallOptions} [options]
+   */
+  signIn(idToken, options) {
+    return this.#become(SIGN_IN, { idToken }, options);
+  }
+
+  /**
+   * All that is stored about the caller. It cannot resume, so it throws unless it is whole.
+   * @param {{ signal?: AbortSignal }} [options]
+   * @returns {Promise<Export>}
+   */
+  async exportMyData({ signal } = {}) {
+    const { token } = this;
+    const attempt = new Attempt(signal);
+    /** @type {any} */
+    const all = { profile: undefined, rooms: [] };
+    try {
+      for await (const part of this.#read("PlayerService/ExportMyData", token, {}, attempt)) {
+        if (part.room) all.rooms.push({ room: part.room, games: [] });
+        else if (part.game) all.rooms.at(-1).games.push(part.game);
+        else Object.assign(all, part);
+      }
+      return all;
+    } catch (thrown) {
+      signal?.throwIfAborted();
+      throw this.#failure(thrown, token);
+    } finally {
+      attempt.end();
+    }
+  }
+
+  /**
+   * Deletes the caller for good, and drops their token.
+   * @param {CallOptions} [options]
+   */
+  async deleteMe(options) {
+    const sent = options?.token ?? this.token;
+    await this.call("PlayerService/DeleteMe", {}, options);
+    if (this.token === sent) this.token = undefined;
   }
 
   /** @type {(options?: CallOptions) => Promise<Character[]>} */
@@ -383,9 +480,9 @@ export class Client {
   }
 
   /**
-   * Looks for a stranger until a message has the `room` or `signal` aborts; only a refusal throws.
-   * That is `STALE_REQUEST` if the player begins another search. A pair that was made just before
-   * the abort stands, and {@link Client.watchInbox} tells of its room.
+   * Looks for a stranger until a message has the `room` or `signal` aborts; only a lasting refusal
+   * throws. That is `STALE_REQUEST` if the player begins another search. A pair that was made just
+   * before the abort stands, and {@link Client.watchInbox} tells of its room.
    * @param {Search} [search]
    * @param {{ signal?: AbortSignal }} [options]
    * @returns {AsyncGenerator<SearchNews, void>}
@@ -539,8 +636,9 @@ export class Client {
   }
 
   /**
-   * Follows a room until it closes or `signal` aborts; only a refusal throws. The first message has
-   * the room. From then on each event comes once and in order, and `room` gets older only with `wentBack`.
+   * Follows a room until it closes or `signal` aborts; only a lasting refusal throws. The first
+   * message has the room. From then on each event comes once and in order, and `room` gets older
+   * only with `wentBack`.
    * @param {string} roomId
    * @param {{ afterVersion?: string, signal?: AbortSignal }} [options] With `afterVersion`, the
    *   first message also has the events after it.
@@ -558,8 +656,8 @@ export class Client {
   }
 
   /**
-   * Follows the caller's rooms until `signal` aborts; only a refusal throws. With each message,
-   * heartbeats included, it yields all that are open, newest first.
+   * Follows the caller's rooms until `signal` aborts; only a lasting refusal throws. With each
+   * message, heartbeats included, it yields all that are open, newest first.
    * @param {{ signal?: AbortSignal }} [options]
    * @returns {AsyncGenerator<Room[], void>}
    */
@@ -576,6 +674,13 @@ export class Client {
       }
       yield [...rooms.values()].sort((a, b) => Date.parse(b.createTime) - Date.parse(a.createTime));
     }
+  }
+
+  /** @type {(method: string, request: object, options?: CallOptions) => Promise<{ player: Player, token: string }>} */
+  async #become(method, request, options) {
+    const me = await this.call(method, request, options);
+    this.token = me.token;
+    return me;
   }
 
   /** @type {(method: string, request: { requestId?: string }) => Promise<Room>} */
@@ -616,12 +721,12 @@ export class Client {
    */
   async *#follow(method, request, signal) {
     const thisStream = {};
-    const longestSilence = this.#options.longestSilence ?? LONGEST_SILENCE;
     let failures = 0;
     try {
       while (!signal?.aborted) {
         const { token } = this;
         const attempt = new Attempt(signal);
+        let retryAfter;
         let wasWoken = false;
         const wake = () => {
           wasWoken = true;
@@ -629,28 +734,43 @@ export class Client {
         };
         this.#sleepers.add(wake);
         try {
-          const opening = this.#post(method, token, envelope(request()), attempt.signal);
-          const messages = readEnvelopes(await attempt.within(this.#longestTry, opening));
-          for (let isFirst = true; ; isFirst = false) {
-            const { done, value } = await attempt.within(longestSilence, messages.next());
-            if (done || signal?.aborted) break;
+          let isFirst = true;
+          for await (const message of this.#read(method, token, request(), attempt)) {
+            if (signal?.aborted) break;
             failures = 0;
             this.#setCutOff(thisStream, false);
-            yield { message: this.#noteTime(value), isFirst };
+            yield { message: this.#noteTime(message), isFirst };
+            isFirst = false;
           }
         } catch (thrown) {
           const error = this.#failure(thrown, token);
-          if (error.isRefusal) throw error;
+          ({ retryAfter } = error);
+          if (error.isLasting) throw error;
         } finally {
           this.#sleepers.delete(wake);
           attempt.end();
         }
         if (wasWoken || signal?.aborted) continue;
         this.#setCutOff(thisStream, true);
-        await this.#pause(failures++, signal);
+        await this.#pause(failures++, retryAfter, signal);
       }
     } finally {
       this.#setCutOff(thisStream, false);
+    }
+  }
+
+  /**
+   * The messages of a stream that is opened once.
+   * @type {(method: string, token: string | undefined, request: object, attempt: Attempt) => AsyncGenerator<any, void>}
+   */
+  async *#read(method, token, request, attempt) {
+    const longestSilence = this.#options.longestSilence ?? LONGEST_SILENCE;
+    const opening = this.#post(method, token, envelope(request), attempt.signal);
+    const messages = readEnvelopes(await attempt.within(this.#longestTry, opening));
+    for (;;) {
+      const { done, value } = await attempt.within(longestSilence, messages.next());
+      if (done) return;
+      yield value;
     }
   }
 
@@ -704,10 +824,13 @@ export class Client {
 
   /**
    * Pauses double, with jitter so that a restarted server is not met by everyone at once.
-   * @type {(failures: number, signal?: AbortSignal) => Promise<void>}
+   * What the server asked for comes on top.
+   * @type {(failures: number, retryAfter?: number, signal?: AbortSignal) => Promise<void>}
    */
-  #pause(failures, signal) {
+  #pause(failures, retryAfter, signal) {
     const longest = Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE);
+    const length = (retryAfter ?? 0) + (longest * (1 + Math.random())) / 2;
+    if (retryAfter !== undefined) this.#options.onAskedToWait?.(length);
     return new Promise((resolve) => {
       const wake = () => {
         clearTimeout(timer);
@@ -715,7 +838,7 @@ export class Client {
         signal?.removeEventListener("abort", wake);
         resolve();
       };
-      const timer = setTimeout(wake, (longest * (1 + Math.random())) / 2);
+      const timer = setTimeout(wake, length);
       this.#sleepers.add(wake);
       signal?.addEventListener("abort", wake);
     });
@@ -756,8 +879,12 @@ const unreachable = () =>
 
 /** @param {{ code: string, message?: string, details?: any[] }} error As Connect sends it. */
 function errorFromJson({ code, message, details }) {
-  const info = details?.find((detail) => detail.type === "google.rpc.ErrorInfo");
-  return new NoughtsError(code, message || "Something went wrong.", info?.debug?.reason);
+  const detail = (/** @type {string} */ name) =>
+    details?.find(({ type }) => type === `google.rpc.${name}`)?.debug;
+  const retry = detail("RetryInfo");
+  const retryAfter = retry && millisecondsIn(retry.retryDelay);
+  const sentence = message || "Something went wrong.";
+  return new NoughtsError(code, sentence, detail("ErrorInfo")?.reason, retryAfter);
 }
 
 /** @param {string} text */
@@ -803,7 +930,8 @@ async function* readEnvelopes(response) {
     const end = unread.length < 5 ? Infinity : 5 + new DataView(unread.buffer).getUint32(1);
     if (unread.length < end) {
       const { done, value } = await reader.read();
-      if (done) return;
+      // A stream that is whole says so in its last envelope.
+      if (done) throw unreachable();
       const joined = new Uint8Array(unread.length + value.length);
       joined.set(unread);
       joined.set(value, unread.length);
