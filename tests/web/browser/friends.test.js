@@ -2,8 +2,6 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import jsQR from "jsqr";
-import { PNG } from "pngjs";
 import { Client } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
 import {
@@ -16,14 +14,6 @@ import {
   Visitor,
 } from "./visitor.js";
 
-async function scan(visitor) {
-  const code = visitor.page.getByRole("img", { name: "QR code" });
-  await code.scrollIntoViewIfNeeded();
-  await code.evaluate((image) => image.decode());
-  const { data, width, height } = PNG.sync.read(await code.screenshot());
-  return jsQR(new Uint8ClampedArray(data), width, height)?.data;
-}
-
 test("a host invites, a friend joins, and others watch them play", async (t) => {
   const server = await Server.start(t);
   const host = await Visitor.arrive(t);
@@ -35,7 +25,7 @@ test("a host invites, a friend joins, and others watch them play", async (t) => 
   assert.match(link, new RegExp(`^${server.url}/r/\\w{12}$`));
   assert.equal(host.page.url(), link);
   await host.sees(/only on this computer.*noughts --listen 0\.0\.0\.0:8080.*--public-url/);
-  assert.equal(await scan(host), link);
+  assert.equal(await host.scan(), link);
   await host.press("Copy link");
   await host.sees("Link copied.");
   assert.equal(await host.page.evaluate(() => navigator.clipboard.readText()), link);
@@ -177,7 +167,7 @@ test("the link starts with --public-url when that is set", async (t) => {
   const host = await Visitor.arrive(t);
   const link = await host.invite(server.url);
   assert.match(link, /^https:\/\/games\.example\/noughts\/r\/\w{12}$/);
-  assert.equal(await scan(host), link);
+  assert.equal(await host.scan(), link);
   assert.doesNotMatch(await host.text(), /only on this computer/);
 });
 

@@ -7,46 +7,11 @@ import { PushService } from "../push-service.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
-import { eventually, guest, ORDINARY_PROFILE, Visitor } from "./visitor.js";
+import { answerTo, arrive, subscriptionOf } from "./push-manager.js";
+import { eventually, guest, ORDINARY_PROFILE } from "./visitor.js";
 
 const OFFER = "Get a notice when it is your turn";
 const ARE_ON = "Notices are on for this device.";
-
-/** Runs in the page. Like the real one, it keeps its subscription, and to the key that it was made with. */
-function standInForPushManager({ origin, keys }) {
-  const stored = () => JSON.parse(localStorage.getItem("subscription"));
-  const subscription = ({ endpoint, key }) => ({
-    endpoint,
-    options: { applicationServerKey: Uint8Array.fromBase64(key, { alphabet: "base64url" }).buffer },
-    toJSON: () => ({ endpoint, expirationTime: null, keys }),
-    unsubscribe: async () => (localStorage.removeItem("subscription"), true),
-  });
-  PushManager.prototype.getSubscription = async () => stored() && subscription(stored());
-  PushManager.prototype.subscribe = async ({ userVisibleOnly, applicationServerKey: key }) => {
-    if (window.hasNoPushService) throw new DOMException("No push service.", "AbortError");
-    if (!userVisibleOnly || (stored() && stored().key !== key)) throw new Error("Wrong options.");
-    const made = stored() ?? { endpoint: `${origin}/${crypto.randomUUID()}`, key };
-    localStorage.setItem("subscription", JSON.stringify(made));
-    return subscription(made);
-  };
-}
-
-/** A visitor whose `pushManager` subscribes at `service`. */
-async function arrive(test, { origin, keys }, options = {}) {
-  const visitor = await Visitor.arrive(test, { permissions: ["notifications"], ...options });
-  await visitor.context.addInitScript(standInForPushManager, { origin, keys });
-  return visitor;
-}
-
-const subscriptionOf = ({ page }) =>
-  page.evaluate(() => JSON.parse(localStorage.getItem("subscription")));
-
-/** Does `act`, and waits for the call that it leads to. */
-async function answerTo(method, { page }, act) {
-  const [response] = await Promise.all([page.waitForResponse(`**/${method}`), act()]);
-  await response.finished();
-  return response;
-}
 
 /** Opens the list of games, and waits until it has heard from the notifier. */
 const openGames = (visitor, url) =>

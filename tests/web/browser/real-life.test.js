@@ -8,9 +8,6 @@ import { startReplicas } from "../replicas.js";
 import { Server } from "../server.js";
 import { eventually, guest, launch, twoPlayers, Visitor } from "./visitor.js";
 
-const stored = (visitor, key) =>
-  visitor.page.evaluate((key) => JSON.parse(localStorage.getItem(`noughts:/:${key}`)), key);
-
 test("a game goes on through a reload and a restart of the server", async (t) => {
   const server = await Server.start(t);
   const { host, friend } = await twoPlayers(t, server.url);
@@ -143,7 +140,7 @@ test("a call whose reply is lost is sent again, and takes effect once", async (t
   await both.seesStatus("Pip’s turn.");
   await both.seesBoard("O...X....");
   assert.equal(await both.text("#toast"), "");
-  const { token } = await stored(both, "player");
+  const { token } = await both.stored("player");
   assert.equal((await server.call("RoomService/ListRooms", {}, token)).rooms.length, 1);
 });
 
@@ -152,7 +149,7 @@ test("a renewed token is kept, and a refused one is set aside until it works aga
   const server = await Server.start(t, "--secret", first);
   const host = await Visitor.arrive(t);
   const link = await host.invite(server.url);
-  const original = await stored(host, "player");
+  const original = await host.stored("player");
   const reopenWith = async (secret) => {
     await host.open("about:blank");
     await server.kill();
@@ -162,18 +159,18 @@ test("a renewed token is kept, and a refused one is set aside until it works aga
   };
 
   await reopenWith(`${second},${first}`);
-  await eventually(async () => (await stored(host, "player")).token !== original.token, true);
-  const renewed = await stored(host, "player");
+  await eventually(async () => (await host.stored("player")).token !== original.token, true);
+  const renewed = await host.stored("player");
 
   await reopenWith(wrong);
   await host.sees("This server no longer knows you");
   await host.sees("Ada invites you to play");
-  assert.deepEqual(await stored(host, "set-aside"), [renewed]);
+  assert.deepEqual(await host.stored("set-aside"), [renewed]);
   await host.invite(server.url, "Meanwhile");
 
   await reopenWith(second);
   await host.sees("Send this link");
-  assert.equal((await stored(host, "player")).id, original.id);
+  assert.equal((await host.stored("player")).id, original.id);
 });
 
 test("a chat app's own browser, whose storage is refused, plays and says so", async (t) => {

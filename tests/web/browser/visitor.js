@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import jsQR from "jsqr";
 import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
 import { Client } from "../../../clients/web/public/client/noughts.js";
 import { findProgram } from "../programs.js";
 
@@ -161,6 +163,21 @@ export class Visitor {
 
   seesTitle(title) {
     return eventually(async () => plain(await this.page.title()), title);
+  }
+
+  /** What a camera would read in the QR code on screen. */
+  async scan() {
+    const code = this.page.getByRole("img", { name: "QR code" });
+    await code.scrollIntoViewIfNeeded();
+    await code.evaluate((picture) => picture.decode?.());
+    const { data, width, height } = PNG.sync.read(await code.screenshot());
+    return jsQR(new Uint8ClampedArray(data), width, height, { inversionAttempts: "dontInvert" })
+      ?.data;
+  }
+
+  /** What the app remembers under `key`. */
+  stored(key) {
+    return this.page.evaluate((key) => JSON.parse(localStorage.getItem(`noughts:/:${key}`)), key);
   }
 
   /** The marks that are drawn, such as `X...O....`. */

@@ -16,13 +16,31 @@ export const roomPath = (roomId) => `r/${roomId}`;
 export const leaderboardPath = (rules) => `./#/leaderboard/${boardId(rules)}`;
 
 /**
- * The link to send to others. Unless the operator has named a public address, the one that this
- * browser used is a better guess than the one that the server listens on.
- * @param {string} roomId
+ * The app's address for other devices. Unless the operator has named a public address, the one that
+ * this browser used is a better guess than the one that the server listens on.
  * @param {string} [publicUrl]
  */
-export const linkToShare = (roomId, publicUrl) =>
-  new URL(roomPath(roomId), publicUrl ? publicUrl.replace(/\/*$/, "/") : BASE);
+export const publicBase = (publicUrl) =>
+  publicUrl ? new URL(publicUrl.replace(/\/*$/, "/")) : BASE;
+
+/** @type {(roomId: string, publicUrl?: string) => URL} */
+export const linkToShare = (roomId, publicUrl) => new URL(roomPath(roomId), publicBase(publicUrl));
+
+/** The device code that the address ends with, if any. It is a secret, so it is taken out. */
+export function takeDeviceCode() {
+  const [, code] = location.hash.match(/^#device=(.*)/) ?? [];
+  if (code !== undefined) history.replaceState(null, "", location.pathname + location.search);
+  return code && decoded(code);
+}
+
+/** @param {string} text From an address, which may be malformed. */
+export function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
 
 /** @param {URL} link */
 export const worksOnlyOnThisDevice = (link) =>

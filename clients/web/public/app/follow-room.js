@@ -40,13 +40,14 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }
 
   /** @param {AbortSignal} signal */
   async function poll(signal) {
+    const options = { signal, patience: Infinity, outwaitLimits: true };
     onPresence(undefined);
     while (!signal.aborted) {
-      const { room } = await client.getRoom(roomId, { signal, patience: Infinity });
+      const { room } = await client.getRoom(roomId, options);
       onRead(room);
       if (room.status === "ROOM_STATUS_CLOSED") return;
       // Only a stream tells the time, of which a device loses track when it sleeps.
-      if (room.rules.clock) await client.getServerInfo({ signal, patience: Infinity });
+      if (room.rules.clock) await client.getServerInfo(options);
       await pause(POLL_INTERVAL, signal);
     }
   }

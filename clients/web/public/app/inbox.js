@@ -34,6 +34,8 @@ export function startInbox() {
 function follow() {
   following.abort();
   following = new AbortController();
+  // They were another player's.
+  rooms = undefined;
   if (!playerId()) return publish([]);
   // A hidden tab may be frozen at any moment, so a visible one is preferred.
   const bid = () => (document.hidden ? 0 : 1);
@@ -64,8 +66,9 @@ async function listen(signal) {
     publish(inbox.rooms);
   };
   hearOtherTabs("inbox", hear, signal);
+  const options = { signal, patience: Infinity, outwaitLimits: true };
   while (!signal.aborted) {
-    const listed = hasHeard ? undefined : await client.listRooms({ signal, patience: Infinity });
+    const listed = hasHeard ? undefined : await client.listRooms(options);
     if (listed && !hasHeard) publish(listed);
     hasHeard = false;
     await pause(POLL_INTERVAL, signal);

@@ -1,12 +1,15 @@
 // Starts the app.
 
+import { deviceLinkScreen } from "../screens/device-link.js";
 import { gamesScreen } from "../screens/games.js";
 import { homeScreen } from "../screens/home.js";
 import { leaderboardScreen } from "../screens/leaderboard.js";
 import { computerScreen, inviteScreen, sharedScreen, strangerScreen } from "../screens/new-game.js";
+import { playerScreen } from "../screens/player.js";
 import { roomScreen } from "../screens/room.js";
 import { rulesScreen } from "../screens/rules.js";
 import { failureScreen, noSuchPageScreen } from "../screens/trouble.js";
+import { takeDeviceCode } from "./address.js";
 import { startAttention } from "./attention.js";
 import { startInbox } from "./inbox.js";
 import { despiteBadToken, startPlayer } from "./player.js";
@@ -17,6 +20,8 @@ import { reconnectOnWaking } from "./waking.js";
 
 /** @type {import("./router.js").Routes} */
 async function screenAt(route, signal) {
+  const code = takeDeviceCode();
+  if (code !== undefined) return deviceLinkScreen(code, signal);
   const [section, id = ""] = route.split("/");
   switch (section) {
     case "":
@@ -33,6 +38,8 @@ async function screenAt(route, signal) {
       return leaderboardScreen(id, signal);
     case "games":
       return gamesScreen(signal);
+    case "player":
+      return playerScreen(signal);
     case "rules":
       return rulesScreen();
     case "r":

@@ -1,12 +1,14 @@
 // Messages that belong to no one screen.
 
 import { NoughtsError } from "../client/noughts.js";
-import { byId, fill, html } from "./dom.js";
+import { byId, fill, html, setText } from "./dom.js";
+import { countdown } from "./durations.js";
 
 const TOAST_TIME = 6_000;
 /** A connection that is back by then is not worth a word. */
 const RECONNECTING_GRACE = 700;
 
+const reconnecting = html("p", { class: "pill reconnecting" });
 let toastTimer = 0;
 let reconnectingTimer = 0;
 
@@ -52,6 +54,17 @@ export function warn(text) {
 export function showReconnecting(isReconnecting) {
   clearTimeout(reconnectingTimer);
   if (!isReconnecting) return fill(byId("connection"));
-  const notice = html("p", { class: "pill reconnecting" }, "Reconnecting…");
-  reconnectingTimer = setTimeout(() => fill(byId("connection"), notice), RECONNECTING_GRACE);
+  setText(reconnecting, "Reconnecting…");
+  reconnectingTimer = setTimeout(() => fill(byId("connection"), reconnecting), RECONNECTING_GRACE);
+}
+
+/**
+ * It does not count down, since a screen reader would read out every second.
+ * @param {number} milliseconds
+ */
+export function showWait(milliseconds) {
+  setText(
+    reconnecting,
+    `The server asks for a pause. Trying again within ${countdown(milliseconds)}…`,
+  );
 }

@@ -2,7 +2,7 @@
 
 import { Client, newRequestId, reasonOf } from "../client/noughts.js";
 import { BASE } from "./address.js";
-import { showReconnecting, warn } from "./notices.js";
+import { showReconnecting, showWait, warn } from "./notices.js";
 import { canRemember, recall, remember } from "./storage.js";
 import { pause } from "./time.js";
 
@@ -20,6 +20,7 @@ let identity = recall("player");
 export const client = new Client(BASE, {
   token: identity?.token,
   onReconnecting: showReconnecting,
+  onAskedToWait: showWait,
   onTokenInvalid: setAside,
 });
 
@@ -73,6 +74,22 @@ export async function despiteBadToken(call) {
   }
 }
 
+/** @param {Identity} next Takes the place of this browser's player, in every tab. */
+export const switchPlayer = (next) => keep(next);
+
+/**
+ * Destroys the tokens of a player who is known to be deleted.
+ * @param {string} id
+ */
+export function forgetPlayer(id) {
+  /** @type {Identity[]} */
+  const earlier = recall("set-aside") ?? [];
+  const others = earlier.filter((old) => old.id !== id);
+  remember("set-aside", others.length > 0 ? others : undefined);
+  adoptStored();
+  if (identity?.id === id) keep(undefined);
+}
+
 /** Tabs take turns through a lease in storage, since plain HTTP has no `navigator.locks`. */
 async function ensurePlayer() {
   const holder = newRequestId();
@@ -109,7 +126,7 @@ function setAside(token) {
   remember("set-aside", [...earlier.filter((old) => old.token !== token), identity]);
   keep(undefined);
   warn(
-    "This server no longer knows you, so your earlier games are out of reach. You can play on as a new player.",
+    "This server no longer knows you, so your earlier games are out of reach. Your player may have been deleted from another device. You can play on as a new player.",
   );
 }
 
@@ -136,6 +153,6 @@ function become(next) {
 function warnIfForgetful() {
   if (canRemember()) return;
   warn(
-    "This browser cannot remember you. You can play, but leaving or reloading the page may lose your seat. For a longer game, open the link in your usual browser first.",
+    "This browser cannot remember you. You can play, but leaving or reloading the page may lose your seat. To keep it, choose “Continue on another device” in the room, and open that link in your usual browser.",
   );
 }

@@ -88,6 +88,15 @@ export async function turnOffPush() {
   declinePush();
 }
 
+/** After a deletion, of which the server's part is done. The next player is asked afresh. */
+export async function forgetPush() {
+  renewing.abort();
+  remember("push", undefined);
+  if (!hasPush) return;
+  const subscription = await (await registration())?.pushManager.getSubscription().catch(() => {});
+  await subscription?.unsubscribe().catch(() => {});
+}
+
 export function declinePush() {
   remember("push", false);
   tell();
@@ -115,11 +124,11 @@ async function renew() {
   tell();
   if (!isWanted() || !isPermitted() || !playerId()) return;
   try {
-    await subscribe({ signal });
+    await subscribe({ signal, outwaitLimits: true });
     hasLapsed = false;
   } catch (error) {
     // A server that cannot be reached most likely has the subscription still.
-    if (signal.aborted || (error instanceof NoughtsError && !error.isRefusal)) return;
+    if (signal.aborted || (error instanceof NoughtsError && !error.isLasting)) return;
     hasLapsed = true;
   }
   tell();
@@ -140,10 +149,10 @@ async function subscribe(options) {
   await notifier.subscribe(subscription.toJSON(), { ...options, token: client.token });
 }
 
-/** A refusal, as from a server with no notifier, is kept. After silence it is asked for again. */
+/** A lasting refusal, as from a server with no notifier, is kept. Otherwise it is asked for again. */
 function pushKey() {
   serverKey ??= notifier.getPushKey().catch((error) => {
-    if (!error.isRefusal) serverKey = undefined;
+    if (!error.isLasting) serverKey = undefined;
     throw error;
   });
   return serverKey;

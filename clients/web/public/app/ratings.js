@@ -27,7 +27,8 @@ export async function awaitRatingChanges({ id, game }, signal) {
       const changes = await client.ratingChanges(id, { signal, patience: 0, token: "" });
       if (changes) return changes;
     } catch (error) {
-      if (!(error instanceof NoughtsError) || error.isRefusal) throw error;
+      if (!(error instanceof NoughtsError) || error.isLasting) throw error;
+      wait = Math.max(wait, error.retryAfter ?? 0);
     }
     await pause(wait, signal);
     signal.throwIfAborted();

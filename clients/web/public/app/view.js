@@ -59,6 +59,10 @@ export class View {
     return this.holds(turn) ? turn : undefined;
   }
 
+  get deletedMarks() {
+    return MARKS.filter((mark) => this.seat(mark)?.deleted);
+  }
+
   get draws() {
     return this.room.tally?.draws ?? 0;
   }

@@ -46,6 +46,9 @@ export function status(view) {
 function closing(view) {
   const closed = view.room.lastEvent.roomClosed;
   if (closed?.byOperator) return "Whoever runs this server closed the room.";
+  if (closed?.mark && view.seat(closed.mark)?.deleted) {
+    return `${view.you ? "Your opponent" : "A player"} has left for good, so the room closed.`;
+  }
   if (closed && view.wasCalledOff) return callingOff(view, closed.mark);
   if (closed && !closed.mark) return "The room closed, since nobody played for too long.";
   if (closed && !view.holds(closed.mark)) return `${name(view, closed.mark)} closed the room.`;

@@ -16,12 +16,15 @@ export const portrait = (id) => roundImage(`art/${encodeURIComponent(id)}.svg`);
 
 /**
  * The app's own pictures show nobody, since the cast is the operator's to change.
- * @param {"invite" | "shared" | "stranger" | "leaderboard" | "puzzled"} name
+ * @param {"invite" | "shared" | "stranger" | "leaderboard" | "player" | "puzzled"} name
  */
 export const illustration = (name) => roundImage(`illustrations/${name}.svg`);
 
 /** @param {Seat} [seat] */
 export function seatPortrait(seat) {
   const id = seat?.characterId ?? seat?.opponentId;
-  return id ? portrait(id) : html("span", { class: "portrait empty", "aria-hidden": "true" }, "?");
+  if (!id) return html("span", { class: "portrait empty", "aria-hidden": "true" }, "?");
+  const picture = portrait(id);
+  picture.classList.toggle("deleted", seat?.deleted === true);
+  return picture;
 }

@@ -14,7 +14,7 @@ const WORDS = {
   blocked:
     "This browser blocks notices from Noughts. To get them, allow notifications in its settings for this site.",
   "needs-home-screen":
-    "To get a notice when it is your turn, choose Add to Home Screen in the browser’s Share menu. You are a new player in that app, so it tells only of games that you start there.",
+    "To get a notice when it is your turn, choose Add to Home Screen in the browser’s Share menu. You are a new player in that app until you enter a code there, which you get here under Your player.",
 };
 
 /**

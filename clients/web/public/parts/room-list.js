@@ -22,7 +22,7 @@ export function roomList(limit = Infinity) {
       .map((room) => new View(room, playerId()))
       .sort((a, b) => Number(b.needsYou) - Number(a.needsYou))
       .slice(0, limit);
-    const versions = views.map(({ room }) => `${room.id}@${room.version}`).join();
+    const versions = views.map(({ room, you }) => `${room.id}@${room.version}/${you}`).join();
     if (versions === shownVersions) return;
     shownVersions = versions;
 

@@ -10,7 +10,7 @@ import { markDrawing } from "./drawings.js";
 /** @import { View } from "../app/view.js" */
 
 /**
- * @param {View} view Its seats, once both are taken, never change.
+ * @param {View} view Its seats, once both are taken, are drawn only once.
  * @param {AbortSignal} signal
  */
 export function scoreboard(view, signal) {
@@ -45,7 +45,7 @@ function seatCard(view, mark, signal) {
     html("div", { class: "seat-face" }, seatPortrait(view.seat(mark)), markDrawing(letter(mark))),
     html(
       "p",
-      { class: "seat-name" },
+      { class: view.seat(mark)?.deleted ? "seat-name deleted" : "seat-name" },
       html("bdi", {}, view.seat(mark)?.name),
       html("span", { class: "visually-hidden" }, ` plays ${letter(mark)}`),
     ),

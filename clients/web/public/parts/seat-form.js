@@ -2,7 +2,7 @@
 
 import { html, setText } from "../app/dom.js";
 import { explain } from "../app/notices.js";
-import { asPlayer, client } from "../app/player.js";
+import { asPlayer, client, onPlayerChange } from "../app/player.js";
 import { recall, remember } from "../app/storage.js";
 import { newRequestId, reasonOf } from "../client/noughts.js";
 import { portrait } from "./art.js";
@@ -10,18 +10,30 @@ import { portrait } from "./art.js";
 /** @import { Character } from "../client/noughts.js" */
 
 const OWN_SEAT = "seat";
+export const SHARED_SEATS = { x: "seat-x", o: "seat-o" };
 
 /** @type {() => string | undefined} */
 export const lastCharacterId = () => recall(OWN_SEAT)?.characterId;
 
 /**
+ * The name in the form becomes the player's own, so another player must not find the last one's there.
+ * @param {string} [name]
+ */
+export const rememberName = (name) => remember(OWN_SEAT, { ...recall(OWN_SEAT), name });
+
+export function forgetSeats() {
+  for (const key of [OWN_SEAT, ...Object.values(SHARED_SEATS)]) remember(key, undefined);
+}
+
+/**
  * @param {Character[]} characters
+ * @param {AbortSignal} signal
  * @param {object} [options]
  * @param {string} [options.key] Under which the choice is remembered for next time.
  * @param {string} [options.legend]
  * @param {string} [options.nameLabel]
  */
-export function seatFields(characters, options = {}) {
+export function seatFields(characters, signal, options = {}) {
   const { key = OWN_SEAT, legend = "Pick a character", nameLabel = "Your name" } = options;
   const last = recall(key);
   const choices = characters.map((character) => ({
@@ -34,6 +46,8 @@ export function seatFields(characters, options = {}) {
     autocomplete: "nickname",
     value: last?.name,
   });
+  // A default value gives way to whatever has been typed.
+  onPlayerChange(() => (name.defaultValue = recall(key)?.name ?? ""), signal);
   const chosen = () => choices.find(({ radio }) => radio.checked)?.character;
   const suggestName = () => (name.placeholder = chosen()?.name ?? "");
 

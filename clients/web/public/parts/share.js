@@ -19,16 +19,7 @@ export function sharePanel(link, next) {
   const outcome = html("p", { class: "outcome", role: "status" });
 
   async function copy() {
-    try {
-      await navigator.clipboard.writeText(link.href);
-    } catch {
-      // Over plain HTTP there is no `navigator.clipboard`, and the older way still works.
-      field.focus();
-      field.select();
-      if (!document.execCommand("copy")) return setText(outcome, "The link is selected: copy it.");
-    }
-    setText(outcome, "Link copied.");
-    next?.offer();
+    if (await copyLink(field, outcome)) next?.offer();
   }
 
   async function share() {
@@ -67,6 +58,24 @@ export function sharePanel(link, next) {
     }),
     worksOnlyOnThisDevice(link) && loopbackAdvice(),
   );
+}
+
+/**
+ * Says in `outcome` how it went. False if copying is left to the person.
+ * @type {(field: HTMLInputElement, outcome: HTMLElement) => Promise<boolean>}
+ */
+export async function copyLink(field, outcome) {
+  let isCopied = true;
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // Over plain HTTP there is no `navigator.clipboard`, and the older way still works.
+    field.focus();
+    field.select();
+    isCopied = document.execCommand("copy");
+  }
+  setText(outcome, isCopied ? "Link copied." : "The link is selected: copy it.");
+  return isCopied;
 }
 
 const loopbackAdvice = () =>

@@ -3,7 +3,8 @@
 import { heading, html, setText } from "../app/dom.js";
 import { onInbox } from "../app/inbox.js";
 import { explain } from "../app/notices.js";
-import { client, playerId } from "../app/player.js";
+import { client, onPlayerChange, playerId } from "../app/player.js";
+import { refresh } from "../app/router.js";
 import { illustration } from "../parts/art.js";
 import { pushSetting } from "../parts/push-panel.js";
 import { roomList } from "../parts/room-list.js";
@@ -24,10 +25,16 @@ export function gamesScreen(signal) {
     none.hidden = rooms.length > 0;
     closed.hidden = !playerId();
   }, signal);
+  onPlayerChange(refresh, signal);
   const content = html(
     "div",
     { class: "narrow" },
-    heading("Your games"),
+    html(
+      "div",
+      { class: "section-title" },
+      heading("Your games"),
+      html("a", { href: "./#/player" }, "Your player"),
+    ),
     open.element,
     none,
     closed,

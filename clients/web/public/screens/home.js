@@ -43,6 +43,12 @@ export function homeScreen(signal) {
       ),
     ),
     opponents(signal),
+    html(
+      "section",
+      {},
+      html("h2", {}, "On any device"),
+      way("player", "Your player", "Carry your games to another device, or export or delete them."),
+    ),
   );
   return { title: "", content };
 }

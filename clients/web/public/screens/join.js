@@ -18,7 +18,7 @@ const POLL_INTERVAL = 3_000;
  * @param {AbortSignal} signal
  */
 export function joinScreen({ room, availableCharacters = [] }, signal) {
-  const seat = seatFields(availableCharacters);
+  const seat = seatFields(availableCharacters, signal);
   const game = { element: gameSummary(room.rules) };
   const form = seatForm([game, seat], "Join game", async () => {
     try {

@@ -8,7 +8,7 @@ import { isolated } from "../app/wording.js";
 import { portrait } from "../parts/art.js";
 import { clockFields } from "../parts/clock-fields.js";
 import { rulesFields } from "../parts/rules-fields.js";
-import { seatFields, seatForm } from "../parts/seat-form.js";
+import { seatFields, seatForm, SHARED_SEATS } from "../parts/seat-form.js";
 import { startSearch } from "./search.js";
 import { noSuchPageScreen } from "./trouble.js";
 
@@ -22,7 +22,7 @@ export async function computerScreen(idInAddress, signal) {
   ]);
   const opponent = opponents.find(({ id }) => encodeURIComponent(id) === idInAddress);
   if (!opponent) return noSuchPageScreen();
-  const seat = seatFields(characters);
+  const seat = seatFields(characters, signal);
   const form = seatForm([seat, game], "Start game", async (requestId) => {
     const request = { opponentId: opponent.id, rules: game.take(), requestId };
     enter(await client.startComputerGame({ ...(await seat.takeAsOwn()), ...request }), signal);
@@ -34,7 +34,7 @@ export async function computerScreen(idInAddress, signal) {
 /** @param {AbortSignal} signal */
 export async function inviteScreen(signal) {
   const { characters, game } = await loadChoices(signal);
-  const seat = seatFields(characters);
+  const seat = seatFields(characters, signal);
   const clock = clockFields();
   const form = seatForm([seat, game, clock], "Create invite", async (requestId) => {
     const rules = { ...game.take(), clock: clock.take() };
@@ -47,7 +47,7 @@ export async function inviteScreen(signal) {
 export async function strangerScreen(signal) {
   // Only equal rules are paired, so every further choice makes strangers less likely to meet.
   const { characters, game } = await loadChoices(signal, { offersStarter: false });
-  const [seat, clock, rated] = [seatFields(characters), clockFields(), ratedField()];
+  const [seat, clock, rated] = [seatFields(characters, signal), clockFields(), ratedField()];
   const form = seatForm([seat, game, clock, rated], "Find an opponent", async () => {
     const rules = { ...game.take(), clock: clock.take() };
     const search = { ...(await seat.takeAsOwn()), rules, rated: rated.take() };
@@ -66,13 +66,13 @@ function ratedField() {
 /** @param {AbortSignal} signal */
 export async function sharedScreen(signal) {
   const { characters, game } = await loadChoices(signal);
-  const x = seatFields(characters, {
-    key: "seat-x",
+  const x = seatFields(characters, signal, {
+    key: SHARED_SEATS.x,
     legend: "Who plays X?",
     nameLabel: "X’s name",
   });
-  const o = seatFields(characters, {
-    key: "seat-o",
+  const o = seatFields(characters, signal, {
+    key: SHARED_SEATS.o,
     legend: "Who plays O?",
     nameLabel: "O’s name",
   });

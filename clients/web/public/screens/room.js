@@ -1,7 +1,8 @@
 // A room's link leads to an invitation, to the wait for a friend, or to the table.
 
-import { linkToShare, roomPath } from "../app/address.js";
+import { decoded, linkToShare, roomPath } from "../app/address.js";
 import { noteShown, setTitle } from "../app/attention.js";
+import { startAfresh } from "../app/devices.js";
 import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
 import { announce, warn } from "../app/notices.js";
@@ -39,17 +40,11 @@ export async function roomScreen(idInAddress, signal) {
   signal.throwIfAborted();
   // The server reads ids loosely; the address bar should show the exact one.
   history.replaceState(null, "", roomPath(room.id));
+  // Rooms go on taking a deleted player's token, so this may be the first that is heard of it.
+  const deleted = [room.x, room.o].find((seat) => seat?.deleted && seat.playerId === playerId());
+  if (deleted?.playerId) startAfresh(deleted.playerId);
   if (invite?.joinable) return joinScreen(invite, signal);
   return liveRoom(invite?.room ?? room, linkToShare(room.id, publicUrl), signal);
-}
-
-/** @param {string} text */
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** @type {(room: Room, link: URL, signal: AbortSignal) => import("../app/router.js").Screen} */
@@ -77,7 +72,13 @@ function liveRoom(room, link, signal) {
   function onRoom(arrived) {
     const before = view.room;
     if (signal.aborted || newerRoom(before, arrived) === before) return;
+    const wereDeleted = view.deletedMarks.length;
     view = new View(arrived, playerId());
+    if (view.deletedMarks.length > wereDeleted) {
+      // The name is in parts that are drawn only once, such as the replays.
+      announce(wording.changes(view, before));
+      return void refresh();
+    }
     if (arrived.game && !before.game) {
       waiting.abort();
       layout = makeLayout();

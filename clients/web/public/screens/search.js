@@ -3,7 +3,7 @@
 import { roomPath } from "../app/address.js";
 import { heading, html, setText } from "../app/dom.js";
 import { stopwatch } from "../app/durations.js";
-import { asPlayer, client } from "../app/player.js";
+import { asPlayer, client, onPlayerChange, playerId } from "../app/player.js";
 import { navigate, refresh, show } from "../app/router.js";
 import { every } from "../app/time.js";
 import { reasonOf } from "../client/noughts.js";
@@ -45,6 +45,12 @@ function searchScreen(search, signal) {
   // A page in the back/forward cache would go on searching with nobody there.
   addEventListener("pagehide", stop, { signal });
   window.addEventListener("pageshow", (event) => event.persisted && refresh(), { signal });
+  // The room would be found for a player that this browser no longer is.
+  let searcher = playerId();
+  onPlayerChange(() => {
+    if (searcher && playerId()) refresh();
+    searcher = playerId();
+  }, signal);
 
   /** @param {() => Promise<Room | undefined>} getRoom */
   async function enter(getRoom) {

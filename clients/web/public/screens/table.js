@@ -8,6 +8,7 @@ import { every } from "../app/time.js";
 import { letter } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { commandButtons, timeUntil, timeUntilClaim } from "../parts/commands.js";
+import { carryDisclosure, codeForm } from "../parts/device-code.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { hints } from "../parts/hints.js";
 import { gameHistory } from "../parts/history.js";
@@ -21,6 +22,9 @@ import { findNewOpponent } from "./search.js";
 
 /** @import { Move, Presence, Room } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */
+
+const HOW_TO_GET_A_SEAT_BACK =
+  "A seat belongs to the browser that took it. Open this room there, choose “Continue on another device”, and enter the code here.";
 
 /** @param {import("./room.js").RoomContext} context */
 export function table({ view, link, onRoom, signal }) {
@@ -53,11 +57,13 @@ export function table({ view, link, onRoom, signal }) {
   const push = pushOffer(onFocusLost, signal);
   if (hasJustJoinedSlowGame(view)) push.offer();
   const extra = view.isSeated
-    ? disclosure("Let others watch", sharePanel(link))
-    : disclosure(
-        "Is this your game?",
-        html("p", {}, "A seat belongs to the browser that took it. Open this link there to play."),
-      );
+    ? html(
+        "div",
+        {},
+        carryDisclosure(link, signal),
+        disclosure("Let others watch", sharePanel(link)),
+      )
+    : disclosure("Is this your game?", codeForm(HOW_TO_GET_A_SEAT_BACK, signal));
   title.classList.add("visually-hidden");
 
   const side = html(

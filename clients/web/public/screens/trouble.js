@@ -24,6 +24,8 @@ export function failureScreen(error) {
         "Every spectator’s place in this room is taken. One comes free as soon as somebody leaves.",
         tryAgain,
       );
+    case "RATE_LIMITED":
+      return message("Wait a little", explain(error), tryAgain);
     default:
       return message("That did not work", explain(error), tryAgain);
   }

@@ -4,6 +4,7 @@ import { fill, heading, html, setText } from "../app/dom.js";
 import * as wording from "../app/wording.js";
 import { seatPortrait } from "../parts/art.js";
 import { commandButtons } from "../parts/commands.js";
+import { carryDisclosure } from "../parts/device-code.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { pushOffer } from "../parts/push-panel.js";
 import { sharePanel } from "../parts/share.js";
@@ -27,13 +28,15 @@ export function waitingRoom({ view, link, onRoom, signal }) {
   const commands = commandButtons({ onRoom, onFocusLost: () => title.focus() }, signal);
   const faces = html("span", { class: "pair" }, seatPortrait(view.room.x), seatPortrait());
   const intro = html("div", { class: "intro" }, faces, html("div", {}, title, status));
-  const element = html("div", { class: "narrow" }, intro, body, commands.element);
+  const carry = carryDisclosure(link, signal);
+  const element = html("div", { class: "narrow" }, intro, body, commands.element, carry);
 
   /** @param {import("../app/view.js").View} view */
   function update(view) {
     setText(title, view.isClosed ? "This invite has ended" : "Send this link");
     setText(status, wording.status(view));
     commands.update(view);
+    carry.hidden = view.isClosed || !view.isSeated;
     if (view.isClosed && body.matches(".card")) {
       body.className = "buttons";
       fill(body, html("a", { class: "button primary", href: "./" }, "Start a new game"));

@@ -1,0 +1,33 @@
+// A button that calls the server, and the line under it that says what went wrong.
+
+import { html, setText } from "../app/dom.js";
+import { explain } from "../app/notices.js";
+
+/**
+ * @param {string} label
+ * @param {() => Promise<unknown>} act Is not started again while it runs.
+ * @param {AbortSignal} signal
+ * @param {string} [look] The button's class.
+ */
+export function action(label, act, signal, look) {
+  const problem = html("p", { class: "problem", role: "alert" });
+  const button = html("button", { class: look, onclick }, label);
+
+  /** @param {Event} event */
+  async function onclick(event) {
+    // Enter in a form's field clicks its button, and nothing is to be submitted.
+    event.preventDefault();
+    if (button.ariaDisabled) return;
+    button.ariaDisabled = "true";
+    setText(problem);
+    try {
+      await act();
+    } catch (error) {
+      if (!signal.aborted) setText(problem, explain(error));
+    } finally {
+      button.ariaDisabled = null;
+    }
+  }
+
+  return { button, problem };
+}

@@ -1,0 +1,104 @@
+// The player themselves: carrying them between devices, and exporting or deleting their data.
+
+import { publicBase } from "../app/address.js";
+import { startAfresh } from "../app/devices.js";
+import { html, setText } from "../app/dom.js";
+import { client, onPlayerChange, playerId } from "../app/player.js";
+import { navigate, refresh } from "../app/router.js";
+import { isolated } from "../app/wording.js";
+import { action } from "../parts/action.js";
+import { illustration } from "../parts/art.js";
+import { carryPanel, codeForm } from "../parts/device-code.js";
+import { askToConfirm } from "../parts/dialog.js";
+import { formScreen } from "./new-game.js";
+
+/** @import { Player } from "../client/noughts.js" */
+
+const DELETION = {
+  question: "Delete your player for good?",
+  detail:
+    "This cannot be undone, and holds on all your devices. You resign the games under way, and your name and ratings are erased. Your opponents keep the games, without your name.",
+  yes: "Delete for good",
+  no: "Keep my player",
+};
+
+/** @param {AbortSignal} signal */
+export async function playerScreen(signal) {
+  const id = playerId();
+  const [me, { publicUrl }] = await Promise.all([
+    id ? client.getMe({ signal }) : undefined,
+    client.getServerInfo({ signal }),
+  ]);
+  const player = me?.player;
+  // Otherwise a code or a deletion could be for another player than the one who is named.
+  if (id !== playerId()) return playerScreen(signal);
+  onPlayerChange(refresh, signal);
+
+  const howToGetOne = "On the device that has your games, open Your player and get a code.";
+  const toGames = () => location.hash === "#/player" && navigate("./#/games");
+  const sections = html(
+    "div",
+    { class: "player" },
+    player && section("Continue on another device", carryPanel(publicBase(publicUrl), signal)),
+    section("Enter a code", codeForm(howToGetOne, signal, toGames)),
+    player && section("Export your data", exportPanel(signal)),
+    player && section("Delete your player", deletePanel(player, signal)),
+  );
+  return formScreen("Your player", whoIsHere(player), sections, illustration("player"));
+}
+
+/** @param {Player} [player] */
+function whoIsHere(player) {
+  if (!player) return "This device has no player yet. Your first game makes one.";
+  return player.name
+    ? `You play as ${isolated(player.name)}.`
+    : "You play with no name of your own.";
+}
+
+/** @type {(title: string, content: HTMLElement) => HTMLElement} */
+const section = (title, content) =>
+  html("section", { class: "card carry" }, html("h2", {}, title), content);
+
+/** @type {(text: string, action: { button: HTMLElement, problem: HTMLElement }, outcome?: HTMLElement) => HTMLElement} */
+const panel = (text, { button, problem }, outcome) =>
+  html(
+    "div",
+    { class: "carry" },
+    html("p", {}, text),
+    problem,
+    html("div", { class: "buttons" }, button),
+    outcome,
+  );
+
+/** @param {AbortSignal} signal */
+function exportPanel(signal) {
+  const outcome = html("p", { class: "outcome", role: "status" });
+
+  async function download() {
+    setText(outcome, "Gathering your data…");
+    const data = await client.exportMyData({ signal }).finally(() => setText(outcome));
+    const file = new Blob([JSON.stringify(data, null, 2), "\n"], { type: "application/json" });
+    const href = URL.createObjectURL(file);
+    signal.addEventListener("abort", () => URL.revokeObjectURL(href));
+    const name = `noughts-${new Date().toISOString().slice(0, 10)}.json`;
+    html("a", { href, download: name }).click();
+    setText(outcome, `Look for ${name} among your downloads.`);
+  }
+
+  const text =
+    "One JSON file has all that the server stores about you: profile, ratings, rooms and games.";
+  return panel(text, action("Download my data", download, signal), outcome);
+}
+
+/** @type {(player: Player, signal: AbortSignal) => HTMLElement} */
+function deletePanel({ id }, signal) {
+  async function erase() {
+    if (!(await askToConfirm(DELETION, signal))) return;
+    await client.deleteMe();
+    if (!signal.aborted) navigate("./");
+    startAfresh(id);
+  }
+
+  const text = "This ends your games and erases your name and ratings, on every device.";
+  return panel(text, action("Delete my player", erase, signal, "danger"));
+}
