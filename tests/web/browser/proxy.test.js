@@ -81,15 +81,18 @@ test("a rolling restart of every process costs no move and shows no error", asyn
   }
 
   const board = Array(9).fill(".");
-  // A game has too few moves for each process to have its own.
-  const { notifier, ...others } = replicas;
-  for (const [index, server] of Object.values(others).flat().entries()) {
-    const servers = [server, ...notifier.slice(index, index + 1)];
-    const stops = servers.map((it) => it.kill("SIGTERM"));
+  // There are more processes than moves, so the two services that no move needs share theirs.
+  const { opponent, notifier, ...others } = replicas;
+  const rounds = [
+    ...opponent.map((server, index) => [server, notifier[index]]),
+    ...Object.values(others).flatMap((servers) => servers.map((server) => [server])),
+  ];
+  for (const [index, servers] of rounds.entries()) {
+    const stops = servers.map((server) => server.kill("SIGTERM"));
     await Promise.all([...stops, players[index % 2].play(CATS_GAME[index])]);
     board[CATS_GAME[index]] = "XO"[index % 2];
     for (const player of players) await player.seesBoard(board.join(""));
-    for (const it of servers) await it.revive();
+    for (const server of servers) await server.revive();
   }
   await host.play(CATS_GAME[8]);
   for (const player of players) {
