@@ -38,7 +38,7 @@ export async function playerScreen(signal) {
   const toGames = () => location.hash === "#/player" && navigate("./#/games");
   const sections = html(
     "div",
-    { class: "player" },
+    { class: "player-cards" },
     player && section("Continue on another device", carryPanel(publicBase(publicUrl), signal)),
     section("Enter a code", codeForm(howToGetOne, signal, toGames)),
     player && section("Export your data", exportPanel(signal)),
