@@ -8,7 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["clients/web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["deploy/**"], languageOptions: { globals: globals.node } },
+  { files: ["bench/**", "deploy/**"], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
