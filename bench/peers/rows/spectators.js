@@ -1,0 +1,24 @@
+import { COLYSEUS, PLAY } from "../harness/contenders.js";
+import { playAfresh } from "../harness/server.js";
+import { median } from "../statistics.js";
+import { costLine } from "./cost.js";
+
+/** @type {(settings: import("../settings.js").Settings) => import("../harness/rounds.js").Row} */
+export function spectators({ size, seconds }) {
+  const load = { rooms: 1, spectators: size(50), seconds };
+  const work = `CPU per move, one room with ${load.spectators} spectators`;
+  return {
+    trials: [COLYSEUS, PLAY].map((contender) => ({
+      name: contender.name,
+      measure: (stage) => playAfresh(stage, contender, load),
+    })),
+
+    lines(figures) {
+      const most = 0.8 * median(figures(COLYSEUS.name, "micros"));
+      return [
+        costLine(work, COLYSEUS.name, figures),
+        costLine(work, PLAY.name, figures, { most, why: "0.8 × Colyseus" }),
+      ];
+    },
+  };
+}
