@@ -59,13 +59,12 @@ def fill(path: str, total: int) -> None:
     plan_copies(db, total)
     for (table,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
         copy_rows(db, table)
-    db.executescript("COMMIT; PRAGMA journal_mode = WAL")
-    (stored,) = db.execute("SELECT count(*) FROM rooms").fetchone()
+    db.commit()
+    db.executescript("PRAGMA journal_mode = WAL")
     db.close()
     # Or the server's first flushes would wait behind these pages.
     with open(path, "rb") as file:
         os.fsync(file)
-    print(stored)
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ export class Server {
    * @param {Work} work
    */
   async warmUp(work) {
-    const seconds = Math.min(work.seconds, this.#contender.isPeer ? 2 : 1);
+    const seconds = Math.min(work.seconds, this.#contender.isPeer ? 3 : 1);
     await this.play({ ...work, seconds, rate: undefined });
   }
 
