@@ -128,7 +128,7 @@ async fn an_address_is_what_trusted_proxies_say_and_some_have_no_limit() {
 }
 
 #[tokio::test]
-async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_move_in_their_own() {
+async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_play_in_their_own() {
     let suite = limited(&[]);
     let (mut own, other) = (suite.table().await, suite.table().await.room);
     let line = Line::to(&suite.url()).bearing(&own.x.token);
@@ -140,6 +140,10 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_move_in_their
     let guesser = own.x.with_patience(Duration::ZERO);
     refused(guesser.room(&other.id).await, RateLimited);
     refused(guesser.resign(&other).await, RateLimited);
+    let watch = |id: &str| framed(&WatchRoomRequest { room_id: id.into(), after_version: None });
+    refused(line.send(WATCH_ROOM, &watch(&other.id)).await, RateLimited);
+    line.send(WATCH_ROOM, &watch(&own.room.id)).await.unwrap();
+    guesser.room(&own.room.id).await.unwrap();
     own.play(&FIRST_WINS).await;
 
     let page = |id: &str| http_get(&format!("{}/r/{id}", suite.url()));
@@ -148,6 +152,7 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_move_in_their
     })
     .await;
     assert!(barred.starts_with("HTTP/1.1 429") && barred.contains("retry-after: "), "{barred}");
+    assert!(barred.contains("<title>Noughts</title>"), "{barred}");
 }
 
 #[tokio::test]

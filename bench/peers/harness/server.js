@@ -80,14 +80,10 @@ export class Server {
   /** @param {Work} work */
   async play(work) {
     const pids = this.#children.map(({ pid }) => pid);
-    let before = cpuSeconds(pids);
-    let countsSeating = 1;
+    let before = NaN;
     const load = this.startLoad(work);
     // A slow server makes few moves, so its seating would weigh more on each of them.
-    load.onErrorLine(/^seated/, () => {
-      before = cpuSeconds(pids);
-      countsSeating = 0;
-    });
+    load.onErrorLine(/^seated/, () => (before = cpuSeconds(pids)));
     /** @type {Report} */
     const report = JSON.parse(await load.firstLine(work.seconds + PATIENCE));
     const spent = (await this.#cpuSecondsAtRest()) - before;
@@ -98,7 +94,6 @@ export class Server {
       rate: report.moves_per_second,
       p50: report.p50_ms,
       p99: report.p99_ms,
-      countsSeating,
     };
   }
 

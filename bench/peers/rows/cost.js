@@ -7,6 +7,5 @@
  * @returns {import("../report/table.js").Line}
  */
 export function costLine(work, trial, figures, target) {
-  const note = figures(trial, "countsSeating").some(Boolean) ? " (seating included)" : "";
-  return { work, who: trial + note, values: figures(trial, "micros"), unit: "µs", target };
+  return { work, who: trial, values: figures(trial, "micros"), unit: "µs", target };
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
-use noughts_bench::{Crowd, CrowdReport, Error, Idlers, Load, Manner, Report};
+use noughts_bench::{Crowd, CrowdReport, Error, Hall, Idlers, Manner, Report};
 
 use crate::{args::BenchFlags, process};
 
@@ -30,14 +30,10 @@ pub(crate) async fn run(flags: BenchFlags) -> Result<()> {
 }
 
 async fn play(flags: &BenchFlags) -> Result<String> {
-    let BenchFlags { rooms, spectators, rate: moves_per_second, .. } = *flags;
-    let load = Load {
-        rooms,
-        spectators,
-        moves_per_second,
-        duration: Duration::from_secs(flags.seconds.into()),
-    };
-    let report = noughts_bench::run(&flags.url, load, manner(flags)).await?;
+    let hall = Hall::seat(&flags.url, flags.rooms, flags.spectators, manner(flags)).await?;
+    // Whoever measures the server can start here.
+    writeln!(io::stderr(), "seated {} rooms", flags.rooms)?;
+    let report = hall.play(Duration::from_secs(flags.seconds.into()), flags.rate).await?;
     if flags.json {
         return Ok(serde_json::to_string(&report)?);
     }

@@ -18,6 +18,9 @@ pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-
 /// Says who answered, since an address can pass from one service to another.
 pub(crate) const SERVICE: HeaderName = HeaderName::from_static("noughts-service");
 
+/// On a reply that shows a room to one of its players. It goes no further than the gateway.
+pub const SEATED: &str = "noughts-seated";
+
 /// What one service shows to another: a key for each secret, in order.
 #[derive(Clone)]
 pub struct ServiceKeys(Arc<[HeaderValue]>);

@@ -29,7 +29,7 @@ use tower::{ServiceExt, util::BoxCloneSyncService};
 
 pub use backend::{Health, behind_the_gateway};
 pub use cutoff::cut_off;
-pub use identity::{CallerExt, ServiceKeys, on_behalf_of, set_caller};
+pub use identity::{CallerExt, SEATED, ServiceKeys, on_behalf_of, set_caller};
 pub use link::Link;
 pub use listen::{Reception, serve, serve_the_public};
 pub use secret::{SecretTooShort, Secrets};

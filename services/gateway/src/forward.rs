@@ -10,7 +10,7 @@ use http::{
 use http_body_util::Full;
 use noughts_proto::{METHODS, PlayerId, room_named_in, v1::ErrorReason};
 use noughts_service::{
-    Link, Request, Response, Secrets, ServiceKeys, Tokens, frame,
+    Link, Request, Response, SEATED, Secrets, ServiceKeys, Tokens, frame,
     message::{self, Encoding, Messages},
     observe::describe_current_span,
     set_caller,
@@ -114,7 +114,10 @@ impl Forwarder {
         }
         head.version = http::Version::HTTP_2;
         let request = Request::from_parts(head, Body::new(Full::new(message)));
-        self.within_limits(route, caller, route.link.clone().send(request)).await
+        let mut response =
+            self.within_limits(route, caller, route.link.clone().send(request)).await?;
+        response.headers_mut().remove(SEATED);
+        Ok(response)
     }
 
     async fn within_limits(

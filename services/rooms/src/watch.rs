@@ -84,6 +84,11 @@ impl Watcher {
         self.place.viewer()
     }
 
+    pub(crate) fn is_seated(&self) -> bool {
+        let is_the_viewer = |player| Some(player) == self.viewer();
+        self.live.record().is_some_and(|record| record.room.players().any(is_the_viewer))
+    }
+
     /// Waits for something to send. None once the room has been shown closed.
     pub(crate) async fn next(&mut self) -> Result<Option<News>, Status> {
         if self.sent.is_some_and(|sent| sent.closed) {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use noughts_proto::{Method, v1::ErrorReason};
-use noughts_service::Response;
+use noughts_service::{Response, SEATED};
 use tonic::Status;
 
 use super::{Caller, Key, Limits, Name, Refusal};
@@ -22,6 +22,8 @@ pub(crate) struct Kind {
     streams: bool,
     /// It answers anyone who has a room's id.
     looks_up_a_room: bool,
+    /// And its reply says whether the room is the caller's own.
+    shows_a_room: bool,
     /// If it goes unanswered, the services that games need are behind.
     shows_load: bool,
 }
@@ -56,11 +58,12 @@ impl From<&Method> for Kind {
             "WatchInbox" => Work::Inbox,
             _ => Work::Play,
         };
+        let shows_a_room = matches!(name, "GetRoom" | "WatchRoom");
         let looks_up_a_room =
-            matches!(name, "GetRoom" | "WatchRoom" | "ListGames" | "GetInvite" | "AcceptInvite");
+            shows_a_room || matches!(name, "ListGames" | "GetInvite" | "AcceptInvite");
         // Analysis is slow by design, and has its own queue.
         let shows_load = work != Work::Analysis && !method.service.ends_with("NotificationService");
-        Self { work, streams: method.streams, looks_up_a_room, shows_load }
+        Self { work, streams: method.streams, looks_up_a_room, shows_a_room, shows_load }
     }
 }
 
@@ -86,7 +89,7 @@ impl Limits {
             .map(|share| (share, Unanswered::among(&self.backlog)));
         let response = call.await?;
         drop(unanswered);
-        self.watch_for_guesses(caller, &response).map_err(refuse)?;
+        self.watch_for_guesses(kind, caller, &response).map_err(refuse)?;
         Ok(match place {
             Some(place) => response.map(|body| place.keep_through(body)),
             None => response,
@@ -95,7 +98,7 @@ impl Limits {
 
     fn charge(&self, kind: Kind, caller: Caller) -> Result<(), Refusal> {
         self.calls.take(caller)?;
-        if kind.looks_up_a_room {
+        if kind.looks_up_a_room && !(kind.shows_a_room && caller.player.is_some()) {
             self.guesses.check(caller)?;
         }
         let rate = match kind.work {
@@ -118,8 +121,8 @@ impl Limits {
         rate.take(caller)
     }
 
-    /// Someone who is barred can still play in their own rooms, but cannot tell another's from none.
-    fn watch_for_guesses(&self, caller: Caller, response: &Response) -> Result<(), Refusal> {
+    /// Someone who is barred can still see and play in their own rooms, but cannot tell another's from none.
+    fn watch_for_guesses(&self, kind: Kind, caller: Caller, response: &Response) -> Result<(), Refusal> {
         match Status::from_header_map(response.headers()).as_ref().and_then(ErrorReason::of) {
             Some(ErrorReason::RoomNotFound) => {
                 let verdict = self.guesses.check(caller);
@@ -127,6 +130,9 @@ impl Limits {
                 verdict
             }
             Some(ErrorReason::NotSeated) => self.guesses.check(caller),
+            _ if kind.shows_a_room && !response.headers().contains_key(SEATED) => {
+                self.guesses.check(caller)
+            }
             _ => Ok(()),
         }
     }

@@ -78,6 +78,10 @@ impl Connection {
         };
         let is_a_room = pages::is_a_room(request.uri().path());
         request.extensions_mut().insert(address);
+        if is_a_room && let Err(refusal) = guesses.check(address.into()) {
+            self.limits.count(refusal);
+            request.extensions_mut().insert(pages::Barred(refusal.wait));
+        }
         let response = call(self.inside.clone(), request).await;
         if is_a_room && response.status() == StatusCode::NOT_FOUND {
             guesses.note_wrong(address.into());
@@ -92,9 +96,7 @@ impl Connection {
         }
         let (limits, is_reflection) = (&self.limits, path.starts_with("/grpc.reflection."));
         limits.requests.take(address.into())?;
-        if pages::is_a_room(path) {
-            limits.guesses.check(address.into())?;
-        } else if is_reflection || path == pages::QR_CODE {
+        if is_reflection || path == pages::QR_CODE {
             limits.costly.take(address.into())?;
         }
         let streams = is_reflection

@@ -32,6 +32,10 @@ const PORTRAIT_POLICY: &str =
 
 pub(crate) const QR_CODE: &str = "/qr.svg";
 
+/// On a request whose address may look up no room for this long.
+#[derive(Clone, Copy)]
+pub(crate) struct Barred(pub Duration);
+
 pub(crate) struct Pages {
     shell: Shell,
     files: Files,
@@ -67,9 +71,13 @@ impl Pages {
                 text(StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
             }
             "/healthz" | "/readyz" => text(StatusCode::OK, "ok\n"),
-            "/" | "/index.html" => self.shell.home(),
+            "/" | "/index.html" => self.shell.plain("/"),
             QR_CODE => qr::of_link(request.uri.query().unwrap_or_default()),
-            _ if is_a_room(path) => self.shell.room(path).await,
+            _ if is_a_room(path) => match request.extensions.get() {
+                // The app still loads, and asks with a token: the room may be the player's own.
+                Some(&Barred(wait)) => refused(self.shell.plain(path), wait),
+                None => self.shell.room(path).await,
+            },
             _ => (self
                 .portrait(request)
                 .or_else(|| self.files.get(request, noughts_web::file(path.strip_prefix('/')?)?)))
@@ -93,7 +101,11 @@ pub(crate) fn is_a_room(path: &str) -> bool {
 }
 
 pub(crate) fn refusal(sentence: &str, wait: Duration) -> Response {
-    let mut response = text(StatusCode::TOO_MANY_REQUESTS, format!("{sentence}\n"));
+    refused(text(StatusCode::OK, format!("{sentence}\n")), wait)
+}
+
+fn refused(mut response: Response, wait: Duration) -> Response {
+    *response.status_mut() = StatusCode::TOO_MANY_REQUESTS;
     response.headers_mut().insert(RETRY_AFTER, (wait.as_secs_f64().ceil() as u64).into());
     response
 }

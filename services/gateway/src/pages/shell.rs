@@ -32,10 +32,11 @@ impl Shell {
         Self { rooms: rooms.with_patience(PATIENCE), picture_url }
     }
 
-    pub(super) fn home(&self) -> Response {
+    /// It says nothing of any room.
+    pub(super) fn plain(&self, path: &str) -> Response {
         self.render(
             StatusCode::OK,
-            "/",
+            path,
             "Noughts",
             "Tic-tac-toe with a friend, at your own pace, or against the computer.",
         )

@@ -3,9 +3,9 @@ use noughts_proto::{
     paging::{self, AfterRoom, FromGame, Place},
     v1::{self, room_service_server::RoomService, *},
 };
-use noughts_service::CallerExt;
+use noughts_service::{CallerExt, SEATED};
 use std::{future::ready, sync::Arc};
-use tonic::{Request, Response, Status, codegen::BoxStream};
+use tonic::{Request, Response, Status, codegen::BoxStream, metadata::MetadataValue};
 
 use super::{Api, Reply, messages};
 use crate::{
@@ -22,7 +22,8 @@ impl RoomService for Api {
     async fn get_room(&self, request: Request<GetRoomRequest>) -> Reply<GetRoomResponse> {
         let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
         let my_marks = messages::my_marks(&record.room, request.optional_caller());
-        Ok(Response::new(GetRoomResponse { room: self.show(&record), my_marks }))
+        let is_seated = !my_marks.is_empty();
+        Ok(showing_a_room(GetRoomResponse { room: self.show(&record), my_marks }, is_seated))
     }
 
     async fn list_rooms(&self, request: Request<ListRoomsRequest>) -> Reply<ListRoomsResponse> {
@@ -141,13 +142,15 @@ impl RoomService for Api {
         let watcher =
             Watcher::open(self.rooms.clone(), id, viewer, *after_version, self.max_spectators)
                 .await?;
+        let is_seated = watcher.is_seated();
         let state = Box::new((watcher, self.link_prefix.clone()));
-        Ok(Response::new(Box::pin(stream::try_unfold(state, |mut state| async {
+        let messages = stream::try_unfold(state, |mut state| async {
             let (watcher, link_prefix) = &mut *state;
             let news = watcher.next().await?;
             let message = news.map(|news| room_news(news, watcher, link_prefix));
             Ok(message.map(|message| (message, state)))
-        }))))
+        });
+        Ok(showing_a_room(Box::pin(messages), is_seated))
     }
 
     type WatchInboxStream = BoxStream<WatchInboxResponse>;
@@ -180,6 +183,15 @@ impl Api {
         let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
         Ok(self.show(&record))
     }
+}
+
+/// The gateway keeps others' rooms from a caller who has been guessing at ids, but not their own.
+fn showing_a_room<T>(reply: T, is_seated: bool) -> Response<T> {
+    let mut response = Response::new(reply);
+    if is_seated {
+        response.metadata_mut().insert(SEATED, MetadataValue::from_static("true"));
+    }
+    response
 }
 
 /// Numbers start at 1, so 0 is one that was left out.
