@@ -41,57 +41,71 @@ impl Hall {
     ///
     /// # Errors
     /// At the first refusal, or outage that is not retried.
-    pub async fn seat(url: &str, rooms: u32, spectators: u32, manner: Manner) -> Result<Self, Error> {
+    pub async fn seat(
+        url: &str,
+        rooms: u32,
+        spectators: u32,
+        manner: Manner,
+    ) -> Result<Self, Error> {
         let bar = progress("seating", rooms.into());
         let tables = stream::iter(0..rooms).map(|_| Table::seat(url, spectators, manner));
-        tables.buffer_unordered(SEATED_AT_ONCE).inspect(|_| bar.inc(1)).try_collect().await.map(Self)
+        tables
+            .buffer_unordered(SEATED_AT_ONCE)
+            .inspect(|_| bar.inc(1))
+            .try_collect()
+            .await
+            .map(Self)
     }
 
     /// # Errors
     /// Likewise, since the figures would then mean little.
-    pub async fn play(self, duration: Duration, moves_per_second: Option<u32>) -> Result<Report, Error> {
+    pub async fn play(
+        self,
+        duration: Duration,
+        moves_per_second: Option<u32>,
+    ) -> Result<Report, Error> {
         let rooms = self.0.len() as u32;
-    let start = Instant::now();
-    let warm = start + duration.mul_f64(WARM_UP);
-    let (sender, mut samples) = mpsc::unbounded_channel();
-    let pace = moves_per_second.map(|rate| Duration::from_secs(rooms.into()) / rate);
-    let mut playing: JoinSet<_> = self.0
-        .into_iter()
-        .map(|table| table.play(start + duration, pace, sender.clone()))
-        .collect();
+        let start = Instant::now();
+        let warm = start + duration.mul_f64(WARM_UP);
+        let (sender, mut samples) = mpsc::unbounded_channel();
+        let pace = moves_per_second.map(|rate| Duration::from_secs(rooms.into()) / rate);
+        let mut playing: JoinSet<_> = self
+            .0
+            .into_iter()
+            .map(|table| table.play(start + duration, pace, sender.clone()))
+            .collect();
 
-    let bar = progress("playing", duration.as_millis().try_into().unwrap_or(u64::MAX));
-    let mut micros = Histogram::<u64>::new(3).expect("three digits is a valid precision");
-    let (mut moves, mut ticks) = (0, interval(Duration::from_millis(100)));
-    let mut longest_pause = Duration::ZERO;
-    while !playing.is_empty() {
-        ticks.tick().await;
-        while let Some(finished) = playing.try_join_next() {
-            finished.expect("a table does not panic")?;
-        }
-        while let Ok(Sample { sent, took, pause }) = samples.try_recv() {
-            moves += 1;
-            longest_pause = longest_pause.max(pause);
-            if sent >= warm {
-                micros += u64::try_from(took.as_micros()).unwrap_or(u64::MAX);
+        let bar = progress("playing", duration.as_millis().try_into().unwrap_or(u64::MAX));
+        let mut micros = Histogram::<u64>::new(3).expect("three digits is a valid precision");
+        let (mut moves, mut ticks) = (0, interval(Duration::from_millis(100)));
+        let mut longest_pause = Duration::ZERO;
+        while !playing.is_empty() {
+            ticks.tick().await;
+            while let Some(finished) = playing.try_join_next() {
+                finished.expect("a table does not panic")?;
             }
+            while let Ok(Sample { sent, took, pause }) = samples.try_recv() {
+                moves += 1;
+                longest_pause = longest_pause.max(pause);
+                if sent >= warm {
+                    micros += u64::try_from(took.as_micros()).unwrap_or(u64::MAX);
+                }
+            }
+            bar.set_position(start.elapsed().as_millis().try_into().unwrap_or(u64::MAX));
+            bar.set_message(format!("{moves} moves"));
         }
-        bar.set_position(start.elapsed().as_millis().try_into().unwrap_or(u64::MAX));
-        bar.set_message(format!("{moves} moves"));
+        bar.finish_and_clear();
+
+        let milliseconds = |quantile| micros.value_at_quantile(quantile) as f64 / 1000.0;
+        Ok(Report {
+            rooms,
+            seconds: duration.as_secs_f64(),
+            moves,
+            moves_per_second: (micros.len() as f64 / (duration.as_secs_f64() * (1.0 - WARM_UP)))
+                .round(),
+            p50_ms: milliseconds(0.5),
+            p99_ms: milliseconds(0.99),
+            longest_pause_ms: longest_pause.as_micros() as f64 / 1000.0,
+        })
     }
-    bar.finish_and_clear();
-
-    let milliseconds = |quantile| micros.value_at_quantile(quantile) as f64 / 1000.0;
-    Ok(Report {
-        rooms,
-        seconds: duration.as_secs_f64(),
-        moves,
-        moves_per_second: (micros.len() as f64 / (duration.as_secs_f64() * (1.0 - WARM_UP)))
-            .round(),
-        p50_ms: milliseconds(0.5),
-        p99_ms: milliseconds(0.99),
-        longest_pause_ms: longest_pause.as_micros() as f64 / 1000.0,
-    })
-}
-
 }

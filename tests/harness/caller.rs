@@ -52,7 +52,8 @@ impl Deref for Caller {
 impl Caller {
     pub(crate) fn visitor(url: &str) -> Self {
         // A small window, so that a stream which is not read soon stalls.
-        let endpoint = Endpoint::from_shared(url.to_owned()).unwrap().initial_stream_window_size(65_535);
+        let endpoint =
+            Endpoint::from_shared(url.to_owned()).unwrap().initial_stream_window_size(65_535);
         let channel = endpoint.connect_lazy();
         Self { client: Client::new(url).unwrap(), channel, id: String::new(), token: String::new() }
     }

@@ -122,7 +122,12 @@ impl Limits {
     }
 
     /// Someone who is barred can still see and play in their own rooms, but cannot tell another's from none.
-    fn watch_for_guesses(&self, kind: Kind, caller: Caller, response: &Response) -> Result<(), Refusal> {
+    fn watch_for_guesses(
+        &self,
+        kind: Kind,
+        caller: Caller,
+        response: &Response,
+    ) -> Result<(), Refusal> {
         match Status::from_header_map(response.headers()).as_ref().and_then(ErrorReason::of) {
             Some(ErrorReason::RoomNotFound) => {
                 let verdict = self.guesses.check(caller);
