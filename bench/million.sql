@@ -6,5 +6,5 @@ WITH RECURSIVE numbers (n) AS (
 )
 SELECT '100000' || (1000000000 + n * 7919 % 1000003), 'Player ' || n, n, n FROM numbers;
 
-INSERT INTO ratings (player_id, board, rating, deviation, volatility, games)
-SELECT id, '3x3/3', 500 + create_time * 104729 % 2000003 / 1000.0, 60, 0.09, 40 FROM players;
+INSERT INTO ratings (player_id, board, rating, deviation, volatility, games, count_time)
+SELECT id, '3x3/3', 500 + create_time * 104729 % 2000003 / 1000.0, 60, 0.09, 40, 0 FROM players;

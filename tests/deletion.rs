@@ -160,6 +160,11 @@ async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_k
         Vec::from_iter(board.entries.iter().map(|it| &it.player.as_ref().unwrap().id)),
         [&friend.id]
     );
+    eventually(async || {
+        let changes = friend.rating_changes(&finished.id).await.unwrap().unwrap();
+        (changes.iter().filter(|change| change.new_rating > 0.0).count() == 1).then_some(())
+    })
+    .await;
     assert_eq!(friend.games(&finished.id).await.unwrap(), [finished.game.unwrap()]);
 }
 

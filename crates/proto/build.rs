@@ -116,6 +116,11 @@ impl ServiceGenerator for Both {
         clients.generate(service.clone(), out);
         // The gateway takes `Play` apart, so no service sees it.
         service.methods.retain(|method| !method.client_streaming);
+        if service.name == "RoomService" {
+            for method in &mut service.methods {
+                method.output_type = format!("crate::Encoded<crate::v1::{}>", method.output_type);
+            }
+        }
         servers.generate(service, out);
     }
 }

@@ -11,7 +11,7 @@ use http_body_util::{BodyExt, StreamBody};
 use noughts_connect::{Schema, translate};
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, room_named_in};
 use noughts_service::{
-    Handler, Request, Response, call, frame, handler,
+    Handler, Request, Response, frame, handler,
     message::{self, Encoding, LARGEST_REQUEST},
 };
 use tokio::runtime::{Builder, Runtime};
@@ -76,7 +76,7 @@ fn request(input: &[u8]) -> Option<Request> {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(request) = request(input) else { return };
     RUNTIME.block_on(async {
-        call(TRANSLATOR.clone(), request).await.collect().await.expect("a reply that ends well");
+        TRANSLATOR.answer(request).await.collect().await.expect("a reply that ends well");
         // Lets the task that discards a refused body finish.
         tokio::task::yield_now().await;
     });

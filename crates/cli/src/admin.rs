@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use anyhow::{Result, ensure};
 use http::Uri;
 use noughts_admin::{Action, Server};
-use noughts_service::{Handler, Request, call, handler};
+use noughts_service::{Handler, Request, handler};
 use tonic::Status;
 
 use crate::{config::Config, kept_secret};
@@ -18,7 +18,7 @@ pub(crate) fn api(rooms: Handler, matchmaking: Handler) -> Handler {
             Some("noughts.internal.v1.PlayerAdminService") => Ok(matchmaking.clone()),
             _ => Err(Status::unimplemented("This port has only the admin API.")),
         };
-        async move { Ok(call(service?, request).await) }
+        async move { Ok(service?.answer(request).await) }
     })
 }
 

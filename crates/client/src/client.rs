@@ -13,7 +13,7 @@ use crate::{
     Error,
     line::{Answers, Line},
     retry::Backoff,
-    v1::{play_request::Command, play_response::Answer},
+    v1::{ErrorReason, play_request::Command, play_response::Answer},
 };
 
 /// A little longer than the server itself waits for any of its parts.
@@ -133,7 +133,7 @@ impl Client {
     pub(crate) async fn call<T: Clone, R, F>(
         &self,
         message: T,
-        by_play: Option<ByPlay<T, R>>,
+        mut by_play: Option<ByPlay<T, R>>,
         send: impl Fn(Request<T>) -> F,
     ) -> Result<R, Error>
     where
@@ -150,6 +150,9 @@ impl Client {
                     .map(Response::into_inner),
             };
             let Err(error) = answer else { return answer };
+            if error.reason() == Some(ErrorReason::TooManyStreams) && by_play.take().is_some() {
+                continue;
+            }
             let pause = error.passes_in().map(|wait| wait.saturating_add(backoff.next_pause()));
             let patience_left = self.patience.saturating_sub(started.elapsed());
             sleep(pause.filter(|&pause| pause <= patience_left).ok_or(error)?).await;

@@ -1,4 +1,4 @@
-//! One `Play` stream, shared by a player's commands and watches. It is opened when it is needed.
+//! One `Play` stream, shared by a player's commands and watches. It is open while it is needed.
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
@@ -106,7 +106,12 @@ async fn deliver(
             .await
             .map_err(|error| Error::Unavailable(error.to_string()));
         let response = next?.ok_or_else(Error::silence)?;
-        let by_id = &mut waiting.lock().by_id;
+        let Waiting { by_id, has_ended, .. } = &mut *waiting.lock();
+        // An open stream counts against a limit, and a chat frontend has a client for everyone.
+        if response.id == 0 && by_id.is_empty() {
+            *has_ended = true;
+            return Err(Error::silence());
+        }
         if let (Some(sender), Some(answer)) = (by_id.get(&response.id), response.answer)
             && sender.try_send(Ok(Box::new(answer))).is_err()
         {

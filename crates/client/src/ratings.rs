@@ -19,10 +19,11 @@ impl Client {
     }
 
     /// What a room's rated game did to X's rating and to O's. None until the game has been counted,
-    /// within about a second of its end.
+    /// within about a second of its end. A deleted player's is all zeros.
     pub async fn rating_changes(&self, link: &str) -> Result<Option<[RatingChange; 2]>, Error> {
         let request = GetRatingChangesRequest { room_id: link.into() };
         let changes = rpc!(self, MatchmakingServiceClient::get_rating_changes, request).await?;
-        Ok(changes.x.zip(changes.o).map(Into::into))
+        let changes = [changes.x, changes.o];
+        Ok((changes != [None; 2]).then(|| changes.map(Option::unwrap_or_default)))
     }
 }

@@ -3,8 +3,10 @@
 use bytes::Bytes;
 use noughts_proto::v1::ErrorReason;
 use prost::Message;
-use prost_reflect::{DeserializeOptions, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DeserializeOptions, DynamicMessage};
 use tonic::Status;
+
+use crate::Method;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
@@ -14,7 +16,7 @@ pub(crate) enum Codec {
 }
 
 impl Codec {
-    pub(crate) fn read(self, message: Bytes, of_type: MessageDescriptor) -> Result<Bytes, Status> {
+    pub(crate) fn read(self, message: Bytes, method: &Method) -> Result<Bytes, Status> {
         if self == Self::Proto {
             return Ok(message);
         }
@@ -25,7 +27,7 @@ impl Codec {
         }
         let mut json = serde_json::Deserializer::from_slice(json);
         let options = DeserializeOptions::new().deny_unknown_fields(false);
-        DynamicMessage::deserialize_with_options(of_type, &mut json, &options)
+        DynamicMessage::deserialize_with_options(method.descriptor.input(), &mut json, &options)
             .and_then(|message| json.end().map(|()| message.encode_to_vec().into()))
             .map_err(|error| {
                 ErrorReason::InvalidRequest
@@ -33,13 +35,14 @@ impl Codec {
             })
     }
 
-    pub(crate) fn write(self, message: Bytes, of_type: MessageDescriptor) -> Result<Bytes, Status> {
+    pub(crate) fn write(self, message: Bytes, method: &Method) -> Result<Bytes, Status> {
         if self == Self::Proto {
             return Ok(message);
         }
-        let json = DynamicMessage::decode(of_type, message)
-            .ok()
-            .and_then(|message| serde_json::to_vec(&message).ok());
+        let json = method.reply.as_ref().and_then(|shape| shape.to_json(&message)).or_else(|| {
+            serde_json::to_vec(&DynamicMessage::decode(method.descriptor.output(), message).ok()?)
+                .ok()
+        });
         json.map(Bytes::from).ok_or_else(|| Status::internal("The reply cannot be put in JSON."))
     }
 }

@@ -10,7 +10,7 @@ use http::{
 use http_body::Frame;
 use http_body_util::{BodyExt, Full, StreamBody};
 use noughts_proto::v1::ErrorReason;
-use noughts_service::{Handler, Request, call, frame};
+use noughts_service::{Handler, Request, frame};
 use tonic::{Code, Status, body::Body};
 
 /// What a gRPC response holds: messages, and then a status.
@@ -58,7 +58,7 @@ pub(crate) async fn send(grpc: &Handler, mut head: Parts, body: Body) -> Replies
     head.headers.remove("grpc-encoding");
     head.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
     head.headers.insert(TE, HeaderValue::from_static("trailers"));
-    let (head, body) = call(grpc.clone(), Request::from_parts(head, body)).await.into_parts();
+    let (head, body) = grpc.answer(Request::from_parts(head, body)).await.into_parts();
     Replies { body, unread: BytesMut::new(), status: Status::from_header_map(&head.headers) }
 }
 

@@ -1,17 +1,18 @@
 //! gRPC-Web. tonic-web does the framing; JSON messages, which it does not know, are converted here.
 
+use std::sync::Arc;
+
 use http::{HeaderValue, header::CONTENT_TYPE};
 use http_body::Frame;
 use noughts_service::{
-    Handler, Request, Response, call, frame, handler,
+    Handler, Request, Response, frame, handler,
     message::{self, Encoding},
 };
-use prost_reflect::MethodDescriptor;
 use tonic_web::GrpcWebLayer;
 use tower::Layer;
 
 use crate::{
-    Protocol, Translator,
+    Method, Protocol, Translator,
     codec::Codec,
     grpc::{self, Reply},
     stream::unbuffered,
@@ -24,12 +25,12 @@ pub(crate) async fn answer(grpc: Handler, mut request: Request) -> Response {
         _ => "application/grpc-web",
     };
     request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-    unbuffered(call(Handler::new(GrpcWebLayer::new().layer(grpc)), request).await)
+    unbuffered(Handler::of(GrpcWebLayer::new().layer(grpc)).answer(request).await)
 }
 
 pub(crate) async fn answer_in_json(
     translator: &Translator,
-    method: MethodDescriptor,
+    method: Arc<Method>,
     request: Request,
 ) -> Response {
     let binary = translator.grpc.clone();
@@ -40,13 +41,12 @@ pub(crate) async fn answer_in_json(
             let message =
                 message::read_enveloped(body, Encoding::named(head.headers.get("grpc-encoding"))?)
                     .await?;
-            let body = grpc::body_of(&Codec::Json.read(message, method.input())?);
+            let body = grpc::body_of(&Codec::Json.read(message, &method)?);
             Ok(Response::new(grpc::send(&binary, head, body).await.into_body(move |reply| {
                 match reply {
-                    Reply::Message(message) => Ok(Frame::data(frame::envelope(
-                        0,
-                        &Codec::Json.write(message, method.output())?,
-                    ))),
+                    Reply::Message(message) => {
+                        Ok(Frame::data(frame::envelope(0, &Codec::Json.write(message, &method)?)))
+                    }
                     Reply::End(status) => frame::ending(&status),
                 }
             })))

@@ -7,26 +7,32 @@ mod codec;
 mod error;
 mod grpc;
 mod grpc_web;
+mod shape;
 mod stream;
 mod unary;
 
 use std::{collections::HashMap, sync::Arc};
 
 use http::{
-    HeaderValue, Method, StatusCode,
+    HeaderValue, StatusCode,
     header::{ALLOW, CONTENT_TYPE},
 };
-use noughts_service::{Handler, Request, Response, call, handler, message};
+use noughts_service::{Handler, Request, Response, message};
 use prost_reflect::{DescriptorError, DescriptorPool, MethodDescriptor};
 use tonic::Status;
 
-use crate::codec::Codec;
+use crate::{codec::Codec, shape::Shape};
 
 /// The methods that can be called, and the types of their messages and error details.
 pub struct Schema {
     pool: DescriptorPool,
     /// By path, such as `/noughts.v1.RoomService/MakeMove`.
-    methods: HashMap<String, MethodDescriptor>,
+    methods: HashMap<String, Arc<Method>>,
+}
+
+struct Method {
+    descriptor: MethodDescriptor,
+    reply: Option<Shape>,
 }
 
 impl Schema {
@@ -40,26 +46,26 @@ impl Schema {
             pool.decode_file_descriptor_set(set)?;
         }
         let methods = pool.services().flat_map(|service| Vec::from_iter(service.methods()));
-        let path = |method: &MethodDescriptor| {
-            format!("/{}/{}", method.parent_service().full_name(), method.name())
+        let by_path = |descriptor: MethodDescriptor| {
+            let path =
+                format!("/{}/{}", descriptor.parent_service().full_name(), descriptor.name());
+            (path, Arc::new(Method { reply: Shape::of(&descriptor.output()), descriptor }))
         };
-        Ok(Self { methods: methods.map(|method| (path(&method), method)).collect(), pool })
+        Ok(Self { methods: methods.map(by_path).collect(), pool })
     }
 }
 
 /// A handler that takes all three protocols, and gives `grpc` only gRPC.
 pub fn translate(grpc: Handler, schema: Arc<Schema>) -> Handler {
     let translator = Arc::new(Translator { grpc, schema });
-    handler(move |request: Request| {
-        let translator = translator.clone();
-        async move {
-            Ok(match Protocol::of(&request) {
-                Some(Protocol::Grpc) => call(translator.grpc.clone(), request).await,
-                // Boxed, so that plain gRPC does not carry this larger future around.
-                protocol => Box::pin(translator.answer(protocol, request)).await,
-            })
-        }
+    Handler::new(move |request| match Protocol::of(&request) {
+        Some(Protocol::Grpc) => translator.grpc.answer(request),
+        protocol => Box::pin(translator.clone().answer(protocol, request)),
     })
+}
+
+pub fn is_grpc(request: &Request) -> bool {
+    matches!(Protocol::of(request), Some(Protocol::Grpc))
 }
 
 /// Answers with an error, in the request's own protocol, without looking at its message.
@@ -102,8 +108,10 @@ impl Protocol {
             ("application/grpc-web-text", Protocol::GrpcWebText),
             ("application/grpc-web-text+proto", Protocol::GrpcWebText),
         ];
-        let content_type =
-            request.headers().get(CONTENT_TYPE).filter(|_| request.method() == Method::POST)?;
+        let content_type = request
+            .headers()
+            .get(CONTENT_TYPE)
+            .filter(|_| request.method() == http::Method::POST)?;
         let without_charset = content_type.to_str().ok()?.split(';').next()?.trim();
         let (_, protocol) =
             CONTENT_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(without_charset))?;
@@ -119,8 +127,8 @@ struct Translator {
 impl Translator {
     async fn answer(self: Arc<Self>, protocol: Option<Protocol>, request: Request) -> Response {
         let method = self.schema.methods.get(request.uri().path()).cloned();
-        let streams = |method: &MethodDescriptor| {
-            method.is_server_streaming() || method.is_client_streaming()
+        let streams = |Method { descriptor, .. }: &Method| {
+            descriptor.is_server_streaming() || descriptor.is_client_streaming()
         };
         let (http_status, sentence) = match (protocol, method) {
             (Some(Protocol::GrpcWeb(Codec::Json)), Some(method)) => {
@@ -136,10 +144,12 @@ impl Translator {
                 return stream::answer(self, method, codec, request).await;
             }
             (_, None) => (StatusCode::NOT_FOUND, "This server has no such method."),
-            (_, Some(method)) if request.method() == Method::GET && unary::allows_get(&method) => {
+            (_, Some(method))
+                if request.method() == http::Method::GET && unary::allows_get(&method) =>
+            {
                 return unary::answer_get(&self, &method, request).await;
             }
-            _ if request.method() != Method::POST => {
+            _ if request.method() != http::Method::POST => {
                 (StatusCode::METHOD_NOT_ALLOWED, "Call this method with POST.")
             }
             (_, Some(method)) if streams(&method) => (

@@ -10,12 +10,11 @@ use noughts_service::{
     Request, Response, frame, gzip,
     message::{self, Encoding},
 };
-use prost_reflect::MethodDescriptor;
 use serde_json::json;
 use tonic::{Code, Status, body::Body};
 
 use crate::{
-    Schema, Translator,
+    Method, Schema, Translator,
     codec::Codec,
     error,
     grpc::{self, Replies, Reply},
@@ -27,7 +26,7 @@ const ENCODING: &str = "connect-content-encoding";
 
 pub(crate) async fn answer(
     translator: Arc<Translator>,
-    method: MethodDescriptor,
+    method: Arc<Method>,
     codec: Codec,
     request: Request,
 ) -> Response {
@@ -37,7 +36,7 @@ pub(crate) async fn answer(
 
     let mut response = Response::new(replies.into_body(move |reply| {
         let (flags, content) = match reply {
-            Reply::Message(message) => match codec.write(message, method.output())? {
+            Reply::Message(message) => match codec.write(message, &method)? {
                 large if may_zip && large.len() >= WORTH_ZIPPING => {
                     (frame::COMPRESSED, gzip::zip(&large).into())
                 }
@@ -71,17 +70,17 @@ fn content_type(codec: Codec) -> &'static str {
 
 async fn call(
     translator: &Translator,
-    method: &MethodDescriptor,
+    method: &Method,
     codec: Codec,
     mut head: Parts,
     body: Body,
 ) -> Result<Replies, Status> {
     grpc::adopt_connect_headers(&mut head.headers)?;
     let encoding = Encoding::named(head.headers.get(ENCODING))?;
-    let body = match (method.is_client_streaming(), codec) {
-        (false, _) => grpc::body_of(
-            &codec.read(message::read_enveloped(body, encoding).await?, method.input())?,
-        ),
+    let body = match (method.descriptor.is_client_streaming(), codec) {
+        (false, _) => {
+            grpc::body_of(&codec.read(message::read_enveloped(body, encoding).await?, method)?)
+        }
         // Reflection, as `buf curl` calls it. Its envelopes are gRPC's already.
         (true, Codec::Proto) => body,
         (true, Codec::Json) => {

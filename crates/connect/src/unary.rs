@@ -17,17 +17,17 @@ use noughts_service::{
     Request, Response, gzip,
     message::{self, Encoding},
 };
-use prost_reflect::{MethodDescriptor, prost_types::method_options::IdempotencyLevel};
+use prost_reflect::prost_types::method_options::IdempotencyLevel;
 use tonic::{Status, body::Body};
 
-use crate::{Translator, codec::Codec, error, grpc};
+use crate::{Method, Translator, codec::Codec, error, grpc};
 
 /// Zipping a smaller reply costs more than it saves. A room is smaller.
 pub(crate) const WORTH_ZIPPING: usize = 2048;
 
 pub(crate) async fn answer_post(
     translator: &Translator,
-    method: &MethodDescriptor,
+    method: &Method,
     codec: Codec,
     request: Request,
 ) -> Response {
@@ -40,15 +40,15 @@ pub(crate) async fn answer_post(
     answer.await.unwrap_or_else(|status| error::response(&status, &translator.schema))
 }
 
-pub(crate) fn allows_get(method: &MethodDescriptor) -> bool {
-    let options = method.method_descriptor_proto().options.as_ref();
+pub(crate) fn allows_get(method: &Method) -> bool {
+    let options = method.descriptor.method_descriptor_proto().options.as_ref();
     options.is_some_and(|options| options.idempotency_level() == IdempotencyLevel::NoSideEffects)
 }
 
 /// The message is in the query, with how it is encoded.
 pub(crate) async fn answer_get(
     translator: &Translator,
-    method: &MethodDescriptor,
+    method: &Method,
     request: Request,
 ) -> Response {
     let (head, _) = request.into_parts();
@@ -83,16 +83,16 @@ pub(crate) async fn answer_get(
 
 async fn call(
     translator: &Translator,
-    method: &MethodDescriptor,
+    method: &Method,
     codec: Codec,
     mut head: Parts,
     message: Bytes,
 ) -> Result<Response, Status> {
     grpc::adopt_connect_headers(&mut head.headers)?;
     let may_zip = gzip::is_accepted(head.headers.get(ACCEPT_ENCODING));
-    let body = grpc::body_of(&codec.read(message, method.input())?);
-    let reply = codec
-        .write(grpc::send(&translator.grpc, head, body).await.single().await?, method.output())?;
+    let body = grpc::body_of(&codec.read(message, method)?);
+    let reply =
+        codec.write(grpc::send(&translator.grpc, head, body).await.single().await?, method)?;
 
     let content_type = if codec == Codec::Json { "application/json" } else { "application/proto" };
     if !may_zip || reply.len() < WORTH_ZIPPING {

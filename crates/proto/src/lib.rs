@@ -3,11 +3,13 @@
 
 mod codec;
 mod convert;
+mod encoded;
 mod error;
 mod id;
 pub mod paging;
 mod routing;
 
+pub use encoded::Encoded;
 pub use error::retry_delay;
 pub use id::{DeviceCode, PlayerId, RoomId};
 pub use routing::room_named_in;

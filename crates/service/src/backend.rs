@@ -2,14 +2,16 @@
 
 use std::{
     fmt::Display,
+    future::ready,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
+use futures_util::FutureExt;
 use http::{HeaderValue, StatusCode};
-use tonic::{Status, body::Body, service::Routes};
+use tonic::{Status, body::Body};
 use tonic_health::{
     ServingStatus,
     pb::health_server::HealthServer,
@@ -17,9 +19,9 @@ use tonic_health::{
 };
 
 use crate::{
-    Handler, Request, Response, Secrets, ServiceKeys, call, handler,
+    Handler, Response, Routes, Secrets, ServiceKeys,
     identity::{KEY, KEY_REFUSED, SERVICE},
-    observe, routes_handler,
+    observe,
 };
 
 /// Whether a replica can do its work. While it cannot, callers prefer the others.
@@ -52,9 +54,9 @@ pub fn behind_the_gateway(
     health: Health,
 ) -> Handler {
     let grpc_health = HealthServer::new(HealthService::from_health_reporter(health.reporter));
-    let inner = observe::calls_to(name, routes_handler(routes.add_service(grpc_health)));
+    let inner = observe::calls_to(name, routes.with(grpc_health).into_handler());
     let keys = ServiceKeys::new(secrets);
-    handler(move |request: Request| {
+    Handler::new(move |request| {
         let is_anonymous = !request.headers().contains_key(KEY);
         let is_probe = request.uri().path().starts_with("/grpc.health.v1.Health/");
         let answer = match request.uri().path() {
@@ -67,17 +69,14 @@ pub fn behind_the_gateway(
             _ if is_anonymous && is_probe => None,
             _ => Some(key_refused()),
         };
-        let inner = inner.clone();
-        async move {
-            let mut response = match answer {
-                Some(answer) => answer,
-                None => call(inner, request).await,
-            };
-            if is_probe {
-                response.headers_mut().insert(SERVICE, HeaderValue::from_static(name));
-            }
-            Ok(response)
+        let answer = answer.map_or_else(|| inner.answer(request), |it| ready(it).boxed());
+        if !is_probe {
+            return answer;
         }
+        Box::pin(answer.map(move |mut response| {
+            response.headers_mut().insert(SERVICE, HeaderValue::from_static(name));
+            response
+        }))
     })
 }
 

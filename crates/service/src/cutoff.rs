@@ -13,19 +13,19 @@ use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, sleep_until};
 use tonic::{Status, body::Body};
 
-use crate::{Handler, Request, Shutdown, call, deadline, frame, handler};
+use crate::{Handler, Request, Shutdown, deadline, frame, handler};
 
 /// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A call
 /// whose response has not begun by then is left to finish.
 pub fn cut_off(inner: Handler, shutdown: Shutdown) -> Handler {
     handler(move |request: Request| {
-        let (inner, shutdown) = (inner.clone(), shutdown.clone());
         let deadline = deadline::asked_in(request.headers());
+        let (answer, shutdown) = (inner.answer(request), shutdown.clone());
         async move {
             let response = tokio::select! {
                 biased;
                 missed = missed(deadline) => return Err(missed),
-                response = deadline::scope(deadline, call(inner, request)) => response,
+                response = deadline::scope(deadline, answer) => response,
             };
             Ok(response.map(|body| Body::new(Limited { body, deadline, shutdown, cutoff: None })))
         }

@@ -7,13 +7,17 @@ use std::{
     time::Duration,
 };
 
-use futures_util::future::BoxFuture;
+use futures_util::{
+    TryFutureExt,
+    future::{BoxFuture, Either},
+};
 use http::{HeaderValue, Uri};
 use noughts_proto::v1::ErrorReason;
+use tokio::time::timeout;
 use tonic::{Status, transport};
 
 use crate::{
-    Handler, Request, Response, Secrets, ServiceKeys, call, identity,
+    Handler, Request, Response, Secrets, ServiceKeys, identity,
     observe::{self, Call},
     remote::{Lane, Replicas},
 };
@@ -73,29 +77,36 @@ impl Link {
         Self { route, ..self.clone() }
     }
 
-    pub async fn send(self, mut request: Request) -> Result<Response, Status> {
-        request.headers_mut().insert(identity::KEY, self.key);
-        match self.route {
+    pub fn send(
+        &self,
+        mut request: Request,
+    ) -> impl Future<Output = Result<Response, Status>> + use<> {
+        request.headers_mut().insert(identity::KEY, self.key.clone());
+        match &self.route {
             Route::InProcess(service) => {
-                let answer = tokio::time::timeout(self.patience, call(service, request)).await;
-                answer.map_err(|_| unavailable())
+                let answer = timeout(self.patience, service.answer(request));
+                Either::Left(answer.map_err(|_| unavailable()))
             }
             // Boxed, so that calls in one process do not carry this larger future around.
             Route::Remote(replicas, lane) => {
-                Box::pin(async move {
-                    let observed =
-                        observe::is_on().then(|| Call::made(replicas.service, &mut request));
-                    let answer =
-                        replicas.send(request, lane, self.patience).await.ok_or_else(unavailable);
-                    if let Some(observed) = observed {
-                        observed.end(answer.as_ref());
-                    }
-                    answer
-                })
-                .await
+                Either::Right(Box::pin(send_to(replicas.clone(), *lane, request, self.patience)))
             }
         }
     }
+}
+
+async fn send_to(
+    replicas: Arc<Replicas>,
+    lane: Lane,
+    mut request: Request,
+    patience: Duration,
+) -> Result<Response, Status> {
+    let observed = observe::is_on().then(|| Call::made(replicas.service, &mut request));
+    let answer = replicas.send(request, lane, patience).await.ok_or_else(unavailable);
+    if let Some(observed) = observed {
+        observed.end(answer.as_ref());
+    }
+    answer
 }
 
 pub(crate) fn unavailable() -> Status {
@@ -113,7 +124,7 @@ impl tower::Service<Request> for Link {
     }
 
     fn call(&mut self, request: Request) -> Self::Future {
-        let response = self.clone().send(request);
+        let response = self.send(request);
         Box::pin(async { Ok(response.await.unwrap_or_else(Status::into_http)) })
     }
 }

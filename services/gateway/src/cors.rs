@@ -31,7 +31,7 @@ pub(crate) fn allow_any_origin(inner: Handler) -> Handler {
     // might keep their response for a browser.
     either(
         |request| request.headers().contains_key(ORIGIN) || request.method() != Method::POST,
-        Handler::new(cors.layer(inner.clone())),
+        Handler::of(cors.layer(inner.clone())),
         inner,
     )
 }

@@ -1,11 +1,11 @@
 //! Sends each public method to its service, on behalf of the player whose token it carries.
 
-use std::{collections::HashMap, mem, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
+use futures_util::{TryFutureExt, future::Either};
 use http::{
-    HeaderMap, HeaderName,
+    HeaderMap, HeaderValue, Uri,
     header::{AUTHORIZATION, CONTENT_TYPE, TE},
-    request::Parts,
 };
 use http_body_util::Full;
 use noughts_proto::{METHODS, PlayerId, room_named_in, v1::ErrorReason};
@@ -16,7 +16,7 @@ use noughts_service::{
     set_caller,
 };
 use opentelemetry::KeyValue;
-use tonic::{Status, body::Body};
+use tonic::{Status, body::Body, metadata::GRPC_CONTENT_TYPE};
 
 use crate::{
     Backends,
@@ -27,17 +27,15 @@ use crate::{
 /// Longer than a service waits for another, so that the nearer failure is the one reported.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Nothing else that a caller sends gets through, so nobody can bring an identity of their own.
-const PASSED_ON: [HeaderName; 2] = [CONTENT_TYPE, TE];
-
 pub(crate) struct Forwarder {
     routes: HashMap<&'static str, Route>,
     tokens: Tokens,
     service_keys: ServiceKeys,
-    limits: Option<Arc<Limits>>,
+    pub limits: Option<Arc<Limits>>,
 }
 
-struct Route {
+pub(crate) struct Route {
+    uri: Uri,
     link: Link,
     open: bool,
     kind: Kind,
@@ -67,10 +65,8 @@ impl Forwarder {
                 other => unreachable!("{other} is in the protos, but has no owner here"),
             };
             let link = if method.streams { streams } else { calls };
-            Some((
-                method.path,
-                Route { link: link.clone(), open: method.open, kind: method.into() },
-            ))
+            let (uri, link) = (Uri::from_static(method.path), link.clone());
+            Some((method.path, Route { uri, link, open: method.open, kind: method.into() }))
         });
         Self {
             routes: routes.collect(),
@@ -80,79 +76,91 @@ impl Forwarder {
         }
     }
 
-    pub(crate) async fn forward(&self, request: Request) -> Result<Response, Status> {
+    pub(crate) async fn forward(self: Arc<Self>, request: Request) -> Result<Response, Status> {
         let (mut head, body) = request.into_parts();
-        let route = self
-            .routes
-            .get(head.uri.path())
-            // A gateway that was given its own address as a service's would call itself for ever.
-            .filter(|_| !self.service_keys.are_shown_in(&head.headers))
-            .ok_or_else(|| Status::unimplemented("This server has no such method."))?;
+        // A gateway that was given its own address as a service's would call itself for ever.
+        let is_a_loop = self.service_keys.are_shown_in(&head.headers);
+        let route = self.route(if is_a_loop { "" } else { head.uri.path() })?;
         let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
-        if head.uri.path() == play::PATH {
-            let caller = self.caller(&mut head, route)?;
-            return self
-                .within_limits(route, caller, async {
-                    play::open(head, Messages::new(body, encoding))
-                })
-                .await;
+        let address = head.extensions.remove();
+        if route.uri == play::PATH {
+            let caller = Caller { player: self.player(&head.headers, route)?, address };
+            let commands = Messages::new(body, encoding);
+            let open = || async { Ok(play::open(self.clone(), caller, commands)) };
+            return self.within_limits(route, caller, open).await;
         }
         let message = message::read_enveloped(body, encoding).await?;
-        describe_current_span(|| {
-            let room = room_named_in(head.uri.path(), &message);
-            room.map(|id| KeyValue::new("noughts.room.id", id.to_string()))
-        });
-        let message = frame::envelope(0, &message);
-        let caller = self.caller(&mut head, route)?;
-
-        let mut sent = mem::take(&mut head.headers);
-        head.headers.extend(
-            PASSED_ON.into_iter().filter_map(|name| sent.remove(&name).map(|value| (name, value))),
-        );
-        if let Some(player) = caller.player {
-            set_caller(&mut head.headers, player);
-        }
-        head.version = http::Version::HTTP_2;
-        let request = Request::from_parts(head, Body::new(Full::new(message)));
-        let mut response =
-            self.within_limits(route, caller, route.link.clone().send(request)).await?;
-        response.headers_mut().remove(SEATED);
-        Ok(response)
+        let caller = Caller { player: self.player(&head.headers, route)?, address };
+        drop(head);
+        self.send(route, caller, &message).await
     }
 
-    async fn within_limits(
+    pub(crate) fn route(&self, path: &str) -> Result<&Route, Status> {
+        self.routes
+            .get(path)
+            .ok_or_else(|| Status::unimplemented("This server has no such method."))
+    }
+
+    /// The request is made afresh, so that nobody can bring an identity of their own.
+    pub(crate) fn send(
         &self,
         route: &Route,
         caller: Caller,
-        call: impl Future<Output = Result<Response, Status>>,
-    ) -> Result<Response, Status> {
+        message: &[u8],
+    ) -> impl Future<Output = Result<Response, Status>> {
+        describe_current_span(|| {
+            let room = room_named_in(route.uri.path(), message);
+            room.map(|id| KeyValue::new("noughts.room.id", id.to_string()))
+        });
+        let call = move || {
+            let mut request = Request::new(Body::new(Full::new(frame::envelope(0, message))));
+            (*request.method_mut(), *request.uri_mut()) = (http::Method::POST, route.uri.clone());
+            *request.version_mut() = http::Version::HTTP_2;
+            let headers = request.headers_mut();
+            headers.insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
+            headers.insert(TE, HeaderValue::from_static("trailers"));
+            caller.player.into_iter().for_each(|player| set_caller(headers, player));
+            route.link.send(request)
+        };
+        self.within_limits(route, caller, call).map_ok(|mut response| {
+            response.headers_mut().remove(SEATED);
+            response
+        })
+    }
+
+    fn within_limits<F: Future<Output = Result<Response, Status>>>(
+        &self,
+        route: &Route,
+        caller: Caller,
+        call: impl FnOnce() -> F,
+    ) -> impl Future<Output = Result<Response, Status>> {
         match &self.limits {
-            Some(limits) => limits.pass(route.kind, caller, call).await,
-            None => call.await,
+            Some(limits) => Either::Left(limits.pass(route.kind, caller, call)),
+            None => Either::Right(call()),
         }
     }
 
-    fn caller(&self, head: &mut Parts, route: &Route) -> Result<Caller, Status> {
-        let player = self.player(&head.headers)?;
-        if player.is_none() && !route.open {
-            return Err(ErrorReason::TokenMissing.status(
+    /// None if no token was sent, or needed.
+    fn player(&self, headers: &HeaderMap, route: &Route) -> Result<Option<PlayerId>, Status> {
+        let authorization = match headers.get(AUTHORIZATION) {
+            Some(authorization) => authorization,
+            None if route.open => return Ok(None),
+            None => return Err(ErrorReason::TokenMissing.status(
                 "This call needs a player. Get a token from CreateGuest, and send it as `authorization: Bearer TOKEN`.",
-            ));
-        }
-        Ok(Caller { player, address: head.extensions.remove() })
-    }
-
-    /// None if no token was sent.
-    fn player(&self, headers: &HeaderMap) -> Result<Option<PlayerId>, Status> {
-        let Some(authorization) = headers.get(AUTHORIZATION) else { return Ok(None) };
+            )),
+        };
         let (_, token) = (authorization.to_str().ok())
             .and_then(|text| text.trim().split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .ok_or_else(|| {
                 ErrorReason::TokenInvalid.status("Send the token as `authorization: Bearer TOKEN`.")
             })?;
-        let player = self.tokens.verify(token.trim_start());
-        player.map(Some).ok_or_else(|| {
+        self.holder_of(token).map(Some)
+    }
+
+    pub(crate) fn holder_of(&self, token: &str) -> Result<PlayerId, Status> {
+        let player = self.tokens.verify(token.trim());
+        player.ok_or_else(|| {
             ErrorReason::TokenInvalid.status("That token is not one of this server's.")
         })
     }

@@ -14,10 +14,9 @@ use http_body_util::Limited;
 use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Handler, Link, Request, Settings, Shutdown, cut_off, handler, observe, routes_handler,
+    Handler, Link, Request, Routes, Settings, Shutdown, cut_off, handler, observe,
 };
-use tonic::{body::Body, service::Routes};
-use tower::ServiceExt;
+use tonic::body::Body;
 
 pub use crate::limits::{Addresses, Door, Networks};
 use crate::{forward::Forwarder, info::Info, limits::Limits, pages::Pages};
@@ -60,17 +59,15 @@ pub async fn start(
     let calls = cut_off(grpc(settings, backends, limits.clone()).await, shutdown);
     let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(SOUND));
     let calls = noughts_connect::translate(observe::calls_to("gateway", calls), schema.clone());
+    let calls = play::only_over_grpc(calls, schema.clone());
     Door { inside: cors::allow_any_origin(either(is_call, calls, pages)), schema, limits }
 }
 
 async fn grpc(settings: &Settings, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {
-    let info = routes_handler(Routes::new(InfoServiceServer::new(Info(settings.clone()))));
+    let info = Handler::of(InfoServiceServer::new(Info(settings.clone())));
     let info = Link::in_process(info, &settings.secrets);
     let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info, limits));
-    let ours = handler(move |request| {
-        let forwarder = forwarder.clone();
-        async move { forwarder.forward(request).await }
-    });
+    let ours = handler(move |request| forwarder.clone().forward(request));
     either(|request| request.uri().path().starts_with("/grpc."), standard_services().await, ours)
 }
 
@@ -83,14 +80,16 @@ async fn standard_services() -> Handler {
             .into_iter()
             .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
     };
-    let routes = Routes::new(reflection().build_v1().expect(SOUND))
-        .add_service(reflection().build_v1alpha().expect(SOUND));
+    let routes = Routes::default()
+        .with(reflection().build_v1().expect(SOUND))
+        .with(reflection().build_v1alpha().expect(SOUND));
     let (reporter, health) = tonic_health::server::health_reporter();
     for method in METHODS {
         reporter.set_service_status(method.service, tonic_health::ServingStatus::Serving).await;
     }
-    let shorten = |request: Request| request.map(|body| Body::new(Limited::new(body, MOST_ASKED)));
-    Handler::new(routes_handler(routes.add_service(health)).map_request(shorten))
+    let services = routes.with(health).into_handler();
+    let shorten = |body| Body::new(Limited::new(body, MOST_ASKED));
+    Handler::new(move |request| services.answer(request.map(shorten)))
 }
 
 fn is_call(request: &Request) -> bool {
@@ -101,8 +100,7 @@ fn is_call(request: &Request) -> bool {
 }
 
 fn either(is_for_first: fn(&Request) -> bool, first: Handler, second: Handler) -> Handler {
-    let handlers = Arc::new((first, second));
-    Handler::new(tower::service_fn(move |request: Request| {
-        if is_for_first(&request) { &handlers.0 } else { &handlers.1 }.clone().oneshot(request)
-    }))
+    Handler::new(move |request| {
+        if is_for_first(&request) { &first } else { &second }.answer(request)
+    })
 }

@@ -26,11 +26,10 @@ use noughts_proto::{
     },
 };
 use noughts_service::{
-    Handler, Health, Link, Settings, Shutdown, Tokens, behind_the_gateway, clock,
+    Handler, Health, Link, Routes, Settings, Shutdown, Tokens, behind_the_gateway, clock,
 };
 use noughts_store::{Backups, Location, OpenError};
 use tokio_util::task::TaskTracker;
-use tonic::service::Routes;
 
 use crate::{
     eraser::Eraser, matchmaking_service::Matchmaker, player_service::Registrar, queue::Keeper,
@@ -92,9 +91,10 @@ impl Service {
             opponent,
             settings: settings.clone(),
         };
-        let routes = Routes::new(PlayerServiceServer::from_arc(registrar.clone()))
-            .add_service(MatchmakingServiceServer::new(matchmaker))
-            .add_service(PlayerAdminServiceServer::from_arc(registrar));
+        let routes = Routes::default()
+            .with(PlayerServiceServer::from_arc(registrar.clone()))
+            .with(MatchmakingServiceServer::new(matchmaker))
+            .with(PlayerAdminServiceServer::from_arc(registrar));
         let handler = behind_the_gateway("matchmaking", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }

@@ -142,8 +142,7 @@ impl MatchmakingService for Matchmaker {
         &self,
         request: Request<GetRatingChangesRequest>,
     ) -> Reply<GetRatingChangesResponse> {
-        let changes = self.store.rating_changes(request.get_ref().room_id.parse()?).await?;
-        let (x, o) = changes.map(|[x, o]| (x, o)).unzip();
+        let [x, o] = self.store.rating_changes(request.get_ref().room_id.parse()?).await?;
         Ok(Response::new(GetRatingChangesResponse { x, o }))
     }
 }

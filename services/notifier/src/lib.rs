@@ -22,11 +22,10 @@ use noughts_proto::{
     internal::v1::subscriber_service_server::SubscriberServiceServer,
     v1::notification_service_server::NotificationServiceServer,
 };
-use noughts_service::{Handler, Health, Link, Settings, Shutdown, behind_the_gateway};
+use noughts_service::{Handler, Health, Link, Routes, Settings, Shutdown, behind_the_gateway};
 use noughts_store::{Location, OpenError};
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
-use tonic::service::Routes;
 
 use crate::{
     api::Api, collector::Collector, courier::Courier, push::Push, sender::Sender, store::Store,
@@ -73,8 +72,9 @@ impl Service {
         }));
 
         let api = Arc::new(Api { store: store.clone(), push });
-        let routes = Routes::new(NotificationServiceServer::from_arc(api.clone()))
-            .add_service(SubscriberServiceServer::from_arc(api));
+        let routes = Routes::default()
+            .with(NotificationServiceServer::from_arc(api.clone()))
+            .with(SubscriberServiceServer::from_arc(api));
         let handler = behind_the_gateway("notifier", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }

@@ -12,8 +12,8 @@ use noughts_proto::{
     internal::v1::roster_service_server::RosterServiceServer,
     v1::opponent_service_server::OpponentServiceServer,
 };
-use noughts_service::{Handler, Health, Settings, behind_the_gateway};
-use tonic::{service::Routes, transport};
+use noughts_service::{Handler, Health, Routes, Settings, behind_the_gateway};
+use tonic::transport;
 
 use crate::api::Api;
 
@@ -21,7 +21,8 @@ use crate::api::Api;
 /// If an opponent's URL is `https` and this machine's root certificates cannot be read.
 pub fn start(settings: &Settings) -> Result<Handler, transport::Error> {
     let api = Arc::new(Api::new(settings)?);
-    let routes = Routes::new(OpponentServiceServer::from_arc(api.clone()))
-        .add_service(RosterServiceServer::from_arc(api));
+    let routes = Routes::default()
+        .with(OpponentServiceServer::from_arc(api.clone()))
+        .with(RosterServiceServer::from_arc(api));
     Ok(behind_the_gateway("opponent", routes, &settings.secrets, Health::default()))
 }

@@ -203,7 +203,7 @@ mod tests {
         let at = |version| {
             let created = Room::create(RoomId::random(), setup(Mode::Invite), START, LIMITS);
             let room = Room { version, ..created.unwrap().room };
-            Arc::new(Record { room, recent_events: Vec::new(), cause: None })
+            Arc::new(Record::new(room, Vec::new(), None))
         };
         let live = Cache::default().get(RoomId::random());
         live.learn(&at(5));

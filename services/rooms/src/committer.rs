@@ -80,15 +80,26 @@ impl Committer {
             match stopping.run_until_cancelled(self.jobs.recv_many(&mut batch, LARGEST_BATCH)).await
             {
                 Some(0) => return,
-                Some(_) => self.commit(&mut batch).await,
+                Some(_) => {}
                 None => break,
             }
-            // The calls that have arrived meanwhile get to join the next batch.
-            tokio::task::yield_now().await;
+            self.gather(&mut batch).await;
+            self.commit(&mut batch).await;
         }
         self.jobs.close();
         while self.jobs.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
             self.commit(&mut batch).await;
+        }
+    }
+
+    /// Lets the calls that are already on their way join the batch. An idle server has none, and does not wait.
+    async fn gather(&mut self, batch: &mut Vec<Job>) {
+        loop {
+            tokio::task::yield_now().await;
+            if self.jobs.is_empty() || batch.len() == LARGEST_BATCH {
+                return;
+            }
+            self.jobs.recv_many(batch, LARGEST_BATCH - batch.len()).await;
         }
     }
 

@@ -30,10 +30,9 @@ use noughts_proto::{
     },
     v1::room_service_server::RoomServiceServer,
 };
-use noughts_service::{Handler, Health, Link, Settings, Shutdown, behind_the_gateway};
+use noughts_service::{Handler, Health, Link, Routes, Settings, Shutdown, behind_the_gateway};
 use noughts_store::{Location, OpenError};
 use tokio_util::task::TaskTracker;
-use tonic::service::Routes;
 
 use crate::{
     api::Api, chores::Chores, committer::Committer, inbox::Inboxes, peers::Peers, room::Limits,
@@ -99,11 +98,12 @@ impl Service {
         }
 
         let api = Arc::new(Api::new(rooms, inboxes, settings));
-        let routes = Routes::new(RoomServiceServer::from_arc(api.clone()))
-            .add_service(AdminServiceServer::from_arc(api.clone()))
-            .add_service(NoticeServiceServer::from_arc(api.clone()))
-            .add_service(OutboxServiceServer::from_arc(api.clone()))
-            .add_service(SeatingServiceServer::from_arc(api));
+        let routes = Routes::default()
+            .with(RoomServiceServer::from_arc(api.clone()))
+            .with(AdminServiceServer::from_arc(api.clone()))
+            .with(NoticeServiceServer::from_arc(api.clone()))
+            .with(OutboxServiceServer::from_arc(api.clone()))
+            .with(SeatingServiceServer::from_arc(api));
         let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
         Ok(Self { handler, store, stopping, tasks })
     }

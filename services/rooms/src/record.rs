@@ -1,10 +1,14 @@
 //! What is stored for a room, and what one commit does to it.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use noughts_proto::PlayerId;
 use noughts_rules::Mark;
 use noughts_service::observe::Cause;
+use prost::bytes::Bytes;
 
 use crate::room::{Change, Ending, Event, EventKind, Game, Limits, Mode, Notice, Room, Time};
 
@@ -22,6 +26,8 @@ pub(crate) struct Record {
     pub recent_events: Vec<Event>,
     /// What made the latest change. Its pushes, and the computer's reply, join that trace.
     pub cause: Option<Cause>,
+    /// The room as the API sends it, once anyone has been sent it.
+    pub shown: OnceLock<Bytes>,
 }
 
 /// Everything that one command changes in the database. It is stored whole or not at all.
@@ -60,6 +66,10 @@ pub(crate) enum Schedule {
 }
 
 impl Record {
+    pub(crate) fn new(room: Room, recent_events: Vec<Event>, cause: Option<Cause>) -> Self {
+        Self { room, recent_events, cause, shown: OnceLock::new() }
+    }
+
     pub(crate) fn notices(&self, notify_after: Duration) -> impl Iterator<Item = Notice> + use<> {
         let mut kinds = self.recent_events.iter().map(|event| &event.kind);
         self.room
@@ -73,8 +83,7 @@ impl Record {
 
 impl Write {
     pub(crate) fn create(change: Change, request_id: Option<String>, now: Time) -> Self {
-        let record =
-            Record { room: change.room, recent_events: change.events, cause: Cause::current() };
+        let record = Record::new(change.room, change.events, Cause::current());
         Self {
             basis: Basis::New { request_id },
             schedule: Schedule::exact(&record, now, change.limits),
@@ -93,7 +102,7 @@ impl Write {
             } else {
                 (None, before.recent_events.iter().cloned().chain(events).collect())
             };
-        let record = Record { room, recent_events, cause: Cause::current() };
+        let record = Record::new(room, recent_events, Cause::current());
         Self {
             basis: Basis::Version(before.room.version),
             schedule: Schedule::after(before, &record, now, limits),
@@ -126,6 +135,16 @@ impl Write {
             }
             _ => None,
         })
+    }
+
+    /// Whether it changes the room's own row and nothing else.
+    pub(crate) fn is_one_update(&self) -> bool {
+        matches!(self.basis, Basis::Version(_))
+            && self.newcomer.is_none()
+            && self.event_page.is_none()
+            && self.replaced_game.is_none()
+            && self.rated_result().is_none()
+            && !self.record.room.is_closed()
     }
 
     pub(crate) fn request_id(&self) -> Option<&str> {

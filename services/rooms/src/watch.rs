@@ -1,7 +1,7 @@
 //! One stream on one room. A watcher is a version number, not a queue: when it is woken it is sent
 //! what it lacks, so a slow one holds nobody up and misses nothing.
 
-use std::{sync::Arc, time::Duration};
+use std::{pin::Pin, sync::Arc, time::Duration};
 
 use noughts_proto::{
     PlayerId, RoomId,
@@ -9,7 +9,7 @@ use noughts_proto::{
 };
 use tokio::{
     sync::watch,
-    time::{Instant, sleep_until},
+    time::{Instant, Sleep, sleep},
 };
 use tonic::Status;
 
@@ -36,6 +36,8 @@ pub(crate) struct Watcher {
     sent: Option<Sent>,
     /// The first message's events come after this.
     after_version: i64,
+    /// It may ring early, since putting it off at every message would cost more.
+    alarm: Pin<Box<Sleep>>,
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +79,8 @@ impl Watcher {
             ))
         })?;
         let after_version = after_version.unwrap_or(i64::MAX);
-        Ok(Self { rooms, live, commits, interruptions, place, sent: None, after_version })
+        let alarm = Box::pin(sleep(HEARTBEAT));
+        Ok(Self { rooms, live, commits, interruptions, place, sent: None, after_version, alarm })
     }
 
     pub(crate) fn viewer(&self) -> Option<PlayerId> {
@@ -129,11 +132,14 @@ impl Watcher {
                 return Ok(Some(news));
             }
             drop(record);
+            if !(now..=due).contains(&self.alarm.deadline()) {
+                self.alarm.as_mut().reset(due);
+            }
             tokio::select! {
                 biased;
                 _ = self.commits.changed() => {}
                 () = self.place.changed(), if presence_due.is_none() => {}
-                () = sleep_until(due) => {}
+                () = &mut self.alarm => {}
             }
         }
     }

@@ -116,7 +116,7 @@
  * @typedef {NewRoom & { rated?: boolean }} Search
  * @typedef {{ searching?: { startTime: string }, room?: Room }} SearchNews
  * @typedef {{ oldRating: number, newRating: number, provisional?: boolean }} RatingChange
- * @typedef {{ x: RatingChange, o: RatingChange }} RatingChanges
+ * @typedef {{ x?: RatingChange, o?: RatingChange }} RatingChanges A deleted player's is left out.
  * @typedef {{ player: Player, rating: number, deviation: number, games: number,
  *   provisional?: boolean }} LeaderboardEntry
  * @typedef {{ entries: LeaderboardEntry[], nextPageToken?: string,
@@ -515,7 +515,7 @@ export class Client {
    */
   async ratingChanges(roomId, options) {
     const changes = await this.call("MatchmakingService/GetRatingChanges", { roomId }, options);
-    return changes.x && changes;
+    return changes.x || changes.o ? changes : undefined;
   }
 
   /**

@@ -42,7 +42,7 @@ export function ratingPanel(view, onChanges, signal) {
       return;
     }
     if (!changes) return say("The rated game was not finished, so no rating has changed.");
-    const isProvisional = changes.x.provisional || changes.o.provisional;
+    const isProvisional = changes.x?.provisional || changes.o?.provisional;
     fill(
       outcome,
       html("dl", {}, ...MARKS.map(row)),

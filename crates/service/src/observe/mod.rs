@@ -13,9 +13,8 @@ use opentelemetry::{
     metrics::{Histogram, Meter},
 };
 
-pub(crate) use self::rpc::Call;
 pub use self::{
-    rpc::calls_to,
+    rpc::{Call, calls_to},
     span::{Cause, Span, describe_current_span},
 };
 

@@ -5,7 +5,6 @@
 
 use std::sync::LazyLock;
 
-use futures_util::FutureExt as _;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use noughts_proto::{method_name, v1::ErrorReason};
 use opentelemetry::{
@@ -18,10 +17,9 @@ use opentelemetry::{
 };
 use tokio::time::Instant;
 use tonic::{Code, Status};
-use tower::ServiceExt;
 
 use super::{Cause, Span, durations, is_on};
-use crate::{Handler, Request, Response, deadline, handler};
+use crate::{Handler, Request, Response, deadline};
 
 static ANSWERED: LazyLock<Histogram<f64>> =
     LazyLock::new(|| durations("rpc.server.call.duration", "Time to answer a call"));
@@ -33,22 +31,17 @@ pub fn calls_to(service: &'static str, inner: Handler) -> Handler {
     if !is_on() {
         return inner;
     }
-    handler(move |request: Request| {
-        let is_ours = !request.uri().path().starts_with("/grpc.");
-        let observed = is_ours.then(|| Call::answered(service, &request));
-        let context = observed.as_ref().map_or_else(Context::new, Call::context);
-        let answer = inner.clone().oneshot(request).with_context(context);
-        answer.map(|Ok(response)| {
-            if let Some(observed) = observed {
-                observed.end(Ok(&response));
-            }
-            Ok(response)
-        })
+    Handler::new(move |request| {
+        if request.uri().path().starts_with("/grpc.") {
+            return inner.answer(request);
+        }
+        let call = Call::answered(service, request.uri().path(), request.headers());
+        Box::pin(call.around(inner.answer(request)))
     })
 }
 
 /// It is recorded when it is dropped, so a call that is cut short counts too.
-pub(crate) struct Call {
+pub struct Call {
     /// None inside a trace that is not being kept.
     span: Option<Span>,
     is_outgoing: bool,
@@ -60,14 +53,14 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    fn answered(service: &'static str, request: &Request) -> Self {
-        let mut call = Self::start(service, request, false);
+    pub fn answered(service: &'static str, path: &str, headers: &HeaderMap) -> Self {
+        let mut call = Self::start(service, path, headers, false);
         // A caller in this process has its span at hand, and sends no headers.
         call.span = if Context::map_current(Context::has_active_span) {
             Span::after(Cause::current(), call.span_name(), SpanKind::Server)
         } else {
             let parent = global::get_text_map_propagator(|propagator| {
-                propagator.extract_with_context(&Context::new(), &Incoming(request.headers()))
+                propagator.extract_with_context(&Context::new(), &Incoming(headers))
             });
             Some(Span::start(call.span_name(), SpanKind::Server, &parent))
         };
@@ -76,7 +69,7 @@ impl Call {
 
     /// A call to another process. Adds the trace's headers to the request.
     pub(crate) fn made(service: &'static str, request: &mut Request) -> Self {
-        let mut call = Self::start(service, request, true);
+        let mut call = Self::start(service, request.uri().path(), request.headers(), true);
         call.span = Context::map_current(|parent| {
             let is_wanted = !parent.has_active_span() || parent.span().span_context().is_sampled();
             is_wanted.then(|| Span::start(call.span_name(), SpanKind::Client, parent))
@@ -87,17 +80,24 @@ impl Call {
         call
     }
 
-    fn start(service: &'static str, request: &Request, is_outgoing: bool) -> Self {
+    fn start(service: &'static str, path: &str, headers: &HeaderMap, is_outgoing: bool) -> Self {
         Self {
             span: None,
             is_outgoing,
             service,
             // A path is the caller's own text, and could be anything.
-            method: method_name(request.uri().path()),
+            method: method_name(path),
             start: Instant::now(),
-            deadline: deadline::asked_in(request.headers()).or_else(deadline::current),
+            deadline: deadline::asked_in(headers).or_else(deadline::current),
             outcome: None,
         }
+    }
+
+    /// Runs the work that answers it.
+    pub async fn around(self, answer: impl Future<Output = Response>) -> Response {
+        let response = answer.with_context(self.context()).await;
+        self.end(Ok(&response));
+        response
     }
 
     fn span_name(&self) -> &'static str {

@@ -173,7 +173,9 @@ impl Replica {
     async fn exchange(&self, request: Request, lane: Lane) -> Result<Response, Failure> {
         let channel = if lane == Lane::Streams { &self.streams } else { &self.calls };
         let response = channel.clone().oneshot(request).await?;
-        let unimplemented = response.headers().get("grpc-status").is_some_and(|code| code == "12");
+        // With a sentence, it is a known method's own answer.
+        let unimplemented = response.headers().get("grpc-status").is_some_and(|code| code == "12")
+            && !response.headers().contains_key("grpc-message");
         if response.headers().contains_key(KEY_REFUSED) {
             Err(Failure::KeyRefused)
         } else if unimplemented || !response.status().is_success() {

@@ -69,11 +69,11 @@ impl From<&Method> for Kind {
 
 impl Limits {
     /// Makes a call unless it is over a limit.
-    pub(crate) async fn pass(
+    pub(crate) async fn pass<F: Future<Output = Result<Response, Status>>>(
         &self,
         kind: Kind,
         caller: Caller,
-        call: impl Future<Output = Result<Response, Status>>,
+        call: impl FnOnce() -> F,
     ) -> Result<Response, Status> {
         let refuse = |refusal| self.refuse(refusal);
         self.charge(kind, caller).map_err(refuse)?;
@@ -87,7 +87,7 @@ impl Limits {
             .ok()
             .filter(|_| kind.shows_load)
             .map(|share| (share, Unanswered::among(&self.backlog)));
-        let response = call.await?;
+        let response = call().await?;
         drop(unanswered);
         self.watch_for_guesses(kind, caller, &response).map_err(refuse)?;
         Ok(match place {

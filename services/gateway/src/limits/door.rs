@@ -5,11 +5,11 @@ use std::{future::ready, net::IpAddr, sync::Arc};
 use http::StatusCode;
 use noughts_connect::Schema;
 use noughts_proto::METHODS;
-use noughts_service::{Handler, Reception, Request, Response, Shutdown, call, handler};
-use tonic::body::Body;
+use noughts_service::{Handler, Reception, Request, Response, Shutdown, handler};
+use tonic::{Status, body::Body};
 
 use super::{Address, Key, Limits, Refusal, places::Place};
-use crate::{cors, is_call, pages, play};
+use crate::{cors, is_call, pages};
 
 /// More than an address may have under way, so that a caller meets a refusal rather than this.
 const MOST_CALLS_ON_A_CONNECTION: u32 = 4096;
@@ -53,7 +53,20 @@ impl Door {
                 Connection { inside: handler, schema, limits, peer, place, hang_up }.into_handler();
             most_calls = address.map(|_| MOST_CALLS_ON_A_CONNECTION);
         }
-        Some(Reception { handler: play::offer(handler), most_calls })
+        Some(Reception { handler, most_calls })
+    }
+}
+
+impl Limits {
+    /// A message on `Play` counts as a request of its own.
+    pub(crate) fn admit_command(&self, address: Address, streams: bool) -> Result<Place, Status> {
+        self.admit(address, streams).map_err(|refusal| self.refuse(refusal))
+    }
+
+    fn admit(&self, address: Address, streams: bool) -> Result<Place, Refusal> {
+        self.requests.take(address.into())?;
+        if streams { &self.streams_of_an_address } else { &self.unanswered }
+            .take(Key::Address(address))
     }
 }
 
@@ -70,7 +83,7 @@ impl Connection {
         let Limits { addresses, guesses, .. } = &*self.limits;
         let Some(address) = addresses.limited(addresses.client(self.peer, request.headers()))
         else {
-            return call(self.inside.clone(), request).await;
+            return self.inside.answer(request).await;
         };
         let place = match self.admit(address, request.uri().path()) {
             Ok(place) => place,
@@ -82,7 +95,7 @@ impl Connection {
             self.limits.count(refusal);
             request.extensions_mut().insert(pages::Barred(refusal.wait));
         }
-        let response = call(self.inside.clone(), request).await;
+        let response = self.inside.answer(request).await;
         if is_a_room && response.status() == StatusCode::NOT_FOUND {
             guesses.note_wrong(address.into());
         }
@@ -94,16 +107,15 @@ impl Connection {
             self.hang_up.cancel();
             return Err(refusal);
         }
-        let (limits, is_reflection) = (&self.limits, path.starts_with("/grpc.reflection."));
-        limits.requests.take(address.into())?;
-        if is_reflection || path == pages::QR_CODE {
-            limits.costly.take(address.into())?;
-        }
+        let is_reflection = path.starts_with("/grpc.reflection.");
         let streams = is_reflection
             || path == "/grpc.health.v1.Health/Watch"
             || METHODS.iter().any(|method| method.streams && method.path == path);
-        if streams { &limits.streams_of_an_address } else { &limits.unanswered }
-            .take(Key::Address(address))
+        let place = self.limits.admit(address, streams)?;
+        if is_reflection || path == pages::QR_CODE {
+            self.limits.costly.take(address.into())?;
+        }
+        Ok(place)
     }
 
     async fn turn_away(&self, address: Address, request: Request, refusal: Refusal) -> Response {
@@ -120,11 +132,11 @@ impl Connection {
         match self.limits.unread_refusals.take(Key::Address(address)) {
             Ok(place) => {
                 let request = request.map(|body| place.keep_through(body));
-                call(refuser, request).await.map(|body| place.keep_through(body))
+                refuser.answer(request).await.map(|body| place.keep_through(body))
             }
             Err(_) => {
                 self.place.iter().for_each(|_| self.hang_up.cancel());
-                call(refuser, request.map(|_| Body::empty())).await
+                refuser.answer(request.map(|_| Body::empty())).await
             }
         }
     }

@@ -16,7 +16,7 @@ use noughts_service::observe::meter;
 use opentelemetry::{KeyValue, metrics::Counter};
 use tonic::Status;
 
-pub(crate) use self::{address::Address, calls::Kind};
+pub(crate) use self::{address::Address, calls::Kind, places::Place};
 pub use self::{
     address::{Addresses, Networks},
     door::Door,

@@ -1,99 +1,78 @@
-//! `Play`: many calls on one stream. Each command is made into a call of its own, which comes in by the
-//! same door as any other. So nothing here knows a rule or a limit, or decodes a command.
+//! `Play`: many calls on one stream. Each command is forwarded as a call of its own, under the same
+//! limits as any other. So nothing here knows a rule, or decodes a command.
 
+mod outlet;
 mod wire;
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, future::ready, sync::Arc, time::Duration};
 
-use bytes::Bytes;
-use futures_util::{future::join_all, stream};
-use http::{
-    HeaderMap, HeaderValue, Uri,
-    header::{AUTHORIZATION, CONTENT_TYPE},
-    request::Parts,
-};
+use futures_util::future::join_all;
+use http::{HeaderMap, HeaderName, HeaderValue, header::CONTENT_TYPE};
 use http_body::Frame;
-use http_body_util::{BodyExt, Full, StreamBody};
+use http_body_util::BodyExt;
+use noughts_connect::Schema;
 use noughts_proto::{Method, v1::ErrorReason};
-use noughts_service::{Handler, Request, Response, call, frame, handler, message::Messages};
+use noughts_service::{Handler, Response, frame, message::Messages, observe};
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
+    sync::{OwnedSemaphorePermit, Semaphore},
     time::{Instant, interval_at},
 };
 use tokio_util::task::AbortOnDropHandle;
-use tonic::{Status, body::Body};
+use tonic::{Status, body::Body, metadata::GRPC_CONTENT_TYPE};
 
-use self::wire::{Command, Purpose};
+use self::{
+    outlet::Outlet,
+    wire::{Command, Purpose},
+};
+use crate::{
+    forward::Forwarder,
+    limits::{Caller, Place},
+};
 
 pub(crate) const PATH: &str = "/noughts.v1.RoomService/Play";
 
-const GRPC: HeaderValue = HeaderValue::from_static("application/grpc");
 /// With this many commands unanswered, no more are read.
 const MOST_UNANSWERED: usize = 256;
-/// Beyond this, a watch waits, and is later sent what it lacks.
-const MOST_UNSENT: usize = 32;
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
-/// Where a stream's commands go in.
-#[derive(Clone)]
-struct Entrance(Handler);
-
-/// Tells each `Play` stream that comes in through `door` to send its commands there too.
-pub(crate) fn offer(door: Handler) -> Handler {
-    handler(move |mut request: Request| {
-        let is_grpc = |name: &HeaderValue| name == GRPC || name == "application/grpc+proto";
-        if request.uri().path() == PATH && request.headers().get(CONTENT_TYPE).is_some_and(is_grpc)
-        {
-            request.extensions_mut().insert(Entrance(door.clone()));
+/// The other protocols cannot stream both ways from a browser, which is what they are for.
+pub(crate) fn only_over_grpc(calls: Handler, schema: Arc<Schema>) -> Handler {
+    Handler::new(move |request| {
+        if request.uri().path() != PATH || noughts_connect::is_grpc(&request) {
+            return calls.answer(request);
         }
-        let answer = call(door.clone(), request);
-        async { Ok(answer.await) }
+        let status =
+            Status::unimplemented("Play needs gRPC. Otherwise, call its methods one by one.");
+        Box::pin(ready(noughts_connect::refuse(request, status, &schema)))
     })
 }
 
-pub(crate) fn open(mut head: Parts, commands: Messages) -> Result<Response, Status> {
-    let only_grpc =
-        || Status::unimplemented("Play needs gRPC. Otherwise, call its methods one by one.");
-    let Entrance(door) = head.extensions.remove().ok_or_else(only_grpc)?;
-    let mut headers = HeaderMap::from_iter([(CONTENT_TYPE, GRPC)]);
-    for name in ["authorization", "x-forwarded-for"] {
-        head.headers.get_all(name).iter().for_each(|value| _ = headers.append(name, value.clone()));
-    }
-    let ((answers, unsent), (end, ending)) = (mpsc::channel(MOST_UNSENT), oneshot::channel());
-    let unanswered = Arc::new(Semaphore::new(MOST_UNANSWERED));
-    let session = Session { door, headers, answers, unanswered, watches: HashMap::new() };
-    let reading = tokio::spawn(async { _ = end.send(session.run(commands).await) });
-    let mut response = Response::new(body(unsent, ending, AbortOnDropHandle::new(reading)));
-    response.headers_mut().insert(CONTENT_TYPE, GRPC);
-    Ok(response)
-}
-
-/// The answers that are ready together leave together. The session lasts as long as this does.
-fn body(
-    unsent: mpsc::Receiver<Bytes>,
-    ending: oneshot::Receiver<Result<(), Status>>,
-    session: AbortOnDropHandle<()>,
-) -> Body {
-    let frames = stream::unfold(Some((unsent, ending, session)), async |state| {
-        let (mut unsent, ending, session) = state?;
-        let mut ready = Vec::new();
-        if unsent.recv_many(&mut ready, MOST_UNSENT).await == 0 {
-            let status = ending.await.ok()?.err().unwrap_or_else(|| Status::ok(""));
-            return Some((frame::ending(&status), None));
-        }
-        let bytes = if ready.len() == 1 { ready.remove(0) } else { ready.concat().into() };
-        Some((Ok(Frame::data(bytes)), Some((unsent, ending, session))))
-    });
-    Body::new(StreamBody::new(frames))
+pub(crate) fn open(forwarder: Arc<Forwarder>, caller: Caller, commands: Messages) -> Response {
+    let mut response = Response::new(outlet::body(|outlet| {
+        let unanswered = Arc::new(Semaphore::new(MOST_UNANSWERED));
+        Session { forwarder, caller, outlet, unanswered, watches: HashMap::new() }.run(commands)
+    }));
+    response.headers_mut().insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
+    response
 }
 
 struct Session {
-    door: Handler,
-    /// What each command takes from its stream.
-    headers: HeaderMap,
-    answers: mpsc::Sender<Bytes>,
+    forwarder: Arc<Forwarder>,
+    /// Whoever opened the stream.
+    caller: Caller,
+    outlet: Outlet,
     unanswered: Arc<Semaphore>,
     watches: HashMap<i64, AbortOnDropHandle<()>>,
+}
+
+/// Where the answers to one command go.
+struct Relay {
+    id: i64,
+    method: &'static Method,
+    outlet: Outlet,
+    /// Among its address's requests or streams.
+    place: Option<Place>,
+    unanswered: Option<OwnedSemaphorePermit>,
 }
 
 impl Session {
@@ -106,19 +85,11 @@ impl Session {
                     Some(message) => self.obey(Command::read(message)?).await,
                     None => break,
                 },
-                _ = heartbeat.tick() => self.beat(),
+                _ = heartbeat.tick() => self.outlet.send_unless_busy(frame::envelope(0, &[])),
             }
         }
         join_all(self.watches.into_values()).await;
         Ok(())
-    }
-
-    /// A watch has heartbeats of its own.
-    fn beat(&mut self) {
-        self.watches.retain(|_, watch| !watch.is_finished());
-        if self.watches.is_empty() {
-            let _ = self.answers.try_send(frame::envelope(0, &[]));
-        }
     }
 
     async fn obey(&mut self, command: Command) {
@@ -128,56 +99,35 @@ impl Session {
             // So that none of its news follows the answer to this command.
             let _ = watch.await;
         }
-        let status = match &command.purpose {
+        let streams = matches!(command.purpose, Purpose::Call(method, _) if method.streams);
+        let limits = self.forwarder.limits.as_ref().zip(self.caller.address);
+        let place =
+            limits.map(|(limits, address)| limits.admit_command(address, streams)).transpose();
+        let status = match (place, &command.purpose) {
+            (Err(refusal), Purpose::Unknown | Purpose::Call(..)) => refusal,
             _ if id == 0 => {
                 ErrorReason::InvalidRequest.status("A command needs an id other than 0.")
             }
-            Purpose::Unknown => {
+            (_, Purpose::Unknown) => {
                 ErrorReason::InvalidRequest.status("That is no command of this server's.")
             }
-            Purpose::StopWatching => Status::ok(""),
-            Purpose::Call(method, message) => match self.request(method, message, &command) {
-                Ok(request) => return self.start(id, method, request).await,
-                Err(refusal) => refusal,
-            },
+            (_, Purpose::StopWatching) => Status::ok(""),
+            (Ok(place), &Purpose::Call(method, _)) => {
+                return self.start(method, command, place).await;
+            }
         };
-        let _ = self.answers.send(wire::end(id, &status)).await;
-    }
-
-    fn request(
-        &self,
-        method: &Method,
-        message: &[u8],
-        command: &Command,
-    ) -> Result<Request, Status> {
-        let mut request = Request::new(Body::new(Full::new(frame::envelope(0, message))));
-        *request.method_mut() = http::Method::POST;
-        *request.uri_mut() = Uri::from_static(method.path);
-        let headers = request.headers_mut();
-        headers.clone_from(&self.headers);
-        if !command.token.is_empty() {
-            let bearer = HeaderValue::from_bytes(&[b"Bearer ", &*command.token].concat());
-            headers.insert(
-                AUTHORIZATION,
-                bearer.map_err(|_| ErrorReason::TokenInvalid.status("That is not a token."))?,
-            );
-        }
-        if let Ok(parent) = HeaderValue::from_bytes(&command.traceparent)
-            && !parent.is_empty()
-        {
-            headers.insert("traceparent", parent);
-        }
-        Ok(request)
+        self.outlet.send(wire::end(id, &status), None).await;
     }
 
     /// In a task of its own, since a call that had to wait for this caller to read could be holding a room's lock.
-    async fn start(&mut self, id: i64, method: &'static Method, request: Request) {
-        let permit = self.unanswered.clone().acquire_owned().await.ok();
+    async fn start(&mut self, method: &'static Method, command: Command, place: Option<Place>) {
+        let (id, unanswered) = (command.id, self.unanswered.clone().acquire_owned().await.ok());
+        let relay = Relay { id, method, outlet: self.outlet.clone(), place, unanswered };
         // Boxed, so that a watch does not keep the room for it.
-        let answer = Box::pin(call(self.door.clone(), request));
-        let task = tokio::spawn(relay(id, method, answer, self.answers.clone(), permit));
+        let call = Box::pin(call(self.forwarder.clone(), self.caller, command));
+        let task = tokio::spawn(relay.pass_on(call));
         if method.streams {
-            // Before the map grows, so that refused watches cannot fill it.
+            // Before the map grows, so that watches that have ended cannot fill it.
             if self.watches.len() == self.watches.capacity() {
                 self.watches.retain(|_, watch| !watch.is_finished());
             }
@@ -186,39 +136,67 @@ impl Session {
     }
 }
 
-/// Passes a call's response on, for as long as the stream is there.
-async fn relay(
-    id: i64,
-    method: &'static Method,
-    answer: impl Future<Output = Response>,
-    answers: mpsc::Sender<Bytes>,
-    mut unanswered: Option<OwnedSemaphorePermit>,
-) {
-    let (refusal, mut body) = {
-        let (head, body) = answer.await.into_parts();
-        (Status::from_header_map(&head.headers), body)
+async fn call(
+    forwarder: Arc<Forwarder>,
+    mut caller: Caller,
+    command: Command,
+) -> Result<Body, Status> {
+    let Command { token, traceparent, purpose: Purpose::Call(method, message), .. } = &command
+    else {
+        return Ok(Body::empty());
     };
-    let mut ending = refusal;
-    while ending.is_none() {
-        match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
-            Some(Ok(Ok(messages))) => {
-                if answers.send(wire::answers(id, method, &messages)).await.is_err()
-                    || !method.streams
-                {
-                    return;
-                }
-                unanswered.take();
-            }
-            Some(Ok(Err(last))) => ending = last.trailers_ref().and_then(Status::from_header_map),
-            Some(Err(status)) => ending = Some(status),
-            None => {
-                ending = Some(
-                    ErrorReason::ServiceUnavailable.status("The answer was cut short. Try again."),
-                )
-            }
+    let mut forward = async || {
+        if !token.is_empty() {
+            caller.player = Some(forwarder.holder_of(&String::from_utf8_lossy(token))?);
+        }
+        forwarder.send(forwarder.route(method.path)?, caller, message).await
+    };
+    let response = if observe::is_on() {
+        let parent = HeaderValue::from_bytes(traceparent).ok();
+        let headers =
+            HeaderMap::from_iter(parent.map(|it| (HeaderName::from_static("traceparent"), it)));
+        let answer = async { forward().await.unwrap_or_else(Status::into_http) };
+        Box::pin(observe::Call::answered("gateway", method.path, &headers).around(answer)).await
+    } else {
+        forward().await?
+    };
+    Status::from_header_map(response.headers()).map_or(Ok(response.into_body()), Err)
+}
+
+impl Relay {
+    async fn pass_on(mut self, call: impl Future<Output = Result<Body, Status>>) {
+        let ending = match call.await {
+            Ok(body) => self.pass_on_messages(body).await,
+            Err(refusal) => Some(refusal),
+        };
+        if let Some(status) = ending {
+            self.outlet.send(wire::end(self.id, &status), self.place).await;
         }
     }
-    if let Some(status) = ending {
-        let _ = answers.send(wire::end(id, &status)).await;
+
+    /// Gives the status, unless a call's one response has made that needless.
+    async fn pass_on_messages(&mut self, mut body: Body) -> Option<Status> {
+        loop {
+            let messages = match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
+                Some(Ok(Ok(messages))) => messages,
+                Some(Ok(Err(last))) => {
+                    return last.trailers_ref().and_then(Status::from_header_map);
+                }
+                Some(Err(status)) => return Some(status),
+                None => {
+                    return Some(
+                        ErrorReason::ServiceUnavailable
+                            .status("The answer was cut short. Try again."),
+                    );
+                }
+            };
+            self.outlet
+                .send(wire::answers(self.id, self.method, &messages), self.place.clone())
+                .await;
+            self.unanswered = None;
+            if !self.method.streams {
+                return None;
+            }
+        }
     }
 }

@@ -16,6 +16,8 @@ const ID: u32 = 1;
 const TOKEN: u32 = 2;
 const TRACEPARENT: u32 = 3;
 const STOP_WATCHING: u32 = 4;
+/// A message is read before any limit applies, so it must not be much work.
+const MOST_FIELDS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Command {
@@ -36,12 +38,15 @@ pub(super) enum Purpose {
 impl Command {
     pub(super) fn read(mut message: Bytes) -> Result<Self, Status> {
         let mut command = Self::default();
-        while !message.is_empty() {
+        for _ in 0..MOST_FIELDS {
+            if message.is_empty() {
+                return Ok(command);
+            }
             (command.read_field(&mut message)).map_err(|error| {
                 ErrorReason::InvalidRequest.status(format!("A command is malformed: {error}."))
             })?;
         }
-        Ok(command)
+        Err(ErrorReason::InvalidRequest.status("A command has too many fields."))
     }
 
     fn read_field(&mut self, message: &mut Bytes) -> Result<(), DecodeError> {

@@ -69,17 +69,24 @@ CREATE TABLE ratings (
     deviation DOUBLE PRECISION NOT NULL,
     volatility DOUBLE PRECISION NOT NULL,
     games BIGINT NOT NULL,
+    count_time BIGINT NOT NULL,
     PRIMARY KEY (player_id, board)
 );
 
 CREATE INDEX leaderboards ON ratings (board, rating, player_id);
 
-CREATE TABLE rating_changes (
-    room_id TEXT COLLATE "C" PRIMARY KEY,
-    x_old DOUBLE PRECISION NOT NULL,
-    x_new DOUBLE PRECISION NOT NULL,
-    x_deviation DOUBLE PRECISION NOT NULL,
-    o_old DOUBLE PRECISION NOT NULL,
-    o_new DOUBLE PRECISION NOT NULL,
-    o_deviation DOUBLE PRECISION NOT NULL
+CREATE TABLE counted_games (
+    room_id TEXT COLLATE "C" PRIMARY KEY
 );
+
+CREATE TABLE rating_changes (
+    room_id TEXT COLLATE "C" NOT NULL,
+    mark TEXT COLLATE "C" NOT NULL,
+    player_id TEXT COLLATE "C" NOT NULL,
+    old_rating DOUBLE PRECISION NOT NULL,
+    new_rating DOUBLE PRECISION NOT NULL,
+    new_deviation DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (room_id, mark)
+);
+
+CREATE INDEX rating_changes_by_player ON rating_changes (player_id);

@@ -83,18 +83,26 @@ CREATE TABLE ratings (
     deviation REAL NOT NULL,
     volatility REAL NOT NULL,
     games INTEGER NOT NULL,
+    -- When the last of them was counted.
+    count_time INTEGER NOT NULL,
     PRIMARY KEY (player_id, board)
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX leaderboards ON ratings (board, rating, player_id);
 
 -- The games that have been counted. A room has at most one, so this is what makes it count once.
-CREATE TABLE rating_changes (
-    room_id TEXT PRIMARY KEY,
-    x_old REAL NOT NULL,
-    x_new REAL NOT NULL,
-    x_deviation REAL NOT NULL,
-    o_old REAL NOT NULL,
-    o_new REAL NOT NULL,
-    o_deviation REAL NOT NULL
+CREATE TABLE counted_games (
+    room_id TEXT PRIMARY KEY
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE rating_changes (
+    room_id TEXT NOT NULL,
+    mark TEXT NOT NULL,
+    player_id TEXT NOT NULL,
+    old_rating REAL NOT NULL,
+    new_rating REAL NOT NULL,
+    new_deviation REAL NOT NULL,
+    PRIMARY KEY (room_id, mark)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX rating_changes_by_player ON rating_changes (player_id);

@@ -86,6 +86,7 @@ impl Store {
         let mut transaction = writer.take_turn("erasures").await?;
         for sql in [
             "DELETE FROM ratings WHERE player_id IN ({rows})",
+            "DELETE FROM rating_changes WHERE player_id IN ({rows})",
             "DELETE FROM searches WHERE player_id IN ({rows})",
             "DELETE FROM erasures WHERE player_id IN ({rows})",
         ] {

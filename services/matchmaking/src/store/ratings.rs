@@ -19,6 +19,8 @@ pub(crate) struct Entry {
     pub rating: Rating,
 }
 
+const MARKS: [&str; 2] = ["X", "O"];
+
 type EntryRow = (String, Option<String>, f64, f64, f64, i64);
 
 macro_rules! entries_where {
@@ -85,26 +87,21 @@ impl Store {
         rows.into_iter().map(entry).collect()
     }
 
-    /// X's and O's; none unless the room's game has been counted.
+    /// X's and O's, once the room's game has been counted. A deleted player's is erased.
     pub(crate) async fn rating_changes(
         &self,
         room: RoomId,
-    ) -> Result<Option<[RatingChange; 2]>, StoreError> {
-        let row = read!(self.0, "SELECT rating_changes", |db| {
+    ) -> Result<[Option<RatingChange>; 2], StoreError> {
+        let rows: Vec<(String, f64, f64, f64)> = read!(self.0, "SELECT rating_changes", |db| {
             sqlx::query_as(
-                "SELECT x_old, x_new, x_deviation, o_old, o_new, o_deviation
-                 FROM rating_changes WHERE room_id = $1",
+                "SELECT mark, old_rating, new_rating, new_deviation FROM rating_changes WHERE room_id = $1",
             )
             .bind(room.as_str())
-            .fetch_optional(db)
+            .fetch_all(db)
         })?;
-        let change = |old_rating, new_rating, deviation| RatingChange {
-            old_rating,
-            new_rating,
-            provisional: is_provisional(deviation),
-        };
-        Ok(row.map(|(x_old, x_new, x_deviation, o_old, o_new, o_deviation)| {
-            [change(x_old, x_new, x_deviation), change(o_old, o_new, o_deviation)]
+        Ok(MARKS.map(|mark| {
+            let &(_, old_rating, new_rating, deviation) = rows.iter().find(|row| row.0 == mark)?;
+            Some(RatingChange { old_rating, new_rating, provisional: is_provisional(deviation) })
         }))
     }
 
@@ -116,7 +113,7 @@ impl Store {
         let mut writer = self.0.writer().await?;
         let mut transaction = writer.take_turn("ratings").await?;
         let rooms = results.iter().map(|result| row![result.room.as_str()]);
-        let sql = "SELECT room_id FROM rating_changes WHERE room_id IN ({rows})";
+        let sql = "SELECT room_id FROM counted_games WHERE room_id IN ({rows})";
         let counted = transaction.fetch_rows::<(String,)>(sql, rooms.collect()).await?;
         let mut counted = HashSet::<_>::from_iter(counted.into_iter().map(|(room,)| room));
         let new = Vec::from_iter(results.iter().filter(|it| counted.insert(it.room.to_string())));
@@ -140,23 +137,36 @@ impl Store {
             let old = keys(result).map(|key| ratings.get(&key).copied().unwrap_or(Rating::NEW));
             let new = Rating::after_game(old, result.winner);
             ratings.extend(keys(result).into_iter().zip(new));
-            let mut change = row![result.room.as_str()];
-            for (old, new) in old.into_iter().zip(new) {
-                change.extend(row![old.glicko.rating, new.glicko.rating, new.glicko.deviation]);
+            for (side, (old, new)) in
+                old.map(|it| it.glicko).into_iter().zip(new.map(|it| it.glicko)).enumerate()
+            {
+                let (room, player) = (result.room.as_str(), result.players[side].as_str());
+                changes.push(row![
+                    room,
+                    MARKS[side],
+                    player,
+                    old.rating,
+                    new.rating,
+                    new.deviation
+                ]);
             }
-            changes.push(change);
         }
 
-        let sql = "INSERT INTO rating_changes (room_id, x_old, x_new, x_deviation, o_old, o_new, o_deviation) {rows}";
+        let rooms = new.iter().map(|result| row![result.room.as_str()]).collect();
+        transaction.execute_rows("INSERT INTO counted_games (room_id) {rows}", rooms).await?;
+        let sql = "INSERT INTO rating_changes (room_id, mark, player_id, old_rating, new_rating, new_deviation)
+                   SELECT * FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column3)";
         transaction.execute_rows(sql, changes).await?;
+        let now = noughts_service::clock::now();
         let ratings = ratings.into_iter().map(|((player, board), Rating { glicko, games })| {
-            row![&*player, &*board, glicko.rating, glicko.deviation, glicko.volatility, games]
+            row![&*player, &*board, glicko.rating, glicko.deviation, glicko.volatility, games, now]
         });
         // A deleted player's resignation still counts for the other.
-        let sql = "INSERT INTO ratings (player_id, board, rating, deviation, volatility, games)
+        let sql = "INSERT INTO ratings (player_id, board, rating, deviation, volatility, games, count_time)
                    SELECT * FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column1)
                    ON CONFLICT (player_id, board) DO UPDATE SET rating = excluded.rating,
-                   deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games";
+                   deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games,
+                   count_time = excluded.count_time";
         transaction.execute_rows(sql, ratings.collect()).await?;
         transaction.commit().await?;
         Ok(new)

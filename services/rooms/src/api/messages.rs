@@ -5,6 +5,7 @@ use noughts_proto::{
     v1::{self, room_event::Kind},
 };
 use noughts_rules::{Draw, Mark};
+use prost::{Message, bytes::Bytes};
 use prost_types::Timestamp;
 
 use crate::{
@@ -53,6 +54,13 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         close_time,
         rated: room.mode.is_rated(),
     }
+}
+
+/// As field 1, which is where every reply of `RoomService` has its room.
+pub(super) fn room_field(record: &Record, link_prefix: &str) -> Bytes {
+    let encode =
+        || v1::MakeMoveResponse { room: Some(room(record, link_prefix)) }.encode_to_vec().into();
+    record.shown.get_or_init(encode).clone()
 }
 
 pub(super) fn game(game: &Game) -> v1::Game {

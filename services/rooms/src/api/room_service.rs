@@ -1,13 +1,15 @@
 use futures_util::{StreamExt, stream};
 use noughts_proto::{
+    Encoded,
     paging::{self, AfterRoom, FromGame, Place},
     v1::{self, room_service_server::RoomService, *},
 };
 use noughts_service::{CallerExt, SEATED};
+use prost::Message;
 use std::{future::ready, sync::Arc};
-use tonic::{Request, Response, Status, codegen::BoxStream, metadata::MetadataValue};
+use tonic::{Request, Response, codegen::BoxStream, metadata::MetadataValue};
 
-use super::{Api, Reply, messages};
+use super::{Api, messages};
 use crate::{
     clock,
     inbox::Inbox,
@@ -17,13 +19,18 @@ use crate::{
     watch::{News, Watcher},
 };
 
+type Reply<T> = super::Reply<Encoded<T>>;
+
 #[tonic::async_trait]
 impl RoomService for Api {
     async fn get_room(&self, request: Request<GetRoomRequest>) -> Reply<GetRoomResponse> {
         let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
         let my_marks = messages::my_marks(&record.room, request.optional_caller());
         let is_seated = !my_marks.is_empty();
-        Ok(showing_a_room(GetRoomResponse { room: self.show(&record), my_marks }, is_seated))
+        Ok(showing_a_room(
+            Encoded::of(&GetRoomResponse { room: self.show(&record), my_marks }),
+            is_seated,
+        ))
     }
 
     async fn list_rooms(&self, request: Request<ListRoomsRequest>) -> Reply<ListRoomsResponse> {
@@ -42,7 +49,7 @@ impl RoomService for Api {
             .unwrap_or_default();
         let records = self.rooms.all_up_to_date(listed, include_closed).await;
         let rooms = records.iter().filter_map(|record| self.show(record)).collect();
-        Ok(Response::new(ListRoomsResponse { rooms, next_page_token }))
+        Ok(Response::new(Encoded::of(&ListRoomsResponse { rooms, next_page_token })))
     }
 
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
@@ -53,19 +60,17 @@ impl RoomService for Api {
         let earlier = self.rooms.store.earlier_games(room, numbers.clone()).await?;
         let latest = room.game.iter().filter(|game| numbers.contains(&game.number));
         let has_more = numbers.end <= room.game_number();
-        Ok(Response::new(ListGamesResponse {
+        Ok(Response::new(Encoded::of(&ListGamesResponse {
             games: earlier.iter().chain(latest).map(messages::game).collect(),
             next_page_token: if has_more { FromGame(numbers.end).token() } else { String::new() },
-        }))
+        })))
     }
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
         let MakeMoveRequest { ref room_id, r#move, game_number, move_number } = *request.get_ref();
         let played = r#move.and_then(|played| played.try_into().ok());
         let action = Action::Move { played, move_number: given(move_number) };
-        Ok(Response::new(MakeMoveResponse {
-            room: self.act(&request, room_id, game_number, action).await?,
-        }))
+        self.act(&request, room_id, game_number, action).await
     }
 
     async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
@@ -74,22 +79,18 @@ impl RoomService for Api {
             Ok(mark) => Action::Resign { mark: mark.into() },
             Err(_) => Action::Malformed("A mark is X or O."),
         };
-        Ok(Response::new(ResignResponse {
-            room: self.act(&request, room_id, game_number, action).await?,
-        }))
+        self.act(&request, room_id, game_number, action).await
     }
 
     async fn claim_win(&self, request: Request<ClaimWinRequest>) -> Reply<ClaimWinResponse> {
         let ClaimWinRequest { room_id, game_number } = request.get_ref();
-        let room = self.act(&request, room_id, *game_number, Action::ClaimWin).await?;
-        Ok(Response::new(ClaimWinResponse { room }))
+        self.act(&request, room_id, *game_number, Action::ClaimWin).await
     }
 
     async fn offer_draw(&self, request: Request<OfferDrawRequest>) -> Reply<OfferDrawResponse> {
         let OfferDrawRequest { ref room_id, game_number, move_number } = *request.get_ref();
         let action = Action::OfferDraw { move_number: given(move_number) };
-        let room = self.act(&request, room_id, game_number, action).await?;
-        Ok(Response::new(OfferDrawResponse { room }))
+        self.act(&request, room_id, game_number, action).await
     }
 
     async fn decline_draw(
@@ -98,8 +99,7 @@ impl RoomService for Api {
     ) -> Reply<DeclineDrawResponse> {
         let DeclineDrawRequest { ref room_id, game_number, move_number } = *request.get_ref();
         let action = Action::DeclineDraw { move_number: given(move_number) };
-        let room = self.act(&request, room_id, game_number, action).await?;
-        Ok(Response::new(DeclineDrawResponse { room }))
+        self.act(&request, room_id, game_number, action).await
     }
 
     async fn offer_rematch(
@@ -107,8 +107,7 @@ impl RoomService for Api {
         request: Request<OfferRematchRequest>,
     ) -> Reply<OfferRematchResponse> {
         let OfferRematchRequest { room_id, game_number } = request.get_ref();
-        let room = self.act(&request, room_id, *game_number, Action::OfferRematch).await?;
-        Ok(Response::new(OfferRematchResponse { room }))
+        self.act(&request, room_id, *game_number, Action::OfferRematch).await
     }
 
     async fn decline_rematch(
@@ -116,8 +115,7 @@ impl RoomService for Api {
         request: Request<DeclineRematchRequest>,
     ) -> Reply<DeclineRematchResponse> {
         let DeclineRematchRequest { room_id, game_number } = request.get_ref();
-        let room = self.act(&request, room_id, *game_number, Action::DeclineRematch).await?;
-        Ok(Response::new(DeclineRematchResponse { room }))
+        self.act(&request, room_id, *game_number, Action::DeclineRematch).await
     }
 
     async fn withdraw_rematch(
@@ -125,18 +123,19 @@ impl RoomService for Api {
         request: Request<WithdrawRematchRequest>,
     ) -> Reply<WithdrawRematchResponse> {
         let WithdrawRematchRequest { room_id, game_number } = request.get_ref();
-        let room = self.act(&request, room_id, *game_number, Action::WithdrawRematch).await?;
-        Ok(Response::new(WithdrawRematchResponse { room }))
+        self.act(&request, room_id, *game_number, Action::WithdrawRematch).await
     }
 
     async fn close_room(&self, request: Request<CloseRoomRequest>) -> Reply<CloseRoomResponse> {
-        let room = self.act(&request, &request.get_ref().room_id, 0, Action::Close).await?;
-        Ok(Response::new(CloseRoomResponse { room }))
+        self.act(&request, &request.get_ref().room_id, 0, Action::Close).await
     }
 
-    type WatchRoomStream = BoxStream<WatchRoomResponse>;
+    type WatchRoomStream = BoxStream<Encoded<WatchRoomResponse>>;
 
-    async fn watch_room(&self, request: Request<WatchRoomRequest>) -> Reply<Self::WatchRoomStream> {
+    async fn watch_room(
+        &self,
+        request: Request<WatchRoomRequest>,
+    ) -> super::Reply<Self::WatchRoomStream> {
         let WatchRoomRequest { room_id, after_version } = request.get_ref();
         let (id, viewer) = (room_id.parse()?, request.optional_caller());
         let watcher =
@@ -153,12 +152,12 @@ impl RoomService for Api {
         Ok(showing_a_room(Box::pin(messages), is_seated))
     }
 
-    type WatchInboxStream = BoxStream<WatchInboxResponse>;
+    type WatchInboxStream = BoxStream<Encoded<WatchInboxResponse>>;
 
     async fn watch_inbox(
         &self,
         request: Request<WatchInboxRequest>,
-    ) -> Reply<Self::WatchInboxStream> {
+    ) -> super::Reply<Self::WatchInboxStream> {
         let (inbox, open) =
             Inbox::open(self.rooms.clone(), self.inboxes.clone(), request.caller()?).await?;
         let later =
@@ -172,16 +171,16 @@ impl RoomService for Api {
 }
 
 impl Api {
-    async fn act<T: Sync>(
+    async fn act<T: Sync, R: Message>(
         &self,
         call: &Request<T>,
         room_id: &str,
         game_number: i32,
         action: Action,
-    ) -> Result<Option<v1::Room>, Status> {
+    ) -> Reply<R> {
         let request = room::Request::new(Actor::Player(call.caller()?), action, given(game_number));
         let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
-        Ok(self.show(&record))
+        Ok(Response::new(Encoded::of_fields(messages::room_field(&record, &self.link_prefix))))
     }
 }
 
@@ -203,20 +202,22 @@ fn room_news(
     News { record, missed, presence }: News,
     watcher: &Watcher,
     link_prefix: &str,
-) -> WatchRoomResponse {
-    WatchRoomResponse {
-        room: missed.is_some().then(|| messages::room(&record, link_prefix)),
+) -> Encoded<WatchRoomResponse> {
+    let room = missed.is_some().then(|| messages::room_field(&record, link_prefix));
+    let rest = WatchRoomResponse {
+        room: None,
         events: missed.iter().flat_map(|missed| &missed.events).map(messages::event).collect(),
         events_truncated: missed.is_some_and(|missed| missed.truncated),
         presence,
         my_marks: messages::my_marks(&record.room, watcher.viewer()),
         server_time: messages::timestamp(clock::now()),
-    }
+    };
+    Encoded::of_fields_and(room.unwrap_or_default(), &rest)
 }
 
-fn inbox_news(records: &[Arc<Record>], link_prefix: &str) -> WatchInboxResponse {
-    WatchInboxResponse {
+fn inbox_news(records: &[Arc<Record>], link_prefix: &str) -> Encoded<WatchInboxResponse> {
+    Encoded::of(&WatchInboxResponse {
         rooms: records.iter().map(|record| messages::room(record, link_prefix)).collect(),
         server_time: messages::timestamp(clock::now()),
-    }
+    })
 }

@@ -23,7 +23,7 @@ mod stored {
 /// The highest format that this release reads, and so far the only one.
 pub(super) const FORMAT: i64 = 1;
 
-pub(super) fn encode_record(Record { room, recent_events, cause }: &Record) -> Vec<u8> {
+pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) -> Vec<u8> {
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
     let (offered_by, declined_by) = Proposal::marks(room.rematch);
     let mode = match room.mode {
@@ -82,7 +82,7 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
             stored::room::Life::CloseTime(time) => Life::Closed { close_time: Time(time) },
         },
     };
-    Some(Record { room, recent_events, cause })
+    Some(Record::new(room, recent_events, cause))
 }
 
 pub(super) fn encode_page(events: &[Event]) -> Vec<u8> {

@@ -3,7 +3,7 @@
 
 use noughts_proto::PlayerId;
 use noughts_store::{StoreError, begin};
-use sqlx::{QueryBuilder, Sqlite, SqliteConnection, query_builder::Separated};
+use sqlx::{AssertSqlSafe, Sqlite, SqliteConnection, query::Query, sqlite::SqliteArguments};
 
 use super::{BatchError, MOST_OPEN_ROOMS, Outcome, ROOM_MADE_BY, format, room_id};
 use crate::{
@@ -20,6 +20,16 @@ pub(super) async fn write(
     writer: &mut SqliteConnection,
     batch: &[&Write],
 ) -> Result<Vec<Outcome>, BatchError> {
+    // All that a quiet server usually has. Each statement is a trip to the connection's thread.
+    if let [only] = batch
+        && only.is_one_update()
+    {
+        return match update_rooms(writer, batch).await {
+            Ok(()) => Ok(vec![Outcome::Stored]),
+            Err(BatchError::Rejected(error)) => Err(BatchError::Unknown(error)),
+            Err(error) => Err(error),
+        };
+    }
     // Trying singly would only meet the same obstacle many times over.
     let mut transaction = begin(writer).await.map_err(|error| BatchError::Unknown(error.into()))?;
     let mut outcomes = Vec::with_capacity(batch.len());
@@ -88,16 +98,16 @@ async fn seat(
 async fn create_rooms(connection: &mut SqliteConnection, writes: &[&Write]) -> sqlx::Result<()> {
     let new = Vec::from_iter(writes.iter().filter(|it| matches!(it.basis, Basis::New { .. })));
     Rows::insert(
-        "INSERT INTO rooms (id, version, format, due_time, notice_time, state) SELECT * FROM",
+        "INSERT OR FAIL INTO rooms (id, version, format, due_time, notice_time, state) SELECT * FROM",
         6,
     )
     .execute(connection, &new, |row, write| {
-        row.push_bind(write.record.room.id.as_str())
-            .push_bind(write.record.room.version)
-            .push_bind(format::FORMAT)
-            .push_bind(write.schedule.micros()[0])
-            .push_bind(write.schedule.micros()[1])
-            .push_bind(format::encode_record(&write.record));
+        row.bind(write.record.room.id.as_str())
+            .bind(write.record.room.version)
+            .bind(format::FORMAT)
+            .bind(write.schedule.micros()[0])
+            .bind(write.schedule.micros()[1])
+            .bind(format::encode_record(&write.record))
     })
     .await?;
 
@@ -105,11 +115,11 @@ async fn create_rooms(connection: &mut SqliteConnection, writes: &[&Write]) -> s
         write.pair().into_iter().flatten().map(|player| (player, &write.record.room))
     });
     Rows::insert(
-        "INSERT INTO seats (player_id, room_create_time, room_id, open) SELECT *, TRUE FROM",
+        "INSERT OR FAIL INTO seats (player_id, room_create_time, room_id, open) SELECT *, TRUE FROM",
         3,
     )
     .execute(connection, &seats.collect::<Vec<_>>(), |row, (player, room)| {
-        row.push_bind(player.as_str()).push_bind(room.create_time.0).push_bind(room.id.as_str());
+        row.bind(player.as_str()).bind(room.create_time.0).bind(room.id.as_str())
     })
     .await?;
     Ok(())
@@ -132,19 +142,19 @@ async fn update_rooms(
         let updates: Vec<_> = updates.collect();
         let statement = Rows {
             before: &format!(
-                "UPDATE rooms SET version = column3, format = column4, state = column5{also_set} FROM"
+                "UPDATE OR FAIL rooms SET version = column3, format = column4, state = column5{also_set} FROM"
             ),
             after: "WHERE id = column1 AND version = column2",
             columns: 7,
         };
         let updated = statement.execute(connection, &updates, |row, (write, expected)| {
-            row.push_bind(write.record.room.id.as_str())
-                .push_bind(expected)
-                .push_bind(write.record.room.version)
-                .push_bind(format::FORMAT)
-                .push_bind(format::encode_record(&write.record))
-                .push_bind(write.schedule.micros()[0])
-                .push_bind(write.schedule.micros()[1]);
+            row.bind(write.record.room.id.as_str())
+                .bind(expected)
+                .bind(write.record.room.version)
+                .bind(format::FORMAT)
+                .bind(format::encode_record(&write.record))
+                .bind(write.schedule.micros()[0])
+                .bind(write.schedule.micros()[1])
         });
         if updated.await? != updates.len() as u64 {
             return Err(BatchError::Conflict);
@@ -158,31 +168,27 @@ async fn append_history(connection: &mut SqliteConnection, writes: &[&Write]) ->
 
     let pages =
         writes.iter().filter_map(|write| Some((&write.record.room.id, write.event_page.as_ref()?)));
-    insert("INSERT INTO event_pages (room_id, last_version, events) SELECT * FROM")
+    insert("INSERT OR FAIL INTO event_pages (room_id, last_version, events) SELECT * FROM")
         .execute(connection, &pages.collect::<Vec<_>>(), |row, (id, events)| {
             let last_version = events.last().map(|event| event.version);
-            row.push_bind(id.as_str())
-                .push_bind(last_version)
-                .push_bind(format::encode_page(events));
+            row.bind(id.as_str()).bind(last_version).bind(format::encode_page(events))
         })
         .await?;
 
     let games = writes
         .iter()
         .filter_map(|write| Some((&write.record.room.id, write.replaced_game.as_ref()?)));
-    insert("INSERT INTO games (room_id, number, game) SELECT * FROM")
+    insert("INSERT OR FAIL INTO games (room_id, number, game) SELECT * FROM")
         .execute(connection, &games.collect::<Vec<_>>(), |row, (id, game)| {
-            row.push_bind(id.as_str()).push_bind(game.number).push_bind(format::encode_game(game));
+            row.bind(id.as_str()).bind(game.number).bind(format::encode_game(game))
         })
         .await?;
 
     let results =
         writes.iter().filter_map(|write| Some((&write.record.room.id, write.rated_result()?)));
-    insert("INSERT INTO outbox (room_id, end_time, result) SELECT * FROM")
+    insert("INSERT OR FAIL INTO outbox (room_id, end_time, result) SELECT * FROM")
         .execute(connection, &results.collect::<Vec<_>>(), |row, &(id, result)| {
-            row.push_bind(id.as_str())
-                .push_bind(result.end_time.0)
-                .push_bind(format::encode_result(result));
+            row.bind(id.as_str()).bind(result.end_time.0).bind(format::encode_result(result))
         })
         .await?;
     Ok(())
@@ -200,7 +206,10 @@ async fn close_seats(connection: &mut SqliteConnection, room: &Room) -> sqlx::Re
     Ok(())
 }
 
-/// A statement around a table of bound rows, whose columns SQLite calls `column1` and so on.
+type Statement = Query<'static, Sqlite, SqliteArguments>;
+
+/// A statement around a table of bound rows, whose columns SQLite calls `column1` and so on. `OR FAIL`
+/// spares it a journal of its own, since any failure undoes the whole transaction.
 struct Rows<'a> {
     before: &'a str,
     /// Must pass over rows of NULLs.
@@ -218,18 +227,18 @@ impl<'a> Rows<'a> {
         &self,
         connection: &mut SqliteConnection,
         items: &[T],
-        bind: impl Fn(&mut Separated<'_, Sqlite, &'static str>, &T),
+        bind: impl Fn(Statement, &T) -> Statement,
     ) -> sqlx::Result<u64> {
         if items.is_empty() {
             return Ok(0);
         }
         // Padded with NULLs, so that a few prepared statements serve batches of every size.
-        let padded = (0..items.len().next_power_of_two()).map(|index| items.get(index));
-        let mut sql = QueryBuilder::new(self.before);
-        sql.push(" (").push_values(padded, |mut row, item| match item {
-            Some(item) => bind(&mut row, item),
-            None => (0..self.columns).for_each(|_| _ = row.push_bind(None::<i64>)),
-        });
-        Ok(sql.push(") ").push(self.after).build().execute(connection).await?.rows_affected())
+        let rows = items.len().next_power_of_two();
+        let row = format!(",({}?)", "?,".repeat(self.columns - 1));
+        let sql = format!("{} (VALUES {}) {}", self.before, &row.repeat(rows)[1..], self.after);
+        let statement = items.iter().fold(sqlx::query(AssertSqlSafe(sql)), bind);
+        let nulls = 0..(rows - items.len()) * self.columns;
+        let statement = nulls.fold(statement, |statement, _| statement.bind(None::<i64>));
+        Ok(statement.execute(connection).await?.rows_affected())
     }
 }
