@@ -1,7 +1,8 @@
 //! A socket that sends HTTP/2's small frames together, since each write is a system call.
 
 use std::{
-    io, mem,
+    io::{self, IoSlice},
+    mem,
     pin::Pin,
     task::{Context, Poll},
 };
@@ -11,10 +12,10 @@ use tokio::{
     net::TcpStream,
 };
 
-/// It offers no vectored writes. With them, h2 makes a write for each message of over 256 bytes.
 pub(crate) struct Socket {
     stream: TcpStream,
     has_yielded: bool,
+    has_written: bool,
 }
 
 impl Socket {
@@ -25,23 +26,41 @@ impl Socket {
         socket2::SockRef::from(&stream)
             .set_tcp_user_timeout(Some(std::time::Duration::from_secs(30)))?;
         stream.set_nodelay(true)?;
-        Ok(Self { stream, has_yielded: false })
+        Ok(Self { stream, has_yielded: false, has_written: false })
     }
 }
 
 impl AsyncWrite for Socket {
-    /// Lets the tasks that are ready run first, as they often have more for this connection: one
-    /// commit wakes both a move's reply and the mover's stream. An idle server does not wait.
     fn poll_write(
-        mut self: Pin<&mut Self>,
+        self: Pin<&mut Self>,
         context: &mut Context<'_>,
         bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.poll_write_vectored(context, &[IoSlice::new(bytes)])
+    }
+
+    /// Lets the tasks that are ready run first, as they often have more for this connection: one
+    /// commit wakes both a move's reply and the mover's stream. An idle server does not wait.
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        parts: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         if !mem::replace(&mut self.has_yielded, true) {
             context.waker().wake_by_ref();
             return Poll::Pending;
         }
-        Pin::new(&mut self.stream).poll_write(context, bytes)
+        self.has_written = true;
+        match parts {
+            [bytes] => Pin::new(&mut self.stream).poll_write(context, bytes),
+            _ => Pin::new(&mut self.stream).poll_write_vectored(context, parts),
+        }
+    }
+
+    /// h2 asks at the start how much to gather: with a yes, each message of over 256 bytes would get a
+    /// write of its own. It asks again at each write: with a no, one of over 1,024 would get two.
+    fn is_write_vectored(&self) -> bool {
+        self.has_written
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {

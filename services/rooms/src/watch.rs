@@ -1,7 +1,11 @@
 //! One stream on one room. A watcher is a version number, not a queue: when it is woken it is sent
 //! what it lacks, so a slow one holds nobody up and misses nothing.
 
-use std::{pin::Pin, sync::Arc, time::Duration};
+use std::{
+    pin::Pin,
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use noughts_proto::{
     PlayerId, RoomId,
@@ -22,7 +26,8 @@ use crate::{
 };
 
 /// Well inside the 15 seconds that are promised, and the idle limits of proxies.
-pub(crate) const HEARTBEAT: Duration = Duration::from_secs(10);
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(12);
+const HEARTBEAT_GRID: Duration = Duration::from_millis(250);
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Watcher {
@@ -115,7 +120,7 @@ impl Watcher {
 
             let presence_due =
                 (presence != sent.presence).then(|| sent.presence_at + PRESENCE_INTERVAL);
-            let due = presence_due.unwrap_or(sent.at + HEARTBEAT);
+            let due = presence_due.unwrap_or_else(|| heartbeat_after(sent.at));
             if version > sent.version || due <= now {
                 let mut news = News { record, missed: None, presence: None };
                 let mut sent = Sent { at: now, ..sent };
@@ -143,6 +148,13 @@ impl Watcher {
             }
         }
     }
+}
+
+/// On a grid, so that the heartbeats of one connection's idle streams share a write.
+fn heartbeat_after(message: Instant) -> Instant {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let off_grid = message.duration_since(*ORIGIN).as_nanos() % HEARTBEAT_GRID.as_nanos();
+    message + HEARTBEAT - Duration::from_nanos(off_grid as u64)
 }
 
 /// Ends a stream that could be missing changes, rather than let it look healthy.
