@@ -22,7 +22,10 @@ from calls import call, guest
 SOURCE = ("127.0.0.2", 0)
 DATA, HEADERS, SETTINGS, WINDOW_UPDATE = 0, 1, 4, 8
 END_STREAM, END_HEADERS = 1, 4
-BOARD = {"rules": {"width": 15, "height": 15, "lineLength": 5}, "board": "." * 112 + "X" + "." * 112}
+BOARD = {
+    "rules": {"width": 15, "height": 15, "lineLength": 5},
+    "board": "." * 112 + "X" + "." * 112,
+}
 
 # An address's burst and its refill each second, and a request that counts against them.
 LIMITS: dict[str, tuple[int, float, str, dict[str, Any]]] = {
@@ -50,7 +53,11 @@ def frame(kind: int, flags: int, stream: int, payload: bytes) -> bytes:
 
 def head(method: str, content_type: str, token: str) -> bytes:
     fields = {":method": "POST", ":scheme": "http", ":path": f"/noughts.v1.{method}"}
-    fields |= {":authority": "flood", "content-type": content_type, "authorization": f"Bearer {token}"}
+    fields |= {
+        ":authority": "flood",
+        "content-type": content_type,
+        "authorization": f"Bearer {token}",
+    }
     return b"".join(
         bytes([0, len(name)]) + name.encode() + bytes([len(value)]) + value.encode()
         for name, value in fields.items()
@@ -82,7 +89,9 @@ def calls(method: str, request: dict[str, Any]) -> Callable[[int], None]:
                 time.sleep(0.005)
 
     def one(stream: int) -> bytes:
-        return frame(HEADERS, END_HEADERS, stream, next(heads)) + frame(DATA, END_STREAM, stream, body)
+        return frame(HEADERS, END_HEADERS, stream, next(heads)) + frame(
+            DATA, END_STREAM, stream, body
+        )
 
     threading.Thread(target=discard, daemon=True).start()
     return lambda count: connection.sendall(b"".join(one(next(streams)) for _ in range(count)))

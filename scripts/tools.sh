@@ -68,10 +68,12 @@ install_rust_components() {
 install_node_packages() {
   node -e 'const [major, minor] = process.versions.node.split("."); process.exit(+(major * 100 + +minor < 2019))' ||
     fail "Node.js $(node --version) is too old; install 20.19 or later"
-  if [ ! node_modules/.package-lock.json -nt package-lock.json ]; then
-    step "installing the Node.js packages"
-    npm ci --silent --no-audit --no-fund --ignore-scripts || fail "npm ci failed; run it to see why"
-  fi
+  local folder
+  for folder in . bench/peers; do
+    [ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ] || continue
+    step "installing the Node.js packages in $folder"
+    (cd $folder && npm ci --silent --no-audit --no-fund --ignore-scripts) || fail "npm ci failed; run it to see why"
+  done
 }
 
 install_python_packages() {

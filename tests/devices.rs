@@ -7,6 +7,7 @@ use futures_util::future::join_all;
 use crate::harness::{player_service_client::PlayerServiceClient, *};
 
 in_every_layout![
+    with_no_provider_signing_in_is_refused_for_good,
     a_code_carries_a_player_once_however_many_try_it,
     a_code_lasts_ten_minutes_through_a_restart_unless_a_newer_is_made,
 ];
@@ -97,4 +98,11 @@ async fn the_terminal_takes_a_code_shows_one_and_warns_before_it_leaves_games_be
         let link = shown.split_whitespace().find(|word| word.starts_with(&url)).unwrap();
         assert_eq!(x.redeem_device_code(link).await.unwrap().player.unwrap().id, player.id);
     }
+}
+
+async fn with_no_provider_signing_in_is_refused_for_good(layout: Layout) {
+    let suite = Suite::start(layout);
+    let mut players = PlayerServiceClient::new(suite.visitor().wire());
+    let refusal = players.sign_in(SignInRequest { id_token: "a.b.c".into() }).await.unwrap_err();
+    assert_eq!(refusal.code(), tonic::Code::Unimplemented);
 }

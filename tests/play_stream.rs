@@ -1,12 +1,15 @@
 //! `Play`, as a client in any language would use it. The other tests use it through the client crate.
 
-use std::{collections::HashMap, process::Command as Program};
+use std::{collections::HashMap, process::Command as Program, time::Duration};
 
-use futures_util::stream;
+use futures_util::{
+    future::{join_all, try_join_all},
+    stream,
+};
 use noughts_client::Update;
 use noughts_proto::METHODS;
 use tokio::sync::mpsc;
-use tonic::{Code, Streaming};
+use tonic::{Code, Request, Streaming, transport::Endpoint};
 
 use crate::harness::{ErrorReason::*, play_request::Command, play_response::Answer, *};
 
@@ -208,11 +211,63 @@ async fn a_service_that_dies_ends_its_watches_and_not_the_stream(layout: Layout)
     refused(drain(&mut play.answers).await.1, ServiceUnavailable);
 }
 
-#[tokio::test]
-async fn commands_count_against_the_limits_of_their_player_and_their_address() {
+fn limited() -> Suite {
     let mut suite = Suite::stopped(Layout::OneProcess, &[]);
     suite.has_limits = true;
     suite.restart();
+    suite
+}
+
+#[tokio::test]
+async fn answers_that_are_left_unread_count_against_their_address() {
+    let suite = limited();
+    let (me, room) = (suite.guest().await, suite.table().await.room);
+    let deaf = Endpoint::from_shared(suite.url()).unwrap().initial_stream_window_size(1);
+    let (deaf, mut streams) = (deaf.connect().await.unwrap(), Vec::new());
+    let get_room = Command::GetRoom(GetRoomRequest { room_id: room.id });
+    // So few on each stream that all are answered, and queued.
+    for guest in join_all((0..40).map(|_| suite.guest())).await {
+        let command = PlayRequest { id: 1, command: Some(get_room.clone()), ..Default::default() };
+        let mut request = Request::new(stream::iter(vec![command; 30]));
+        let bearer = format!("Bearer {}", guest.token);
+        request.metadata_mut().insert("authorization", bearer.parse().unwrap());
+        streams.push(room_service_client::RoomServiceClient::new(deaf.clone()).play(request).await);
+    }
+    let me = me.with_patience(Duration::ZERO);
+    assert_eq!(eventually(async || me.me().await.err()).await.reason(), Some(RateLimited));
+    drop(streams);
+    eventually(async || me.me().await.ok()).await;
+}
+
+#[tokio::test]
+async fn a_client_with_no_stream_to_spare_still_moves() {
+    let suite = limited();
+    let Table { x, room, .. } = suite.table().await;
+    let _streams = try_join_all((0..600).map(|_| x.stream(&room, None))).await.unwrap();
+    assert_eq!(game(&x.make_move(&room, 4).await.unwrap()).moves.len(), 1);
+}
+
+#[tokio::test]
+async fn an_idle_stream_has_heartbeats_at_which_the_client_gives_it_up() {
+    let mut suite = Suite::stopped(Layout::OneProcess, &[]);
+    suite.has_metrics = true;
+    suite.restart();
+    let Table { x, room, .. } = suite.table().await;
+    let opened = || suite.metric("rpc_server_call_duration_seconds_count", &["RoomService/Play"]);
+    x.latest(&room).await;
+    let mut play = Play::of(&x).await;
+    assert_eq!(opened(), 2.0);
+    assert_eq!(until(&mut play.answers, |_| true).await, PlayResponse::default());
+    eventually(async || {
+        x.latest(&room).await;
+        (opened() == 3.0).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn commands_count_against_the_limits_of_their_player_and_their_address() {
+    let suite = limited();
     let mut play = Play::of(&suite.guest().await).await;
     let mut ids = 1..;
     for (count, words) in
@@ -248,6 +303,7 @@ async fn what_cannot_be_read_ends_the_stream_and_other_protocols_are_told_to_use
         (b"\0\0\0\0\x09short", InvalidRequest),
         (b"\x01\0\0\0\0", InvalidRequest),
         (b"\0\0\x01\0\x01", RequestTooLarge),
+        (&noughts_service::frame::envelope(0, &b"\x08\x01".repeat(100)), InvalidRequest),
     ] {
         refused(line.send(PLAY, body).await, reason);
     }

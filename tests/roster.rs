@@ -8,9 +8,9 @@ use std::{
 
 use http::HeaderMap;
 use noughts_proto::v1::opponent_service_server::{OpponentService, OpponentServiceServer};
-use noughts_service::{Shutdown, routes_handler};
+use noughts_service::{Handler, Shutdown};
 use tokio::net::TcpListener;
-use tonic::{Request, Response, Status, service::Routes};
+use tonic::{Request, Response, Status};
 
 use crate::harness::*;
 
@@ -77,7 +77,7 @@ async fn a_guest_plays_is_told_nothing_of_ours_and_cannot_stop_a_game(layout: La
     let listener = TcpListener::bind((own_address(), 0)).await.unwrap();
     let url = listener.local_addr().unwrap();
     let (guest, shutdown) = (Arc::new(Unreliable::default()), Shutdown::new());
-    let handler = routes_handler(Routes::new(OpponentServiceServer::from_arc(guest.clone())));
+    let handler = Handler::of(OpponentServiceServer::from_arc(guest.clone()));
     let serving = tokio::spawn(noughts_service::serve(listener, handler, shutdown.clone()));
     let entry =
         format!("[[opponents]]\nid = 'robo'\nname = 'Robo'\ndifficulty = 'hard'\nurl = '{url}'");

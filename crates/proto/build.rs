@@ -1,18 +1,28 @@
 //! Compiles the protos with protox, so that building needs no `protoc`.
 
-use std::{env, error::Error, fmt::Write, fs, path::PathBuf};
+use std::{
+    env,
+    error::Error,
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use prost_build::{Service, ServiceGenerator};
 use protox::Compiler;
 
-const ROOT: &str = "../../proto";
 const PUBLIC: &str = "noughts/v1";
 const INTERNAL: &str = "noughts/internal/v1";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// A package has only what is under its crate, so `proto` is a link. On Windows, git may not make one.
+fn root() -> &'static str {
+    if Path::new("proto").is_dir() { "proto" } else { "../../proto" }
+}
+
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed={ROOT}");
+    println!("cargo::rerun-if-changed={}", root());
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
     let public = compile(&[PUBLIC])?;
@@ -39,13 +49,13 @@ fn main() -> Result<()> {
 fn compile(folders: &[&str]) -> Result<Compiler> {
     let mut files = Vec::new();
     for folder in folders {
-        for entry in fs::read_dir(format!("{ROOT}/{folder}"))? {
+        for entry in fs::read_dir(Path::new(root()).join(folder))? {
             files.push(entry?.path());
         }
     }
     files.retain(|file| file.extension().is_some_and(|extension| extension == "proto"));
     files.sort();
-    let mut compiler = Compiler::new([ROOT])?;
+    let mut compiler = Compiler::new([root()])?;
     compiler.include_imports(true).include_source_info(true).open_files(files)?;
     Ok(compiler)
 }

@@ -4,7 +4,7 @@ use std::{
 };
 
 use http_body_util::BodyExt;
-use noughts_service::{Shutdown, call, handler, routes_handler};
+use noughts_service::{Routes, Shutdown, handler};
 use opentelemetry_proto::tonic::{
     collector::{
         metrics::v1::{metrics_service_server::*, *},
@@ -15,7 +15,7 @@ use opentelemetry_proto::tonic::{
 };
 use prost::Message;
 use tokio::net::TcpListener;
-use tonic::{Request, Response, Status, service::Routes};
+use tonic::{Request, Response, Status};
 
 use super::eventually;
 
@@ -54,16 +54,17 @@ impl Collector {
         let listener = TcpListener::bind(address).await.unwrap();
         let collector =
             Self { url: format!("http://{}", listener.local_addr().unwrap()), ..Self::default() };
-        let routes = Routes::new(TraceServiceServer::new(collector.clone()))
-            .add_service(MetricsServiceServer::new(collector.clone()));
-        let (grpc, this) = (routes_handler(routes), collector.clone());
+        let routes = Routes::default()
+            .with(TraceServiceServer::new(collector.clone()))
+            .with(MetricsServiceServer::new(collector.clone()));
+        let (grpc, this) = (routes.into_handler(), collector.clone());
         let either = handler(move |request: noughts_service::Request| {
             let (grpc, this) = (grpc.clone(), this.clone());
             async move {
                 let Some(signal) = request.uri().path().strip_prefix("/v1/").map(str::to_owned)
                 else {
                     this.received.lock().unwrap().protocols.insert("grpc");
-                    return Ok(call(grpc, request).await);
+                    return Ok(grpc.answer(request).await);
                 };
                 this.received.lock().unwrap().protocols.insert("http/protobuf");
                 let body = request.into_body().collect().await?.to_bytes();

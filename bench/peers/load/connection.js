@@ -39,7 +39,7 @@ export class Connection {
   follow(method, request, receive) {
     const stream = this.#post(method, "application/connect+json", envelope(request));
     let unread = Buffer.alloc(0);
-    stream.on("data", (bytes) => {
+    stream.on("data", (/** @type {Buffer<ArrayBuffer>} */ bytes) => {
       unread = unread.length === 0 ? bytes : Buffer.concat([unread, bytes]);
       while (unread.length >= PREFIX) {
         const end = PREFIX + unread.readUInt32BE(1);

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{
-    Arg, Args, Parser, Subcommand, ValueEnum,
+    Arg, Args, CommandFactory, Parser, Subcommand, ValueEnum,
     error::{ContextKind, ErrorKind},
     value_parser,
 };
+use clap_complete::Shell;
 
 use crate::config::SettingFlags;
 
@@ -18,7 +19,14 @@ const LOCAL_SERVER: &str = "http://127.0.0.1:8080";
     name = "noughts",
     version,
     args_conflicts_with_subcommands = true,
-    args_override_self = true
+    args_override_self = true,
+    after_help = "\
+Examples:
+  noughts                      Serve at http://127.0.0.1:8080, and keep games in ./noughts-data
+  noughts --listen 0.0.0.0:8080 --public-url http://192.168.1.20:8080
+                               Let friends on your network in
+  noughts play                 Play on that server, in another terminal
+  noughts COMMAND --help       See a command's own flags and examples"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -30,19 +38,53 @@ struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Run the server: every service in one process, or just one of them
+    #[command(after_help = "\
+Examples:
+  noughts serve --config noughts.toml
+  noughts serve --tls-cert fullchain.pem --tls-key privkey.pem --listen 0.0.0.0:443
+  noughts serve opponent --listen 10.0.0.4:8084 --secret $SECRET")]
     Serve(Box<ServeFlags>),
     /// Play in this terminal
+    #[command(after_help = "\
+Examples:
+  noughts play
+  noughts play https://noughts.example.com/r/7K3M9Q2XW4BD
+  noughts play --profile ana")]
     Play(PlayFlags),
     /// Carry your player to another device, or with a code from one, to this terminal
+    #[command(after_help = "\
+Examples:
+  noughts device
+  noughts device 7K3M9-Q2XW4")]
     Device(DeviceFlags),
     /// Load a running server with random games, and report its speed
+    #[command(after_help = "\
+Examples:
+  noughts bench --rooms 100 --seconds 10
+  noughts bench --rooms 1 --spectators 50 --json")]
     Bench(BenchFlags),
     /// Copy a stopped server's --data-dir into the empty PostgreSQL at --database-url
+    #[command(after_help = "\
+Example:
+  noughts copy --data-dir noughts-data --database-url postgres://noughts@db/noughts")]
     Copy(Box<SettingFlags>),
     /// Look at a running server's rooms, close one, or delete a player
+    #[command(after_help = "\
+Example:
+  noughts admin rooms --status playing --admin-listen 127.0.0.1:8090")]
     Admin(Box<AdminFlags>),
     /// Copy a running server's --data-dir, with its secret, and verify the copy
+    #[command(after_help = "\
+Example:
+  noughts backup /backups/noughts-monday")]
     Backup(Box<BackupFlags>),
+    /// Print the completions for a shell
+    #[command(after_help = "\
+Examples:
+  noughts completions bash > ~/.local/share/bash-completion/completions/noughts
+  noughts completions zsh > ~/.zfunc/_noughts
+  noughts completions fish > ~/.config/fish/completions/noughts.fish")]
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -173,6 +215,12 @@ pub(crate) fn parse() -> Result<Command, String> {
     }
 }
 
+pub(crate) fn completions(shell: Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "noughts", &mut script);
+    script
+}
+
 fn one_line(mistake: &clap::Error) -> String {
     let rendered = mistake.render().to_string();
     let cause = rendered.lines().next().unwrap_or_default().trim_start_matches("error: ");
@@ -193,4 +241,19 @@ fn one_line(mistake: &clap::Error) -> String {
         "see --help".into()
     };
     format!("{cause}; {mend}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        for command in Cli::command().get_subcommands() {
+            for example in command.get_after_help().unwrap().to_string().lines().skip(1) {
+                let words = example.split_whitespace().take_while(|&word| word != ">");
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
 }

@@ -57,6 +57,7 @@ async fn run(command: Command) -> Result<()> {
             admin::run(flags.settings.resolve()?, flags.action, flags.json).await
         }
         Command::Backup(flags) => backup::run(flags.settings.resolve()?, &flags.folder).await,
+        Command::Completions { shell } => Ok(io::stdout().write_all(&args::completions(shell))?),
     }
 }
 
