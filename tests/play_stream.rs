@@ -254,12 +254,12 @@ async fn an_idle_stream_has_heartbeats_at_which_the_client_gives_it_up() {
     suite.restart();
     let Table { x, room, .. } = suite.table().await;
     let opened = || suite.metric("rpc_server_call_duration_seconds_count", &["RoomService/Play"]);
-    x.latest(&room).await;
+    x.make_move(&room, 4).await.unwrap();
     let mut play = Play::of(&x).await;
     assert_eq!(opened(), 2.0);
     assert_eq!(until(&mut play.answers, |_| true).await, PlayResponse::default());
     eventually(async || {
-        x.latest(&room).await;
+        x.make_move(&room, 4).await.unwrap();
         (opened() == 3.0).then_some(())
     })
     .await;

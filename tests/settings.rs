@@ -141,7 +141,7 @@ fn bash_completes_commands_and_flags() {
     let folder = tempfile::tempdir().unwrap();
     let script = output_of(noughts(folder.path()).args(["completions", "bash"]));
     fs::write(folder.path().join("script"), script).unwrap();
-    let press_tab = "source script; COMP_WORDS=(noughts serve --claim); COMP_CWORD=2
+    let press_tab = "source ./script; COMP_WORDS=(noughts serve --claim); COMP_CWORD=2
                      _noughts noughts --claim serve; printf %s ${COMPREPLY[@]}";
     let completed = output_of(Command::new("bash").args(["-c", press_tab]).current_dir(&folder));
     assert_eq!(completed, "--claim-after");

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(mistake) => return fail(&mistake, 2),
     };
-    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime");
+    let runtime = process::runtime().context("cannot start the runtime");
     let outcome = runtime.and_then(|runtime| {
         let outcome = runtime.block_on(run(command));
         // A look-up in DNS cannot be cancelled, and must not hold up the exit.

@@ -1,8 +1,9 @@
-//! What a server asks of the process that it runs in: signals and open files.
+//! What a server asks of the process that it runs in: threads, signals and open files.
 
-use std::io;
+use std::{env, io, num::NonZero, thread};
 
 use noughts_service::Shutdown;
+use tokio::runtime::{Builder, Runtime};
 
 /// Cancelled by SIGTERM or Ctrl-C.
 pub(crate) fn shutdown_on_signal() -> io::Result<Shutdown> {
@@ -44,4 +45,15 @@ pub(crate) fn allow_many_connections() {
         // If this is refused, the old limit stands.
         let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
     }
+}
+
+/// One core is left to the database's threads and the kernel. Workers that have to share a core with
+/// them wake each other more, and get no more done.
+pub(crate) fn runtime() -> io::Result<Runtime> {
+    let mut builder = Builder::new_multi_thread();
+    if env::var_os("TOKIO_WORKER_THREADS").is_none() {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        builder.worker_threads((cores - 1).max(1));
+    }
+    builder.enable_all().build()
 }

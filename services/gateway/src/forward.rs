@@ -79,8 +79,10 @@ impl Forwarder {
     pub(crate) async fn forward(self: Arc<Self>, request: Request) -> Result<Response, Status> {
         let (mut head, body) = request.into_parts();
         // A gateway that was given its own address as a service's would call itself for ever.
-        let is_a_loop = self.service_keys.are_shown_in(&head.headers);
-        let route = self.route(if is_a_loop { "" } else { head.uri.path() })?;
+        if self.service_keys.are_shown_in(&head.headers) {
+            return Err(Status::unimplemented(""));
+        }
+        let route = self.route(head.uri.path())?;
         let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
         let address = head.extensions.remove();
         if route.uri == play::PATH {

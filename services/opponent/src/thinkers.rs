@@ -61,6 +61,8 @@ impl Thinkers {
             let _permit = permit;
             give_way(niceness);
             let found = search(&|| {
+                // However nice, a thread keeps its core for a few milliseconds, and a move would wait.
+                thread::yield_now();
                 let waiting = callers.load(Relaxed).saturating_sub(threads);
                 let share = (BACKLOG_CLEARED_IN * threads).checked_div(waiting).unwrap_or(budget);
                 reply.is_closed() || started.elapsed() >= budget.min(share)

@@ -103,8 +103,6 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .pragma("fullfsync", "ON")
         // Without it, a deleted player's name would linger in the file's free space.
         .pragma("secure_delete", "ON")
-        // Commits wait for a checkpoint. At the default of 1,000 pages, that showed in the 99th percentile.
-        .pragma("wal_autocheckpoint", "4000")
         .busy_timeout(Duration::from_secs(2))
         .disable_statement_logging()
 }
