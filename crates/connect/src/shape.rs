@@ -1,5 +1,5 @@
-//! Writes a binary reply as JSON in one pass. prost-reflect first builds a tree of maps, which took half
-//! of the time of a browser's move. It still writes whatever is unusual, and the test compares the two.
+//! Writes a binary reply as JSON in one pass. prost-reflect first builds a tree of maps, which is much of
+//! the cost of a browser's move. It still writes whatever is unusual, and the test compares the two.
 
 use std::io::Write;
 
