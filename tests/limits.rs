@@ -132,11 +132,12 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_play_in_their
     let suite = limited(&[]);
     let (mut own, other) = (suite.table().await, suite.table().await.room);
     let line = Line::to(&suite.url()).bearing(&own.x.token);
-    // So many that the bar outlasts the test.
+    // So many at once that the bar outlasts the test.
     let request = framed(&ResignRequest { room_id: "000000000000".into(), ..Default::default() });
-    for _ in 0..60 {
-        line.send("/noughts.v1.RoomService/Resign", &request).await.unwrap_err();
-    }
+    let guess = || line.send("/noughts.v1.RoomService/Resign", &request);
+    join_all((0..60).map(|_| guess())).await;
+    let first = retry_delay(&guess().await.unwrap_err()).unwrap();
+    assert!(retry_delay(&guess().await.unwrap_err()).unwrap() <= first, "a wrong id shows");
     let guesser = own.x.with_patience(Duration::ZERO);
     refused(guesser.room(&other.id).await, RateLimited);
     refused(guesser.resign(&other).await, RateLimited);

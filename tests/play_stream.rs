@@ -249,20 +249,14 @@ async fn a_client_with_no_stream_to_spare_still_moves() {
 
 #[tokio::test]
 async fn an_idle_stream_has_heartbeats_at_which_the_client_gives_it_up() {
-    let mut suite = Suite::stopped(Layout::OneProcess, &[]);
-    suite.has_metrics = true;
-    suite.restart();
+    let suite = limited();
     let Table { x, room, .. } = suite.table().await;
-    let opened = || suite.metric("rpc_server_call_duration_seconds_count", &["RoomService/Play"]);
+    let _streams = try_join_all((0..598).map(|_| x.stream(&room, None))).await.unwrap();
     x.make_move(&room, 4).await.unwrap();
     let mut play = Play::of(&x).await;
-    assert_eq!(opened(), 2.0);
     assert_eq!(until(&mut play.answers, |_| true).await, PlayResponse::default());
-    eventually(async || {
-        x.make_move(&room, 4).await.unwrap();
-        (opened() == 3.0).then_some(())
-    })
-    .await;
+    // The last of the player's 600 places, which the move's stream had.
+    eventually(async || x.stream(&room, None).await.ok()).await;
 }
 
 #[tokio::test]

@@ -5,7 +5,8 @@ import { number } from "../report/numbers.js";
 /** @type {(settings: import("../settings.js").Settings) => import("../harness/rounds.js").Row} */
 export function watches({ size }) {
   const crowd = { rooms: size(50_000), connections: size(100) };
-  const seconds = size(20);
+  // Two heartbeats for each watch.
+  const seconds = size(24);
 
   /** @param {import("../harness/stage.js").Stage} stage */
   async function measure(stage) {

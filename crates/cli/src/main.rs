@@ -29,7 +29,8 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(mistake) => return fail(&mistake, 2),
     };
-    let runtime = process::runtime().context("cannot start the runtime");
+    let runs_apart = matches!(&command, Command::Serve(flags) if flags.service.is_some());
+    let runtime = process::runtime(!runs_apart).context("cannot start the runtime");
     let outcome = runtime.and_then(|runtime| {
         let outcome = runtime.block_on(run(command));
         // A look-up in DNS cannot be cancelled, and must not hold up the exit.

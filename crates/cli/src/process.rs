@@ -47,11 +47,11 @@ pub(crate) fn allow_many_connections() {
     }
 }
 
-/// One core is left to the database's threads and the kernel. Workers that have to share a core with
-/// them wake each other more, and get no more done.
-pub(crate) fn runtime() -> io::Result<Runtime> {
+/// A core can be left to the database's threads, or to the server under load. Workers that have to share
+/// one with them wake each other more, and get no more done.
+pub(crate) fn runtime(leaves_a_core: bool) -> io::Result<Runtime> {
     let mut builder = Builder::new_multi_thread();
-    if env::var_os("TOKIO_WORKER_THREADS").is_none() {
+    if leaves_a_core && env::var_os("TOKIO_WORKER_THREADS").is_none() {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         builder.worker_threads((cores - 1).max(1));
     }

@@ -2,10 +2,13 @@
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
-use futures_util::stream;
+use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::{
-    sync::mpsc::{self, UnboundedReceiver, UnboundedSender},
+    sync::{
+        mpsc::{self, UnboundedReceiver, UnboundedSender},
+        oneshot,
+    },
     time::timeout,
 };
 
@@ -97,7 +100,10 @@ async fn deliver(
     mut unsent: UnboundedReceiver<PlayRequest>,
     waiting: &Mutex<Waiting>,
 ) -> Result<Infallible, Error> {
-    let commands = client.request(stream::poll_fn(move |context| unsent.poll_recv(context)));
+    // HTTP/2 keeps a stream open for as long as either half is.
+    let (_until_this_returns, returned) = oneshot::channel::<()>();
+    let commands = stream::poll_fn(move |context| unsent.poll_recv(context));
+    let commands = client.request(commands.take_until(returned));
     let mut stub = client.stub(RoomServiceClient::with_origin);
     let mut answers = within(LONGEST_ATTEMPT, stub.play(commands)).await?.into_inner();
     loop {

@@ -87,9 +87,10 @@ impl Limits {
             .ok()
             .filter(|_| kind.shows_load)
             .map(|share| (share, Unanswered::among(&self.backlog)));
+        let bar = self.guesses.check(caller);
         let response = call().await?;
         drop(unanswered);
-        self.watch_for_guesses(kind, caller, &response).map_err(refuse)?;
+        self.watch_for_guesses(kind, caller, bar, &response).map_err(refuse)?;
         Ok(match place {
             Some(place) => response.map(|body| place.keep_through(body)),
             None => response,
@@ -121,23 +122,19 @@ impl Limits {
         rate.take(caller)
     }
 
-    /// Someone who is barred can still see and play in their own rooms, but cannot tell another's from none.
+    /// Someone who is barred can still see and play in their own rooms, but cannot tell another's from
+    /// none: not even by the length of their bar.
     fn watch_for_guesses(
         &self,
         kind: Kind,
         caller: Caller,
+        bar: Result<(), Refusal>,
         response: &Response,
     ) -> Result<(), Refusal> {
         match Status::from_header_map(response.headers()).as_ref().and_then(ErrorReason::of) {
-            Some(ErrorReason::RoomNotFound) => {
-                let verdict = self.guesses.check(caller);
-                self.guesses.note_wrong(caller);
-                verdict
-            }
-            Some(ErrorReason::NotSeated) => self.guesses.check(caller),
-            _ if kind.shows_a_room && !response.headers().contains_key(SEATED) => {
-                self.guesses.check(caller)
-            }
+            Some(ErrorReason::RoomNotFound) => bar.map(|()| self.guesses.note_wrong(caller)),
+            Some(ErrorReason::NotSeated) => bar,
+            _ if kind.shows_a_room && !response.headers().contains_key(SEATED) => bar,
             _ => Ok(()),
         }
     }

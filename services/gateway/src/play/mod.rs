@@ -104,7 +104,7 @@ impl Session {
         let place =
             limits.map(|(limits, address)| limits.admit_command(address, streams)).transpose();
         let status = match (place, &command.purpose) {
-            (Err(refusal), Purpose::Unknown | Purpose::Call(..)) => refusal,
+            (Err(refusal), _) => refusal,
             _ if id == 0 => {
                 ErrorReason::InvalidRequest.status("A command needs an id other than 0.")
             }

@@ -26,7 +26,9 @@ pub(super) async fn write(
     {
         return match update_rooms(writer, batch).await {
             Ok(()) => Ok(vec![Outcome::Stored]),
-            Err(BatchError::Rejected(error)) => Err(BatchError::Unknown(error)),
+            Err(BatchError::Rejected(error)) if !is_about_the_row(&error) => {
+                Err(BatchError::Unknown(error))
+            }
             Err(error) => Err(error),
         };
     }
@@ -52,6 +54,15 @@ pub(super) async fn write(
     }
     transaction.commit().await.map_err(|error| BatchError::Unknown(error.into()))?;
     Ok(outcomes)
+}
+
+/// A damaged page or a broken constraint. Any other failure of a lone statement may have been its commit's.
+fn is_about_the_row(error: &StoreError) -> bool {
+    const CORRUPT: u32 = 11;
+    const CONSTRAINT: u32 = 19;
+    let StoreError::Database(sqlx::Error::Database(error)) = error else { return false };
+    let code = error.code().and_then(|code| code.parse::<u32>().ok());
+    matches!(code.map(|extended| extended & 0xff), Some(CORRUPT | CONSTRAINT))
 }
 
 /// Seats a newcomer, and notes their `request_id`. It refuses before it writes anything.
