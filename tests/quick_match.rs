@@ -184,6 +184,27 @@ async fn a_pair_is_owed_its_room_while_rooms_is_down(layout: Layout) {
     assert_eq!(found(&mut first.search(rated).await).await, room);
 }
 
+/// Or the next search of a player who has finished that game would be given it again.
+#[tokio::test]
+async fn nobody_hears_of_a_room_while_it_is_still_owed() {
+    let suite = Suite::start(Layout::Replicas);
+    let database = suite.database_url.as_ref().unwrap();
+    psql(
+        database,
+        "CREATE SEQUENCE noughts_matchmaking.tries;
+         CREATE FUNCTION noughts_matchmaking.fail_twice() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+             IF nextval('noughts_matchmaking.tries') <= 2 THEN RAISE 'not yet'; END IF;
+             RETURN OLD;
+         END $$;
+         CREATE TRIGGER fail_twice BEFORE DELETE ON noughts_matchmaking.pairs
+         FOR EACH ROW EXECUTE FUNCTION noughts_matchmaking.fail_twice()",
+    );
+    let (first, second) = tokio::join!(suite.guest(), suite.guest());
+    let (_waiting, mut search) = (first.search(named("a")).await, second.search(named("b")).await);
+    found(&mut search).await;
+    assert_eq!(psql(database, "SELECT count(*) FROM noughts_matchmaking.pairs").trim(), "0");
+}
+
 #[tokio::test]
 async fn a_bad_request_is_refused_and_leaves_the_search_before_it() {
     let suite = Suite::start(Layout::OneProcess);

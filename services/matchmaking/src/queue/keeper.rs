@@ -115,6 +115,7 @@ impl Keeper {
         match self.store.run_round(&round).await {
             Ok(news) => {
                 news.waits.iter().for_each(|wait| self.waits.record(wait.as_secs_f64(), &[]));
+                to_wake.into_iter().for_each(|noted| _ = noted.send(()));
                 self.tell(news.fates);
                 self.make_rooms(news.overdue);
             }

@@ -33,7 +33,7 @@ pub(crate) struct Queue {
 
 enum Message {
     Search(Search),
-    /// The sender is dropped once the pair is no longer owed its room.
+    /// It is answered once the pair is no longer owed its room, and dropped if that is not certain.
     RoomMade(RoomId, oneshot::Sender<()>),
 }
 
@@ -67,7 +67,7 @@ impl Queue {
         // Before a player hears of it, or their next search could be given this room again.
         let (noted, is_noted) = oneshot::channel();
         let _ = self.keeper.send(Message::RoomMade(found.room_id, noted)).await;
-        let _ = is_noted.await;
+        is_noted.await.map_err(|_| interrupted())?;
         Ok(reply.into_inner().room.unwrap_or_default())
     }
 }
