@@ -76,7 +76,8 @@ impl Limits {
         call: impl FnOnce() -> F,
     ) -> Result<Response, Status> {
         let refuse = |refusal| self.refuse(refusal);
-        self.charge(kind, caller).map_err(refuse)?;
+        let bar = self.guesses.check(caller);
+        self.charge(kind, caller, bar).map_err(refuse)?;
         let streams =
             if kind.work == Work::Inbox { &self.inboxes } else { &self.streams_of_a_player };
         let place = caller.player.filter(|_| kind.streams).map(|it| streams.take(Key::Player(it)));
@@ -87,7 +88,6 @@ impl Limits {
             .ok()
             .filter(|_| kind.shows_load)
             .map(|share| (share, Unanswered::among(&self.backlog)));
-        let bar = self.guesses.check(caller);
         let response = call().await?;
         drop(unanswered);
         self.watch_for_guesses(kind, caller, bar, &response).map_err(refuse)?;
@@ -97,10 +97,10 @@ impl Limits {
         })
     }
 
-    fn charge(&self, kind: Kind, caller: Caller) -> Result<(), Refusal> {
+    fn charge(&self, kind: Kind, caller: Caller, bar: Result<(), Refusal>) -> Result<(), Refusal> {
         self.calls.take(caller)?;
         if kind.looks_up_a_room && !(kind.shows_a_room && caller.player.is_some()) {
-            self.guesses.check(caller)?;
+            bar?;
         }
         let rate = match kind.work {
             Work::Guest => &self.guests,

@@ -6,6 +6,7 @@ mod wire;
 
 use std::{collections::HashMap, future::ready, sync::Arc, time::Duration};
 
+use bytes::Bytes;
 use futures_util::future::join_all;
 use http::{HeaderMap, HeaderName, HeaderValue, header::CONTENT_TYPE};
 use http_body::Frame;
@@ -92,18 +93,17 @@ impl Session {
         Ok(())
     }
 
-    async fn obey(&mut self, command: Command) {
-        let id = command.id;
+    async fn obey(&mut self, Command { id, token, traceparent, purpose }: Command) {
         if let Some(watch) = self.watches.remove(&id) {
             watch.abort();
             // So that none of its news follows the answer to this command.
             let _ = watch.await;
         }
-        let streams = matches!(command.purpose, Purpose::Call(method, _) if method.streams);
+        let streams = matches!(purpose, Purpose::Call(method, _) if method.streams);
         let limits = self.forwarder.limits.as_ref().zip(self.caller.address);
         let place =
             limits.map(|(limits, address)| limits.admit_command(address, streams)).transpose();
-        let status = match (place, &command.purpose) {
+        let status = match (place, purpose) {
             (Err(refusal), _) => refusal,
             _ if id == 0 => {
                 ErrorReason::InvalidRequest.status("A command needs an id other than 0.")
@@ -112,19 +112,27 @@ impl Session {
                 ErrorReason::InvalidRequest.status("That is no command of this server's.")
             }
             (_, Purpose::StopWatching) => Status::ok(""),
-            (Ok(place), &Purpose::Call(method, _)) => {
-                return self.start(method, command, place).await;
+            (Ok(place), Purpose::Call(method, message)) => {
+                let forwarder = self.forwarder.clone();
+                // Boxed, so that a watch does not keep the room for it.
+                let call =
+                    Box::pin(call(forwarder, self.caller, method, message, token, traceparent));
+                return self.start(id, method, place, call).await;
             }
         };
         self.outlet.send(wire::end(id, &status), None).await;
     }
 
     /// In a task of its own, since a call that had to wait for this caller to read could be holding a room's lock.
-    async fn start(&mut self, method: &'static Method, command: Command, place: Option<Place>) {
-        let (id, unanswered) = (command.id, self.unanswered.clone().acquire_owned().await.ok());
+    async fn start(
+        &mut self,
+        id: i64,
+        method: &'static Method,
+        place: Option<Place>,
+        call: impl Future<Output = Result<Body, Status>> + Send + 'static,
+    ) {
+        let unanswered = self.unanswered.clone().acquire_owned().await.ok();
         let relay = Relay { id, method, outlet: self.outlet.clone(), place, unanswered };
-        // Boxed, so that a watch does not keep the room for it.
-        let call = Box::pin(call(self.forwarder.clone(), self.caller, command));
         let task = tokio::spawn(relay.pass_on(call));
         if method.streams {
             // Before the map grows, so that watches that have ended cannot fill it.
@@ -139,20 +147,19 @@ impl Session {
 async fn call(
     forwarder: Arc<Forwarder>,
     mut caller: Caller,
-    command: Command,
+    method: &Method,
+    message: Bytes,
+    token: Bytes,
+    traceparent: Bytes,
 ) -> Result<Body, Status> {
-    let Command { token, traceparent, purpose: Purpose::Call(method, message), .. } = &command
-    else {
-        return Ok(Body::empty());
-    };
     let mut forward = async || {
         if !token.is_empty() {
-            caller.player = Some(forwarder.holder_of(&String::from_utf8_lossy(token))?);
+            caller.player = Some(forwarder.holder_of(&String::from_utf8_lossy(&token))?);
         }
-        forwarder.send(forwarder.route(method.path)?, caller, message).await
+        forwarder.send(forwarder.route(method.path)?, caller, &message).await
     };
     let response = if observe::is_on() {
-        let parent = HeaderValue::from_bytes(traceparent).ok();
+        let parent = HeaderValue::from_bytes(&traceparent).ok();
         let headers =
             HeaderMap::from_iter(parent.map(|it| (HeaderName::from_static("traceparent"), it)));
         let answer = async { forward().await.unwrap_or_else(Status::into_http) };
