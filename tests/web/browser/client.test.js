@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Client, newerRoom, timeLeft } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
-import { eventually, roomFound } from "./visitor.js";
+import { eventually, newPlayer, roomFound } from "./visitor.js";
 
 /** Answers the first request with the first of `answers`, and so on. */
 async function scriptedServer(test, ...answers) {
@@ -23,6 +23,24 @@ function envelope(message) {
   bytes.writeUInt32BE(bytes.length - 5, 1);
   return bytes;
 }
+
+test("it exports only what other frontends may rely on", async () => {
+  assert.deepEqual(Object.keys(await import("../../../clients/web/public/client/noughts.js")), [
+    "Client",
+    "NoughtsError",
+    "millisecondsIn",
+    "newRequestId",
+    "newerRoom",
+    "timeLeft",
+  ]);
+});
+
+test("asking about another token does not change who the client is", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben] = [await newPlayer(server, "Ada"), await newPlayer(server, "Ben")];
+  assert.equal((await ada.getMe({ token: ben.token })).player.name, "Ben");
+  assert.equal((await ada.getMe()).player.name, "Ada");
+});
 
 test("it plays a game, and gives refusals their reasons", async (t) => {
   const server = await Server.start(t);

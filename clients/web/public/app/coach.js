@@ -1,6 +1,6 @@
 // Asking the coach, and its findings in a child's words.
 
-import { explain } from "./notices.js";
+import { explain } from "./failures.js";
 import { asPlayer, client } from "./player.js";
 
 /** @import { Analysis, Game, MoveReview, Position, Rules } from "../client/noughts.js" */

@@ -2,7 +2,7 @@
 
 import { askToConfirm } from "../parts/dialog.js";
 import { forgetSeats, rememberName } from "../parts/seat-form.js";
-import { toast, warn } from "./notices.js";
+import { toast, warn } from "./messages.js";
 import { client, forgetPlayer, playerId, switchPlayer } from "./player.js";
 import { forgetPush } from "./push.js";
 import { isolated } from "./wording.js";

@@ -1,6 +1,6 @@
 // Keeps the room on screen up to date: by a stream if this tab gets one, and else by asking.
 
-import { wentBack } from "../client/noughts.js";
+import { newerRoom } from "../client/noughts.js";
 import { onInbox } from "./inbox.js";
 import { client } from "./player.js";
 import { lastUsed, wishForStream } from "./tabs.js";
@@ -20,13 +20,14 @@ const POLL_INTERVAL = 2_000;
  * @param {AbortSignal} signal
  */
 export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }, signal) {
-  let lastRead = "0";
+  /** @type {Room | undefined} */
+  let lastRead;
 
   /** @param {Room} room From the stream or a poll, which by themselves never go back. */
   function onRead(room) {
-    const before = lastRead;
-    lastRead = room.version;
-    if (wentBack(before, room)) onWentBack();
+    const wentBack = lastRead && newerRoom(room, lastRead) !== room;
+    lastRead = room;
+    if (wentBack) onWentBack();
     else onRoom(room);
   }
 

@@ -1,7 +1,7 @@
 // The player's open rooms. One tab streams them, and passes them on to the others.
 
-import { reasonOf } from "../client/noughts.js";
-import { explain, toast } from "./notices.js";
+import { explain, reasonOf } from "./failures.js";
+import { toast } from "./messages.js";
 import { client, onPlayerChange, playerId } from "./player.js";
 import { hearOtherTabs, tellOtherTabs, wishForStream } from "./tabs.js";
 import { pause } from "./time.js";

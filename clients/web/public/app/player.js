@@ -1,8 +1,9 @@
 // Who is playing in this browser, and the client that calls in their name.
 
-import { Client, newRequestId, reasonOf } from "../client/noughts.js";
+import { Client, newRequestId } from "../client/noughts.js";
 import { BASE } from "./address.js";
-import { showReconnecting, showWait, warn } from "./notices.js";
+import { reasonOf } from "./failures.js";
+import { showReconnecting, showWait, warn } from "./messages.js";
 import { canRemember, recall, remember } from "./storage.js";
 import { pause } from "./time.js";
 

@@ -199,25 +199,12 @@ export class NoughtsError extends Error {
 }
 
 /**
- * The reason of a {@link NoughtsError}, and an empty string for anything else that is thrown.
- * @param {unknown} error
- */
-export const reasonOf = (error) => (error instanceof NoughtsError ? error.reason : "");
-
-/**
  * Of two copies of one room, the one to keep.
  * @param {Room | undefined} known
  * @param {Room} arrived
  */
 export const newerRoom = (known, arrived) =>
   known && BigInt(known.version) >= BigInt(arrived.version) ? known : arrived;
-
-/**
- * Whether the server has lost what it had already told, as by a restore from a backup.
- * @param {string | undefined} lastVersion Of a read that ended before this one began.
- * @param {Room} read
- */
-export const wentBack = (lastVersion, read) => BigInt(read.version) < BigInt(lastVersion ?? 0);
 
 /** @param {Duration} [duration] */
 export const millisecondsIn = (duration = "0s") => Math.round(parseFloat(duration) * 1000);
@@ -235,7 +222,7 @@ export function timeLeft({ clocks, turn }, mark, now) {
   return Math.max(0, remaining - used);
 }
 
-/** A random id. Pages served over plain HTTP have no `crypto.randomUUID`. */
+/** A random `requestId`. Pages served over plain HTTP have no `crypto.randomUUID`. */
 export function newRequestId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -350,7 +337,7 @@ export class Client {
    * @returns {Promise<{ player: Player, token: string }>}
    */
   async getMe(options) {
-    const sent = this.token;
+    const sent = options?.token ?? this.token;
     const me = await this.call("PlayerService/GetMe", {}, options);
     if (this.token === sent) this.token = me.token;
     return me;
@@ -648,7 +635,7 @@ export class Client {
     const request = () => ({ roomId, afterVersion });
     for await (const { message } of this.#follow("RoomService/WatchRoom", request, signal)) {
       const { room } = message;
-      if (room && wentBack(afterVersion, room)) message.wentBack = true;
+      if (room && BigInt(room.version) < BigInt(afterVersion ?? 0)) message.wentBack = true;
       afterVersion = room?.version ?? afterVersion;
       yield message;
       if (room?.status === "ROOM_STATUS_CLOSED") return;

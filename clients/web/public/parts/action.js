@@ -1,7 +1,7 @@
 // A button that calls the server, and the line under it that says what went wrong.
 
 import { html, setText } from "../app/dom.js";
-import { explain } from "../app/notices.js";
+import { explain } from "../app/failures.js";
 
 /**
  * @param {string} label

@@ -2,7 +2,7 @@
 
 import { html, setText } from "../app/dom.js";
 import { clockFace, LITTLE_TIME } from "../app/durations.js";
-import { announce } from "../app/notices.js";
+import { announce } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { name } from "../app/wording.js";
 import { timeLeft } from "../client/noughts.js";

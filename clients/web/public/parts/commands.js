@@ -1,7 +1,8 @@
 // What a player can do in a room besides moving, and the buttons for it.
 
 import { html } from "../app/dom.js";
-import { explain, toast } from "../app/notices.js";
+import { explain } from "../app/failures.js";
+import { toast } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { other } from "../app/view.js";
 import { name } from "../app/wording.js";

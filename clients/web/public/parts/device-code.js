@@ -4,7 +4,7 @@ import { worksOnlyOnThisDevice } from "../app/address.js";
 import { redeem } from "../app/devices.js";
 import { fill, html, setText, svg } from "../app/dom.js";
 import { stopwatch } from "../app/durations.js";
-import { announce } from "../app/notices.js";
+import { announce } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { every } from "../app/time.js";
 import { action } from "./action.js";

@@ -1,7 +1,8 @@
 // A room's finished games, each of which opens its replay.
 
 import { html } from "../app/dom.js";
-import { explain, toast } from "../app/notices.js";
+import { explain } from "../app/failures.js";
+import { toast } from "../app/messages.js";
 import { client } from "../app/player.js";
 import * as wording from "../app/wording.js";
 import { thumbnail } from "./drawings.js";

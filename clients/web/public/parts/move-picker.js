@@ -1,7 +1,7 @@
 // Turns presses on a board into moves. Most take one press. A piece is picked up first, and a
 // finger on small squares only aims.
 
-import { announce } from "../app/notices.js";
+import { announce } from "../app/messages.js";
 import { allSquares, destinations, piecesInHand } from "../app/squares.js";
 import { place } from "../app/wording.js";
 import { aimPad } from "./aim-pad.js";

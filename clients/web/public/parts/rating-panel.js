@@ -2,7 +2,8 @@
 
 import { leaderboardPath } from "../app/address.js";
 import { fill, html } from "../app/dom.js";
-import { announce, explain } from "../app/notices.js";
+import { explain } from "../app/failures.js";
+import { announce } from "../app/messages.js";
 import { awaitRatingChanges, changeText, ownChangeInWords, PROVISIONAL } from "../app/ratings.js";
 import { MARKS } from "../app/view.js";
 import { name } from "../app/wording.js";

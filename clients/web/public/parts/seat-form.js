@@ -1,10 +1,10 @@
 // The form in which a player picks a character and a name.
 
 import { html, setText } from "../app/dom.js";
-import { explain } from "../app/notices.js";
+import { explain, reasonOf } from "../app/failures.js";
 import { asPlayer, client, onPlayerChange } from "../app/player.js";
 import { recall, remember } from "../app/storage.js";
-import { newRequestId, reasonOf } from "../client/noughts.js";
+import { newRequestId } from "../client/noughts.js";
 import { portrait } from "./art.js";
 
 /** @import { Character } from "../client/noughts.js" */

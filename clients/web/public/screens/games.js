@@ -1,8 +1,8 @@
 // All of the player's rooms.
 
 import { heading, html, setText } from "../app/dom.js";
+import { explain } from "../app/failures.js";
 import { onInbox } from "../app/inbox.js";
-import { explain } from "../app/notices.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
 import { refresh } from "../app/router.js";
 import { illustration } from "../parts/art.js";

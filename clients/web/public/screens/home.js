@@ -1,8 +1,8 @@
 // The first screen: the games under way, and the ways to start one.
 
 import { fill, heading, html } from "../app/dom.js";
+import { explain } from "../app/failures.js";
 import { onInbox } from "../app/inbox.js";
-import { explain } from "../app/notices.js";
 import { client, despiteBadToken } from "../app/player.js";
 import { CLASSIC } from "../app/variations.js";
 import { illustration, portrait } from "../parts/art.js";

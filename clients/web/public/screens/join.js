@@ -1,11 +1,11 @@
 // What a friend sees on opening an invite. Looking makes no player and takes no spectator's place.
 
-import { toast } from "../app/notices.js";
+import { reasonOf } from "../app/failures.js";
+import { toast } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { refresh } from "../app/router.js";
 import { pause } from "../app/time.js";
 import { isolated } from "../app/wording.js";
-import { reasonOf } from "../client/noughts.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { seatFields, seatForm } from "../parts/seat-form.js";

@@ -2,11 +2,11 @@
 
 import { leaderboardPath } from "../app/address.js";
 import { heading, html, setText } from "../app/dom.js";
-import { explain, toast } from "../app/notices.js";
+import { explain, reasonOf } from "../app/failures.js";
+import { toast } from "../app/messages.js";
 import { client, despiteBadToken, playerId } from "../app/player.js";
 import { PROVISIONAL, ratingText } from "../app/ratings.js";
 import { boardId, boardName, boardWithId, CLASSIC, PRESETS } from "../app/variations.js";
-import { reasonOf } from "../client/noughts.js";
 import { illustration } from "../parts/art.js";
 import { noSuchPageScreen } from "./trouble.js";
 

@@ -5,7 +5,7 @@ import { noteShown, setTitle } from "../app/attention.js";
 import { startAfresh } from "../app/devices.js";
 import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
-import { announce, warn } from "../app/notices.js";
+import { announce, warn } from "../app/messages.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
 import { closeNoticeOf } from "../app/push.js";
 import { refresh, show } from "../app/router.js";

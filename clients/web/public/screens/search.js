@@ -3,10 +3,10 @@
 import { roomPath } from "../app/address.js";
 import { heading, html, setText } from "../app/dom.js";
 import { stopwatch } from "../app/durations.js";
+import { reasonOf } from "../app/failures.js";
 import { asPlayer, client, onPlayerChange, playerId } from "../app/player.js";
 import { navigate, refresh, show } from "../app/router.js";
 import { every } from "../app/time.js";
-import { reasonOf } from "../client/noughts.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { lastCharacterId } from "../parts/seat-form.js";

@@ -1,7 +1,8 @@
 // A room with two players in it, as they and their spectators see it.
 
 import { fill, heading, html, setText } from "../app/dom.js";
-import { announce, explain, toast } from "../app/notices.js";
+import { explain } from "../app/failures.js";
+import { announce, toast } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { withMove } from "../app/squares.js";
 import { every } from "../app/time.js";

@@ -1,9 +1,8 @@
 // Screens that say why there is nothing to show.
 
 import { heading, html } from "../app/dom.js";
-import { explain } from "../app/notices.js";
+import { explain, reasonOf } from "../app/failures.js";
 import { refresh } from "../app/router.js";
-import { reasonOf } from "../client/noughts.js";
 import { illustration } from "../parts/art.js";
 
 export const noSuchPageScreen = () =>

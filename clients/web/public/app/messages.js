@@ -1,6 +1,5 @@
 // Messages that belong to no one screen.
 
-import { NoughtsError } from "../client/noughts.js";
 import { byId, fill, html, setText } from "./dom.js";
 import { countdown } from "./durations.js";
 
@@ -27,16 +26,6 @@ export function toast(text) {
   fill(byId("toast"), html("p", { class: "pill toast" }, text));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(byId("toast")), TOAST_TIME);
-}
-
-/**
- * The sentence to show for a failure. One that is not the API's is a bug, so it is also reported.
- * @param {unknown} error
- */
-export function explain(error) {
-  if (error instanceof NoughtsError) return error.message;
-  reportError(error);
-  return "Something went wrong. Reloading the page may help.";
 }
 
 /**
