@@ -81,7 +81,7 @@ async fn links_tokens_and_games_in_progress_keep_working() {
             said.contains("copied and verified") && said.contains("noughts-data/secret"),
             "{said}"
         );
-        assert!(complaint(&mut copy(&suite, &url)).contains("already holds an exact copy"));
+        assert!(output_of(&mut copy(&suite, &url)).contains("already holds an exact copy"));
 
         let data = suite.folder.path().join("noughts-data");
         suite.flags =

@@ -89,10 +89,10 @@ async fn an_export_has_the_profile_and_every_game_of_every_room(layout: Layout) 
     let Part::Profile(profile) = parts.remove(0) else { panic!("{parts:?}") };
     assert_eq!(profile.player, Some(Player { id: me.id.clone(), name: NAME.into() }));
     assert!(matches!(&profile.push_endpoints[..], [endpoint] if endpoint.ends_with(DEVICE)));
-    let [BoardRating { board, rating, games: 1, .. }] = &profile.ratings[..] else {
+    let [BoardRating { rules, rating, games: 1, .. }] = &profile.ratings[..] else {
         panic!("{profile:?}")
     };
-    assert_eq!((&**board, rating.round()), ("3x3/3", change.new_rating.round()));
+    assert_eq!((*rules, rating.round()), (Some(Rules::CLASSIC), change.new_rating.round()));
     let rooms = me.rooms(true).await.unwrap().into_iter().map(Part::Room);
     let games = me.games(&rated.room.id).await.unwrap().into_iter().map(Part::Game);
     assert_eq!((parts.len(), parts), (102, rooms.chain(games).collect()));

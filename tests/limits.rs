@@ -104,7 +104,10 @@ async fn each_rate_stops_a_player_and_an_address_and_nobody_else() {
             );
             assert!(is_let_in(away.bearing(&suite.guest().await.token)).await, "{method}");
         }
-        assert!(suite.metric("noughts_refusals_total", &[words]) > 0.0, "{method}");
+        assert!(
+            suite.metric("noughts_refusals_total", &[&words.replace(' ', "_")]) > 0.0,
+            "{method}"
+        );
     }
 }
 

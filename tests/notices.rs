@@ -169,6 +169,7 @@ async fn a_failed_post_is_tried_again_across_a_crash_under_the_same_id(layout: L
     let (first, last) = (&posts[0], posts.last().unwrap());
     assert!(posts.iter().all(|it| it.path == "/hook" && it.body == first.body));
     assert_eq!(first.header("webhook-id"), last.header("webhook-id"));
+    assert!(!first.header("webhook-id").contains(&table.room.id));
     assert!(first.header("webhook-timestamp") < last.header("webhook-timestamp"));
 }
 

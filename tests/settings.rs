@@ -63,6 +63,15 @@ async fn the_file_is_read_however_an_editor_saved_it() {
 }
 
 #[test]
+fn a_service_does_not_demand_the_rest_of_another_services_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let halves = "--webhook-url http://bot.invalid --oidc-audience games --tls-key key.pem";
+    let arguments = format!("serve opponent --listen 127.0.0.1:0 --secret {SECRET} {halves}");
+    let server = Process::serve(noughts(folder.path()).args(arguments.split(' ')));
+    assert!(server.url.starts_with("http://127.0.0.1:"));
+}
+
+#[test]
 fn a_mistake_gets_one_line_with_its_cause_and_mend_and_makes_no_data() {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [

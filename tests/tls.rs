@@ -87,6 +87,7 @@ async fn the_client_crate_plays_over_https_only_with_a_server_that_it_trusts() {
     let (mut suite, url) = secured();
     let mut bench = suite.tool(&["bench", "--url", &url, "--rooms=1", "--seconds=1", "--json"]);
     assert!(complaint(&mut bench).contains("certificate"));
+    assert!(complaint(&mut suite.tool(&["device", "--url", &url])).contains("SSL_CERT_FILE"));
     let report: serde_json::Value =
         serde_json::from_str(&output_of(bench.env("SSL_CERT_FILE", "ca.pem"))).unwrap();
     assert!(report["moves"].as_u64().unwrap() > 0);

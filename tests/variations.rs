@@ -182,6 +182,7 @@ async fn the_coach_gives_hints_and_reviews(layout: Layout) {
     for (moves, reason) in [
         (&[to(9)][..], ErrorReason::InvalidSquare),
         (&[Move::default()], ErrorReason::InvalidSquare),
+        (&[to(4), to(4), to(99)], ErrorReason::InvalidSquare),
         (&[to(4), to(4)], ErrorReason::SquareTaken),
         (&[to(4), slide(4, 5)], ErrorReason::IllegalMove),
         (&[0, 3, 1, 4, 2, 5].map(to), ErrorReason::GameOver),

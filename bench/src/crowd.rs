@@ -63,7 +63,9 @@ async fn search(player: Client, start: Instant) -> Result<(String, Duration), Er
     let mut search = player.find_match(SeatChoice::default(), None, true);
     loop {
         match search.next().await? {
-            Some(Update::News(FindMatchResponse { progress: Some(Progress::Room(room)) })) => {
+            Some(Update::News(FindMatchResponse {
+                progress: Some(Progress::Room(room)), ..
+            })) => {
                 return Ok((room.id, start.elapsed()));
             }
             Some(Update::Reconnecting(outage)) => return Err(outage),

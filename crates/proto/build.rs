@@ -3,13 +3,12 @@
 use std::{
     env,
     error::Error,
-    fmt::Write,
     fs,
     path::{Path, PathBuf},
 };
 
 use prost_build::{Service, ServiceGenerator};
-use protox::Compiler;
+use protox::{Compiler, prost_reflect::MethodDescriptor};
 
 const PUBLIC: &str = "noughts/v1";
 const INTERNAL: &str = "noughts/internal/v1";
@@ -25,19 +24,27 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={}", root());
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
-    let public = compile(&[PUBLIC])?;
+    let (public, all) = (compile(&[PUBLIC])?, compile(&[PUBLIC, INTERNAL])?);
     fs::write(out.join("public.binpb"), public.encode_file_descriptor_set())?;
-    fs::write(out.join("methods.rs"), method_table(&public)?)?;
-
-    let all = compile(&[PUBLIC, INTERNAL])?;
-    fs::write(out.join("room_id_field.rs"), room_id_field(&all)?)?;
-    fs::write(out.join("method_name.rs"), method_name(&all)?)?;
     fs::write(out.join("all.binpb"), all.encode_file_descriptor_set())?;
+    fs::write(out.join("methods.rs"), method_table(&public)?)?;
+    fs::write(
+        out.join("method_name.rs"),
+        match_on_path(&all, |it| Some(format!("{:?}", name(it)))),
+    )?;
+    let room_id_field = |method: &MethodDescriptor| {
+        method.input().get_field_by_name("room_id").map(|field| field.number().to_string())
+    };
+    fs::write(out.join("room_id_field.rs"), match_on_path(&all, room_id_field))?;
 
+    let mut config = prost_build::Config::new();
+    if env::var_os("CARGO_FEATURE_SERVER").is_none() {
+        leave_room_to_grow(&mut config, &public);
+    }
     let generator = || tonic_prost_build::configure().build_transport(false);
     let clients = generator().build_server(false).codec_path("crate::codec::ClientCodec");
     let servers = generator().build_client(false).codec_path("crate::codec::ServerCodec");
-    prost_build::Config::new()
+    config
         .service_generator(Box::new(Both([
             clients.service_generator(),
             servers.service_generator(),
@@ -60,61 +67,50 @@ fn compile(folders: &[&str]) -> Result<Compiler> {
     Ok(compiler)
 }
 
+/// Requests stay open to literals: only the client crate builds them, and it does not export them.
+fn leave_room_to_grow(config: &mut prost_build::Config, public: &Compiler) {
+    config.enum_attribute(".noughts.v1", "#[non_exhaustive]");
+    for message in public.descriptor_pool().all_messages() {
+        if !message.name().ends_with("Request") {
+            config.message_attribute(format!(".{}", message.full_name()), "#[non_exhaustive]");
+        }
+    }
+}
+
+fn methods(compiled: &Compiler) -> Vec<MethodDescriptor> {
+    let pool = compiled.descriptor_pool();
+    pool.services().flat_map(|service| Vec::from_iter(service.methods())).collect()
+}
+
+/// Such as `noughts.v1.RoomService/MakeMove`.
+fn name(method: &MethodDescriptor) -> String {
+    format!("{}/{}", method.parent_service().full_name(), method.name())
+}
+
 /// The source of `METHODS`.
 fn method_table(public: &Compiler) -> Result<String> {
     let pool = public.descriptor_pool();
     let open = pool.get_extension_by_name("noughts.v1.open").ok_or("no `open` option")?;
     let commands = pool.get_message_by_name("noughts.v1.PlayRequest").ok_or("no PlayRequest")?;
-    let mut table = String::new();
-    for service in pool.services() {
-        for method in service.methods() {
-            writeln!(
-                table,
-                "Method {{ path: \"/{0}/{1}\", service: {0:?}, open: {2}, streams: {3}, command: {4:?} }},",
-                service.full_name(),
-                method.name(),
-                method.options().get_extension(&open).as_bool() == Some(true),
-                method.is_server_streaming(),
-                commands
-                    .fields()
-                    .find(|it| it.kind().as_message() == Some(&method.input()))
-                    .map(|it| it.number()),
-            )?;
-        }
-    }
-    Ok(format!("&[{table}]"))
+    let row = |method: &MethodDescriptor| {
+        let command = commands.fields().find(|it| it.kind().as_message() == Some(&method.input()));
+        format!(
+            "Method {{ path: \"/{}\", service: {:?}, open: {}, streams: {}, command: {:?} }},",
+            name(method),
+            method.parent_service().full_name(),
+            method.options().get_extension(&open).as_bool() == Some(true),
+            method.is_server_streaming(),
+            command.map(|field| field.number()),
+        )
+    };
+    Ok(format!("&[{}]", String::from_iter(methods(public).iter().map(row))))
 }
 
-/// The source of a function from a method's path to the number of its request's `room_id`.
-fn room_id_field(all: &Compiler) -> Result<String> {
-    let mut arms = String::new();
-    for service in all.descriptor_pool().services() {
-        for method in service.methods() {
-            if let Some(field) = method.input().get_field_by_name("room_id") {
-                let path = format!("/{}/{}", service.full_name(), method.name());
-                writeln!(arms, "{path:?} => Some({}),", field.number())?;
-            }
-        }
-    }
-    Ok(format!(
-        "fn room_id_field(path: &str) -> Option<u32> {{ match path {{ {arms} _ => None }} }}"
-    ))
-}
-
-/// The source of an expression that turns `path` into its method's name.
-fn method_name(all: &Compiler) -> Result<String> {
-    let mut arms = String::new();
-    for service in all.descriptor_pool().services() {
-        for method in service.methods() {
-            writeln!(
-                arms,
-                "\"/{0}/{1}\" => Some(\"{0}/{1}\"),",
-                service.full_name(),
-                method.name()
-            )?;
-        }
-    }
-    Ok(format!("match path {{ {arms} _ => None }}"))
+/// The source of an expression that turns `path` into its method's `value`, if it has one.
+fn match_on_path(all: &Compiler, value: impl Fn(&MethodDescriptor) -> Option<String>) -> String {
+    let arm = |method| Some(format!("\"/{}\" => Some({}),", name(&method), value(&method)?));
+    let arms = String::from_iter(methods(all).into_iter().filter_map(arm));
+    format!("match path {{ {arms} _ => None }}")
 }
 
 /// Clients and servers are generated apart, because each has its own codec.

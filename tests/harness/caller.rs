@@ -1,12 +1,10 @@
 use std::ops::Deref;
 
-use noughts_client::{
-    Client, SeatChoice,
-    v1::{
-        find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
-        notification_service_client::NotificationServiceClient,
-        room_service_client::RoomServiceClient, *,
-    },
+use noughts_client::{Client, SeatChoice};
+use noughts_proto::v1::{
+    find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
+    notification_service_client::NotificationServiceClient, room_service_client::RoomServiceClient,
+    *,
 };
 use tonic::{
     Request, Status, Streaming,

@@ -19,8 +19,9 @@ pub(crate) use collector::{Collector, Span};
 pub(crate) use hosts::Hosts;
 pub(crate) use line::{EMPTY, Line, framed};
 pub(crate) use nats::Nats;
-pub(crate) use noughts_client::{SeatChoice, v1::*};
+pub(crate) use noughts_client::SeatChoice;
 use noughts_client::{Update, Watch};
+pub(crate) use noughts_proto::v1::*;
 pub(crate) use noughts_test_servers::{
     Cluster, fresh_database, output_of, own_address, program, psql,
 };

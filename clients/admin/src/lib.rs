@@ -3,7 +3,7 @@
 mod server;
 mod text;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::{Subcommand, ValueEnum, value_parser};
@@ -75,11 +75,7 @@ pub enum Mode {
 /// If the server cannot be reached or refuses.
 pub async fn run(server: &Server, action: Action, json: bool) -> Result<()> {
     let (text, value) = answer(server, action).await?;
-    match writeln!(io::stdout(), "{}", if json { value.to_string() } else { text }) {
-        // As when it is piped into `head`.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => Ok(written?),
-    }
+    Ok(writeln!(io::stdout(), "{}", if json { value.to_string() } else { text })?)
 }
 
 async fn answer(server: &Server, action: Action) -> Result<(String, Value)> {

@@ -238,9 +238,9 @@ impl App {
     fn on_search_update(&mut self, heard: Heard<FindMatchResponse>) {
         self.notice = None;
         match heard {
-            Ok(Update::News(FindMatchResponse { progress: Some(Progress::Room(room)) })) => {
-                self.enter(room)
-            }
+            Ok(Update::News(FindMatchResponse {
+                progress: Some(Progress::Room(room)), ..
+            })) => self.enter(room),
             Ok(Update::News(_)) => {
                 if let Some(Screen::Search(search)) = &mut self.screen {
                     search.on_searching();

@@ -67,7 +67,7 @@ pub(crate) enum Outcome {
 impl Call {
     pub(crate) async fn send(self, session: Session) -> Result<Outcome, Error> {
         let (client, rules) = (&session.client, Some(session.rules));
-        let untimed = Some(Rules { clock: None, ..session.rules });
+        let untimed = Some(session.rules.with_clock(None));
         Ok(match self {
             Self::ListOpponents => Outcome::Opponents(client.opponents().await?),
             Self::PlayComputer { opponent_id } => {
@@ -96,7 +96,7 @@ impl Call {
             },
             Self::Search { sitter, rated } => {
                 // Strangers would seldom meet if this had to match too.
-                let rules = Rules { starter: Starter::Alternate.into(), ..session.rules };
+                let rules = session.rules.with_starter(Starter::Alternate);
                 let renamed = sitter.keep_name(&session).await?;
                 let search = client.find_match(sitter.choice(), Some(rules), rated);
                 Outcome::Searching(Search::new(rules, rated), search, renamed)
@@ -123,8 +123,7 @@ impl Command {
             Self::WithdrawRematch => client.withdraw_rematch(room).await?,
             Self::Stop => client.close_room(&room.id).await?,
             Self::Hint => {
-                let game = room.game.clone().unwrap_or_default();
-                let position = Position { rules: room.rules, board: game.board, turn: game.turn };
+                let position = room.position().unwrap_or_default();
                 return Ok(Outcome::Hint(room.version, client.analyze(position).await?));
             }
             Self::Review(number) => {

@@ -6,14 +6,12 @@ use noughts_client::v1::{Clock, Movement, Rules, Starter};
 
 use crate::wording::countdown;
 
-pub(crate) const CLASSIC: Rules = board(3, 3, 3);
-
 pub(crate) const PRESETS: [(&str, Rules); 5] = [
-    ("Classic", CLASSIC),
-    ("Four in a row", board(7, 6, 4)),
-    ("Five in a row", board(15, 15, 5)),
-    ("Three pieces", Rules { pieces: 3, ..CLASSIC }),
-    ("Three pieces, one step", Rules { pieces: 3, movement: Movement::Adjacent as i32, ..CLASSIC }),
+    ("Classic", Rules::CLASSIC),
+    ("Four in a row", Rules::board(7, 6, 4)),
+    ("Five in a row", Rules::board(15, 15, 5)),
+    ("Three pieces", Rules::three_pieces(Movement::Anywhere)),
+    ("Three pieces, one step", Rules::three_pieces(Movement::Adjacent)),
 ];
 
 /// The seconds that a side starts with, and gains with each move.
@@ -21,16 +19,10 @@ const CLOCKS: [(u64, u64); 3] = [(30, 1), (3 * 60, 2), (10 * 60, 5)];
 
 /// No clock, and then the clocks on offer.
 pub(crate) fn clocks() -> Vec<Option<Clock>> {
-    let seconds = |count| Duration::from_secs(count).try_into().ok();
-    let clock =
-        |(initial, increment)| Clock { initial: seconds(initial), increment: seconds(increment) };
-    [None].into_iter().chain(CLOCKS.map(clock).map(Some)).collect()
-}
-
-/// With the defaults spelled out, as the server does.
-const fn board(width: i32, height: i32, line_length: i32) -> Rules {
-    let (movement, starter) = (Movement::Anywhere as i32, Starter::Alternate as i32);
-    Rules { width, height, line_length, pieces: 0, movement, starter, clock: None }
+    let clock = |(initial, increment)| {
+        Some(Clock::new(Duration::from_secs(initial), Duration::from_secs(increment)))
+    };
+    [None].into_iter().chain(CLOCKS.map(clock)).collect()
 }
 
 pub(crate) fn describe(rules: Rules) -> String {
@@ -53,7 +45,7 @@ pub(crate) fn board_sentence(rules: Rules) -> String {
     }
 }
 
-pub(crate) fn describe_clock(Clock { initial, increment }: Clock) -> String {
+pub(crate) fn describe_clock(Clock { initial, increment, .. }: Clock) -> String {
     let [initial, increment] = [initial, increment]
         .map(|it| Duration::try_from(it.unwrap_or_default()).unwrap_or_default());
     let each = format!("{} each", countdown(initial).trim_end_matches(" 0s"));

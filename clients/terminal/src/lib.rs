@@ -29,6 +29,10 @@ pub enum Error {
          `cargo run --release`), or name another with --url."
     )]
     NoServer { address: String, why: String },
+    #[error(
+        "{address} is not trusted ({why}). Check the address, or name the file of its certificate's authority in SSL_CERT_FILE."
+    )]
+    Untrusted { address: String, why: String },
     #[error(transparent)]
     Client(#[from] noughts_client::Error),
     #[error("The server no longer knows your player. {0} Run `noughts play` again to go on.")]

@@ -7,7 +7,7 @@ use noughts_client::{
     v1::{Character, ErrorReason, Player, Rules},
 };
 
-use crate::{Error, games::CLASSIC, profile::Profile};
+use crate::{Error, profile::Profile};
 
 /// At the start a quick answer matters more than riding out a restart.
 const FIRST_CONTACT: Duration = Duration::from_millis(500);
@@ -31,6 +31,9 @@ pub(crate) async fn reach(address: &str) -> Result<Client, Error> {
     let visitor = Client::new(address)?;
     match visitor.with_patience(FIRST_CONTACT).server_info().await {
         Ok(_) => Ok(visitor),
+        Err(noughts_client::Error::Untrusted(why)) => {
+            Err(Error::Untrusted { address: visitor.address(), why })
+        }
         Err(noughts_client::Error::Unavailable(why)) => {
             Err(Error::NoServer { address: visitor.address(), why })
         }
@@ -68,7 +71,7 @@ impl Session {
         Ok(Self {
             characters: visitor.characters().await?,
             longest_side: visitor.server_info().await?.max_board_side,
-            rules: CLASSIC,
+            rules: Rules::CLASSIC,
             client,
             profile,
             player,

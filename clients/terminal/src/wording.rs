@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use noughts_client::v1::{
-    EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Seat, room_event::Kind,
+    EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Rules, Seat, room_event::Kind,
 };
 
-use crate::games::{CLASSIC, describe};
+use crate::games::describe;
 
 /// A room as one player sees it.
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ impl<'a> View<'a> {
 
     /// What is played, unless it is the classic game.
     pub(crate) fn variation(self) -> Option<String> {
-        self.room.rules.filter(|&rules| rules != CLASSIC).map(describe)
+        self.room.rules.filter(|&rules| rules != Rules::CLASSIC).map(describe)
     }
 
     pub(crate) fn status(self) -> String {
@@ -179,7 +179,7 @@ pub(crate) fn other(mark: Mark) -> Mark {
     match mark {
         Mark::X => Mark::O,
         Mark::O => Mark::X,
-        Mark::Unspecified => Mark::Unspecified,
+        _ => Mark::Unspecified,
     }
 }
 

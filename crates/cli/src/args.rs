@@ -42,7 +42,7 @@ pub(crate) enum Command {
 Examples:
   noughts serve --config noughts.toml
   noughts serve --tls-cert fullchain.pem --tls-key privkey.pem --listen 0.0.0.0:443
-  noughts serve opponent --listen 10.0.0.4:8084 --secret $SECRET")]
+  noughts serve opponent --config noughts.toml --listen 10.0.0.4:8084")]
     Serve(Box<ServeFlags>),
     /// Play in this terminal
     #[command(after_help = "\
@@ -64,16 +64,20 @@ Examples:
   noughts bench --rooms 1 --spectators 50 --json")]
     Bench(BenchFlags),
     /// Copy a stopped server's --data-dir into the empty PostgreSQL at --database-url
-    #[command(after_help = "\
+    #[command(mut_args = showing(&["database_url"]), after_help = "\
 Example:
   noughts copy --data-dir noughts-data --database-url postgres://noughts@db/noughts")]
     Copy(Box<SettingFlags>),
     /// Look at a running server's rooms, close one, or delete a player
     #[command(after_help = "\
-Example:
-  noughts admin rooms --status playing --admin-listen 127.0.0.1:8090")]
+Examples:
+  export NOUGHTS_ADMIN_LISTEN=127.0.0.1:8090
+  noughts admin totals
+  noughts admin rooms ana --status playing
+  noughts admin show 7K3M9Q2XW4BD --json
+  noughts admin close https://noughts.example.com/r/7K3M9Q2XW4BD")]
     Admin(Box<AdminFlags>),
-    /// Copy a running server's --data-dir, with its secret, and verify the copy
+    /// Back up a running server's --data-dir, with its secret, and verify the backup
     #[command(after_help = "\
 Example:
   noughts backup /backups/noughts-monday")]
@@ -84,7 +88,10 @@ Examples:
   noughts completions bash > ~/.local/share/bash-completion/completions/noughts
   noughts completions zsh > ~/.zfunc/_noughts
   noughts completions fish > ~/.config/fish/completions/noughts.fish")]
-    Completions { shell: Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 #[derive(Args)]
@@ -102,7 +109,7 @@ pub(crate) struct AdminFlags {
 #[derive(Args)]
 #[command(mut_args = showing(&[]))]
 pub(crate) struct BackupFlags {
-    /// A new folder. To restore, serve with it as --data-dir
+    /// A new folder. To restore, serve with a copy of it as --data-dir
     pub folder: PathBuf,
     #[command(flatten)]
     pub settings: SettingFlags,
@@ -125,7 +132,7 @@ pub(crate) struct ServeFlags {
     pub settings: SettingFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Service {
     Gateway,
     Rooms,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use noughts_store::Progress;
+use noughts_store::{CopyError, Progress};
 
 use crate::{config::Config, kept_secret};
 
@@ -23,7 +23,11 @@ pub(crate) async fn run(config: Config) -> Result<()> {
         bar.set_position(rows);
     };
     let schemas = config.schemas();
-    let rows = noughts_store::copy(&config.data_dir, target, &schemas, show).await?;
+    let done = match noughts_store::copy(&config.data_dir, target, &schemas, show).await {
+        // As when the run before was interrupted just after its commit.
+        Err(CopyError::AlreadyCopied) => format!("{target} already holds an exact copy"),
+        rows => format!("copied and verified {} rows in {target}", rows?),
+    };
     bar.finish_and_clear();
 
     let secret = match kept_secret::path_in(&config.data_dir) {
@@ -34,7 +38,7 @@ pub(crate) async fn run(config: Config) -> Result<()> {
     };
     Ok(writeln!(
         io::stdout(),
-        "copied and verified {rows} rows in {target}\n\
+        "{done}\n\
          now serve with this --database-url; for players to keep their seats, --secret must be {secret}"
     )?)
 }

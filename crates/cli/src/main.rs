@@ -37,12 +37,23 @@ fn main() -> ExitCode {
         runtime.shutdown_timeout(Duration::from_secs(1));
         outcome
     });
-    outcome.map_or_else(|error| fail(&format!("{error:#}"), 1), |()| ExitCode::SUCCESS)
+    match outcome {
+        Err(error) if !is_unread_output(&error) => fail(&format!("{error:#}"), 1),
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// As when it is piped into `head`. Any other failure to write comes with words of its own.
+fn is_unread_output(error: &anyhow::Error) -> bool {
+    let bare = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
+    bare.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 async fn run(command: Command) -> Result<()> {
     match command {
-        Command::Serve(flags) => serve::run(flags.service, flags.settings.resolve()?).await,
+        Command::Serve(flags) => {
+            serve::run(flags.service, flags.settings.resolve_for(flags.service)?).await
+        }
         Command::Play(PlayFlags { link, player: PlayerFlags { url, profile } }) => {
             Ok(noughts_terminal::run(link.as_deref(), &url, &profile).await?)
         }

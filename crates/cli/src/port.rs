@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use noughts_gateway::Door;
-use noughts_service::{Handler, Shutdown, cut_off, tls::Certificate};
+use noughts_service::{Handler, Running, Shutdown, cut_off, tls::Certificate};
 use noughts_store::OpenError;
 use tokio::net::{TcpListener, TcpSocket};
 
@@ -75,6 +75,11 @@ impl Port {
         let receive = |peer, hang_up: &Shutdown| door.receive(peer, hang_up);
         noughts_service::serve_the_public(self.listener, self.certificate, receive, self.shutdown)
             .await;
+    }
+
+    pub(crate) async fn serve_until_stopped(self, service: Running) {
+        self.serve_backend(service.handler()).await;
+        service.stop().await;
     }
 
     pub(crate) async fn serve_backend(self, handler: Handler) {

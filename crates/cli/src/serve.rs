@@ -4,10 +4,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use http::Uri;
 use noughts_gateway::Backends;
-use noughts_matchmaking::Service as Matchmaking;
-use noughts_notifier::Service as Notifier;
-use noughts_rooms::Service as Rooms;
-use noughts_service::{Handler, Link, Secrets, Settings};
+use noughts_service::{Handler, Link, Running, Secrets, Settings};
 use noughts_store::OpenError;
 use noughts_telemetry::{Telemetry, start_logging};
 use tokio::try_join;
@@ -21,7 +18,7 @@ pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> 
     // Before any file is touched, so that a port in use leaves no data folder behind.
     let bind = |flag, address| Port::bind(flag, address, shutdown.clone());
     let mut port = bind("listen", config.listen)?;
-    if let (Some(files), None | Some(Service::Gateway)) = (config.tls.clone(), service) {
+    if let Some(files) = config.tls.clone() {
         port.use_tls(files)?;
     }
     let metrics_port =
@@ -55,11 +52,12 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
     let opponent = link(start_opponent(&settings)?);
     let starting = async {
         let rooms =
-            Rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone()).await?;
+            noughts_rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone())
+                .await?;
         let notifier = start_notifier(&settings, config, link(rooms.handler())).await?;
         let (to_rooms, to_notifier) = (link(rooms.handler()), Some(link(notifier.handler())));
         let provider = config.provider.clone();
-        let matchmaking = Matchmaking::start(
+        let matchmaking = noughts_matchmaking::start(
             &settings,
             &location,
             provider,
@@ -86,7 +84,8 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
     kept_secret::note_in_use(config, &settings.secrets)?;
     warn_of_likely_mistakes(config);
     port.announce();
-    tracing::info!("to play, open {0} in a browser, or run `noughts play --url {0}`", port.url);
+    let url = &settings.public_url;
+    tracing::info!("to play, open {url} in a browser, or run `noughts play --url {url}`");
     let administering = async {
         let Some(port) = admin_port else { return };
         tracing::info!("the admin API is at {}", port.url);
@@ -124,15 +123,18 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
             port.serve_the_public(gateway).await;
         }
         Service::Rooms => {
-            let starting =
-                Rooms::start(&settings, &location, config.nats.as_ref(), opponent()?.await?);
+            let starting = noughts_rooms::start(
+                &settings,
+                &location,
+                config.nats.as_ref(),
+                opponent()?.await?,
+            );
             let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
-            port.serve_backend(service.handler()).await;
-            service.stop().await;
+            port.serve_until_stopped(service).await;
         }
         Service::Matchmaking => {
             let (rooms, opponent) = try_join!(rooms()?, opponent()?)?;
-            let starting = Matchmaking::start(
+            let starting = noughts_matchmaking::start(
                 &settings,
                 &location,
                 config.provider.clone(),
@@ -143,15 +145,16 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
             let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
             kept_secret::note_in_use(config, &settings.secrets)?;
             warn_of_likely_mistakes(config);
-            port.serve_backend(service.handler()).await;
-            service.stop().await;
+            if !settings.public_url_is_set {
+                tracing::warn!("without --public-url, links start with {}", settings.public_url);
+            }
+            port.serve_until_stopped(service).await;
         }
         Service::Opponent => port.serve_backend(start_opponent(&settings)?).await,
         Service::Notifier => {
             let starting = start_notifier(&settings, config, rooms()?.await?);
             let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
-            port.serve_backend(service.handler()).await;
-            service.stop().await;
+            port.serve_until_stopped(service).await;
         }
     }
     Ok(())
@@ -161,9 +164,9 @@ async fn start_notifier(
     settings: &Settings,
     config: &Config,
     rooms: Link,
-) -> Result<Notifier, OpenError> {
+) -> Result<Running, OpenError> {
     let (webhook, allowed) = (config.webhook.clone(), config.push_allow.clone());
-    Notifier::start(settings, &config.location(), webhook, allowed, rooms).await
+    noughts_notifier::start(settings, &config.location(), webhook, allowed, rooms).await
 }
 
 fn start_opponent(settings: &Settings) -> Result<Handler> {

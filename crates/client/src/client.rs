@@ -1,7 +1,11 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use http::Uri;
-use noughts_proto::LARGEST_REQUEST;
+use noughts_proto::{
+    LARGEST_REQUEST,
+    v1::{ErrorReason, play_request::Command, play_response::Answer},
+};
+
 use tokio::time::{Instant, sleep, timeout};
 use tonic::{
     Request, Response, Status,
@@ -13,7 +17,6 @@ use crate::{
     Error,
     line::{Answers, Line},
     retry::Backoff,
-    v1::{ErrorReason, play_request::Command, play_response::Answer},
 };
 
 /// A little longer than the server itself waits for any of its parts.

@@ -1,9 +1,10 @@
 //! Asking the computer about positions and games. None of this changes a room.
 
+use noughts_proto::v1::{opponent_service_client::OpponentServiceClient, *};
+
 use crate::{
     Client, Error,
     client::{required, rpc},
-    v1::{opponent_service_client::OpponentServiceClient, *},
 };
 
 impl Client {

@@ -1,9 +1,10 @@
-use std::{error::Error as _, iter, time::Duration};
+use std::{error::Error as _, io, iter, time::Duration};
 
-use noughts_proto::retry_delay;
+use noughts_proto::{
+    retry_delay,
+    v1::{ErrorReason, PlayEnd},
+};
 use tonic::{Code, Status};
-
-use crate::v1::{ErrorReason, PlayEnd};
 
 /// Why a call failed. Its text is fit to show a player.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -30,6 +31,9 @@ pub enum Error {
     /// No answer came within the client's patience. The call may have taken effect.
     #[error("{0}")]
     Unavailable(String),
+    /// The server's certificate was not accepted. `SSL_CERT_FILE` can name another authority.
+    #[error("The server is not trusted ({0}).")]
+    Untrusted(String),
     /// An address, link or token cannot be used, or the answer was not a Noughts server's.
     #[error("{0}")]
     Invalid(String),
@@ -49,7 +53,7 @@ impl Error {
         match self {
             Self::Limited { retry_after, .. } => Some(*retry_after),
             Self::Unavailable(_) => Some(Duration::ZERO),
-            Self::Refused { .. } | Self::Invalid(_) => None,
+            Self::Refused { .. } | Self::Untrusted(_) | Self::Invalid(_) => None,
         }
     }
 
@@ -62,7 +66,11 @@ impl Error {
         let message = status.message().to_owned();
         // Only a status made on this side, from a failure of the connection, has a cause.
         if let Some(cause) = iter::successors(status.source(), |&cause| cause.source()).last() {
-            return Self::Unavailable(format!("The server cannot be reached ({cause})."));
+            let inner = cause.downcast_ref().and_then(io::Error::get_ref);
+            return match inner.and_then(|inner| inner.downcast_ref()) {
+                Some(rustls::Error::InvalidCertificate(_)) => Self::Untrusted(cause.to_string()),
+                _ => Self::Unavailable(format!("The server cannot be reached ({cause}).")),
+            };
         }
         Self::new(status.code(), ErrorReason::of(&status), message, retry_delay(&status))
     }

@@ -1,8 +1,8 @@
 //! A client for frontends of a Noughts server.
 //!
 //! It fills in game numbers, move numbers and request ids, so that every call is safe to send again,
-//! and does send it again while the server is out of reach or asks for a pause. Its streams resume by themselves, with
-//! no event missed or repeated. A player's moves and watches share one `Play` stream.
+//! and does send it again while the server is out of reach or asks for a pause. Its streams resume by
+//! themselves, with no event missed or repeated. A player's moves and watches share one `Play` stream.
 //!
 //! ```no_run
 //! use noughts_client::{Client, SeatChoice, Update};
@@ -29,6 +29,9 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! A program written against one release compiles with every later one. So the types in [`v1`] can gain fields
+//! and values: match them with `..` and `_`, and make them with their constructors.
 
 #![warn(missing_docs)]
 
@@ -42,12 +45,11 @@ mod play;
 mod player;
 mod ratings;
 mod retry;
+pub mod v1;
 mod watch;
 
 pub use client::Client;
 pub use error::Error;
 pub use link::RoomLink;
 pub use lobby::SeatChoice;
-/// The API's messages.
-pub use noughts_proto::v1;
 pub use watch::{Update, Watch};

@@ -3,6 +3,10 @@
 use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
+use noughts_proto::v1::{
+    PlayRequest, StopWatching, play_request::Command, play_response::Answer,
+    room_service_client::RoomServiceClient,
+};
 use parking_lot::Mutex;
 use tokio::{
     sync::{
@@ -15,10 +19,6 @@ use tokio::{
 use crate::{
     Client, Error,
     client::{LONGEST_ATTEMPT, LONGEST_SILENCE, required, within},
-    v1::{
-        PlayRequest, StopWatching, play_request::Command, play_response::Answer,
-        room_service_client::RoomServiceClient,
-    },
 };
 
 /// A watch that is this far behind starts again when it is next read, so that it holds up no other.
@@ -146,7 +146,7 @@ impl Drop for Answers {
     fn drop(&mut self) {
         self.open.waiting.lock().by_id.remove(&self.id);
         if self.is_a_watch {
-            self.open.send(self.id, Command::StopWatching(StopWatching {}));
+            self.open.send(self.id, Command::StopWatching(StopWatching::default()));
         }
     }
 }

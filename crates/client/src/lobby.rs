@@ -1,13 +1,13 @@
 //! Getting players seated.
 
+use noughts_proto::v1::{
+    info_service_client::InfoServiceClient, matchmaking_service_client::MatchmakingServiceClient,
+    opponent_service_client::OpponentServiceClient, *,
+};
+
 use crate::{
     Client, Error,
     client::{required, rpc},
-    v1::{
-        info_service_client::InfoServiceClient,
-        matchmaking_service_client::MatchmakingServiceClient,
-        opponent_service_client::OpponentServiceClient, *,
-    },
 };
 
 /// How a player wants to appear in a room. What is left out, the server chooses.

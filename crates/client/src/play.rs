@@ -3,10 +3,11 @@
 //! A command takes the room as the player saw it. A move or a draw is meant for that very board, and the other
 //! commands for that game. One that comes too late is refused as `StaleRequest`.
 
+use noughts_proto::v1::{room_service_client::RoomServiceClient, *};
+
 use crate::{
     Client, Error,
     client::{by_play, required, rpc},
-    v1::{room_service_client::RoomServiceClient, *},
 };
 
 const PAGE_SIZE: i32 = 200;
@@ -50,7 +51,7 @@ impl Client {
     /// Plays the move that follows those in `seen`, the room as the player saw it. If the game has
     /// moved on since, it is refused as `StaleRequest`.
     pub async fn make_move(&self, seen: &Room, square: i32) -> Result<Room, Error> {
-        self.play(seen, Move { square: Some(square), from_square: None }).await
+        self.play(seen, Move::place(square)).await
     }
 
     /// Like [`make_move`](Self::make_move), for any move: one of three pieces that goes from square

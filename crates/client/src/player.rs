@@ -1,9 +1,12 @@
 //! Being a player: on this device, on another, and no longer.
 
+use noughts_proto::v1::{
+    export_my_data_response::Part, player_service_client::PlayerServiceClient, *,
+};
+
 use crate::{
     Client, Error,
     client::{LONGEST_ATTEMPT, required, rpc, within},
-    v1::{export_my_data_response::Part, player_service_client::PlayerServiceClient, *},
 };
 
 impl Client {

@@ -1,10 +1,8 @@
 //! Ratings, which rated quick matches change.
 
-use crate::{
-    Client, Error,
-    client::rpc,
-    v1::{matchmaking_service_client::MatchmakingServiceClient, *},
-};
+use noughts_proto::v1::{matchmaking_service_client::MatchmakingServiceClient, *};
+
+use crate::{Client, Error, client::rpc};
 
 impl Client {
     /// A page of the players on one kind of board, best first. No rules means classic. The first page's

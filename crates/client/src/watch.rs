@@ -11,6 +11,10 @@ use futures_util::{
     Stream, StreamExt,
     stream::{self, BoxStream},
 };
+use noughts_proto::v1::{
+    find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
+    play_response::Answer, room_service_client::RoomServiceClient, *,
+};
 use tokio::time::sleep;
 use tonic::{Response, Status, Streaming};
 
@@ -20,10 +24,6 @@ use crate::{
     line::Answers,
     lobby::request_id,
     retry::Backoff,
-    v1::{
-        find_match_response::Progress, matchmaking_service_client::MatchmakingServiceClient,
-        play_response::Answer, room_service_client::RoomServiceClient, *,
-    },
 };
 
 /// What a [`Watch`] has to tell.

@@ -3,10 +3,10 @@
 use bytes::Bytes;
 use noughts_proto::v1::ErrorReason;
 use prost::Message;
-use prost_reflect::{DeserializeOptions, DynamicMessage};
+use prost_reflect::{DeserializeOptions, DynamicMessage, MessageDescriptor};
 use tonic::Status;
 
-use crate::Method;
+use crate::{Method, enums};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
@@ -25,14 +25,10 @@ impl Codec {
         if json.trim_ascii().is_empty() {
             return Ok(Bytes::new());
         }
-        let mut json = serde_json::Deserializer::from_slice(json);
-        let options = DeserializeOptions::new().deny_unknown_fields(false);
-        DynamicMessage::deserialize_with_options(method.descriptor.input(), &mut json, &options)
-            .and_then(|message| json.end().map(|()| message.encode_to_vec().into()))
-            .map_err(|error| {
-                ErrorReason::InvalidRequest
-                    .status(format!("The request's JSON is malformed: {error}."))
-            })
+        let request = read_json(json, &method.descriptor.input()).map_err(|error| {
+            ErrorReason::InvalidRequest.status(format!("The request's JSON is malformed: {error}."))
+        })?;
+        Ok(request.encode_to_vec().into())
     }
 
     pub(crate) fn write(self, message: Bytes, method: &Method) -> Result<Bytes, Status> {
@@ -45,4 +41,21 @@ impl Codec {
         });
         json.map(Bytes::from).ok_or_else(|| Status::internal("The reply cannot be put in JSON."))
     }
+}
+
+fn read_json(json: &[u8], input: &MessageDescriptor) -> serde_json::Result<DynamicMessage> {
+    let parse = |options| {
+        let mut json = serde_json::Deserializer::from_slice(json);
+        let message = DynamicMessage::deserialize_with_options(input.clone(), &mut json, options)?;
+        json.end().map(|()| message)
+    };
+    let strict = DeserializeOptions::new();
+    let lenient = DeserializeOptions::new().deny_unknown_fields(false);
+    parse(&strict).or_else(|_| {
+        // Only an error from the text itself says where in it the mistake is.
+        parse(&lenient)?;
+        let mut json = serde_json::from_slice(json)?;
+        enums::number_all(&mut json, input);
+        DynamicMessage::deserialize_with_options(input.clone(), json, &lenient)
+    })
 }

@@ -4,6 +4,7 @@
 //! The protocols: <https://connectrpc.com/docs/protocol>, and `doc/PROTOCOL-WEB.md` in gRPC's source.
 
 mod codec;
+mod enums;
 mod error;
 mod grpc;
 mod grpc_web;

@@ -10,6 +10,7 @@ use crate::v1::ErrorReason;
 const DOMAIN: &str = "noughts";
 const PREFIX: &str = "ERROR_REASON_";
 
+// What names tonic's types is hidden, because the client crate exports this enum and promises no tonic version.
 impl ErrorReason {
     /// The reason as it is sent, such as `NOT_YOUR_TURN`.
     pub fn name(self) -> &'static str {
@@ -17,6 +18,7 @@ impl ErrorReason {
     }
 
     /// The gRPC code that this reason is always sent with.
+    #[doc(hidden)]
     pub fn code(self) -> Code {
         use ErrorReason::*;
         match self {
@@ -40,12 +42,14 @@ impl ErrorReason {
     }
 
     /// An error with this reason, and a sentence fit to show a player.
+    #[doc(hidden)]
     pub fn status(self, sentence: impl ToString) -> Status {
         let details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
         Status::with_error_details(self.code(), sentence.to_string(), details)
     }
 
     /// Likewise, ending with when to try again.
+    #[doc(hidden)]
     pub fn status_for_now(self, sentence: &str, wait: Duration) -> Status {
         let mut details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
         details.set_retry_info(Some(wait));
@@ -57,6 +61,7 @@ impl ErrorReason {
     }
 
     /// The reason in an error, if it has one that this release knows.
+    #[doc(hidden)]
     pub fn of(status: &Status) -> Option<Self> {
         let info = status.get_details_error_info().filter(|info| info.domain == DOMAIN)?;
         Self::from_str_name(&format!("{PREFIX}{}", info.reason))
@@ -74,7 +79,7 @@ mod tests {
 
     #[test]
     fn every_reason_has_the_code_that_its_comment_in_the_proto_gives() {
-        let proto = include_str!("../../../proto/noughts/v1/errors.proto");
+        let proto = include_str!("../proto/noughts/v1/errors.proto");
         let mut checked = 0;
         for entry in proto.split(";\n").filter(|entry| !entry.contains("UNSPECIFIED")) {
             let Some((comment, declaration)) = entry.split_once(PREFIX) else { continue };

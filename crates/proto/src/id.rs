@@ -87,7 +87,8 @@ impl FromStr for DeviceCode {
     type Err = Status;
 
     fn from_str(text: &str) -> Result<Self, Status> {
-        let code = text.rsplit(Self::IN_A_LINK).next().unwrap_or_default();
+        let rest = text.rsplit(Self::IN_A_LINK).next().unwrap_or_default();
+        let code = rest.split(['?', '#', '&']).next().unwrap_or_default();
         Code::parse_loosely(code.trim_matches(is_wrapping)).map(Self).ok_or_else(Self::not_found)
     }
 }
@@ -190,8 +191,12 @@ mod tests {
 
     #[test]
     fn device_codes_are_read_as_people_type_and_paste_them() {
-        for typed in ["01AB2-3CD45", " olab2 3cd45.\n", "<https://example.com/#device=01AB2-3CD45>"]
-        {
+        for typed in [
+            "01AB2-3CD45",
+            " olab2 3cd45.\n",
+            "<https://example.com/#device=01AB2-3CD45>",
+            "example.com/#device=01AB2-3CD45?from=chat",
+        ] {
             assert_eq!(typed.parse::<DeviceCode>().unwrap().to_string(), "01AB2-3CD45", "{typed}");
         }
         assert!("01AB23CD45EF".parse::<DeviceCode>().is_err());

@@ -2,6 +2,8 @@
 //! reasons and conversions that go with them.
 
 mod codec;
+mod construct;
+#[cfg(feature = "server")]
 mod convert;
 mod encoded;
 mod error;
@@ -15,6 +17,7 @@ pub use id::{DeviceCode, PlayerId, RoomId};
 pub use routing::room_named_in;
 
 /// The most squares on a side of a board.
+#[cfg(feature = "server")]
 pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::LONGEST_SIDE as i32;
 
 /// The largest request that a server takes, in bytes.

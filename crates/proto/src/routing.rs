@@ -4,7 +4,9 @@ use prost::encoding::{DecodeContext, decode_key, skip_field, string};
 
 use crate::RoomId;
 
-include!(concat!(env!("OUT_DIR"), "/room_id_field.rs"));
+fn room_id_field(path: &str) -> Option<u32> {
+    include!(concat!(env!("OUT_DIR"), "/room_id_field.rs"))
+}
 
 /// The `room_id` of a request to the method at `path`, however it is spelled.
 pub fn room_named_in(path: &str, mut message: &[u8]) -> Option<RoomId> {

@@ -32,6 +32,11 @@ pub fn cut_off(inner: Handler, shutdown: Shutdown) -> Handler {
     })
 }
 
+/// The error for a call that the process will not live to answer.
+pub fn stopping() -> Status {
+    ErrorReason::ServiceUnavailable.status("The server is stopping. Try again in a moment.")
+}
+
 async fn missed(deadline: Option<Instant>) -> Status {
     match deadline {
         Some(deadline) => sleep_until(deadline).await,
@@ -66,8 +71,7 @@ impl http_body::Body for Limited {
             Box::pin(async move {
                 tokio::select! {
                     missed = missed(deadline) => missed,
-                    () = shutdown.cancelled() => ErrorReason::ServiceUnavailable
-                        .status("The server is stopping. Try again in a moment."),
+                    () = shutdown.cancelled() => stopping(),
                 }
             })
         });

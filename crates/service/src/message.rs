@@ -82,7 +82,7 @@ pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Sta
     if declared_length(&bytes).is_none_or(|length| bytes.len() < PREFIX_BYTES + length) {
         return Err(not_one_message());
     }
-    unwrap(bytes[0], bytes.slice(PREFIX_BYTES..), encoding)
+    decompress(bytes[0], bytes.slice(PREFIX_BYTES..), encoding)
 }
 
 /// A body that is any number of messages, each with its prefix.
@@ -105,7 +105,7 @@ impl Messages {
                 return Err(too_large());
             }
             if let Some(message) = take_message(&mut self.arrived) {
-                return unwrap(flags, message, self.encoding).map(Some);
+                return decompress(flags, message, self.encoding).map(Some);
             }
             match self.body.frame().await {
                 Some(Ok(frame)) => {
@@ -118,7 +118,7 @@ impl Messages {
     }
 }
 
-fn unwrap(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, Status> {
+fn decompress(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, Status> {
     match (flags, encoding) {
         (0, _) => Ok(message),
         (COMPRESSED, Encoding::Gzip) => encoding.decode(message),

@@ -77,7 +77,10 @@ impl Writer<'_> {
             Self::Sqlite(connection) => Ok(Transaction::Sqlite(begin(connection).await?)),
             Self::Postgres(connection) => {
                 let mut transaction = in_time(connection.begin()).await?;
-                let lock = sqlx::query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))");
+                // These locks belong to the whole database, which other programs may use too.
+                let lock = sqlx::query(
+                    "SELECT pg_advisory_xact_lock(hashtextextended('noughts ' || $1, 0))",
+                );
                 in_time(lock.bind(purpose).execute(&mut *transaction)).await?;
                 Ok(Transaction::Postgres(transaction))
             }

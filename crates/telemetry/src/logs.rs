@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 use tracing::{Event, Level, Metadata, Subscriber, field::Field};
 use tracing_subscriber::{
     field::RecordFields,
-    filter::{Targets, dynamic_filter_fn},
+    filter::{LevelFilter, Targets, dynamic_filter_fn},
     fmt::{
         FmtContext, FormatEvent, FormatFields,
         format::{DefaultFields, Writer},
@@ -49,7 +49,8 @@ impl FromStr for LogFormat {
 pub fn start_logging(format: LogFormat) {
     // The libraries' warnings come for each broken connection, and repeat what is said here once.
     let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
-    let levels = chosen.unwrap_or_else(|| Targets::new().with_target("noughts", Level::INFO));
+    let usual = [("noughts", LevelFilter::INFO), ("sqlx_core::pool", LevelFilter::OFF)];
+    let levels = chosen.unwrap_or_else(|| Targets::from_iter(usual));
     let for_the_rest = levels.default_level().unwrap_or(Level::ERROR.into());
     // Reporting that a log's disk is full would panic.
     let output =

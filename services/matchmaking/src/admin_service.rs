@@ -19,12 +19,13 @@ impl PlayerAdminService for Registrar {
         &self,
         request: Request<DeletePlayerRequest>,
     ) -> Result<Response<DeletePlayerResponse>, Status> {
-        let deleted = match PlayerId::parse(&request.get_ref().player_id.trim().to_uppercase()) {
+        let id = request.get_ref().player_id.trim().to_uppercase();
+        let deleted = match PlayerId::parse(&id) {
             Some(player) => self.eraser.delete(player).await?,
             None => false,
         };
         if deleted {
-            tracing::info!("an operator deleted a player");
+            tracing::info!(player = id, "an operator deleted a player");
         }
         Ok(Response::new(DeletePlayerResponse { deleted }))
     }

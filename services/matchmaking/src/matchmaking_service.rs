@@ -15,7 +15,7 @@ use noughts_proto::{
 };
 use noughts_roster::Identity;
 use noughts_rules::Terms;
-use noughts_service::{CallerExt, Link, Settings};
+use noughts_service::{CallerExt, Link, Reply, Settings};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use crate::{
@@ -24,8 +24,6 @@ use crate::{
     quick_match::QuickMatch,
     store::{Player, Store},
 };
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Matchmaker {
     pub store: Arc<Store>,

@@ -4,14 +4,12 @@ use noughts_proto::{
     DeviceCode, PlayerId,
     v1::{self, player_service_server::PlayerService, *},
 };
-use noughts_service::{CallerExt, Link, Tokens};
+use noughts_service::{CallerExt, Link, Reply, Tokens};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use crate::{Provider, choices, clock, device_link, eraser::Eraser, export, store::Store};
 
 const CODE_LASTS: Duration = Duration::from_mins(10);
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Registrar {
     pub store: Arc<Store>,

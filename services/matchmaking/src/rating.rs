@@ -59,6 +59,14 @@ pub(crate) fn board_name(rules: Rules) -> String {
     format!("{}x{}/{}{pieces}", rules.width(), rules.height(), rules.line_length())
 }
 
+/// The reverse of [`board_name`]. None for a board that only a later release knows.
+pub(crate) fn board_named(name: &str) -> Option<Rules> {
+    let mut sizes = name.split(['x', '/', ' ']).map(|size| size.parse().ok());
+    let board = Rules::new(sizes.next()??, sizes.next()??, sizes.next()??).ok()?;
+    let with_pieces = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
+    with_pieces.into_iter().chain([board]).find(|&rules| board_name(rules) == name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,6 +83,19 @@ mod tests {
         assert!((after.rating - 1464.06).abs() < 0.01, "{after:?}");
         assert!((after.deviation - 151.52).abs() < 0.01, "{after:?}");
         assert!((after.volatility - 0.05999).abs() < 0.00001, "{after:?}");
+    }
+
+    #[test]
+    fn boards_keep_the_names_that_ratings_are_stored_under() {
+        for (name, rules) in [
+            ("3x3/3", Rules::CLASSIC),
+            ("19x7/5", Rules::new(19, 7, 5).unwrap()),
+            ("3x3/3 anywhere", Rules::three_pieces(Movement::Anywhere)),
+            ("3x3/3 adjacent", Rules::three_pieces(Movement::Adjacent)),
+        ] {
+            assert_eq!((&*board_name(rules), board_named(name)), (name, Some(rules)));
+        }
+        assert_eq!(board_named("3x3/3 sideways"), None);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Takes the results of rated games from rooms' outbox, and counts each once.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use noughts_proto::{
     PlayerId, RoomId,
@@ -11,18 +11,15 @@ use noughts_proto::{
 };
 use noughts_rules::{Mark, Terms};
 use noughts_service::{
-    Link,
+    Link, follow,
     observe::{Cause, Span, meter},
 };
 use noughts_store::Backups;
 use opentelemetry::{KeyValue, metrics::Counter, trace::SpanKind};
-use tokio::time::{sleep, timeout};
+
 use tonic::Status;
 
 use crate::{rating::board_name, store::Store};
-
-const LONGEST_SILENCE: Duration = Duration::from_secs(25);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 pub(crate) struct GameResult {
     pub room: RoomId,
@@ -51,26 +48,19 @@ impl Scorer {
 
     /// Runs until it is dropped. Whatever fails, the results are still in the outbox.
     pub(crate) async fn run(self) {
-        loop {
-            if let Err(status) = self.follow().await {
-                tracing::debug!("results are not being counted: {}", status.message());
-            }
-            sleep(PAUSE_AFTER_FAILURE).await;
-        }
+        let open = || async {
+            let mut outbox = OutboxServiceClient::new(self.rooms.for_streams());
+            outbox.watch_results(WatchResultsRequest {}).await
+        };
+        follow("results", open, |news| self.take(news.results)).await;
     }
 
-    async fn follow(&self) -> Result<(), Status> {
-        let mut outbox = OutboxServiceClient::new(self.rooms.for_streams());
-        let mut stream = outbox.watch_results(WatchResultsRequest {}).await?.into_inner();
-        while let Some(news) =
-            timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))?
+    async fn take(&self, results: Vec<RatedResult>) -> Result<(), Status> {
+        let results = Vec::from_iter(results.iter().filter_map(read));
+        if !results.is_empty()
+            && let Some(_no_backup_starts) = self.backups.hold_off()
         {
-            let results = Vec::from_iter(news.results.iter().filter_map(read));
-            if !results.is_empty()
-                && let Some(_no_backup_starts) = self.backups.hold_off()
-            {
-                self.count(&results).await?;
-            }
+            self.count(&results).await?;
         }
         Ok(())
     }

@@ -5,16 +5,14 @@ use noughts_proto::{
     internal::v1::{subscriber_service_server::SubscriberService, *},
     v1::{notification_service_server::NotificationService, *},
 };
-use noughts_service::CallerExt;
-use tonic::{Request, Response, Status};
+use noughts_service::{CallerExt, Reply};
+use tonic::{Request, Response};
 use url::Url;
 
 use crate::{
     push::{Keys, Push},
     store::Store,
 };
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Api {
     pub store: Arc<Store>,

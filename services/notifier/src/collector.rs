@@ -1,19 +1,13 @@
 //! Takes notices from rooms as they fall due.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use noughts_proto::internal::v1::{notice_service_client::NoticeServiceClient, *};
-use noughts_service::Link;
-use tokio::{
-    sync::Notify,
-    time::{sleep, timeout},
-};
+use noughts_service::{Link, follow};
+use tokio::sync::Notify;
 use tonic::Status;
 
 use crate::store::Store;
-
-const LONGEST_SILENCE: Duration = Duration::from_secs(25);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Collector {
     pub store: Arc<Store>,
@@ -25,22 +19,15 @@ pub(crate) struct Collector {
 impl Collector {
     /// Runs until it is dropped. Whatever fails, rooms still has the notices.
     pub(crate) async fn run(self) {
-        loop {
-            if let Err(status) = self.follow().await {
-                tracing::debug!("notices are not being collected: {}", status.message());
-            }
-            sleep(PAUSE_AFTER_FAILURE).await;
-        }
+        let open = || async {
+            let mut rooms = NoticeServiceClient::new(self.rooms.for_streams());
+            rooms.watch_notices(WatchNoticesRequest {}).await
+        };
+        follow("notices", open, |news| self.collect_if(news.some_are_due)).await;
     }
 
-    async fn follow(&self) -> Result<(), Status> {
-        let mut rooms = NoticeServiceClient::new(self.rooms.for_streams());
-        let mut stream = rooms.watch_notices(WatchNoticesRequest {}).await?.into_inner();
-        while let Some(news) =
-            timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))?
-        {
-            while news.some_are_due && self.collect().await? {}
-        }
+    async fn collect_if(&self, some_are_due: bool) -> Result<(), Status> {
+        while some_are_due && self.collect().await? {}
         Ok(())
     }
 

@@ -22,10 +22,9 @@ use noughts_proto::{
     internal::v1::subscriber_service_server::SubscriberServiceServer,
     v1::notification_service_server::NotificationServiceServer,
 };
-use noughts_service::{Handler, Health, Link, Routes, Settings, Shutdown, behind_the_gateway};
+use noughts_service::{Health, Link, Routes, Running, Settings, Tasks, behind_the_gateway};
 use noughts_store::{Location, OpenError};
 use tokio::sync::Notify;
-use tokio_util::task::TaskTracker;
 
 use crate::{
     api::Api, collector::Collector, courier::Courier, push::Push, sender::Sender, store::Store,
@@ -36,58 +35,32 @@ pub use crate::{
     webhook::{Webhook, WebhookKeys},
 };
 
-/// The running service.
-pub struct Service {
-    handler: Handler,
-    store: Arc<Store>,
-    stopping: Shutdown,
-    tasks: TaskTracker,
-}
+/// Stopping cuts short the tries that are under way, and they are made again at the next start.
+///
+/// # Errors
+/// If the database cannot be opened.
+pub async fn start(
+    settings: &Settings,
+    location: &Location,
+    webhook: Option<Webhook>,
+    allowed: AllowedOrigins,
+    rooms: Link,
+) -> Result<Running, OpenError> {
+    let store = Arc::new(Store::open(location).await?);
+    let push = Arc::new(Push::new(store.clone(), allowed, &settings.public_url));
+    let (arrivals, has_webhook) = (Arc::new(Notify::new()), webhook.is_some());
+    let courier = Courier::new(store.clone(), Sender::new(rooms.clone(), webhook, push.clone()));
 
-impl Service {
-    /// # Errors
-    /// If the database cannot be opened.
-    pub async fn start(
-        settings: &Settings,
-        location: &Location,
-        webhook: Option<Webhook>,
-        allowed: AllowedOrigins,
-        rooms: Link,
-    ) -> Result<Self, OpenError> {
-        let store = Arc::new(Store::open(location).await?);
-        let push = Arc::new(Push::new(store.clone(), allowed, &settings.public_url));
-        let (stopping, tasks, health) = (Shutdown::new(), TaskTracker::new(), Health::default());
+    let (tasks, health) = (Tasks::default(), Health::default());
+    tasks.spawn_to_finish(|stopping| courier.run(arrivals.clone(), stopping));
+    tasks.spawn(Collector { store: store.clone(), rooms, has_webhook, arrivals }.run());
+    tasks.spawn(observe::take_censuses(store.clone()));
+    tasks.spawn(store.clone().report_to(health.clone()));
 
-        let (arrivals, has_webhook) = (Arc::new(Notify::new()), webhook.is_some());
-        let sender = Sender::new(rooms.clone(), webhook, push.clone());
-        tasks.spawn(Courier::new(store.clone(), sender).run(arrivals.clone(), stopping.clone()));
-        let collector = Collector { store: store.clone(), rooms, has_webhook, arrivals };
-        let (checked, checked_health) = (store.clone(), health.clone());
-        tasks.spawn(stopping.clone().run_until_cancelled_owned(async move {
-            tokio::join!(
-                collector.run(),
-                observe::take_censuses(&checked),
-                checked.report_to(checked_health)
-            )
-        }));
-
-        let api = Arc::new(Api { store: store.clone(), push });
-        let routes = Routes::default()
-            .with(NotificationServiceServer::from_arc(api.clone()))
-            .with(SubscriberServiceServer::from_arc(api));
-        let handler = behind_the_gateway("notifier", routes, &settings.secrets, health);
-        Ok(Self { handler, store, stopping, tasks })
-    }
-
-    pub fn handler(&self) -> Handler {
-        self.handler.clone()
-    }
-
-    /// Tries that are under way are cut short, and made again at the next start.
-    pub async fn stop(self) {
-        self.stopping.cancel();
-        self.tasks.close();
-        self.tasks.wait().await;
-        self.store.close().await;
-    }
+    let api = Arc::new(Api { store: store.clone(), push });
+    let routes = Routes::default()
+        .with(NotificationServiceServer::from_arc(api.clone()))
+        .with(SubscriberServiceServer::from_arc(api));
+    let handler = behind_the_gateway("notifier", routes, &settings.secrets, health);
+    Ok(Running::new(handler, tasks, async move { store.close().await }))
 }

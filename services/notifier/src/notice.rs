@@ -17,5 +17,5 @@ pub(crate) fn type_name(notice: &Notice) -> &'static str {
 
 /// The same however often rooms hands the notice out.
 pub(crate) fn id(Notice { room_id, r#type, player_id, since_time, .. }: &Notice) -> String {
-    format!("msg_{since_time}_{room_id}_{player_id}_{type}")
+    format!("{since_time}_{room_id}_{player_id}_{type}")
 }

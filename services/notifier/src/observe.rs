@@ -1,6 +1,6 @@
 //! This service's metrics.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use noughts_service::{
     clock::{self, between},
@@ -10,6 +10,7 @@ use opentelemetry::{
     KeyValue,
     metrics::{Counter, Histogram},
 };
+use strum::{IntoStaticStr, VariantArray};
 use tokio::time::sleep;
 
 use crate::store::{Delivery, Store};
@@ -17,7 +18,8 @@ use crate::store::{Delivery, Store};
 const CENSUS_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Of one try.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Outcome {
     Delivered,
     Failed,
@@ -34,12 +36,8 @@ pub(crate) struct Instruments {
 }
 
 impl Outcome {
-    const ALL: [Self; 5] =
-        [Self::Delivered, Self::Failed, Self::Held, Self::Dropped, Self::Expired];
-
     pub(crate) fn attribute(self) -> KeyValue {
-        let name = ["delivered", "failed", "held", "dropped", "expired"][self as usize];
-        KeyValue::new("noughts.notice.outcome", name)
+        KeyValue::new("noughts.notice.outcome", <&str>::from(self))
     }
 }
 
@@ -53,7 +51,7 @@ impl Instruments {
             .with_description("Tries at delivering a notice")
             .build();
         // Prometheus cannot see the step that first makes a series.
-        for outcome in Outcome::ALL {
+        for outcome in Outcome::VARIANTS {
             [true, false]
                 .into_iter()
                 .for_each(|it| tries.add(0, &[channel(it), outcome.attribute()]));
@@ -75,7 +73,7 @@ impl Instruments {
 }
 
 /// Runs until it is dropped, if anything is observed.
-pub(crate) async fn take_censuses(store: &Store) {
+pub(crate) async fn take_censuses(store: Arc<Store>) {
     let waiting = (meter().i64_gauge("noughts.notices.waiting"))
         .with_description("Deliveries that are stored")
         .build();

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, str::FromStr, sync::LazyLock};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use noughts_proto::{PUBLIC_DESCRIPTORS, internal::v1::Notice, v1::Room};
 use noughts_service::clock::{self, between};
 use opentelemetry::global::get_text_map_propagator;
@@ -10,7 +10,10 @@ use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
 use prost_types::Timestamp;
 use reqwest::{Method, Request, header::HeaderMap};
-use ring::hmac;
+use ring::{
+    digest::{SHA256, digest},
+    hmac,
+};
 use serde_json::json;
 use url::Url;
 
@@ -52,7 +55,7 @@ impl Webhook {
             "timestamp": Timestamp::from(clock::system_time(notice.since_time)).to_string(),
             "data": { "playerId": notice.player_id, "room": room },
         });
-        let (id, body) = (notice::id(notice), body.to_string());
+        let (id, body) = (webhook_id(notice), body.to_string());
         let seconds = between(0, clock::now()).as_secs();
         let mut headers = HashMap::from([
             ("webhook-signature".into(), self.keys.sign(&format!("{id}.{seconds}.{body}"))),
@@ -68,6 +71,12 @@ impl Webhook {
         *request.body_mut() = Some(body.into());
         self.caller.send(request).await?.retry_unless_accepted()
     }
+}
+
+/// Hashed, since receivers log it, and a room's id lets anyone watch the room.
+fn webhook_id(notice: &Notice) -> String {
+    let hash = digest(&SHA256, notice::id(notice).as_bytes());
+    format!("msg_{}", BASE64_URL_SAFE_NO_PAD.encode(&hash.as_ref()[..18]))
 }
 
 impl WebhookKeys {

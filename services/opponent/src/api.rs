@@ -7,7 +7,7 @@ use noughts_proto::{
 };
 use noughts_roster::{Difficulty, Opponent};
 use noughts_rules::Position;
-use noughts_service::{CallerExt, Settings};
+use noughts_service::{CallerExt, Reply, Settings};
 use tonic::{Request, Response, Status, transport};
 
 use crate::{coaching, play::Players, thinkers::Thinkers};
@@ -15,8 +15,6 @@ use crate::{coaching, play::Players, thinkers::Thinkers};
 /// The coach counts its steps, and is done well before these unless the machine is busy.
 const TIME_TO_ANALYZE: Duration = Duration::from_secs(1);
 const TIME_TO_REVIEW: Duration = Duration::from_secs(3);
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Api {
     settings: Settings,

@@ -5,19 +5,25 @@ use noughts_engine::{
     coach::{Analysis, Appraisal, Idea, Mistake, Remark},
 };
 use noughts_proto::v1::{self, ErrorReason};
-use noughts_rules::{Game, Mark, Move, Terms};
+use noughts_rules::{Game, IllegalMove, Mark, Move, Terms};
 use tonic::Status;
 
 pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
     let Terms { rules, .. } = request.rules.unwrap_or_default().try_into()?;
+    let refusal = |index: usize, why: IllegalMove| {
+        ErrorReason::from(why).status(format!("Move {} cannot be played. {why}", index + 1))
+    };
+    // In the order of the reasons: any square off the board comes first.
+    let read = |(index, &played)| {
+        let played = Move::try_from(played).ok().filter(|played| played.is_on_board(rules));
+        played.ok_or_else(|| refusal(index, IllegalMove::OffBoard))
+    };
+    let moves: Vec<Move> = request.moves.iter().enumerate().map(read).collect::<Result<_, _>>()?;
     let first = v1::Mark::try_from(request.first_mark)
         .map_err(|_| ErrorReason::InvalidRequest.status("The first to move is X or O."))?;
     let mut game = Game::new(rules, Option::from(first).unwrap_or(Mark::X));
-    for (&played, number) in request.moves.iter().zip(1..) {
-        let played = Move::try_from(played).and_then(|played| game.play(played));
-        played.map_err(|why| {
-            ErrorReason::from(why).status(format!("Move {number} cannot be played. {why}"))
-        })?;
+    for (index, played) in moves.into_iter().enumerate() {
+        game.play(played).map_err(|why| refusal(index, why))?;
     }
     Ok(game)
 }

@@ -3,10 +3,10 @@
 
 use std::{sync::Arc, time::Instant};
 
-use noughts_proto::v1::ErrorReason;
 use noughts_service::{
     Shutdown,
     observe::{Cause, Span},
+    stopping,
 };
 use opentelemetry::{context::FutureExt, trace::SpanKind};
 use tokio::sync::{mpsc, oneshot};
@@ -50,9 +50,6 @@ impl CommitQueue {
         write: Write,
         permit: WritePermit,
     ) -> Result<Outcome, Status> {
-        let stopping = || {
-            ErrorReason::ServiceUnavailable.status("The server is stopping. Try again in a moment.")
-        };
         let (reply, outcome) = oneshot::channel();
         let span = Span::after(Cause::current(), "commit", SpanKind::Internal);
         span.iter().for_each(|span| span.describe(observe::attributes_of(&write.record.room)));

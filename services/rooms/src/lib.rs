@@ -30,9 +30,8 @@ use noughts_proto::{
     },
     v1::room_service_server::RoomServiceServer,
 };
-use noughts_service::{Handler, Health, Link, Routes, Settings, Shutdown, behind_the_gateway};
+use noughts_service::{Health, Link, Routes, Running, Settings, Tasks, behind_the_gateway};
 use noughts_store::{Location, OpenError};
-use tokio_util::task::TaskTracker;
 
 use crate::{
     api::Api, chores::Chores, committer::Committer, inbox::Inboxes, peers::Peers, room::Limits,
@@ -41,82 +40,53 @@ use crate::{
 
 pub use crate::{peers::NatsUrls, store::SCHEMA};
 
-/// The running service, with its background tasks.
-pub struct Service {
-    handler: Handler,
-    store: Arc<Store>,
-    stopping: Shutdown,
-    tasks: TaskTracker,
-}
+/// Opens the database and takes up the work that is owed. Stopping finishes the writes that are
+/// queued, and leaves that work stored for the next start.
+///
+/// # Errors
+/// If the database cannot be opened.
+pub async fn start(
+    settings: &Settings,
+    location: &Location,
+    nats: Option<&NatsUrls>,
+    opponent: Link,
+) -> Result<Running, OpenError> {
+    let store = Arc::new(Store::open(location).await?);
+    let inboxes = Arc::new(Inboxes::default());
+    let (chore_queue, chores) = Chores::new(opponent);
+    let (announcer, peers) = store.shared().map(|store| Peers::new(store, nats)).unzip();
+    let (commit_queue, committer) = Committer::new(
+        store.clone(),
+        inboxes.clone(),
+        chore_queue.clone(),
+        announcer.unwrap_or_default(),
+    );
+    let Settings { claim_after, close_after, notify_after, .. } = *settings;
+    let limits = Limits { claim_after, close_after, notify_after };
+    let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
 
-impl Service {
-    /// Opens the database and takes up the work that is owed.
-    ///
-    /// # Errors
-    /// If the database cannot be opened.
-    pub async fn start(
-        settings: &Settings,
-        location: &Location,
-        nats: Option<&NatsUrls>,
-        opponent: Link,
-    ) -> Result<Self, OpenError> {
-        let store = Arc::new(Store::open(location).await?);
-        let inboxes = Arc::new(Inboxes::default());
-        let (chore_queue, chores) = Chores::new(opponent);
-        let (announcer, peers) = store.shared().map(|store| Peers::new(store, nats)).unzip();
-        let (commit_queue, committer) = Committer::new(
-            store.clone(),
-            inboxes.clone(),
-            chore_queue.clone(),
-            announcer.unwrap_or_default(),
-        );
-        let limits = Limits {
-            claim_after: settings.claim_after,
-            close_after: settings.close_after,
-            notify_after: settings.notify_after,
-        };
-        let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
-
-        let (stopping, tasks) = (Shutdown::new(), TaskTracker::new());
-        tasks.spawn(committer.run(stopping.clone()));
-        tasks.spawn(stopping.clone().run_until_cancelled_owned(chores.run(rooms.clone())));
-        if noughts_service::observe::is_on() {
-            let (rooms, inboxes) = (rooms.clone(), inboxes.clone());
-            let counting =
-                async move { observe::take_censuses(&rooms, &inboxes, &chore_queue).await };
-            tasks.spawn(stopping.clone().run_until_cancelled_owned(counting));
-        }
-        if let Some(delete_after) = settings.delete_after {
-            let store = store.clone();
-            let sweeping = async move { retention::delete_old_rooms(&store, delete_after).await };
-            tasks.spawn(stopping.clone().run_until_cancelled_owned(sweeping));
-        }
-        let health = Health::default();
-        if let Some(peers) = peers {
-            let following = peers.run(rooms.clone(), inboxes.clone(), health.clone());
-            tasks.spawn(stopping.clone().run_until_cancelled_owned(following));
-        }
-
-        let api = Arc::new(Api::new(rooms, inboxes, settings));
-        let routes = Routes::default()
-            .with(RoomServiceServer::from_arc(api.clone()))
-            .with(AdminServiceServer::from_arc(api.clone()))
-            .with(NoticeServiceServer::from_arc(api.clone()))
-            .with(OutboxServiceServer::from_arc(api.clone()))
-            .with(SeatingServiceServer::from_arc(api));
-        let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
-        Ok(Self { handler, store, stopping, tasks })
+    let (tasks, health) = (Tasks::default(), Health::default());
+    tasks.spawn_to_finish(|stopping| committer.run(stopping));
+    tasks.spawn(chores.run(rooms.clone()));
+    if noughts_service::observe::is_on() {
+        let (rooms, inboxes) = (rooms.clone(), inboxes.clone());
+        tasks.spawn(async move { observe::take_censuses(&rooms, &inboxes, &chore_queue).await });
+    }
+    if let Some(delete_after) = settings.delete_after {
+        let store = store.clone();
+        tasks.spawn(async move { retention::delete_old_rooms(&store, delete_after).await });
+    }
+    if let Some(peers) = peers {
+        tasks.spawn(peers.run(rooms.clone(), inboxes.clone(), health.clone()));
     }
 
-    pub fn handler(&self) -> Handler {
-        self.handler.clone()
-    }
-
-    /// Finishes the writes that are queued. Work owed stays stored for the next start.
-    pub async fn stop(self) {
-        self.stopping.cancel();
-        self.tasks.close();
-        self.tasks.wait().await;
-        self.store.close().await;
-    }
+    let api = Arc::new(Api::new(rooms, inboxes, settings));
+    let routes = Routes::default()
+        .with(RoomServiceServer::from_arc(api.clone()))
+        .with(AdminServiceServer::from_arc(api.clone()))
+        .with(NoticeServiceServer::from_arc(api.clone()))
+        .with(OutboxServiceServer::from_arc(api.clone()))
+        .with(SeatingServiceServer::from_arc(api));
+    let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
+    Ok(Running::new(handler, tasks, async move { store.close().await }))
 }

@@ -50,10 +50,9 @@ impl Rooms {
         {
             return self.read(id).await;
         }
-        let (id, now) = (RoomId::random(), clock::now());
-        let write = Write::create(Room::create(id, setup, now, self.limits)?, request_id, now);
+        let id = RoomId::random();
+        let write = self.first_write(id, setup, request_id)?;
         let record = write.record.clone();
-        describe_current_span(|| attributes_of(&record.room));
         match self.commits.commit(write, self.cache.get(id).write_permit().await).await? {
             Outcome::Stored => Ok(record),
             Outcome::AlreadyCreated(id) => self.read(id).await,
@@ -69,14 +68,24 @@ impl Rooms {
             drop(permit);
             return Ok(self.up_to_date(Arc::new(made)).await);
         }
-        let now = clock::now();
-        let write = Write::create(Room::create(id, setup, now, self.limits)?, None, now);
+        let write = self.first_write(id, setup, None)?;
         let record = write.record.clone();
-        describe_current_span(|| attributes_of(&record.room));
         match self.commits.commit(write, permit).await? {
             Outcome::Stored => Ok(record),
             _ => Err(too_busy()),
         }
+    }
+
+    fn first_write(
+        &self,
+        id: RoomId,
+        setup: Setup,
+        request_id: Option<String>,
+    ) -> Result<Write, Status> {
+        let now = clock::now();
+        let write = Write::create(Room::create(id, setup, now, self.limits)?, request_id, now);
+        describe_current_span(|| attributes_of(&write.record.room));
+        Ok(write)
     }
 
     pub(crate) async fn check_room_count(&self, player: PlayerId) -> Result<(), Status> {

@@ -15,11 +15,7 @@ use ratatui::{
 };
 
 use super::{Intent, Keys, menu::Cursor};
-use crate::{
-    calls::Call,
-    games::{CLASSIC, sentences},
-    wording::View,
-};
+use crate::{calls::Call, games::sentences, wording::View};
 
 const STARTS: [(&str, Intent); 5] = [
     ("Play the computer", Intent::Call(Call::ListOpponents)),
@@ -113,7 +109,7 @@ impl Home {
         } else {
             "Your games".bold()
         };
-        if rules != CLASSIC {
+        if rules != Rules::CLASSIC {
             let labels = ["New games:"].into_iter().chain(iter::repeat(""));
             let lines =
                 labels.zip(sentences(rules)).map(|(label, it)| format!("   {label:10} {it}"));

@@ -56,11 +56,7 @@ impl RulesForm {
             Field::Game => {
                 let next =
                     preset.map_or(0, |it| (it as i32 + step).rem_euclid(PRESETS.len() as i32));
-                *rules = Rules {
-                    starter: rules.starter,
-                    clock: rules.clock,
-                    ..PRESETS[next as usize].1
-                };
+                *rules = on_the_board_of(PRESETS[next as usize].1, *rules);
             }
             Field::Width => resize(&mut rules.width),
             Field::Height => resize(&mut rules.height),
@@ -83,9 +79,7 @@ impl RulesForm {
     }
 
     fn preset(&self) -> Option<usize> {
-        let Rules { starter, clock, .. } = self.rules;
-        let is_chosen = |preset: Rules| Rules { starter, clock, ..preset } == self.rules;
-        PRESETS.iter().position(|&(_, preset)| is_chosen(preset))
+        PRESETS.iter().position(|&(_, preset)| on_the_board_of(preset, self.rules) == self.rules)
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
@@ -117,4 +111,8 @@ impl RulesForm {
         let area = draw_heading(frame, area, "Choose the game");
         frame.render_widget(wrapped(lines), area);
     }
+}
+
+fn on_the_board_of(preset: Rules, rules: Rules) -> Rules {
+    preset.with_starter(rules.starter()).with_clock(rules.clock)
 }

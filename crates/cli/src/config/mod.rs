@@ -22,6 +22,7 @@ use noughts_telemetry::LogFormat;
 use url::Url;
 
 use self::sources::Sources;
+use crate::args::Service;
 
 /// Values stay text here, so that a bad one gets the same words from whichever source it came.
 #[derive(Args)]
@@ -36,7 +37,7 @@ pub(crate) struct SettingFlags {
     /// Where to take calls; port 0 picks a free one [default: 127.0.0.1:8080]
     #[arg(long, value_name = "HOST:PORT")]
     listen: Option<String>,
-    /// Where games are kept; made if missing [default: noughts-data]
+    /// Where games are kept [default: noughts-data]
     #[arg(long, value_name = "FOLDER")]
     data_dir: Option<String>,
     /// Keep games in PostgreSQL instead, so that every service can have replicas
@@ -170,8 +171,16 @@ impl Config {
 }
 
 impl SettingFlags {
+    /// For a command that serves nothing, and so needs no more than the opponent does.
     pub(crate) fn resolve(self) -> Result<Config> {
+        self.resolve_for(Some(Service::Opponent))
+    }
+
+    /// Settings that go together are demanded together only by the service that uses them, so that a shared
+    /// file need not have the webhook's secret.
+    pub(crate) fn resolve_for(self, service: Option<Service>) -> Result<Config> {
         const DAY: Duration = Duration::from_hours(24);
+        let runs = |one| service.is_none_or(|only| only == one);
         let mut from = Sources::open(self.config)?;
         let addresses = Addresses {
             trusted_proxies: from
@@ -213,7 +222,8 @@ impl SettingFlags {
                 .read("notify-after", self.notify_after, values::duration)?
                 .unwrap_or(Duration::from_secs(10)),
             webhook: webhook(
-                from.read("webhook-url", self.webhook_url, values::webhook_url)?,
+                from.read("webhook-url", self.webhook_url, values::webhook_url)?
+                    .filter(|_| runs(Service::Notifier)),
                 from.read("webhook-secret", self.webhook_secret, str::parse)?,
             )?,
             push_allow: from.read("push-allow", self.push_allow, str::parse)?.unwrap_or_default(),
@@ -225,12 +235,16 @@ impl SettingFlags {
                 .unwrap_or(true)
                 .then_some(addresses),
             tls: tls(
-                from.read("tls-cert", self.tls_cert, values::path)?,
-                from.read("tls-key", self.tls_key, values::path)?,
+                from.read("tls-cert", self.tls_cert, values::path)?
+                    .filter(|_| runs(Service::Gateway)),
+                from.read("tls-key", self.tls_key, values::path)?
+                    .filter(|_| runs(Service::Gateway)),
             )?,
             provider: provider(
-                from.read("oidc-issuer", self.oidc_issuer, Provider::parse_issuer)?,
-                from.read("oidc-audience", self.oidc_audience, values::names)?,
+                from.read("oidc-issuer", self.oidc_issuer, Provider::parse_issuer)?
+                    .filter(|_| runs(Service::Matchmaking)),
+                from.read("oidc-audience", self.oidc_audience, values::names)?
+                    .filter(|_| runs(Service::Matchmaking)),
             )?,
             delete_after: from
                 .read("delete-after", self.delete_after, values::retention)?

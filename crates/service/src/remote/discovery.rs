@@ -1,4 +1,4 @@
-//! Keeps the roster in step with what the URLs' names resolve to, and has each replica probed.
+//! Keeps the members in step with what the URLs' names resolve to, and has each replica probed.
 
 use std::{
     collections::BTreeMap,
@@ -16,7 +16,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use tonic::transport;
 
-use super::{Replica, Replicas, Roster};
+use super::{Members, Replica, Replicas};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 /// While there is no address at all, as when services start together.
@@ -27,7 +27,7 @@ pub(super) struct Discovery {
     key: HeaderValue,
     names: Vec<Name>,
     probed: BTreeMap<SocketAddr, (Arc<Replica>, AbortOnDropHandle<()>)>,
-    roster: Roster,
+    members: Members,
 }
 
 struct Name {
@@ -41,7 +41,7 @@ impl Discovery {
         service: &'static str,
         urls: &[Uri],
         key: HeaderValue,
-        roster: Roster,
+        members: Members,
     ) -> Self {
         let name = |url: &Uri| Name { url: url.clone(), addresses: Vec::new(), is_failing: false };
         Self {
@@ -49,7 +49,7 @@ impl Discovery {
             key,
             names: urls.iter().map(name).collect(),
             probed: BTreeMap::new(),
-            roster,
+            members,
         }
     }
 
@@ -74,7 +74,7 @@ impl Discovery {
         for (&address, url) in
             found.iter().filter(|(address, _)| !self.probed.contains_key(address))
         {
-            let replica = Replica::new(self.service, url, address, self.roster.clone())?;
+            let replica = Replica::new(self.service, url, address, self.members.clone())?;
             newcomers.push((address, Arc::new(replica)));
         }
         // Before any is used, so that the first streams do not start on one and move to another.
@@ -88,16 +88,16 @@ impl Discovery {
         {
             replica.retire();
         }
-        self.roster
+        self.members
             .send_replace(self.probed.values().map(|(replica, _)| replica.clone()).collect());
         Ok(())
     }
 }
 
 impl Drop for Discovery {
-    /// The replicas hold the roster, and would keep each other alive.
+    /// The replicas hold the members, and would keep each other alive.
     fn drop(&mut self) {
-        self.roster.send_replace(Vec::new());
+        self.members.send_replace(Vec::new());
     }
 }
 

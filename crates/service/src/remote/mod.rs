@@ -27,11 +27,11 @@ use self::{
 use crate::{Request, Response, deadline, frame::PREFIX_BYTES, identity::PLAYER};
 
 /// The replicas as last discovered. It also signals when one goes up or down.
-type Roster = watch::Sender<Vec<Arc<Replica>>>;
+type Members = watch::Sender<Vec<Arc<Replica>>>;
 
 pub(crate) struct Replicas {
     pub service: &'static str,
-    roster: Roster,
+    members: Members,
 }
 
 impl Replicas {
@@ -41,8 +41,8 @@ impl Replicas {
         urls: &[Uri],
         key: HeaderValue,
     ) -> Result<Arc<Self>, transport::Error> {
-        let replicas = Arc::new(Self { service, roster: Roster::default() });
-        let mut discovery = Discovery::new(service, urls, key, replicas.roster.clone());
+        let replicas = Arc::new(Self { service, members: Members::default() });
+        let mut discovery = Discovery::new(service, urls, key, replicas.members.clone());
         discovery.refresh().await?;
         tokio::spawn(discovery.run(Arc::downgrade(&replicas)));
         Ok(replicas)
@@ -84,7 +84,7 @@ impl Replicas {
 
     /// Those that are down come last rather than not at all, since one may have just come back.
     fn ranked(&self, key: Key) -> Vec<Arc<Replica>> {
-        let mut replicas = self.roster.borrow().clone();
+        let mut replicas = self.members.borrow().clone();
         replicas.sort_by_cached_key(|replica| std::cmp::Reverse(replica.rank(key)));
         replicas
     }
@@ -108,7 +108,7 @@ impl Replicas {
             (lane == Lane::Streams || !used.is_up()) && replicas.iter().any(is_better)
         };
         // It cannot fail, since this holds the sender.
-        let _ = self.roster.subscribe().wait_for(is_outranked).await;
+        let _ = self.members.subscribe().wait_for(is_outranked).await;
     }
 }
 

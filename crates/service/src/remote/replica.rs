@@ -26,7 +26,7 @@ use tonic::{
 };
 use tower::{ServiceExt, service_fn};
 
-use super::{Key, Roster};
+use super::{Key, Members};
 use crate::{
     Request, Response, frame,
     identity::{KEY, KEY_REFUSED, SERVICE},
@@ -57,7 +57,7 @@ pub(super) struct Replica {
     is_up: AtomicBool,
     /// Only changes are logged, so that an outage is two lines and not one for each call.
     logged: Mutex<Logged>,
-    roster: Roster,
+    members: Members,
 }
 
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Replica {
         service: &'static str,
         url: &Uri,
         address: SocketAddr,
-        roster: Roster,
+        members: Members,
     ) -> Result<Self, transport::Error> {
         let endpoint = endpoint(url, address)?;
         let connector = service_fn(move |_| async move {
@@ -103,7 +103,7 @@ impl Replica {
             streams: endpoint.connect_with_connector_lazy(connector),
             is_up: AtomicBool::new(false),
             logged: Mutex::default(),
-            roster,
+            members,
         })
     }
 
@@ -195,7 +195,7 @@ impl Replica {
             _ => {}
         }
         if changed {
-            self.roster.send_modify(|_| {});
+            self.members.send_modify(|_| {});
         }
     }
 }

@@ -3,7 +3,10 @@
 mod start;
 mod url;
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
 
 use parking_lot::Mutex;
 use sqlx::{
@@ -125,6 +128,11 @@ async fn prepare(connection: &mut PgConnection, schema: String) -> sqlx::Result<
     connection.execute(AssertSqlSafe(format!("SET search_path = {schema}; {SESSION}"))).await?;
     // As after a failover, while the name still leads to the old primary. Its reads could be stale.
     let is_standby = sqlx::query_scalar("SELECT pg_is_in_recovery()").fetch_one(connection).await?;
+    // The pool hides the cause behind its own timeout, and tries many times a second.
+    static WAS_STANDBY: AtomicBool = AtomicBool::new(false);
+    if !WAS_STANDBY.swap(is_standby, Relaxed) && is_standby {
+        tracing::warn!("PostgreSQL cannot be used: {}", start::STANDBY);
+    }
     if is_standby { Err(sqlx::Error::Protocol(start::STANDBY.into())) } else { Ok(()) }
 }
 

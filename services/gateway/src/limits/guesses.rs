@@ -27,7 +27,7 @@ impl Guesses {
         caller.keys().try_for_each(|key| {
             let wait =
                 barred_until.get(&key).and_then(|it| it.checked_duration_since(Instant::now()));
-            wait.map_or(Ok(()), |wait| Err(Refusal { limit: Name::WrongRooms, key, wait }))
+            wait.map_or(Ok(()), |wait| Err(Refusal { limit: Name::WrongLinks, key, wait }))
         })
     }
 

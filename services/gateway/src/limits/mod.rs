@@ -14,6 +14,7 @@ use std::{sync::atomic::AtomicU32, time::Duration};
 use noughts_proto::{PlayerId, v1::ErrorReason};
 use noughts_service::observe::meter;
 use opentelemetry::{KeyValue, metrics::Counter};
+use strum::{IntoStaticStr, VariantArray};
 use tonic::Status;
 
 pub(crate) use self::{address::Address, calls::Kind, places::Place};
@@ -56,18 +57,20 @@ pub(crate) struct Limits {
     refusals: Counter<u64>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// It is the metric's label, and with spaces the caller's word for it.
+#[derive(Clone, Copy, Debug, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 enum Name {
     Connections,
     Requests,
-    Streams,
-    Guests,
-    Codes,
-    Rooms,
-    Costly,
-    Analysis,
+    OpenStreams,
+    NewPlayers,
+    DeviceCodes,
+    NewRooms,
+    CostlyRequests,
+    RequestsForAnalysis,
     Exports,
-    WrongRooms,
+    WrongLinks,
     Overload,
 }
 
@@ -100,7 +103,7 @@ impl Limits {
             .with_description("Refusals by a limit")
             .build();
         // Prometheus cannot see the step that first makes a series.
-        Name::ALL.into_iter().for_each(|name| refusals.add(0, &[name.attribute()]));
+        Name::VARIANTS.iter().for_each(|name| refusals.add(0, &[name.attribute()]));
         Self {
             addresses,
             connections: Places::new(Name::Connections, 500),
@@ -109,17 +112,17 @@ impl Limits {
             requests: Rate::new(Name::Requests, None, a_second(5000, 500)),
             unanswered: Places::new(Name::Requests, 1000),
             unread_refusals: Places::new(Name::Requests, 1000),
-            streams_of_an_address: Places::new(Name::Streams, 2000),
-            streams_of_a_player: Places::new(Name::Streams, 600),
-            inboxes: Places::new(Name::Streams, 20),
+            streams_of_an_address: Places::new(Name::OpenStreams, 2000),
+            streams_of_a_player: Places::new(Name::OpenStreams, 600),
+            inboxes: Places::new(Name::OpenStreams, 20),
             calls: Rate::new(Name::Requests, a_second(1000, 100), None),
-            guests: Rate::new(Name::Guests, None, a_minute(200, 12)),
-            codes: Rate::new(Name::Codes, None, a_minute(100, 6)),
-            rooms: Rate::new(Name::Rooms, a_second(100, 2), a_second(400, 5)),
-            costly: Rate::new(Name::Costly, a_second(100, 10), a_second(500, 25)),
-            analysis: Rate::new(Name::Analysis, a_second(100, 20), a_second(400, 50)),
+            guests: Rate::new(Name::NewPlayers, None, a_minute(200, 12)),
+            codes: Rate::new(Name::DeviceCodes, None, a_minute(100, 6)),
+            rooms: Rate::new(Name::NewRooms, a_second(100, 2), a_second(400, 5)),
+            costly: Rate::new(Name::CostlyRequests, a_second(100, 10), a_second(500, 25)),
+            analysis: Rate::new(Name::RequestsForAnalysis, a_second(100, 20), a_second(400, 50)),
             exports: Rate::new(Name::Exports, a_minute(5, 1), a_minute(100, 12)),
-            guesses: Guesses::new(Rate::new(Name::WrongRooms, a_minute(30, 12), a_second(200, 1))),
+            guesses: Guesses::new(Rate::new(Name::WrongLinks, a_minute(30, 12), a_second(200, 1))),
             backlog: AtomicU32::new(0),
             share_of_the_backlog: Places::new(Name::Overload, 64),
             refusals,
@@ -146,13 +149,14 @@ impl Limits {
     fn refuse(&self, refusal @ Refusal { limit, key, wait }: Refusal) -> Status {
         self.count(refusal);
         let reason = match limit {
-            Name::Streams => ErrorReason::TooManyStreams,
+            Name::OpenStreams => ErrorReason::TooManyStreams,
             Name::Overload => ErrorReason::ServiceUnavailable,
             _ => ErrorReason::RateLimited,
         };
+        let things = <&str>::from(limit).replace('_', " ");
         let sentence = match key {
-            Key::Player(_) => format!("There are too many {} from you.", limit.words()),
-            Key::Address(_) => format!("There are too many {} from your network.", limit.words()),
+            Key::Player(_) => format!("There are too many {things} from you."),
+            Key::Address(_) => format!("There are too many {things} from your network."),
             Key::Everyone => "The server is too busy to begin anything new.".into(),
         };
         reason.status_for_now(&sentence, wait)
@@ -160,41 +164,8 @@ impl Limits {
 }
 
 impl Name {
-    const ALL: [Self; 11] = {
-        use Name::*;
-        [
-            Connections,
-            Requests,
-            Streams,
-            Guests,
-            Codes,
-            Rooms,
-            Costly,
-            Analysis,
-            Exports,
-            WrongRooms,
-            Overload,
-        ]
-    };
-
-    fn words(self) -> &'static str {
-        match self {
-            Self::Connections => "connections",
-            Self::Requests => "requests",
-            Self::Streams => "open streams",
-            Self::Guests => "new players",
-            Self::Codes => "device codes",
-            Self::Rooms => "new rooms",
-            Self::Costly => "costly requests",
-            Self::Analysis => "requests for analysis",
-            Self::Exports => "exports",
-            Self::WrongRooms => "wrong links",
-            Self::Overload => "overload",
-        }
-    }
-
     fn attribute(self) -> KeyValue {
-        KeyValue::new("noughts.limit", self.words())
+        KeyValue::new("noughts.limit", <&str>::from(self))
     }
 }
 

@@ -39,7 +39,7 @@ impl Rate {
         caller.keys().try_for_each(|key| self.take_from(key))
     }
 
-    pub(super) fn take_from(&self, key: Key) -> Result<(), Refusal> {
+    fn take_from(&self, key: Key) -> Result<(), Refusal> {
         let limiter =
             if matches!(key, Key::Player(_)) { &self.for_a_player } else { &self.for_an_address };
         let Some(limiter) = limiter else { return Ok(()) };

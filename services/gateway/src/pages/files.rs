@@ -1,6 +1,6 @@
 //! The app's scripts, styles and pictures.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::collections::HashMap;
 
 use bytes::Bytes;
 use http::{
@@ -10,6 +10,7 @@ use http::{
 };
 use noughts_service::{Response, gzip};
 use noughts_web::File;
+use parking_lot::Mutex;
 
 use super::page;
 
@@ -28,7 +29,7 @@ impl Files {
         let mut response = if known.is_some_and(|known| known.contains(&tag)) {
             page(StatusCode::NOT_MODIFIED, file.content_type, Bytes::new())
         } else if gzip::is_accepted(request.headers.get(ACCEPT_ENCODING)) {
-            let mut response = page(StatusCode::OK, file.content_type, self.zipped(&file)?);
+            let mut response = page(StatusCode::OK, file.content_type, self.zipped(&file));
             response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
             response
         } else {
@@ -39,13 +40,8 @@ impl Files {
         Some(response)
     }
 
-    fn zipped(&self, file: &File) -> Option<Bytes> {
-        let mut zipped = self.zipped.lock().ok()?;
-        Some(
-            zipped
-                .entry(file.fingerprint)
-                .or_insert_with(|| gzip::zip(&file.content).into())
-                .clone(),
-        )
+    fn zipped(&self, file: &File) -> Bytes {
+        let zip = || gzip::zip(&file.content).into();
+        self.zipped.lock().entry(file.fingerprint).or_insert_with(zip).clone()
     }
 }

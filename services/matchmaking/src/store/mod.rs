@@ -7,6 +7,8 @@ mod players;
 mod queue;
 mod ratings;
 
+use std::sync::Arc;
+
 use noughts_proto::{PlayerId, RoomId};
 use noughts_service::Health;
 use noughts_store::{Database, Location, OpenError, Schema, StoreError};
@@ -35,7 +37,7 @@ impl Store {
         self.0.close().await;
     }
 
-    pub(crate) async fn report_to(&self, health: Health) {
+    pub(crate) async fn report_to(self: Arc<Self>, health: Health) {
         self.0.report_to(health).await;
     }
 }

@@ -5,11 +5,12 @@ use noughts_proto::{
     paging::AfterRating,
     v1::{BoardRating, RatingChange},
 };
+use noughts_rules::Terms;
 use noughts_store::{StoreError, read, row};
 
 use super::{Player, Store, player_id};
 use crate::{
-    rating::{Rating, is_provisional},
+    rating::{Rating, board_named, is_provisional},
     results::GameResult,
 };
 
@@ -57,13 +58,14 @@ impl Store {
                 .bind(player.as_str())
                 .fetch_all(db)
         })?;
-        let show = |(board, rating, deviation, volatility, games): (_, _, _, _, i64)| BoardRating {
-            board,
-            rating,
-            deviation,
-            volatility,
-            games: games.try_into().unwrap_or(i32::MAX),
-        };
+        let show =
+            |(board, rating, deviation, volatility, games): (String, _, _, _, i64)| BoardRating {
+                rules: board_named(&board).map(|rules| Terms { rules, ..Terms::CLASSIC }.into()),
+                rating,
+                deviation,
+                volatility,
+                games: games.try_into().unwrap_or(i32::MAX),
+            };
         Ok(rows.into_iter().map(show).collect())
     }
 

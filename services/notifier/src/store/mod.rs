@@ -68,7 +68,7 @@ impl Store {
         self.0.close().await;
     }
 
-    pub(crate) async fn report_to(&self, health: Health) {
+    pub(crate) async fn report_to(self: Arc<Self>, health: Health) {
         self.0.report_to(health).await;
     }
 

@@ -11,12 +11,9 @@ mod seating_service;
 use std::{sync::Arc, time::Duration};
 
 use noughts_proto::v1;
-use noughts_service::Settings;
-use tonic::{Response, Status};
+use noughts_service::{Reply, Settings};
 
 use crate::{inbox::Inboxes, record::Record, rooms::Rooms};
-
-type Reply<T> = Result<Response<T>, Status>;
 
 pub(crate) struct Api {
     rooms: Arc<Rooms>,

@@ -2,6 +2,7 @@
 
 mod deletion;
 mod format;
+mod lease;
 mod notices;
 mod outbox;
 mod outcome;
@@ -13,7 +14,7 @@ use std::ops::Range;
 
 use noughts_proto::{PlayerId, RoomId, paging::AfterRoom};
 use noughts_service::observe::{Cause, Span};
-use noughts_store::{Database, Location, OpenError, Schema, StoreError, in_time, read};
+use noughts_store::{Database, Location, OpenError, Schema, StoreError, read};
 use opentelemetry::KeyValue;
 
 pub(crate) use self::{
@@ -107,11 +108,12 @@ impl Store {
         // Two statements, so that the second can use the index of open seats.
         let sql =
             if query.include_closed { rooms_where!("TRUE") } else { rooms_where!("open = TRUE") };
+        let (time, id) = bounds(&query.before);
         let rows = read!(self.database, "SELECT seats rooms", |db| {
             sqlx::query_as(sql)
                 .bind(query.player.as_str())
-                .bind(query.before.map_or(i64::MAX, |place| place.0))
-                .bind(query.before.as_ref().map_or("", |place| place.1.as_str()))
+                .bind(time)
+                .bind(id)
                 .bind(i64::from(query.limit))
                 .fetch_all(db)
         })?;
@@ -125,21 +127,15 @@ impl Store {
         before: Option<AfterRoom>,
         seats: u32,
     ) -> Result<Vec<(AfterRoom, Result<Record, StoreError>)>, StoreError> {
-        let mut rows: Vec<(i64, String, i64, i64, Vec<u8>)> = read!(
-            self.database,
-            "SELECT seats rooms",
-            |db| {
-                sqlx::query_as(
-                "SELECT room_create_time, id, version, format, state FROM seats JOIN rooms ON id = room_id
-                 WHERE (room_create_time, room_id) < ($1, $2)
-                 ORDER BY room_create_time DESC, room_id DESC LIMIT $3",
-            )
-            .bind(before.map_or(i64::MAX, |place| place.0))
-            .bind(before.as_ref().map_or("", |place| place.1.as_str()))
-            .bind(i64::from(seats))
-            .fetch_all(db)
-            }
-        )?;
+        const SQL: &str = "
+            SELECT room_create_time, id, version, format, state FROM seats JOIN rooms ON id = room_id
+            WHERE (room_create_time, room_id) < ($1, $2)
+            ORDER BY room_create_time DESC, room_id DESC LIMIT $3";
+        let (time, id) = bounds(&before);
+        let mut rows: Vec<(i64, String, i64, i64, Vec<u8>)> =
+            read!(self.database, "SELECT seats rooms", |db| {
+                sqlx::query_as(SQL).bind(time).bind(id).bind(i64::from(seats)).fetch_all(db)
+            })?;
         rows.dedup_by(|one, other| one.1 == other.1);
         let placed = rows.into_iter().map(|(created, id, version, format, state)| {
             Ok((AfterRoom(created, room_id(&id)?), record((id, version, format, state))))
@@ -235,27 +231,11 @@ impl Store {
         })?;
         Ok(earliest.map(Time))
     }
+}
 
-    /// Takes rooms that are due, by making them due again only at `until`. Gives their versions.
-    pub(crate) async fn lease(
-        &self,
-        now: Time,
-        until: Time,
-        limit: u32,
-    ) -> Result<Vec<(RoomId, i64)>, StoreError> {
-        let limit = i64::from(limit);
-        let leased = match &self.database {
-            Database::Sqlite(database) => {
-                let lease = sqlx::query_as(sqlite::LEASE).bind(now.0).bind(until.0).bind(limit);
-                lease.fetch_all(&mut *database.writer().await).await?
-            }
-            Database::Postgres(database) => {
-                let lease = sqlx::query_as(postgres::LEASE).bind(now.0).bind(until.0).bind(limit);
-                in_time(lease.fetch_all(database.writers())).await?
-            }
-        };
-        leased.into_iter().map(version).collect()
-    }
+/// What every room of a page sorts before.
+fn bounds(place: &Option<AfterRoom>) -> (i64, &str) {
+    place.as_ref().map_or((i64::MAX, ""), |AfterRoom(time, id)| (*time, id.as_str()))
 }
 
 fn version((id, version): (String, i64)) -> Result<(RoomId, i64), StoreError> {

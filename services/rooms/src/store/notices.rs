@@ -1,20 +1,10 @@
-//! Leases the rooms that have a notice due, and notes how far their players have been told.
+//! When the next notice is due, and how far each room's players have been told.
 
 use noughts_proto::internal::v1::Receipt;
 use noughts_store::{Database, StoreError, in_time, read, row};
 
-use super::{Store, record};
-use crate::{record::Record, room::Time};
-
-macro_rules! lease_where {
-    ($rooms:literal) => {
-        concat!(
-            "UPDATE rooms SET notice_time = $2 WHERE ",
-            $rooms,
-            " RETURNING told_time, id, version, format, state"
-        )
-    };
-}
+use super::Store;
+use crate::room::Time;
 
 /// A room that has changed meanwhile has its own new time.
 macro_rules! acknowledge_from {
@@ -35,42 +25,6 @@ impl Store {
                 .fetch_one(db)
         })?;
         Ok(earliest.map(Time))
-    }
-
-    /// Gives each room with the time that it has been told up to. One that cannot be read does not hide
-    /// the others.
-    pub(crate) async fn lease_notices(
-        &self,
-        now: Time,
-        until: Time,
-        limit: u32,
-    ) -> Result<Vec<Result<(Record, Time), StoreError>>, StoreError> {
-        let limit = i64::from(limit);
-        let rows: Vec<(i64, String, i64, i64, Vec<u8>)> = match &self.database {
-            Database::Sqlite(database) => {
-                let lease = sqlx::query_as(lease_where!(
-                    "serial IN (SELECT serial FROM rooms WHERE notice_time <= $1 ORDER BY notice_time LIMIT $3)"
-                ));
-                lease
-                    .bind(now.0)
-                    .bind(until.0)
-                    .bind(limit)
-                    .fetch_all(&mut *database.writer().await)
-                    .await?
-            }
-            Database::Postgres(database) => {
-                let lease = sqlx::query_as(lease_where!(
-                    "id = ANY (ARRAY(SELECT id FROM rooms WHERE notice_time <= $1 ORDER BY notice_time LIMIT $3
-                     FOR NO KEY UPDATE SKIP LOCKED))"
-                ));
-                in_time(lease.bind(now.0).bind(until.0).bind(limit).fetch_all(database.writers()))
-                    .await?
-            }
-        };
-        let load = |(told, id, version, format, state)| {
-            Ok((record((id, version, format, state))?, Time(told)))
-        };
-        Ok(rows.into_iter().map(load).collect())
     }
 
     pub(crate) async fn acknowledge_notices(&self, receipts: &[Receipt]) -> Result<(), StoreError> {

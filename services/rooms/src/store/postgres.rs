@@ -12,15 +12,6 @@ use sqlx::{Connection, PgConnection};
 use super::{BatchError, MOST_OPEN_ROOMS, Outcome, format, room_id};
 use crate::record::{Basis, Schedule, Write};
 
-/// It passes over rooms that are being written, so it never waits and cannot deadlock.
-pub(super) const LEASE: &str = "
-    UPDATE rooms SET due_time = $2
-    WHERE id = ANY (ARRAY(
-        SELECT id FROM rooms WHERE due_time <= $1 ORDER BY due_time LIMIT $3
-        FOR NO KEY UPDATE SKIP LOCKED
-    ))
-    RETURNING id, version";
-
 pub(super) async fn write(
     database: &Postgres,
     batch: &[&Write],

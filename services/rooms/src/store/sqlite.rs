@@ -11,11 +11,6 @@ use crate::{
     room::Room,
 };
 
-pub(super) const LEASE: &str = "
-    UPDATE rooms SET due_time = $2
-    WHERE serial IN (SELECT serial FROM rooms WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
-    RETURNING id, version";
-
 pub(super) async fn write(
     writer: &mut SqliteConnection,
     batch: &[&Write],

@@ -56,6 +56,6 @@ impl Aim {
             self.picked = Some(self.cursor).filter(|&square| self.picked != Some(square));
             return None;
         }
-        Some(Move { square: Some(self.cursor), from_square: self.picked })
+        Some(self.picked.map_or(Move::place(self.cursor), |from| Move::slide(from, self.cursor)))
     }
 }

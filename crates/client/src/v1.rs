@@ -1,0 +1,28 @@
+//! The API's messages that a frontend reads or sends.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use noughts_client::v1::{Clock, Rules};
+//!
+//! let blitz = Clock::new(Duration::from_secs(180), Duration::from_secs(2));
+//! let five_in_a_row = Rules::board(15, 15, 5).with_clock(Some(blitz));
+//! ```
+//!
+//! A field that holds an enum is an `i32`. The method of the same name reads it, and gives `Unspecified`
+//! for a value that is newer than this crate. Which version of prost's traits the messages implement
+//! may change with any release.
+
+pub use noughts_proto::v1::{
+    Account, AnalyzeResponse, BoardRating, Character, Clock, Clocks, CreateDeviceCodeResponse,
+    CreateGuestResponse, Difficulty, DrawDeclined, DrawOffered, EndReason, ErrorReason,
+    FindMatchResponse, Game, GameEnded, GameResult, GameStarted, GetInviteResponse,
+    GetLeaderboardResponse, GetMeResponse, GetRoomResponse, GetServerInfoResponse, Idea,
+    LeaderboardEntry, Mark, Mistake, Move, MoveAnalysis, MoveMade, MoveReview, Movement, Opponent,
+    Outcome, Player, PlayerDeleted, PlayerJoined, Position, Presence, Profile, RatingChange,
+    RedeemDeviceCodeResponse, RematchDeclined, RematchOffered, RematchWithdrawn, Room, RoomClosed,
+    RoomCreated, RoomEvent, RoomMode, RoomStatus, Rules, Searching, Seat, SignInResponse, Starter,
+    Tally, WatchInboxResponse, WatchRoomResponse, export_my_data_response, find_match_response,
+    room_event,
+};
+pub use prost_types::{Duration, Timestamp};

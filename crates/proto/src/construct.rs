@@ -1,0 +1,70 @@
+//! Makes the messages that a frontend sends, which it cannot write as literals.
+
+use std::time::Duration;
+
+use crate::v1::{Clock, Mark, Move, Movement, Position, Room, Rules, Starter};
+
+impl Rules {
+    /// Tic-tac-toe.
+    pub const CLASSIC: Self = Self::board(3, 3, 3);
+
+    /// `line_length` in a row wins. Defaults are spelled out, as in a room's `rules`, so the two can be compared.
+    pub const fn board(width: i32, height: i32, line_length: i32) -> Self {
+        let (movement, starter) = (Movement::Anywhere as i32, Starter::Alternate as i32);
+        Self { width, height, line_length, pieces: 0, movement, starter, clock: None }
+    }
+
+    /// Each side places three pieces on the classic board, and then moves them.
+    pub const fn three_pieces(movement: Movement) -> Self {
+        Self { pieces: 3, movement: movement as i32, ..Self::CLASSIC }
+    }
+
+    /// With another way to choose who starts a rematch.
+    #[must_use]
+    pub const fn with_starter(self, starter: Starter) -> Self {
+        Self { starter: starter as i32, ..self }
+    }
+
+    /// Timed, or with `None` untimed.
+    #[must_use]
+    pub const fn with_clock(self, clock: Option<Clock>) -> Self {
+        Self { clock, ..self }
+    }
+}
+
+impl Clock {
+    /// Each side starts with `initial`, and gains `increment` with each move.
+    pub fn new(initial: Duration, increment: Duration) -> Self {
+        // One too long for the message must still be too long for the server.
+        let longest = prost_types::Duration { seconds: i64::MAX, nanos: 0 };
+        let [initial, increment] = [initial, increment].map(|it| it.try_into().unwrap_or(longest));
+        Self { initial: Some(initial), increment: Some(increment) }
+    }
+}
+
+impl Move {
+    /// Places a mark. Squares count from 0, row by row.
+    pub const fn place(square: i32) -> Self {
+        Self { square: Some(square), from_square: None }
+    }
+
+    /// Moves one of three pieces.
+    pub const fn slide(from_square: i32, square: i32) -> Self {
+        Self { square: Some(square), from_square: Some(from_square) }
+    }
+}
+
+impl Position {
+    /// `board` has an `X`, an `O` or a `.` for each square, row by row.
+    pub fn new(rules: Rules, board: impl Into<String>, turn: Mark) -> Self {
+        Self { rules: Some(rules), board: board.into(), turn: turn.into() }
+    }
+}
+
+impl Room {
+    /// The board of its game, to ask the coach about. None unless someone is to move.
+    pub fn position(&self) -> Option<Position> {
+        let game = self.game.as_ref().filter(|game| game.result.is_none())?;
+        Some(Position { rules: self.rules, board: game.board.clone(), turn: game.turn })
+    }
+}
