@@ -1,27 +1,10 @@
 // Starts two of every service, on a real PostgreSQL and NATS.
 
-import { execFileSync } from "node:child_process";
-import { chownSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { findProgram, runDuring } from "./programs.js";
+import { startPostgres } from "./postgres.js";
+import { runDuring } from "./programs.js";
 import { ownAddress, Server } from "./server.js";
 
 const SECRET = "a-secret-for-tests-of-more-than-32-characters";
-/** PostgreSQL will not run as root. */
-const UNPRIVILEGED = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-
-function startPostgres(test) {
-  const host = ownAddress();
-  runDuring(test, (folder) => {
-    if (UNPRIVILEGED.uid) chownSync(folder, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
-    writeFileSync(join(folder, "password"), SECRET);
-    const setUp = "-D data -U noughts -A scram-sha-256 --pwfile password -E UTF8 --no-locale -N";
-    execFileSync(findProgram("initdb"), setUp.split(" "), { cwd: folder, ...UNPRIVILEGED });
-    const flags = ["-D", "data", "-k", "", "-h", host, "-p", "15432"];
-    return { program: "postgres", flags, stopSignal: "SIGQUIT", ...UNPRIVILEGED };
-  });
-  return `postgres://noughts:${SECRET}@${host}:15432/postgres`;
-}
 
 function startNats(test) {
   const host = ownAddress();

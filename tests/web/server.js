@@ -13,6 +13,9 @@ export const ROOT = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 export const BINARY = process.env.NOUGHTS_BIN ?? join(TARGET, "debug/noughts");
 
+/** The bytes before each message of a stream: its flags and its length. */
+const PREFIX = 5;
+
 /** A loopback address of one's own, so that nothing else takes a port during a restart. */
 export const ownAddress = () => [127, ...[0, 0, 0].map(() => randomInt(1, 255))].join(".");
 
@@ -21,6 +24,7 @@ export class Server {
   listen = `${ownAddress()}:18080`;
   url = `http://${this.listen}`;
   logLevel = "warn";
+  variables = {};
 
   /** The server is killed, and its data removed, when `test` ends. */
   static async start(test, ...flags) {
@@ -34,7 +38,7 @@ export class Server {
   async revive() {
     const options = {
       cwd: this.folder,
-      env: { RUST_LOG: this.logLevel },
+      env: { RUST_LOG: this.logLevel, ...this.variables },
       stdio: ["ignore", "pipe", 2],
     };
     this.process = spawn(BINARY, ["serve", "--listen", this.listen, ...this.flags], options);
@@ -56,12 +60,33 @@ export class Server {
 
   /** A Connect JSON call that must succeed, such as `call("PlayerService/CreateGuest")`. */
   async call(method, request = {}, token = undefined) {
-    const headers = { "content-type": "application/json" };
-    if (token) headers.authorization = `Bearer ${token}`;
-    const options = { method: "POST", headers, body: JSON.stringify(request) };
-    const response = await fetch(`${this.url}/noughts.v1.${method}`, options);
+    const response = await this.#post(method, "json", JSON.stringify(request), token);
     const reply = await response.json();
     assert.ok(response.ok, JSON.stringify(reply));
     return reply;
+  }
+
+  /** Likewise, for a method that replies with a stream. */
+  async *stream(method, request = {}, token = undefined) {
+    const [prefix, message] = [Buffer.alloc(PREFIX), Buffer.from(JSON.stringify(request))];
+    prefix.writeUInt32BE(message.length, 1);
+    const framed = Buffer.concat([prefix, message]);
+    let unread = Buffer.alloc(0);
+    for await (const chunk of (await this.#post(method, "connect+json", framed, token)).body) {
+      unread = Buffer.concat([unread, chunk]);
+      while (unread.length >= PREFIX && unread.length >= PREFIX + unread.readUInt32BE(1)) {
+        const [isTheEnd, length] = [unread[0] === 2, PREFIX + unread.readUInt32BE(1)];
+        const reply = JSON.parse(unread.subarray(PREFIX, length));
+        if (isTheEnd) return assert.equal(reply.error, undefined);
+        yield reply;
+        unread = unread.subarray(length);
+      }
+    }
+  }
+
+  #post(method, type, body, token) {
+    const headers = { "content-type": `application/${type}` };
+    if (token) headers.authorization = `Bearer ${token}`;
+    return fetch(`${this.url}/noughts.v1.${method}`, { method: "POST", headers, body });
   }
 }

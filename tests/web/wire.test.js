@@ -100,6 +100,20 @@ test("JSON is taken as people really send it", async (t) => {
   assert.equal((await server.call("InfoService/GetServerInfo")).claimAfter, "172800s");
 });
 
+test("an enum's name may be short, and an unknown one is refused, not passed over", async (t) => {
+  const server = await Server.start(t);
+  const { token } = await server.call(GUEST);
+  const start = (rules) => server.call("MatchmakingService/StartSharedGame", { rules }, token);
+  const { room } = await start({ pieces: 3, movement: "adjacent", starter: "Starter_Loser" });
+  const { movement, starter } = room.rules;
+  assert.deepEqual([movement, starter], ["MOVEMENT_ADJACENT", "STARTER_LOSER"]);
+  await assert.rejects(start({ pieces: 3, movement: "MOVEMENT_DIAGONAL" }), /INVALID_RULES/);
+
+  const resign = (mark) => server.call("RoomService/Resign", { roomId: room.id, mark }, token);
+  await assert.rejects(resign("0"), /INVALID_REQUEST/);
+  assert.equal((await resign("O")).room.game.result.winner, "MARK_X");
+});
+
 test("a stream's error comes as its last envelope, under HTTP 200", async (t) => {
   const server = await Server.start(t);
   const { token } = await server.call(GUEST);

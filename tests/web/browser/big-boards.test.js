@@ -48,7 +48,6 @@ test("oblong boards fit a phone, and large squares take one tap", async (t) => {
     [19, 3],
     [3, 19],
   ]) {
-    // prettier-ignore
     const last = width * height - 1;
     await both.openSharedGame(server, { width, height, lineLength: 4 }, [0, 1]);
     const board = await both.page.getByRole("grid").boundingBox();

@@ -254,39 +254,6 @@ test("an export that is cut short is not taken for a whole one", async (t) => {
   await assert.rejects(new Client(url).exportMyData(), { code: "unavailable" });
 });
 
-test("at a limit a call says how long to wait, and a watch waits that long", async (t) => {
-  const server = await Server.start(t);
-  const waits = [];
-  const client = new Client(server.url, { onAskedToWait: (wait) => waits.push(wait) });
-  await client.createGuest();
-  const stranger = new Client(server.url);
-  await stranger.createGuest();
-  const other = await stranger.startSharedGame();
-  const guess = () => client.getRoom("000000000000").catch((error) => error);
-  let refusal;
-  do refusal = await guess();
-  while (refusal.reason === "ROOM_NOT_FOUND");
-  assert.deepEqual(
-    [refusal.reason, refusal.isRefusal, refusal.isLasting],
-    ["RATE_LIMITED", true, false],
-  );
-  assert.ok(refusal.retryAfter > 0 && refusal.retryAfter <= 5_000, `${refusal.retryAfter} ms`);
-  await assert.rejects(client.getRoom(other.id, { outwaitLimits: true, patience: 1 }), {
-    reason: "RATE_LIMITED",
-  });
-  assert.deepEqual(waits, []);
-
-  const stream = client.watchRoom(other.id);
-  const [{ value }, { room }] = await Promise.all([
-    stream.next(),
-    client.getRoom(other.id, { outwaitLimits: true }),
-  ]);
-  await stream.return();
-  assert.deepEqual([value.room.id, room.id], [other.id, other.id]);
-  // A try that came too soon would have been asked to wait again.
-  assert.equal(waits.length, 2);
-});
-
 test("time comes off the side to move only, and stops at nought", () => {
   const start = Date.parse("2030-01-01T00:00:00Z");
   const clocks = { xRemaining: "1.500s", oRemaining: "86400s" };

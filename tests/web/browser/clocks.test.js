@@ -2,27 +2,15 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
 import { timeLeft } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, newPlayer, takeTurns, twoPlayers, Visitor } from "./visitor.js";
+import { eventually, takeTurns, timedGame, twoPlayers, Visitor } from "./visitor.js";
 
 const HOUR = 3600 * 1000;
 
-const clockOf = (visitor, side) => visitor.text(`.seat.${side} [role=timer]`);
 const secondsOn = (face) => face.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
 const boardPlace = ({ page }) => page.getByRole("grid").boundingBox();
-
-/** Ada, without a browser, has invited Ben to a game with this clock. */
-async function timedGame(test, server, clock) {
-  const ada = await newPlayer(server, "Ada");
-  const { id, url } = await ada.createInvite({ rules: { clock } });
-  const ben = await Visitor.arrive(test);
-  await ben.join(url);
-  const room = async () => (await ada.getRoom(id)).room;
-  return { ada, ben, room, adaPlays: async (square) => ada.makeMove(await room(), square) };
-}
 
 test("a timed game has offers that are declined, lapse and are accepted", async (t) => {
   const server = await Server.start(t);
@@ -50,7 +38,7 @@ test("a timed game has offers that are declined, lapse and are accepted", async 
   assert.deepEqual(await boardPlace(ben), firstPlace);
   await ben.play(0);
   await spectator.sees("10:05", ".seat.o .clock");
-  await eventually(async () => secondsOn(await clockOf(spectator, "x")) < 605, true);
+  await eventually(async () => secondsOn(await spectator.clock("x")) < 605, true);
 
   // At the end of the page, even what is under the board could move it.
   await ben.seesStatus(`${longName}’s turn.`);
@@ -108,9 +96,9 @@ test("a clock keeps the server's time, however the device's is set", async (t) =
   const { game } = await room();
 
   async function checkTicks() {
-    const face = await clockOf(ben, "x");
-    await eventually(async () => (await clockOf(ben, "x")) !== face, true);
-    const shown = secondsOn(await clockOf(ben, "x"));
+    const face = await ben.clock("x");
+    await eventually(async () => (await ben.clock("x")) !== face, true);
+    const shown = secondsOn(await ben.clock("x"));
     const error = Math.abs(shown - timeLeft(game, "MARK_X", ada.serverNow()) / 1000);
     assert.ok(error < 600, `the clock is ${error} seconds out`);
   }
@@ -121,7 +109,7 @@ test("a clock keeps the server's time, however the device's is set", async (t) =
   await checkTicks();
   await ben.page.clock.setSystemTime(Date.now() + 9 * HOUR);
   await checkTicks();
-  assert.equal(await clockOf(ben, "o"), "24:00:00");
+  assert.equal(await ben.clock("o"), "24:00:00");
 });
 
 test("a clock runs out, on a device that is hours wrong and in a hidden tab", async (t) => {
@@ -131,36 +119,14 @@ test("a clock runs out, on a device that is hours wrong and in a hidden tab", as
   await ben.page.reload();
   await ben.sees("2.5 2.5", ".clock");
   await adaPlays(4);
-  await ben.play(0);
+  // Hidden before Ada's clock starts, so that the end cannot come while the tab is seen.
   await ben.setHidden(true);
+  await ben.play(0);
   await ben.seesStatus("Ada ran out of time. You win!");
   await ben.seesTitle("(1) Game over · Against Ada · Noughts");
   await ben.setHidden(false);
   await ben.sees("0.0 2.5", ".clock");
   await inspect(ben, "timeout");
-});
-
-test("only the server ends a game, and time that runs out while it is down costs nothing", async (t) => {
-  const server = await Server.start(t);
-  const { ada, ben, room, adaPlays } = await timedGame(t, server, { initial: "8s" });
-  await adaPlays(4);
-  await ben.play(0);
-  await ben.seesStatus("Ada’s turn.");
-  await adaPlays(8);
-  await ben.sees("You have less than 10 seconds left.", "[role=log]");
-  await server.kill();
-  await eventually(() => clockOf(ben, "o"), "0.0");
-  // The server forgives a clock only if it finds it more than 10 seconds late.
-  await pause(11_000);
-  assert.equal(await ben.text(".status-line"), "Your turn.");
-  assert.equal((await ben.text("[role=log]")).match(/seconds left/g).length, 1);
-
-  await server.revive();
-  await ben.seesStatus("Time ran out while the server was down, so nobody loses.");
-  await ada.offerRematch(await room());
-  await ben.press("Accept rematch");
-  await ben.seesStatus("Your turn.");
-  await ben.sees("8.0 8.0", ".clock");
 });
 
 test("an offer that crosses a move leaves the mark on the board", async (t) => {

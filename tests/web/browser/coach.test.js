@@ -75,7 +75,6 @@ test("two people get no hints, and anyone can review their games afterwards", as
     [0, 8],
     [5, 7],
   ]) {
-    // prettier-ignore
     await host.play(id, hers);
     await friend.seesStatus("Your turn.");
     assert.equal(await friend.page.getByRole("button", { name: /Hint|Review/ }).count(), 0);

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Client } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { eventually, newPlayer, ratedGame, roomFound, Visitor } from "./visitor.js";
@@ -45,10 +46,7 @@ test("a long list comes in pages, with the player's own entry and latest name", 
   const server = await Server.start(t);
   const ada = await Visitor.arrive(t);
   await ada.invite(server.url, "Ada");
-  const adasClient = await newPlayer(server);
-  adasClient.token = await ada.page.evaluate(
-    () => JSON.parse(localStorage.getItem("noughts:/:player")).token,
-  );
+  const adasClient = new Client(server.url, await ada.stored("player"));
   const players = [await newPlayer(server, "W".repeat(24))];
   while (players.length < 51) players.push(await newPlayer(server, `Player ${players.length}`));
   // Twenty-five games at once; then she loses twice, which puts her last.

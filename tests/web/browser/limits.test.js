@@ -34,7 +34,7 @@ test("a refused press says when to try again", async (t) => {
   await ada.open(`${server.url}/#/player`);
   await ada.press("Download my data");
   await ada.sees(/too many exports from you\. Try again in \d+ seconds\./, ".problem");
-  assert.equal(ada.calls.filter((method) => method === "ExportMyData").length, 1);
+  assert.equal(ada.timesCalled("ExportMyData"), 1);
 });
 
 test("a room with no stream to spare says how long it waits, and then catches up", async (t) => {
@@ -45,10 +45,7 @@ test("a room with no stream to spare says how long it waits, and then catches up
   await ben.open(`${server.url}/healthz`);
   const { player, token } = await server.call("PlayerService/CreateGuest");
   await server.call("MatchmakingService/AcceptInvite", { roomId: room.id }, token);
-  await ben.page.evaluate(
-    (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
-    { id: player.id, token },
-  );
+  await ben.storePlayer({ player, token });
   const hoard = await takeEveryStream(server, token);
 
   const began = performance.now();
@@ -59,6 +56,6 @@ test("a room with no stream to spare says how long it waits, and then catches up
   hoard.destroy();
   await ben.seesBoard("....X....");
   await eventually(() => ben.text("#connection"), "");
-  const tries = ben.calls.filter((method) => method === "WatchRoom").length;
+  const tries = ben.timesCalled("WatchRoom");
   assert.ok(tries <= 1 + (performance.now() - began) / 5_000, `${tries} tries`);
 });

@@ -5,43 +5,7 @@ import { test } from "node:test";
 import { startReplicas } from "../replicas.js";
 import { Server } from "../server.js";
 import { startNginx } from "./nginx.js";
-import { CATS_GAME, eventually, guest, twoPlayers, Visitor } from "./visitor.js";
-
-/** A game with a spectator behind the proxy, whose stream has begun. */
-async function watchThroughNginx(test, timeout) {
-  const server = await Server.start(test);
-  const url = await startNginx(test, [server], timeout);
-  const host = await guest(server);
-  const { id } = await host.invite();
-  await (await guest(server)).accept(id);
-  const watcher = await Visitor.arrive(test);
-  await watcher.open(`${url}/r/${id}`);
-  await eventually(() => watcher.streams.size, 1);
-  const streamsOpened = () => watcher.calls.filter((method) => method === "WatchRoom").length;
-  return { watcher, streamsOpened, play: (square) => host.play(id, square) };
-}
-
-test(
-  "a watcher who idles through three of a proxy's timeouts gets the next move",
-  { concurrency: true },
-  async (t) => {
-    const outlasted = t.test("heartbeats keep the stream open", async (t) => {
-      const { watcher, streamsOpened, play } = await watchThroughNginx(t, "17s");
-      // Idling is what is being tested.
-      await watcher.page.waitForTimeout(3 * 17_000 + 500);
-      await play(4);
-      await watcher.seesBoard("....X....");
-      assert.equal(streamsOpened(), 1);
-    });
-    const cut = t.test("a stream that is cut between heartbeats is resumed", async (t) => {
-      const { watcher, streamsOpened, play } = await watchThroughNginx(t, "3s");
-      await eventually(() => streamsOpened() > 3, true, 60_000);
-      await play(4);
-      await watcher.seesBoard("....X....");
-    });
-    await Promise.all([outlasted, cut]);
-  },
-);
+import { CATS_GAME, twoPlayers } from "./visitor.js";
 
 test("the app works under a path prefix, and rides out the proxy's 502", async (t) => {
   const server = await Server.start(t);

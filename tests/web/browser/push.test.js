@@ -116,9 +116,7 @@ test("notices are offered once the link is copied, kept up, and turned off", asy
   const ada = await arrive(t, service);
   /** Has a friend join a new invite of the tab's player, and gives where the push went. */
   async function endpointTold() {
-    const token = await ada.page.evaluate(
-      () => JSON.parse(localStorage.getItem("noughts:/:player")).token,
-    );
+    const { token } = await ada.stored("player");
     const { room } = await server.call("MatchmakingService/CreateInvite", {}, token);
     await (await guest(server)).accept(room.id);
     return (await service.next()).endpoint;
@@ -141,15 +139,10 @@ test("notices are offered once the link is copied, kept up, and turned off", asy
   assert.equal(await endpointTold(), made.endpoint);
 
   // Another tab's new guest takes the subscription over.
-  const { player, token } = await server.call("PlayerService/CreateGuest");
+  const newcomer = await server.call("PlayerService/CreateGuest");
   const other = await ada.newTab();
   await other.open(`${server.url}/healthz`);
-  await answerTo("Subscribe", ada, () =>
-    other.page.evaluate(
-      (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
-      { id: player.id, token },
-    ),
-  );
+  await answerTo("Subscribe", ada, () => other.storePlayer(newcomer));
   assert.equal(await endpointTold(), made.endpoint);
 
   // One that was made for another key is replaced at the next start.

@@ -17,8 +17,6 @@ import {
 const SEARCHING = "Looking for an opponent";
 const FORM = "You meet someone who has chosen the same game.";
 
-const searchCount = ({ calls }) => calls.filter((method) => method === "FindMatch").length;
-
 test("two strangers play a rated game, see their ratings, and move on", async (t) => {
   const server = await Server.start(t);
   const [ada, ben] = [await Visitor.arrive(t), await Visitor.arrive(t)];
@@ -86,20 +84,20 @@ test("a search ends with Cancel, Back or a reload, and only a press starts one",
 
   const backAndForward = () => ada.page.goBack().then(() => ada.page.goForward());
   for (const leave of [() => ada.press("Cancel"), backAndForward, () => ada.page.reload()]) {
-    const before = searchCount(ada);
+    const before = ada.timesCalled("FindMatch");
     await leave();
     await ada.sees(FORM);
-    await eventually(() => ada.isSearching(), false);
-    assert.equal(searchCount(ada), before);
+    await eventually(() => ada.hasStream("FindMatch"), false);
+    assert.equal(ada.timesCalled("FindMatch"), before);
     await ada.press("Find an opponent");
-    await eventually(() => ada.isSearching(), true);
+    await eventually(() => ada.hasStream("FindMatch"), true);
   }
 
   const room = await roomFound((await newPlayer(server)).findMatch());
   await eventually(() => ada.page.url(), room.url);
   await ada.page.goBack();
   await ada.sees("Play a friend");
-  assert.equal(searchCount(ada), 4);
+  assert.equal(ada.timesCalled("FindMatch"), 4);
 });
 
 test("a search does not outlive its page in the back/forward cache", async (t) => {
@@ -111,11 +109,7 @@ test("a search does not outlive its page in the back/forward cache", async (t) =
   await ada.page.evaluate(() => (window.isSamePage = true));
   await ada.open(`${server.url}/healthz`);
 
-  // Playwright loses hold of a page that comes back from the cache, so it is asked directly.
-  const session = await ada.context.newCDPSession(ada.page);
-  const evaluate = async (expression) =>
-    (await session.send("Runtime.evaluate", { expression })).result.value;
-  await evaluate("history.back()");
+  const evaluate = await ada.returnToCachedPage();
   await eventually(() => evaluate("document.querySelector('h1')?.textContent"), "Play a stranger");
   assert.equal(await evaluate("window.isSamePage"), true);
 });
@@ -133,7 +127,7 @@ test("the computer can be played instead, on the same board and with no clock", 
   await ada.sees(/Ada.*Nino/, ".scoreboard");
   assert.equal(await ada.text(".game-summary b"), "Four in a row");
   assert.equal(await ada.page.locator(".clock").count(), 0);
-  await eventually(() => ada.isSearching(), false);
+  await eventually(() => ada.hasStream("FindMatch"), false);
 });
 
 test("a search in a second tab ends the first, which says so and can take it back", async (t) => {
@@ -166,7 +160,7 @@ test("a search outlasts a restart, and a hidden tab's title tells of the match",
 
   await roomFound((await newPlayer(server, "Ben")).findMatch());
   await ada.seesTitle("(1) Opponent found · Against Ben · Noughts");
-  assert.ok(searchCount(ada) > 1);
+  assert.ok(ada.timesCalled("FindMatch") > 1);
   assert.equal(requests.size, 1);
   await ada.setHidden(false);
   await ada.seesTitle("(1) Your turn · Against Ben · Noughts");

@@ -93,7 +93,7 @@ test("a phone catches up after being offline, and after an hour asleep", async (
   await phone.page.evaluate(() => (window.isAsleep = true));
   await host.play(room.id, 8);
   assert.equal(await phone.board(), "O...X....");
-  const streamsOpened = () => phone.calls.filter((method) => method === "WatchRoom").length;
+  const streamsOpened = () => phone.timesCalled("WatchRoom");
   const before = streamsOpened();
   await phone.page.evaluate(() => {
     const { now } = Date;
@@ -142,6 +142,18 @@ test("a call whose reply is lost is sent again, and takes effect once", async (t
   assert.equal(await both.text("#toast"), "");
   const { token } = await both.stored("player");
   assert.equal((await server.call("RoomService/ListRooms", {}, token)).rooms.length, 1);
+});
+
+test("a command that is seen to have worked does not hold up the next", async (t) => {
+  const server = await Server.start(t);
+  const both = await Visitor.arrive(t);
+  await both.openSharedGame(server, {}, [4]);
+  // The stream tells of each resignation, and the reply never comes.
+  await both.page.route("**/Resign", (route) => route.fetch());
+  await both.pressAndConfirm("Resign");
+  await both.seesStatus("Ben resigned. Ada wins!");
+  await both.press("Play again");
+  await both.seesBoard(".........");
 });
 
 test("a renewed token is kept, and a refused one is set aside until it works again", async (t) => {
@@ -237,11 +249,7 @@ test("a page in the back/forward cache holds no stream, and catches up on return
   await eventually(() => host.text(".seat.o .seat-tag"), "");
   await host.play(4);
 
-  // Playwright loses hold of a page that comes back from the cache, so it is asked directly.
-  const session = await friend.context.newCDPSession(friend.page);
-  const evaluate = async (expression) =>
-    (await session.send("Runtime.evaluate", { expression })).result.value;
-  await evaluate("history.back()");
+  const evaluate = await friend.returnToCachedPage();
   await host.sees("Online", ".seat.o");
   await eventually(
     () => evaluate("document.querySelector('.status-line').textContent"),

@@ -47,7 +47,7 @@ test("your games say whose turn it is, and so do a hidden tab's title and icon",
   await list.open(`${server.url}/#/games`);
   await list.sees("Against Cy Cy’s turn. Classic Against Ada Ada’s turn.");
 
-  const watchesRoom = () => [...tab.streams].some((stream) => stream.url().endsWith("WatchRoom"));
+  const watchesRoom = () => tab.hasStream("WatchRoom");
   await tab.seesTitle("Against Cy · Noughts");
   await eventually(watchesRoom, true);
   await tab.setHidden(true);

@@ -102,7 +102,7 @@ test("a piece is picked, shows where one step takes it, and moves", async (t) =>
   await both.square(7).tap();
   await both.seesBoard("XOOO.X.X.");
   await both.sees("moved X from row 2, column 2 to row 3, column 2.", "[role=log]");
-  assert.equal(both.calls.filter((method) => method === "MakeMove").length, 7);
+  assert.equal(both.timesCalled("MakeMove"), 7);
 });
 
 test("pieces move by keyboard, and a repetition ends the game and replays", async (t) => {

@@ -161,6 +161,11 @@ export class Visitor {
     return eventually(() => this.text(".status-line"), status);
   }
 
+  /** The face of the clock of `x` or `o`. */
+  clock(side) {
+    return this.text(`.seat.${side} [role=timer]`);
+  }
+
   seesTitle(title) {
     return eventually(async () => plain(await this.page.title()), title);
   }
@@ -178,6 +183,34 @@ export class Visitor {
   /** What the app remembers under `key`. */
   stored(key) {
     return this.page.evaluate((key) => JSON.parse(localStorage.getItem(`noughts:/:${key}`)), key);
+  }
+
+  /** Stores a player as the app does. The tab must be at the server's origin. */
+  storePlayer({ player, token }) {
+    return this.page.evaluate(
+      (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
+      { id: player.id, token },
+    );
+  }
+
+  timesCalled(method) {
+    return this.calls.filter((called) => called === method).length;
+  }
+
+  hasStream(method) {
+    return [...this.streams].some((stream) => stream.url().endsWith(method));
+  }
+
+  /**
+   * Goes back to a page in the back/forward cache. Playwright loses hold of such a page, so this
+   * gives a function that evaluates an expression in it.
+   */
+  async returnToCachedPage() {
+    const session = await this.context.newCDPSession(this.page);
+    const evaluate = async (expression) =>
+      (await session.send("Runtime.evaluate", { expression })).result.value;
+    await evaluate("history.back()");
+    return evaluate;
   }
 
   /** The marks that are drawn, such as `X...O....`. */
@@ -231,14 +264,11 @@ export class Visitor {
   /** Opens a new pass-and-play room in which `moves`, as squares or `[from, to]`, have been played. */
   async openSharedGame(server, rules, moves = []) {
     const client = new Client(server.url);
-    const { player, token } = await client.createGuest();
+    const me = await client.createGuest();
     let room = await client.startSharedGame({ xName: "Ada", oName: "Ben", rules });
     for (const move of moves) room = await client.makeMove(room, ...[move].flat().reverse());
     await this.open(`${server.url}/healthz`);
-    await this.page.evaluate(
-      (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
-      { id: player.id, token },
-    );
+    await this.storePlayer(me);
     await this.open(room.url);
     await this.page.getByRole("grid").waitFor();
     return { client, room };
@@ -277,10 +307,6 @@ export class Visitor {
     const searching = this.page.waitForResponse("**/FindMatch");
     await this.search(...choices);
     await searching;
-  }
-
-  isSearching() {
-    return [...this.streams].some((stream) => stream.url().endsWith("FindMatch"));
   }
 
   /** Headless Chromium shows every tab, so the page is told what a real one would tell it. */
@@ -335,6 +361,16 @@ export async function newPlayer(server, name = undefined) {
   const client = new Client(server.url);
   await client.createGuest(name);
   return client;
+}
+
+/** Ada, without a browser, has invited Ben to a game with this clock. */
+export async function timedGame(test, server, clock) {
+  const ada = await newPlayer(server, "Ada");
+  const { id, url } = await ada.createInvite({ rules: { clock } });
+  const ben = await Visitor.arrive(test);
+  await ben.join(url);
+  const room = async () => (await ada.getRoom(id)).room;
+  return { ada, ben, room, adaPlays: async (square) => ada.makeMove(await room(), square) };
 }
 
 /** The room that a search ends with. */

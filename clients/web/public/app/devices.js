@@ -1,7 +1,7 @@
 // Becoming a player from another device, and starting afresh after a deletion.
 
 import { askToConfirm } from "../parts/dialog.js";
-import { forgetSeats, rememberName } from "../parts/seat-form.js";
+import { forgetSeats, rememberName } from "./last-seats.js";
 import { toast, warn } from "./messages.js";
 import { client, forgetPlayer, playerId, switchPlayer } from "./player.js";
 import { forgetPush } from "./push.js";

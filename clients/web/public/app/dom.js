@@ -70,3 +70,17 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
  * @param {Child[]} children
  */
 export const heading = (...children) => html("h1", { tabindex: -1 }, ...children);
+
+/** @type {(summary: string, ...content: Child[]) => HTMLDetailsElement} */
+export const disclosure = (summary, ...content) =>
+  html("details", {}, html("summary", {}, summary), ...content);
+
+/**
+ * Runs a button's job, unless that is running already. A disabled button would lose the focus.
+ * @type {(button: HTMLElement, job: () => Promise<unknown>) => Promise<void>}
+ */
+export async function whileBusy(button, job) {
+  if (button.hasAttribute("aria-disabled")) return;
+  button.setAttribute("aria-disabled", "true");
+  await job().finally(() => button.removeAttribute("aria-disabled"));
+}

@@ -25,6 +25,9 @@ export const client = new Client(BASE, {
   onTokenInvalid: setAside,
 });
 
+/** @type {() => Identity[]} Those whose tokens the server has refused, oldest first. */
+const setAsideSoFar = () => recall("set-aside") ?? [];
+
 /** Undefined until the visitor first takes a seat. */
 export const playerId = () => identity?.id;
 
@@ -38,14 +41,12 @@ export async function startPlayer() {
   addEventListener("pageshow", adoptStored);
   const before = identity;
   const me = before && (await client.getMe().catch(() => undefined));
-  if (me && identity === before) keep({ id: me.player.id, token: me.token });
+  if (me && identity === before) switchPlayer({ id: me.player.id, token: me.token });
   // A server that had lost its secret may have it back, so the tokens that were set aside get a try.
-  /** @type {Identity[]} */
-  const earlier = recall("set-aside") ?? [];
-  for (const { token } of [...earlier].reverse()) {
+  for (const { token } of [...setAsideSoFar()].reverse()) {
     if (identity) return;
     const known = await new Client(BASE, { token }).getMe().catch(() => undefined);
-    if (known && !identity) keep({ id: known.player.id, token: known.token });
+    if (known && !identity) switchPlayer({ id: known.player.id, token: known.token });
   }
 }
 
@@ -75,20 +76,15 @@ export async function despiteBadToken(call) {
   }
 }
 
-/** @param {Identity} next Takes the place of this browser's player, in every tab. */
-export const switchPlayer = (next) => keep(next);
-
 /**
  * Destroys the tokens of a player who is known to be deleted.
  * @param {string} id
  */
 export function forgetPlayer(id) {
-  /** @type {Identity[]} */
-  const earlier = recall("set-aside") ?? [];
-  const others = earlier.filter((old) => old.id !== id);
+  const others = setAsideSoFar().filter((old) => old.id !== id);
   remember("set-aside", others.length > 0 ? others : undefined);
   adoptStored();
-  if (identity?.id === id) keep(undefined);
+  if (identity?.id === id) switchPlayer(undefined);
 }
 
 /** Tabs take turns through a lease in storage, since plain HTTP has no `navigator.locks`. */
@@ -109,7 +105,7 @@ async function makeGuest() {
     const { player, token } = await client.call("PlayerService/CreateGuest");
     // If this outlasted the lease, another tab's guest may have a seat by now.
     adoptStored();
-    if (!identity) keep({ id: player.id, token });
+    if (!identity) switchPlayer({ id: player.id, token });
   } finally {
     remember("guest-lease", undefined);
   }
@@ -122,17 +118,15 @@ async function makeGuest() {
 function setAside(token) {
   adoptStored();
   if (identity?.token !== token) return;
-  /** @type {Identity[]} */
-  const earlier = recall("set-aside") ?? [];
-  remember("set-aside", [...earlier.filter((old) => old.token !== token), identity]);
-  keep(undefined);
+  remember("set-aside", [...setAsideSoFar().filter((old) => old.token !== token), identity]);
+  switchPlayer(undefined);
   warn(
     "This server no longer knows you, so your earlier games are out of reach. Your player may have been deleted from another device. You can play on as a new player.",
   );
 }
 
-/** @param {Identity | undefined} next */
-function keep(next) {
+/** @param {Identity | undefined} next Takes the place of this browser's player, in every tab. */
+export function switchPlayer(next) {
   remember("player", next);
   warnIfForgetful();
   become(next);

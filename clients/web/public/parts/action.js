@@ -1,6 +1,6 @@
 // A button that calls the server, and the line under it that says what went wrong.
 
-import { html, setText } from "../app/dom.js";
+import { html, setText, whileBusy } from "../app/dom.js";
 import { explain } from "../app/failures.js";
 
 /**
@@ -14,19 +14,13 @@ export function action(label, act, signal, look) {
   const button = html("button", { class: look, onclick }, label);
 
   /** @param {Event} event */
-  async function onclick(event) {
+  function onclick(event) {
     // Enter in a form's field clicks its button, and nothing is to be submitted.
     event.preventDefault();
-    if (button.ariaDisabled) return;
-    button.ariaDisabled = "true";
-    setText(problem);
-    try {
-      await act();
-    } catch (error) {
-      if (!signal.aborted) setText(problem, explain(error));
-    } finally {
-      button.ariaDisabled = null;
-    }
+    whileBusy(button, async () => {
+      setText(problem);
+      await act().catch((error) => signal.aborted || setText(problem, explain(error)));
+    });
   }
 
   return { button, problem };

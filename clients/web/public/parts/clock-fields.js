@@ -2,6 +2,7 @@
 
 import { html, setText } from "../app/dom.js";
 import { clockName, CLOCKS, howTimeWorks } from "../app/variations.js";
+import { choiceSummary, option } from "./options.js";
 
 export function clockFields() {
   const choices = [undefined, ...CLOCKS].map((clock) => ({
@@ -19,12 +20,12 @@ export function clockFields() {
   }
 
   const labels = choices.map(({ clock, radio }) =>
-    html("label", { class: "option" }, radio, html("b", {}, clock ? clockName(clock) : "No clock")),
+    option(radio, html("b", {}, clock ? clockName(clock) : "No clock")),
   );
   const element = html(
     "details",
     { class: "game-choice clock-choice", onchange: showChoice },
-    html("summary", {}, html("span", {}, "Clock: ", chosenName), html("u", {}, "Change")),
+    choiceSummary("Clock", chosenName),
     html("fieldset", { "aria-label": "Clock", "aria-describedby": meaning.id }, ...labels),
     meaning,
   );

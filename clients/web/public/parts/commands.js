@@ -1,5 +1,6 @@
 // What a player can do in a room besides moving, and the buttons for it.
 
+import { timeUntilClaim } from "../app/deadlines.js";
 import { html } from "../app/dom.js";
 import { explain } from "../app/failures.js";
 import { toast } from "../app/messages.js";
@@ -19,19 +20,6 @@ import { askToConfirm } from "./dialog.js";
  * @property {boolean} [isPrimary]
  * @property {Parameters<typeof askToConfirm>[0]} [confirmation]
  */
-
-/**
- * Milliseconds until the game may be claimed, by the server's clock. Infinite if the room closes
- * first, as a quick match does that waits for a first move.
- * @param {Room} room
- */
-export function timeUntilClaim({ game, expireTime }) {
-  const time = timeUntil(game?.claimableTime);
-  return time < timeUntil(expireTime) ? time : Infinity;
-}
-
-/** @param {string} [time] */
-export const timeUntil = (time) => (time ? Date.parse(time) - client.serverNow() : Infinity);
 
 /** @type {(view: View) => Command[]} */
 function drawCommands(view) {
@@ -123,21 +111,27 @@ export function commandButtons({ onRoom, onFocusLost }, signal) {
   const element = html("div", { class: "buttons commands" });
   /** @type {Map<string, { command: Command, button: HTMLElement }>} By label. */
   const shown = new Map();
-  let isBusy = false;
+  /** @type {Command | undefined} Until it is answered, or the room shows that it no longer applies. */
+  let awaited;
+
+  /** @param {Command} [command] */
+  function setAwaited(command) {
+    awaited = command;
+    element.classList.toggle("busy", Boolean(command));
+  }
 
   /** @param {Command} command Meant for the room as it was when the button was pressed. */
-  async function run({ send, confirmation }) {
-    if (isBusy || (confirmation && !(await askToConfirm(confirmation, signal)))) return;
-    isBusy = true;
-    element.classList.add("busy");
+  async function run(command) {
+    const { send, confirmation } = command;
+    if (awaited || (confirmation && !(await askToConfirm(confirmation, signal)))) return;
+    setAwaited(command);
     try {
       const room = await send();
       if (room) onRoom(room);
     } catch (error) {
       toast(explain(error));
     } finally {
-      isBusy = false;
-      element.classList.remove("busy");
+      if (awaited === command) setAwaited(undefined);
     }
   }
 
@@ -152,6 +146,7 @@ export function commandButtons({ onRoom, onFocusLost }, signal) {
       if (commands.some((command) => command.label === label)) continue;
       button.remove();
       shown.delete(label);
+      if (awaited?.label === label) setAwaited(undefined);
     }
     commands.forEach((command, index) => {
       const { label, isPrimary } = command;

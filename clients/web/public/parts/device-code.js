@@ -2,13 +2,13 @@
 
 import { worksOnlyOnThisDevice } from "../app/address.js";
 import { redeem } from "../app/devices.js";
-import { fill, html, setText, svg } from "../app/dom.js";
+import { disclosure, fill, html, setText, svg } from "../app/dom.js";
 import { stopwatch } from "../app/durations.js";
 import { announce } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { every } from "../app/time.js";
 import { action } from "./action.js";
-import { copyLink } from "./share.js";
+import { copyableLink } from "./copyable-link.js";
 
 /** @import { DeviceCode } from "../client/noughts.js" */
 
@@ -20,12 +20,7 @@ const QR_MARGIN = 4;
  * @type {(roomLink: URL, signal: AbortSignal) => HTMLElement}
  */
 export const carryDisclosure = (roomLink, signal) =>
-  html(
-    "details",
-    {},
-    html("summary", {}, "Continue on another device"),
-    carryPanel(roomLink, signal),
-  );
+  disclosure("Continue on another device", carryPanel(roomLink, signal));
 
 /**
  * A code is made only on request, since each one ends the last.
@@ -86,10 +81,7 @@ const secrecyNote = () =>
 
 /** @param {DeviceCode} made */
 function linkAndPicture({ url, qrCode }) {
-  const onfocus = () => field.select();
-  const field = html("input", { type: "text", readonly: true, value: url, onfocus });
-  const outcome = html("p", { class: "outcome", role: "status" });
-  const onclick = () => copyLink(field, outcome);
+  const { field, outcome, copy } = copyableLink(url);
   return [
     qrDrawing(qrCode),
     html("label", { class: "field" }, "Your private link", field),
@@ -98,7 +90,7 @@ function linkAndPicture({ url, qrCode }) {
     html(
       "div",
       { class: "buttons" },
-      html("button", { class: "primary", onclick }, "Copy private link"),
+      html("button", { class: "primary", onclick: copy }, "Copy private link"),
     ),
     outcome,
   ];

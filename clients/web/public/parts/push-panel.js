@@ -1,6 +1,6 @@
 // Where a player turns notices on and off. It stays hidden where there can be none.
 
-import { html, setText } from "../app/dom.js";
+import { html, setText, whileBusy } from "../app/dom.js";
 import { declinePush, hasChosenPush, onPushState, turnOffPush, turnOnPush } from "../app/push.js";
 import { canRemember } from "../app/storage.js";
 import { NoughtsError } from "../client/noughts.js";
@@ -67,15 +67,13 @@ export function pushOffer(onFocusLost, signal) {
 function panel(words, dismiss) {
   const text = html("p", { role: "status", tabindex: -1 });
   const problem = html("p", { class: "problem", role: "alert" });
-  const toggle = html("button", { onclick: choose });
+  const toggle = html("button", { onclick: () => whileBusy(toggle, choose) });
   const buttons = html("div", { class: "buttons" }, toggle, dismiss);
   const attributes = { class: "note push-panel", hidden: true, "aria-label": "Notices" };
   const element = html("section", attributes, text, problem, buttons);
   let isOn = false;
 
   async function choose() {
-    if (toggle.ariaDisabled) return;
-    toggle.ariaDisabled = "true";
     setText(problem);
     const failure = isOn
       ? "Notices could not be turned off. Try again."
@@ -85,8 +83,6 @@ function panel(words, dismiss) {
     } catch (error) {
       const said = error instanceof NoughtsError && `Notices are not on. ${error.message}`;
       setText(problem, said || failure);
-    } finally {
-      toggle.ariaDisabled = null;
     }
   }
 

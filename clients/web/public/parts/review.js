@@ -1,7 +1,7 @@
 // The coach's part of a replay: which moves were mistakes, and what it says of the one on show.
 
 import { askForReview, mistakeNames, noAnswer, THINKING, verdict } from "../app/coach.js";
-import { fill, html, setAttribute, setText } from "../app/dom.js";
+import { fill, html, setAttribute, setText, whileBusy } from "../app/dom.js";
 import { letter, moverOf } from "../app/view.js";
 import { markDrawing } from "./drawings.js";
 
@@ -38,25 +38,19 @@ export function reviewPanel(rules, game, { goTo, onReviewed }, signal) {
   let reviews = [];
   /** @type {Map<number, HTMLElement>} By the number of the move that each leads to. */
   const jumpButtons = new Map();
-  let hasAsked = false;
 
-  /** @param {boolean} asked */
-  function setAsked(asked) {
-    hasAsked = asked;
-    setAttribute(askButton, "aria-disabled", String(asked));
+  function ask() {
+    whileBusy(askButton, fetchReviews);
   }
 
-  async function ask() {
-    if (hasAsked) return;
-    setAsked(true);
+  async function fetchReviews() {
     setText(summary, THINKING);
     try {
       reviews = await askForReview(rules, game, signal);
     } catch (error) {
       if (signal.aborted) return;
       setText(summary, noAnswer(error));
-      setText(askButton, "Ask again");
-      return setAsked(false);
+      return setText(askButton, "Ask again");
     }
     listMistakes();
   }

@@ -3,6 +3,7 @@
 import { html, setAttribute, setText } from "../app/dom.js";
 import { CLASSIC, gameName, PRESETS } from "../app/variations.js";
 import { gameSummary } from "./game-summary.js";
+import { choiceSummary, option, switchOption } from "./options.js";
 
 /** @import { Rules } from "../client/noughts.js" */
 
@@ -20,15 +21,13 @@ export function rulesFields(longestSide, { offersStarter = true } = {}) {
   }));
   const ownSize = html("input", { type: "radio", name: "game" });
   const sizes = sizeFields(longestSide);
-  const loserFirst = html("input", { type: "checkbox", role: "switch" });
+  const loserFirst = switchOption("The loser goes first", " in the next game");
   const chosenName = html("b");
 
-  /** @type {(control: HTMLElement, ...content: (Node | string)[]) => HTMLElement} */
-  const option = (control, ...content) => html("label", { class: "option" }, control, ...content);
   const element = html(
     "details",
     { class: "game-choice", oninput: showChoice },
-    html("summary", {}, html("span", {}, "Game: ", chosenName), html("u", {}, "Change")),
+    choiceSummary("Game", chosenName),
     html(
       "fieldset",
       { "aria-label": "Game" },
@@ -36,17 +35,13 @@ export function rulesFields(longestSide, { offersStarter = true } = {}) {
       option(ownSize, html("b", {}, OWN_SIZE)),
     ),
     sizes.element,
-    offersStarter &&
-      option(
-        loserFirst,
-        html("span", {}, html("b", {}, "The loser goes first"), " in the next game"),
-      ),
+    offersStarter && loserFirst.element,
   );
 
   /** @returns {Rules} */
   function take() {
     const rules = presets.find(({ radio }) => radio.checked)?.rules ?? sizes.take();
-    return loserFirst.checked ? { ...rules, starter: "STARTER_LOSER" } : rules;
+    return loserFirst.isOn() ? { ...rules, starter: "STARTER_LOSER" } : rules;
   }
 
   const findFault = () => (ownSize.checked ? sizes.findFault() : undefined);

@@ -1,7 +1,8 @@
 // A room's link, to copy, share or scan.
 
 import { worksOnlyOnThisDevice } from "../app/address.js";
-import { html, setText } from "../app/dom.js";
+import { html } from "../app/dom.js";
+import { copyableLink } from "./copyable-link.js";
 
 /**
  * @param {URL} link
@@ -9,17 +10,11 @@ import { html, setText } from "../app/dom.js";
  *   copied or shared.
  */
 export function sharePanel(link, next) {
-  const field = html("input", {
-    type: "text",
-    readonly: true,
-    value: link.href,
-    onfocus: () => field.select(),
-    oncopy: next?.offer,
-  });
-  const outcome = html("p", { class: "outcome", role: "status" });
+  const { field, outcome, copy } = copyableLink(link.href);
+  field.addEventListener("copy", () => next?.offer());
 
-  async function copy() {
-    if (await copyLink(field, outcome)) next?.offer();
+  async function copyAndOffer() {
+    if (await copy()) next?.offer();
   }
 
   async function share() {
@@ -28,7 +23,7 @@ export function sharePanel(link, next) {
       next?.offer();
     } catch (error) {
       const wasDismissed = error instanceof DOMException && error.name === "AbortError";
-      if (!wasDismissed) await copy();
+      if (!wasDismissed) await copyAndOffer();
     }
   }
 
@@ -42,7 +37,7 @@ export function sharePanel(link, next) {
       html(
         "div",
         { class: "buttons" },
-        html("button", { class: "primary", onclick: copy }, "Copy link"),
+        html("button", { class: "primary", onclick: copyAndOffer }, "Copy link"),
         "share" in navigator && html("button", { onclick: share }, "Share"),
       ),
       outcome,
@@ -58,24 +53,6 @@ export function sharePanel(link, next) {
     }),
     worksOnlyOnThisDevice(link) && loopbackAdvice(),
   );
-}
-
-/**
- * Says in `outcome` how it went. False if copying is left to the person.
- * @type {(field: HTMLInputElement, outcome: HTMLElement) => Promise<boolean>}
- */
-export async function copyLink(field, outcome) {
-  let isCopied = true;
-  try {
-    await navigator.clipboard.writeText(field.value);
-  } catch {
-    // Over plain HTTP there is no `navigator.clipboard`, and the older way still works.
-    field.focus();
-    field.select();
-    isCopied = document.execCommand("copy");
-  }
-  setText(outcome, isCopied ? "Link copied." : "The link is selected: copy it.");
-  return isCopied;
 }
 
 const loopbackAdvice = () =>

@@ -1,6 +1,6 @@
 // All of the player's rooms.
 
-import { heading, html, setText } from "../app/dom.js";
+import { disclosure, heading, html, setText } from "../app/dom.js";
 import { explain } from "../app/failures.js";
 import { onInbox } from "../app/inbox.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
@@ -63,8 +63,8 @@ function closedRooms(signal) {
     }
   }
 
-  const summary = html("summary", {}, "Closed rooms");
-  const details = html("details", { hidden: true }, summary, note, list.element);
+  const details = disclosure("Closed rooms", note, list.element);
+  details.hidden = true;
   details.addEventListener("toggle", () => details.open && load());
   return details;
 }

@@ -8,8 +8,9 @@ import { pause } from "../app/time.js";
 import { isolated } from "../app/wording.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
-import { seatFields, seatForm } from "../parts/seat-form.js";
-import { formScreen } from "./new-game.js";
+import { seatFields } from "../parts/seat-fields.js";
+import { seatForm } from "../parts/seat-form.js";
+import { formScreen } from "./form-screen.js";
 
 const POLL_INTERVAL = 3_000;
 

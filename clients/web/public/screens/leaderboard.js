@@ -1,7 +1,7 @@
 // The ratings on one kind of board. Looking makes no player.
 
 import { leaderboardPath } from "../app/address.js";
-import { heading, html, setText } from "../app/dom.js";
+import { heading, html, setText, whileBusy } from "../app/dom.js";
 import { explain, reasonOf } from "../app/failures.js";
 import { toast } from "../app/messages.js";
 import { client, despiteBadToken, playerId } from "../app/player.js";
@@ -57,9 +57,9 @@ const nobodyYet = () =>
 
 /** @type {(rules: Rules, firstPage: LeaderboardPage, signal: AbortSignal) => HTMLElement} */
 function standings(rules, firstPage, signal) {
-  const own = html("p", { class: "note own-entry" });
+  const own = html("p", { class: "note" });
   const rows = html("tbody");
-  const more = html("button", { onclick: showMore }, "Show more");
+  const more = html("button", { onclick: () => whileBusy(more, showMore) }, "Show more");
   /** @type {Map<string, number>} By player. */
   const ranks = new Map();
   /** @type {string | undefined} */
@@ -78,8 +78,6 @@ function standings(rules, firstPage, signal) {
   }
 
   async function showMore() {
-    if (more.hasAttribute("aria-disabled")) return;
-    more.setAttribute("aria-disabled", "true");
     try {
       const known = ranks.size;
       add(await despiteBadToken(() => client.leaderboard({ rules, pageToken }, { signal })));
@@ -87,8 +85,6 @@ function standings(rules, firstPage, signal) {
       (rows.rows[known] ?? rows.rows[known - 1])?.focus();
     } catch (error) {
       if (!signal.aborted) toast(explain(error));
-    } finally {
-      more.removeAttribute("aria-disabled");
     }
   }
 

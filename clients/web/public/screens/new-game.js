@@ -1,14 +1,17 @@
 // The ways to start a game.
 
 import { roomPath } from "../app/address.js";
-import { heading, html } from "../app/dom.js";
+import { SHARED_SEATS } from "../app/last-seats.js";
 import { client } from "../app/player.js";
 import { navigate } from "../app/router.js";
 import { isolated } from "../app/wording.js";
 import { portrait } from "../parts/art.js";
 import { clockFields } from "../parts/clock-fields.js";
+import { switchOption } from "../parts/options.js";
 import { rulesFields } from "../parts/rules-fields.js";
-import { seatFields, seatForm, SHARED_SEATS } from "../parts/seat-form.js";
+import { seatFields } from "../parts/seat-fields.js";
+import { seatForm } from "../parts/seat-form.js";
+import { formScreen } from "./form-screen.js";
 import { startSearch } from "./search.js";
 import { noSuchPageScreen } from "./trouble.js";
 
@@ -47,20 +50,15 @@ export async function inviteScreen(signal) {
 export async function strangerScreen(signal) {
   // Only equal rules are paired, so every further choice makes strangers less likely to meet.
   const { characters, game } = await loadChoices(signal, { offersStarter: false });
-  const [seat, clock, rated] = [seatFields(characters, signal), clockFields(), ratedField()];
+  const seat = seatFields(characters, signal);
+  const clock = clockFields();
+  const rated = switchOption("Rated", ": it counts for the public leaderboard");
   const form = seatForm([seat, game, clock, rated], "Find an opponent", async () => {
     const rules = { ...game.take(), clock: clock.take() };
-    const search = { ...(await seat.takeAsOwn()), rules, rated: rated.take() };
+    const search = { ...(await seat.takeAsOwn()), rules, rated: rated.isOn() };
     if (!signal.aborted) startSearch(search);
   });
   return formScreen("Play a stranger", "You meet someone who has chosen the same game.", form);
-}
-
-function ratedField() {
-  const input = html("input", { type: "checkbox", role: "switch" });
-  const meaning = ": it counts for the public leaderboard";
-  const words = html("span", {}, html("b", {}, "Rated"), meaning);
-  return { element: html("label", { class: "option" }, input, words), take: () => input.checked };
 }
 
 /** @param {AbortSignal} signal */
@@ -102,22 +100,6 @@ async function loadChoices(signal, options) {
     client.getServerInfo({ signal }),
   ]);
   return { characters, game: rulesFields(maxBoardSide, options) };
-}
-
-/**
- * @param {string} title
- * @param {string} text
- * @param {HTMLElement} form
- * @param {HTMLElement} [picture]
- */
-export function formScreen(title, text, form, picture) {
-  const intro = html(
-    "div",
-    { class: "intro" },
-    picture,
-    html("div", {}, heading(title), html("p", {}, text)),
-  );
-  return { title, content: html("div", { class: "narrow" }, intro, form) };
 }
 
 /** @type {(room: Room, signal: AbortSignal) => void} */

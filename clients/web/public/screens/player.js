@@ -10,7 +10,7 @@ import { action } from "../parts/action.js";
 import { illustration } from "../parts/art.js";
 import { carryPanel, codeForm } from "../parts/device-code.js";
 import { askToConfirm } from "../parts/dialog.js";
-import { formScreen } from "./new-game.js";
+import { formScreen } from "./form-screen.js";
 
 /** @import { Player } from "../client/noughts.js" */
 

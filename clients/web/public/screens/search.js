@@ -4,12 +4,12 @@ import { roomPath } from "../app/address.js";
 import { heading, html, setText } from "../app/dom.js";
 import { stopwatch } from "../app/durations.js";
 import { reasonOf } from "../app/failures.js";
+import { lastCharacterId } from "../app/last-seats.js";
 import { asPlayer, client, onPlayerChange, playerId } from "../app/player.js";
 import { navigate, refresh, show } from "../app/router.js";
 import { every } from "../app/time.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
-import { lastCharacterId } from "../parts/seat-form.js";
 import { failureScreen, message } from "./trouble.js";
 
 /** @import { Room, Rules } from "../client/noughts.js" */

@@ -1,6 +1,7 @@
 // A room with two players in it, as they and their spectators see it.
 
-import { fill, heading, html, setText } from "../app/dom.js";
+import { timeUntil, timeUntilClaim } from "../app/deadlines.js";
+import { disclosure, fill, heading, html, setText } from "../app/dom.js";
 import { explain } from "../app/failures.js";
 import { announce, toast } from "../app/messages.js";
 import { client } from "../app/player.js";
@@ -8,7 +9,7 @@ import { withMove } from "../app/squares.js";
 import { every } from "../app/time.js";
 import { letter } from "../app/view.js";
 import * as wording from "../app/wording.js";
-import { commandButtons, timeUntil, timeUntilClaim } from "../parts/commands.js";
+import { commandButtons } from "../parts/commands.js";
 import { carryDisclosure, codeForm } from "../parts/device-code.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { hints } from "../parts/hints.js";
@@ -244,6 +245,3 @@ function waysOn(view) {
   const home = html("a", { class: "button primary", href: "./" }, "Start a new game");
   return html("div", { class: "buttons" }, view.isQuickMatch && view.isSeated && another, home);
 }
-
-/** @type {(summary: string, content: HTMLElement) => HTMLElement} */
-const disclosure = (summary, content) => html("details", {}, html("summary", {}, summary), content);

@@ -5,18 +5,16 @@ import { explain, reasonOf } from "../app/failures.js";
 import { refresh } from "../app/router.js";
 import { illustration } from "../parts/art.js";
 
-export const noSuchPageScreen = () =>
-  message("There is no such page", "Check that the link is whole, or start a game of your own.");
+const CHECK_THE_LINK = "Check that the link is whole, or start a game of your own.";
+
+export const noSuchPageScreen = () => message("There is no such page", CHECK_THE_LINK);
 
 /** @param {unknown} error */
 export function failureScreen(error) {
   const tryAgain = html("button", { onclick: refresh }, "Try again");
   switch (reasonOf(error)) {
     case "ROOM_NOT_FOUND":
-      return message(
-        "There is no such room",
-        "Check that the link is whole, or start a game of your own.",
-      );
+      return message("There is no such room", CHECK_THE_LINK);
     case "TOO_MANY_SPECTATORS":
       return message(
         "Too many people are watching",
