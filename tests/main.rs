@@ -44,6 +44,8 @@ mod days;
 mod deletion;
 mod devices;
 mod faults;
+#[path = "releases/frontends/mod.rs"]
+mod frontends;
 mod gateway;
 mod harness;
 mod inbox;

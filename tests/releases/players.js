@@ -1,0 +1,81 @@
+// Plays over plain JSON, so that no client of ours stands between a release and its data.
+
+import { until } from "./waiting.js";
+
+export class Players {
+  /** `tokens` are by player's id. */
+  constructor(server, tokens = {}) {
+    Object.assign(this, { server, tokens });
+  }
+
+  call(player, method, request) {
+    return this.server.call(method, request, this.tokens[player]);
+  }
+
+  /** A reply, a watch's first message, or all of an export. */
+  async read({ player, method, request }) {
+    if (!/Watch|Export/.test(method)) return [await this.call(player, method, request)];
+    const replies = [];
+    for await (const reply of this.server.stream(method, request, this.tokens[player])) {
+      replies.push(reply);
+      if (/Watch/.test(method)) break;
+    }
+    return replies;
+  }
+
+  async guest(name) {
+    const { player, token } = await this.server.call("PlayerService/CreateGuest", { name });
+    this.tokens[player.id] = token;
+    return player.id;
+  }
+
+  async lobby(player, method, request) {
+    return (await this.call(player, `MatchmakingService/${method}`, request)).room;
+  }
+
+  async command(player, method, room, request) {
+    const whole = { roomId: room.id, ...request };
+    return (await this.call(player, `RoomService/${method}`, whole)).room;
+  }
+
+  async match(players, request) {
+    const search = async (player) => {
+      const method = "MatchmakingService/FindMatch";
+      for await (const { room } of this.server.stream(method, request, this.tokens[player])) {
+        if (room) return room;
+      }
+    };
+    return (await Promise.all(players.map(search)))[0];
+  }
+
+  /** Each move is a square, or a pair of from and to. */
+  async play(room, ...moves) {
+    for (const played of moves) {
+      const [square, fromSquare] = [played].flat().reverse();
+      room = await this.command(mover(room), "MakeMove", room, { move: { square, fromSquare } });
+    }
+    return room;
+  }
+
+  /** The room, once `isSo` of it. */
+  once(room, isSo) {
+    return until(async () => {
+      const latest = await this.command(undefined, "GetRoom", room);
+      return isSo(latest) && latest;
+    });
+  }
+
+  /** What the room's game did to X's rating and to O's. */
+  ratingChanges(room) {
+    return until(async () => {
+      const request = { roomId: room.id };
+      const changes = await this.server.call("MatchmakingService/GetRatingChanges", request);
+      return changes.x && changes;
+    });
+  }
+}
+
+/** None if it is the computer. */
+export const mover = (room) => (room.game.turn === "MARK_X" ? room.x : room.o).playerId;
+export const isOver = (room) => Boolean(room.game?.result);
+export const isTurnOfX = (room) => room.game.turn === "MARK_X";

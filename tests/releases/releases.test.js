@@ -1,0 +1,139 @@
+// This build keeps the promises of every release: their data opens whole and plays on, and their
+// commands and routes are there. scripts/test checks their protos, and `frontends` their client crate.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createFileRegistry, fromBinary, fromJson, toJson } from "@bufbuild/protobuf";
+import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
+import { findProgram } from "../web/programs.js";
+import { Server } from "../web/server.js";
+import { commandLines } from "./commands.js";
+import { DATABASES } from "./databases.js";
+import { isOver, isTurnOfX, mover, Players } from "./players.js";
+import { Receiver } from "./receiver.js";
+import { until } from "./waiting.js";
+
+const RELEASES = readdirSync(import.meta.dirname).filter((name) => /^\d/.test(name));
+const ROUTES = ["/", "/healthz", "/readyz", "/client/noughts.js", "/art/pip.svg"];
+/** How long the server seems to have been down: less than a device code lasts. */
+const DOWNTIME_SECONDS = 120;
+/** These are about the call, not the data. */
+const PASSING = ["serverTime", "presence"];
+
+const linesOf = (path) => readFileSync(path, "utf8").trimEnd().split("\n");
+
+assert.ok(RELEASES.length > 0);
+for (const version of RELEASES) {
+  const release = join(import.meta.dirname, version);
+
+  test(`every command, flag and variable of ${version} is there`, () => {
+    const present = new Set(commandLines());
+    assert.deepEqual(
+      linesOf(join(release, "commands.txt")).filter((it) => !present.has(it)),
+      [],
+    );
+  });
+
+  for (const [name, Database] of Object.entries(DATABASES)) {
+    test(`the ${name} data of ${version} opens whole, and play goes on`, async (t) => {
+      const folder = join(release, name);
+      const facts = JSON.parse(readFileSync(join(folder, "facts.json")));
+      const reads = linesOf(join(folder, "reads.jsonl")).map((line) => JSON.parse(line));
+      const receiver = await Receiver.start(t, facts.origin, 200);
+      const server = new Server();
+      t.after(() => server.dispose());
+      const database = new Database(t, server);
+      await database.restore(folder);
+      server.flags = [...database.flags, ...receiver.flags, `--public-url=${facts.publicUrl}`];
+      await reviveSoonAfter(t, server, new Date(facts.time));
+      const players = new Players(server, facts.tokens);
+
+      await assertOwedWorkIsDone(players, receiver, facts);
+      const seenBy = viewOf(release);
+      for (const { replies, ...read } of reads) {
+        const seen = (messages) => messages.map((message) => seenBy(read.method, message));
+        assert.deepEqual(seen(await players.read(read)), seen(replies), JSON.stringify(read));
+      }
+      await assertPlayersGoOn(players, facts);
+      const watches = reads.filter(({ method }) => method === "RoomService/WatchRoom");
+      const rooms = watches.map(({ replies }) => replies[0].room);
+      for (const room of rooms) await assertRoomGoesOn(players, room);
+      for (const route of [...ROUTES, `/r/${rooms[0].id}`]) {
+        assert.equal((await fetch(server.url + route)).status, 200, route);
+      }
+    });
+  }
+}
+
+/** By today's clock, every room would have closed. */
+async function reviveSoonAfter(t, server, time) {
+  const printLibrary = ["-m", "-f", "+0", "printenv", "LD_PRELOAD"];
+  const shift = Math.round((time - Date.now()) / 1000) + DOWNTIME_SECONDS;
+  server.variables = {
+    LD_PRELOAD: String(execFileSync(findProgram("faketime"), printLibrary)).trim(),
+    FAKETIME: shift < 0 ? `${shift}` : `+${shift}`,
+    FAKETIME_DONT_FAKE_MONOTONIC: "1",
+  };
+  await server.revive();
+  // A killed libfaketime leaves these behind, and trips over them when the id is used again.
+  for (const leftover of ["faketime_shm", "sem.faketime_sem"]) {
+    t.after(() => rmSync(`/dev/shm/${leftover}_${server.process.pid}`, { force: true }));
+  }
+}
+
+/** Reads a reply as a program made from the release's protos would: without the later fields. */
+function viewOf(release) {
+  const image = fromBinary(FileDescriptorSetSchema, readFileSync(join(release, "protos.binpb")));
+  const registry = createFileRegistry(image);
+  return (path, reply) => {
+    const [service, name] = path.split("/");
+    const { output } = registry
+      .getService(`noughts.v1.${service}`)
+      .methods.find((it) => it.name === name);
+    const seen = toJson(output, fromJson(output, reply, { ignoreUnknownFields: true }));
+    for (const field of PASSING) delete seen[field];
+    return seen;
+  };
+}
+
+async function assertOwedWorkIsDone(players, receiver, { owedNotice, owedMoveRoomId, time }) {
+  await until(() => receiver.notices.some(({ id }) => id === owedNotice.id));
+  await until(() => receiver.pushes.includes(owedNotice.roomId));
+  const { lastEvent } = await players.once({ id: owedMoveRoomId }, isTurnOfX);
+  assert.ok(new Date(lastEvent.eventTime) > new Date(time));
+}
+
+async function assertPlayersGoOn(players, { deviceCode, repeatable, ratedRoomId }) {
+  const { code } = deviceCode;
+  const { player } = await players.call(undefined, "PlayerService/RedeemDeviceCode", { code });
+  assert.equal(player.id, deviceCode.player);
+  const again = await players.lobby(repeatable.player, repeatable.method, repeatable.request);
+  assert.equal(again.id, repeatable.roomId);
+
+  const rated = await players.command(undefined, "GetRoom", { id: ratedRoomId });
+  const { myEntry } = await players.call(rated.x.playerId, "MatchmakingService/GetLeaderboard");
+  await players.play(rated, 1, 4, 2);
+  const { x } = await players.ratingChanges(rated);
+  assert.equal(x.oldRating, myEntry.rating);
+  assert.ok(x.newRating > x.oldRating);
+}
+
+async function assertRoomGoesOn(players, { id }) {
+  let room = await players.command(undefined, "GetRoom", { id });
+  if (room.closeTime) {
+    return assert.rejects(players.command(room.x.playerId, "OfferRematch", room), /ROOM_CLOSED/);
+  }
+  if (!room.game) room = await players.lobby(await players.guest(), "AcceptInvite", { roomId: id });
+  for (const { playerId } of [room.x, room.o]) {
+    if (isOver(room)) room = await players.command(playerId, "OfferRematch", room);
+  }
+  const { rules, game } = room;
+  const position = { rules, board: game.board, turn: game.turn };
+  const request = { opponentId: "scribble", position, seed: 1 };
+  const { move } = await players.call(mover(room), "OpponentService/ChooseMove", request);
+  const moved = await players.command(mover(room), "MakeMove", room, { move });
+  assert.deepEqual(moved.game.moves, [...(game.moves ?? []), move], id);
+}
