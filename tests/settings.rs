@@ -53,7 +53,8 @@ async fn the_file_is_read_however_an_editor_saved_it() {
     );
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes(), windows.as_bytes(), &utf16] {
+    let pasted = text.replace(" = ", "\u{a0}=\u{a0}");
+    for bytes in [text.as_bytes(), windows.as_bytes(), &utf16, pasted.as_bytes()] {
         fs::write(folder.path().join("n.toml"), bytes).unwrap();
         assert_eq!(
             settings_of(noughts(folder.path()).args(["--config", "n.toml"])).await,

@@ -20,7 +20,7 @@ impl<'a> View<'a> {
         match mark {
             Mark::X => self.room.x.as_ref(),
             Mark::O => self.room.o.as_ref(),
-            Mark::Unspecified => None,
+            _ => None,
         }
     }
 

@@ -71,8 +71,7 @@ Example:
     /// Look at a running server's rooms, close one, or delete a player
     #[command(after_help = "\
 Examples:
-  export NOUGHTS_ADMIN_LISTEN=127.0.0.1:8090
-  noughts admin totals
+  noughts admin totals --admin-listen 127.0.0.1:8090
   noughts admin rooms ana --status playing
   noughts admin show 7K3M9Q2XW4BD --json
   noughts admin close https://noughts.example.com/r/7K3M9Q2XW4BD")]

@@ -40,7 +40,7 @@ impl Menu {
                 Difficulty::Easy => format!("{} (easy)", opponent.name),
                 Difficulty::Medium => format!("{} (medium)", opponent.name),
                 Difficulty::Hard => format!("{} (hard)", opponent.name),
-                Difficulty::Unspecified => opponent.name,
+                _ => opponent.name,
             },
             detail: opponent.description,
             intent: Intent::Call(Call::PlayComputer { opponent_id: opponent.id }),

@@ -49,7 +49,9 @@ pub(super) fn read_toml<T: DeserializeOwned>(path: &Path, flag: &str, example: &
     })?;
     let text =
         decode(&bytes).ok_or_else(|| anyhow!("{path} is not UTF-8 text; save it as UTF-8"))?;
-    toml::from_str(&text).map_err(|error| {
+    // Text that is pasted from a web page has no-break spaces, which TOML takes only inside a value.
+    let as_pasted = |error| toml::from_str(&text.replace('\u{a0}', " ")).map_err(|_| error);
+    toml::from_str(&text).or_else(as_pasted).map_err(|error: toml::de::Error| {
         // The error's own display quotes the line, which may hold the secret.
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let (line, cause) = (before.matches('\n').count() + 1, error.message());

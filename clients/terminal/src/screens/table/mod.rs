@@ -186,7 +186,7 @@ impl Table {
                 vec![play_again, ("n", "no thanks", Command::DeclineRematch), stop]
             }
             RoomStatus::GameOver => vec![play_again, stop],
-            RoomStatus::Closed | RoomStatus::Unspecified => vec![],
+            _ => vec![],
         }
     }
 
