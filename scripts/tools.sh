@@ -45,6 +45,7 @@ install_system_packages() {
   [[ ${packages[*]} != *chromium* ]] || packages+=(fonts-dejavu-core)
   [ ${#packages[@]} = 0 ] || apt_install "${packages[@]}" ||
     fail "these cannot be installed from here; install your system's packages for: ${packages[*]}"
+  has chromium-headless-shell || apt_install chromium-headless-shell || echo "Chromium itself will do, but more slowly."
 }
 
 # Installing the package would start a server that listens on every address.

@@ -48,6 +48,7 @@ mod faults;
 mod frontends;
 mod gateway;
 mod harness;
+mod heartbeats;
 mod inbox;
 mod limits;
 mod methods;

@@ -1,13 +1,8 @@
 //! `WatchRoom`: events, spectators and presence.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::TcpStream,
-    time::{Duration, SystemTime},
-};
+use std::time::{Duration, SystemTime};
 
 use futures_util::future::join_all;
-use socket2::{SockFilter, SockRef};
 use tonic::Streaming;
 
 use crate::harness::{room_event::Kind, *};
@@ -19,18 +14,8 @@ in_every_layout![
     a_player_counts_once_and_not_at_all_once_seated,
     presence_comes_at_most_once_a_second,
     a_watcher_who_does_not_read_holds_nobody_up_and_misses_nothing,
-    quiet_streams_get_heartbeats_and_vanished_spectators_lose_their_places,
     one_connection_carries_hundreds_of_streams,
 ];
-
-async fn presence(
-    stream: &mut Streaming<WatchRoomResponse>,
-    spectators: i32,
-    x_online: bool,
-    o_online: bool,
-) {
-    until(stream, |news| news.presence == Some(Presence { spectators, x_online, o_online })).await;
-}
 
 /// The events of the rest of a stream, checking that each message's room is as of its last event.
 async fn events_to_the_end(stream: &mut Streaming<WatchRoomResponse>) -> Vec<RoomEvent> {
@@ -197,48 +182,6 @@ async fn a_watcher_who_does_not_read_holds_nobody_up_and_misses_nothing(layout: 
     }
     let last = table.x.close_room(&table.room.id).await.unwrap().version;
     assert_eq!(versions(&events_to_the_end(&mut stalled).await), Vec::from_iter(1..=last));
-}
-
-/// As a browser on a phone that has lost its signal: no packet is answered any more.
-fn watch_over_http1_and_vanish(suite: &Suite, room: &Room) -> TcpStream {
-    const DROP_EVERY_PACKET: SockFilter = SockFilter::new(0x06, 0, 0, 0);
-    let mut socket = TcpStream::connect(suite.url().trim_start_matches("http://")).unwrap();
-    let head = "POST /noughts.v1.RoomService/WatchRoom HTTP/1.1\r\nhost: noughts\r\n\
-                content-type: application/connect+json\r\ncontent-length: 30\r\n\r\n";
-    write!(socket, "{head}\0\0\0\0\x19{{\"roomId\":\"{}\"}}", room.id).unwrap();
-    assert!(
-        BufReader::new(&socket)
-            .split(b'}')
-            .any(|part| part.unwrap().ends_with(b"\"spectators\":2"))
-    );
-    SockRef::from(&socket).attach_filter(&[DROP_EVERY_PACKET]).unwrap();
-    socket
-}
-
-async fn quiet_streams_get_heartbeats_and_vanished_spectators_lose_their_places(layout: Layout) {
-    let suite = Suite::start(layout);
-    let (Table { x, room, .. }, proxy) = (suite.table().await, Proxy::to(&suite.url()));
-    let mut vanishing = Caller::visitor(&proxy.url).stream(&room, None).await.unwrap();
-    presence(&mut vanishing, 1, false, false).await;
-    let _unplugged = watch_over_http1_and_vanish(&suite, &room);
-    let (mut stream, mut inbox) = (x.stream(&room, None).await.unwrap(), x.inbox_stream().await);
-    proxy.lose_replies();
-
-    // The promised 15 and 60 seconds, by the server's own stamps, which a slow reader does not change.
-    let mut stamps = Vec::new();
-    loop {
-        let news = stream.message().await.unwrap().unwrap();
-        stamps.push(news.server_time.unwrap().seconds);
-        if news.presence.is_some_and(|presence| presence.spectators == 0) {
-            break;
-        }
-    }
-    assert!(stamps.is_sorted_by(|earlier, later| later - earlier <= 15), "{stamps:?}");
-    assert!(stamps.len() > 2 && stamps[stamps.len() - 1] - stamps[0] <= 60, "{stamps:?}");
-    let [first, second] =
-        [inbox.message().await, inbox.message().await].map(|news| news.unwrap().unwrap());
-    assert!(second.rooms.is_empty());
-    assert!(second.server_time.unwrap().seconds - first.server_time.unwrap().seconds <= 15);
 }
 
 async fn one_connection_carries_hundreds_of_streams(layout: Layout) {

@@ -12,7 +12,11 @@ mod receiver;
 mod suite;
 mod terminal;
 
-use std::{fmt::Debug, process::Command, time::Duration};
+use std::{
+    fmt::Debug,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 pub(crate) use caller::{Caller, Table};
 pub(crate) use collector::{Collector, Span};
@@ -37,6 +41,8 @@ pub(crate) const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 
 /// Only so that a test that would wait for ever fails instead. No test asserts a speed.
 const HUNG: Duration = Duration::from_secs(120);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 
 pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
     // Pinned here, so that its servers outlive the panic and show their logs.
@@ -44,14 +50,15 @@ pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
     tokio::time::timeout(HUNG, work).await.expect("the test hung")
 }
 
-/// Asks again and again until there is an answer.
+/// Asks again and again until there is an answer, and ever less often, since asking may start a program.
 pub(crate) async fn eventually<T>(mut answer: impl AsyncFnMut() -> Option<T>) -> T {
+    let began = Instant::now();
     in_time(async {
         loop {
             if let Some(answer) = answer().await {
                 return answer;
             }
-            tokio::time::sleep(Duration::from_millis(20)).await;
+            tokio::time::sleep((began.elapsed() / 10).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await;
         }
     })
     .await
@@ -116,6 +123,15 @@ pub(crate) async fn room_until(
     wanted: impl Fn(&Room) -> bool,
 ) -> Room {
     until(stream, |news| news.room.as_ref().is_some_and(&wanted)).await.room.unwrap()
+}
+
+pub(crate) async fn presence(
+    stream: &mut Streaming<WatchRoomResponse>,
+    spectators: i32,
+    x_online: bool,
+    o_online: bool,
+) {
+    until(stream, |news| news.presence == Some(Presence { spectators, x_online, o_online })).await;
 }
 
 /// The next message of the client crate's stream, after any outage.

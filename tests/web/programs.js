@@ -9,13 +9,13 @@ import { delimiter, join } from "node:path";
 
 const POSTGRES = "/usr/lib/postgresql";
 
-/** On the path, or where Debian puts servers. */
-export function findProgram(name) {
+/** The first of these that is on the path, or where Debian puts servers. */
+export function findProgram(...names) {
   const releases = existsSync(POSTGRES) ? readdirSync(POSTGRES).sort((a, b) => b - a) : [];
   const postgres = releases.map((release) => join(POSTGRES, release, "bin"));
   const folders = [...postgres, ...process.env.PATH.split(delimiter), "/usr/sbin"];
-  const path = folders.map((folder) => join(folder, name)).find(existsSync);
-  assert.ok(path, `These tests need ${name}, which scripts/test installs.`);
+  const path = names.flatMap((name) => folders.map((at) => join(at, name))).find(existsSync);
+  assert.ok(path, `These tests need ${names.join(" or ")}, which scripts/test installs.`);
   return path;
 }
 

@@ -1,6 +1,6 @@
 // A visitor whose browser subscribes at a push service on loopback.
 
-import { Visitor } from "./visitor.js";
+import { Visitor, WHOLE_BROWSER } from "./visitor.js";
 
 /** Runs in the page. Like the real one, it keeps its subscription, and to the key that it was made with. */
 function standInForPushManager({ origin, keys }) {
@@ -23,7 +23,11 @@ function standInForPushManager({ origin, keys }) {
 
 /** A visitor whose `pushManager` subscribes at `service`. */
 export async function arrive(test, { origin, keys }, options = {}) {
-  const visitor = await Visitor.arrive(test, { permissions: ["notifications"], ...options });
+  const visitor = await Visitor.arrive(test, {
+    browser: WHOLE_BROWSER,
+    permissions: ["notifications"],
+    ...options,
+  });
   await visitor.context.addInitScript(standInForPushManager, { origin, keys });
   return visitor;
 }

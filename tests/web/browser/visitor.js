@@ -41,8 +41,22 @@ export const ORDINARY_PROFILE = {
     }),
 };
 
-let sharedBrowser;
-after(async () => (await sharedBrowser)?.close());
+/** A browser that starts when it is first used, and lasts until the file's tests are over. */
+function shared(...programs) {
+  let browser;
+  after(async () => (await browser)?.close());
+  return {
+    async newContext(options) {
+      browser ??= launch({ executablePath: findProgram(...programs) });
+      return (await browser).newContext(options);
+    },
+  };
+}
+
+/** The shell lacks Chromium's own toolbars, which cost as much to draw as our pages. */
+const LIGHT_BROWSER = shared("chromium-headless-shell", "chromium");
+/** As a visitor's `browser`, for what else the shell lacks, such as notifications. */
+export const WHOLE_BROWSER = shared("chromium");
 
 /** Waits until `read` gives `expected`, or text that matches it. */
 export async function eventually(read, expected, timeout = TIMEOUT) {
@@ -69,8 +83,7 @@ export class Visitor {
    * A person with storage of their own. An uncaught error or a breach of the content security
    * policy in any of their tabs fails `test`.
    */
-  static async arrive(test, { browser, ...options } = {}) {
-    browser ??= await (sharedBrowser ??= launch());
+  static async arrive(test, { browser = LIGHT_BROWSER, ...options } = {}) {
     // Without motion there is no animation to wait for before each click.
     const context = await browser.newContext({
       viewport: PHONE,
