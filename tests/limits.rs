@@ -151,10 +151,8 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_play_in_their
     own.play(&FIRST_WINS).await;
 
     let page = |id: &str| http_get(&format!("{}/r/{id}", suite.url()));
-    let barred = eventually(async || {
-        Some(page("000000000000")).filter(|it| !it.starts_with("HTTP/1.1 404"))
-    })
-    .await;
+    let barred =
+        (0..5000).map(|_| page("000000000000")).find(|it| !it.starts_with("HTTP/1.1 404")).unwrap();
     assert!(barred.starts_with("HTTP/1.1 429") && barred.contains("retry-after: "), "{barred}");
     assert!(barred.contains("<title>Noughts</title>"), "{barred}");
 }

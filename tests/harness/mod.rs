@@ -14,8 +14,9 @@ mod terminal;
 
 use std::{
     fmt::Debug,
-    process::Command,
-    time::{Duration, Instant},
+    io::{self, Write},
+    net::TcpStream,
+    time::Duration,
 };
 
 pub(crate) use caller::{Caller, Table};
@@ -41,8 +42,6 @@ pub(crate) const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 
 /// Only so that a test that would wait for ever fails instead. No test asserts a speed.
 const HUNG: Duration = Duration::from_secs(120);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
-const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 
 pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
     // Pinned here, so that its servers outlive the panic and show their logs.
@@ -50,15 +49,14 @@ pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
     tokio::time::timeout(HUNG, work).await.expect("the test hung")
 }
 
-/// Asks again and again until there is an answer, and ever less often, since asking may start a program.
+/// Asks again and again until there is an answer.
 pub(crate) async fn eventually<T>(mut answer: impl AsyncFnMut() -> Option<T>) -> T {
-    let began = Instant::now();
     in_time(async {
         loop {
             if let Some(answer) = answer().await {
                 return answer;
             }
-            tokio::time::sleep((began.elapsed() / 10).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await;
+            tokio::time::sleep(Duration::from_millis(50)).await;
         }
     })
     .await
@@ -154,7 +152,12 @@ pub(crate) async fn drain<T>(stream: &mut Streaming<T>) -> (Vec<T>, Result<(), S
     }
 }
 
-/// The status line and everything after it.
+/// The status line and everything after it. Tests poll with this, which is too often to start `curl`.
 pub(crate) fn http_get(url: &str) -> String {
-    output_of(Command::new("curl").args(["--silent", "--include", "--noproxy", "*", url]))
+    let url: http::Uri = url.parse().unwrap();
+    let (host, path) = (url.authority().unwrap(), url.path());
+    let mut socket = TcpStream::connect(host.as_str()).unwrap();
+    let request = format!("GET {path} HTTP/1.1\r\nhost: {host}\r\nconnection: close\r\n\r\n");
+    socket.write_all(request.as_bytes()).unwrap();
+    io::read_to_string(socket).unwrap().trim_end().into()
 }
