@@ -12,7 +12,7 @@ call() {
   reply=$(mktemp)
   if curl --silent --show-error --fail-with-body --retry 5 --retry-connrefused --output "$reply" \
     --header 'content-type: application/json' ${token:+--header "authorization: Bearer $token"} \
-    --data "$2" "$server/noughts.v1.$1"; then
+    --data "$2" "${server%/}/noughts.v1.$1"; then
     cat "$reply" && rm "$reply"
   else
     jq -r '"\(.details[0].debug.reason // .code): \(.message)"' "$reply" >&2

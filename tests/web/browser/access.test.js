@@ -108,7 +108,9 @@ test("a game can be played by keyboard alone, and is announced", async (t) => {
   await eventually(focused, "Keep playing");
   await press("Escape");
   await eventually(focused, "Resign");
-  await press("Enter", "Tab", "Enter");
+  await press("Enter", "Tab");
+  await eventually(() => friend.button("Keep playing").isEnabled(), true);
+  await press("Enter");
   await hears("You resigned. Ada wins! Wins 0 · Cat’s games 0 · Losses 1.");
   await eventually(focused, "Rematch");
   await press("Enter");

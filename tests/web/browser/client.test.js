@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Client, newerRoom, timeLeft } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
-import { eventually, newPlayer, roomFound } from "./visitor.js";
+import { aliasOf, eventually, newPlayer, roomFound } from "./visitor.js";
 
 /** Answers the first request with the first of `answers`, and so on. */
 async function scriptedServer(test, ...answers) {
@@ -40,6 +40,64 @@ test("asking about another token does not change who the client is", async (t) =
   const [ada, ben] = [await newPlayer(server, "Ada"), await newPlayer(server, "Ben")];
   assert.equal((await ada.getMe({ token: ben.token })).player.name, "Ben");
   assert.equal((await ada.getMe()).player.name, "Ada");
+});
+
+test("a base URL may end in a slash", async (t) => {
+  const server = await Server.start(t);
+  for (const url of [`${server.url}/`, `${server.url}//`, new URL(server.url)]) {
+    const client = new Client(url);
+    await client.createGuest();
+    const { id } = await client.startSharedGame();
+    for await (const { room } of client.watchRoom(id)) {
+      assert.equal(room.id, id);
+      break;
+    }
+  }
+});
+
+test("it clears a name, keeps the alias, and has a misspelt field refused", async (t) => {
+  const server = await Server.start(t);
+  const client = new Client(server.url);
+  const { player } = await client.createGuest("Ada");
+  assert.match(player.alias, /^\w+ \w+ \d+$/);
+  assert.deepEqual(await client.clearName(), { id: player.id, alias: player.alias });
+  assert.equal((await client.getServerInfo()).publicNames, "PUBLIC_NAMES_GENERATED");
+  await assert.rejects(client.createInvite({ rules: { clocks: {} } }), {
+    reason: "INVALID_REQUEST",
+  });
+});
+
+test("only searches in one pool meet", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben, cy] = [
+    await newPlayer(server),
+    await newPlayer(server),
+    await newPlayer(server),
+  ];
+  const [outside, inside] = [cy.findMatch(), ada.findMatch({ pool: "4b" })];
+  await outside.next();
+  await inside.next();
+  const [room] = await Promise.all([inside, ben.findMatch({ pool: "4b" })].map(roomFound));
+  await outside.return();
+  assert.deepEqual([room.x.name, room.o.name], [await aliasOf(ada), await aliasOf(ben)]);
+});
+
+test("a damaged room is not asked for again", async (t) => {
+  const details = [{ type: "google.rpc.ErrorInfo", debug: { reason: "ROOM_DAMAGED" } }];
+  const refusal = JSON.stringify({ code: "data_loss", message: "It is damaged.", details });
+  const url = await scriptedServer(t, (_, response) => response.writeHead(500).end(refusal));
+  await assert.rejects(new Client(url).getRoom("A"), { reason: "ROOM_DAMAGED", isLasting: true });
+});
+
+test("a list goes on past a page that is short or empty", async (t) => {
+  const pages = [
+    { rooms: [{ id: "A" }], nextPageToken: "1" },
+    { nextPageToken: "2" },
+    { rooms: [{ id: "B" }] },
+  ];
+  const answers = pages.map((page) => (_, response) => response.end(JSON.stringify(page)));
+  const client = new Client(await scriptedServer(t, ...answers));
+  assert.deepEqual(await client.listRooms(), [{ id: "A" }, { id: "B" }]);
 });
 
 test("it plays a game, and gives refusals their reasons", async (t) => {
@@ -217,10 +275,11 @@ test("it finds a match, talks of a draw, and reads the ratings", async (t) => {
 
   await eventually(async () => (await ada.ratingChanges(room.id))?.o.oldRating, 1500);
   await ben.rename("Ben");
+  const aliases = await Promise.all([ada, ben].map(aliasOf));
   const { entries, nextPageToken, myEntry } = await ben.leaderboard({ pageSize: 1 });
   const rest = await ben.leaderboard({ pageToken: nextPageToken });
   const names = [...entries, ...rest.entries].map(({ player }) => player.name);
-  assert.deepEqual([names.sort(), myEntry.player.name], [["Ada", "Ben"], "Ben"]);
+  assert.deepEqual([names.sort(), myEntry.player.name], [aliases.toSorted(), aliases[1]]);
 });
 
 test("it carries a player to another client, exports them and deletes them", async (t) => {

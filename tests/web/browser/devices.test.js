@@ -2,15 +2,13 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PushService } from "../push-service.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
-import { answerTo, arrive, subscriptionOf } from "./push-manager.js";
-import { eventually, guest, newPlayer, Visitor } from "./visitor.js";
+import { answerTo } from "./push-manager.js";
+import { guest, newPlayer, Visitor } from "./visitor.js";
 
 const QUESTION = "Bring your player to this device?";
-const WARNING = "Leave this device’s games behind?";
 const YES = "Yes, I made this link";
 
 async function getCode(visitor, button = "Get a code") {
@@ -48,7 +46,7 @@ test("a guest in a chat app's browser takes their seat to their usual one", asyn
   await usual.sees(QUESTION);
   await inspect(usual, "device-link");
   await usual.press(YES);
-  await usual.sees("You are <b>Ben</b> here too.");
+  await usual.sees(`You are ${(await inChat.storedPlayer()).alias} here too.`);
   await host.play(room.id, 4);
   await usual.play(0);
   await inChat.seesBoard("O...X....");
@@ -70,26 +68,22 @@ test("a link spends nothing until it is agreed to, and leaves the address at onc
 
   // In a tab that has the app open, no page is loaded.
   await ada.invite(server.url);
-  const before = await ada.stored("player");
+  const before = await ada.storedPlayer();
   await ada.follow("Noughts");
   await ada.open(url);
   await ada.sees(QUESTION);
   assert.equal(ada.page.url(), `${server.url}/`);
-  await ada.press(YES);
-  await ada.sees(WARNING);
-  await ada.press("Keep them");
   await ada.page.reload();
   await ada.sees("Your invite");
-  assert.deepEqual(await ada.stored("player"), before);
+  assert.deepEqual(await ada.storedPlayer(), before);
   assert.ok(!ada.calls.includes("RedeemDeviceCode"));
   assert.ok(!requested.some((address) => address.includes(code)));
 
   await sender.redeemDeviceCode(code);
   await ada.open(url);
   await ada.press(YES);
-  await ada.press("Leave them behind");
   await ada.sees("That code is wrong, used or too old.");
-  assert.deepEqual(await ada.stored("player"), before);
+  assert.deepEqual(await ada.storedPlayer(), before);
 });
 
 test("a code is read as it is typed or pasted, at home or in a room", async (t) => {
@@ -100,7 +94,7 @@ test("a code is read as it is typed or pasted, at home or in a room", async (t) 
   const typist = await Visitor.arrive(t);
   await typist.open(server.url);
   await typist.follow("Your player");
-  await typist.sees("This device has no player yet.");
+  await typist.sees("Nobody is playing yet.");
   await enter(typist, " ");
   await typist.sees("Enter the code that your other device shows.");
   await enter(typist, "00000-00000");
@@ -114,48 +108,32 @@ test("a code is read as it is typed or pasted, at home or in a room", async (t) 
   await paster.open(room.url);
   await paster.page.getByText("Is this your game?").click();
   await inspect(paster, "is-this-your-game");
-  await enter(paster, (await ada.createDeviceCode()).url);
+  await enter(paster, `Here: [${(await ada.createDeviceCode()).url}] quick!`);
   await paster.play(4);
   await typist.sees("Ben’s turn.");
 });
 
-test("after a warning, the games, the name, the notices and other tabs all follow", async (t) => {
-  const { service, server } = await PushService.withServer(t);
+test("a code is found among brackets and words", async (t) => {
+  const server = await Server.start(t);
   const ada = await newPlayer(server, "Ada");
-  const room = await ada.createInvite();
-  const tab = await arrive(t, service);
-  await tab.join((await (await guest(server)).invite({ name: "Cy" })).url, "Guest");
-  await tab.press("Turn on notices");
-  await tab.sees("Notices are on");
-  const [list, form, table] = [await tab.newTab(), await tab.newTab(), await tab.newTab()];
-  await list.open(server.url);
-  await list.sees("Against Cy");
-  await form.open(`${server.url}/#/invite`);
-  const nameInForm = () => form.page.getByLabel("Your name").inputValue();
-  assert.equal(await nameInForm(), "Guest");
-  await table.open(tab.page.url());
-  await table.sees("Resign");
-
-  await tab.follow("Games");
-  await tab.follow("Your player");
-  await tab.sees("You play as Guest.");
-  await enter(tab, (await ada.createDeviceCode()).code);
-  await tab.sees(WARNING);
-  assert.equal(await tab.focused(), "Keep them");
-  await inspect(tab, "leave-games");
-  const subscribed = tab.page.waitForResponse("**/Subscribe");
-  await tab.press("Leave them behind");
-  for (const visitor of [tab, list]) {
-    await visitor.sees("Your invite");
-    assert.doesNotMatch(await visitor.text("main"), /Against Cy/);
+  const visitor = await Visitor.arrive(t);
+  for (const wrap of [
+    (code) => `“${code}”。`,
+    (code) => `Hello there, my code is ${code.toLowerCase()}, please hurry`,
+    (code) => `enter ${code.replace("-", " ")} today`,
+  ]) {
+    await visitor.open(`${server.url}/#/player`);
+    await enter(visitor, wrap((await ada.createDeviceCode()).code));
+    await visitor.sees("Your games", "h1");
   }
-  await eventually(nameInForm, "Ada");
-  await table.sees("You are watching.");
-
-  const { endpoint } = await subscriptionOf(tab);
-  assert.ok((await subscribed).ok());
-  await (await guest(server)).accept(room.id);
-  assert.equal((await service.next()).endpoint, endpoint);
+  for (const after of ["]", "。", "%20come%20play"]) {
+    const { url } = await ada.createDeviceCode();
+    await visitor.open(url + after);
+    await visitor.press(YES);
+    await visitor.sees("Three in a row.");
+  }
+  await visitor.openPlayers();
+  assert.equal(await visitor.page.getByRole("listitem").count(), 1);
 });
 
 test("a code says when it has expired, and a new one can be had", async (t) => {

@@ -162,6 +162,17 @@ test("an invite can be cancelled or run out, and an unknown room is a friendly 4
   await visitor.sees("Granny Quelonia");
 });
 
+test("a link opens its room with whatever a message has left on its end", async (t) => {
+  const server = await Server.start(t);
+  const { url } = await (await guest(server)).invite();
+  const friend = await Visitor.arrive(t);
+  for (const after of ["]", "。", "%20come%20play", ")", "%20100%", `](${url})`, "%20win/lose"]) {
+    await friend.open(url + after);
+    await friend.sees("Ada invites you to play");
+    assert.equal(friend.page.url(), url);
+  }
+});
+
 test("the link starts with --public-url when that is set", async (t) => {
   const server = await Server.start(t, "--public-url", "https://games.example/noughts");
   const host = await Visitor.arrive(t);

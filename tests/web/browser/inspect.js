@@ -5,13 +5,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import axe from "axe-core";
-import { DESKTOP, PHONE } from "./visitor.js";
+import { DESKTOP, PHONE, SMALL_PHONE } from "./visitor.js";
 
 const LOOKS = [
   ["phone-light", PHONE, "light"],
   ["desktop-dark", DESKTOP, "dark"],
   ["desktop-light", DESKTOP, "light"],
-  ["phone-dark", PHONE, "dark"],
+  ["phone-dark", SMALL_PHONE, "dark"],
 ];
 
 /** Checks the screen as it is now. Without screenshots, each size and each scheme is seen once. */

@@ -5,14 +5,14 @@ import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, newPlayer, ratedGame, roomFound, Visitor } from "./visitor.js";
+import { aliasOf, eventually, newPlayer, ratedGame, roomFound, Visitor } from "./visitor.js";
 
 const HOSTILE_NAME = "<img src=x onerror=f()>";
 
 const names = ({ page }) => page.getByRole("rowheader").allTextContents();
 
 test("a visitor reads each board's ratings, with names as text, and stays no player", async (t) => {
-  const server = await Server.start(t);
+  const server = await Server.start(t, "--public-names", "typed");
   const [hostile, nameless] = [await newPlayer(server, HOSTILE_NAME), await newPlayer(server)];
   await ratedGame(hostile, nameless, { pieces: 3 });
   const custom = await ratedGame(nameless, hostile, { width: 5, height: 4, lineLength: 4 });
@@ -23,7 +23,7 @@ test("a visitor reads each board's ratings, with names as text, and stays no pla
   await visitor.sees("Nobody has played a rated game on this board yet.");
   await inspect(visitor, "leaderboard-empty");
   await visitor.follow("Three pieces, move anywhere");
-  await eventually(() => names(visitor), [HOSTILE_NAME, "A guest"]);
+  await eventually(() => names(visitor), [HOSTILE_NAME, await aliasOf(nameless)]);
   assert.equal(await visitor.page.locator("table img").count(), 0);
   assert.equal(await visitor.button("Show more").count(), 0);
 
@@ -31,7 +31,7 @@ test("a visitor reads each board's ratings, with names as text, and stays no pla
   await visitor.sees("1500 → 1742? (+242)", ".ratings");
   await visitor.follow("Leaderboard");
   await visitor.sees("4 in a row on 5 × 4", "[aria-current]");
-  assert.deepEqual(await names(visitor), ["A guest", HOSTILE_NAME]);
+  assert.deepEqual(await names(visitor), [await aliasOf(nameless), HOSTILE_NAME]);
 
   for (const board of ["3x3-9", "nonsense"]) {
     await visitor.open(`${server.url}/#/leaderboard`);
@@ -42,11 +42,11 @@ test("a visitor reads each board's ratings, with names as text, and stays no pla
   assert.ok(!visitor.calls.includes("CreateGuest"));
 });
 
-test("a long list comes in pages, with the player's own entry and latest name", async (t) => {
+test("a long list comes in pages, with the player's own entry, and aliases for names", async (t) => {
   const server = await Server.start(t);
   const ada = await Visitor.arrive(t);
   await ada.invite(server.url, "Ada");
-  const adasClient = new Client(server.url, await ada.stored("player"));
+  const adasClient = new Client(server.url, await ada.storedPlayer());
   const players = [await newPlayer(server, "W".repeat(24))];
   while (players.length < 51) players.push(await newPlayer(server, `Player ${players.length}`));
   // Twenty-five games at once; then she loses twice, which puts her last.
@@ -65,15 +65,9 @@ test("a long list comes in pages, with the player's own entry and latest name", 
   await inspect(ada, "leaderboard");
   await ada.press("Show more");
   await ada.sees("You are number 52.");
-  await ada.sees(/^52 Ada \(you\) \d+\? provisional 2$/, "tr.you");
+  const alias = await aliasOf(adasClient);
+  await ada.sees(new RegExp(`^52 ${alias} \\(you\\) \\d+\\? provisional 2$`), "tr.you");
+  assert.doesNotMatch(await ada.text("tbody"), /Player \d|WWW/);
   assert.match(await ada.focused(), /^51/);
   assert.equal(await ada.button("Show more").count(), 0);
-
-  const ownName = async () => (await adasClient.leaderboard()).myEntry.player.name;
-  await ada.open(`${server.url}/#/computer/nino`);
-  await ada.takeSeat("Start game", "Ada L.");
-  await ada.sees("Ada L.", ".seat.x");
-  assert.equal(await ownName(), "Ada L.");
-  await ada.invite(server.url, "", "Tansy");
-  assert.equal(await ownName(), "Tansy");
 });

@@ -29,7 +29,7 @@ test("a refused press says when to try again", async (t) => {
   const server = await Server.start(t);
   const ada = await Visitor.arrive(t);
   await ada.invite(server.url);
-  const script = new Client(server.url, await ada.stored("player"));
+  const script = new Client(server.url, await ada.storedPlayer());
   await eventually(() => script.exportMyData().catch(({ reason }) => reason), "RATE_LIMITED");
   await ada.open(`${server.url}/#/player`);
   await ada.press("Download my data");

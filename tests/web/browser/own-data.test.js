@@ -1,29 +1,38 @@
 // Exporting and deleting one's data, and what a deletion looks like to everyone else.
 
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { Client } from "../../../clients/web/public/client/noughts.js";
 import { PushService } from "../push-service.js";
-import { Server } from "../server.js";
+import { BINARY, ownAddress, Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { arrive, subscriptionOf } from "./push-manager.js";
-import { eventually, guest, newPlayer, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
+import {
+  eventually,
+  guest,
+  newPlayer,
+  ratedGame,
+  takeTurns,
+  TOP_ROW_WIN,
+  Visitor,
+} from "./visitor.js";
 
 const DELETED = "Your player has been deleted";
 
 async function deviceOf(test, player) {
   const visitor = await Visitor.arrive(test);
-  await visitor.open((await player.createDeviceCode()).url);
-  await visitor.press("Yes, I made this link");
-  await visitor.sees("here too");
+  await visitor.bring(player);
   return visitor;
 }
 
 test("the export is one JSON file, with closed rooms and every game", async (t) => {
   const server = await Server.start(t);
   const ada = await newPlayer(server, "Zoë 🦊");
-  const closed = await ada.closeRoom((await ada.createInvite()).id);
+  const rated = await ratedGame(ada, await newPlayer(server));
+  const closed = await ada.closeRoom((await ada.createInvite({ requestId: "first" })).id);
   const open = await ada.offerRematch(await ada.resign(await ada.startSharedGame()));
   const visitor = await deviceOf(t, ada);
   await visitor.follow("Your player");
@@ -33,13 +42,18 @@ test("the export is one JSON file, with closed rooms and every game", async (t) 
   ]);
   assert.match(download.suggestedFilename(), /^noughts-\d{4}-\d\d-\d\d\.json$/);
   await visitor.sees(download.suggestedFilename());
-  const { profile, rooms } = await json(await download.createReadStream());
+  const { profile, rooms, ratingChanges, requests } = await json(await download.createReadStream());
   assert.deepEqual(profile.player, (await ada.getMe()).player);
-  assert.deepEqual(rooms, [
+  assert.deepEqual(rooms.slice(0, 2), [
     { room: open, games: await ada.listGames(open.id) },
     { room: closed, games: [] },
   ]);
   assert.equal(rooms[0].games.length, 2);
+  assert.deepEqual(
+    ratingChanges.map(({ roomId, oldRating }) => [roomId, oldRating]),
+    [[rated.id, 1500]],
+  );
+  assert.equal(requests.find(({ requestId }) => requestId === "first").roomId, closed.id);
 });
 
 test("deleting asks first, the device forgets all, and the opponent keeps the games", async (t) => {
@@ -53,7 +67,7 @@ test("deleting asks first, the device forgets all, and the opponent keeps the ga
   await ada.press("Rematch");
   await ben.press("Accept rematch");
   await ada.seesStatus("Benedict’s turn.");
-  const { id, token } = await ben.stored("player");
+  const { id, token } = await ben.storedPlayer();
   const otherTab = await ben.newTab();
   await otherTab.open(`${server.url}/#/games`);
   await otherTab.sees("Against Ada");
@@ -69,22 +83,48 @@ test("deleting asks first, the device forgets all, and the opponent keeps the ga
   await ben.sees(new RegExp(`${DELETED}.*Three in a row`));
   await otherTab.sees("You have no games under way.");
   await eventually(() => subscriptionOf(ben), null);
-  const kept = await ben.page.evaluate(() => JSON.stringify(localStorage));
+  const kept = await ben.storage();
   assert.deepEqual(
     [id, token, "Benedict"].filter((secret) => kept.includes(secret)),
     [],
   );
   await assert.rejects(new Client(server.url, { token }).getMe(), { reason: "TOKEN_INVALID" });
 
-  await ada.seesStatus("Your opponent has left for good, so the room closed.");
+  await ada.seesStatus("Your opponent deleted their player, so the room closed.");
   await ada.sees("Deleted player", ".seat.o .deleted");
-  await ada.sees("Replay game 2 Deleted player resigned. You win! Replay game 1 You win!");
+  await ada.sees(
+    "Replay game 2 Your opponent was deleted during the game. You win! Replay game 1 You win!",
+  );
   await ada.seesTitle("Against Deleted player · Noughts");
   assert.doesNotMatch(await ada.text("main"), /Benedict/);
   await inspect(ada, "deleted-opponent");
 
   await ben.invite(server.url, "Anew");
-  assert.notEqual((await ben.stored("player")).id, id);
+  assert.notEqual((await ben.storedPlayer()).id, id);
+});
+
+test("an operator's deletion is told as such, and a resignation before it stays one", async (t) => {
+  const admin = `${ownAddress()}:18090`;
+  const server = await Server.start(t, "--admin-listen", admin);
+  const [ada, ben] = [await Visitor.arrive(t), await newPlayer(server, "Ben")];
+  const resigned = await ben.resign(await ben.acceptInvite(await ada.invite(server.url)));
+  const closed = await ben.closeRoom(
+    (await ben.resign(await ben.acceptInvite(await ada.invite(server.url)))).id,
+  );
+  const { o } = await ben.acceptInvite(await ada.invite(server.url));
+  await ada.seesStatus("Your turn.");
+  const command = ["admin", "--admin-listen", admin, "delete-player", o.playerId];
+  await promisify(execFile)(BINARY, command, { cwd: server.folder, env: {} });
+
+  const told = "Whoever runs this server deleted your opponent’s player, so the room closed.";
+  await ada.seesStatus(told);
+  await ada.sees("Your opponent was deleted during the game. You win!", ".history");
+  await inspect(ada, "deleted-by-operator");
+  await ada.open(resigned.url);
+  await ada.seesStatus(told);
+  await ada.sees("Deleted player resigned. You win!", ".history");
+  await ada.open(closed.url);
+  await ada.seesStatus("This room is closed.");
 });
 
 test("the other devices of a deleted player say so, and start afresh", async (t) => {
@@ -105,12 +145,12 @@ test("the other devices of a deleted player say so, and start afresh", async (t)
   await ada.deleteMe();
 
   await inRoom.sees(DELETED);
-  await inRoom.seesStatus("A player has left for good, so the room closed.");
-  assert.equal(await inRoom.stored("player"), null);
+  await inRoom.seesStatus("Someone deleted their player, so the room closed.");
+  assert.equal(await inRoom.storedPlayer(), null);
 
   await atForm.takeSeat("Create invite", "Anew");
   await atForm.sees(/may have been deleted from another device.*Send this link/);
 
   await away.open(`${server.url}/#/player`);
-  await away.sees(/may have been deleted from another device.*This device has no player yet/);
+  await away.sees(/may have been deleted from another device.*Nobody is playing yet/);
 });

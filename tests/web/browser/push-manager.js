@@ -1,6 +1,6 @@
 // A visitor whose browser subscribes at a push service on loopback.
 
-import { Visitor, WHOLE_BROWSER } from "./visitor.js";
+import { eventually, Visitor, WHOLE_BROWSER } from "./visitor.js";
 
 /** Runs in the page. Like the real one, it keeps its subscription, and to the key that it was made with. */
 function standInForPushManager({ origin, keys }) {
@@ -34,6 +34,45 @@ export async function arrive(test, { origin, keys }, options = {}) {
 
 export const subscriptionOf = ({ page }) =>
   page.evaluate(() => JSON.parse(localStorage.getItem("subscription")));
+
+/** The means to push to a visitor's service worker, read the notices that it shows, and tap one. */
+export async function noticesOf({ context, page }, url) {
+  const devTools = await context.newCDPSession(page);
+  const registered = new Promise((resolve) =>
+    devTools.once("ServiceWorker.workerRegistrationUpdated", resolve),
+  );
+  await devTools.send("ServiceWorker.enable");
+  const [{ registrationId }] = (await registered).registrations;
+  const { origin } = new URL(url);
+  const [worker] = context.serviceWorkers();
+  // Delivering does not wait for the worker, so the notices that it has shown are counted.
+  await worker.evaluate(() => {
+    const show = self.registration.showNotification.bind(self.registration);
+    self.shown = 0;
+    self.registration.showNotification = (...words) => show(...words).then(() => self.shown++);
+  });
+  let delivered = 0;
+  async function deliver(data) {
+    await devTools.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
+    await eventually(() => worker.evaluate(() => self.shown), ++delivered);
+  }
+  const notices = () =>
+    worker.evaluate(async () =>
+      (await self.registration.getNotifications()).map((it) => `${it.title}: ${it.body}`).sort(),
+    );
+  // Only a person's tap may focus or open a window, so these are noted rather than done.
+  const tap = (tag) =>
+    worker.evaluate(async (tag) => {
+      const done = [];
+      self.WindowClient.prototype.focus = async () => done.push("focus");
+      self.clients.openWindow = async (address) => done.push(address);
+      const [notification] = await self.registration.getNotifications({ tag });
+      const event = new self.NotificationEvent("notificationclick", { notification });
+      await new Promise((waitUntil) => self.dispatchEvent(Object.assign(event, { waitUntil })));
+      return done;
+    }, tag);
+  return { deliver, notices, tap };
+}
 
 /** Does `act`, and waits for the call that it leads to. */
 export async function answerTo(method, { page }, act) {

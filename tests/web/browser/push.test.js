@@ -7,8 +7,8 @@ import { PushService } from "../push-service.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
-import { answerTo, arrive, subscriptionOf } from "./push-manager.js";
-import { eventually, guest, ORDINARY_PROFILE } from "./visitor.js";
+import { answerTo, arrive, noticesOf, subscriptionOf } from "./push-manager.js";
+import { eventually, guest, newPlayer, ORDINARY_PROFILE } from "./visitor.js";
 
 const OFFER = "Get a notice when it is your turn";
 const ARE_ON = "Notices are on for this device.";
@@ -40,28 +40,7 @@ test("under a path prefix the app can be installed, shows pushes and follows tap
   await ben.sees(ARE_ON);
   await ben.join(`${url}/r/${second.id}`);
 
-  const registered = new Promise((resolve) =>
-    devTools.once("ServiceWorker.workerRegistrationUpdated", resolve),
-  );
-  await devTools.send("ServiceWorker.enable");
-  const [{ registrationId }] = (await registered).registrations;
-  const { origin } = new URL(url);
-  const [worker] = ben.context.serviceWorkers();
-  // Delivering does not wait for the worker, so the notices that it has shown are counted.
-  await worker.evaluate(() => {
-    const show = self.registration.showNotification.bind(self.registration);
-    self.shown = 0;
-    self.registration.showNotification = (...words) => show(...words).then(() => self.shown++);
-  });
-  let delivered = 0;
-  async function deliver(data) {
-    await devTools.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
-    await eventually(() => worker.evaluate(() => self.shown), ++delivered);
-  }
-  const notices = () =>
-    worker.evaluate(async () =>
-      (await self.registration.getNotifications()).map((it) => `${it.title}: ${it.body}`).sort(),
-    );
+  const { deliver, notices, tap } = await noticesOf(ben, url);
 
   // He is looking at the second room, so only the first has a push, though it moves last.
   await eventually(async () => (await presenceIn(server, second)).oOnline, true);
@@ -82,22 +61,12 @@ test("under a path prefix the app can be installed, shows pushes and follows tap
   const ending = `Game over: You won against ${name}.`;
   assert.deepEqual(await notices(), [ending, "Your turn: Cy has moved."]);
 
-  // Only a person's tap may focus or open a window, so these are noted rather than done.
-  const tap = (tag) =>
-    worker.evaluate(async (tag) => {
-      const done = [];
-      self.WindowClient.prototype.focus = async () => done.push("focus");
-      self.clients.openWindow = async (address) => done.push(address);
-      const [notification] = await self.registration.getNotifications({ tag });
-      const event = new self.NotificationEvent("notificationclick", { notification });
-      await new Promise((waitUntil) => self.dispatchEvent(Object.assign(event, { waitUntil })));
-      return done;
-    }, tag);
   // The tab was loaded at the second room, and has gone on to the first.
   await ben.follow("Games");
   await ben.follow(name);
   await ben.sees("Review game");
-  assert.deepEqual(await tap(second.id), [`${url}/r/${second.id}`]);
+  const player = (await new Client(server.url).getRoom(second.id)).room.o.playerId;
+  assert.deepEqual(await tap(second.id), [`${url}/r/${second.id}#player=${player}`]);
   assert.deepEqual(await tap(first.id), ["focus"]);
   await eventually(notices, []);
 
@@ -116,7 +85,7 @@ test("notices are offered once the link is copied, kept up, and turned off", asy
   const ada = await arrive(t, service);
   /** Has a friend join a new invite of the tab's player, and gives where the push went. */
   async function endpointTold() {
-    const { token } = await ada.stored("player");
+    const { token } = await ada.storedPlayer();
     const { room } = await server.call("MatchmakingService/CreateInvite", {}, token);
     await (await guest(server)).accept(room.id);
     return (await service.next()).endpoint;
@@ -138,13 +107,6 @@ test("notices are offered once the link is copied, kept up, and turned off", asy
   const made = await subscriptionOf(ada);
   assert.equal(await endpointTold(), made.endpoint);
 
-  // Another tab's new guest takes the subscription over.
-  const newcomer = await server.call("PlayerService/CreateGuest");
-  const other = await ada.newTab();
-  await other.open(`${server.url}/healthz`);
-  await answerTo("Subscribe", ada, () => other.storePlayer(newcomer));
-  assert.equal(await endpointTold(), made.endpoint);
-
   // One that was made for another key is replaced at the next start.
   const stale = JSON.stringify({ ...made, key: service.keys.p256dh });
   await ada.page.evaluate((stale) => localStorage.setItem("subscription", stale), stale);
@@ -160,6 +122,68 @@ test("notices are offered once the link is copied, kept up, and turned off", asy
   await openGames(ada, server.url);
   await ada.sees("Turn on notices");
   assert.equal(await subscriptionOf(ada), null);
+});
+
+test("notices follow a switch, lead to their own player, and stop for a forgotten one", async (t) => {
+  const { service, server } = await PushService.withServer(t);
+  const [ada, ben] = [await newPlayer(server, "Ada"), await newPlayer(server, "Ben")];
+  const endpointsOf = async (client) => (await client.exportMyData()).profile.pushEndpoints;
+  const friendJoins = async (client) =>
+    (await guest(server)).accept((await client.createInvite()).id, "Cy");
+  const tablet = await arrive(t, service, { browser: ORDINARY_PROFILE });
+  await tablet.bring(ada);
+  await tablet.follow(/^Games/);
+  await tablet.press("Turn on notices");
+  await tablet.sees(ARE_ON);
+  const adas = await subscriptionOf(tablet);
+  const { deliver, notices, tap } = await noticesOf(tablet, server.url);
+  const rooms = [];
+  while (rooms.length < 3) {
+    rooms.push(await friendJoins(ada));
+    await deliver((await service.next()).text);
+  }
+
+  // Ben has not asked for notices, and does not get Ada's.
+  await answerTo("Unsubscribe", tablet, () => tablet.bring(ben));
+  await eventually(() => subscriptionOf(tablet), null);
+  assert.equal(await endpointsOf(ada), undefined);
+  await tablet.follow(/^Games/);
+  await tablet.sees("Turn on notices");
+
+  // A notice from before opens a window, which is then Ada's, and so are the notices again.
+  const [address] = await tap(rooms[0].id);
+  const opened = await tablet.newTab();
+  await answerTo("Subscribe", opened, () => opened.open(address));
+  await opened.seesStatus("Your turn.");
+  assert.equal(opened.page.url(), rooms[0].url);
+  await tablet.seesPlaying("Ada");
+  await friendJoins(ada);
+  const { endpoint } = await service.next();
+  assert.equal(endpoint, (await subscriptionOf(tablet)).endpoint);
+  assert.notEqual(endpoint, adas.endpoint);
+
+  // Or it finds a tab at its room, which Ben is only watching.
+  await tablet.openPlayers();
+  await tablet.press("Switch to Ben");
+  // Hidden, since a room that is on screen closes its notice.
+  await opened.page.addInitScript(() => Object.defineProperty(document, "hidden", { value: true }));
+  await opened.open(rooms[1].url);
+  await opened.sees("You are watching.");
+  assert.deepEqual(await tap(rooms[1].id), ["focus"]);
+  await opened.seesStatus("Your turn.");
+  await opened.page.close();
+  await tablet.follow(/^Games/);
+  await tablet.sees(ARE_ON);
+  await eventually(async () => (await subscriptionOf(tablet)) !== null, true);
+
+  assert.deepEqual(await notices(), ["Your turn: Cy has joined your game."]);
+  await tablet.openPlayers();
+  await tablet.press("Forget Ada");
+  await answerTo("Unsubscribe", tablet, () => tablet.press("Forget player"));
+  await eventually(() => subscriptionOf(tablet), null);
+  assert.equal(await endpointsOf(ada), undefined);
+  const workers = async () => (await navigator.serviceWorker.getRegistrations()).length;
+  await eventually(() => tablet.page.evaluate(workers), 0);
 });
 
 test("a no is final, and a browser that cannot have notices is told why or nothing", async (t) => {

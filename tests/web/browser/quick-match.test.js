@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import {
+  aliasOf,
   eventually,
   launch,
   newPlayer,
@@ -18,14 +19,14 @@ const SEARCHING = "Looking for an opponent";
 const FORM = "You meet someone who has chosen the same game.";
 
 test("two strangers play a rated game, see their ratings, and move on", async (t) => {
-  const server = await Server.start(t);
+  const server = await Server.start(t, "--public-names", "typed");
   const [ada, ben] = [await Visitor.arrive(t), await Visitor.arrive(t)];
   await ada.open(server.url);
   await ada.follow("Play a stranger");
   await ada.sees("Game: Classic Change Clock: None");
   assert.equal(await ada.page.getByText("The loser goes first").count(), 0);
-  await ada.waitForStranger(server.url, "Ada", { rated: true });
-  await ben.search(server.url, "Ben", { rated: true });
+  await ada.waitForStranger(server.url, { name: "Ada", rated: true });
+  await ben.search(server.url, { name: "Ben", rated: true });
 
   await ada.sees(/Your turn\. Move within \d+ s, or the game is called off\./, ".status");
   await ben.sees(/Ada’s turn\. X has \d+ s to move, or the game is called off\./, ".status");
@@ -59,7 +60,12 @@ test("two strangers play a rated game, see their ratings, and move on", async (t
   await ben.pressAndConfirm("Resign");
 
   await ben.follow("Leaderboard");
-  await ben.sees("1 Ada 1742? provisional 1 2 Ben (you) 1258? provisional 1", "tbody");
+  // Neither has a name of their own: what they typed was for that room.
+  const [first, second] = [await ada.storedPlayer(), await ben.storedPlayer()];
+  await ben.sees(
+    `1 ${first.alias} 1742? provisional 1 2 ${second.alias} (you) 1258? provisional 1`,
+    "tbody",
+  );
   await ben.sees("Your rating is 1258? after 1 game. You are number 2.");
 
   await ada.press("New opponent");
@@ -120,11 +126,11 @@ test("the computer can be played instead, on the same board and with no clock", 
   await ada.open(`${server.url}/#/stranger`);
   await ada.sees(FORM);
   await inspect(ada, "stranger");
-  await ada.waitForStranger(server.url, "Ada", { game: "Four in a row", clock: "3 min + 2" });
+  await ada.waitForStranger(server.url, { game: "Four in a row", clock: "3 min + 2" });
   await ada.sees("Four in a row · 3 min + 2");
   await inspect(ada, "search");
   await ada.press("Play the computer instead");
-  await ada.sees(/Ada.*Nino/, ".scoreboard");
+  await ada.sees(/Pip.*Nino/, ".scoreboard");
   assert.equal(await ada.text(".game-summary b"), "Four in a row");
   assert.equal(await ada.page.locator(".clock").count(), 0);
   await eventually(() => ada.hasStream("FindMatch"), false);
@@ -158,12 +164,12 @@ test("a search outlasts a restart, and a hidden tab's title tells of the match",
   await server.revive();
   await eventually(() => ada.text("#connection"), "");
 
-  await roomFound((await newPlayer(server, "Ben")).findMatch());
-  await ada.seesTitle("(1) Opponent found · Against Ben · Noughts");
+  const { o } = await roomFound((await newPlayer(server)).findMatch());
+  await ada.seesTitle(`(1) Opponent found · Against ${o.name} · Noughts`);
   assert.ok(ada.timesCalled("FindMatch") > 1);
   assert.equal(requests.size, 1);
   await ada.setHidden(false);
-  await ada.seesTitle("(1) Your turn · Against Ben · Noughts");
+  await ada.seesTitle(`(1) Your turn · Against ${o.name} · Noughts`);
   assert.equal(await ada.text("#match-call"), "");
 });
 
@@ -179,7 +185,9 @@ test("a player who cancels just as they are paired is called to the game", async
   const room = await roomFound(search);
   await ada.press("Cancel");
   await ada.sees(FORM);
-  await ada.sees("You were paired with Ben. Go to the game before it is called off.");
+  await ada.sees(
+    `You were paired with ${await aliasOf(ben)}. Go to the game before it is called off.`,
+  );
   await ada.seesTitle("(1) Opponent found · Play a stranger · Noughts");
   await inspect(ada, "match-call");
 
@@ -193,10 +201,12 @@ test("a player who cancels just as they are paired is called to the game", async
 test("a game in which nobody moves is called off, and is not rated", async (t) => {
   const server = await Server.start(t, "--claim-after", "1s", "--close-after", "2s");
   const [ada, ben] = [await Visitor.arrive(t), await Visitor.arrive(t)];
-  await ada.waitForStranger(server.url, "Ada", { rated: true });
-  await ben.search(server.url, "Ben", { rated: true });
+  await ada.waitForStranger(server.url, { rated: true });
+  await ben.search(server.url, { rated: true });
   await ada.seesStatus("You did not move, so the game was called off.");
-  await ben.seesStatus("Ada did not move, so the game was called off.");
+  await ben.seesStatus(
+    `${(await ada.storedPlayer()).alias} did not move, so the game was called off.`,
+  );
   await ben.sees(/Nobody wins or loses\..*no rating has changed/);
   assert.ok(!ben.calls.includes("GetRatingChanges"));
   await inspect(ben, "called-off");

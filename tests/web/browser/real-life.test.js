@@ -140,7 +140,7 @@ test("a call whose reply is lost is sent again, and takes effect once", async (t
   await both.seesStatus("Pip’s turn.");
   await both.seesBoard("O...X....");
   assert.equal(await both.text("#toast"), "");
-  const { token } = await both.stored("player");
+  const { token } = await both.storedPlayer();
   assert.equal((await server.call("RoomService/ListRooms", {}, token)).rooms.length, 1);
 });
 
@@ -156,12 +156,12 @@ test("a command that is seen to have worked does not hold up the next", async (t
   await both.seesBoard(".........");
 });
 
-test("a renewed token is kept, and a refused one is set aside until it works again", async (t) => {
-  const [first, second, wrong] = ["a", "b", "c"].map((letter) => letter.repeat(32));
+test("a renewed token is kept in place of the old one", async (t) => {
+  const [first, second] = ["a", "b"].map((letter) => letter.repeat(32));
   const server = await Server.start(t, "--secret", first);
   const host = await Visitor.arrive(t);
   const link = await host.invite(server.url);
-  const original = await host.stored("player");
+  const original = await host.storedPlayer();
   const reopenWith = async (secret) => {
     await host.open("about:blank");
     await server.kill();
@@ -171,18 +171,10 @@ test("a renewed token is kept, and a refused one is set aside until it works aga
   };
 
   await reopenWith(`${second},${first}`);
-  await eventually(async () => (await host.stored("player")).token !== original.token, true);
-  const renewed = await host.stored("player");
-
-  await reopenWith(wrong);
-  await host.sees("This server no longer knows you");
-  await host.sees("Ada invites you to play");
-  assert.deepEqual(await host.stored("set-aside"), [renewed]);
-  await host.invite(server.url, "Meanwhile");
-
+  await eventually(async () => (await host.storedPlayer()).token !== original.token, true);
   await reopenWith(second);
   await host.sees("Send this link");
-  assert.equal((await host.stored("player")).id, original.id);
+  assert.equal((await host.storedPlayer()).id, original.id);
 });
 
 test("a chat app's own browser, whose storage is refused, plays and says so", async (t) => {

@@ -22,6 +22,7 @@ const QUIET = [
 ];
 
 export const PHONE = { width: 360, height: 740 };
+export const SMALL_PHONE = { width: 375, height: 553 };
 export const DESKTOP = { width: 1200, height: 800 };
 
 export const launch = ({ args = [], ...options } = {}) =>
@@ -193,17 +194,46 @@ export class Visitor {
       ?.data;
   }
 
-  /** What the app remembers under `key`. */
-  stored(key) {
-    return this.page.evaluate((key) => JSON.parse(localStorage.getItem(`noughts:/:${key}`)), key);
+  /** What the app has stored of the player who was chosen last, or null. */
+  storedPlayer() {
+    return this.page.evaluate(() => {
+      const stored = (key) => JSON.parse(localStorage.getItem(`noughts:/:${key}`));
+      return stored(`player:${stored("chosen")}`);
+    });
   }
 
-  /** Stores a player as the app does. The tab must be at the server's origin. */
+  /** All that is in the browser's storage, as text. */
+  storage() {
+    return this.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+  }
+
+  /** Stores and chooses a player as the app does. The tab must be at the server's origin. */
   storePlayer({ player, token }) {
     return this.page.evaluate(
-      (identity) => localStorage.setItem("noughts:/:player", JSON.stringify(identity)),
-      { id: player.id, token },
+      (known) => {
+        localStorage.setItem(`noughts:/:player:${known.id}`, JSON.stringify(known));
+        localStorage.setItem("noughts:/:chosen", JSON.stringify(known.id));
+      },
+      { ...player, token },
     );
+  }
+
+  /** Brings a player to this browser by their device link. */
+  async bring(client) {
+    const { player } = await client.getMe();
+    await this.open((await client.createDeviceCode()).url);
+    await this.press("Yes, I made this link");
+    await this.seesPlaying(player.name ?? player.alias);
+  }
+
+  /** Goes from any screen but a game's to the list of this device's players. */
+  async openPlayers() {
+    await this.page.locator("#player-badge").click();
+    await this.sees("Who is playing?", "h1");
+  }
+
+  seesPlaying(name) {
+    return eventually(() => this.text("#player-badge"), `Playing as ${name} Not you?`);
   }
 
   timesCalled(method) {
@@ -307,12 +337,13 @@ export class Visitor {
   }
 
   /** Fills in the form for a quick match, and sends it. */
-  async search(url, name = "Ada", { game, clock, rated } = {}) {
+  async search(url, { name, game, clock, rated } = {}) {
     await this.open(`${url}/#/stranger`);
     if (game) await this.chooseGame(game);
     if (clock) await this.chooseClock(clock);
     if (rated) await this.page.getByRole("switch", { name: "Rated" }).check();
-    await this.takeSeat("Find an opponent", name);
+    if (name) await this.page.getByLabel("Your name").fill(name);
+    await this.press("Find an opponent");
   }
 
   /** Like `search`, and waits until the server has it, so that whoever comes next is O. */
@@ -375,6 +406,8 @@ export async function newPlayer(server, name = undefined) {
   await client.createGuest(name);
   return client;
 }
+
+export const aliasOf = async (client) => (await client.getMe()).player.alias;
 
 /** Ada, without a browser, has invited Ben to a game with this clock. */
 export async function timedGame(test, server, clock) {

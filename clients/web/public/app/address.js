@@ -33,6 +33,28 @@ export function takeDeviceCode() {
   return code && decoded(code);
 }
 
+/**
+ * The code in a text such as `[LINK]` or `My code is 7K2M9-QX4TD!`. Failing that, the whole text.
+ * @param {string} text
+ */
+export function deviceCodeIn(text) {
+  const rest = decoded(text).split("#device=").at(-1) ?? "";
+  // Looking ahead finds those that overlap, as in `enter 7K2M9 QX4TD`.
+  const shape = /(?<![a-z\d])(?=([a-z\d]{5}[\s\p{Pd}]*[a-z\d]{5})(?![a-z\d]))/giu;
+  const candidates = [...rest.matchAll(shape)].map(([, candidate = ""]) => candidate);
+  // Ten letters of the words around it have the shape too, but seldom these signs.
+  const likeness = (/** @type {string} */ candidate) =>
+    [/\d/, /\w\p{Pd}\w/u, /^[^a-z]+$/].filter((sign) => sign.test(candidate)).length;
+  return candidates.sort((a, b) => likeness(b) - likeness(a))[0] ?? rest;
+}
+
+/** The player whose notice opened this address, if one did. That is taken out too. */
+export function takeNoticedPlayer() {
+  const [, id] = location.hash.match(/#player=(\w+)$/) ?? [];
+  if (id) history.replaceState(null, "", location.href.replace(/#player=\w+$/, ""));
+  return id;
+}
+
 /** @param {string} text From an address, which may be malformed. */
 export function decoded(text) {
   try {

@@ -3,7 +3,7 @@
 import { callToMatch } from "../parts/match-call.js";
 import { byId, fill, html } from "./dom.js";
 import { onInbox } from "./inbox.js";
-import { playerId } from "./player.js";
+import { onPlayerChange, playerId } from "./player.js";
 import { hearOtherTabs, tellOtherTabs } from "./tabs.js";
 import { View } from "./view.js";
 
@@ -26,6 +26,12 @@ const gameKey = (room) => `${room.id}/${room.game?.number}`;
 export function startAttention() {
   hearOtherTabs("seen", (key) => {
     seen.add(key);
+    render();
+  });
+  onPlayerChange(() => {
+    views = [];
+    followedGames.clear();
+    seen.clear();
     render();
   });
   onInbox((rooms) => {

@@ -1,53 +1,47 @@
-// Becoming a player from another device, and starting afresh after a deletion.
+// What a person does with this device's players: bringing one, starting one, switching, forgetting.
 
-import { askToConfirm } from "../parts/dialog.js";
-import { forgetSeats, rememberName } from "./last-seats.js";
+import { deviceCodeIn } from "./address.js";
+import { chosenPlayer, knownPlayer, playerLabel } from "./known-players.js";
 import { toast, warn } from "./messages.js";
-import { client, forgetPlayer, playerId, switchPlayer } from "./player.js";
-import { forgetPush } from "./push.js";
+import { addPlayer, client, forgetPlayer, playerId, switchTo } from "./player.js";
+import { stopNoticesOf } from "./push.js";
 import { isolated } from "./wording.js";
 
-const LOSING_GAMES = {
-  question: "Leave this device’s games behind?",
-  detail:
-    "This device has games of its own. With another player’s code it loses access to them, since nothing is merged. To keep them, first carry this player to another device.",
-  yes: "Leave them behind",
-  no: "Keep them",
-};
-
 /**
- * False if the visitor would rather keep the games that they have here.
- * @type {(code: string, signal: AbortSignal) => Promise<boolean>}
+ * It takes no signal, since giving up halfway would waste the code.
+ * @param {string} text A code or its link, as it was typed or pasted.
  */
-export async function redeem(code, signal) {
-  const mustAsk = await mayHaveGames(signal);
-  signal.throwIfAborted();
-  if (mustAsk && !(await askToConfirm(LOSING_GAMES, signal))) return false;
-  // With no signal, since giving up halfway would waste the code.
-  const { player, token } = await client.redeemDeviceCode(code);
-  // First, so that it is there when other tabs hear of the new player.
-  rememberName(player.name);
-  switchPlayer({ id: player.id, token });
-  toast(player.name ? `You are ${isolated(player.name)} here too.` : "Your games are here too.");
-  return true;
+export async function redeem(text) {
+  const me = await client.redeemDeviceCode(deviceCodeIn(text));
+  addPlayer(me);
+  toast(`You are ${isolated(playerLabel(me.player))} here too.`);
 }
 
-/** @param {AbortSignal} signal */
-async function mayHaveGames(signal) {
-  if (!playerId()) return false;
-  const request = { includeClosed: true, pageSize: 1 };
-  return client.call("RoomService/ListRooms", request, { signal, patience: 0 }).then(
-    ({ rooms }) => rooms !== undefined,
-    // If nobody can tell, a needless warning is the smaller harm.
-    () => playerId() !== undefined,
-  );
+export async function startNewPlayer() {
+  const me = await client.createGuest();
+  addPlayer(me);
+  toast(`You are a new player, ${isolated(playerLabel(me.player))}.`);
 }
 
-/** @param {string} id Of this browser's player, who has been deleted. */
-export function startAfresh(id) {
-  forgetSeats();
-  forgetPush();
+/** @param {string} id Does nothing unless this browser holds that player. */
+export function playAs(id) {
+  const player = knownPlayer(id);
+  if (!player || id === playerId()) return;
+  switchTo(id);
+  toast(`Now playing as ${isolated(playerLabel(player))}.`);
+}
+
+/** @param {import("./known-players.js").KnownPlayer} player */
+export function forget(player) {
+  stopNoticesOf(player);
+  forgetPlayer(player.id);
+}
+
+/** @param {string} id Of a player who has been deleted, whom this browser may hold. */
+export function forgetDeleted(id) {
+  const wasPlaying = id === chosenPlayer()?.id;
   forgetPlayer(id);
+  if (!wasPlaying) return;
   warn(
     "Your player has been deleted, and this device has forgotten it. You can play on as a new player.",
   );

@@ -1,20 +1,23 @@
 // Starts the app.
 
+import { startPlayerBadge } from "../parts/player-badge.js";
 import { deviceLinkScreen } from "../screens/device-link.js";
 import { gamesScreen } from "../screens/games.js";
 import { homeScreen } from "../screens/home.js";
 import { leaderboardScreen } from "../screens/leaderboard.js";
 import { computerScreen, inviteScreen, sharedScreen, strangerScreen } from "../screens/new-game.js";
 import { playerScreen } from "../screens/player.js";
+import { playersScreen } from "../screens/players.js";
 import { roomScreen } from "../screens/room.js";
 import { rulesScreen } from "../screens/rules.js";
 import { failureScreen, noSuchPageScreen } from "../screens/trouble.js";
-import { takeDeviceCode } from "./address.js";
+import { takeDeviceCode, takeNoticedPlayer } from "./address.js";
 import { startAttention } from "./attention.js";
+import { playAs } from "./devices.js";
 import { startInbox } from "./inbox.js";
-import { despiteBadToken, startPlayer } from "./player.js";
+import { despiteBadToken, onHandover, startPlayer } from "./player.js";
 import { startPush } from "./push.js";
-import { startRouter } from "./router.js";
+import { refresh, startRouter } from "./router.js";
 import { startTabs } from "./tabs.js";
 import { reconnectOnWaking } from "./waking.js";
 
@@ -40,6 +43,8 @@ async function screenAt(route, signal) {
       return gamesScreen(signal);
     case "player":
       return playerScreen(signal);
+    case "players":
+      return playersScreen(signal);
     case "rules":
       return rulesScreen();
     case "r":
@@ -51,10 +56,15 @@ async function screenAt(route, signal) {
 
 startTabs();
 startPlayer();
+const noticed = takeNoticedPlayer();
+if (noticed) playAs(noticed);
+startPlayerBadge();
 startInbox();
 startAttention();
-startPush();
+startPush(playAs);
 reconnectOnWaking();
+// Nothing that one player has on screen, or has typed, or is searching for, is for the next.
+onHandover(refresh);
 startRouter((route, signal) =>
   despiteBadToken(() => screenAt(route, signal)).catch((error) =>
     // A screen that was left while it loaded has not failed, and is never shown.

@@ -39,6 +39,11 @@ export function warn(text) {
   byId("warnings").append(warning);
 }
 
+/** @param {string} text Of a warning that no longer holds. */
+export function unwarn(text) {
+  [...byId("warnings").children].find((warning) => warning.textContent?.includes(text))?.remove();
+}
+
 /** @param {boolean} isReconnecting */
 export function showReconnecting(isReconnecting) {
   clearTimeout(reconnectingTimer);

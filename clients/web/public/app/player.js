@@ -3,51 +3,77 @@
 import { Client, newRequestId } from "../client/noughts.js";
 import { BASE } from "./address.js";
 import { reasonOf } from "./failures.js";
-import { showReconnecting, showWait, warn } from "./messages.js";
+import {
+  carryOverOldStorage,
+  choosePlayer,
+  chosenPlayer,
+  erasePlayer,
+  knownPlayer,
+  knownPlayers,
+  storePlayer,
+} from "./known-players.js";
+import { showReconnecting, showWait, unwarn, warn } from "./messages.js";
 import { canRemember, recall, remember } from "./storage.js";
 import { pause } from "./time.js";
 
-/** @typedef {{ id: string, token: string }} Identity */
+/** @import { Player } from "../client/noughts.js" */
+/** @import { KnownPlayer } from "./known-players.js" */
 
 /** For how long other tabs wait for the one that is making the guest. */
 const LEASE_TIME = 20_000;
 /** Long enough for a write to storage to reach the other tabs. */
 const SETTLING_TIME = 100;
 
+const REFUSED =
+  "This server no longer knows you, so your earlier games are out of reach. Your player may have been deleted from another device. This device keeps it, in case the server knows it again. You can play on as a new player.";
+
 const changes = new EventTarget();
-/** @type {Identity | undefined} */
-let identity = recall("player");
+/** @type {KnownPlayer | undefined} The chosen player, unless the server refuses them. */
+let identity;
+/** The players as this tab last saw them. */
+let lastSeen = "";
+let hasSaidItForgets = false;
 
 export const client = new Client(BASE, {
-  token: identity?.token,
   onReconnecting: showReconnecting,
   onAskedToWait: showWait,
-  onTokenInvalid: setAside,
+  onTokenInvalid: noteRefusal,
 });
 
-/** @type {() => Identity[]} Those whose tokens the server has refused, oldest first. */
-const setAsideSoFar = () => recall("set-aside") ?? [];
-
 /** Undefined until the visitor first takes a seat. */
+export const currentPlayer = () => identity;
+
 export const playerId = () => identity?.id;
 
-/** @type {(listener: () => void, signal?: AbortSignal) => void} */
+/**
+ * Tells when someone else is playing, or nobody.
+ * @type {(listener: () => void, signal?: AbortSignal) => void}
+ */
 export const onPlayerChange = (listener, signal) =>
   changes.addEventListener("change", listener, { signal });
 
+/**
+ * Tells when the device has been handed on: a player has been left or forgotten. Whoever becomes a
+ * guest, or is refused by the server, is the same person as before.
+ * @param {() => void} listener
+ */
+export const onHandover = (listener) => changes.addEventListener("handover", listener);
+
+/**
+ * Tells of any news of this browser's players, such as a new name.
+ * @type {(listener: () => void, signal?: AbortSignal) => void}
+ */
+export const onKnownPlayers = (listener, signal) =>
+  changes.addEventListener("known", listener, { signal });
+
 export async function startPlayer() {
-  warnIfForgetful();
+  carryOverOldStorage();
+  adoptStored();
   addEventListener("storage", adoptStored);
   addEventListener("pageshow", adoptStored);
-  const before = identity;
-  const me = before && (await client.getMe().catch(() => undefined));
-  if (me && identity === before) switchPlayer({ id: me.player.id, token: me.token });
-  // A server that had lost its secret may have it back, so the tokens that were set aside get a try.
-  for (const { token } of [...setAsideSoFar()].reverse()) {
-    if (identity) return;
-    const known = await new Client(BASE, { token }).getMe().catch(() => undefined);
-    if (known && !identity) switchPlayer({ id: known.player.id, token: known.token });
-  }
+  document.addEventListener("visibilitychange", () => document.hidden || retryRefused());
+  if (identity) await askAbout(identity);
+  await retryRefused();
 }
 
 /**
@@ -63,7 +89,7 @@ export function asPlayer(call) {
 }
 
 /**
- * Calls once more if the token is refused, by when it has been set aside.
+ * Calls once more if the token is refused, by when it is out of use.
  * @template T
  * @param {() => Promise<T>} call
  */
@@ -77,18 +103,66 @@ export async function despiteBadToken(call) {
 }
 
 /**
- * Destroys the tokens of a player who is known to be deleted.
+ * Keeps a player beside those who are here, and switches to them.
+ * @param {{ player: Player, token: string }} me
+ */
+export function addPlayer(me) {
+  keep(me);
+  switchTo(me.player.id);
+}
+
+/** @param {string} id Of a player that this browser holds, who then plays in every tab. */
+export function switchTo(id) {
+  if (knownPlayer(id)) choosePlayer(id);
+  adoptStored();
+}
+
+/**
+ * Notes what the server has said of a player, unless they have been forgotten meanwhile.
+ * @type {(player: Player, token?: string) => void}
+ */
+export function notePlayer(player, token) {
+  const known = knownPlayer(player.id);
+  if (known) keep({ player, token: token ?? known.token });
+  adoptStored();
+}
+
+/**
+ * The one way in which a token is destroyed: on request, or when its player is known to be deleted.
  * @param {string} id
  */
 export function forgetPlayer(id) {
-  const others = setAsideSoFar().filter((old) => old.id !== id);
-  remember("set-aside", others.length > 0 ? others : undefined);
+  erasePlayer(id);
   adoptStored();
-  if (identity?.id === id) switchPlayer(undefined);
+}
+
+/** A server that was started on the wrong data may have the right data by now. */
+export async function retryRefused() {
+  const refused = knownPlayers().filter(({ isRefused }) => isRefused);
+  await Promise.all(refused.map(askAbout));
+  // Whoever played on as a new player, of whom the right data knows nothing, is themselves again.
+  const chosen = chosenPlayer();
+  const original = chosen?.isRefused ? knownPlayer(chosen.standsInFor) : undefined;
+  if (original && !original.isRefused) switchTo(original.id);
+}
+
+/**
+ * Gets a player's latest name and token, or learns that the server does not know them.
+ * @param {KnownPlayer} player
+ */
+async function askAbout({ token, isRefused }) {
+  const me = await client.getMe({ token, patience: isRefused ? 0 : undefined }).catch(() => {});
+  if (me) notePlayer(me.player, me.token);
+}
+
+/** @type {(me: { player: Player, token: string }, more?: Partial<KnownPlayer>) => void} */
+function keep({ player: { id, alias, name }, token }, more) {
+  storePlayer({ ...knownPlayer(id), id, token, alias, name, isRefused: undefined, ...more });
 }
 
 /** Tabs take turns through a lease in storage, since plain HTTP has no `navigator.locks`. */
 async function ensurePlayer() {
+  if (chosenPlayer()?.isRefused) await retryRefused();
   const holder = newRequestId();
   for (adoptStored(); !identity; adoptStored()) {
     const lease = recall("guest-lease");
@@ -102,51 +176,48 @@ async function ensurePlayer() {
 
 async function makeGuest() {
   try {
-    const { player, token } = await client.call("PlayerService/CreateGuest");
-    // If this outlasted the lease, another tab's guest may have a seat by now.
+    const me = await client.call("PlayerService/CreateGuest");
+    // If this outlasted the lease, another tab's player may have a seat by now.
     adoptStored();
-    if (!identity) switchPlayer({ id: player.id, token });
+    keep(me, { standsInFor: identity ? undefined : chosenPlayer()?.id });
+    switchTo(identity?.id ?? me.player.id);
   } finally {
     remember("guest-lease", undefined);
   }
 }
 
 /**
- * A token is the only key to its games, and the fault may be the server's, so it is never destroyed.
+ * A token is the only key to its games, and the fault may be the server's, so it is kept.
  * @param {string} token
  */
-function setAside(token) {
+function noteRefusal(token) {
+  const player = knownPlayers().find((known) => known.token === token && !known.isRefused);
+  if (player) storePlayer({ ...player, isRefused: true });
   adoptStored();
-  if (identity?.token !== token) return;
-  remember("set-aside", [...setAsideSoFar().filter((old) => old.token !== token), identity]);
-  switchPlayer(undefined);
-  warn(
-    "This server no longer knows you, so your earlier games are out of reach. Your player may have been deleted from another device. You can play on as a new player.",
-  );
+  if (player?.standsInFor) retryRefused();
 }
 
-/** @param {Identity | undefined} next Takes the place of this browser's player, in every tab. */
-export function switchPlayer(next) {
-  remember("player", next);
-  warnIfForgetful();
-  become(next);
-}
-
+/** Storage is what all tabs agree on, so every change goes there first and is then read back. */
 function adoptStored() {
-  const stored = recall("player");
-  if (stored?.token !== identity?.token) become(stored);
-}
+  const [before, chosen] = [identity, chosenPlayer()];
+  identity = chosen?.isRefused ? undefined : chosen;
+  client.token = identity?.token;
+  warnIfForgetful();
+  if (before && before.id === chosen?.id && chosen.isRefused) warn(REFUSED);
+  // It stays up while they play on as a new player.
+  else if (!chosen?.isRefused && !knownPlayer(chosen?.standsInFor)?.isRefused) unwarn(REFUSED);
 
-/** @param {Identity | undefined} next */
-function become(next) {
-  const isSomeoneElse = next?.id !== identity?.id;
-  identity = next;
-  client.token = next?.token;
-  if (isSomeoneElse) changes.dispatchEvent(new Event("change"));
+  if (identity?.id !== before?.id) changes.dispatchEvent(new Event("change"));
+  if (before && before.id !== chosen?.id) changes.dispatchEvent(new Event("handover"));
+  const seen = JSON.stringify([chosen?.id, knownPlayers()]);
+  if (seen === lastSeen) return;
+  lastSeen = seen;
+  changes.dispatchEvent(new Event("known"));
 }
 
 function warnIfForgetful() {
-  if (canRemember()) return;
+  if (canRemember() || hasSaidItForgets) return;
+  hasSaidItForgets = true;
   warn(
     "This browser cannot remember you. You can play, but leaving or reloading the page may lose your seat. To keep it, choose “Continue on another device” in the room, and open that link in your usual browser.",
   );

@@ -1,9 +1,11 @@
 // This browser's Web Push subscription, by which notices reach a player who has no page open.
+//
+// There is one, and it is for whoever is playing. The worker's address says whose it is.
 
 import { Client, NoughtsError } from "../client/noughts.js";
 import { BASE } from "./address.js";
-import { client, onPlayerChange, playerId } from "./player.js";
-import { recall, remember } from "./storage.js";
+import { chosenPlayer, knownPlayer, recallOf, rememberOf } from "./known-players.js";
+import { client, onKnownPlayers, onPlayerChange, playerId } from "./player.js";
 
 /** @typedef {"on" | "off" | "blocked" | "needs-home-screen"} PushState */
 
@@ -29,16 +31,18 @@ let renewing = new AbortController();
 let hasLapsed = false;
 
 /** @type {() => boolean | undefined} Undefined until the player has said. */
-const isWanted = () => recall("push");
+const isWanted = () => recallOf(playerId(), "push");
 const isPermitted = () => hasPush && Notification.permission === "granted";
 const tell = () => changes.dispatchEvent(new Event("change"));
 
 export const hasChosenPush = () => isWanted() !== undefined;
 
-export function startPush() {
+/** @param {(id: string) => void} onTap Told whose notice has brought this tab to the front. */
+export function startPush(onTap) {
   if (!hasPush) return;
   navigator.serviceWorker.addEventListener("message", ({ data, ports }) => {
     if (data === "address?") ports[0]?.postMessage(location.href);
+    else if (data?.playAs) onTap(data.playAs);
   });
   addEventListener("storage", tell);
   navigator.permissions?.query({ name: "notifications" }).then(
@@ -46,7 +50,9 @@ export function startPush() {
     () => {},
   );
   onPlayerChange(renew);
+  onKnownPlayers(clearUp);
   renew();
+  clearUp();
 }
 
 /**
@@ -63,11 +69,13 @@ export async function onPushState(listener, signal) {
 /** Call it straight from a tap, since it may ask for permission. It throws if subscribing fails. */
 export async function turnOnPush() {
   renewing.abort();
+  const id = playerId();
   try {
     const isGranted = (await Notification.requestPermission()) === "granted";
+    if (id !== playerId()) return;
     if (isGranted) await subscribe({ patience: PATIENCE });
     hasLapsed = false;
-    remember("push", isGranted);
+    rememberOf(id, "push", isGranted);
   } finally {
     tell();
   }
@@ -88,17 +96,20 @@ export async function turnOffPush() {
   declinePush();
 }
 
-/** After a deletion, of which the server's part is done. The next player is asked afresh. */
-export async function forgetPush() {
-  renewing.abort();
-  remember("push", undefined);
+/**
+ * Tells the server, while the token is still at hand. The browser's part follows by itself.
+ * @param {{ id: string, token: string }} player Who is about to be forgotten.
+ */
+export function stopNoticesOf({ id, token }) {
   if (!hasPush) return;
-  const subscription = await (await registration())?.pushManager.getSubscription().catch(() => {});
-  await subscription?.unsubscribe().catch(() => {});
+  inTurn(async () => {
+    const registered = await registration();
+    if (registered && ownerOf(registered) === id) await drop(registered, token);
+  }).catch(() => {});
 }
 
 export function declinePush() {
-  remember("push", false);
+  rememberOf(playerId(), "push", false);
   tell();
 }
 
@@ -116,16 +127,16 @@ function state() {
   return isWanted() && isPermitted() && !hasLapsed ? "on" : "off";
 }
 
-/** The browser or the server may have dropped the subscription, or it may be another player's. */
+/** The browser or the server may have dropped the subscription. */
 async function renew() {
   renewing.abort();
   renewing = new AbortController();
   const { signal } = renewing;
+  hasLapsed = false;
   tell();
   if (!isWanted() || !isPermitted() || !playerId()) return;
   try {
     await subscribe({ signal, outwaitLimits: true });
-    hasLapsed = false;
   } catch (error) {
     // A server that cannot be reached most likely has the subscription still.
     if (signal.aborted || (error instanceof NoughtsError && !error.isLasting)) return;
@@ -136,17 +147,58 @@ async function renew() {
 
 /** @param {import("../client/noughts.js").CallOptions} options */
 async function subscribe(options) {
+  const [id = "", token] = [playerId(), client.token];
   const key = await pushKey();
-  const { pushManager } = await activeWorker();
-  const old = await pushManager.getSubscription();
-  options.signal?.throwIfAborted();
-  // A server whose data was lost has a new key, and a browser keeps to one key at a time.
-  if (old && base64url(old.options.applicationServerKey) !== key) await old.unsubscribe();
-  const subscription = await pushManager.subscribe({
-    userVisibleOnly: true,
-    applicationServerKey: key,
+  const subscription = await inTurn(async () => {
+    options.signal?.throwIfAborted();
+    await dropIfAnothers();
+    const { pushManager } = await activeWorker(id);
+    const old = await pushManager.getSubscription();
+    // A server whose data was lost has a new key, and a browser keeps to one key at a time.
+    if (old && base64url(old.options.applicationServerKey) !== key) await old.unsubscribe();
+    return pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   });
-  await notifier.subscribe(subscription.toJSON(), { ...options, token: client.token });
+  await notifier.subscribe(subscription.toJSON(), { ...options, token });
+}
+
+/** Stops the notices of a player who is no longer playing, and removes those of one who has gone. */
+function clearUp() {
+  inTurn(async () => {
+    await dropIfAnothers();
+    const registered = await registration();
+    if (!registered) return;
+    const hasGone = (/** @type {string | undefined} */ id) => id && !knownPlayer(id);
+    for (const notice of await registered.getNotifications()) {
+      if (hasGone(notice.data?.player)) notice.close();
+    }
+    if (hasGone(ownerOf(registered))) await registered.unregister();
+  }).catch(() => {});
+}
+
+/** The next player gets a new subscription, so that no push that is on its way is taken for theirs. */
+async function dropIfAnothers() {
+  const registered = await registration();
+  const owner = registered && ownerOf(registered);
+  // One whom the server refuses is still the chosen one, and gets notices if it knows them again.
+  if (owner && owner !== chosenPlayer()?.id) await drop(registered, knownPlayer(owner)?.token);
+}
+
+/** @type {(registered: ServiceWorkerRegistration, token?: string) => Promise<void>} */
+async function drop({ pushManager }, token) {
+  const subscription = await pushManager.getSubscription();
+  if (!subscription) return;
+  // If this fails, the server hears from the push service that the subscription is gone.
+  if (token) notifier.unsubscribe(subscription.endpoint, { token, patience: 0 }).catch(() => {});
+  await subscription.unsubscribe();
+}
+
+/**
+ * Every tab hears of a switch, and one must not drop what another has just subscribed.
+ * @template T
+ * @param {() => Promise<T>} job
+ */
+async function inTurn(job) {
+  return await navigator.locks.request(`noughts:${BASE.pathname}:push`, job);
 }
 
 /** A lasting refusal, as from a server with no notifier, is kept. Otherwise it is asked for again. */
@@ -158,15 +210,25 @@ function pushKey() {
   return serverKey;
 }
 
-function workerAddress() {
-  return new URL("service-worker.js", BASE).href;
+/** @param {string} id Of the player whose notices the worker is to show. */
+function workerAddress(id) {
+  return new URL(`service-worker.js?${new URLSearchParams({ player: id })}`, BASE).href;
 }
 
-/** `serviceWorker.ready` could give the worker of another server, further up the same origin. */
-async function activeWorker() {
-  const address = policy?.createScriptURL("") ?? workerAddress();
-  const registered = await navigator.serviceWorker.register(address);
-  while (!registered.active) {
+/** @param {ServiceWorkerRegistration} registered */
+function ownerOf({ installing, waiting, active }) {
+  const worker = installing ?? waiting ?? active;
+  return (worker && new URL(worker.scriptURL).searchParams.get("player")) ?? undefined;
+}
+
+/**
+ * `serviceWorker.ready` could give the last player's worker, or another server's on this origin.
+ * @param {string} id
+ */
+async function activeWorker(id) {
+  const address = workerAddress(id);
+  const registered = await navigator.serviceWorker.register(policy?.createScriptURL(id) ?? address);
+  while (registered.active?.scriptURL !== address) {
     const worker = registered.installing ?? registered.waiting;
     if (!worker || worker.state === "redundant") throw new Error("The worker did not start.");
     await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));

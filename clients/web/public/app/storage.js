@@ -35,11 +35,22 @@ export function recall(key) {
   }
 }
 
-/** @type {(key: string, value: unknown) => void} */
+/** @param {string} start */
+export function keysThatStart(start) {
+  const stored = Object.keys(storage ?? {}).filter((key) => key.startsWith(PREFIX));
+  const keys = new Set([...stored.map((key) => key.slice(PREFIX.length)), ...unstored.keys()]);
+  return [...keys].filter((key) => key.startsWith(start));
+}
+
+/**
+ * Undefined removes it.
+ * @type {(key: string, value: unknown) => void}
+ */
 export function remember(key, value) {
   unstored.set(key, value);
   try {
-    storage?.setItem(PREFIX + key, JSON.stringify(value ?? null));
+    if (value === undefined) storage?.removeItem(PREFIX + key);
+    else storage?.setItem(PREFIX + key, JSON.stringify(value));
     if (storage) unstored.delete(key);
   } catch {
     // The storage is full.

@@ -45,14 +45,21 @@ export function status(view) {
 /** @param {View} view */
 function closing(view) {
   const closed = view.room.lastEvent.roomClosed;
+  // A deletion that comes after the closing is the last event itself.
+  if (closed && view.deletedMarks.length > 0) return deletion(view, closed.byOperator);
   if (closed?.byOperator) return "Whoever runs this server closed the room.";
-  if (closed?.mark && view.seat(closed.mark)?.deleted) {
-    return `${view.you ? "Your opponent" : "A player"} has left for good, so the room closed.`;
-  }
   if (closed && view.wasCalledOff) return callingOff(view, closed.mark);
   if (closed && !closed.mark) return "The room closed, since nobody played for too long.";
   if (closed && !view.holds(closed.mark)) return `${name(view, closed.mark)} closed the room.`;
   return "This room is closed.";
+}
+
+/** @type {(view: View, isByOperator?: boolean) => string} */
+function deletion(view, isByOperator) {
+  const cause = isByOperator
+    ? `Whoever runs this server deleted ${view.you ? "your opponent’s" : "a"} player`
+    : `${view.you ? "Your opponent" : "Someone"} deleted their player`;
+  return `${cause}, so the room closed.`;
 }
 
 /** @type {(view: View, closer?: Mark) => string} */
@@ -80,6 +87,10 @@ export function result(view, game) {
   if (!winner) return "Nobody wins.";
   const wins = view.you === winner ? "You win!" : `${name(view, winner)} wins!`;
   const loser = subject(view, other(winner));
+  // The server records a deletion as a resignation, at the moment at which the room closes.
+  if (view.seat(other(winner))?.deleted && game.endTime === view.room.closeTime) {
+    return `${view.you ? "Your opponent" : "A player"} was deleted during the game. ${wins}`;
+  }
   if (reason === "END_REASON_RESIGNATION") return `${loser} resigned. ${wins}`;
   if (reason === "END_REASON_NO_SHOW") return `${loser} did not move in time. ${wins}`;
   if (reason === "END_REASON_TIMEOUT") return `${loser} ran out of time. ${wins}`;

@@ -15,7 +15,7 @@
  * ```
  *
  * - Messages are canonical proto3 JSON: an `int64` is a string, and a field that is zero, false or
- *   empty is left out.
+ *   empty is left out. A request with a field that the server does not know is `INVALID_REQUEST`.
  * - A failure is a {@link NoughtsError}, except that an aborted call throws its signal's reason.
  * - A call that gets no answer is sent again. That is safe, because commands carry the numbers of
  *   the game and move that they are meant for, and new rooms carry a request id.
@@ -29,7 +29,10 @@
 
 /**
  * @typedef {"MARK_X" | "MARK_O"} Mark
- * @typedef {{ id: string, name?: string }} Player
+ * @typedef {{ id: string, name?: string, alias: string }} Player `alias`, such as `Brave Otter 41`,
+ *   is made by the server and never changes.
+ * @typedef {`PUBLIC_NAMES_${"GENERATED" | "TYPED"}`} PublicNames Whether a quick match's seats and
+ *   the leaderboards have a player's alias or their name.
  * @typedef {{ id: string, name: string, imageUrl: string }} Character
  * @typedef {Character & { difficulty: string, description?: string }} Opponent
  * @typedef {{ square: number, fromSquare?: number }} Move
@@ -69,6 +72,7 @@
  * @property {Mark} [turn] Unset once the game is over.
  * @property {Move[]} [moves]
  * @property {GameResult} [result]
+ * @property {string} [endTime]
  * @property {string} [claimableTime]
  * @property {Mark} [drawOfferedBy]
  * @property {Clocks} [clocks]
@@ -90,6 +94,7 @@
  * @property {Mark} [rematchDeclinedBy]
  * @property {RoomEvent} lastEvent
  * @property {string} createTime
+ * @property {string} [closeTime]
  * @property {string} [expireTime]
  * @property {boolean} [rated] Game 1 counts, unless it is abandoned.
  */
@@ -113,7 +118,9 @@
  */
 
 /**
- * @typedef {NewRoom & { rated?: boolean }} Search
+ * @typedef {NewRoom & { rated?: boolean, pool?: string }} Search `name` is used only with
+ *   `PUBLIC_NAMES_TYPED`. Only searches with the same `pool`, of up to 64 bytes, meet, and one with
+ *   a pool cannot be `rated`.
  * @typedef {{ searching?: { startTime: string }, room?: Room }} SearchNews
  * @typedef {{ oldRating: number, newRating: number, provisional?: boolean }} RatingChange
  * @typedef {{ x?: RatingChange, o?: RatingChange }} RatingChanges A deleted player's is left out.
@@ -148,7 +155,16 @@
 
 /**
  * @typedef {{ player: Player, createTime: string, [field: string]: unknown }} Profile
- * @typedef {{ profile: Profile, rooms: { room: Room, games: Game[] }[] }} Export
+ * @typedef {{ roomId: string, mark: Mark, oldRating: number, newRating: number,
+ *   newDeviation: number }} RatedGame
+ */
+
+/**
+ * @typedef {object} Export Any further kind of part is a list too, named as its plural.
+ * @property {Profile} profile
+ * @property {{ room: Room, games: Game[] }[]} rooms
+ * @property {RatedGame[]} [ratingChanges]
+ * @property {{ requestId: string, roomId: string }[]} [requests] Those that made or found a room.
  */
 
 /**
@@ -175,7 +191,8 @@ export class NoughtsError extends Error {
   /**
    * @param {string} code The Connect code, such as `failed_precondition`.
    * @param {string} message
-   * @param {string} [reason] What to branch on, such as `NOT_YOUR_TURN`; empty if none was given.
+   * @param {string} [reason] What to branch on, such as `NOT_YOUR_TURN`, or `ROOM_DAMAGED` for a room
+   *   whose stored data cannot be read; empty if none was given.
    * @param {number} [retryAfter] The milliseconds that the server asks for before the next try, as
    *   with `RATE_LIMITED` and `TOO_MANY_STREAMS`.
    */
@@ -240,7 +257,8 @@ export class Client {
   #sleepers = new Set();
 
   /**
-   * @param {string | URL} url The server, with a proxy's path prefix if there is one.
+   * @param {string | URL} url The server, with a proxy's path prefix if there is one. It may end in a
+   *   slash.
    * @param {object} [options]
    * @param {string} [options.token] From an earlier {@link Client.createGuest}.
    * @param {number} [options.patience] The default for calls: 45,000 ms, which outlasts a restart.
@@ -315,7 +333,7 @@ export class Client {
   /**
    * @param {CallOptions} [options]
    * @returns {Promise<{ version: string, maxBoardSide: number, maxSpectators?: number,
-   *   publicUrl?: string }>}
+   *   publicUrl?: string, publicNames: PublicNames }>}
    */
   getServerInfo(options) {
     return this.call("InfoService/GetServerInfo", {}, options);
@@ -344,11 +362,20 @@ export class Client {
   }
 
   /**
-   * Gives the caller the name that leaderboards show, and that a seat gets if it is given none.
+   * Gives the caller the name that a seat gets if it is given none. Strangers see it only with
+   * `PUBLIC_NAMES_TYPED`.
    * @type {(name: string, options?: CallOptions) => Promise<Player>}
    */
   async rename(name, options) {
     return (await this.call("PlayerService/UpdateMe", { name }, options)).player;
+  }
+
+  /**
+   * Takes the caller's name away. Their seats keep the names that they have.
+   * @type {(options?: CallOptions) => Promise<Player>}
+   */
+  async clearName(options) {
+    return (await this.call("PlayerService/UpdateMe", { clearName: true }, options)).player;
   }
 
   /**
@@ -363,8 +390,8 @@ export class Client {
   }
 
   /**
-   * Becomes the player who made a code. Nothing is merged, so first warn one who has rooms. If the
-   * reply is lost the code is spent, and this throws `CODE_NOT_FOUND`.
+   * Becomes the player who made a code. Nothing is merged, so keep the token that the client had
+   * too. If the reply is lost the code is spent, and this throws `CODE_NOT_FOUND`.
    * @param {string} code As it was typed, or its whole link.
    * @param {CallOptions} [options]
    */
@@ -395,9 +422,10 @@ export class Client {
     const all = { profile: undefined, rooms: [] };
     try {
       for await (const part of this.#read("PlayerService/ExportMyData", token, {}, attempt)) {
-        if (part.room) all.rooms.push({ room: part.room, games: [] });
+        if (part.profile) all.profile = part.profile;
+        else if (part.room) all.rooms.push({ ...part, games: [] });
         else if (part.game) all.rooms.at(-1).games.push(part.game);
-        else Object.assign(all, part);
+        else for (const [kind, value] of Object.entries(part)) (all[`${kind}s`] ??= []).push(value);
       }
       return all;
     } catch (thrown) {

@@ -135,7 +135,8 @@ export function codeForm(text, signal, onRedeemed) {
     if (field.value.trim() === "") {
       setText(problem, "Enter the code that your other device shows.");
       field.focus();
-    } else if (await redeem(field.value, signal)) {
+    } else {
+      await redeem(field.value);
       field.value = "";
       onRedeemed?.();
     }

@@ -1,6 +1,7 @@
 // Modal dialogs. The browser traps the focus, closes on Escape and puts the focus back.
 
 import { html } from "../app/dom.js";
+import { allowTimeToRead } from "./reading-time.js";
 
 /**
  * @param {string} title
@@ -35,7 +36,7 @@ export function askToConfirm({ question, detail, yes, no }, signal) {
   );
   const dialog = openDialog(
     question,
-    [html("p", { id: "dialog-detail" }, detail), answers],
+    [html("p", { id: "dialog-detail" }, detail), allowTimeToRead(answers)],
     signal,
   );
   dialog.setAttribute("aria-describedby", "dialog-detail");

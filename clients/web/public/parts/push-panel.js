@@ -22,7 +22,10 @@ const WORDS = {
  * @param {AbortSignal} signal
  */
 export function pushSetting(signal) {
-  const { element, show } = panel({ ...WORDS, on: "Notices are on for this device." });
+  const { element, show } = panel({
+    ...WORDS,
+    on: "Notices are on for this device. They pause while another player uses it.",
+  });
   onPushState((state) => show(state, true), signal);
   return element;
 }

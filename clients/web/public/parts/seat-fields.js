@@ -1,12 +1,13 @@
-// The choice of a character and a name.
+// The choice of a character and a name. The name goes to one room, and is never the player's own.
 
 import { html } from "../app/dom.js";
-import { OWN_SEAT } from "../app/last-seats.js";
-import { client, onPlayerChange } from "../app/player.js";
-import { recall, remember } from "../app/storage.js";
+import { lastSeat, OWN_SEAT, rememberSeat } from "../app/last-seats.js";
+import { currentPlayer, onKnownPlayers, onPlayerChange } from "../app/player.js";
 import { portrait } from "./art.js";
 
 /** @import { Character } from "../client/noughts.js" */
+
+export const SEEN_BY_LINK = "Only people who have this game’s link see it.";
 
 /**
  * @param {Character[]} characters
@@ -15,24 +16,32 @@ import { portrait } from "./art.js";
  * @param {string} [options.key] Under which the choice is remembered for next time.
  * @param {string} [options.legend]
  * @param {string} [options.nameLabel]
+ * @param {string} [options.whoSees] Said under the name.
+ * @param {HTMLElement} [options.inPlaceOfName] Shown where no name is asked for.
+ * @param {boolean} [options.isOwn] Whether the seat has the player's own name if it is given none.
  */
 export function seatFields(characters, signal, options = {}) {
   const { key = OWN_SEAT, legend = "Pick a character", nameLabel = "Your name" } = options;
-  const last = recall(key);
+  const { whoSees, inPlaceOfName, isOwn = true } = options;
+  const last = lastSeat(key);
   const choices = characters.map((character) => ({
     character,
-    radio: html("input", { type: "radio", name: key, checked: character.id === last?.characterId }),
+    radio: html("input", { type: "radio", name: key, checked: character.id === last.characterId }),
   }));
   const name = html("input", {
     type: "text",
     dir: "auto",
-    autocomplete: "nickname",
-    value: last?.name,
+    // The browser would offer what was typed for a friend, or by the last pupil.
+    autocomplete: "off",
+    "aria-describedby": whoSees && `${key}-who-sees`,
+    value: last.name,
   });
   // A default value gives way to whatever has been typed.
-  onPlayerChange(() => (name.defaultValue = recall(key)?.name ?? ""), signal);
+  onPlayerChange(() => (name.defaultValue = lastSeat(key).name ?? ""), signal);
   const chosen = () => choices.find(({ radio }) => radio.checked)?.character;
-  const suggestName = () => (name.placeholder = chosen()?.name ?? "");
+  const suggestName = () =>
+    (name.placeholder = (isOwn && currentPlayer()?.name) || (chosen()?.name ?? ""));
+  onKnownPlayers(suggestName, signal);
 
   /** @param {string} [takenId] The character that the other seat has. */
   function exclude(takenId) {
@@ -42,19 +51,11 @@ export function seatFields(characters, signal, options = {}) {
     suggestName();
   }
 
-  /** The choice, which is also remembered. With no name, the seat gets its character's. */
+  /** The choice, which is also remembered. With no name, the seat gets the placeholder. */
   function take() {
-    const seat = { characterId: chosen()?.id, name: name.value.trim() || undefined };
-    remember(key, seat);
-    return seat;
-  }
-
-  /** Like `take`, and makes the name the player's own, which is the one that leaderboards show. */
-  async function takeAsOwn() {
-    const seat = take();
-    // A player's name cannot be removed, so one that has been cleared here becomes the character's.
-    const ownName = seat.name ?? ((await client.getMe()).player.name && chosen()?.name);
-    if (ownName) await client.rename(ownName);
+    const typed = inPlaceOfName ? "" : name.value.trim();
+    const seat = { characterId: chosen()?.id, name: typed || undefined };
+    rememberSeat(key, seat);
     return seat;
   }
 
@@ -66,13 +67,15 @@ export function seatFields(characters, signal, options = {}) {
     { onchange: suggestName },
     html("legend", {}, legend),
     html("div", { class: "cast" }, ...labels),
-    html(
-      "label",
-      { class: "field" },
-      html("span", {}, nameLabel, html("small", {}, " (optional)")),
-      name,
-    ),
+    inPlaceOfName ??
+      html(
+        "label",
+        { class: "field" },
+        html("span", {}, nameLabel, html("small", {}, " (optional)")),
+        name,
+      ),
+    whoSees && html("p", { id: `${key}-who-sees`, class: "hint who-sees" }, whoSees),
   );
   exclude(undefined);
-  return { element, chosen, exclude, take, takeAsOwn };
+  return { element, chosen, exclude, take };
 }

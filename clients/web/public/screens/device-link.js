@@ -2,9 +2,11 @@
 
 import { redeem } from "../app/devices.js";
 import { heading, html } from "../app/dom.js";
+import { currentPlayer } from "../app/player.js";
 import { refresh } from "../app/router.js";
 import { action } from "../parts/action.js";
 import { illustration } from "../parts/art.js";
+import { allowTimeToRead } from "../parts/reading-time.js";
 
 const TITLE = "Bring your player to this device?";
 
@@ -13,14 +15,23 @@ const TITLE = "Bring your player to this device?";
  * @type {(code: string, signal: AbortSignal) => import("../app/router.js").Screen}
  */
 export function deviceLinkScreen(code, signal) {
-  const bring = async () => (await redeem(code, signal)) && !signal.aborted && refresh();
+  async function bring() {
+    await redeem(code);
+    if (!signal.aborted) refresh();
+  }
+
   const { button, problem } = action("Yes, I made this link", bring, signal, "primary");
   const content = html(
     "div",
     { class: "narrow card message" },
     illustration("player"),
     heading(TITLE),
-    html("p", {}, "This link makes you the player who made it, with their name and games."),
+    html(
+      "p",
+      {},
+      "This link makes you the player who made it, with their name and games.",
+      currentPlayer() && " The player who is here now stays on this device too.",
+    ),
     html(
       "p",
       { class: "note" },
@@ -28,7 +39,9 @@ export function deviceLinkScreen(code, signal) {
       "If someone sent it to you, they could see your next games and play in your place.",
     ),
     problem,
-    html("div", { class: "buttons" }, html("button", { onclick: refresh }, "No thanks"), button),
+    allowTimeToRead(
+      html("div", { class: "buttons" }, html("button", { onclick: refresh }, "No thanks"), button),
+    ),
   );
   return { title: TITLE, content };
 }

@@ -47,7 +47,11 @@ export function homeScreen(signal) {
       "section",
       {},
       html("h2", {}, "On any device"),
-      way("player", "Your player", "Carry your games to another device, or export or delete them."),
+      way(
+        "player",
+        "Your player",
+        "Set your name, carry your games to another device, or export or delete them.",
+      ),
     ),
   );
   return { title: "", content };

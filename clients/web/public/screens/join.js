@@ -2,13 +2,13 @@
 
 import { reasonOf } from "../app/failures.js";
 import { toast } from "../app/messages.js";
-import { client } from "../app/player.js";
+import { client, onPlayerChange, playerId } from "../app/player.js";
 import { refresh } from "../app/router.js";
 import { pause } from "../app/time.js";
 import { isolated } from "../app/wording.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
-import { seatFields } from "../parts/seat-fields.js";
+import { seatFields, SEEN_BY_LINK } from "../parts/seat-fields.js";
 import { seatForm } from "../parts/seat-form.js";
 import { formScreen } from "./form-screen.js";
 
@@ -19,11 +19,11 @@ const POLL_INTERVAL = 3_000;
  * @param {AbortSignal} signal
  */
 export function joinScreen({ room, availableCharacters = [] }, signal) {
-  const seat = seatFields(availableCharacters, signal);
+  const seat = seatFields(availableCharacters, signal, { whoSees: SEEN_BY_LINK });
   const game = { element: gameSummary(room.rules) };
   const form = seatForm([game, seat], "Join game", async () => {
     try {
-      await client.acceptInvite(room.id, await seat.takeAsOwn());
+      await client.acceptInvite(room.id, seat.take());
     } catch (error) {
       if (reasonOf(error) === "ROOM_FULL")
         toast("Someone else took the seat first. You can watch.");
@@ -32,6 +32,7 @@ export function joinScreen({ room, availableCharacters = [] }, signal) {
     if (!signal.aborted) refresh();
   });
   leaveWhenTaken(room.id, signal);
+  onPlayerChange(() => playerId() === room.x.playerId && refresh(), signal);
   const title = `${isolated(room.x.name)} invites you to play`;
   return formScreen(title, "You are O. No account is needed.", form, seatPortrait(room.x));
 }

@@ -110,7 +110,7 @@ function row({ player, rating, provisional, games }, rank) {
     html(
       "th",
       { scope: "row" },
-      player.name ? html("bdi", {}, player.name) : html("i", {}, "A guest"),
+      html("bdi", {}, player.name || player.alias),
       isYou && html("small", {}, " (you)"),
     ),
     html(

@@ -1,15 +1,16 @@
 // The ways to start a game.
 
 import { roomPath } from "../app/address.js";
-import { SHARED_SEATS } from "../app/last-seats.js";
+import { SHARED_SEATS, STRANGER_SEAT } from "../app/last-seats.js";
 import { client } from "../app/player.js";
 import { navigate } from "../app/router.js";
 import { isolated } from "../app/wording.js";
+import { aliasNote } from "../parts/alias-note.js";
 import { portrait } from "../parts/art.js";
 import { clockFields } from "../parts/clock-fields.js";
 import { switchOption } from "../parts/options.js";
 import { rulesFields } from "../parts/rules-fields.js";
-import { seatFields } from "../parts/seat-fields.js";
+import { seatFields, SEEN_BY_LINK } from "../parts/seat-fields.js";
 import { seatForm } from "../parts/seat-form.js";
 import { formScreen } from "./form-screen.js";
 import { startSearch } from "./search.js";
@@ -28,7 +29,7 @@ export async function computerScreen(idInAddress, signal) {
   const seat = seatFields(characters, signal);
   const form = seatForm([seat, game], "Start game", async (requestId) => {
     const request = { opponentId: opponent.id, rules: game.take(), requestId };
-    enter(await client.startComputerGame({ ...(await seat.takeAsOwn()), ...request }), signal);
+    enter(await client.startComputerGame({ ...seat.take(), ...request }), signal);
   });
   const title = `Play ${isolated(opponent.name)}`;
   return formScreen(title, opponent.description ?? "", form, portrait(opponent.id));
@@ -37,11 +38,11 @@ export async function computerScreen(idInAddress, signal) {
 /** @param {AbortSignal} signal */
 export async function inviteScreen(signal) {
   const { characters, game } = await loadChoices(signal);
-  const seat = seatFields(characters, signal);
+  const seat = seatFields(characters, signal, { whoSees: SEEN_BY_LINK });
   const clock = clockFields();
   const form = seatForm([seat, game, clock], "Create invite", async (requestId) => {
     const rules = { ...game.take(), clock: clock.take() };
-    enter(await client.createInvite({ ...(await seat.takeAsOwn()), rules, requestId }), signal);
+    enter(await client.createInvite({ ...seat.take(), rules, requestId }), signal);
   });
   return formScreen("Invite a friend", "Choose who you are, and you get a link to send.", form);
 }
@@ -49,14 +50,18 @@ export async function inviteScreen(signal) {
 /** @param {AbortSignal} signal */
 export async function strangerScreen(signal) {
   // Only equal rules are paired, so every further choice makes strangers less likely to meet.
-  const { characters, game } = await loadChoices(signal, { offersStarter: false });
-  const seat = seatFields(characters, signal);
+  const { characters, game, publicNames } = await loadChoices(signal, { offersStarter: false });
+  const usesAlias = publicNames !== "PUBLIC_NAMES_TYPED";
+  const naming = usesAlias
+    ? { inPlaceOfName: aliasNote(signal) }
+    : { whoSees: "Strangers see this name, so do not use your real one." };
+  const seat = seatFields(characters, signal, { key: STRANGER_SEAT, ...naming });
   const clock = clockFields();
   const rated = switchOption("Rated", ": it counts for the public leaderboard");
   const form = seatForm([seat, game, clock, rated], "Find an opponent", async () => {
     const rules = { ...game.take(), clock: clock.take() };
-    const search = { ...(await seat.takeAsOwn()), rules, rated: rated.isOn() };
-    if (!signal.aborted) startSearch(search);
+    const search = { ...seat.take(), rules, rated: rated.isOn() };
+    if (!signal.aborted) startSearch(search, usesAlias);
   });
   return formScreen("Play a stranger", "You meet someone who has chosen the same game.", form);
 }
@@ -68,11 +73,13 @@ export async function sharedScreen(signal) {
     key: SHARED_SEATS.x,
     legend: "Who plays X?",
     nameLabel: "X’s name",
+    isOwn: false,
   });
   const o = seatFields(characters, signal, {
     key: SHARED_SEATS.o,
     legend: "Who plays O?",
     nameLabel: "O’s name",
+    isOwn: false,
   });
   const keepApart = () => o.exclude(x.chosen()?.id);
   x.element.addEventListener("change", keepApart);
@@ -95,11 +102,11 @@ export async function sharedScreen(signal) {
  * @param {Parameters<typeof rulesFields>[1]} [options]
  */
 async function loadChoices(signal, options) {
-  const [characters, { maxBoardSide }] = await Promise.all([
+  const [characters, { maxBoardSide, publicNames }] = await Promise.all([
     client.listCharacters({ signal }),
     client.getServerInfo({ signal }),
   ]);
-  return { characters, game: rulesFields(maxBoardSide, options) };
+  return { characters, publicNames, game: rulesFields(maxBoardSide, options) };
 }
 
 /** @type {(room: Room, signal: AbortSignal) => void} */

@@ -1,15 +1,15 @@
-// The player themselves: carrying them between devices, and exporting or deleting their data.
+// The player themselves: their name, carrying them between devices, and their data.
 
 import { publicBase } from "../app/address.js";
-import { startAfresh } from "../app/devices.js";
+import { forgetDeleted } from "../app/devices.js";
 import { html, setText } from "../app/dom.js";
-import { client, onPlayerChange, playerId } from "../app/player.js";
+import { client, notePlayer, onPlayerChange, playerId } from "../app/player.js";
 import { navigate, refresh } from "../app/router.js";
-import { isolated } from "../app/wording.js";
 import { action } from "../parts/action.js";
 import { illustration } from "../parts/art.js";
 import { carryPanel, codeForm } from "../parts/device-code.js";
 import { askToConfirm } from "../parts/dialog.js";
+import { ownNameForm } from "../parts/own-name.js";
 import { formScreen } from "./form-screen.js";
 
 /** @import { Player } from "../client/noughts.js" */
@@ -17,7 +17,7 @@ import { formScreen } from "./form-screen.js";
 const DELETION = {
   question: "Delete your player for good?",
   detail:
-    "This cannot be undone, and holds on all your devices. You resign the games under way, and your name and ratings are erased. Your opponents keep the games, without your name.",
+    "This cannot be undone, and holds on all your devices. You lose the games under way, and your name and ratings are erased. Your opponents keep the games, without your name.",
   yes: "Delete for good",
   no: "Keep my player",
 };
@@ -25,13 +25,14 @@ const DELETION = {
 /** @param {AbortSignal} signal */
 export async function playerScreen(signal) {
   const id = playerId();
-  const [me, { publicUrl }] = await Promise.all([
+  const [me, { publicUrl, publicNames }] = await Promise.all([
     id ? client.getMe({ signal }) : undefined,
     client.getServerInfo({ signal }),
   ]);
   const player = me?.player;
   // Otherwise a code or a deletion could be for another player than the one who is named.
   if (id !== playerId()) return playerScreen(signal);
+  if (me) notePlayer(me.player, me.token);
   onPlayerChange(refresh, signal);
 
   const howToGetOne = "On the device that has your games, open Your player and get a code.";
@@ -39,20 +40,17 @@ export async function playerScreen(signal) {
   const sections = html(
     "div",
     { class: "player-cards" },
+    me && section("Your name", ownNameForm(me, publicNames, signal)),
     player && section("Continue on another device", carryPanel(publicBase(publicUrl), signal)),
     section("Enter a code", codeForm(howToGetOne, signal, toGames)),
+    section("Share this device", sharingPanel()),
     player && section("Export your data", exportPanel(signal)),
-    player && section("Delete your player", deletePanel(player, signal)),
+    me && section("Delete your player", deletePanel(me, signal)),
   );
-  return formScreen("Your player", whoIsHere(player), sections, illustration("player"));
-}
-
-/** @param {Player} [player] */
-function whoIsHere(player) {
-  if (!player) return "This device has no player yet. Your first game makes one.";
-  return player.name
-    ? `You play as ${isolated(player.name)}.`
-    : "You play with no name of your own.";
+  const text = player
+    ? "Your name, your devices and your data."
+    : "Nobody is playing yet. Your first game makes a player.";
+  return formScreen("Your player", text, sections, illustration("player"));
 }
 
 /** @type {(title: string, content: HTMLElement) => HTMLElement} */
@@ -68,6 +66,14 @@ const panel = (text, { button, problem }, outcome) =>
     problem,
     html("div", { class: "buttons" }, button),
     outcome,
+  );
+
+const sharingPanel = () =>
+  html(
+    "div",
+    { class: "carry" },
+    html("p", {}, "Several people can play on one device, each with their own games."),
+    html("a", { class: "button", href: "./#/players" }, "Switch, add or forget a player"),
   );
 
 /** @param {AbortSignal} signal */
@@ -90,13 +96,13 @@ function exportPanel(signal) {
   return panel(text, action("Download my data", download, signal), outcome);
 }
 
-/** @type {(player: Player, signal: AbortSignal) => HTMLElement} */
-function deletePanel({ id }, signal) {
+/** @type {(me: { player: Player, token: string }, signal: AbortSignal) => HTMLElement} */
+function deletePanel({ player, token }, signal) {
   async function erase() {
     if (!(await askToConfirm(DELETION, signal))) return;
-    await client.deleteMe();
+    await client.deleteMe({ token });
     if (!signal.aborted) navigate("./");
-    startAfresh(id);
+    forgetDeleted(player.id);
   }
 
   const text = "This ends your games and erases your name and ratings, on every device.";

@@ -2,7 +2,7 @@
 
 import { decoded, linkToShare, roomPath } from "../app/address.js";
 import { noteShown, setTitle } from "../app/attention.js";
-import { startAfresh } from "../app/devices.js";
+import { forgetDeleted } from "../app/devices.js";
 import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
 import { announce, warn } from "../app/messages.js";
@@ -12,6 +12,7 @@ import { refresh, show } from "../app/router.js";
 import { View } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { newerRoom } from "../client/noughts.js";
+import { switchOffer } from "../parts/switch-offer.js";
 import { joinScreen } from "./join.js";
 import { table } from "./table.js";
 import { failureScreen } from "./trouble.js";
@@ -31,7 +32,8 @@ import { waitingRoom } from "./waiting-room.js";
 export async function roomScreen(idInAddress, signal) {
   const options = { signal, patience: Infinity };
   const [{ room, myMarks }, { publicUrl }] = await Promise.all([
-    client.getRoom(decoded(idInAddress), options),
+    // As a link, in which the server finds the id whatever a message has left after it.
+    client.getRoom(`/r/${decoded(idInAddress)}`, options),
     client.getServerInfo(options),
   ]);
   // Only a newcomer needs matchmaking, so games go on while that is down.
@@ -41,10 +43,13 @@ export async function roomScreen(idInAddress, signal) {
   // The server reads ids loosely; the address bar should show the exact one.
   history.replaceState(null, "", roomPath(room.id));
   // Rooms go on taking a deleted player's token, so this may be the first that is heard of it.
-  const deleted = [room.x, room.o].find((seat) => seat?.deleted && seat.playerId === playerId());
-  if (deleted?.playerId) startAfresh(deleted.playerId);
-  if (invite?.joinable) return joinScreen(invite, signal);
-  return liveRoom(invite?.room ?? room, linkToShare(room.id, publicUrl), signal);
+  for (const seat of [room.x, room.o])
+    if (seat?.deleted && seat.playerId) forgetDeleted(seat.playerId);
+  signal.throwIfAborted();
+  const screen = invite?.joinable
+    ? joinScreen(invite, signal)
+    : liveRoom(invite?.room ?? room, linkToShare(room.id, publicUrl), signal);
+  return { ...screen, content: html("div", {}, switchOffer(room), screen.content) };
 }
 
 /** @type {(room: Room, link: URL, signal: AbortSignal) => import("../app/router.js").Screen} */

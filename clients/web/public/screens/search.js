@@ -4,10 +4,11 @@ import { roomPath } from "../app/address.js";
 import { heading, html, setText } from "../app/dom.js";
 import { stopwatch } from "../app/durations.js";
 import { reasonOf } from "../app/failures.js";
-import { lastCharacterId } from "../app/last-seats.js";
-import { asPlayer, client, onPlayerChange, playerId } from "../app/player.js";
+import { lastSeat, STRANGER_SEAT } from "../app/last-seats.js";
+import { asPlayer, client, currentPlayer } from "../app/player.js";
 import { navigate, refresh, show } from "../app/router.js";
 import { every } from "../app/time.js";
+import { aliasNote } from "../parts/alias-note.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
 import { failureScreen, message } from "./trouble.js";
@@ -18,9 +19,9 @@ import { failureScreen, message } from "./trouble.js";
 
 const TITLE = "Looking for an opponent";
 
-/** @param {Search} search */
-export function startSearch(search) {
-  navigate("./#/stranger", { screen: (signal) => searchScreen(search, signal) });
+/** @type {(search: Search, usesAlias: boolean) => void} */
+export function startSearch(search, usesAlias) {
+  navigate("./#/stranger", { screen: (signal) => searchScreen(search, usesAlias, signal) });
 }
 
 /**
@@ -29,28 +30,24 @@ export function startSearch(search) {
  */
 export function findNewOpponent(view) {
   const { room, you } = view;
+  const seat = you && view.seat(you);
   // Tells the other player not to wait, and withdraws an offer that could start a game unseen.
   // If it fails, the room is still among the player's games.
   if (!view.isClosed) client.declineRematch(room).catch(() => {});
   // The seat may have been given another character than the one that was chosen.
-  const characterId = lastCharacterId() ?? (you && view.seat(you)?.characterId);
-  startSearch({ characterId, rules: room.rules, rated: room.rated });
+  const { name, characterId = seat?.characterId } = lastSeat(STRANGER_SEAT);
+  const usesAlias = seat?.name === currentPlayer()?.alias;
+  startSearch({ name, characterId, rules: room.rules, rated: room.rated }, usesAlias);
 }
 
-/** @type {(search: Search, signal: AbortSignal) => import("../app/router.js").Screen} */
-function searchScreen(search, signal) {
+/** @type {(search: Search, usesAlias: boolean, signal: AbortSignal) => import("../app/router.js").Screen} */
+function searchScreen(search, usesAlias, signal) {
   const searching = new AbortController();
   const stop = () => searching.abort();
   signal.addEventListener("abort", stop);
   // A page in the back/forward cache would go on searching with nobody there.
   addEventListener("pagehide", stop, { signal });
   window.addEventListener("pageshow", (event) => event.persisted && refresh(), { signal });
-  // The room would be found for a player that this browser no longer is.
-  let searcher = playerId();
-  onPlayerChange(() => {
-    if (searcher && playerId()) refresh();
-    searcher = playerId();
-  }, signal);
 
   /** @param {() => Promise<Room | undefined>} getRoom */
   async function enter(getRoom) {
@@ -60,7 +57,9 @@ function searchScreen(search, signal) {
     } catch (error) {
       if (signal.aborted) return;
       const isElsewhere = reasonOf(error) === "STALE_REQUEST";
-      show(() => (isElsewhere ? searchingElsewhereScreen(search) : failureScreen(error)));
+      show(() =>
+        isElsewhere ? searchingElsewhereScreen(search, usesAlias) : failureScreen(error),
+      );
     }
   }
 
@@ -90,6 +89,7 @@ function searchScreen(search, signal) {
     elapsedTime(searching.signal),
     gameSummary(search.rules),
     html("p", {}, search.rated ? "The game is rated." : "The game is not rated."),
+    usesAlias && aliasNote(signal),
     html("div", { class: "buttons" }, html("button", { onclick: refresh }, "Cancel"), computer),
     html(
       "p",
@@ -111,10 +111,10 @@ function elapsedTime(signal) {
   return element;
 }
 
-/** @param {Search} search */
-const searchingElsewhereScreen = (search) =>
+/** @type {(search: Search, usesAlias: boolean) => import("../app/router.js").Screen} */
+const searchingElsewhereScreen = (search, usesAlias) =>
   message(
     "You are searching somewhere else",
     "You began a search in another tab or on another device. A player has one at a time, so this one has ended.",
-    html("button", { onclick: () => startSearch(search) }, "Search here instead"),
+    html("button", { onclick: () => startSearch(search, usesAlias) }, "Search here instead"),
   );

@@ -15,6 +15,8 @@ export function failureScreen(error) {
   switch (reasonOf(error)) {
     case "ROOM_NOT_FOUND":
       return message("There is no such room", CHECK_THE_LINK);
+    case "ROOM_DAMAGED":
+      return message("This room cannot be opened", explain(error));
     case "TOO_MANY_SPECTATORS":
       return message(
         "Too many people are watching",
