@@ -8,8 +8,8 @@ x-noughts: &noughts
   cap_drop: [ALL]
   environment:
     NOUGHTS_CONFIG: /run/noughts-secrets/noughts.toml
-    NOUGHTS_PUBLIC_URL: ${NOUGHTS_PUBLIC_URL:-}
-    NOUGHTS_NATS: nats://nats:4222
+    NOUGHTS_PUBLIC_URL: ${NOUGHTS_PUBLIC_URL:-http://127.0.0.1:8080}
+    NOUGHTS_PUBLIC_NAMES: ${NOUGHTS_PUBLIC_NAMES:-}
     NOUGHTS_ROOMS: http://rooms-1:8080,http://rooms-2:8080
     NOUGHTS_MATCHMAKING: http://matchmaking:8080
     NOUGHTS_OPPONENT: http://opponent:8080
@@ -30,8 +30,8 @@ x-noughts: &noughts
   volumes:
     - noughts-secrets:/run/noughts-secrets:ro
   # Each service waits for whatever else it needs.
-  depends_on: &secrets-exist
-    make-secrets:
+  depends_on:
+    make-role:
       condition: service_completed_successfully
   healthcheck:
     test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8080/readyz"]
@@ -43,10 +43,24 @@ services:
     image: postgres:17-bookworm
     entrypoint: [sh, /deploy/make-secrets.sh]
     network_mode: none
+    environment:
+      PUBLISH_AT: ${PUBLISH_AT:-}
+      NOUGHTS_PUBLIC_URL: ${NOUGHTS_PUBLIC_URL:-}
     volumes:
       - ./deploy/make-secrets.sh:/deploy/make-secrets.sh:ro
       - noughts-secrets:/run/noughts-secrets
       - postgres-secret:/run/postgres-secret
+      - nats-secret:/run/nats-secret
+
+  make-role:
+    image: postgres:17-bookworm
+    entrypoint: [sh, /deploy/make-role.sh]
+    volumes:
+      - ./deploy/make-role.sh:/deploy/make-role.sh:ro
+      - postgres-secret:/run/postgres-secret:ro
+    depends_on:
+      postgres:
+        condition: service_healthy
 
   postgres:
     image: postgres:17-bookworm
@@ -58,17 +72,22 @@ services:
     volumes:
       - postgres-secret:/run/postgres-secret:ro
       - postgres-data:/var/lib/postgresql/data
-    depends_on: *secrets-exist
+    depends_on: &secrets-exist
+      make-secrets:
+        condition: service_completed_successfully
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --port=5432, --username=noughts]
       interval: 5s
       start_period: 1m
 
-  # It carries only wake-ups, so it needs no volume.
+  # It carries only wake-ups, so it stores nothing.
   nats:
     image: nats:2.11-alpine
     restart: unless-stopped
-    command: [nats-server, --addr=0.0.0.0, --port=4222, --http_port=8222]
+    command: [nats-server, --addr=0.0.0.0, --port=4222, --http_port=8222, --config=/run/nats-secret/nats.conf]
+    volumes:
+      - nats-secret:/run/nats-secret:ro
+    depends_on: *secrets-exist
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
       interval: 5s
@@ -152,6 +171,7 @@ services:
 
 volumes:
   noughts-secrets:
+  nats-secret:
   postgres-secret:
   postgres-data:
   prometheus-data:

@@ -29,15 +29,15 @@ BOARD = {
 
 # An address's burst and its refill each second, and a request that counts against them.
 LIMITS: dict[str, tuple[int, float, str, dict[str, Any]]] = {
-    "connections": (1000, 100, "", {}),
+    "connections": (6000, 200, "", {}),
     "requests": (5000, 500, "PlayerService/GetMe", {}),
     "streams": (2000, 0, "RoomService/WatchRoom", {}),
-    "guests": (200, 0.2, "PlayerService/CreateGuest", {}),
-    "codes": (100, 0.1, "PlayerService/RedeemDeviceCode", {"code": "00000-00000"}),
-    "rooms": (400, 5, "MatchmakingService/CreateInvite", {}),
-    "costly": (500, 25, "MatchmakingService/GetLeaderboard", {}),
-    "analysis": (400, 50, "OpponentService/Analyze", {"position": BOARD | {"turn": "MARK_O"}}),
-    "exports": (100, 0.2, "PlayerService/ExportMyData", {}),
+    "guests": (1000, 1, "PlayerService/CreateGuest", {}),
+    "codes": (500, 0.2, "PlayerService/RedeemDeviceCode", {"code": "00000-00000"}),
+    "rooms": (1000, 10, "MatchmakingService/CreateInvite", {}),
+    "costly": (1500, 50, "MatchmakingService/GetLeaderboard", {}),
+    "analysis": (1000, 50, "OpponentService/Analyze", {"position": BOARD | {"turn": "MARK_O"}}),
+    "exports": (400, 0.2, "PlayerService/ExportMyData", {}),
     "links": (200, 1, "RoomService/GetRoom", {"roomId": "000000000000"}),
 }
 
@@ -77,7 +77,7 @@ def calls(method: str, request: dict[str, Any]) -> Callable[[int], None]:
     if "Watch" in method or "Export" in method:
         body, content_type = struct.pack(">BI", 0, len(body)) + body, "application/connect+json"
     # Enough players that the address's limit is the one that they meet.
-    heads = cycle([head(method, content_type, guest()) for _ in range(30)])
+    heads = cycle([head(method, content_type, guest()) for _ in range(100)])
     streams: Iterator[int] = iter(range(1, 1 << 31, 2))
     connection = connect()
     window = frame(WINDOW_UPDATE, 0, 0, struct.pack(">I", 1 << 30))

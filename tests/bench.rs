@@ -54,13 +54,21 @@ fn with_no_server_it_says_so() {
     assert!(said.contains("`noughts serve`"), "{said}");
 }
 
-#[test]
-fn a_crowd_of_searchers_gets_half_as_many_rooms() {
+#[tokio::test]
+async fn a_crowd_of_searchers_gets_half_as_many_rooms_and_meets_no_real_player() {
     let suite = Suite::start(Layout::OneProcess);
+    let mut real = Vec::new();
+    for rated in [false, true] {
+        let player = suite.guest().await;
+        real.push((player.search(FindMatchRequest { rated, ..Default::default() }).await, player));
+    }
     let arguments = ["bench", "--url", &suite.url(), "--pairs", "20", "--json"];
     let report = output_of(noughts(suite.folder.path()).args(arguments));
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
     assert_eq!((report["searchers"].as_u64(), report["rooms"].as_u64()), (Some(40), Some(20)));
+    for (_, player) in &real {
+        assert_eq!(player.rooms(true).await.unwrap(), []);
+    }
 }
 
 #[test]

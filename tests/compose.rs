@@ -4,7 +4,8 @@
 use std::{
     collections::BTreeMap,
     fs,
-    net::{Ipv4Addr, UdpSocket},
+    io::{BufRead, BufReader},
+    net::{Ipv4Addr, TcpStream, UdpSocket},
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -146,7 +147,16 @@ impl Project {
 
     fn make_secrets(&self) -> String {
         output_of(&mut self.main_command("make-secrets"));
-        fs::read_to_string(self.folder.path().join("noughts-secrets/noughts.toml")).unwrap()
+        fs::read_to_string(self.config_file()).unwrap()
+    }
+
+    fn config_file(&self) -> PathBuf {
+        self.folder.path().join("noughts-secrets/noughts.toml")
+    }
+
+    fn database_url_of_the_services(&self) -> String {
+        let config: toml::Table = fs::read_to_string(self.config_file()).unwrap().parse().unwrap();
+        config["database-url"].as_str().unwrap().into()
     }
 }
 
@@ -166,6 +176,37 @@ fn ports_are_published_on_loopback_only_and_each_deployment_makes_its_own_secret
     let secrets = project.make_secrets();
     assert_eq!(project.make_secrets(), secrets);
     assert!(Project::read().make_secrets().lines().all(|line| !secrets.contains(line)));
+
+    let elsewhere = project.main_command("make-secrets").env("PUBLISH_AT", "0.0.0.0:80").output();
+    let elsewhere = elsewhere.unwrap();
+    assert!(!elsewhere.status.success());
+    assert!(String::from_utf8_lossy(&elsewhere.stderr).contains("NOUGHTS_PUBLIC_URL"));
+}
+
+#[tokio::test]
+async fn a_deployment_whose_services_were_the_superuser_keeps_its_secret_and_its_games() {
+    let project = Project::read();
+    project.make_secrets();
+    let postgres = project.start_postgres();
+    let serve = |settings: &[&str]| {
+        Process::serve(noughts(project.folder.path()).arg("--listen=0").args(settings))
+    };
+    let superuser = postgres.url("noughts");
+    let earlier = serve(&["--secret", SECRET, "--database-url", &superuser]);
+    let me = Caller::guest(&earlier.url).await;
+    let room = me.host().await;
+    drop(earlier);
+    fs::remove_file(project.config_file()).unwrap();
+    fs::write(
+        project.config_file(),
+        format!("secret = '{SECRET}'\ndatabase-url = '{superuser}'\n"),
+    )
+    .unwrap();
+
+    assert!(!project.make_secrets().contains(&superuser));
+    output_of(&mut project.main_command("make-role"));
+    let later = serve(&["--config", project.config_file().to_str().unwrap()]);
+    assert_eq!(me.at(&later.url).close_room(&room.id).await.unwrap().id, room.id);
 }
 
 #[tokio::test]
@@ -175,15 +216,22 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
         project.make_secrets();
         let collector = Collector::at(&project.translate("jaeger", "0.0.0.0:4318")).await;
         let names = project.services.keys().map(String::as_str);
-        let names = names.filter(|name| *name != "make-secrets" && !MONITORING.contains(name));
+        let names = names.filter(|name| !name.starts_with("make-") && !MONITORING.contains(name));
         let start = |name| (name, Process::spawn(&mut project.main_command(name)));
+        let _postgres = project.start_postgres();
+        // It runs at each `up`.
+        (0..2).for_each(|_| drop(output_of(&mut project.main_command("make-role"))));
         let mut running: BTreeMap<_, _> =
             names.clone().filter(|&it| it != "postgres").map(start).collect();
-        let _postgres = project.start_postgres();
         for name in names {
             eventually(async || project.is_healthy(name).then_some(())).await;
         }
         running["rooms-1"].logs("connected to NATS").await;
+        let greeting = BufReader::new(TcpStream::connect(project.translate("nats", "0.0.0.0:4222")).unwrap());
+        assert!(greeting.lines().next().unwrap().unwrap().contains("\"auth_required\":true"));
+        let rights = "SELECT rolsuper, rolcreatedb, rolcreaterole, has_database_privilege('noughts', 'CREATE')
+                      FROM pg_roles WHERE rolname = current_user";
+        assert_eq!(psql(&project.database_url_of_the_services(), rights), "f|f|f|f");
 
         let url = project.translate("proxy", "http://127.0.0.1:8080");
         let mut table = Table::seat(Caller::guest(&url).await, Caller::guest(&url).await).await;
@@ -218,10 +266,10 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
                 curl.arg(format!("{url}/noughts.v1.PlayerService/RedeemDeviceCode?[1-{times}]")),
             )
         };
-        assert!(guess(&greedy, 250).contains("RATE_LIMITED"));
+        assert!(guess(&greedy, 1100).contains("RATE_LIMITED"));
         assert!(!guess(&modest, 20).contains("RATE_LIMITED"));
         // But a proxy in front is believed.
-        guess(FRONT_PROXY, 250);
+        guess(FRONT_PROXY, 1100);
         assert!(guess(&modest, 20).contains("RATE_LIMITED"));
     })
     .await;

@@ -16,8 +16,21 @@ fn copy(suite: &Suite, url: &str) -> Command {
 
 /// Makes the target's tables, as a server that has only been started there would.
 fn start_once_on(suite: &Suite, url: &str) {
-    let flags = ["--listen", "127.0.0.1:0", "--secret", SECRET, "--database-url", url];
-    Process::serve(noughts(suite.folder.path()).args(flags));
+    Process::serve(&mut serve_on(suite, url));
+}
+
+fn serve_on(suite: &Suite, url: &str) -> Command {
+    let mut command = noughts(suite.folder.path());
+    command.args(["--listen", "127.0.0.1:0", "--secret", SECRET, "--database-url", url]);
+    command
+}
+
+/// As a flag.
+fn kept_secret(suite: &Suite) -> String {
+    format!(
+        "--secret={}",
+        fs::read_to_string(suite.folder.path().join("noughts-data/secret")).unwrap()
+    )
 }
 
 /// A stopped server with a game in it, and a target whose tables a test can put triggers on.
@@ -84,8 +97,8 @@ async fn links_tokens_and_games_in_progress_keep_working() {
         assert!(output_of(&mut copy(&suite, &url)).contains("already holds an exact copy"));
 
         let data = suite.folder.path().join("noughts-data");
-        suite.flags =
-            vec![format!("--secret={}", fs::read_to_string(data.join("secret")).unwrap())];
+        assert!(complaint(&mut serve_on(&suite, &url)).contains("--secret is not the one"));
+        suite.flags = vec![kept_secret(&suite)];
         suite.database_url = Some(url.clone());
         let moved = suite.folder.path().join("moved");
         fs::rename(data, &moved).unwrap();
@@ -129,8 +142,26 @@ async fn an_interrupted_copy_leaves_nothing_and_can_be_run_again() {
     holder.wait().unwrap();
 
     assert_eq!(rows_in(&url), "0|0");
+    assert!(complaint(&mut serve_on(&suite, &url)).contains("run `noughts copy` again"));
     output_of(&mut copy(&suite, &url));
     assert_eq!(rows_in(&url), "2|1");
+    Process::serve(serve_on(&suite, &url).arg(kept_secret(&suite)));
+}
+
+#[tokio::test]
+async fn only_one_side_of_a_copy_is_served() {
+    let (mut suite, url) = (Suite::start(Layout::OneProcess), fresh_database());
+    let table = suite.table().await;
+    suite.kill_all();
+    let said = complaint(serve_on(&suite, &url).arg(kept_secret(&suite)));
+    assert!(said.contains("has no players") && said.contains("noughts copy"), "{said}");
+
+    output_of(&mut copy(&suite, &url));
+    let said = complaint(&mut suite.command("gateway", 0));
+    assert!(said.contains("delete noughts-data/copied-to-postgres"), "{said}");
+    fs::remove_file(suite.folder.path().join("noughts-data/copied-to-postgres")).unwrap();
+    suite.restart();
+    assert_eq!(table.x.latest(&table.room).await, table.room);
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! A data folder that cannot be used stops the start, and is never replaced by an empty one.
 
-use std::{fs, path::Path};
+use std::{fs, os::unix::fs::PermissionsExt, path::Path};
 
 use crate::harness::*;
 
@@ -94,11 +94,8 @@ async fn a_log_that_is_lost_after_a_crash_does_not_leave_an_empty_database() {
 }
 
 #[tokio::test]
-async fn the_kept_secret_is_neither_replaced_nor_passed_over_in_silence() {
+async fn the_kept_secret_is_not_replaced_while_any_file_shows_that_there_were_players() {
     let mut suite = Suite::start(Layout::OneProcess);
-    suite.flags = vec![format!("--secret={SECRET}")];
-    suite.restart();
-    suite.process("gateway").logs("locked out").await;
     suite.kill_all();
 
     let data = suite.folder.path().join("noughts-data");
@@ -107,4 +104,70 @@ async fn the_kept_secret_is_neither_replaced_nor_passed_over_in_silence() {
         .for_each(|name| fs::remove_file(data.join(name)).unwrap());
     assert!(start_on(suite.folder.path(), "noughts-data").contains("secret is missing"));
     assert!(!data.join("secret").exists());
+}
+
+#[test]
+fn a_path_that_was_not_meant_as_written_makes_no_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, cause) in
+        [("\"/data\"", "quotes"), ("$HOME/games", "expanded"), ("~ana/games", "in full")]
+    {
+        let said =
+            complaint(noughts(folder.path()).arg("--listen=0").env("NOUGHTS_DATA_DIR", path));
+        assert!(said.contains("NOUGHTS_DATA_DIR") && said.contains(cause), "{said}");
+    }
+    fs::write(folder.path().join("noughts.toml"), r#"data-dir = "D:\noughts""#).unwrap();
+    let said = complaint(noughts(folder.path()).args(["--listen=0", "--config=noughts.toml"]));
+    assert!(said.contains("control character") && said.contains("'single quotes'"), "{said}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn the_log_names_the_folder_and_says_when_it_is_new_and_only_its_owner_can_read_the_files() {
+    let mut suite = Suite::stopped(Layout::OneProcess, &[]);
+    let data = suite.folder.path().canonicalize().unwrap().join("noughts-data");
+    fs::create_dir(&data).unwrap();
+    let files = || {
+        fs::read_dir(&data)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .filter(|it| !it.ends_with("backup.lock"))
+    };
+    for ending in [", which is new", "\n"] {
+        suite.restart();
+        suite
+            .process("gateway")
+            .logs(&format!("games are kept in {}{ending}", data.display()))
+            .await;
+        suite.table().await;
+        suite.kill_all();
+        for file in files() {
+            assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
+            // As 0.1.0 left them, or a restore does.
+            fs::set_permissions(file, fs::Permissions::from_mode(0o644)).unwrap();
+        }
+    }
+}
+
+#[tokio::test]
+async fn data_that_a_later_release_has_migrated_is_refused() {
+    for database_url in [None, Some(fresh_database())] {
+        let mut suite = Suite::stopped(Layout::OneProcess, &["--secret", SECRET]);
+        suite.database_url = database_url;
+        suite.restart();
+        suite.kill_all();
+        let migrate =
+            "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+                       SELECT 99, '', success, checksum, 0 FROM _sqlx_migrations WHERE version = 1";
+        suite.sql("matchmaking", migrate).await;
+        let mut commands = vec![suite.command("gateway", 0)];
+        if suite.database_url.is_none() {
+            commands.push(suite.tool(&["backup", "backup", "--secret", SECRET]));
+            commands.push(suite.tool(&["copy", "--database-url", &fresh_database()]));
+        }
+        for mut command in commands {
+            let said = complaint(&mut command);
+            assert!(said.contains("migrated by a later release"), "{said}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::{fs, process::Command, time::Duration};
 
+use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tonic::{Code, Status};
 
@@ -36,22 +37,15 @@ async fn with_zebediah(layout: Layout) -> (Suite, Caller) {
     (suite, me)
 }
 
-/// All that is stored: every byte of SQLite's files, or a dump of PostgreSQL.
-async fn stored(suite: &mut Suite) -> String {
+/// All that is stored: every byte of SQLite's files and logs, or a dump of PostgreSQL.
+fn stored(suite: &Suite) -> String {
     if let Some(url) = &suite.database_url {
         return output_of(
             Command::new(program("pg_dump")).arg(url).env("PGOPTIONS", "-c bytea_output=escape"),
         );
     }
-    // The write-ahead log has old pages until it is overwritten, or the server stops.
-    for service in suite.services() {
-        if let Some(process) = suite.take(service, 0) {
-            process.terminate().await;
-        }
-    }
     let files = fs::read_dir(suite.folder.path().join("noughts-data")).unwrap();
     let bytes = Vec::from_iter(files.flat_map(|file| fs::read(file.unwrap().path()).unwrap()));
-    suite.restart();
     String::from_utf8_lossy(&bytes).into()
 }
 
@@ -59,7 +53,7 @@ async fn until_forgotten(suite: &mut Suite) {
     eventually(async || {
         // To the erasure's next pass.
         suite.skip(Duration::from_secs(30));
-        let stored = stored(suite).await;
+        let stored = stored(suite);
         (!stored.contains(NAME) && !stored.contains(DEVICE)).then_some(())
     })
     .await;
@@ -85,17 +79,40 @@ async fn an_export_has_the_profile_and_every_game_of_every_room(layout: Layout) 
         me.close_room(&me.host().await.id).await.unwrap();
     }
 
+    let code = me.create_device_code().await.unwrap();
     let mut parts = me.export().await.unwrap();
     let Part::Profile(profile) = parts.remove(0) else { panic!("{parts:?}") };
-    assert_eq!(profile.player, Some(Player { id: me.id.clone(), name: NAME.into() }));
+    assert_eq!(profile.player, me.me().await.unwrap().player);
+    assert_eq!(
+        (profile.push_subscribe_times.len(), profile.device_code_expire_time),
+        (1, code.expire_time)
+    );
     assert!(matches!(&profile.push_endpoints[..], [endpoint] if endpoint.ends_with(DEVICE)));
-    let [BoardRating { rules, rating, games: 1, .. }] = &profile.ratings[..] else {
+    let [BoardRating { rules, rating, games: 1, count_time: Some(_), .. }] = &profile.ratings[..]
+    else {
         panic!("{profile:?}")
     };
     assert_eq!((*rules, rating.round()), (Some(Rules::CLASSIC), change.new_rating.round()));
     let rooms = me.rooms(true).await.unwrap().into_iter().map(Part::Room);
     let games = me.games(&rated.room.id).await.unwrap().into_iter().map(Part::Game);
-    assert_eq!((parts.len(), parts), (102, rooms.chain(games).collect()));
+    let rest = parts.split_off(102);
+    assert_eq!(parts, Vec::from_iter(rooms.chain(games)));
+
+    let [Part::RatingChange(game), Part::Request(search), requests @ ..] = &rest[..] else {
+        panic!("{rest:?}")
+    };
+    assert_eq!(
+        (&game.room_id, game.mark(), &search.room_id),
+        (&rated.room.id, Mark::X, &rated.room.id)
+    );
+    assert_eq!((game.old_rating, game.new_rating), (change.old_rating, change.new_rating));
+    assert_eq!(
+        requests
+            .iter()
+            .filter(|it| matches!(it, Part::Request(it) if it.request_id.len() == 32))
+            .count(),
+        50
+    );
 }
 
 async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games(
@@ -117,7 +134,7 @@ async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_k
         shared,
     ];
     let code = me.create_device_code().await.unwrap().code;
-    let before = stored(&mut suite).await;
+    let before = stored(&suite);
     assert!(before.contains(NAME) && before.contains(DEVICE));
     me.me().await.unwrap();
     let _search = me.search(FindMatchRequest::default()).await;
@@ -168,6 +185,38 @@ async fn deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_k
     assert_eq!(friend.games(&finished.id).await.unwrap(), [finished.game.unwrap()]);
 }
 
+/// Among many, because SQLite moves rows between pages as a table grows and shrinks.
+#[tokio::test]
+async fn no_file_keeps_the_name_of_any_of_a_crowd_who_are_deleted_or_clear_it() {
+    let suite = Suite::start(Layout::OneProcess);
+    let visitor = suite.visitor();
+    let join = async |number: usize| {
+        let name = if number.is_multiple_of(3) {
+            format!("Stays {number}")
+        } else {
+            format!("{NAME} {number}")
+        };
+        let me = visitor.bearing(&visitor.create_guest(Some(&name)).await.unwrap().token).unary();
+        if number % 3 < 2 {
+            let room = me
+                .start_shared_game(SeatChoice::default().name(name), SeatChoice::default(), None)
+                .await
+                .unwrap();
+            me.make_move(&room, 4).await.unwrap();
+        }
+        (number, me)
+    };
+    let crowd: Vec<_> = stream::iter(0..900).map(join).buffered(20).collect().await;
+    let leave = async |(number, me): (usize, Caller)| match number % 3 {
+        1 => me.delete_me().await.unwrap(),
+        2 => drop(me.clear_name().await.unwrap()),
+        _ => {}
+    };
+    stream::iter(crowd).for_each_concurrent(20, leave).await;
+    eventually(async || (!stored(&suite).contains(NAME)).then_some(())).await;
+    assert!(stored(&suite).contains("Stays 897"));
+}
+
 async fn deletion_is_finished_by_services_that_were_down(layout: Layout) {
     let (mut suite, me) = with_zebediah(layout).await;
     let Table { o, room, .. } = Table::seat(me.clone(), suite.guest().await).await;
@@ -197,7 +246,7 @@ async fn a_replica_with_the_room_in_its_cache_cannot_write_the_name_back(layout:
         refused(friend.make_move(&room, 4).await, ErrorReason::RoomClosed);
         nameless(friend, &room).await;
     }
-    assert!(!stored(&mut suite).await.contains(NAME));
+    assert!(!stored(&suite).contains(NAME));
 }
 
 async fn closed_rooms_and_unused_guests_go_only_if_the_operator_says_so(layout: Layout) {
@@ -205,7 +254,13 @@ async fn closed_rooms_and_unused_guests_go_only_if_the_operator_says_so(layout: 
     suite.flags.push("--close-after=100d".into());
     suite.fake_the_clock();
     suite.restart();
-    let (old, open, recent) = (suite.table().await, suite.table().await, suite.table().await);
+    let rated = async || {
+        let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
+        table.play(&FIRST_WINS).await;
+        table.counted().await;
+        table
+    };
+    let (old, open, recent) = (rated().await, suite.table().await, rated().await);
     let (unused, returning) = (suite.guest().await, suite.guest().await);
     old.x.close_room(&old.room.id).await.unwrap();
     suite.skip(29 * DAY);
@@ -221,8 +276,7 @@ async fn closed_rooms_and_unused_guests_go_only_if_the_operator_says_so(layout: 
         eventually(async || old.o.room(&old.room.id).await.err().map(Err::<(), _>)).await,
         ErrorReason::RoomNotFound,
     );
-    // Their guests go at the next sweep. Asking after one would be a use of them.
-    suite.restart();
+    // Asking after a guest would be a use of them.
     let kept = json!({ "players": 5, "rooms": 2, "openRooms": 1 });
     eventually(async || (admin_json(&mut suite, &["totals"]) == kept).then_some(())).await;
     for gone in [&unused, &old.x, &old.o] {
@@ -231,6 +285,11 @@ async fn closed_rooms_and_unused_guests_go_only_if_the_operator_says_so(layout: 
     returning.me().await.unwrap();
     assert_eq!(open.x.rooms(true).await.unwrap(), [open.room]);
     assert_eq!(recent.o.rooms(true).await.unwrap().len(), 1);
+    for table in ["counted_games", "rating_changes", "searches"] {
+        let rooms =
+            suite.sql("matchmaking", &format!("SELECT DISTINCT room_id FROM {table}")).await;
+        assert_eq!(rooms, [&*recent.room.id], "{table}");
+    }
 }
 
 #[tokio::test]

@@ -76,7 +76,7 @@ async fn a_codes_link_can_lead_to_another_frontend_and_a_bad_base_spoils_no_code
 }
 
 #[tokio::test]
-async fn the_terminal_takes_a_code_shows_one_and_warns_before_it_leaves_games_behind() {
+async fn the_terminal_takes_a_code_shows_one_and_keeps_its_earlier_player() {
     let mut suite = Suite::start(Layout::OneProcess);
     let (url, Table { x, o, .. }) = (suite.url(), suite.table().await);
     let mut device =
@@ -92,12 +92,16 @@ async fn the_terminal_takes_a_code_shows_one_and_warns_before_it_leaves_games_be
     let declined = device(&[&link]).output().unwrap();
     assert!(!declined.status.success());
     assert!(String::from_utf8(declined.stdout).unwrap().contains("has games of its own"));
+    let mut said = String::new();
     for (arguments, player) in [(None, &x), (Some([&link, "--yes"]), &o)] {
-        arguments.map(|arguments| output_of(&mut device(&arguments)));
+        said.extend(arguments.map(|arguments| output_of(&mut device(&arguments))));
         let shown = output_of(&mut device(&[]));
         let link = shown.split_whitespace().find(|word| word.starts_with(&url)).unwrap();
         assert_eq!(x.redeem_device_code(link).await.unwrap().player.unwrap().id, player.id);
     }
+    let earlier_profile = said.rsplit(' ').next().unwrap();
+    let shown = output_of(&mut device(&["--profile", earlier_profile]));
+    assert_eq!(x.redeem_device_code(&shown).await.unwrap().player.unwrap().id, x.id);
 }
 
 async fn with_no_provider_signing_in_is_refused_for_good(layout: Layout) {

@@ -1,16 +1,13 @@
 //! The limits in `docs/security.md`: whom they stop, and whom they never touch.
 
-use std::{
-    net::{Ipv4Addr, SocketAddr},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, future::join_all, stream};
 use noughts_proto::retry_delay;
-use sqlx::{Connection, SqliteConnection};
+use sqlx::Connection;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpSocket, TcpStream},
+    net::TcpStream,
 };
 use tonic::Status;
 
@@ -22,15 +19,10 @@ const GET_ROOM: &str = "/noughts.v1.RoomService/GetRoom";
 const WATCH_ROOM: &str = "/noughts.v1.RoomService/WatchRoom";
 const WATCH_INBOX: &str = "/noughts.v1.RoomService/WatchInbox";
 const HEALTHZ: &str = "GET /healthz HTTP/1.1\r\nhost: test\r\n\r\n";
+const NETWORK_IS_FULL: &str =
+    "There are too many requests from your network. Try again in 5 seconds.";
 /// The tests come from here, and then say whom they stand for.
 const AS_A_PROXY: &str = "--trusted-proxies=127.0.0.1";
-
-fn limited(flags: &[&str]) -> Suite {
-    let mut suite = Suite::stopped(Layout::OneProcess, flags);
-    (suite.has_limits, suite.has_metrics) = (true, true);
-    suite.restart();
-    suite
-}
 
 fn from(address: &str, suite: &Suite) -> Line {
     Line::to(&suite.url()).with("x-forwarded-for", address)
@@ -68,18 +60,19 @@ async fn exhaust(lines: &[Line], path: &str, (burst, per_second): (u32, f64)) ->
 
 #[tokio::test]
 async fn each_rate_stops_a_player_and_an_address_and_nobody_else() {
-    let suite = limited(&[AS_A_PROXY]);
+    let suite = Suite::with_limits(&[AS_A_PROXY]);
     let rates = [
         ("InfoService/GetServerInfo", "requests", Some((1000, 100.0)), None),
-        ("PlayerService/CreateGuest", "new players", None, Some((200, 0.2))),
-        ("PlayerService/RedeemDeviceCode", "device codes", None, Some((100, 0.1))),
-        ("MatchmakingService/StartComputerGame", "new rooms", Some((100, 2.0)), Some((400, 5.0))),
-        ("RoomService/ListRooms", "costly requests", Some((100, 10.0)), Some((500, 25.0))),
-        ("OpponentService/Analyze", "requests for analysis", Some((100, 20.0)), Some((400, 50.0))),
-        ("PlayerService/ExportMyData", "exports", Some((5, 1.0 / 60.0)), Some((100, 0.2))),
+        ("PlayerService/CreateGuest", "new players", None, Some((1000, 1.0))),
+        ("PlayerService/RedeemDeviceCode", "device codes", None, Some((500, 0.2))),
+        ("MatchmakingService/StartComputerGame", "new rooms", Some((100, 2.0)), Some((1000, 10.0))),
+        ("PlayerService/UpdateMe", "player changes", Some((20, 1.0)), Some((1000, 10.0))),
+        ("RoomService/ListRooms", "costly requests", Some((100, 10.0)), Some((1500, 50.0))),
+        ("OpponentService/Analyze", "requests for analysis", Some((100, 20.0)), Some((1000, 50.0))),
+        ("PlayerService/ExportMyData", "exports", Some((5, 1.0 / 60.0)), Some((400, 0.2))),
         ("RoomService/GetRoom", "wrong links", Some((30, 0.2)), Some((200, 1.0))),
     ];
-    let crowd = join_all((0..30).map(|_| suite.guest())).await;
+    let crowd = join_all((0..150).map(|_| suite.guest())).await;
     for (index, (method, words, for_a_player, for_an_address)) in rates.into_iter().enumerate() {
         let path = format!("/noughts.v1.{method}");
         let is_let_in = async |line: Line| {
@@ -113,26 +106,26 @@ async fn each_rate_stops_a_player_and_an_address_and_nobody_else() {
 
 #[tokio::test]
 async fn an_address_is_what_trusted_proxies_say_and_some_have_no_limit() {
-    let suite = limited(&[AS_A_PROXY, "--unlimited-addresses=198.51.100.0/24"]);
+    let suite = Suite::with_limits(&[AS_A_PROXY, "--unlimited-addresses=198.51.100.0/24"]);
     let one_network = ["2001:db8::1", "198.51.100.1, 2001:db8::ffff:2"].map(|it| from(it, &suite));
-    exhaust(&one_network, REDEEM, (100, 0.1)).await;
+    exhaust(&one_network, REDEEM, (500, 0.2)).await;
     refused(from("2001:db8:0:1::1", &suite).send(REDEEM, EMPTY).await, CodeNotFound);
     let bot = from("198.51.100.1", &suite);
-    for _ in 0..200 {
+    for _ in 0..600 {
         refused(bot.send(REDEEM, EMPTY).await, CodeNotFound);
     }
     let as_a_player = [bot.bearing(&suite.guest().await.token)];
     says_when(&exhaust(&as_a_player, GET_ROOM, (30, 0.2)).await, RateLimited, "from you.");
 
-    let with_no_proxy = limited(&[]);
+    let with_no_proxy = Suite::with_limits(&[]);
     let liars =
         Vec::from_iter((1..=20).map(|host| from(&format!("192.0.2.{host}"), &with_no_proxy)));
-    exhaust(&liars, REDEEM, (100, 0.1)).await;
+    exhaust(&liars, REDEEM, (500, 0.2)).await;
 }
 
 #[tokio::test]
 async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_play_in_their_own() {
-    let suite = limited(&[]);
+    let suite = Suite::with_limits(&[]);
     let (mut own, other) = (suite.table().await, suite.table().await.room);
     let line = Line::to(&suite.url()).bearing(&own.x.token);
     // So many at once that the bar outlasts the test.
@@ -159,7 +152,7 @@ async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_play_in_their
 
 #[tokio::test]
 async fn streams_are_counted_for_a_player_and_an_address_until_they_end() {
-    let suite = limited(&[AS_A_PROXY]);
+    let suite = Suite::with_limits(&[AS_A_PROXY]);
     let (school, mut open) = (from("192.0.2.1", &suite), Vec::new());
     let watches = async |line: &Line| {
         let guest = suite.guest().await;
@@ -174,7 +167,8 @@ async fn streams_are_counted_for_a_player_and_an_address_until_they_end() {
         (WATCH_ROOM, 600, "from you."),
         (WATCH_ROOM, 600, "from you."),
         (WATCH_INBOX, 20, "from you."),
-        (WATCH_ROOM, 180, "from your network."),
+        // The last 8 are from the player's reserve.
+        (WATCH_ROOM, 188, "from your network."),
     ] {
         let call = watches(&school).await;
         for _ in 0..count {
@@ -188,12 +182,6 @@ async fn streams_are_counted_for_a_player_and_an_address_until_they_end() {
     eventually(async || call(WATCH_ROOM).await.ok()).await;
 }
 
-async fn connect(source: Ipv4Addr, suite: &Suite) -> TcpStream {
-    let socket = TcpSocket::new_v4().unwrap();
-    socket.bind((source, 0).into()).unwrap();
-    socket.connect(suite.url().replace("http://", "").parse::<SocketAddr>().unwrap()).await.unwrap()
-}
-
 /// The first bytes of the answer; none if the server hangs up instead.
 async fn ask(socket: &mut TcpStream, request: &str) -> String {
     let _ = socket.write_all(request.as_bytes()).await;
@@ -203,27 +191,29 @@ async fn ask(socket: &mut TcpStream, request: &str) -> String {
 }
 
 #[tokio::test]
-async fn an_address_has_500_connections_and_the_next_is_told_why_not() {
-    let (suite, source) = (limited(&[]), own_address());
+async fn an_address_has_4000_connections_and_the_next_is_told_why_not() {
+    let (suite, source) = (Suite::with_limits(&[]), own_address());
     let mut open = Vec::new();
-    for _ in 0..500 {
-        open.push(connect(source, &suite).await);
+    for _ in 0..4000 {
+        open.push(connect_from(source, &suite.url()).await);
         assert!(ask(open.last_mut().unwrap(), HEALTHZ).await.starts_with("HTTP/1.1 200"));
     }
-    let answer = ask(&mut connect(source, &suite).await, HEALTHZ).await;
+    let answer = ask(&mut connect_from(source, &suite.url()).await, HEALTHZ).await;
     assert!(answer.starts_with("HTTP/1.1 429") && answer.contains("retry-after: 5"), "{answer}");
     assert!(answer.contains("access-control-allow-origin: *"), "{answer}");
     // A preflight is answered, so that a page can read the refusal that follows, but keeps no connection.
     let (mut prying, preflight) =
-        (connect(source, &suite).await, HEALTHZ.replace("GET", "OPTIONS"));
+        (connect_from(source, &suite.url()).await, HEALTHZ.replace("GET", "OPTIONS"));
     assert!(ask(&mut prying, &preflight).await.starts_with("HTTP/1.1 200"));
     eventually(async || ask(&mut prying, &preflight).await.is_empty().then_some(())).await;
     assert!(
-        ask(&mut connect(own_address(), &suite).await, HEALTHZ).await.starts_with("HTTP/1.1 200")
+        ask(&mut connect_from(own_address(), &suite.url()).await, HEALTHZ)
+            .await
+            .starts_with("HTTP/1.1 200")
     );
     open.pop();
     eventually(async || {
-        ask(&mut connect(source, &suite).await, HEALTHZ)
+        ask(&mut connect_from(source, &suite.url()).await, HEALTHZ)
             .await
             .starts_with("HTTP/1.1 200")
             .then_some(())
@@ -232,9 +222,9 @@ async fn an_address_has_500_connections_and_the_next_is_told_why_not() {
 }
 
 #[tokio::test]
-async fn pages_count_as_requests_too() {
-    let suite = limited(&[]);
-    let (mut reader, mut writer) = connect(own_address(), &suite).await.into_split();
+async fn pages_have_a_limit_of_their_own() {
+    let suite = Suite::with_limits(&[]);
+    let (mut reader, mut writer) = connect_from(own_address(), &suite.url()).await.into_split();
     // Without waiting for answers, so as to outrun the refill on any machine.
     let asking = tokio::spawn(async move {
         while writer.write_all(HEALTHZ.repeat(100).as_bytes()).await.is_ok() {}
@@ -246,12 +236,31 @@ async fn pages_count_as_requests_too() {
         assert_ne!(in_time(reader.read_buf(&mut answers)).await.unwrap(), 0);
     }
     asking.abort();
-    assert!(String::from_utf8_lossy(&answers).matches("HTTP/1.1 200").count() >= 5000);
+    assert!(String::from_utf8_lossy(&answers).matches("HTTP/1.1 200").count() >= 60_000);
+}
+
+#[tokio::test]
+async fn a_game_goes_on_while_a_neighbour_holds_all_of_the_addresss_requests() {
+    let suite = Suite::with_limits(&[]);
+    let (mut table, visitor) = (suite.table().await, Line::to(&suite.url()));
+    (table.x, table.o) = (table.x.impatient(), table.o.impatient());
+    // Requests whose bodies never come, for the 10 seconds that those are waited for.
+    let head = format!(
+        "POST {GET_ROOM} HTTP/1.1\r\nhost: test\r\ncontent-type: application/json\r\ncontent-length: 9\r\n\r\n"
+    );
+    let mut held = Vec::new();
+    while visitor.send(GET_ROOM, EMPTY).await.unwrap_err().message() != NETWORK_IS_FULL {
+        for _ in 0..200 {
+            held.push(connect_from([127, 0, 0, 1].into(), &suite.url()).await);
+            held.last_mut().unwrap().write_all(head.as_bytes()).await.unwrap();
+        }
+    }
+    table.play(&FIRST_WINS).await;
 }
 
 #[tokio::test]
 async fn silent_and_slow_connections_are_closed_and_a_quiet_watcher_is_not() {
-    let suite = limited(&[]);
+    let suite = Suite::with_limits(&[]);
     let mut table = suite.table().await;
     let mut watching = table.o.stream(&table.room, None).await.unwrap();
     let half_a_body = format!(
@@ -264,7 +273,8 @@ async fn silent_and_slow_connections_are_closed_and_a_quiet_watcher_is_not() {
         (&half_a_body, "within 10 seconds"),
     ];
     let waits = beginnings.map(async |(beginning, said)| {
-        let (mut socket, mut answer) = (connect(own_address(), &suite).await, Vec::new());
+        let (mut socket, mut answer) =
+            (connect_from(own_address(), &suite.url()).await, Vec::new());
         socket.write_all(beginning.as_bytes()).await.unwrap();
         let _ = socket.read_to_end(&mut answer).await;
         assert!(String::from_utf8_lossy(&answer).contains(said), "{beginning}");
@@ -276,10 +286,9 @@ async fn silent_and_slow_connections_are_closed_and_a_quiet_watcher_is_not() {
 
 #[tokio::test]
 async fn under_overload_new_work_is_shed_and_a_running_game_goes_on() {
-    let suite = limited(&["--unlimited-addresses=127.0.0.1"]);
+    let suite = Suite::with_limits(&["--unlimited-addresses=127.0.0.1"]);
     let mut table = suite.table().await;
-    let file = suite.folder.path().join("noughts-data/matchmaking.db");
-    let mut stuck = SqliteConnection::connect(file.to_str().unwrap()).await.unwrap();
+    let mut stuck = suite.sqlite("matchmaking").await;
     sqlx::query("BEGIN IMMEDIATE").execute(&mut stuck).await.unwrap();
 
     let line = Line::to(&suite.url());
@@ -302,7 +311,7 @@ async fn under_overload_new_work_is_shed_and_a_running_game_goes_on() {
 
 #[tokio::test]
 async fn a_classroom_with_spectators_and_a_brisk_bot_meet_no_limit() {
-    let suite = limited(&[]);
+    let suite = Suite::with_limits(&[]);
     let lesson = async |_| {
         let mut table = suite.table().await;
         let mut streams = Vec::new();
@@ -350,7 +359,7 @@ async fn a_classroom_with_spectators_and_a_brisk_bot_meet_no_limit() {
 
 #[tokio::test]
 async fn the_client_crate_waits_out_a_refusal() {
-    let suite = limited(&[]);
+    let suite = Suite::with_limits(&[]);
     let me = suite.guest().await;
     let hasty = me.with_patience(Duration::ZERO);
     let error = in_time(async {

@@ -107,7 +107,7 @@ async fn a_service_with_another_secret_is_unavailable_and_the_log_says_why() {
     in_time(async {
         let mut suite = Suite::start(Layout::FourProcesses);
         let Table { x, room, .. } = suite.table().await;
-        suite.flags = vec![format!("--secret=not-{SECRET}")];
+        suite.flags = vec![format!("--secret=not-{SECRET}"), "--replace-secret".into()];
         suite.kill("rooms");
         suite.revive("rooms");
         refused(x.stream(&room, None).await, ErrorReason::ServiceUnavailable);

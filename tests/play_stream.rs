@@ -264,8 +264,9 @@ async fn commands_count_against_the_limits_of_their_player_and_their_address() {
     let suite = limited();
     let mut play = Play::of(&suite.guest().await).await;
     let mut ids = 1..;
+    // The last 8 are from the reserve of the stream's player.
     for (count, words) in
-        [(600, "from you."), (600, "from you."), (600, "from you."), (199, "from your network.")]
+        [(600, "from you."), (600, "from you."), (600, "from you."), (207, "from your network.")]
     {
         let guest = suite.guest().await;
         let room = guest.host().await;

@@ -1,6 +1,6 @@
 //! PostgreSQL that is late, frozen, cut off, encrypted or wrongly set up.
 
-use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
+use std::{fs, net::Ipv4Addr, os::unix::fs::PermissionsExt, path::Path, process::Command};
 
 use rustix::process::Signal;
 
@@ -158,34 +158,94 @@ async fn a_database_that_cannot_serve_gets_one_line_with_the_cause_and_the_mend(
     assert!(!folder.path().join("noughts-data").exists());
 }
 
-#[tokio::test]
-async fn tls_is_used_and_the_certificate_is_checked() {
-    let mut cluster = Cluster::stopped("noughts", "hunter2", &["ssl=on"]);
-    let (address, data) = (cluster.address, cluster.folder.join("data"));
+/// Makes `NAME.crt` and `NAME.key` for an address. The certificate is its own authority.
+fn make_certificate(folder: &Path, name: &str, address: Ipv4Addr) -> String {
     let request = format!(
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} \
          -addext subjectAltName=IP:{address} -addext basicConstraints=CA:FALSE \
-         -keyout server.key -out server.crt"
+         -keyout {name}.key -out {name}.crt"
     );
-    output_of(Command::new(program("openssl")).args(request.split_whitespace()).current_dir(&data));
-    for file in ["server.key", "server.crt"].map(|name| data.join(name)) {
+    output_of(
+        Command::new(program("openssl")).args(request.split_whitespace()).current_dir(folder),
+    );
+    for file in ["key", "crt"].map(|kind| folder.join(format!("{name}.{kind}"))) {
         fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
         Cluster::hand_over(&file);
     }
-    fs::write(data.join("pg_hba.conf"), "hostssl all all all scram-sha-256\n").unwrap();
+    format!("{}/{name}.crt", folder.display())
+}
+
+/// The cluster's URL under a name that is not this machine's, with the variables that make it resolve.
+fn as_another_host(cluster: &Cluster, folder: &Path) -> (String, [(String, String); 2]) {
+    let mut hosts = Hosts::in_folder(folder);
+    hosts.set([("db.test", cluster.address)]);
+    (cluster.url("postgres").replace(&cluster.address.to_string(), "db.test"), hosts.variables())
+}
+
+#[tokio::test]
+async fn tls_is_used_and_only_the_named_authority_is_believed() {
+    let mut cluster =
+        Cluster::stopped("noughts", "hunter2", &["ssl=on", "ssl_ca_file=noughts.crt"]);
+    let data = cluster.folder.join("data");
+    let [right, wrong, client] =
+        ["server", "other", "noughts"].map(|it| make_certificate(&data, it, cluster.address));
+    fs::write(
+        data.join("pg_hba.conf"),
+        "hostssl all all all scram-sha-256 clientcert=verify-full\n",
+    )
+    .unwrap();
     cluster.revive();
 
     let (url, folder) = (cluster.url("postgres"), tempfile::tempdir().unwrap());
-    for (parameters, cause) in [
-        ("sslmode=disable", "no encryption"),
-        ("sslmode=verify-full", "certificate"),
-        ("sslmode=verify-full&sslrootcert=missing.crt", "sslrootcert"),
+    let (misnamed, variables) = as_another_host(&cluster, folder.path());
+    let serve = |url: &str, parameters: &str| {
+        let identity = format!("sslcert={client}&sslkey={}", client.replace(".crt", ".key"));
+        let mut command = serve_on(folder.path(), &format!("{url}?{identity}&{parameters}"));
+        // The machine itself believes the server, which must count for nothing beside an `sslrootcert`.
+        command.env("SSL_CERT_FILE", &right).envs(variables.clone());
+        command
+    };
+    for (url, parameters, cause) in [
+        (&url, "sslmode=disable".into(), "no encryption"),
+        (&url, "sslmode=verify-full&sslrootcert=missing.crt".into(), "cannot read missing.crt"),
+        (&url, format!("sslmode=require&sslrootcert={wrong}"), "certificate"),
+        (&url, format!("sslmode=verify-ca&sslrootcert={wrong}"), "certificate"),
+        (&url, format!("sslmode=verify-full&sslrootcert={wrong}"), "certificate"),
+        (&misnamed, format!("sslrootcert={right}"), "not valid for name"),
+        (&misnamed, String::new(), "not valid for name"),
     ] {
-        let said = complaint(&mut serve_on(folder.path(), &format!("{url}?{parameters}")));
-        assert!(said.contains(cause), "{said}");
+        let said = complaint(&mut serve(url, &parameters));
+        assert!(said.contains(cause), "{parameters}: {said}");
     }
-    let url = format!("{url}?sslmode=verify-full&sslrootcert={}/server.crt", data.display());
-    let server = Process::serve(&mut serve_on(folder.path(), &url));
+    assert!(
+        complaint(serve(&url, "sslmode=verify-full").env_remove("SSL_CERT_FILE"))
+            .contains("certificate")
+    );
+    Process::serve(&mut serve(&url, "sslmode=verify-full"));
+    Process::serve(&mut serve(&misnamed, &format!("sslmode=verify-ca&sslrootcert={right}")));
+    let server =
+        Process::serve(&mut serve(&url, &format!("sslmode=verify-full&sslrootcert={right}")));
     let (x, o) = tokio::join!(Caller::guest(&server.url), Caller::guest(&server.url));
     Table::seat(x, o).await.play(&FIRST_WINS).await;
+}
+
+#[test]
+fn no_password_goes_to_another_host_in_the_clear_unless_the_url_says_so() {
+    let (cluster, folder) = (Cluster::start(&[]), tempfile::tempdir().unwrap());
+    let (url, variables) = as_another_host(&cluster, folder.path());
+    let serve = |url: &str| {
+        let mut command = serve_on(folder.path(), url);
+        command.envs(variables.clone());
+        command
+    };
+    assert!(complaint(&mut serve(&url)).contains("sslmode=disable for a private network"));
+    assert!(complaint(serve(&url).env("PGSSLMODE", "verify_full")).contains("PGSSLMODE cannot be"));
+    Process::serve(&mut serve(&format!("{url}?sslmode=disable")));
+    Process::serve(serve(&url).env("PGSSLMODE", "disable"));
+
+    let said = complaint(serve(&url).arg("--nats=nats://me:hunter2@db.test"));
+    assert!(
+        said.contains("tls://") && said.contains("?tls=off") && !said.contains("hunter2"),
+        "{said}"
+    );
 }

@@ -70,7 +70,8 @@ async fn a_player_keeps_ten_subscriptions_and_those_that_end_get_no_more(layout:
         let posts = service.posts().split_off(7 * (round - 1));
         let devices = posts.iter().map(|post| post.path[1..].parse::<usize>().unwrap());
         assert_eq!(BTreeSet::from_iter(devices), BTreeSet::from_iter(3..10));
-        assert!(posts.iter().all(|post| post.header("topic") == table.room.id));
+        assert!(posts.iter().all(|post| post.header("topic").len() == 32
+            && !post.header("topic").contains(&table.room.id)));
     }
     assert_eq!(forgetful.posts().len(), 1);
 }

@@ -12,6 +12,7 @@ in_every_layout![
     a_search_from_a_second_device_ends_the_first,
     of_one_who_leaves_and_one_who_arrives_both_get_a_room_or_neither,
     a_crowd_is_paired_two_by_two,
+    only_searches_in_the_same_pool_meet,
     a_search_that_is_sent_again_after_a_crash_gets_one_room,
     a_stranger_who_never_moves_costs_thirty_seconds_and_no_rating,
 ];
@@ -31,7 +32,7 @@ async fn found(search: &mut Streaming<FindMatchResponse>) -> Room {
 }
 
 async fn equal_wishes_are_paired_and_the_longer_wait_is_x(layout: Layout) {
-    let suite = Suite::start(layout);
+    let suite = Suite::with_flags(layout, &["--public-names=typed"]);
     let as_odo = FindMatchRequest { character_id: "odo".into(), ..named("") };
     let (first, second) = (suite.guest().await, suite.guest().await);
     let mut waiting =
@@ -67,6 +68,43 @@ async fn equal_wishes_are_paired_and_the_longer_wait_is_x(layout: Layout) {
         refused(other.accept_invite(&room.url, SeatChoice::default()).await, ErrorReason::RoomFull);
     }
     assert_eq!(second.rooms(false).await.unwrap(), [room]);
+}
+
+async fn only_searches_in_the_same_pool_meet(layout: Layout) {
+    let suite = Suite::start(layout);
+    let in_pool = |pool: &str| FindMatchRequest { pool: pool.into(), ..named("") };
+    let (first, second) = (suite.guest().await, suite.guest().await);
+    let (mut waiting, mut others) = (first.search(in_pool("class 4")).await, Vec::new());
+    for pool in ["", "class 5", &"é".repeat(32)] {
+        others.push(suite.guest().await.search(in_pool(pool)).await);
+    }
+    for request in
+        [in_pool(&"x".repeat(65)), FindMatchRequest { rated: true, ..in_pool("class 4") }]
+    {
+        refused(second.raw_matchmaking().find_match(request).await, ErrorReason::InvalidRequest);
+    }
+    let mut arriving = second.find_match_in("class 4", SeatChoice::default(), None);
+    next_news(&mut arriving).await;
+    assert_eq!(players(&found(&mut waiting).await), [&first.id, &second.id]);
+}
+
+#[tokio::test]
+async fn those_who_wait_alone_in_their_pools_cause_no_writes_to_their_tickets() {
+    let mut suite = Suite::stopped(Layout::OneProcess, &["--secret", SECRET]);
+    suite.database_url = Some(fresh_database());
+    suite.restart();
+    let alone = async |pool: i32| {
+        suite.guest().await.search(FindMatchRequest { pool: pool.to_string(), ..named("") }).await
+    };
+    let _waiting = join_all((0..20).map(alone)).await;
+    // `xmin` is the transaction that last wrote a row.
+    let writers = async |table| {
+        suite.sql("matchmaking", &format!("SELECT xmin FROM {table} ORDER BY xmin::text")).await
+    };
+    let (tickets, keeper) = (writers("tickets").await, writers("keepers").await);
+    eventually(async || (writers("keepers").await != keeper).then_some(())).await;
+    Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
+    assert_eq!((tickets.len(), writers("tickets").await), (20, tickets));
 }
 
 async fn a_search_from_a_second_device_ends_the_first(layout: Layout) {

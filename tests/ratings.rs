@@ -51,7 +51,7 @@ async fn only_game_one_counts_and_each_kind_of_board_has_its_own_rating(layout: 
 }
 
 async fn a_leaderboard_comes_in_pages_best_first(layout: Layout) {
-    let suite = Suite::start(layout);
+    let suite = Suite::with_flags(layout, &["--public-names=typed"]);
     for squares in [&FIRST_WINS[..], &CATS_GAME, &FIRST_WINS] {
         let mut table = strangers(&suite).await;
         table.play(squares).await;

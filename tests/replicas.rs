@@ -304,3 +304,41 @@ async fn a_deadline_travels_through_the_gateway_and_matchmaking_to_rooms() {
     // Each hop rounds up.
     assert!((380_000..=500_002).contains(&millis), "{millis}");
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_call_that_a_proxy_has_passed_on_before_it_answers_504_is_not_sent_again() {
+    let mut suite = Suite::stopped(Layout::FourProcesses, &[]);
+    let rooms =
+        tonic::transport::Endpoint::from_shared(suite.url_of("rooms")).unwrap().connect_lazy();
+    let (passed_on, calls) = mpsc::unbounded_channel();
+    let proxy = noughts_service::handler(move |request| {
+        let (rooms, passed_on) = (rooms.clone(), passed_on.clone());
+        async move {
+            let is_a_write = request.uri().path().ends_with("/CreateRoom");
+            let answer = tower::ServiceExt::oneshot(rooms, request).await;
+            let mut response = answer.map_err(|_| tonic::Status::unavailable(""))?;
+            if is_a_write {
+                passed_on.send(()).unwrap();
+                *response.status_mut() = http::StatusCode::GATEWAY_TIMEOUT;
+            }
+            Ok(response)
+        }
+    });
+    let mut urls = Vec::new();
+    for _ in 0..2 {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        urls.push(format!("http://{}", listener.local_addr().unwrap()));
+        tokio::spawn(noughts_service::serve(
+            listener,
+            proxy.clone(),
+            noughts_service::Shutdown::new(),
+        ));
+    }
+    suite.flags.push(format!("--rooms={}", urls.join(",")));
+    suite.restart();
+
+    let me = suite.guest().await;
+    let invite = me.raw_matchmaking().create_invite(CreateInviteRequest::default()).await;
+    refused(invite, ErrorReason::ServiceUnavailable);
+    assert_eq!((calls.len(), me.rooms(true).await.unwrap().len()), (1, 1));
+}

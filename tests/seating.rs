@@ -30,7 +30,7 @@ async fn a_player_has_a_name_that_new_seats_take(layout: Layout) {
     refused(me.rename("\u{202e}eoZ").await, ErrorReason::InvalidName);
     refused(me.create_guest(Some("")).await, ErrorReason::InvalidName);
     let again = me.bearing(&me.me().await.unwrap().token).me().await.unwrap();
-    assert_eq!(again.player, Some(Player { id: me.id.clone(), name: "Zoë".into() }));
+    assert_eq!(again.player.map(|it| (it.id, it.name)), Some((me.id.clone(), "Zoë".into())));
 
     assert_eq!(seats(&me.latest(&nameless).await), [("Pip", "pip")]);
     assert_eq!(seats(&me.host().await), [("Zoë", "pip")]);

@@ -44,6 +44,23 @@ async fn links_start_with_the_public_url() {
     assert_eq!(room.url, format!("https://example.com/games/r/{}", room.id));
 }
 
+#[test]
+fn a_server_that_could_make_no_link_that_opens_does_not_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let apart = ["--listen=0", "--secret", SECRET, "--rooms=127.0.0.1:1", "--opponent=127.0.0.1:1"];
+    let mut starts =
+        vec![vec!["--listen=0.0.0.0:0"], vec!["--listen=0", "--public-url=http://0.0.0.0:8080"]];
+    starts.extend(
+        ["rooms", "matchmaking", "opponent", "notifier"]
+            .map(|it| [&["serve", it], &apart[..]].concat()),
+    );
+    for arguments in starts {
+        let said = complaint(noughts(folder.path()).args(arguments));
+        assert!(said.contains("--public-url"), "{said}");
+    }
+    assert!(!folder.path().join("noughts-data").exists());
+}
+
 #[tokio::test]
 async fn the_file_is_read_however_an_editor_saved_it() {
     let folder = tempfile::tempdir().unwrap();
@@ -67,7 +84,9 @@ async fn the_file_is_read_however_an_editor_saved_it() {
 fn a_service_does_not_demand_the_rest_of_another_services_settings() {
     let folder = tempfile::tempdir().unwrap();
     let halves = "--webhook-url http://bot.invalid --oidc-audience games --tls-key key.pem";
-    let arguments = format!("serve opponent --listen 127.0.0.1:0 --secret {SECRET} {halves}");
+    let arguments = format!(
+        "serve opponent --listen 0 --public-url http://games.invalid --secret {SECRET} {halves}"
+    );
     let server = Process::serve(noughts(folder.path()).args(arguments.split(' ')));
     assert!(server.url.starts_with("http://127.0.0.1:"));
 }

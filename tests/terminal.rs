@@ -2,6 +2,8 @@
 
 use std::{process::Command, time::Duration};
 
+use rustix::process::Signal;
+
 use crate::harness::*;
 
 in_every_layout![
@@ -148,11 +150,12 @@ async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
 
 #[tokio::test]
 async fn strangers_meet_play_on_the_clock_and_see_their_ratings() {
-    let suite = Suite::start(Layout::OneProcess);
+    let suite = Suite::with_flags(Layout::OneProcess, &["--public-names=typed"]);
     let [mut ana, mut bo] =
         ["ana", "bo"].map(|it| Terminal::open(&suite, &["--url", &suite.url(), "--profile", it]));
     let ten_minutes = format!("g{UP}{LEFT}\r");
-    ana.at(HOME, &format!("{ten_minutes}51Ana\r\r")).await;
+    ana.at(HOME, "nAna\r").await;
+    ana.at("Ana at http", &format!("{ten_minutes}51\r\r")).await;
     ana.at("Rated. Classic tic-tac-toe. 10m each, plus 5s a move.", "c").await;
     ana.at("Choose an opponent", "1").await;
     ana.at("Your turn.", "q51\r\r").await;
@@ -171,7 +174,71 @@ async fn strangers_meet_play_on_the_clock_and_see_their_ratings() {
     bo.at("d agree to a draw", "dy").await;
     bo.at("A draw was agreed.", "q53").await;
     bo.shows("1  1742?       1  Ana").await;
-    bo.shows("2  1258?       1  Bo (you)").await;
+    bo.shows("2  1258?       1  A guest (you)").await;
+}
+
+#[tokio::test]
+async fn a_name_typed_for_a_friend_reaches_no_stranger_and_a_deletion_is_told_as_one() {
+    let (mut suite, _) = crate::admin::administered(Layout::OneProcess);
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    let link = invite(&mut ana).await;
+    assert_eq!(suite.visitor().room(&link).await.unwrap().room.unwrap().x.unwrap().name, "Ana");
+    ana.at("cancel the invite", "q52").await;
+    let form = ana.shows("Strangers see you as ").await;
+    assert!(!form.contains("Your name") && !form.contains("Ana"), "{form}");
+
+    let stranger = suite.guest().await;
+    let mut search = stranger.search(FindMatchRequest::default()).await;
+    ana.at("Your character", "\r").await;
+    let seat = room_found(&mut search).await.o.unwrap();
+    assert!(form.contains(&format!("Strangers see you as {}.", seat.name)), "{form}");
+    crate::admin::admin_json(&mut suite, &["delete-player", &stranger.id]);
+    ana.shows("You win! Whoever runs this server deleted a player").await;
+}
+
+#[tokio::test]
+async fn no_token_is_dropped_however_many_servers_have_had_the_port() {
+    let mut suite = Suite::stopped(Layout::OneProcess, &[]);
+    for (visit, folder) in (0..10).chain([0]).enumerate() {
+        suite.flags = vec![format!("--data-dir=data-{folder}")];
+        suite.restart();
+        let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+        if visit == 0 {
+            ana.at(HOME, "nAna\r").await;
+        }
+        ana.shows(if folder == 0 { "Ana at http" } else { "you are a new one" }).await;
+    }
+}
+
+#[tokio::test]
+async fn a_signal_or_a_closed_window_ends_it_in_order() {
+    let suite = Suite::start(Layout::OneProcess);
+    for signal in [Signal::TERM, Signal::HUP] {
+        let me = Terminal::open(&suite, &["--url", &suite.url()]);
+        me.shows(HOME).await;
+        me.signal(signal);
+        me.exits_well().await;
+    }
+    let ending = Terminal::open_and_close_the_window(&suite, HOME).await;
+    assert!(ending.signal().is_none() && ending.exit_code() <= 1, "{ending}");
+}
+
+#[tokio::test]
+async fn a_proxy_that_speaks_only_http_1_is_named() {
+    let suite = Suite::start(Layout::OneProcess);
+    let (folder, address) = (suite.folder.path(), format!("{}:18080", own_address()));
+    let config = format!(
+        "defaults\n mode http\n timeout client 9s\n timeout server 9s\n timeout connect 9s\n\
+         listen proxy\n bind {address}\n option disable-h2-upgrade\n server noughts {}\n",
+        suite.url().replace("http://", "")
+    );
+    std::fs::write(folder.join("haproxy.cfg"), config).unwrap();
+    let _proxy = Process::spawn(
+        Command::new(program("haproxy")).args(["-f", "haproxy.cfg"]).current_dir(folder),
+    );
+    eventually(async || std::net::TcpStream::connect(&address).ok()).await;
+    let said = complaint(noughts(folder).args(["play", "--url", &address]));
+    assert!(said.contains("has to pass on HTTP/2"), "{said}");
 }
 
 #[tokio::test]
@@ -241,7 +308,7 @@ fn what_stops_it_from_starting_is_one_line() {
         complaint(noughts(suite.folder.path()).args(["play", "--url", &suite.url()]).args(link))
     };
     assert!(play(&suite, &[]).contains("needs a terminal"));
-    assert!(play(&suite, &["hello"]).contains("not a room's link"));
+    assert!(play(&suite, &["hello"]).contains("not one room's link"));
 
     suite.kill_all();
     assert!(play(&suite, &[]).contains("Start one with `noughts serve`"));

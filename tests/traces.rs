@@ -239,7 +239,11 @@ async fn a_failure_is_logged_with_its_traces_id_in_either_format() {
             ErrorReason::NotYourTurn,
         );
         table.play(&[0, 1]).await;
-        assert_eq!(server.log().lines().count(), 1, "play is not worth a line: {}", server.log());
+        let log = server.log();
+        assert!(
+            log.lines().last().unwrap().contains("to play, open"),
+            "play is not worth a line: {log}"
+        );
 
         psql(&url, "ALTER TABLE noughts_rooms.rooms ADD CHECK (false) NOT VALID");
         assert_eq!(move_in_the_trace(&suite, &table.x, &table.room)["code"], "unavailable");

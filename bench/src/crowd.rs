@@ -37,13 +37,15 @@ impl Crowd {
             .map(Self)
     }
 
-    /// For rated games. The rooms close by themselves, unplayed.
+    /// In a pool of their own, so that no real player meets them. The rooms close by themselves, unplayed.
     ///
     /// # Errors
     /// At the first refusal or outage.
     pub async fn search(self) -> Result<CrowdReport, Error> {
         let (start, searchers) = (Instant::now(), self.0.len());
-        let searching = JoinSet::from_iter(self.0.iter().map(|it| search(it.clone(), start)));
+        let pool = format!("bench {:016x}", rand::random::<u64>());
+        let searching =
+            JoinSet::from_iter(self.0.iter().map(|it| search(it.clone(), pool.clone(), start)));
         let found: Vec<_> = searching.join_all().await.into_iter().collect::<Result<_, _>>()?;
         let (mut rooms, mut waits): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         rooms.sort();
@@ -59,8 +61,8 @@ impl Crowd {
     }
 }
 
-async fn search(player: Client, start: Instant) -> Result<(String, Duration), Error> {
-    let mut search = player.find_match(SeatChoice::default(), None, true);
+async fn search(player: Client, pool: String, start: Instant) -> Result<(String, Duration), Error> {
+    let mut search = player.find_match_in(&pool, SeatChoice::default(), None);
     loop {
         match search.next().await? {
             Some(Update::News(FindMatchResponse {

@@ -92,18 +92,21 @@ fn method_table(public: &Compiler) -> Result<String> {
     let pool = public.descriptor_pool();
     let open = pool.get_extension_by_name("noughts.v1.open").ok_or("no `open` option")?;
     let commands = pool.get_message_by_name("noughts.v1.PlayRequest").ok_or("no PlayRequest")?;
+    let limit = pool.get_extension_by_name("noughts.v1.limit").ok_or("no `limit` option")?;
     let row = |method: &MethodDescriptor| {
+        let limit = method.options().get_extension(&limit).as_enum_number().filter(|&it| it != 0);
+        let limit = limit.ok_or(format!("{} needs an `option (limit)`", name(method)))?;
         let command = commands.fields().find(|it| it.kind().as_message() == Some(&method.input()));
-        format!(
-            "Method {{ path: \"/{}\", service: {:?}, open: {}, streams: {}, command: {:?} }},",
+        Ok(format!(
+            "Method {{ path: \"/{}\", service: {:?}, open: {}, limit: {limit}, streams: {}, command: {:?} }},",
             name(method),
             method.parent_service().full_name(),
             method.options().get_extension(&open).as_bool() == Some(true),
             method.is_server_streaming(),
             command.map(|field| field.number()),
-        )
+        ))
     };
-    Ok(format!("&[{}]", String::from_iter(methods(public).iter().map(row))))
+    Ok(format!("&[{}]", methods(public).iter().map(row).collect::<Result<String>>()?))
 }
 
 /// The source of an expression that turns `path` into its method's `value`, if it has one.

@@ -12,7 +12,7 @@ use tonic::{
     transport::{Channel, Endpoint},
 };
 
-use super::{eventually, game, until};
+use super::{eventually, game, room_found};
 
 /// Someone with the client crate, and with generated clients for what that crate would never send.
 #[derive(Clone)]
@@ -69,6 +69,11 @@ impl Caller {
     /// Makes a call for each command and watch.
     pub(crate) fn unary(self) -> Self {
         Self { client: self.without_play(), ..self }
+    }
+
+    /// Sends each call once, so that a refusal shows.
+    pub(crate) fn impatient(self) -> Self {
+        Self { client: self.with_patience(std::time::Duration::ZERO), ..self }
     }
 
     /// The same player at another gateway.
@@ -145,11 +150,7 @@ impl Table {
     pub(crate) async fn of_strangers(rules: Option<Rules>, x: Caller, o: Caller) -> Self {
         let wish = FindMatchRequest { rules, rated: true, ..FindMatchRequest::default() };
         let mut searches = (x.search(wish.clone()).await, o.search(wish).await);
-        loop {
-            if let Some(Progress::Room(room)) = until(&mut searches.1, |_| true).await.progress {
-                return Self { x, o, room };
-            }
-        }
+        Self { room: room_found(&mut searches.1).await, x, o }
     }
 
     /// Waits until the rated game has been counted.

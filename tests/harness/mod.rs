@@ -9,6 +9,7 @@ mod nats;
 mod process;
 mod proxy;
 mod receiver;
+mod sockets;
 mod suite;
 mod terminal;
 
@@ -33,6 +34,7 @@ pub(crate) use noughts_test_servers::{
 pub(crate) use process::{Process, complaint, noughts};
 pub(crate) use proxy::Proxy;
 pub(crate) use receiver::{Gist, Receiver, WEBHOOK_SECRET};
+pub(crate) use sockets::connect_from;
 pub(crate) use suite::{Layout, SECRET, Suite};
 pub(crate) use terminal::Terminal;
 use tonic::{Status, Streaming};
@@ -121,6 +123,17 @@ pub(crate) async fn room_until(
     wanted: impl Fn(&Room) -> bool,
 ) -> Room {
     until(stream, |news| news.room.as_ref().is_some_and(&wanted)).await.room.unwrap()
+}
+
+/// The room that a search ends with.
+pub(crate) async fn room_found(search: &mut Streaming<FindMatchResponse>) -> Room {
+    loop {
+        if let Some(find_match_response::Progress::Room(room)) =
+            until(search, |_| true).await.progress
+        {
+            return room;
+        }
+    }
 }
 
 pub(crate) async fn presence(

@@ -11,9 +11,10 @@ use std::{
     time::Duration,
 };
 
+use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use tempfile::TempDir;
 
-use super::{Caller, Nats, Process, Table, fresh_database, http_get, noughts, own_address};
+use super::{Caller, Nats, Process, Table, fresh_database, http_get, noughts, own_address, psql};
 
 pub(crate) const SECRET: &str = "a-secret-for-tests-of-more-than-32-characters";
 
@@ -67,6 +68,14 @@ impl Suite {
 
     pub(crate) fn with_flags(layout: Layout, flags: &[&str]) -> Self {
         let mut suite = Self::stopped(layout, flags);
+        suite.restart();
+        suite
+    }
+
+    /// One process on default limits, with metrics.
+    pub(crate) fn with_limits(flags: &[&str]) -> Self {
+        let mut suite = Self::stopped(Layout::OneProcess, flags);
+        (suite.has_limits, suite.has_metrics) = (true, true);
         suite.restart();
         suite
     }
@@ -241,6 +250,21 @@ impl Suite {
         command.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command.args(arguments);
         command
+    }
+
+    /// Runs SQL that both databases understand on a service's tables, and gives the first column as text.
+    pub(crate) async fn sql(&self, service: &str, sql: &str) -> Vec<String> {
+        if let Some(url) = &self.database_url {
+            let rows = psql(url, &format!("SET search_path = noughts_{service}; {sql}"));
+            return rows.lines().map(Into::into).collect();
+        }
+        let query = sqlx::query_scalar(AssertSqlSafe(sql));
+        query.fetch_all(&mut self.sqlite(service).await).await.unwrap()
+    }
+
+    pub(crate) async fn sqlite(&self, service: &str) -> SqliteConnection {
+        let file = self.folder.path().join(format!("noughts-data/{service}.db"));
+        SqliteConnection::connect(file.to_str().unwrap()).await.unwrap()
     }
 
     pub(crate) fn set_variables(&mut self, variables: &[(&str, &str)]) {

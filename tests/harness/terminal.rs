@@ -4,7 +4,8 @@ use std::{
     thread,
 };
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::{Suite, eventually};
 
@@ -22,29 +23,38 @@ impl Terminal {
     }
 
     pub(crate) fn of_size(rows: u16, cols: u16, suite: &Suite, arguments: &[&str]) -> Self {
-        let pty =
-            native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_noughts"));
-        command.env_clear();
-        command.env("HOME", suite.folder.path());
-        suite.variables.iter().for_each(|(name, value)| command.env(name, value));
-        command.arg("play");
-        command.args(arguments);
-        let child = pty.slave.spawn_command(command).unwrap();
-
+        let (pty, child) = start(rows, cols, suite, arguments);
         let screen = Arc::new(Mutex::new(vt100::Parser::new(
             rows.try_into().unwrap(),
             cols.try_into().unwrap(),
             0,
         )));
-        let (mut output, drawn) = (pty.master.try_clone_reader().unwrap(), screen.clone());
+        let (mut output, drawn) = (pty.try_clone_reader().unwrap(), screen.clone());
         thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = output.read(&mut buffer) {
                 drawn.lock().unwrap().process(&buffer[..length]);
             }
         });
-        Self { child, keyboard: pty.master.take_writer().unwrap(), screen, _pty: pty.master }
+        Self { child, keyboard: pty.take_writer().unwrap(), screen, _pty: pty }
+    }
+
+    /// Closes the terminal once the app has drawn `text`, and gives how the app ended.
+    pub(crate) async fn open_and_close_the_window(suite: &Suite, text: &str) -> ExitStatus {
+        let (pty, mut child) = start(24, 80, suite, &["--url", &suite.url()]);
+        let (mut output, mut screen) = (pty.try_clone_reader().unwrap(), vt100::Parser::default());
+        while !screen.screen().contents().contains(text) {
+            let mut byte = [0];
+            output.read_exact(&mut byte).unwrap();
+            screen.process(&byte);
+        }
+        drop((output, pty));
+        eventually(async || child.try_wait().unwrap()).await
+    }
+
+    pub(crate) fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal)
+            .unwrap();
     }
 
     fn text(&self) -> String {
@@ -69,6 +79,22 @@ impl Terminal {
         })
         .await;
     }
+}
+
+fn start(
+    rows: u16,
+    cols: u16,
+    suite: &Suite,
+    arguments: &[&str],
+) -> (Box<dyn MasterPty + Send>, Box<dyn Child + Send + Sync>) {
+    let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_noughts"));
+    command.env_clear();
+    command.env("HOME", suite.folder.path());
+    suite.variables.iter().for_each(|(name, value)| command.env(name, value));
+    command.arg("play");
+    command.args(arguments);
+    (pty.master, pty.slave.spawn_command(command).unwrap())
 }
 
 impl Drop for Terminal {

@@ -82,9 +82,7 @@ export async function playHistory(test, server) {
   await players.call(ben, "NotificationService/Subscribe", subscription);
   const waiting = await players.play(await table(), 4);
   const isOwed = ({ type, data }) => type === "turn.waiting" && data.room.id === waiting.id;
-  const notice = await until(
-    () => receiver.pushes.includes(waiting.id) && receiver.notices.find(isOwed),
-  );
+  const notice = await until(() => receiver.pushes > 0 && receiver.notices.find(isOwed));
 
   const reads = await readEverything(players);
   // Last, and with a player of its own, so that the server stops while the computer thinks.

@@ -9,8 +9,8 @@ const SECRET = `whsec_${btoa("the secret of a webhook in tests")}`;
 export class Receiver {
   /** Each with its `id`. */
   notices = [];
-  /** The rooms that they were about. */
-  pushes = [];
+  /** Only their number, since a push service cannot tell what they are about. */
+  pushes = 0;
 
   /** It answers every post with `status`. */
   static async start(test, origin, status) {
@@ -22,7 +22,7 @@ export class Receiver {
       if (!body) return;
       if (url === "/hook")
         receiver.notices.push({ id: headers["webhook-id"], ...JSON.parse(body) });
-      else receiver.pushes.push(headers.topic);
+      else receiver.pushes += 1;
       response.writeHead(status).end();
     });
     const { hostname, port } = new URL(origin);

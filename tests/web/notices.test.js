@@ -46,11 +46,9 @@ test("http_ece decrypts a push, and jose accepts its VAPID token", async (t) => 
     body: `${name} has joined your game.`,
   });
   assert.ok(body.length <= 4096);
-  assert.deepEqual(
-    [headers["content-encoding"], headers.ttl, headers.topic],
-    ["aes128gcm", String(DAY), room.id],
-  );
-  assert.match(headers.topic, /^[\w-]{1,32}$/);
+  assert.deepEqual([headers["content-encoding"], headers.ttl], ["aes128gcm", String(DAY)]);
+  assert.match(headers.topic, /^[\w-]{32}$/);
+  assert.ok(!JSON.stringify(headers).includes(room.id));
 
   const [, token, key] = headers.authorization.match(/^vapid t=(\S+), ?k=(\S+)$/);
   assert.equal(key, await new Client(server.url).getPushKey());

@@ -85,7 +85,7 @@ test("JSON is taken as people really send it", async (t) => {
   for (const [name, headers, body] of [
     [undefined, JSON_TYPE, ""],
     ["Ana", { "content-type": "Application/JSON; charset=UTF-8" }, '\ufeff{"name": "Ana"}\r\n'],
-    ["Ana", JSON_TYPE, '{"name": "Ana", "fromALaterRelease": {"a": [1]}}'],
+    [undefined, JSON_TYPE, "[]"],
     [undefined, { ...JSON_TYPE, "connect-timeout-ms": "9999999999" }, '{"name": null}'],
     ["Ana", { ...JSON_TYPE, "content-encoding": "gzip" }, gzipSync('{"name": "Ana"}')],
   ]) {
@@ -98,6 +98,50 @@ test("JSON is taken as people really send it", async (t) => {
   const moved = (await server.call("RoomService/MakeMove", move, token)).room;
   assert.deepEqual([moved.version, moved.game.moves], ["3", [{ square: 0 }]]);
   assert.equal((await server.call("InfoService/GetServerInfo")).claimAfter, "172800s");
+});
+
+test("an empty table may be either kind, and a path may start with two slashes", async (t) => {
+  const server = await Server.start(t);
+  const { token } = await server.call(GUEST);
+  const { room } = await server.call("MatchmakingService/CreateInvite", { rules: [] }, token);
+  assert.equal(room.rules.width, 3);
+  await server.call("OpponentService/ReviewGame", { firstMark: "X", moves: {} }, token);
+
+  const guest = { method: "POST", headers: JSON_TYPE, body: "{}" };
+  assert.equal((await fetch(`${server.url}//noughts.v1.${GUEST}`, guest)).status, 200);
+  for (const path of [
+    "//client/noughts.js",
+    `//r/${room.id}?a`,
+    `/r/${room.id}。 come and play]`,
+  ]) {
+    assert.equal((await fetch(server.url + path)).status, 200, path);
+  }
+});
+
+test("an unknown field is refused, and named with the nearest known one", async (t) => {
+  const server = await Server.start(t);
+  const { token } = await server.call(GUEST);
+  const invite = "MatchmakingService/CreateInvite";
+  for (const [method, request, unknown, nearest] of [
+    [invite, { rules: { clocks: { initial: "60s" } } }, "rules.clocks", "rules.clock"],
+    [
+      invite,
+      { rules: { clock: { Initial: "60s" } } },
+      "rules.clock.Initial",
+      "rules.clock.initial",
+    ],
+    ["RoomService/MakeMove", { roomId: "x", game: 1 }, "game", "gameNumber"],
+    ["OpponentService/ReviewGame", { moves: [{ sqare: 1 }] }, "moves.sqare", "moves.square"],
+    ["PlayerService/GetMe", { name: null }, "name", undefined],
+  ]) {
+    const headers = { ...JSON_TYPE, authorization: `Bearer ${token}` };
+    const { bytes } = await send(server, method, headers, JSON.stringify(request));
+    const { message, details } = JSON.parse(bytes);
+    assert.equal(details[0].debug.reason, "INVALID_REQUEST");
+    const named = [...message.matchAll(/"(.*?)"/g)].map(([, name]) => name);
+    assert.deepEqual(named, nearest ? [unknown, nearest] : [unknown]);
+  }
+  assert.deepEqual(await server.call("RoomService/ListRooms", {}, token), {});
 });
 
 test("an enum's name may be short, and an unknown one is refused, not passed over", async (t) => {

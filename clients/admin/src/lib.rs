@@ -41,7 +41,7 @@ pub enum Action {
         /// Its id or link
         room: String,
     },
-    /// Close a room for good; a game in progress is abandoned
+    /// Close a room for good; a game in progress is abandoned, and a damaged room is deleted
     Close {
         /// Its id or link
         room: String,
@@ -121,7 +121,8 @@ async fn answer(server: &Server, action: Action) -> Result<(String, Value)> {
             let shut =
                 admin.shut_room(ShutRoomRequest { room_id }).await.map_err(explain)?.into_inner();
             let value = canonical("noughts.internal.v1.ShutRoomResponse", &shut)?;
-            (format!("{} is closed", shut.room.unwrap_or_default().id), value)
+            let state = if shut.deleted { "was damaged, and is deleted" } else { "is closed" };
+            (format!("{} {state}", shut.room.unwrap_or_default().id), value)
         }
         Action::DeletePlayer { player } => {
             let request = DeletePlayerRequest { player_id: player.clone() };

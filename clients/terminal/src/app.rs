@@ -7,7 +7,7 @@ use futures_util::{FutureExt, StreamExt, future::BoxFuture};
 use noughts_client::{
     Update, Watch,
     v1::{
-        FindMatchResponse, GetInviteResponse, Player, RatingChange, Room, WatchInboxResponse,
+        FindMatchResponse, GetInviteResponse, RatingChange, Room, WatchInboxResponse,
         WatchRoomResponse, find_match_response::Progress,
     },
 };
@@ -144,6 +144,7 @@ impl App {
         match intent {
             Intent::Quit | Intent::Home => self.show(None),
             Intent::InviteForm => self.show(Some(Screen::Form(Form::to_invite(&self.session)))),
+            Intent::NameForm => self.show(Some(Screen::Form(Form::to_rename(&self.session)))),
             Intent::SharedForm => self.show(Some(Screen::Form(Form::to_share(&self.session)))),
             Intent::JoinForm(invite) => {
                 self.show(Some(Screen::Form(Form::to_join(&self.session, *invite))))
@@ -170,12 +171,15 @@ impl App {
             Outcome::Opponents(opponents) => {
                 self.show(Some(Screen::Menu(Menu::of_opponents(opponents))))
             }
-            Outcome::Seated(room, renamed) => {
-                self.rename(renamed);
+            Outcome::Renamed(player) => {
+                (self.session.player, self.session.name_for_friends) = (player, None);
+                self.show(None);
+            }
+            Outcome::Seated(room, name) => {
+                self.session.name_for_friends = name.or(self.session.name_for_friends.take());
                 self.enter(*room);
             }
-            Outcome::Searching(screen, search, renamed) => {
-                self.rename(renamed);
+            Outcome::Searching(screen, search) => {
                 self.show(Some(Screen::Search(screen)));
                 self.search = Some(search);
             }
@@ -198,12 +202,6 @@ impl App {
                 self.at_table(|table| table.on_hint(version, analysis))
             }
             Outcome::Review(review) => self.at_table(|table| table.on_review(*review)),
-        }
-    }
-
-    fn rename(&mut self, renamed: Option<Player>) {
-        if let Some(player) = renamed {
-            self.session.player = player;
         }
     }
 
@@ -280,8 +278,9 @@ impl App {
         let notice = (self.call_has_taken(SLOW).then_some("Waiting for the server… Esc gives up."))
             .or(self.notice.as_deref())
             .or(is_cut_off.then_some(RECONNECTING));
+        let player = &self.session.player;
         let chrome = Chrome {
-            name: &self.session.player.name,
+            name: if player.name.is_empty() { &player.alias } else { &player.name },
             server: &self.session.client.address(),
             notice,
             keys: self.screen.as_ref().map_or_else(Home::keys, Screen::keys),

@@ -14,12 +14,27 @@ use crate::{
 #[derive(Clone)]
 pub(crate) enum Call {
     ListOpponents,
-    PlayComputer { opponent_id: String },
-    PlayShared { x: Sitter, o: Sitter },
+    /// An empty name clears it.
+    Rename(String),
+    PlayComputer {
+        opponent_id: String,
+    },
+    PlayShared {
+        x: Sitter,
+        o: Sitter,
+    },
     Invite(Sitter),
-    Join { room_id: String, sitter: Sitter },
-    Search { sitter: Sitter, rated: bool },
-    Leaderboard { page_token: String },
+    Join {
+        room_id: String,
+        sitter: Sitter,
+    },
+    Search {
+        sitter: Sitter,
+        rated: bool,
+    },
+    Leaderboard {
+        page_token: String,
+    },
     OpenLink(String),
     InRoom(Box<Room>, Command),
 }
@@ -49,10 +64,10 @@ pub(crate) enum Command {
 
 pub(crate) enum Outcome {
     Opponents(Vec<Opponent>),
-    /// With the player, if they now have a new name.
-    Seated(Box<Room>, Option<Player>),
-    /// Likewise.
-    Searching(Search, Watch<FindMatchResponse>, Option<Player>),
+    Renamed(Player),
+    /// With the name, if one was typed for a friend.
+    Seated(Box<Room>, Option<String>),
+    Searching(Search, Watch<FindMatchResponse>),
     /// Someone else took the seat first.
     TooLate(Box<Room>),
     Leaderboard(GetLeaderboardResponse),
@@ -70,6 +85,8 @@ impl Call {
         let untimed = Some(session.rules.with_clock(None));
         Ok(match self {
             Self::ListOpponents => Outcome::Opponents(client.opponents().await?),
+            Self::Rename(name) if name.is_empty() => Outcome::Renamed(client.clear_name().await?),
+            Self::Rename(name) => Outcome::Renamed(client.rename(&name).await?),
             Self::PlayComputer { opponent_id } => {
                 let room = client
                     .start_computer_game(&opponent_id, SeatChoice::default(), untimed)
@@ -81,9 +98,8 @@ impl Call {
                 None,
             ),
             Self::Invite(sitter) => {
-                sitter
-                    .seated_in(client.create_invite(sitter.choice(), rules).await?, &session)
-                    .await
+                let room = client.create_invite(sitter.choice(), rules).await?;
+                Outcome::Seated(room.into(), Some(sitter.name))
             }
             Self::Join { room_id, sitter } => match client
                 .accept_invite(&room_id, sitter.choice())
@@ -92,14 +108,13 @@ impl Call {
                 Err(error) if error.reason() == Some(ErrorReason::RoomFull) => {
                     Outcome::TooLate(client.room(&room_id).await?.room.unwrap_or_default().into())
                 }
-                room => sitter.seated_in(room?, &session).await,
+                room => Outcome::Seated(room?.into(), Some(sitter.name)),
             },
             Self::Search { sitter, rated } => {
                 // Strangers would seldom meet if this had to match too.
                 let rules = session.rules.with_starter(Starter::Alternate);
-                let renamed = sitter.keep_name(&session).await?;
                 let search = client.find_match(sitter.choice(), Some(rules), rated);
-                Outcome::Searching(Search::new(rules, rated), search, renamed)
+                Outcome::Searching(Search::new(rules, rated), search)
             }
             Self::Leaderboard { page_token } => {
                 Outcome::Leaderboard(client.leaderboard(rules, &page_token).await?)
@@ -151,19 +166,6 @@ impl Sitter {
     fn choice(&self) -> SeatChoice {
         let choice = SeatChoice::default().character(&self.character_id);
         if self.name.is_empty() { choice } else { choice.name(&self.name) }
-    }
-
-    /// The seat is taken, so failing to keep the name is no error.
-    async fn seated_in(&self, room: Room, session: &Session) -> Outcome {
-        Outcome::Seated(room.into(), self.keep_name(session).await.unwrap_or(None))
-    }
-
-    /// For next time, and for the leaderboard. Gives the player if the name is new.
-    async fn keep_name(&self, session: &Session) -> Result<Option<Player>, Error> {
-        if self.name.is_empty() || self.name == session.player.name {
-            return Ok(None);
-        }
-        Ok(Some(session.client.rename(&self.name).await?))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use crossterm::style::Stylize;
+use noughts_client::server_of_device_link;
 
 use crate::{
     Error,
@@ -18,9 +19,9 @@ const MARGIN: usize = 4;
 /// If there is no such player, or the server cannot be used.
 pub async fn show_code(url: &str, profile: &str) -> Result<(), Error> {
     let (profile, visitor) = (Profile::named(profile)?, reach(url).await?);
-    let mut tokens = profile.tokens(&visitor.address()).map_err(Error::Profile)?;
+    let tokens = profile.tokens(&visitor.address()).map_err(Error::Profile)?;
     let (_, token) =
-        recognise(&visitor, &mut tokens).await?.ok_or(Error::NoPlayer(visitor.address()))?;
+        recognise(&visitor, &tokens).await?.ok_or(Error::NoPlayer(visitor.address()))?;
     let made = visitor.with_token(&token)?.create_device_code().await?;
     let picture = if io::stdout().is_terminal() { draw(&made.qr_code) } else { String::new() };
     let (code, url) = (plain(&made.code), plain(&made.url));
@@ -32,37 +33,39 @@ pub async fn show_code(url: &str, profile: &str) -> Result<(), Error> {
 }
 
 /// Makes this terminal the code's player. The server is the link's, or else the one at `url`.
+/// The player who was here gets a profile of their own.
 ///
 /// # Errors
-/// If the code or the server cannot be used, or the player will not leave their games here.
+/// If the code or the server cannot be used, or the player says no.
 pub async fn redeem_code(code: &str, url: &str, profile: &str, is_sure: bool) -> Result<(), Error> {
-    let address =
-        code.split_once('#').map_or(url, |(server, _)| server.trim_start_matches(['<', ' ']));
-    let (profile, visitor) = (Profile::named(profile)?, reach(address).await?);
-    let mut tokens = profile.tokens(&visitor.address()).map_err(Error::Profile)?;
+    let visitor = reach(server_of_device_link(code).as_deref().unwrap_or(url)).await?;
+    let (profile, address) = (Profile::named(profile)?, visitor.address());
+    let earlier = recognise(&visitor, &profile.tokens(&address).map_err(Error::Profile)?).await?;
     if !is_sure
-        && let Some((_, token)) = recognise(&visitor, &mut tokens.clone()).await?
-        && !visitor.with_token(&token)?.rooms(true).await?.is_empty()
+        && let Some((_, token)) = &earlier
+        && !visitor.with_token(token)?.rooms(true).await?.is_empty()
     {
         confirm()?;
     }
     // Before the code is spent, to find out whether its token can be kept.
-    profile.keep(&visitor.address(), &tokens).map_err(Error::Profile)?;
+    profile.keep(&address, None).map_err(Error::Profile)?;
     let redeemed = visitor.redeem_device_code(code).await?;
-    tokens.insert(0, redeemed.token);
-    profile.keep(&visitor.address(), &tokens).map_err(Error::Profile)?;
-    let name = plain(&redeemed.player.unwrap_or_default().name);
-    let who = if name.is_empty() { "your other device's player" } else { &name };
-    say(&format!(
-        "This terminal is now {who}. Play on with: noughts play --url {}\n",
-        visitor.address()
-    ))
+    profile.keep(&address, Some(&redeemed.token)).map_err(Error::Profile)?;
+    let player = redeemed.player.unwrap_or_default();
+    let who = plain(if player.name.is_empty() { &player.alias } else { &player.name });
+    say(&format!("This terminal is now {who}. Play on with: noughts play --url {address}\n"))?;
+
+    let Some((earlier, token)) = earlier.filter(|(earlier, _)| earlier.id != player.id) else {
+        return Ok(());
+    };
+    let name = earlier.alias.to_lowercase().replace(' ', "-");
+    Profile::named(&name)?.keep(&address, Some(&token)).map_err(Error::Profile)?;
+    say(&format!("To be its earlier player again, add: --profile {name}\n"))
 }
 
 fn confirm() -> Result<(), Error> {
-    say(
-        "This terminal has games of its own, which the other player will not have. Go ahead? [y/N] ",
-    )?;
+    say("This terminal has games of its own, which the other player will not have. They will \
+         move to a profile of their own. Go ahead? [y/N] ")?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer).map_err(Error::Terminal)?;
     if ["y", "yes"].contains(&&*answer.trim().to_lowercase()) {

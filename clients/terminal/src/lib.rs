@@ -8,6 +8,7 @@ mod games;
 mod profile;
 mod screens;
 mod session;
+mod signals;
 mod wording;
 
 use std::io::{self, IsTerminal};
@@ -33,6 +34,11 @@ pub enum Error {
         "{address} is not trusted ({why}). Check the address, or name the file of its certificate's authority in SSL_CERT_FILE."
     )]
     Untrusted { address: String, why: String },
+    #[error(
+        "{0} answers over HTTP/1.1, but not over gRPC, which this app needs. A proxy on the way has to \
+         pass on HTTP/2; until then, play in a browser."
+    )]
+    NoGrpc(String),
     #[error(transparent)]
     Client(#[from] noughts_client::Error),
     #[error("The server no longer knows your player. {0} Run `noughts play` again to go on.")]
@@ -73,11 +79,17 @@ pub async fn run(link: Option<&str>, url: &str, profile: &str) -> Result<(), Err
         None => None,
     };
 
+    let stop = signals::stop().map_err(Error::Terminal)?;
     let mut terminal = ratatui::try_init().map_err(Error::Terminal)?;
     // A terminal without it delivers a paste as keys, which works too.
     let _ = execute!(io::stdout(), EnableBracketedPaste);
-    let ended = App::new(session, opening).run(&mut terminal).await;
+    let ended = tokio::select! {
+        ended = App::new(session, opening).run(&mut terminal) => ended,
+        () = stop => Ok(()),
+    };
     let _ = execute!(io::stdout(), DisableBracketedPaste);
-    ratatui::restore();
+    let _ = (terminal.show_cursor(), ratatui::try_restore());
+    // Dropping it, like `ratatui::restore`, prints any failure, and printing to a closed terminal panics.
+    std::mem::forget(terminal);
     ended
 }

@@ -26,7 +26,8 @@ impl Profile {
         })
     }
 
-    /// The token in use, and then any that the server has refused.
+    /// The token in use, and then all earlier ones. One that the server refuses stays, since the server
+    /// may only have been started on other data.
     pub(crate) fn tokens(&self, address: &str) -> io::Result<Vec<String>> {
         match fs::read(self.folder()?.join(file_name(address))) {
             Ok(bytes) => {
@@ -37,9 +38,16 @@ impl Profile {
         }
     }
 
-    pub(crate) fn keep(&self, address: &str, tokens: &[String]) -> io::Result<()> {
+    /// Makes a token the one in use, and keeps the others. With none, it only shows that it could.
+    pub(crate) fn keep(&self, address: &str, token: Option<&str>) -> io::Result<()> {
         let folder = self.folder()?;
         fs::create_dir_all(folder)?;
+        // Two terminals that start together must not write over each other's token.
+        let lock = fs::File::create(folder.with_extension("lock"))?;
+        lock.lock()?;
+        let mut tokens = self.tokens(address)?;
+        tokens.retain(|kept| Some(&**kept) != token);
+        tokens.splice(..0, token.map(String::from));
         let mut draft = NamedTempFile::new_in(folder)?;
         writeln!(draft, "{}", tokens.join("\n"))?;
         draft.as_file().sync_all()?;

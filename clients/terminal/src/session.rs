@@ -4,20 +4,23 @@ use std::time::Duration;
 
 use noughts_client::{
     Client,
-    v1::{Character, ErrorReason, Player, Rules},
+    v1::{Character, ErrorReason, Player, PublicNames, Rules},
 };
 
 use crate::{Error, profile::Profile};
 
 /// At the start a quick answer matters more than riding out a restart.
 const FIRST_CONTACT: Duration = Duration::from_millis(500);
-const MOST_TOKENS_KEPT: usize = 8;
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub(crate) struct Session {
     pub client: Client,
     pub profile: Profile,
     pub player: Player,
+    /// What was last typed for a friend. It fills the next such form, and is sent nowhere else.
+    pub name_for_friends: Option<String>,
+    pub public_names: PublicNames,
     pub characters: Vec<Character>,
     pub longest_side: i32,
     /// What new rooms play.
@@ -34,6 +37,15 @@ pub(crate) async fn reach(address: &str) -> Result<Client, Error> {
         Err(noughts_client::Error::Untrusted(why)) => {
             Err(Error::Untrusted { address: visitor.address(), why })
         }
+        Err(_) if answers_over_http_1(&visitor.address()).await => {
+            Err(Error::NoGrpc(visitor.address()))
+        }
+        Err(noughts_client::Error::Unavailable(why))
+            if !address.contains("://") && visitor.address().starts_with("https") =>
+        {
+            let why = format!("{why} If it has no TLS, start its address with http://.");
+            Err(Error::NoServer { address: visitor.address(), why })
+        }
         Err(noughts_client::Error::Unavailable(why)) => {
             Err(Error::NoServer { address: visitor.address(), why })
         }
@@ -41,15 +53,28 @@ pub(crate) async fn reach(address: &str) -> Result<Client, Error> {
     }
 }
 
+/// Whether a Noughts server is there for a browser.
+async fn answers_over_http_1(address: &str) -> bool {
+    #[allow(deprecated, reason = "the client crate uses ring too")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let url = format!("{address}/noughts.v1.InfoService/GetServerInfo?encoding=json");
+    let asking = async {
+        let client =
+            reqwest::Client::builder().no_proxy().http1_only().timeout(PROBE_TIMEOUT).build()?;
+        client.get(url).send().await?.text().await
+    };
+    asking.await.is_ok_and(|reply| reply.contains("maxBoardSide"))
+}
+
 impl Session {
     /// Comes back as the remembered player, or else as a new guest.
     pub(crate) async fn open(patient: Client, profile: Profile) -> Result<Self, Error> {
         let (visitor, address) = (patient.with_patience(FIRST_CONTACT), patient.address());
 
-        let kept = profile.tokens(&address);
-        let mut tokens = kept.as_deref().unwrap_or_default().to_vec();
+        // A file that cannot be read is not written either, and that is warned of below.
+        let tokens = profile.tokens(&address).unwrap_or_default();
         let mut warning = None;
-        let (player, token) = match recognise(&visitor, &mut tokens).await? {
+        let (player, token) = match recognise(&visitor, &tokens).await? {
             Some(known) => known,
             None => {
                 if !tokens.is_empty() {
@@ -62,15 +87,15 @@ impl Session {
             }
         };
         let client = patient.with_token(&token)?;
-        // Refused tokens stay, in case the server was only started with the wrong data or secret.
-        tokens.insert(0, token);
-        tokens.truncate(MOST_TOKENS_KEPT);
-        if let Err(error) = kept.and_then(|_| profile.keep(&address, &tokens)) {
+        if let Err(error) = profile.keep(&address, Some(&token)) {
             warning = Some(format!("Your player cannot be remembered after you quit: {error}."));
         }
+        let server = visitor.server_info().await?;
         Ok(Self {
+            name_for_friends: None,
+            public_names: server.public_names(),
             characters: visitor.characters().await?,
-            longest_side: visitor.server_info().await?.max_board_side,
+            longest_side: server.max_board_side,
             rules: Rules::CLASSIC,
             client,
             profile,
@@ -80,18 +105,15 @@ impl Session {
     }
 }
 
-/// Takes out the first token that the server knows, and gives its player and its replacement.
+/// Gives the player of the first token that the server knows, and the token to use from now on.
 pub(crate) async fn recognise(
     visitor: &Client,
-    tokens: &mut Vec<String>,
+    tokens: &[String],
 ) -> Result<Option<(Player, String)>, Error> {
-    for (index, token) in tokens.iter().enumerate() {
+    for token in tokens {
         let Ok(client) = visitor.with_token(token) else { continue };
         match client.me().await {
-            Ok(me) => {
-                tokens.remove(index);
-                return Ok(Some((me.player.unwrap_or_default(), me.token)));
-            }
+            Ok(me) => return Ok(Some((me.player.unwrap_or_default(), me.token))),
             Err(error) if error.reason() == Some(ErrorReason::TokenInvalid) => {}
             Err(error) => return Err(error.into()),
         }

@@ -49,6 +49,10 @@ impl<'a> View<'a> {
         self.seat(mark).map_or("a friend", |seat| &seat.name)
     }
 
+    fn is_deleted(self, mark: Mark) -> bool {
+        self.seat(mark).is_some_and(|seat| seat.deleted)
+    }
+
     fn subject(self, mark: Mark) -> &'a str {
         if self.you() == Some(mark) { "You" } else { self.name(mark) }
     }
@@ -88,7 +92,14 @@ impl<'a> View<'a> {
     }
 
     fn closing(self) -> String {
+        let is_deleted = self.is_deleted(Mark::X) || self.is_deleted(Mark::O);
         match self.last_event() {
+            Some(Kind::RoomClosed(closed)) if is_deleted && closed.by_operator => {
+                "Whoever runs this server deleted a player, which closed the room.".into()
+            }
+            Some(Kind::RoomClosed(_)) if is_deleted => {
+                "A player was deleted, which closed the room.".into()
+            }
             Some(Kind::RoomClosed(closed)) if closed.by_operator => {
                 "Whoever runs this server closed the room.".into()
             }
@@ -114,6 +125,8 @@ impl<'a> View<'a> {
             EndReason::BoardFull => "Cat's game!".into(),
             EndReason::Repetition => "The same board came three times. Cat's game!".into(),
             EndReason::MoveLimit => "A thousand moves and no line. Cat's game!".into(),
+            // A deletion resigns the player's games, which is not what they chose to do.
+            EndReason::Resignation if self.is_deleted(loser) => wins,
             EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
             EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),
             EndReason::Timeout => format!("{} ran out of time. {wins}", self.subject(loser)),

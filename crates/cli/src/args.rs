@@ -152,7 +152,7 @@ pub(crate) struct PlayFlags {
 pub(crate) struct DeviceFlags {
     /// A code or its link, from your other device. Without one, a code is shown
     pub code: Vec<String>,
-    /// Do not ask before leaving this terminal's own games behind
+    /// Do not ask before moving this terminal's own player to another profile
     #[arg(long)]
     pub yes: bool,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use noughts_store::{Backups, back_up, sync_folder};
 
-use crate::{config::Config, kept_secret};
+use crate::{config::Config, data, kept_secret};
 
 pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
     ensure!(
@@ -35,8 +35,14 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
         back_up(schema, &config.data_dir, draft.path()).await?;
     }
     let secrets = kept_secret::of_a_running_server(&config)?;
-    kept_secret::check_in_use(&config.data_dir, &secrets)?;
-    kept_secret::create(draft.path(), &secrets.reveal()).with_context(unwritable)?;
+    let (given, in_use) = (secrets.fingerprints(), data::secrets_of_folder(&config.data_dir).await);
+    ensure!(
+        in_use.iter().all(|fingerprint| given.contains(fingerprint)),
+        "the server has another secret, without which players would be lost; give its --secret or --config"
+    );
+    // Only those in use, or restoring the backup would bring a retired one back.
+    let kept = secrets.reveal(if in_use.is_empty() { &given } else { &in_use });
+    kept_secret::create(draft.path(), &kept).with_context(unwritable)?;
     std::fs::rename(&draft, &to).and_then(|()| sync_folder(parent)).with_context(unwritable)?;
     draft.disable_cleanup(true);
     Ok(writeln!(

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use noughts_store::{CopyError, Progress};
 
-use crate::{config::Config, kept_secret};
+use crate::{config::Config, data, kept_secret};
 
 pub(crate) async fn run(config: Config) -> Result<()> {
     noughts_telemetry::start_logging(config.log_format);
@@ -22,23 +22,23 @@ pub(crate) async fn run(config: Config) -> Result<()> {
         }
         bar.set_position(rows);
     };
-    let schemas = config.schemas();
-    let done = match noughts_store::copy(&config.data_dir, target, &schemas, show).await {
+    let (schemas, in_use) = (config.schemas(), data::secrets_of_folder(&config.data_dir).await);
+    let done = match noughts_store::copy(&config.data_dir, target, &schemas, &in_use, show).await {
         // As when the run before was interrupted just after its commit.
         Err(CopyError::AlreadyCopied) => format!("{target} already holds an exact copy"),
         rows => format!("copied and verified {} rows in {target}", rows?),
     };
     bar.finish_and_clear();
 
-    let secret = match kept_secret::path_in(&config.data_dir) {
-        path if config.secrets.is_none() && path.exists() => {
-            format!("the one in {}", path.display())
-        }
-        _ => "the same as before".into(),
+    let secret = if kept_secret::fingerprints(&config.data_dir).iter().any(|it| in_use.contains(it))
+    {
+        format!("the one in {}", kept_secret::path_in(&config.data_dir).display())
+    } else {
+        "the same as before".into()
     };
     Ok(writeln!(
         io::stdout(),
         "{done}\n\
-         now serve with this --database-url; for players to keep their seats, --secret must be {secret}"
+         now serve with this --database-url, and with a --secret that is {secret}"
     )?)
 }

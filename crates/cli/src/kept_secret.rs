@@ -6,14 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use noughts_service::Secrets;
-use noughts_store::{OpenError, create_folder, has_been_used, sync_folder};
+use noughts_store::{OpenError, create_folder, has_been_used, make_private, sync_folder};
 use tempfile::NamedTempFile;
 
 use crate::config::Config;
 
-const IN_USE: &str = "secret.fingerprints";
 const MEND: &str = "restore it from a backup, or give the secret with --secret";
 
 pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
@@ -21,19 +20,35 @@ pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
 }
 
 /// Reads the secret in the data folder, making one only if there are no players whom a new one would
-/// lock out.
-pub(crate) fn load(data_dir: &Path) -> Result<Secrets> {
+/// lock out. None if it is missing, and the operator has asked for a new one.
+pub(crate) fn load(data_dir: &Path, may_replace: bool) -> Result<Option<Secrets>> {
     create_folder(data_dir)?;
     let path = path_in(data_dir);
-    let shown = path.display();
-    if !path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
-        if has_been_used(data_dir) {
-            bail!("{shown} is missing, and a new secret would lock every player out; {MEND}");
-        }
-        create(data_dir, &Secrets::generate())
-            .map_err(|error| OpenError::from_io(data_dir, &error))?;
+    if path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
+        // A mounted file may be somebody else's to set the rights of.
+        let _ = make_private(&path);
+        read(&path).map(Some)
+    } else if !has_been_used(data_dir) {
+        generate(data_dir).map(Some)
+    } else if may_replace {
+        Ok(None)
+    } else {
+        bail!(
+            "{} is missing, and a new secret would lock every guest out; {MEND}, or pass \
+             --replace-secret to go on without them",
+            path.display()
+        )
     }
-    read(&path)
+}
+
+/// Makes a new secret. Any that was kept is moved aside rather than lost.
+pub(crate) fn replace(data_dir: &Path) -> Result<Secrets> {
+    let path = path_in(data_dir);
+    if path.exists() {
+        let aside = path.with_extension(format!("retired-{}", noughts_service::clock::now()));
+        fs::rename(&path, aside).map_err(|error| OpenError::from_io(&path, &error))?;
+    }
+    generate(data_dir)
 }
 
 /// The secrets that a server with these settings has. It makes none.
@@ -50,26 +65,14 @@ pub(crate) fn of_a_running_server(config: &Config) -> Result<Secrets> {
     }
 }
 
-/// Notes which secrets the data is being served with, so that a backup can check that it has them.
-pub(crate) fn note_in_use(config: &Config, secrets: &Secrets) -> Result<()> {
-    let (path, fingerprints) = (config.data_dir.join(IN_USE), secrets.fingerprints());
-    if config.database_url.is_none()
-        && fs::read_to_string(&path).ok().as_ref() != Some(&fingerprints)
-    {
-        fs::write(&path, fingerprints).map_err(|error| OpenError::from_io(&path, &error))?;
-    }
-    Ok(())
+/// Those of the kept secret, if there is a sound one.
+pub(crate) fn fingerprints(data_dir: &Path) -> Vec<String> {
+    read(&path_in(data_dir)).map(|kept| kept.fingerprints()).unwrap_or_default()
 }
 
-/// Fails unless `secrets` has all that the data was last served with.
-pub(crate) fn check_in_use(data_dir: &Path, secrets: &Secrets) -> Result<()> {
-    let (in_use, known) =
-        (fs::read_to_string(data_dir.join(IN_USE)).unwrap_or_default(), secrets.fingerprints());
-    ensure!(
-        in_use.lines().all(|fingerprint| known.contains(fingerprint)),
-        "the server has another secret, without which players would be lost; give its --secret or --config"
-    );
-    Ok(())
+fn generate(data_dir: &Path) -> Result<Secrets> {
+    create(data_dir, &Secrets::generate()).map_err(|error| OpenError::from_io(data_dir, &error))?;
+    read(&path_in(data_dir))
 }
 
 fn read(path: &Path) -> Result<Secrets> {
@@ -80,19 +83,6 @@ fn read(path: &Path) -> Result<Secrets> {
     text.filter(|text| !text.contains('\0'))
         .and_then(|text| text.parse().ok())
         .ok_or_else(|| anyhow!("{shown} is damaged; {MEND}"))
-}
-
-/// Leaving the kept secret out is how it is retired, but more often it has been forgotten.
-pub(crate) fn warn_if_left_out(data_dir: &Path, given: &Secrets) {
-    let path = path_in(data_dir);
-    let kept = fs::read_to_string(&path).ok().and_then(|text| text.parse().ok());
-    if kept.is_some_and(|kept| !given.accepts_all_of(&kept)) {
-        let path = path.display();
-        tracing::warn!(
-            "--secret leaves out the one in {path}, so players from before are locked out; \
-             add it after a comma to keep them, or delete that file"
-        );
-    }
 }
 
 /// The file appears whole or not at all, readable only by its owner.

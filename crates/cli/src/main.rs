@@ -6,6 +6,7 @@ mod backup;
 mod bench;
 mod config;
 mod copy;
+mod data;
 mod kept_secret;
 mod port;
 mod process;

@@ -10,7 +10,6 @@ use std::{
 use anyhow::{Result, anyhow};
 use noughts_gateway::Door;
 use noughts_service::{Handler, Running, Shutdown, cut_off, tls::Certificate};
-use noughts_store::OpenError;
 use tokio::net::{TcpListener, TcpSocket};
 
 /// Connections that may wait to be accepted, as when every client returns after a restart.
@@ -57,8 +56,8 @@ impl Port {
     /// A service can wait long for its database. None if the process is asked to stop meanwhile.
     pub(crate) async fn unless_stopped<T>(
         &self,
-        starting: impl Future<Output = Result<T, OpenError>>,
-    ) -> Result<Option<T>, OpenError> {
+        starting: impl Future<Output = Result<T>>,
+    ) -> Result<Option<T>> {
         self.shutdown.run_until_cancelled(starting).await.transpose()
     }
 

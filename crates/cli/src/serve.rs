@@ -1,15 +1,15 @@
 //! Wires the services together, in one process or one to a process.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use http::Uri;
 use noughts_gateway::Backends;
-use noughts_service::{Handler, Link, Running, Secrets, Settings};
-use noughts_store::OpenError;
+use noughts_service::{Handler, Link, Running, Secrets, Settings, supervised};
+use noughts_store::{Backups, Database};
 use noughts_telemetry::{Telemetry, start_logging};
 use tokio::try_join;
 
-use crate::{admin, args::Service, config::Config, kept_secret, port::Port, process};
+use crate::{admin, args::Service, config::Config, data, port::Port, process};
 
 pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> {
     start_logging(config.log_format);
@@ -31,7 +31,7 @@ pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> 
     let telemetry = Telemetry::start(&name, metrics_port.is_some())?;
     if let Some(port) = metrics_port {
         tracing::info!("metrics are at {}/metrics", port.url);
-        tokio::spawn(port.serve(telemetry.scrape_handler()));
+        tokio::spawn(supervised("port for metrics", port.serve(telemetry.scrape_handler())));
     }
     let served = match service {
         None => serve_all(port, admin_port, &config).await,
@@ -42,35 +42,28 @@ pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> 
 }
 
 async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Result<()> {
-    let secrets = match (&config.secrets, &config.database_url) {
-        (None, None) => kept_secret::load(&config.data_dir)?,
-        _ => given_secrets(config, "servers on PostgreSQL")?,
+    let given = match config.database_url {
+        None => config.secrets.clone(),
+        Some(_) => Some(given_secrets(config, "servers on PostgreSQL")?),
     };
-    let (settings, location) = (settings(config, secrets, &port.url), config.location());
+    ensure!(
+        config.public_url.is_some() || !config.listen.ip().is_unspecified(),
+        "links cannot start with {}; give the address that players open with --public-url, such as \
+         https://noughts.example.com or http://192.168.1.20:8080",
+        port.url
+    );
+    let schemas = [&noughts_rooms::SCHEMA, &noughts_notifier::SCHEMA, &noughts_matchmaking::SCHEMA];
+    let opened = port.unless_stopped(data::open(config, schemas, given)).await?;
+    let Some((secrets, [rooms, notifier, matchmaking])) = opened else { return Ok(()) };
+    let settings = settings(config, secrets, &port.url);
     let link = |handler| Link::in_process(handler, &settings.secrets);
 
     let opponent = link(start_opponent(&settings)?);
-    let starting = async {
-        let rooms =
-            noughts_rooms::start(&settings, &location, config.nats.as_ref(), opponent.clone())
-                .await?;
-        let notifier = start_notifier(&settings, config, link(rooms.handler())).await?;
-        let (to_rooms, to_notifier) = (link(rooms.handler()), Some(link(notifier.handler())));
-        let provider = config.provider.clone();
-        let matchmaking = noughts_matchmaking::start(
-            &settings,
-            &location,
-            provider,
-            to_rooms,
-            opponent.clone(),
-            to_notifier,
-        )
-        .await?;
-        Ok((rooms, matchmaking, notifier))
-    };
-    let Some((rooms, matchmaking, notifier)) = port.unless_stopped(starting).await? else {
-        return Ok(());
-    };
+    let rooms = noughts_rooms::start(&settings, rooms, config.nats.as_ref(), opponent.clone());
+    let notifier = start_notifier(&settings, config, notifier, link(rooms.handler()));
+    let (to_rooms, to_notifier) = (link(rooms.handler()), Some(link(notifier.handler())));
+    let matchmaking =
+        start_matchmaking(&settings, config, matchmaking, to_rooms, opponent.clone(), to_notifier);
     let backends = Backends {
         rooms: link(rooms.handler()),
         matchmaking: link(matchmaking.handler()),
@@ -81,7 +74,6 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
         noughts_gateway::start(&settings, config.limits.clone(), backends, port.shutdown.clone())
             .await;
 
-    kept_secret::note_in_use(config, &settings.secrets)?;
     warn_of_likely_mistakes(config);
     port.announce();
     let url = &settings.public_url;
@@ -98,8 +90,18 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
 
 async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> {
     let secrets = given_secrets(config, "services that run apart")?;
-    let (settings, location) =
-        (settings(config, secrets, "http://127.0.0.1:8080"), config.location());
+    let settings = settings(config, secrets, &port.url);
+    // Only a gateway knows an address of its own that players can open.
+    let require_public_url = || {
+        let missing = "services that run apart make links to the gateways; give the address that \
+                       players open with --public-url, such as https://noughts.example.com";
+        config.public_url.as_ref().context(missing).map(drop)
+    };
+    let open = async |schema| {
+        require_public_url()?;
+        let opening = data::open(config, [schema], Some(settings.secrets.clone()));
+        anyhow::Ok(port.unless_stopped(opening).await?.map(|(_, [database])| database))
+    };
     let rooms = || remote("rooms", &config.rooms, &settings);
     let matchmaking = || remote("matchmaking", &config.matchmaking, &settings);
     let opponent = || remote("opponent", &config.opponent, &settings);
@@ -111,6 +113,12 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
     match service {
         Service::Gateway => {
             let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
+            // Matchmaking has checked its own against the database.
+            ensure!(
+                !matchmaking.has_another_secret(),
+                "matchmaking does not accept this --secret, so no player's token would work here; give \
+                 every service the same one"
+            );
             let backends = Backends { rooms, matchmaking, opponent, notifier: notifier().await? };
             let gateway = noughts_gateway::start(
                 &settings,
@@ -123,50 +131,55 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
             port.serve_the_public(gateway).await;
         }
         Service::Rooms => {
-            let starting = noughts_rooms::start(
-                &settings,
-                &location,
-                config.nats.as_ref(),
-                opponent()?.await?,
-            );
-            let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
+            let opponent = opponent()?;
+            let Some(database) = open(&noughts_rooms::SCHEMA).await? else { return Ok(()) };
+            let service =
+                noughts_rooms::start(&settings, database, config.nats.as_ref(), opponent.await?);
             port.serve_until_stopped(service).await;
         }
         Service::Matchmaking => {
-            let (rooms, opponent) = try_join!(rooms()?, opponent()?)?;
-            let starting = noughts_matchmaking::start(
-                &settings,
-                &location,
-                config.provider.clone(),
-                rooms,
-                opponent,
-                notifier().await?,
-            );
-            let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
-            kept_secret::note_in_use(config, &settings.secrets)?;
+            let (rooms, opponent) = (rooms()?, opponent()?);
+            let Some(database) = open(&noughts_matchmaking::SCHEMA).await? else { return Ok(()) };
+            let (rooms, opponent) = try_join!(rooms, opponent)?;
+            let service =
+                start_matchmaking(&settings, config, database, rooms, opponent, notifier().await?);
             warn_of_likely_mistakes(config);
-            if !settings.public_url_is_set {
-                tracing::warn!("without --public-url, links start with {}", settings.public_url);
-            }
             port.serve_until_stopped(service).await;
         }
-        Service::Opponent => port.serve_backend(start_opponent(&settings)?).await,
+        Service::Opponent => {
+            require_public_url()?;
+            port.serve_backend(start_opponent(&settings)?).await;
+        }
         Service::Notifier => {
-            let starting = start_notifier(&settings, config, rooms()?.await?);
-            let Some(service) = port.unless_stopped(starting).await? else { return Ok(()) };
-            port.serve_until_stopped(service).await;
+            let rooms = rooms()?;
+            let Some(database) = open(&noughts_notifier::SCHEMA).await? else { return Ok(()) };
+            port.serve_until_stopped(start_notifier(&settings, config, database, rooms.await?))
+                .await;
         }
     }
     Ok(())
 }
 
-async fn start_notifier(
+fn start_matchmaking(
     settings: &Settings,
     config: &Config,
+    database: Database,
     rooms: Link,
-) -> Result<Running, OpenError> {
+    opponent: Link,
+    notifier: Option<Link>,
+) -> Running {
+    let (backups, provider) = (Backups::of(&config.location()), config.provider.clone());
+    noughts_matchmaking::start(settings, database, backups, provider, rooms, opponent, notifier)
+}
+
+fn start_notifier(
+    settings: &Settings,
+    config: &Config,
+    database: Database,
+    rooms: Link,
+) -> Running {
     let (webhook, allowed) = (config.webhook.clone(), config.push_allow.clone());
-    noughts_notifier::start(settings, &config.location(), webhook, allowed, rooms).await
+    noughts_notifier::start(settings, database, webhook, allowed, rooms)
 }
 
 fn start_opponent(settings: &Settings) -> Result<Handler> {
@@ -197,9 +210,6 @@ fn remote(
 }
 
 fn warn_of_likely_mistakes(config: &Config) {
-    if let Some(given) = &config.secrets {
-        kept_secret::warn_if_left_out(&config.data_dir, given);
-    }
     if config.nats.is_some() && config.database_url.is_none() {
         tracing::warn!("--nats does nothing without --database-url, since SQLite has no replicas");
     }
@@ -214,6 +224,7 @@ fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
     Settings {
         public_url: config.public_url.as_deref().unwrap_or(default_url).into(),
         public_url_is_set: config.public_url.is_some(),
+        public_names: config.public_names,
         claim_after: config.claim_after,
         close_after: config.close_after,
         notify_after: config.notify_after,

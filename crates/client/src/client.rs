@@ -2,7 +2,7 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use http::Uri;
 use noughts_proto::{
-    LARGEST_REQUEST,
+    LARGEST_REQUEST, is_local_host,
     v1::{ErrorReason, play_request::Command, play_response::Answer},
 };
 
@@ -41,7 +41,7 @@ pub struct Client {
 
 impl Client {
     /// A visitor to the server at an address such as `https://example.com` or `localhost:8080`.
-    /// It connects when first used, and again whenever it has to.
+    /// With no scheme it is `https`, unless the host is this machine. It connects when first used, and again whenever it has to.
     ///
     /// # Panics
     /// Outside a Tokio runtime.
@@ -49,9 +49,14 @@ impl Client {
         let address = address.trim().trim_end_matches('/');
         let invalid =
             || Error::Invalid(format!("{address:?} is not an address like http://127.0.0.1:8080."));
-        let url =
-            if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-        let origin: Uri = url.parse().map_err(|_| invalid())?;
+        let parse = |url: &str| url.parse::<Uri>().map_err(|_| invalid());
+        let origin = match address.contains("://") {
+            true => parse(address)?,
+            false => match parse(&format!("http://{address}"))? {
+                local if local.host().is_some_and(is_local_host) => local,
+                _ => parse(&format!("https://{address}"))?,
+            },
+        };
         let endpoint = Endpoint::from(origin.clone())
             .connect_timeout(Duration::from_secs(5))
             // Finds a connection that died silently, as when a laptop changes networks.
@@ -206,4 +211,24 @@ pub(crate) async fn within<T>(
     step: impl Future<Output = Result<T, Status>>,
 ) -> Result<T, Error> {
     timeout(limit, step).await.map_err(|_| Error::silence())?.map_err(Error::from_status)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_token_goes_in_the_clear_only_to_this_machine_or_where_the_address_says_so() {
+        for (typed, address) in [
+            ("example.com/games/", "https://example.com/games"),
+            ("192.168.1.20:8080", "https://192.168.1.20:8080"),
+            ("localhost.example.com", "https://localhost.example.com"),
+            ("http://example.com", "http://example.com"),
+            ("localhost:8080", "http://localhost:8080"),
+            ("127.0.0.2:8080", "http://127.0.0.2:8080"),
+            ("[::1]:8080", "http://[::1]:8080"),
+        ] {
+            assert_eq!(Client::new(typed).unwrap().address(), address);
+        }
+    }
 }

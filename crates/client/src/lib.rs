@@ -50,6 +50,6 @@ mod watch;
 
 pub use client::Client;
 pub use error::Error;
-pub use link::RoomLink;
+pub use link::{RoomLink, server_of_device_link};
 pub use lobby::SeatChoice;
 pub use watch::{Update, Watch};

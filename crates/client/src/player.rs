@@ -29,9 +29,15 @@ impl Client {
         rpc!(self, PlayerServiceClient::get_me, GetMeRequest {}).await
     }
 
-    /// Changes the name that new seats are taken with.
+    /// Changes the name that new seats are taken with. By default strangers see the alias instead.
     pub async fn rename(&self, name: &str) -> Result<Player, Error> {
-        let request = UpdateMeRequest { name: Some(name.into()) };
+        let request = UpdateMeRequest { name: Some(name.into()), clear_name: false };
+        required(rpc!(self, PlayerServiceClient::update_me, request).await?.player)
+    }
+
+    /// Takes this player's name away.
+    pub async fn clear_name(&self) -> Result<Player, Error> {
+        let request = UpdateMeRequest { name: None, clear_name: true };
         required(rpc!(self, PlayerServiceClient::update_me, request).await?.player)
     }
 
@@ -54,7 +60,8 @@ impl Client {
         rpc!(self, PlayerServiceClient::sign_in, SignInRequest { id_token: id_token.into() }).await
     }
 
-    /// All that the server holds about this player: a profile, and each room followed by its games.
+    /// All that the server holds about this player: a profile, each room followed by its games, and then
+    /// their rating changes and request ids.
     pub async fn export(&self) -> Result<Vec<Part>, Error> {
         let mut stream =
             rpc!(self, PlayerServiceClient::export_my_data, ExportMyDataRequest {}).await?;

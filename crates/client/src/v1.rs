@@ -19,10 +19,10 @@ pub use noughts_proto::v1::{
     FindMatchResponse, Game, GameEnded, GameResult, GameStarted, GetInviteResponse,
     GetLeaderboardResponse, GetMeResponse, GetRoomResponse, GetServerInfoResponse, Idea,
     LeaderboardEntry, Mark, Mistake, Move, MoveAnalysis, MoveMade, MoveReview, Movement, Opponent,
-    Outcome, Player, PlayerDeleted, PlayerJoined, Position, Presence, Profile, RatingChange,
-    RedeemDeviceCodeResponse, RematchDeclined, RematchOffered, RematchWithdrawn, Room, RoomClosed,
-    RoomCreated, RoomEvent, RoomMode, RoomStatus, Rules, Searching, Seat, SignInResponse, Starter,
-    Tally, WatchInboxResponse, WatchRoomResponse, export_my_data_response, find_match_response,
-    room_event,
+    Outcome, Player, PlayerDeleted, PlayerJoined, Position, Presence, Profile, PublicNames,
+    RatedGame, RatingChange, RedeemDeviceCodeResponse, RematchDeclined, RematchOffered,
+    RematchWithdrawn, Room, RoomClosed, RoomCreated, RoomEvent, RoomMode, RoomRequest, RoomStatus,
+    Rules, Searching, Seat, SignInResponse, Starter, Tally, WatchInboxResponse, WatchRoomResponse,
+    export_my_data_response, find_match_response, room_event,
 };
 pub use prost_types::{Duration, Timestamp};

@@ -86,9 +86,22 @@ impl Client {
         rules: Option<Rules>,
         rated: bool,
     ) -> Watch<FindMatchResponse> {
+        self.search(seat, FindMatchRequest { rules, rated, ..Default::default() })
+    }
+
+    /// Like [`find_match`](Self::find_match), among only those who name the same pool. It is never rated.
+    pub fn find_match_in(
+        &self,
+        pool: &str,
+        seat: SeatChoice,
+        rules: Option<Rules>,
+    ) -> Watch<FindMatchResponse> {
+        self.search(seat, FindMatchRequest { rules, pool: pool.into(), ..Default::default() })
+    }
+
+    fn search(&self, seat: SeatChoice, wish: FindMatchRequest) -> Watch<FindMatchResponse> {
         let SeatChoice { name, character_id } = seat;
-        let request =
-            FindMatchRequest { name, character_id, rules, rated, request_id: request_id() };
+        let request = FindMatchRequest { name, character_id, request_id: request_id(), ..wish };
         follow(self.clone(), Search { request, has_room: false })
     }
 }

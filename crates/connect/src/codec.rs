@@ -3,10 +3,11 @@
 use bytes::Bytes;
 use noughts_proto::v1::ErrorReason;
 use prost::Message;
-use prost_reflect::{DeserializeOptions, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DynamicMessage, MessageDescriptor};
+use serde_json::Value;
 use tonic::Status;
 
-use crate::{Method, enums};
+use crate::{Method, lenient};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
@@ -25,9 +26,8 @@ impl Codec {
         if json.trim_ascii().is_empty() {
             return Ok(Bytes::new());
         }
-        let request = read_json(json, &method.descriptor.input()).map_err(|error| {
-            ErrorReason::InvalidRequest.status(format!("The request's JSON is malformed: {error}."))
-        })?;
+        let request = read_json(json, &method.descriptor.input())
+            .map_err(|why| ErrorReason::InvalidRequest.status(why))?;
         Ok(request.encode_to_vec().into())
     }
 
@@ -43,19 +43,18 @@ impl Codec {
     }
 }
 
-fn read_json(json: &[u8], input: &MessageDescriptor) -> serde_json::Result<DynamicMessage> {
-    let parse = |options| {
-        let mut json = serde_json::Deserializer::from_slice(json);
-        let message = DynamicMessage::deserialize_with_options(input.clone(), &mut json, options)?;
-        json.end().map(|()| message)
-    };
-    let strict = DeserializeOptions::new();
-    let lenient = DeserializeOptions::new().deny_unknown_fields(false);
-    parse(&strict).or_else(|_| {
+fn read_json(text: &[u8], input: &MessageDescriptor) -> Result<DynamicMessage, String> {
+    let malformed = |error: serde_json::Error| format!("The request's JSON is malformed: {error}.");
+    let mut canonical = serde_json::Deserializer::from_slice(text);
+    let message = DynamicMessage::deserialize(input.clone(), &mut canonical);
+    message.and_then(|message| canonical.end().map(|()| message)).or_else(|in_the_text| {
+        let written: Value = serde_json::from_slice(text).map_err(malformed)?;
+        let mut json = written.clone();
+        lenient::normalize(&mut json, input, "")?;
         // Only an error from the text itself says where in it the mistake is.
-        parse(&lenient)?;
-        let mut json = serde_json::from_slice(json)?;
-        enums::number_all(&mut json, input);
-        DynamicMessage::deserialize_with_options(input.clone(), json, &lenient)
+        if json == written {
+            return Err(malformed(in_the_text));
+        }
+        DynamicMessage::deserialize(input.clone(), json).map_err(malformed)
     })
 }

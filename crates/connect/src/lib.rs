@@ -4,10 +4,10 @@
 //! The protocols: <https://connectrpc.com/docs/protocol>, and `doc/PROTOCOL-WEB.md` in gRPC's source.
 
 mod codec;
-mod enums;
 mod error;
 mod grpc;
 mod grpc_web;
+mod lenient;
 mod shape;
 mod stream;
 mod unary;

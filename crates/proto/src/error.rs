@@ -29,6 +29,7 @@ impl ErrorReason {
             }
             TokenMissing | TokenInvalid => Code::Unauthenticated,
             RoomNotFound | OpponentNotFound | CharacterNotFound | CodeNotFound => Code::NotFound,
+            RoomDamaged => Code::DataLoss,
             NotSeated => Code::PermissionDenied,
             InvalidName | InvalidRules | InvalidSquare | InvalidPosition | InvalidRequest => {
                 Code::InvalidArgument
@@ -93,6 +94,6 @@ mod tests {
             assert_eq!(ErrorReason::of(&status), Some(reason));
             checked += 1;
         }
-        assert_eq!(checked, 30);
+        assert_eq!(checked, 31);
     }
 }

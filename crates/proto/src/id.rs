@@ -30,25 +30,38 @@ impl RoomId {
         self.0.as_str()
     }
 
+    /// Each `/r/ID` in a text, with all that comes before it.
+    pub fn links_in(text: &str) -> impl Iterator<Item = (&str, Self)> {
+        text.match_indices('/').filter_map(|(start, _)| {
+            let (before, link) = text.split_at(start);
+            let rest = link.strip_prefix("/r/").or_else(|| link.strip_prefix("/R/"))?;
+            Some((before, Self(Code::parse_leading(rest)?)))
+        })
+    }
+
     /// The error for a room that does not exist.
     pub fn not_found() -> Status {
         ErrorReason::RoomNotFound.status("There is no such room. Check that the link is whole.")
     }
 }
 
-/// Reads an id as people type or paste it: loosely, or as the whole link.
+/// Reads an id as people type or paste it: loosely, or as a link in the rest of its message.
 impl FromStr for RoomId {
     type Err = Status;
 
     fn from_str(text: &str) -> Result<Self, Status> {
-        let path = text.split(['?', '#']).next().unwrap_or_default().trim_matches(is_wrapping);
-        let id = match path.rsplit_once('/') {
-            None => Some(path),
-            Some((base, id)) => {
-                (base.ends_with("/r") || base.ends_with("/R") || base == "r").then_some(id)
+        let mut linked = Self::links_in(text).map(|(_, id)| id);
+        match linked.next() {
+            Some(id) if linked.all(|other| other == id) => Ok(id),
+            Some(_) => {
+                Err(ErrorReason::RoomNotFound.status("That has links to several rooms. Give one."))
             }
-        };
-        id.and_then(Code::parse_loosely).map(Self).ok_or_else(Self::not_found)
+            None => {
+                let path = text.split(['?', '#']).next().unwrap_or_default();
+                let bare = path.trim_start().trim_start_matches("r/");
+                Code::parse_wrapped(bare).map(Self).ok_or_else(Self::not_found)
+            }
+        }
     }
 }
 
@@ -87,15 +100,12 @@ impl FromStr for DeviceCode {
     type Err = Status;
 
     fn from_str(text: &str) -> Result<Self, Status> {
-        let rest = text.rsplit(Self::IN_A_LINK).next().unwrap_or_default();
-        let code = rest.split(['?', '#', '&']).next().unwrap_or_default();
-        Code::parse_loosely(code.trim_matches(is_wrapping)).map(Self).ok_or_else(Self::not_found)
+        let code = match text.rsplit_once(Self::IN_A_LINK) {
+            Some((_, rest)) => Code::parse_leading(rest),
+            None => Code::parse_wrapped(text),
+        };
+        code.map(Self).ok_or_else(Self::not_found)
     }
-}
-
-/// Chat apps wrap links in brackets, and sentences end just after them.
-fn is_wrapping(letter: char) -> bool {
-    letter.is_whitespace() || "/<>()\"'.,!".contains(letter)
 }
 
 impl fmt::Display for DeviceCode {
@@ -126,22 +136,37 @@ impl<const LENGTH: usize> Code<LENGTH> {
         Self(bytes.map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]))
     }
 
-    fn parse_loosely(text: &str) -> Option<Self> {
+    /// Reads a code with nothing around it but brackets, quotes and punctuation.
+    fn parse_wrapped(text: &str) -> Option<Self> {
+        let (code, rest) = Self::split(text.trim_matches(|it: char| !it.is_alphanumeric()))?;
+        rest.is_empty().then_some(code)
+    }
+
+    /// Reads the code that ends a link. Anything may follow it but more of the same word.
+    fn parse_leading(text: &str) -> Option<Self> {
+        let (code, rest) = Self::split(text)?;
+        // Chinese and Japanese put no space between a link and the next word.
+        let goes_on = rest.starts_with(|it: char| it.is_alphanumeric() && it < '\u{3000}');
+        (!goes_on).then_some(code)
+    }
+
+    /// Reads a code loosely from the start of a text, and gives what follows it too.
+    fn split(text: &str) -> Option<(Self, &str)> {
         // Editors turn a typed hyphen into one of the dashes.
         let is_separator = |letter: char| {
             letter.is_whitespace() || matches!(letter, '-' | '\u{2010}'..='\u{2015}')
         };
-        let mut letters = text.chars().filter(|&letter| !is_separator(letter));
-        let mut code = [0; LENGTH];
+        let (mut code, mut letters) = ([0; LENGTH], text.chars());
         for slot in &mut code {
-            *slot = match u8::try_from(letters.next()?).ok()?.to_ascii_uppercase() {
+            let letter = letters.find(|&letter| !is_separator(letter))?;
+            *slot = match u8::try_from(letter).ok()?.to_ascii_uppercase() {
                 b'O' => b'0',
                 b'I' | b'L' => b'1',
                 letter if ALPHABET.contains(&letter) => letter,
                 _ => return None,
             };
         }
-        letters.next().is_none().then_some(Self(code))
+        Some((Self(code), letters.as_str()))
     }
 
     fn as_str(&self) -> &str {
@@ -174,6 +199,12 @@ mod tests {
             "example.com/r/01AB23CD45EF/?from=chat/app#top",
             "/r/01AB23CD45EF#a?b",
             "<https://example.com/r/01AB23CD45EF>.",
+            "[https://example.com/r/01AB23CD45EF]",
+            "https://example.com/r/01AB23CD45EF。",
+            "https://example.com/r/01AB23CD45EF一緒に遊ぼう",
+            "Game? https://example.com/r/01AB23CD45EF come and play!",
+            "[example.com/r/01AB23CD45EF](https://example.com/r/01AB23CD45EF)",
+            "“01AB23CD45EF”",
         ] {
             assert_eq!(typed.parse::<RoomId>().unwrap().as_str(), "01AB23CD45EF", "{typed}");
         }
@@ -181,9 +212,16 @@ mod tests {
 
     #[test]
     fn other_text_names_no_room() {
-        for text in
-            ["", "01AB23CD45E", "01AB23CD45EFG", "01AB23CD45EU", "01AB23CD45Eé", "a/01AB23CD45EF"]
-        {
+        for text in [
+            "",
+            "01AB23CD45E",
+            "01AB23CD45EFG",
+            "01AB23CD45EU",
+            "01AB23CD45Eé",
+            "a/01AB23CD45EF",
+            "a/r/01AB23CD45EFG",
+            "a/r/01AB23CD45EF or a/r/01AB23CD45EG",
+        ] {
             let status = text.parse::<RoomId>().unwrap_err();
             assert_eq!(ErrorReason::of(&status), Some(ErrorReason::RoomNotFound), "{text}");
         }
@@ -196,6 +234,7 @@ mod tests {
             " olab2 3cd45.\n",
             "<https://example.com/#device=01AB2-3CD45>",
             "example.com/#device=01AB2-3CD45?from=chat",
+            "Here: [example.com/#device=01AB2-3CD45] be quick。",
         ] {
             assert_eq!(typed.parse::<DeviceCode>().unwrap().to_string(), "01AB2-3CD45", "{typed}");
         }

@@ -7,12 +7,14 @@ mod construct;
 mod convert;
 mod encoded;
 mod error;
+mod host;
 mod id;
 pub mod paging;
 mod routing;
 
 pub use encoded::Encoded;
 pub use error::retry_delay;
+pub use host::is_local_host;
 pub use id::{DeviceCode, PlayerId, RoomId};
 pub use routing::room_named_in;
 
@@ -60,6 +62,8 @@ pub struct Method {
     pub service: &'static str,
     /// It works without a token.
     pub open: bool,
+    /// The number of its [`v1::Limit`], which is never `Unspecified`.
+    pub limit: i32,
     /// It replies with a stream.
     pub streams: bool,
     /// The number of its field in `PlayRequest` and in `PlayResponse`, if `Play` carries it.

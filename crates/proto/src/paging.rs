@@ -6,6 +6,29 @@ use crate::{PlayerId, RoomId, v1::ErrorReason};
 
 const USUAL_SIZE: u16 = 50;
 const LARGEST_SIZE: u16 = 200;
+/// As JSON a page is up to five times as long.
+const FULL_PAGE_BYTES: usize = 128 * 1024;
+
+/// What a page still has room for. It ends with the item that fills it, by count or by bytes.
+pub struct PageBudget {
+    items: u16,
+    bytes: usize,
+}
+
+impl PageBudget {
+    pub fn new(size: u16) -> Self {
+        Self { items: size, bytes: FULL_PAGE_BYTES }
+    }
+
+    /// Counts one item of this encoded length.
+    pub fn spend(&mut self, bytes: usize) {
+        (self.items, self.bytes) = (self.items.saturating_sub(1), self.bytes.saturating_sub(bytes));
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.items == 0 || self.bytes == 0
+    }
+}
 
 /// # Errors
 /// If the size is negative.

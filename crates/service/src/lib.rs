@@ -22,6 +22,7 @@ mod running;
 mod secret;
 mod settings;
 mod socket;
+mod supervise;
 pub mod tls;
 mod token;
 
@@ -35,6 +36,7 @@ pub use listen::{Reception, serve, serve_the_public};
 pub use running::{Running, Tasks};
 pub use secret::{SecretTooShort, Secrets};
 pub use settings::Settings;
+pub use supervise::supervised;
 pub use token::Tokens;
 /// Cancelled when the process is asked to stop.
 pub use tokio_util::sync::CancellationToken as Shutdown;

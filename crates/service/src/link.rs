@@ -77,6 +77,11 @@ impl Link {
         Self { route, ..self.clone() }
     }
 
+    /// Whether the service is known to run with other secrets than this process has.
+    pub fn has_another_secret(&self) -> bool {
+        matches!(&self.route, Route::Remote(replicas, _) if replicas.refuse_the_key())
+    }
+
     pub fn send(
         &self,
         mut request: Request,

@@ -24,7 +24,7 @@ use tokio_util::{either::Either, task::TaskTracker};
 use tonic::body::Body;
 use tower::ServiceExt;
 
-use crate::{Handler, Shutdown, socket::Socket, tls::Certificate};
+use crate::{Handler, Shutdown, socket::Socket, supervised, tls::Certificate};
 
 /// A peer that has vanished is dropped within twice this, which frees its spectator's place.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
@@ -42,13 +42,16 @@ pub struct Reception {
     pub handler: Handler,
     /// HTTP/2's limit on calls at once. Beyond it a client waits, and is told nothing.
     pub most_calls: Option<u32>,
+    /// Drops the connection at once, with whatever it has yet to send.
+    pub abort: Shutdown,
 }
 
 /// Serves until `shutdown`, then lets the calls under way finish. Streams have to end by
 /// themselves: see [`cut_off`](crate::cut_off).
 pub async fn serve(listener: TcpListener, handler: Handler, shutdown: Shutdown) {
     accept(listener, shutdown, |stream, _, hang_up| {
-        let reception = Reception { handler: handler.clone(), most_calls: None };
+        let reception =
+            Reception { handler: handler.clone(), most_calls: None, abort: Shutdown::new() };
         Some(serve_connection(stream, None, reception, Duration::MAX, hang_up))
     })
     .await;
@@ -64,7 +67,7 @@ pub async fn serve_the_public(
 ) {
     let reloading = shutdown.run_until_cancelled(async {
         if let Some(certificate) = &certificate {
-            certificate.follow().await;
+            supervised("reloading of the certificate", certificate.follow()).await;
         }
     });
     let accepting = accept(listener, shutdown.clone(), |stream, peer, hang_up| {
@@ -106,7 +109,7 @@ async fn accept<F>(
 async fn serve_connection(
     stream: TcpStream,
     certificate: Option<Arc<Certificate>>,
-    Reception { handler, most_calls }: Reception,
+    Reception { handler, most_calls, abort }: Reception,
     time_to_begin: Duration,
     hang_up: Shutdown,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
@@ -122,7 +125,9 @@ async fn serve_connection(
         .http1()
         .timer(TokioTimer::new())
         .header_read_timeout(TIME_BETWEEN_REQUESTS)
-        .max_buf_size(LARGEST_HEAD);
+        .max_buf_size(LARGEST_HEAD)
+        // Otherwise hyper copies a reply into its own buffer, where the gateway cannot count it.
+        .writev(true);
     builder
         .http2()
         .timer(TokioTimer::new())
@@ -146,6 +151,7 @@ async fn serve_connection(
     };
     tokio::select! {
         ended = connection.as_mut() => ended,
+        () = abort.cancelled() => Err("its replies were not being read".into()),
         () = is_to_close => {
             connection.as_mut().graceful_shutdown();
             timeout(GRACE, connection).await?

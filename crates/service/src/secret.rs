@@ -22,24 +22,23 @@ impl Secrets {
         BASE64_URL_SAFE_NO_PAD.encode(rand::rng().random::<[u8; 32]>())
     }
 
-    /// The text that these were read from. It is for a backup, and never for a log.
-    pub fn reveal(&self) -> String {
-        self.0.join(",")
+    /// The text of the secrets that have one of these fingerprints. It is for a backup, and never
+    /// for a log.
+    pub fn reveal(&self, fingerprints: &[String]) -> String {
+        let all = self.0.iter().zip(self.fingerprints());
+        let wanted = all.filter(|(_, fingerprint)| fingerprints.contains(fingerprint));
+        Vec::from_iter(wanted.map(|(secret, _)| &**secret)).join(",")
     }
 
-    /// A line for each secret that tells it from any other, and gives nothing away.
-    pub fn fingerprints(&self) -> String {
-        self.derive("noughts fingerprint")
-            .map(|tag| BASE64_URL_SAFE_NO_PAD.encode(tag) + "\n")
-            .collect()
+    /// For each secret, a text that tells it from any other and gives nothing away. They are stored.
+    pub fn fingerprints(&self) -> Vec<String> {
+        self.derive("noughts fingerprint").map(|tag| BASE64_URL_SAFE_NO_PAD.encode(tag)).collect()
     }
 
-    /// Whether whatever `other` has signed is accepted by these.
-    pub fn accepts_all_of(&self, other: &Self) -> bool {
-        const PURPOSE: &str = "noughts comparison";
-        other
-            .derive(PURPOSE)
-            .all(|theirs| self.derive(PURPOSE).any(|ours| ours.as_ref() == theirs.as_ref()))
+    /// A digest of `text` that only a holder of the first secret can make or check.
+    pub fn digest(&self, purpose: &'static str, text: &str) -> hmac::Tag {
+        let key = self.derive(purpose).next().expect("there is at least one secret");
+        hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key.as_ref()), text.as_bytes())
     }
 
     /// A key for `purpose` from each secret, in order; there is at least one.

@@ -1,5 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
+use noughts_proto::v1::PublicNames;
 use noughts_roster::Roster;
 
 use crate::Secrets;
@@ -11,6 +12,7 @@ pub struct Settings {
     pub public_url: String,
     /// The operator gave `public_url`; otherwise it is only a guess.
     pub public_url_is_set: bool,
+    pub public_names: PublicNames,
     pub claim_after: Duration,
     pub close_after: Duration,
     pub notify_after: Duration,

@@ -25,6 +25,9 @@ impl Socket {
         #[cfg(target_os = "linux")]
         socket2::SockRef::from(&stream)
             .set_tcp_user_timeout(Some(std::time::Duration::from_secs(30)))?;
+        // Otherwise the kernel takes megabytes of a reply that its caller is not reading.
+        #[cfg(target_os = "linux")]
+        socket2::SockRef::from(&stream).set_tcp_notsent_lowat(64 * 1024)?;
         stream.set_nodelay(true)?;
         Ok(Self { stream, has_yielded: false, has_written: false })
     }

@@ -14,7 +14,7 @@ use rustls::{
     crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
-use tokio::{io::AsyncWriteExt, net::TcpStream, task::spawn_blocking, time::sleep};
+use tokio::{io::AsyncWriteExt, net::TcpStream, sync::OnceCell, task::spawn_blocking, time::sleep};
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
 use crate::socket::Socket;
@@ -32,7 +32,7 @@ pub struct Certificate {
 }
 
 #[allow(deprecated, reason = "tonic, sqlx and NATS use ring too, and one such library is enough")]
-fn cryptography() -> CryptoProvider {
+pub fn cryptography() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
@@ -40,6 +40,29 @@ fn cryptography() -> CryptoProvider {
 pub fn choose_cryptography() {
     // If this fails, some is installed already.
     let _ = cryptography().install_default();
+}
+
+/// An HTTP client that is made at its first use, so that an idle server holds no certificates.
+#[derive(Clone)]
+pub struct LazyClient {
+    adjust: Arc<dyn Fn(ClientBuilder) -> ClientBuilder + Send + Sync>,
+    client: Arc<OnceCell<Client>>,
+}
+
+impl LazyClient {
+    pub fn new(adjust: impl Fn(ClientBuilder) -> ClientBuilder + Send + Sync + 'static) -> Self {
+        Self { adjust: Arc::new(adjust), client: Arc::default() }
+    }
+
+    /// # Errors
+    /// As for [`client`].
+    pub async fn get(&self) -> io::Result<&Client> {
+        let adjust = self.adjust.clone();
+        // Making a client reads the machine's certificates, which must not hold up the runtime.
+        let make =
+            async || spawn_blocking(move || client(&*adjust)).await?.map_err(io::Error::other);
+        self.client.get_or_try_init(make).await
+    }
 }
 
 /// One that trusts this machine's authorities. With none, it can still speak plain HTTP.

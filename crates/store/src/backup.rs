@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
+use sqlx::{ConnectOptions, Connection};
 
-use crate::{Location, Schema};
+use crate::{Location, Schema, make_private, sqlite::read_only};
 
 /// Each message is one line, with the cause and the mend.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,8 @@ pub enum BackupError {
     Failed(String, String),
     #[error("the copy of {0} is damaged ({1}), so it was not kept; check both disks")]
     Damaged(String, String),
+    #[error("{0} has been migrated by a later release of Noughts; back it up with that release")]
+    LaterRelease(String),
 }
 
 /// Keeps backups apart from work that passes between two services' databases. Their files are copied one
@@ -64,7 +66,7 @@ impl Backups {
 /// # Errors
 /// If no sound copy was made. A partial one may be left.
 pub async fn back_up(schema: &Schema, from: &Path, to: &Path) -> Result<(), BackupError> {
-    let name = format!("{}.db", schema.service);
+    let name = schema.file_name();
     let shown = from.join(&name).display().to_string();
     let failed =
         |cause: &dyn std::error::Error| BackupError::Failed(shown.clone(), cause.to_string());
@@ -75,24 +77,28 @@ pub async fn back_up(schema: &Schema, from: &Path, to: &Path) -> Result<(), Back
         return Err(BackupError::NoSource(shown));
     }
 
-    let open = |path: &Path| {
-        SqliteConnectOptions::new().filename(path).read_only(true).disable_statement_logging()
-    };
     let copying = async {
-        let mut source = open(&source).connect().await?;
+        let mut source = read_only(&source).connect().await?;
         sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy()).execute(&mut source).await?;
         source.close().await?;
         std::fs::File::options().write(true).open(&copy)?.sync_all()?;
+        make_private(&copy)?;
 
-        let mut copy = open(&copy).connect().await?;
-        // An empty file would pass the check below.
-        sqlx::query("SELECT 1 FROM _sqlx_migrations").fetch_one(&mut copy).await?;
+        let mut copy = read_only(&copy).connect().await?;
+        // This also fails on an empty file, which would pass the check below.
+        let migrations: u64 = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations")
+            .fetch_one(&mut copy)
+            .await?;
         let verdict: String =
             sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut copy).await?;
-        copy.close().await.map(|()| verdict)
+        copy.close().await.map(|()| (migrations, verdict))
     };
     match copying.await.map_err(|error| failed(&error))? {
-        verdict if verdict == "ok" => Ok(()),
-        verdict => Err(BackupError::Damaged(shown, verdict)),
+        // That release may keep files that this one knows nothing of.
+        (migrations, _) if migrations > schema.sqlite.len() as u64 => {
+            Err(BackupError::LaterRelease(shown))
+        }
+        (_, verdict) if verdict == "ok" => Ok(()),
+        (_, verdict) => Err(BackupError::Damaged(shown, verdict)),
     }
 }

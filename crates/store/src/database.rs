@@ -1,14 +1,15 @@
 //! Either kind of database, and SQL that is written once for both.
 
-use std::{path::PathBuf, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
 use noughts_service::{
     Health,
     observe::{Cause, Span},
 };
 use opentelemetry::{KeyValue, trace::SpanKind};
+use tokio::sync::MutexGuard;
 
-use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError, in_time};
+use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError, in_time, is_copied};
 
 /// Where a deployment keeps its data.
 pub enum Location {
@@ -16,6 +17,15 @@ pub enum Location {
     Folder(PathBuf),
     /// A schema for each service.
     Postgres(PostgresUrl),
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(folder) => folder.display().fmt(f),
+            Self::Postgres(url) => url.fmt(f),
+        }
+    }
 }
 
 pub enum Database {
@@ -30,6 +40,9 @@ impl Database {
     /// If the operator has to mend something first.
     pub async fn open(location: &Location, schema: &Schema) -> Result<Self, OpenError> {
         Ok(match location {
+            Location::Folder(folder) if is_copied(folder) => {
+                return Err(OpenError::Copied(folder.clone()));
+            }
             Location::Folder(folder) => {
                 Self::Sqlite(Sqlite::open(folder, schema.service, schema.sqlite).await?)
             }
@@ -67,6 +80,30 @@ impl Database {
             tokio::time::sleep(Duration::from_secs(1)).await;
             let answer = in_time(sqlx::query("SELECT 1").execute(postgres.readers())).await;
             health.depend_on("PostgreSQL", &answer.map(drop)).await;
+        }
+    }
+
+    /// Hold it during a write that callers can repeat at will. Such writes then queue here, and only one
+    /// at a time is ahead of any other.
+    pub async fn low_priority(&self) -> MutexGuard<'_, ()> {
+        match self {
+            Self::Sqlite(sqlite) => sqlite.low_priority.lock().await,
+            Self::Postgres(postgres) => postgres.low_priority.lock().await,
+        }
+    }
+
+    /// Call it after deleting something personal. SQLite's files still have copies of it, until
+    /// [`scrub_forever`](Self::scrub_forever) removes them a few seconds later.
+    pub fn request_scrub(&self) {
+        if let Self::Sqlite(sqlite) = self {
+            sqlite.request_scrub();
+        }
+    }
+
+    /// On SQLite it runs until it is dropped.
+    pub async fn scrub_forever(&self) {
+        if let Self::Sqlite(sqlite) = self {
+            sqlite.scrub_forever().await;
         }
     }
 

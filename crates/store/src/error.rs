@@ -5,11 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use noughts_proto::v1::ErrorReason;
+use noughts_proto::{RoomId, v1::ErrorReason};
 use noughts_service::observe::Span;
 use opentelemetry::KeyValue;
 use sqlx::migrate::MigrateError;
 use tonic::Status;
+
+use crate::sqlite::COPIED;
 
 /// Why a service cannot start on its data. Each message is one line, with the cause and the mend.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +35,16 @@ pub enum OpenError {
          from a backup, or delete {trace} to go on without them"
     )]
     Outdated { path: PathBuf, trace: PathBuf },
+    #[error(
+        "{0} has been migrated by a later release of Noughts; run that release, or restore a backup \
+         from before the upgrade"
+    )]
+    LaterRelease(String),
+    #[error(
+        "{0} has been copied to PostgreSQL, and serving both would split the games in two; serve \
+         with that --database-url, or delete {0}/{COPIED} to go back to this folder"
+    )]
+    Copied(PathBuf),
     #[error("cannot reach {server}: {cause}; start it, or check --database-url")]
     Unreachable { server: String, cause: String },
     #[error("cannot use {server}: {cause}; {mend}")]
@@ -80,6 +92,7 @@ impl OpenError {
             MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
                 Self::from_sqlx(path, error)
             }
+            MigrateError::VersionMissing(_) => Self::LaterRelease(path.display().to_string()),
             MigrateError::VersionMismatch(_) => {
                 Self::damaged(path, "its tables are not this service's")
             }
@@ -97,6 +110,9 @@ pub enum StoreError {
     Silent,
     #[error("stored data cannot be read: {0}")]
     Unreadable(String),
+    /// Whoever finds it logs it. Callers get `ROOM_DAMAGED`.
+    #[error("room {0} is damaged")]
+    DamagedRoom(RoomId),
 }
 
 impl StoreError {
@@ -118,6 +134,11 @@ impl StoreError {
 
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
+        if let StoreError::DamagedRoom(_) = error {
+            return ErrorReason::RoomDamaged.status(
+                "This room's data is damaged, so it cannot be opened. Other rooms still work.",
+            );
+        }
         // A full disk fails every write, and must not fill the log's disk too.
         static LAST_LOGGED: Mutex<Option<Instant>> = Mutex::new(None);
         if let Ok(mut last) = LAST_LOGGED.try_lock()

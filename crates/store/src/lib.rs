@@ -7,6 +7,7 @@ mod database;
 mod error;
 mod postgres;
 mod schema;
+mod secrets;
 mod sqlite;
 mod transaction;
 
@@ -16,5 +17,8 @@ pub use database::{Database, Location};
 pub use error::{OpenError, StoreError};
 pub use postgres::{Postgres, PostgresUrl, in_time};
 pub use schema::Schema;
-pub use sqlite::{Sqlite, begin, create_folder, has_been_used, sync_folder};
+pub use secrets::{SecretsClaim, fingerprints_in};
+pub use sqlite::{
+    Sqlite, begin, create_folder, has_been_used, is_copied, make_private, sync_folder,
+};
 pub use transaction::{Transaction, Value, Writer, uninterrupted};

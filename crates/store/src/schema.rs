@@ -6,7 +6,8 @@ use sqlx::{
 /// One service's tables, as migrations that are numbered by their order.
 ///
 /// The two databases have the same tables and columns, so that most SQL serves both and
-/// [`copy`](crate::copy) needs to know nothing about a service.
+/// [`copy`](crate::copy) needs to know nothing about a service. Every schema has a `secrets` table:
+/// see [`Database::claim_secrets`](crate::Database::claim_secrets).
 pub struct Schema {
     pub service: &'static str,
     pub sqlite: &'static [&'static str],
@@ -14,6 +15,10 @@ pub struct Schema {
 }
 
 impl Schema {
+    pub fn file_name(&self) -> String {
+        format!("{}.db", self.service)
+    }
+
     pub(crate) fn postgres_name(&self) -> String {
         format!("noughts_{}", self.service)
     }
@@ -23,8 +28,5 @@ pub(crate) fn migrator(migrations: &[&'static str]) -> Migrator {
     let migration = |(version, &sql)| {
         Migration::new(version, "".into(), MigrationType::Simple, SqlStr::from_static(sql), false)
     };
-    let mut migrator = Migrator::with_migrations((1..).zip(migrations).map(migration).collect());
-    // Migrations only add, so this release can run on what a later one has migrated.
-    migrator.set_ignore_missing(true);
-    migrator
+    Migrator::with_migrations((1..).zip(migrations).map(migration).collect())
 }

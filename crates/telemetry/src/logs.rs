@@ -63,6 +63,11 @@ pub fn start_logging(format: LogFormat) {
     };
     let output = output.with_filter(dynamic_filter_fn(|line, _| !repeats_a_failed_export(line)));
     tracing_subscriber::registry().with(output).with(levels.with_default(for_the_rest)).init();
+    // The default hook writes lines that a reader of the JSON log cannot parse.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        tracing::error!("panicked at {place}: {}", panic.payload_as_str().unwrap_or_default());
+    }));
 }
 
 /// While a collector is down every export fails, and one line a minute says that well enough.

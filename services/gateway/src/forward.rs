@@ -20,7 +20,7 @@ use tonic::{Status, body::Body, metadata::GRPC_CONTENT_TYPE};
 
 use crate::{
     Backends,
-    limits::{Caller, Kind, Limits},
+    limits::{Caller, Kind, Limits, bearer_token},
     play,
 };
 
@@ -31,6 +31,7 @@ pub(crate) struct Forwarder {
     routes: HashMap<&'static str, Route>,
     tokens: Tokens,
     service_keys: ServiceKeys,
+    matchmaking: Link,
     pub limits: Option<Arc<Limits>>,
 }
 
@@ -72,6 +73,7 @@ impl Forwarder {
             routes: routes.collect(),
             tokens: Tokens::new(secrets),
             service_keys: ServiceKeys::new(secrets),
+            matchmaking: matchmaking.1.clone(),
             limits,
         }
     }
@@ -87,8 +89,8 @@ impl Forwarder {
         let address = head.extensions.remove();
         if route.uri == play::PATH {
             let caller = Caller { player: self.player(&head.headers, route)?, address };
-            let commands = Messages::new(body, encoding);
-            let open = || async { Ok(play::open(self.clone(), caller, commands)) };
+            let (commands, meter) = (Messages::new(body, encoding), head.extensions.remove());
+            let open = || async { Ok(play::open(self.clone(), caller, meter, commands)) };
             return self.within_limits(route, caller, open).await;
         }
         let message = message::read_enveloped(body, encoding).await?;
@@ -151,18 +153,20 @@ impl Forwarder {
                 "This call needs a player. Get a token from CreateGuest, and send it as `authorization: Bearer TOKEN`.",
             )),
         };
-        let (_, token) = (authorization.to_str().ok())
-            .and_then(|text| text.trim().split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .ok_or_else(|| {
-                ErrorReason::TokenInvalid.status("Send the token as `authorization: Bearer TOKEN`.")
-            })?;
+        let token = bearer_token(authorization).ok_or_else(|| {
+            ErrorReason::TokenInvalid.status("Send the token as `authorization: Bearer TOKEN`.")
+        })?;
         self.holder_of(token).map(Some)
     }
 
     pub(crate) fn holder_of(&self, token: &str) -> Result<PlayerId, Status> {
         let player = self.tokens.verify(token.trim());
         player.ok_or_else(|| {
+            // The token may be good, and its holder must not be told to give it up.
+            if self.matchmaking.has_another_secret() {
+                return ErrorReason::ServiceUnavailable
+                    .status("The server cannot check tokens just now. Try again in a moment.");
+            }
             ErrorReason::TokenInvalid.status("That token is not one of this server's.")
         })
     }

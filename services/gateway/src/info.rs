@@ -20,6 +20,7 @@ impl InfoService for Info {
             version: env!("CARGO_PKG_VERSION").into(),
             claim_after: self.0.claim_after.try_into().ok(),
             close_after: self.0.close_after.try_into().ok(),
+            public_names: self.0.public_names.into(),
             max_spectators: self.0.max_spectators.into(),
             max_board_side: MAX_BOARD_SIDE,
             server_time: Some(SystemTime::now().into()),

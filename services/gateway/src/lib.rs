@@ -10,11 +10,13 @@ mod play;
 
 use std::sync::Arc;
 
+use http::Uri;
 use http_body_util::Limited;
 use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Handler, Link, Request, Routes, Settings, Shutdown, cut_off, handler, observe,
+    Handler, Link, Request, Routes, Settings, Shutdown, Tokens, cut_off, handler, observe,
+    supervised,
 };
 use tonic::body::Body;
 
@@ -48,13 +50,13 @@ pub async fn start(
     backends: Backends,
     shutdown: Shutdown,
 ) -> Door {
-    let limits = limits.map(|addresses| Arc::new(Limits::new(addresses)));
+    let limits =
+        limits.map(|addresses| Arc::new(Limits::new(addresses, Tokens::new(&settings.secrets))));
     if let Some(limits) = limits.clone() {
-        tokio::spawn(
-            shutdown.clone().run_until_cancelled_owned(async move { limits.keep_tidy().await }),
-        );
+        let tidying = supervised("tidying of the limits", async move { limits.keep_tidy().await });
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(tidying));
     }
-    let pages = Pages::new(settings, backends.rooms.clone(), shutdown.clone()).into_handler();
+    let pages = Pages::new(settings, &backends, shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
     let calls = cut_off(grpc(settings, backends, limits.clone()).await, shutdown);
     let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(SOUND));
@@ -97,6 +99,21 @@ fn is_call(request: &Request) -> bool {
     request.method() == http::Method::POST
         || path.starts_with("/noughts.")
         || path.starts_with("/grpc.")
+}
+
+/// A client that is given a base URL with a slash at its end makes paths that start with two.
+fn with_one_leading_slash(inner: Handler) -> Handler {
+    Handler::new(move |mut request| {
+        if let Some(target) =
+            request.uri().path_and_query().filter(|it| it.path().starts_with("//"))
+        {
+            let mut parts = request.uri().clone().into_parts();
+            parts.path_and_query =
+                format!("/{}", target.as_str().trim_start_matches('/')).parse().ok();
+            *request.uri_mut() = Uri::from_parts(parts).unwrap_or_default();
+        }
+        inner.answer(request)
+    })
 }
 
 fn either(is_for_first: fn(&Request) -> bool, first: Handler, second: Handler) -> Handler {

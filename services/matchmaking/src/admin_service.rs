@@ -21,7 +21,7 @@ impl PlayerAdminService for Registrar {
     ) -> Result<Response<DeletePlayerResponse>, Status> {
         let id = request.get_ref().player_id.trim().to_uppercase();
         let deleted = match PlayerId::parse(&id) {
-            Some(player) => self.eraser.delete(player).await?,
+            Some(player) => self.eraser.delete(player, true).await?,
             None => false,
         };
         if deleted {

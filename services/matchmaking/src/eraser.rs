@@ -6,21 +6,18 @@ use futures_util::{StreamExt, stream};
 use noughts_proto::{
     PlayerId,
     internal::v1::{
-        FindSeatedRequest, ForgetPlayerRequest, ForgetSubscribersRequest,
+        ForgetPlayerRequest, ForgetSubscribersRequest,
         seating_service_client::SeatingServiceClient,
         subscriber_service_client::SubscriberServiceClient,
     },
 };
 use noughts_service::Link;
-use tokio::{
-    sync::Notify,
-    time::{sleep, timeout},
-};
+use tokio::{sync::Notify, time::timeout};
 use tonic::Status;
 
 use crate::{
     clock::{self, Time, micros},
-    store::Store,
+    store::{Erasure, Store},
 };
 
 /// A call that found the player just before their deletion can still seat them. So an erasure is done at
@@ -28,8 +25,6 @@ use crate::{
 const SECOND_PASS_AFTER: i64 = micros(Duration::from_secs(20));
 const LOOK_INTERVAL: Duration = Duration::from_secs(2);
 const PLAYERS_AT_ONCE: usize = 8;
-const SWEEP_INTERVAL: Duration = Duration::from_hours(1);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 pub(crate) struct Eraser {
     store: Arc<Store>,
@@ -46,42 +41,34 @@ impl Eraser {
     }
 
     /// False if there is no such player.
-    pub(crate) async fn delete(&self, player: PlayerId) -> Result<bool, Status> {
-        let deleted = self.store.clone().delete_players(vec![player], Time::MAX).await?;
+    pub(crate) async fn delete(&self, player: PlayerId, by_operator: bool) -> Result<bool, Status> {
+        let deleted =
+            self.store.clone().delete_players(vec![player], Time::MAX, by_operator).await?;
         self.deletions.notify_one();
         Ok(deleted > 0)
     }
 
     /// Runs until it is dropped.
-    pub(crate) async fn run(&self, delete_after: Option<Duration>) {
-        let erasing = async {
-            loop {
-                if !self.erase_some().await.unwrap_or(false) {
-                    let _ = timeout(LOOK_INTERVAL, self.deletions.notified()).await;
-                }
+    pub(crate) async fn run(self: Arc<Self>) {
+        loop {
+            if !self.erase_some().await.unwrap_or(false) {
+                let _ = timeout(LOOK_INTERVAL, self.deletions.notified()).await;
             }
-        };
-        let sweeping = async {
-            while let Some(delete_after) = delete_after {
-                let swept = self.delete_unused_guests(clock::now() - micros(delete_after)).await;
-                sleep(if swept.is_ok() { SWEEP_INTERVAL } else { PAUSE_AFTER_FAILURE }).await;
-            }
-        };
-        tokio::join!(erasing, sweeping);
+        }
     }
 
     /// False if none was due. Whatever is left undone comes round again.
-    async fn erase_some(&self) -> Result<bool, Status> {
+    pub(crate) async fn erase_some(&self) -> Result<bool, Status> {
         let now = clock::now();
         let leased = self.store.lease_erasures(now, now + SECOND_PASS_AFTER).await?;
-        let players = Vec::from_iter(leased.iter().map(|&(player, _)| player));
+        let players = Vec::from_iter(leased.iter().map(|erasure| erasure.player));
         if players.is_empty() {
             return Ok(false);
         }
         let paired = self.store.end_searches(&players).await?;
         let in_rooms = stream::iter(leased)
-            .map(|(player, delete_time)| async move {
-                let is_done = self.forget_in_rooms(player).await.unwrap_or(false);
+            .map(|Erasure { player, delete_time, by_operator }| async move {
+                let is_done = self.forget_in_rooms(player, by_operator).await.unwrap_or(false);
                 (is_done && delete_time + SECOND_PASS_AFTER <= now).then_some(player)
             })
             .buffer_unordered(PLAYERS_AT_ONCE)
@@ -94,10 +81,11 @@ impl Eraser {
     }
 
     /// False if some room still has their name.
-    async fn forget_in_rooms(&self, player: PlayerId) -> Result<bool, Status> {
+    async fn forget_in_rooms(&self, player: PlayerId, by_operator: bool) -> Result<bool, Status> {
         let (mut page_token, mut is_done) = (String::new(), true);
         loop {
-            let request = ForgetPlayerRequest { player_id: player.to_string(), page_token };
+            let request =
+                ForgetPlayerRequest { player_id: player.to_string(), page_token, by_operator };
             let page = self.rooms.clone().forget_player(request).await?.into_inner();
             (page_token, is_done) = (page.next_page_token, is_done && !page.incomplete);
             if page_token.is_empty() {
@@ -110,26 +98,5 @@ impl Eraser {
         let Some(mut notifier) = self.notifier.clone() else { return Ok(()) };
         let player_ids = players.iter().map(ToString::to_string).collect();
         notifier.forget_subscribers(ForgetSubscribersRequest { player_ids }).await.map(drop)
-    }
-
-    /// A guest is in use while any room of theirs is kept.
-    async fn delete_unused_guests(&self, cutoff: Time) -> Result<(), Status> {
-        let mut page = self.store.guests_before(&(cutoff, String::new())).await?;
-        while let Some(last) = page.last() {
-            let player_ids = page.iter().map(|(_, id)| id.clone()).collect();
-            let seated = self
-                .rooms
-                .clone()
-                .find_seated(FindSeatedRequest { player_ids })
-                .await?
-                .into_inner();
-            let unused = page.iter().filter(|(_, id)| !seated.player_ids.contains(id));
-            let unused = unused.filter_map(|(_, id)| PlayerId::parse(id)).collect();
-            self.store.clone().delete_players(unused, cutoff).await?;
-            // So that a player who asks to be deleted never waits behind more than a few pages.
-            while self.erase_some().await? {}
-            page = self.store.guests_before(last).await?;
-        }
-        Ok(())
     }
 }

@@ -1,76 +1,114 @@
 //! All that the services hold about one player, read a page at a time as it is sent.
 
+use std::sync::Arc;
+
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use noughts_proto::{
     PlayerId,
-    internal::v1::{ListEndpointsRequest, subscriber_service_client::SubscriberServiceClient},
+    internal::v1::{
+        ListEndpointsRequest, ListRequestsRequest, seating_service_client::SeatingServiceClient,
+        subscriber_service_client::SubscriberServiceClient,
+    },
     v1::{
         ExportMyDataResponse, ListGamesRequest, ListRoomsRequest, export_my_data_response::Part,
         room_service_client::RoomServiceClient,
     },
 };
-use noughts_service::{Link, on_behalf_of};
+use noughts_service::{Link, clock, on_behalf_of};
 use tonic::{Status, codegen::BoxStream};
 
 use crate::store::Store;
 
 pub(crate) async fn everything(
     player: PlayerId,
-    store: &Store,
+    store: Arc<Store>,
     rooms: Link,
     notifier: Option<Link>,
 ) -> Result<BoxStream<ExportMyDataResponse>, Status> {
     let mut profile = store.profile(player).await?;
     if let Some(mut notifier) = notifier.map(SubscriberServiceClient::new) {
         let request = ListEndpointsRequest { player_id: player.to_string() };
-        profile.push_endpoints = notifier.list_endpoints(request).await?.into_inner().endpoints;
+        let listed = notifier.list_endpoints(request).await?.into_inner();
+        let times = listed.subscribe_times.into_iter().map(|time| clock::system_time(time).into());
+        (profile.push_endpoints, profile.push_subscribe_times) =
+            (listed.endpoints, times.collect());
     }
+    let parts = stream::iter([Ok(Part::Profile(profile))])
+        .chain(rooms_with_games(player, rooms.clone()))
+        .chain(rated_games(player, store.clone()))
+        .chain(searches(player, store))
+        .chain(requests(player, rooms));
+    Ok(Box::pin(parts.map_ok(|part| ExportMyDataResponse { part: Some(part) })))
+}
+
+fn rooms_with_games(player: PlayerId, rooms: Link) -> impl Stream<Item = Result<Part, Status>> {
     let client = RoomServiceClient::new(rooms);
-    let lister = client.clone();
-    let rooms = pages(move |page_token| {
-        let (mut client, request) =
-            (lister.clone(), ListRoomsRequest { include_closed: true, page_size: 0, page_token });
-        async move {
-            let page = client.list_rooms(on_behalf_of(player, request)).await?.into_inner();
-            Ok((page.rooms, page.next_page_token))
-        }
+    let listed = pages(client.clone(), move |mut client, page_token| async move {
+        let request = ListRoomsRequest { include_closed: true, page_size: 0, page_token };
+        let page = client.list_rooms(on_behalf_of(player, request)).await?.into_inner();
+        Ok((page.rooms, Some(page.next_page_token).filter(|it| !it.is_empty())))
     });
-    let with_games = rooms.map_ok(move |room| {
+    let with_games = listed.map_ok(move |room| {
         let games = games(client.clone(), room.id.clone());
         stream::iter([Ok(Part::Room(room))]).chain(games)
     });
-    let parts = stream::iter([Ok(Part::Profile(profile))]).chain(with_games.try_flatten());
-    Ok(Box::pin(parts.map_ok(|part| ExportMyDataResponse { part: Some(part) })))
+    with_games.try_flatten()
 }
 
 fn games(
     client: RoomServiceClient<Link>,
     room_id: String,
 ) -> impl Stream<Item = Result<Part, Status>> {
-    pages(move |page_token| {
-        let (mut client, request) = (
-            client.clone(),
-            ListGamesRequest { room_id: room_id.clone(), page_size: 0, page_token },
-        );
-        async move {
-            let page = client.list_games(request).await?.into_inner();
-            Ok((page.games, page.next_page_token))
-        }
+    pages((client, room_id), |(mut client, room_id), page_token| async move {
+        let request = ListGamesRequest { room_id, page_size: 0, page_token };
+        let page = client.list_games(request).await?.into_inner();
+        Ok((page.games, Some(page.next_page_token).filter(|it| !it.is_empty())))
     })
     .map_ok(Part::Game)
 }
 
-/// `fetch` takes a page's token, and gives its items and the next token.
-fn pages<T, F>(fetch: impl Fn(String) -> F) -> impl Stream<Item = Result<T, Status>>
+fn rated_games(player: PlayerId, store: Arc<Store>) -> impl Stream<Item = Result<Part, Status>> {
+    pages(store, move |store, after: String| async move {
+        let games = store.rated_games_of(player, &after).await?;
+        let last = games.last().map(|game| game.room_id.clone());
+        Ok((games, last))
+    })
+    .map_ok(Part::RatingChange)
+}
+
+fn searches(player: PlayerId, store: Arc<Store>) -> impl Stream<Item = Result<Part, Status>> {
+    pages(store, move |store, after: Vec<u8>| async move {
+        let (mut ids, searches): (Vec<_>, _) =
+            store.searches_of(player, &after).await?.into_iter().unzip();
+        Ok((searches, ids.pop()))
+    })
+    .map_ok(Part::Request)
+}
+
+fn requests(player: PlayerId, rooms: Link) -> impl Stream<Item = Result<Part, Status>> {
+    pages(SeatingServiceClient::new(rooms), move |mut client, after_request_id| async move {
+        let request = ListRequestsRequest { player_id: player.to_string(), after_request_id };
+        let requests = client.list_requests(request).await?.into_inner().requests;
+        let last = requests.last().map(|request| request.request_id.clone());
+        Ok((requests, last))
+    })
+    .map_ok(Part::Request)
+}
+
+/// `fetch` takes a copy of the source and a page's cursor, and gives its items and the next page's cursor.
+fn pages<S: Clone, C: Default, T, F>(
+    source: S,
+    fetch: impl Fn(S, C) -> F,
+) -> impl Stream<Item = Result<T, Status>>
 where
-    F: Future<Output = Result<(Vec<T>, String), Status>>,
+    F: Future<Output = Result<(Vec<T>, Option<C>), Status>>,
 {
-    let pages = stream::try_unfold(Some(String::new()), move |token| {
-        let page = token.map(&fetch);
+    let pages = stream::try_unfold(Some(C::default()), move |cursor| {
+        let page = cursor.map(|cursor| fetch(source.clone(), cursor));
         async move {
             let Some(page) = page else { return Ok::<_, Status>(None) };
             let (items, next) = page.await?;
-            Ok(Some((stream::iter(items).map(Ok), Some(next).filter(|it| !it.is_empty()))))
+            Ok(Some((stream::iter(items).map(Ok), next)))
         }
     });
     pages.try_flatten()

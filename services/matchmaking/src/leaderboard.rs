@@ -3,7 +3,7 @@
 use noughts_proto::{
     PlayerId,
     paging::{self, AfterRating, Place},
-    v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry},
+    v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry, Player, PublicNames},
 };
 use noughts_rules::Terms;
 use tonic::Status;
@@ -17,6 +17,7 @@ pub(crate) async fn page(
     store: &Store,
     request: GetLeaderboardRequest,
     caller: Option<PlayerId>,
+    names: PublicNames,
 ) -> Result<GetLeaderboardResponse, Status> {
     let board = board_name(Terms::try_from(request.rules.unwrap_or_default())?.rules);
     let (size, after) =
@@ -29,6 +30,7 @@ pub(crate) async fn page(
         Some(caller) => store.entry(&board, caller).await?,
         None => None,
     };
+    let show = |entry| show(entry, names);
     Ok(GetLeaderboardResponse {
         next_page_token: entries.last().filter(|_| has_more).map(token_after).unwrap_or_default(),
         entries: entries.into_iter().map(show).collect(),
@@ -36,9 +38,16 @@ pub(crate) async fn page(
     })
 }
 
-fn show(Entry { player, rating: Rating { glicko, games } }: Entry) -> LeaderboardEntry {
+fn show(
+    Entry { player, rating: Rating { glicko, games } }: Entry,
+    names: PublicNames,
+) -> LeaderboardEntry {
+    let mut player = Player::from(player);
+    if names != PublicNames::Typed {
+        player.name = player.alias.clone();
+    }
     LeaderboardEntry {
-        player: Some(player.into()),
+        player: Some(player),
         rating: glicko.rating,
         deviation: glicko.deviation,
         games: games.try_into().unwrap_or(i32::MAX),

@@ -133,7 +133,9 @@ impl MatchmakingService for Matchmaker {
         request: Request<GetLeaderboardRequest>,
     ) -> Reply<GetLeaderboardResponse> {
         let caller = request.optional_caller();
-        leaderboard::page(&self.store, request.into_inner(), caller).await.map(Response::new)
+        leaderboard::page(&self.store, request.into_inner(), caller, self.settings.public_names)
+            .await
+            .map(Response::new)
     }
 
     async fn get_rating_changes(

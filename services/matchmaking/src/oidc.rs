@@ -7,13 +7,16 @@ use jsonwebtoken::{
     errors::ErrorKind,
     jwk::{Jwk, PublicKeyUse},
 };
-use noughts_proto::v1::{Account, ErrorReason};
-use noughts_service::tls;
+use noughts_proto::{
+    is_local_host,
+    v1::{Account, ErrorReason},
+};
+use noughts_service::tls::LazyClient;
 use reqwest::redirect::Policy;
 use serde::{Deserialize, de::DeserializeOwned};
 use tokio::sync::Mutex;
 use tonic::Status;
-use url::{Host, Url};
+use url::Url;
 
 use crate::clock::{self, Time, between};
 
@@ -34,6 +37,7 @@ pub struct Provider {
     issuer: String,
     audiences: Vec<String>,
     cache: Arc<Mutex<Cache>>,
+    client: LazyClient,
 }
 
 #[derive(Default)]
@@ -60,7 +64,8 @@ type Failure = Box<dyn Error + Send + Sync>;
 
 impl Provider {
     pub fn new(issuer: String, audiences: Vec<String>) -> Self {
-        Self { issuer, audiences, cache: Arc::default() }
+        let client = LazyClient::new(|builder| builder.timeout(PATIENCE).redirect(Policy::none()));
+        Self { issuer, audiences, cache: Arc::default(), client }
     }
 
     /// Reads an issuer's URL, or that of its discovery document.
@@ -148,13 +153,13 @@ impl Provider {
         struct KeySet {
             keys: Vec<serde_json::Value>,
         }
-        let client = tls::client(|builder| builder.timeout(PATIENCE).redirect(Policy::none()))?;
+        let client = self.client.get().await?;
         let Discovery { issuer, jwks_uri } =
-            fetch(&client, &format!("{}/.well-known/openid-configuration", self.issuer)).await?;
+            fetch(client, &format!("{}/.well-known/openid-configuration", self.issuer)).await?;
         if issuer.trim_end_matches('/') != self.issuer {
             return Err(format!("it calls itself {issuer}; give that as --oidc-issuer").into());
         }
-        let KeySet { keys } = fetch(&client, &jwks_uri).await?;
+        let KeySet { keys } = fetch(client, &jwks_uri).await?;
         // A key of a kind that is not known here must not hide the others.
         let keys = keys.into_iter().filter_map(|key| serde_json::from_value(key).ok()).collect();
         Ok(Keys { issuer, keys, fetch_time: clock::now() })
@@ -183,12 +188,7 @@ async fn fetch<T: DeserializeOwned>(client: &reqwest::Client, url: &str) -> Resu
 }
 
 fn is_safe(url: &Url) -> bool {
-    let is_this_machine = match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        name => name == Some(Host::Domain("localhost")),
-    };
-    url.scheme() == "https" || (url.scheme() == "http" && is_this_machine)
+    url.scheme() == "https" || (url.scheme() == "http" && url.host_str().is_some_and(is_local_host))
 }
 
 fn unchecked() -> Status {

@@ -42,7 +42,12 @@ impl PlayerService for Registrar {
 
     async fn update_me(&self, request: Request<UpdateMeRequest>) -> Reply<UpdateMeResponse> {
         let mut player = self.store.player(request.caller()?).await?;
-        if let Some(name) = choices::name(request.get_ref().name.as_deref())? {
+        let UpdateMeRequest { name, clear_name } = request.into_inner();
+        let name = choices::name(name.as_deref())?;
+        if name.is_some() && clear_name {
+            return Err(ErrorReason::InvalidRequest.status("Give a name or clear it, not both."));
+        }
+        if name.is_some() || clear_name {
             self.store.rename(&mut player, name).await?;
         }
         Ok(Response::new(UpdateMeResponse { player: Some(player.into()) }))
@@ -96,11 +101,13 @@ impl PlayerService for Registrar {
         request: Request<ExportMyDataRequest>,
     ) -> Reply<Self::ExportMyDataStream> {
         let (rooms, notifier) = (self.rooms.clone(), self.notifier.clone());
-        export::everything(request.caller()?, &self.store, rooms, notifier).await.map(Response::new)
+        export::everything(request.caller()?, self.store.clone(), rooms, notifier)
+            .await
+            .map(Response::new)
     }
 
     async fn delete_me(&self, request: Request<DeleteMeRequest>) -> Reply<DeleteMeResponse> {
-        self.eraser.delete(request.caller()?).await?;
+        self.eraser.delete(request.caller()?, false).await?;
         Ok(Response::new(DeleteMeResponse {}))
     }
 }

@@ -5,17 +5,18 @@ use std::{sync::Arc, time::Duration};
 use noughts_proto::{
     PlayerId,
     internal::v1::{CheckRoomCountRequest, seating_service_client::SeatingServiceClient},
-    v1::{ErrorReason, FindMatchRequest, FindMatchResponse},
+    v1::{ErrorReason, FindMatchRequest, FindMatchResponse, PublicNames},
 };
 use noughts_roster::Roster;
 use noughts_rules::Terms;
-use noughts_service::Link;
+use noughts_service::{Link, Settings};
 use tokio::{sync::Semaphore, time::timeout};
 use tonic::{Status, codegen::BoxStream};
 
 use crate::{
+    alias::alias_of,
     choices, clock,
-    queue::{Queue, Ticket, pool},
+    queue::{self, Queue, Ticket},
     rating::{Rating, board_name},
     store::Store,
 };
@@ -23,18 +24,28 @@ use crate::{
 /// So that a crowd waits here, and not for a connection to the database, which would time out.
 const MOST_CHECKED_AT_ONCE: usize = 128;
 const PATIENCE_WITH_ROOMS: Duration = Duration::from_secs(1);
+const LONGEST_POOL: usize = 64;
 
 pub(crate) struct QuickMatch {
     store: Arc<Store>,
     roster: Arc<Roster>,
+    public_names: PublicNames,
     rooms: Link,
     queue: Queue,
     checks: Semaphore,
 }
 
 impl QuickMatch {
-    pub(crate) fn new(store: Arc<Store>, roster: Arc<Roster>, rooms: Link, queue: Queue) -> Self {
-        Self { store, roster, rooms, queue, checks: Semaphore::new(MOST_CHECKED_AT_ONCE) }
+    pub(crate) fn new(store: Arc<Store>, settings: &Settings, rooms: Link, queue: Queue) -> Self {
+        let (roster, public_names) = (settings.roster.clone(), settings.public_names);
+        Self {
+            store,
+            roster,
+            public_names,
+            rooms,
+            queue,
+            checks: Semaphore::new(MOST_CHECKED_AT_ONCE),
+        }
     }
 
     pub(crate) async fn find(
@@ -50,12 +61,13 @@ impl QuickMatch {
     }
 
     async fn ticket(&self, player: PlayerId, request: FindMatchRequest) -> Result<Ticket, Status> {
-        let FindMatchRequest { name, character_id, rules, rated, request_id } = request;
+        let FindMatchRequest { name, character_id, rules, rated, request_id, pool } = request;
         let own_name = self.store.player(player).await?.name;
         let character = choices::character(&self.roster, &character_id)?;
         let name = choices::name(name.as_deref())?.map(String::from).or(own_name);
         let terms = Terms::try_from(rules.unwrap_or_default())?;
         choices::check_request_id(&request_id)?;
+        check_pool(&pool, rated)?;
         let entry =
             if rated { self.store.entry(&board_name(terms.rules), player).await? } else { None };
         Ok(Ticket {
@@ -65,8 +77,11 @@ impl QuickMatch {
             } else {
                 request_id.into()
             },
-            pool: pool(terms, rated),
-            name: name.unwrap_or_default(),
+            pool: queue::pool(terms, rated, pool),
+            name: match self.public_names {
+                PublicNames::Typed => name.unwrap_or_default(),
+                _ => alias_of(player),
+            },
             character_id: character.map(|it| it.id.clone()).unwrap_or_default(),
             rating: entry.map_or(Rating::NEW, |entry| entry.rating).glicko.rating,
             start_time: clock::now(),
@@ -88,4 +103,16 @@ impl QuickMatch {
             _ => Ok(()),
         }
     }
+}
+
+fn check_pool(pool: &str, rated: bool) -> Result<(), Status> {
+    let refusal = if pool.len() > LONGEST_POOL {
+        format!("A pool's name can be at most {LONGEST_POOL} bytes long.")
+    } else if rated && !pool.is_empty() {
+        // Friends could otherwise arrange to meet, and feed each other's ratings.
+        "A search in a named pool cannot be rated.".into()
+    } else {
+        return Ok(());
+    };
+    Err(ErrorReason::InvalidRequest.status(refusal))
 }

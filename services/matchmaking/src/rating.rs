@@ -59,7 +59,7 @@ pub(crate) fn board_name(rules: Rules) -> String {
     format!("{}x{}/{}{pieces}", rules.width(), rules.height(), rules.line_length())
 }
 
-/// The reverse of [`board_name`]. None for a board that only a later release knows.
+/// The reverse of [`board_name`].
 pub(crate) fn board_named(name: &str) -> Option<Rules> {
     let mut sizes = name.split(['x', '/', ' ']).map(|size| size.parse().ok());
     let board = Rules::new(sizes.next()??, sizes.next()??, sizes.next()??).ok()?;
@@ -95,7 +95,6 @@ mod tests {
         ] {
             assert_eq!((&*board_name(rules), board_named(name)), (name, Some(rules)));
         }
-        assert_eq!(board_named("3x3/3 sideways"), None);
     }
 
     #[test]

@@ -56,7 +56,7 @@ impl Scorer {
     }
 
     async fn take(&self, results: Vec<RatedResult>) -> Result<(), Status> {
-        let results = Vec::from_iter(results.iter().filter_map(read));
+        let results = results.iter().map(read).collect::<Result<Vec<_>, _>>()?;
         if !results.is_empty()
             && let Some(_no_backup_starts) = self.backups.hold_off()
         {
@@ -78,12 +78,13 @@ impl Scorer {
     }
 }
 
-/// None for a game that only a later release knows, which is left for that release to count.
-fn read(result: &RatedResult) -> Option<GameResult> {
-    Some(GameResult {
-        room: result.room_id.parse().ok()?,
-        board: board_name(Terms::try_from(result.rules?).ok()?.rules),
-        players: [PlayerId::parse(&result.x_player_id)?, PlayerId::parse(&result.o_player_id)?],
+fn read(result: &RatedResult) -> Result<GameResult, Status> {
+    let player =
+        |id| PlayerId::parse(id).ok_or_else(|| Status::internal("A result names no player."));
+    Ok(GameResult {
+        room: result.room_id.parse()?,
+        board: board_name(Terms::try_from(result.rules.unwrap_or_default())?.rules),
+        players: [player(&result.x_player_id)?, player(&result.o_player_id)?],
         winner: result.winner().into(),
         cause: Cause::from_bytes(&result.cause),
     })

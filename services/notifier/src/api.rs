@@ -61,8 +61,9 @@ impl SubscriberService for Api {
         &self,
         request: Request<ListEndpointsRequest>,
     ) -> Reply<ListEndpointsResponse> {
-        let endpoints = self.store.endpoints_of(&request.get_ref().player_id).await?;
-        Ok(Response::new(ListEndpointsResponse { endpoints }))
+        let subscriptions = self.store.endpoints_of(&request.get_ref().player_id).await?;
+        let (endpoints, subscribe_times) = subscriptions.into_iter().unzip();
+        Ok(Response::new(ListEndpointsResponse { endpoints, subscribe_times }))
     }
 
     async fn forget_subscribers(

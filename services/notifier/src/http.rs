@@ -1,19 +1,15 @@
 //! How any receiver is called: with a time limit, with no redirects, and reading little of the reply.
 
-use std::{error::Error, fmt, iter, sync::OnceLock, time::Duration};
+use std::{error::Error, fmt, iter, time::Duration};
 
-use noughts_service::tls;
-use reqwest::{Client, ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
+use noughts_service::tls::LazyClient;
+use reqwest::{ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const LONGEST_REPLY: usize = 16 * 1024;
 
-/// It is set up at its first call, so that an idle server holds no certificates.
 #[derive(Clone)]
-pub(crate) struct Caller {
-    adjust: fn(ClientBuilder) -> ClientBuilder,
-    client: OnceLock<Result<Client, String>>,
-}
+pub(crate) struct Caller(LazyClient);
 
 /// A receiver's answer.
 pub(crate) struct Reply {
@@ -33,12 +29,13 @@ pub(crate) enum Failure {
 
 impl Caller {
     pub(crate) fn new(adjust: fn(ClientBuilder) -> ClientBuilder) -> Self {
-        Self { adjust, client: OnceLock::new() }
+        Self(LazyClient::new(move |builder| {
+            adjust(builder.timeout(PATIENCE).pool_idle_timeout(PATIENCE).redirect(Policy::none()))
+        }))
     }
 
     pub(crate) async fn send(&self, request: Request) -> Result<Reply, Failure> {
-        let client = self.client.get_or_init(|| self.set_up().map_err(causes));
-        let client = client.as_ref().map_err(Failure::passing)?;
+        let client = self.0.get().await.map_err(Failure::passing)?;
         let mut response =
             client.execute(request).await.map_err(|error| Failure::passing(causes(error)))?;
         let seconds =
@@ -53,14 +50,6 @@ impl Caller {
         Ok(Reply {
             status: response.status(),
             retry_after: Duration::from_secs(seconds.unwrap_or(0)),
-        })
-    }
-
-    fn set_up(&self) -> reqwest::Result<Client> {
-        tls::client(|builder| {
-            (self.adjust)(
-                builder.timeout(PATIENCE).pool_idle_timeout(PATIENCE).redirect(Policy::none()),
-            )
         })
     }
 }

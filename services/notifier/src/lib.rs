@@ -23,7 +23,7 @@ use noughts_proto::{
     v1::notification_service_server::NotificationServiceServer,
 };
 use noughts_service::{Health, Link, Routes, Running, Settings, Tasks, behind_the_gateway};
-use noughts_store::{Location, OpenError};
+use noughts_store::Database;
 use tokio::sync::Notify;
 
 use crate::{
@@ -36,31 +36,31 @@ pub use crate::{
 };
 
 /// Stopping cuts short the tries that are under way, and they are made again at the next start.
-///
-/// # Errors
-/// If the database cannot be opened.
-pub async fn start(
+pub fn start(
     settings: &Settings,
-    location: &Location,
+    database: Database,
     webhook: Option<Webhook>,
     allowed: AllowedOrigins,
     rooms: Link,
-) -> Result<Running, OpenError> {
-    let store = Arc::new(Store::open(location).await?);
-    let push = Arc::new(Push::new(store.clone(), allowed, &settings.public_url));
+) -> Running {
+    let store = Arc::new(Store::new(database));
+    let push = Arc::new(Push::new(store.clone(), allowed, settings));
     let (arrivals, has_webhook) = (Arc::new(Notify::new()), webhook.is_some());
     let courier = Courier::new(store.clone(), Sender::new(rooms.clone(), webhook, push.clone()));
 
     let (tasks, health) = (Tasks::default(), Health::default());
-    tasks.spawn_to_finish(|stopping| courier.run(arrivals.clone(), stopping));
-    tasks.spawn(Collector { store: store.clone(), rooms, has_webhook, arrivals }.run());
-    tasks.spawn(observe::take_censuses(store.clone()));
-    tasks.spawn(store.clone().report_to(health.clone()));
+    tasks.spawn_to_finish("courier of notices", |stopping| courier.run(arrivals.clone(), stopping));
+    tasks.spawn(
+        "collector of notices",
+        Collector { store: store.clone(), rooms, has_webhook, arrivals }.run(),
+    );
+    tasks.spawn("census of notices", observe::take_censuses(store.clone()));
+    tasks.spawn("upkeep of the database", store.clone().keep_up(health.clone()));
 
     let api = Arc::new(Api { store: store.clone(), push });
     let routes = Routes::default()
         .with(NotificationServiceServer::from_arc(api.clone()))
         .with(SubscriberServiceServer::from_arc(api));
     let handler = behind_the_gateway("notifier", routes, &settings.secrets, health);
-    Ok(Running::new(handler, tasks, async move { store.close().await }))
+    Running::new(handler, tasks, async move { store.close().await })
 }

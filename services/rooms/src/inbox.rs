@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
+use noughts_proto::{PlayerId, RoomId};
 use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
@@ -19,8 +19,8 @@ use crate::{
     observe,
     record::Record,
     room::Room,
-    rooms::Rooms,
-    store::{MOST_OPEN_ROOMS, RoomQuery, Versions},
+    rooms::{Rooms, is_gone},
+    store::{ListedRoom, MOST_OPEN_ROOMS, RoomQuery, Versions},
     watch::{HEARTBEAT, interrupted},
 };
 
@@ -129,7 +129,8 @@ impl Inbox {
 
         let query =
             RoomQuery { player, include_closed: false, before: None, limit: MOST_OPEN_ROOMS };
-        let records = inbox.rooms.store.rooms_of(&query).await?;
+        let listed = inbox.rooms.store.rooms_of(&query).await?;
+        let records = listed.iter().filter_map(ListedRoom::record).collect();
         let open = inbox.rooms.all_up_to_date(records, false).await;
         inbox.bell.state.lock().sent =
             open.iter().map(|record| (record.room.id, record.room.version)).collect();
@@ -148,8 +149,7 @@ impl Inbox {
                         news.push(record);
                     }
                     Ok(_) => {}
-                    // The commit that would have made the room failed.
-                    Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomNotFound) => {}
+                    Err(status) if is_gone(&status) => _ = self.bell.state.lock().sent.remove(&id),
                     Err(status) => return Err(status),
                 }
             }

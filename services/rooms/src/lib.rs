@@ -31,7 +31,7 @@ use noughts_proto::{
     v1::room_service_server::RoomServiceServer,
 };
 use noughts_service::{Health, Link, Routes, Running, Settings, Tasks, behind_the_gateway};
-use noughts_store::{Location, OpenError};
+use noughts_store::Database;
 
 use crate::{
     api::Api, chores::Chores, committer::Committer, inbox::Inboxes, peers::Peers, room::Limits,
@@ -40,18 +40,15 @@ use crate::{
 
 pub use crate::{peers::NatsUrls, store::SCHEMA};
 
-/// Opens the database and takes up the work that is owed. Stopping finishes the writes that are
+/// Takes up the work that is owed. Stopping finishes the writes that are
 /// queued, and leaves that work stored for the next start.
-///
-/// # Errors
-/// If the database cannot be opened.
-pub async fn start(
+pub fn start(
     settings: &Settings,
-    location: &Location,
+    database: Database,
     nats: Option<&NatsUrls>,
     opponent: Link,
-) -> Result<Running, OpenError> {
-    let store = Arc::new(Store::open(location).await?);
+) -> Running {
+    let store = Arc::new(Store::new(database));
     let inboxes = Arc::new(Inboxes::default());
     let (chore_queue, chores) = Chores::new(opponent);
     let (announcer, peers) = store.shared().map(|store| Peers::new(store, nats)).unzip();
@@ -66,21 +63,31 @@ pub async fn start(
     let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
 
     let (tasks, health) = (Tasks::default(), Health::default());
-    tasks.spawn_to_finish(|stopping| committer.run(stopping));
-    tasks.spawn(chores.run(rooms.clone()));
+    tasks.spawn_to_finish("committer", |stopping| committer.run(stopping));
+    tasks.spawn("scheduler", chores.run(rooms.clone()));
+    let scrubbed = store.clone();
+    tasks.spawn("scrubbing of the database", async move { scrubbed.scrub_forever().await });
     if noughts_service::observe::is_on() {
         let (rooms, inboxes) = (rooms.clone(), inboxes.clone());
-        tasks.spawn(async move { observe::take_censuses(&rooms, &inboxes, &chore_queue).await });
+        tasks.spawn("census of rooms", async move {
+            observe::take_censuses(&rooms, &inboxes, &chore_queue).await
+        });
     }
+    let (sweeps, has_swept) = tokio::sync::watch::channel(false);
     if let Some(delete_after) = settings.delete_after {
         let store = store.clone();
-        tasks.spawn(async move { retention::delete_old_rooms(&store, delete_after).await });
+        tasks.spawn("deletion of old rooms", async move {
+            retention::delete_old_rooms(&store, delete_after, sweeps).await
+        });
     }
     if let Some(peers) = peers {
-        tasks.spawn(peers.run(rooms.clone(), inboxes.clone(), health.clone()));
+        tasks.spawn(
+            "following of other replicas",
+            peers.run(rooms.clone(), inboxes.clone(), health.clone()),
+        );
     }
 
-    let api = Arc::new(Api::new(rooms, inboxes, settings));
+    let api = Arc::new(Api::new(rooms, inboxes, has_swept, settings));
     let routes = Routes::default()
         .with(RoomServiceServer::from_arc(api.clone()))
         .with(AdminServiceServer::from_arc(api.clone()))
@@ -88,5 +95,5 @@ pub async fn start(
         .with(OutboxServiceServer::from_arc(api.clone()))
         .with(SeatingServiceServer::from_arc(api));
     let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
-    Ok(Running::new(handler, tasks, async move { store.close().await }))
+    Running::new(handler, tasks, async move { store.close().await })
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use noughts_proto::{RoomId, paging::AfterRoom};
 use noughts_service::clock::micros;
 use noughts_store::StoreError;
-use tokio::time::sleep;
+use tokio::{sync::watch, time::sleep};
 
 use crate::{
     clock,
@@ -17,12 +17,17 @@ const SWEEP_INTERVAL: Duration = Duration::from_hours(1);
 /// Few, since moves wait while they are deleted.
 const SEATS_AT_ONCE: u32 = 200;
 
-/// Runs until it is dropped.
-pub(crate) async fn delete_old_rooms(store: &Store, delete_after: Duration) {
+/// Runs until it is dropped. `has_swept` becomes true after the first sweep.
+pub(crate) async fn delete_old_rooms(
+    store: &Store,
+    delete_after: Duration,
+    has_swept: watch::Sender<bool>,
+) {
     loop {
         if let Err(error) = sweep(store, clock::now().0 - micros(delete_after)).await {
             tracing::warn!("old rooms stay until the next try: {error}");
         }
+        has_swept.send_replace(true);
         sleep(SWEEP_INTERVAL).await;
     }
 }
@@ -34,8 +39,8 @@ async fn sweep(store: &Store, cutoff: i64) -> Result<(), StoreError> {
     let mut before = Some(AfterRoom(cutoff, RoomId::random()));
     while before.is_some() {
         let page = store.newest_rooms(before, SEATS_AT_ONCE).await?;
-        before = page.last().map(|&(place, _)| place);
-        let rooms = page.into_iter().filter_map(|(_, record)| Some(record.ok()?.room));
+        before = page.last().map(|listed| listed.place);
+        let rooms = page.iter().filter_map(|listed| Some(listed.record()?.room));
         let old = Vec::from_iter(rooms.filter(is_old));
         if !old.is_empty() {
             store.delete_rooms(&old).await?;

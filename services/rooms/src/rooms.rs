@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use noughts_service::observe::describe_current_span;
+use noughts_store::{StoreError, uninterrupted};
 use tonic::Status;
 
 use crate::{
@@ -138,6 +139,24 @@ impl Rooms {
         Err(too_busy())
     }
 
+    /// Applies a command that ends a room. A damaged room cannot take it and is deleted instead, which
+    /// gives none.
+    pub(crate) async fn execute_or_delete(
+        &self,
+        id: RoomId,
+        command: Command,
+    ) -> Result<Option<Arc<Record>>, Status> {
+        match self.execute(id, command).await {
+            Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomDamaged) => {
+                let store = self.store.clone();
+                uninterrupted(async move { store.delete_damaged_room(id).await }).await?;
+                tracing::warn!("the damaged room {id} has been deleted");
+                Ok(None)
+            }
+            record => record.map(Some),
+        }
+    }
+
     /// Sets the stored due time to the room's real one.
     pub(crate) async fn reschedule(&self, live: &Arc<LiveRoom>) -> Result<(), Status> {
         let permit = live.write_permit().await;
@@ -193,7 +212,13 @@ impl Rooms {
         let after = after_version.max(record.room.version - MOST_EVENTS);
         let last_paged = record.room.version - record.recent_events.len() as i64;
         let mut events = if after < last_paged {
-            Box::pin(self.store.paged_events(record.room.id, after, last_paged)).await?
+            match Box::pin(self.store.paged_events(record.room.id, after, last_paged)).await {
+                // The game can go on without its older events.
+                Err(StoreError::DamagedRoom(_)) => {
+                    return Ok(Missed { events: record.recent_events.clone(), truncated: true });
+                }
+                events => events?,
+            }
         } else {
             Vec::new()
         };
@@ -217,11 +242,17 @@ impl Rooms {
         {
             request.earlier_game = Box::pin(self.store.earlier_games(room, number..number + 1))
                 .await?
-                .pop()
+                .next()
                 .map(Box::new);
         }
         Ok(())
     }
+}
+
+/// Whether an error says that one room was never stored, has been deleted or is damaged. Whoever is
+/// going through many passes over it.
+pub(crate) fn is_gone(status: &Status) -> bool {
+    matches!(ErrorReason::of(status), Some(ErrorReason::RoomNotFound | ErrorReason::RoomDamaged))
 }
 
 fn too_many_rooms() -> Status {

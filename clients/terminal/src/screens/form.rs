@@ -1,14 +1,14 @@
-//! Asks for a name and a character, for one seat or for two.
+//! Asks for a name and a character, for one seat or for two, or for the player's own name.
 
 use crossterm::event::{Event, KeyCode};
-use noughts_client::v1::{Character, GetInviteResponse};
+use noughts_client::v1::{Character, GetInviteResponse, PublicNames};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
     style::Stylize,
 };
 
-use super::{Intent, draw_heading, text_field::TextField};
+use super::{Intent, draw_heading, text_field::TextField, wrapped};
 use crate::{
     calls::{Call, Sitter},
     session::Session,
@@ -18,8 +18,17 @@ pub(crate) struct Form {
     purpose: Purpose,
     characters: Vec<Character>,
     seats: Vec<SeatFields>,
-    /// Counts each seat's name and then its character.
+    /// In order, each with the index of its seat.
+    fields: Vec<(usize, Field)>,
     focus: usize,
+    /// Who will see the name.
+    note: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Name,
+    Character,
 }
 
 enum Purpose {
@@ -27,6 +36,7 @@ enum Purpose {
     Join { room_id: String },
     Search { rated: bool },
     Share,
+    Rename,
 }
 
 struct SeatFields {
@@ -37,43 +47,78 @@ struct SeatFields {
 
 impl Form {
     pub(crate) fn to_invite(session: &Session) -> Self {
-        Self::new(Purpose::Invite, session.characters.clone(), &[("Your", &session.player.name)])
+        Self::for_a_friend(Purpose::Invite, session.characters.clone(), session)
     }
 
     pub(crate) fn to_join(session: &Session, invite: GetInviteResponse) -> Self {
         let purpose = Purpose::Join { room_id: invite.room.unwrap_or_default().id };
-        Self::new(purpose, invite.available_characters, &[("Your", &session.player.name)])
+        Self::for_a_friend(purpose, invite.available_characters, session)
     }
 
     pub(crate) fn to_search(session: &Session, rated: bool) -> Self {
-        Self::new(
-            Purpose::Search { rated },
-            session.characters.clone(),
-            &[("Your", &session.player.name)],
-        )
+        let (purpose, characters) = (Purpose::Search { rated }, session.characters.clone());
+        if session.public_names == PublicNames::Typed {
+            let note = "A stranger will see this name.".into();
+            return Self {
+                note,
+                ..Self::new(purpose, characters, &[("Your", &session.player.name)])
+            };
+        }
+        let note = format!("Strangers see you as {}.", session.player.alias);
+        Self {
+            note,
+            fields: vec![(0, Field::Character)],
+            ..Self::new(purpose, characters, &[("Your", "")])
+        }
     }
 
     pub(crate) fn to_share(session: &Session) -> Self {
         Self::new(Purpose::Share, session.characters.clone(), &[("X's", ""), ("O's", "")])
     }
 
+    pub(crate) fn to_rename(session: &Session) -> Self {
+        let readers = match session.public_names {
+            PublicNames::Typed => "Strangers and the leaderboard see it too.".into(),
+            _ => format!("Strangers see you as {}.", session.player.alias),
+        };
+        let note =
+            format!("New games start with this name. Leave it empty to have none. {readers}");
+        let seats = [("Your", &*session.player.name)];
+        Self {
+            note,
+            fields: vec![(0, Field::Name)],
+            ..Self::new(Purpose::Rename, Vec::new(), &seats)
+        }
+    }
+
+    fn for_a_friend(purpose: Purpose, characters: Vec<Character>, session: &Session) -> Self {
+        let name = session.name_for_friends.as_ref().unwrap_or(&session.player.name);
+        let note = "Only people who have this room's link see the name.".into();
+        Self { note, ..Self::new(purpose, characters, &[("Your", name)]) }
+    }
+
     fn new(purpose: Purpose, characters: Vec<Character>, seats: &[(&'static str, &str)]) -> Self {
-        let fields = |(character, &(whose, name))| SeatFields {
+        let seat = |(character, &(whose, name))| SeatFields {
             whose,
             name: TextField::new(name),
             character,
         };
+        let fields =
+            (0..seats.len()).flat_map(|seat| [(seat, Field::Name), (seat, Field::Character)]);
         Self {
             purpose,
             characters,
-            seats: seats.iter().enumerate().map(fields).collect(),
+            seats: seats.iter().enumerate().map(seat).collect(),
+            fields: fields.collect(),
             focus: 0,
+            note: String::new(),
         }
     }
 
     pub(super) fn on_event(&mut self, event: &Event) -> Option<Intent> {
-        let (fields, characters) = (2 * self.seats.len(), self.characters.len().max(1));
-        let (seat, on_name) = (&mut self.seats[self.focus / 2], self.focus.is_multiple_of(2));
+        let (fields, characters) = (self.fields.len(), self.characters.len().max(1));
+        let (seat, field) = self.fields[self.focus];
+        let seat = &mut self.seats[seat];
         match event.as_key_press_event().map(|key| key.code) {
             Some(KeyCode::Enter) if self.focus == fields - 1 => {
                 return Some(Intent::Call(self.call()));
@@ -82,7 +127,7 @@ impl Form {
                 self.focus = (self.focus + 1) % fields
             }
             Some(KeyCode::Up | KeyCode::BackTab) => self.focus = (self.focus + fields - 1) % fields,
-            _ if on_name => seat.name.on_event(event),
+            _ if field == Field::Name => seat.name.on_event(event),
             Some(KeyCode::Left) => seat.character = (seat.character + characters - 1) % characters,
             Some(KeyCode::Right | KeyCode::Char(' ')) => {
                 seat.character = (seat.character + 1) % characters
@@ -106,6 +151,7 @@ impl Form {
             Purpose::Join { room_id } => Call::Join { room_id: room_id.clone(), sitter: sitter(0) },
             &Purpose::Search { rated } => Call::Search { sitter: sitter(0), rated },
             Purpose::Share => Call::PlayShared { x: sitter(0), o: sitter(1) },
+            Purpose::Rename => Call::Rename(sitter(0).name),
         }
     }
 
@@ -115,14 +161,17 @@ impl Form {
             Purpose::Join { .. } => "Join the game",
             Purpose::Search { .. } => "Play a stranger",
             Purpose::Share => "Two players on this keyboard",
+            Purpose::Rename => "Your name",
         };
-        let rows = draw_heading(frame, area, heading).rows();
-        for (field, row) in (0..2 * self.seats.len()).zip(rows) {
-            let (seat, focused) = (&self.seats[field / 2], field == self.focus);
+        let heights = [Constraint::Length(self.fields.len() as u16 + 1), Constraint::Fill(1)];
+        let [rows, note] = Layout::vertical(heights).areas(draw_heading(frame, area, heading));
+        frame.render_widget(wrapped(self.note.as_str().dim()), note);
+        for ((index, &(seat, field)), row) in self.fields.iter().enumerate().zip(rows.rows()) {
+            let (seat, focused) = (&self.seats[seat], index == self.focus);
             let [label_area, value] =
                 Layout::horizontal([Constraint::Length(18), Constraint::Fill(1)]).areas(row);
             let character = self.character(seat).name;
-            let what = if field.is_multiple_of(2) {
+            let what = if field == Field::Name {
                 seat.name.draw(frame, value, &character, focused);
                 "name"
             } else {

@@ -74,6 +74,7 @@ impl Home {
         match key.code {
             KeyCode::Char('q') => return Some(Intent::Quit),
             KeyCode::Char('g') => return Some(Intent::RulesForm),
+            KeyCode::Char('n') => return Some(Intent::NameForm),
             _ => {}
         }
         let row = self.cursor.on_key(key, STARTS.len() + self.rooms.len())?;
@@ -84,7 +85,13 @@ impl Home {
     }
 
     pub(crate) fn keys() -> Keys {
-        vec![("↑↓", "choose"), ("Enter", "go"), ("g", "other games"), ("q", "quit")]
+        vec![
+            ("↑↓", "choose"),
+            ("Enter", "go"),
+            ("g", "other games"),
+            ("n", "your name"),
+            ("q", "quit"),
+        ]
     }
 
     pub(crate) fn draw(&mut self, frame: &mut Frame, area: Rect, rules: Rules) {

@@ -37,6 +37,7 @@ use crate::calls::Call;
 pub(crate) enum Intent {
     Quit,
     Home,
+    NameForm,
     InviteForm,
     SharedForm,
     JoinForm(Box<GetInviteResponse>),
@@ -146,8 +147,7 @@ pub(crate) fn draw_chrome(
     ])
     .areas(area);
 
-    let place =
-        if name.is_empty() { format!("  {server}") } else { format!("  {name} at {server}") };
+    let place = format!("  {name} at {server}");
     frame.render_widget(Line::from(vec!["NOUGHTS".bold(), place.dim()]), header);
     frame.render_widget(wrapped(notice), notice_area);
     frame.render_widget(wrapped(keys), keys_area);

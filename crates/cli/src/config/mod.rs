@@ -2,6 +2,7 @@
 //! variable, which beats the file.
 
 mod file;
+mod literal;
 mod roster;
 mod sources;
 mod values;
@@ -14,6 +15,7 @@ use http::Uri;
 use noughts_gateway::Addresses;
 use noughts_matchmaking::Provider;
 use noughts_notifier::{AllowedOrigins, Webhook, WebhookKeys};
+use noughts_proto::v1::PublicNames;
 use noughts_rooms::NatsUrls;
 use noughts_roster::Roster;
 use noughts_service::Secrets;
@@ -46,9 +48,12 @@ pub(crate) struct SettingFlags {
     /// NATS servers that carry wake-ups between replicas; without them, replicas look once a second
     #[arg(long, value_name = "URLS")]
     nats: Option<String>,
-    /// The base of links [default: the listening address; http://127.0.0.1:8080 when services run apart]
+    /// The base of links [default: the listening address]. Required if that is 0.0.0.0, or services run apart
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
+    /// What strangers see of a player: an alias such as "Brave Otter 41", or the name that they typed [default: generated]
+    #[arg(long, value_name = "generated|typed")]
+    public_names: Option<String>,
     /// Silence after which a win can be claimed, such as 36h or 90s [default: 2d]
     #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     claim_after: Option<String>,
@@ -65,6 +70,9 @@ pub(crate) struct SettingFlags {
     /// are accepted. Required when services run apart or on PostgreSQL [default: made and kept in the data folder]
     #[arg(long, value_name = "SECRETS", allow_hyphen_values = true)]
     secret: Option<String>,
+    /// Start although none of the data's secrets is given. That locks every guest out, so pass it once
+    #[arg(long, value_name = "on|off", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
+    replace_secret: Option<String>,
     /// Where the rooms service is, when services run apart
     #[arg(long, value_name = "URLS")]
     rooms: Option<String>,
@@ -130,11 +138,13 @@ pub(crate) struct Config {
     pub database_url: Option<PostgresUrl>,
     pub nats: Option<NatsUrls>,
     pub public_url: Option<String>,
+    pub public_names: PublicNames,
     pub claim_after: Duration,
     pub close_after: Duration,
     pub max_spectators: u16,
     pub roster: Arc<Roster>,
     pub secrets: Option<Secrets>,
+    pub replace_secret: bool,
     pub rooms: Option<Vec<Uri>>,
     pub matchmaking: Option<Vec<Uri>>,
     pub opponent: Option<Vec<Uri>>,
@@ -157,7 +167,7 @@ impl Config {
     /// Those of the data folder. A player is stored before their seat, and a notice is taken from its
     /// room before the room forgets it, so copies made in this order lack neither.
     pub(crate) fn schemas(&self) -> Vec<&'static Schema> {
-        let has_notifier = self.data_dir.join("notifier.db").exists();
+        let has_notifier = self.data_dir.join(noughts_notifier::SCHEMA.file_name()).exists();
         let notifier = has_notifier.then_some(&noughts_notifier::SCHEMA);
         [&noughts_rooms::SCHEMA, &noughts_matchmaking::SCHEMA].into_iter().chain(notifier).collect()
     }
@@ -200,6 +210,9 @@ impl SettingFlags {
             database_url: from.read("database-url", self.database_url, str::parse)?,
             nats: from.read("nats", self.nats, values::nats_urls)?,
             public_url: from.read("public-url", self.public_url, values::public_url)?,
+            public_names: from
+                .read("public-names", self.public_names, values::public_names)?
+                .unwrap_or(PublicNames::Generated),
             claim_after: from
                 .read("claim-after", self.claim_after, values::duration)?
                 .unwrap_or(2 * DAY),
@@ -214,6 +227,9 @@ impl SettingFlags {
                 None => Roster::built_in().into(),
             },
             secrets: from.read("secret", self.secret, values::secrets)?,
+            replace_secret: from
+                .read("replace-secret", self.replace_secret, values::switch)?
+                .unwrap_or(false),
             rooms: from.read("rooms", self.rooms, values::service_urls)?,
             matchmaking: from.read("matchmaking", self.matchmaking, values::service_urls)?,
             opponent: from.read("opponent", self.opponent, values::service_urls)?,

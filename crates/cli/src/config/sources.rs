@@ -4,7 +4,7 @@ use std::env::{self, VarError};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{file::File, values};
+use super::{file::File, literal, values};
 
 const PREFIX: &str = "NOUGHTS_";
 
@@ -44,7 +44,8 @@ impl Sources {
         let mut chosen = None;
         for (text, source) in candidates {
             if let Some(text) = text {
-                chosen = Some(parse(text.trim()).map_err(|why| anyhow!("{source}: {why}"))?);
+                let checked = literal::check(text.trim()).and_then(|()| parse(text.trim()));
+                chosen = Some(checked.map_err(|why| anyhow!("{source}: {why}"))?);
             }
         }
         Ok(chosen)

@@ -7,9 +7,12 @@ use std::{
 };
 
 use http::Uri;
+use noughts_proto::v1::PublicNames;
 use noughts_rooms::NatsUrls;
 use noughts_service::{SecretTooShort, Secrets};
 use url::Url;
+
+use super::literal::LITERAL;
 
 const LONGEST_DURATION: Duration = Duration::from_hours(100 * 366 * 24);
 
@@ -26,7 +29,14 @@ pub(super) fn path(text: &str) -> Result<PathBuf, String> {
     // No shell expands a `~` in a file, or after `--flag=`.
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         _ if text.is_empty() => Err("the path is empty; give one".into()),
+        _ if text.contains(char::is_control) => Err(format!(
+            "{text:?} has a control character, as when \\n or \\t is read as one; put a path with \
+             backslashes in 'single quotes'"
+        )),
         (Some(rest), Some(home)) => Ok(home.join(rest)),
+        _ if text.starts_with('~') => {
+            Err(format!("{text:?} would be a folder named with a ~; write the path in full"))
+        }
         _ => Ok(text.into()),
     }
 }
@@ -80,11 +90,33 @@ pub(super) fn switch(text: &str) -> Result<bool, String> {
 }
 
 pub(super) fn secrets(text: &str) -> Result<Secrets, String> {
-    text.parse().map_err(|error: SecretTooShort| error.to_string())
+    let mut secrets = Vec::new();
+    for secret in text.split(',').map(str::trim) {
+        let parts = secret.split(|it: char| it.is_whitespace() || it == ';');
+        match secret.strip_prefix(LITERAL) {
+            None if parts.filter(|part| part.parse::<Secrets>().is_ok()).count() > 1 => {
+                return Err(
+                    "that is several secrets with no comma between them; write NEW,OLD".into()
+                );
+            }
+            literal => secrets.push(literal.unwrap_or(secret)),
+        }
+    }
+    secrets.join(",").parse().map_err(|error: SecretTooShort| error.to_string())
+}
+
+pub(super) fn public_names(text: &str) -> Result<PublicNames, String> {
+    match text.to_lowercase().as_str() {
+        "generated" => Ok(PublicNames::Generated),
+        "typed" => Ok(PublicNames::Typed),
+        _ => Err(format!("{text:?} is not a kind of name; write generated or typed")),
+    }
 }
 
 pub(super) fn public_url(text: &str) -> Result<String, String> {
+    let is_a_wildcard = |url: &Url| matches!(url.host_str(), Some("0.0.0.0" | "[::]"));
     let url = web_url(text)
+        .filter(|url| !is_a_wildcard(url))
         .ok_or(format!("{text:?} is not a base for links; write one like https://example.com"))?;
     Ok(url.as_str().trim_end_matches('/').into())
 }
@@ -112,7 +144,7 @@ pub(super) fn webhook_url(text: &str) -> Result<Url, String> {
 }
 
 pub(super) fn nats_urls(text: &str) -> Result<NatsUrls, String> {
-    Ok(text.parse()?)
+    text.parse()
 }
 
 fn web_url(text: &str) -> Option<Url> {

@@ -11,12 +11,14 @@ use futures_util::future::join_all;
 use http::{HeaderValue, Uri};
 use tokio::{
     net::lookup_host,
+    task::spawn_blocking,
     time::{sleep, timeout},
 };
 use tokio_util::task::AbortOnDropHandle;
 use tonic::transport;
 
 use super::{Members, Replica, Replicas};
+use crate::supervised;
 
 const INTERVAL: Duration = Duration::from_secs(2);
 /// While there is no address at all, as when services start together.
@@ -74,13 +76,19 @@ impl Discovery {
         for (&address, url) in
             found.iter().filter(|(address, _)| !self.probed.contains_key(address))
         {
-            let replica = Replica::new(self.service, url, address, self.members.clone())?;
-            newcomers.push((address, Arc::new(replica)));
+            let (service, url, members) = (self.service, (*url).clone(), self.members.clone());
+            // For an https URL this reads the machine's certificates.
+            let making = spawn_blocking(move || Replica::new(service, &url, address, members));
+            let Ok(replica) = making.await else { continue };
+            newcomers.push((address, Arc::new(replica?)));
         }
         // Before any is used, so that the first streams do not start on one and move to another.
         join_all(newcomers.iter().map(|(_, replica)| replica.probe(&self.key))).await;
         for (address, replica) in newcomers {
-            let probing = tokio::spawn(replica.clone().probe_forever(self.key.clone()));
+            let probing = tokio::spawn(supervised(
+                "probe of a replica",
+                replica.clone().probe_forever(self.key.clone()),
+            ));
             self.probed.insert(address, (replica, AbortOnDropHandle::new(probing)));
         }
         for (_, (replica, _)) in

@@ -24,7 +24,7 @@ use self::{
     rendezvous::Key,
     replica::{Failure, Replica},
 };
-use crate::{Request, Response, deadline, frame::PREFIX_BYTES, identity::PLAYER};
+use crate::{Request, Response, deadline, frame::PREFIX_BYTES, identity::PLAYER, supervised};
 
 /// The replicas as last discovered. It also signals when one goes up or down.
 type Members = watch::Sender<Vec<Arc<Replica>>>;
@@ -44,7 +44,7 @@ impl Replicas {
         let replicas = Arc::new(Self { service, members: Members::default() });
         let mut discovery = Discovery::new(service, urls, key, replicas.members.clone());
         discovery.refresh().await?;
-        tokio::spawn(discovery.run(Arc::downgrade(&replicas)));
+        tokio::spawn(supervised("discovery of replicas", discovery.run(Arc::downgrade(&replicas))));
         Ok(replicas)
     }
 
@@ -58,12 +58,10 @@ impl Replicas {
         let (head, body) = request.into_parts();
         let body = body.collect().await.ok()?.to_bytes();
         let key = key_of(&head, &body);
-        let mut unable = Vec::new();
         for replica in self.ranked(key) {
             let mut request = Request::from_parts(head.clone(), Body::new(Full::new(body.clone())));
             deadline::pass_on(request.headers_mut());
-            let mut given_up =
-                Box::pin(self.clone().given_up(replica.clone(), unable.clone(), key, lane));
+            let mut given_up = Box::pin(self.clone().given_up(replica.clone(), key, lane));
             let outcome = tokio::select! {
                 biased;
                 outcome = replica.send(request, lane, patience) => outcome,
@@ -73,13 +71,17 @@ impl Replicas {
                 Ok(response) => {
                     return Some(response.map(|body| Body::new(Relay::new(body, given_up))));
                 }
-                Err(Failure::Broken(_) | Failure::Silent) => break,
-                // As in an upgrade, when a method is new.
-                Err(Failure::UnknownMethod) => unable.push(replica),
-                Err(_) => {}
+                Err(Failure::NeverSent(_) | Failure::KeyRefused) => {}
+                Err(_) => break,
             }
         }
         None
+    }
+
+    /// Whether some replica has refused the service key, and none has accepted it.
+    pub(crate) fn refuse_the_key(&self) -> bool {
+        let replicas = self.members.borrow();
+        replicas.iter().any(|it| it.refuses_the_key()) && !replicas.iter().any(|it| it.is_up())
     }
 
     /// Those that are down come last rather than not at all, since one may have just come back.
@@ -92,18 +94,8 @@ impl Replicas {
     /// Waits until another replica should have this call, which the caller's retry then reaches. A
     /// stream also leaves a stand-in once its own replica is back, so that one replica counts all of a
     /// room's watchers.
-    async fn given_up(
-        self: Arc<Self>,
-        used: Arc<Replica>,
-        unable: Vec<Arc<Replica>>,
-        key: Key,
-        lane: Lane,
-    ) {
-        let is_better = |other: &Arc<Replica>| {
-            other.is_up()
-                && other.rank(key) > used.rank(key)
-                && !unable.iter().any(|unable| Arc::ptr_eq(unable, other))
-        };
+    async fn given_up(self: Arc<Self>, used: Arc<Replica>, key: Key, lane: Lane) {
+        let is_better = |other: &Arc<Replica>| other.is_up() && other.rank(key) > used.rank(key);
         let is_outranked = |replicas: &Vec<Arc<Replica>>| {
             (lane == Lane::Streams || !used.is_up()) && replicas.iter().any(is_better)
         };

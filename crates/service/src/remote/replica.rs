@@ -12,7 +12,7 @@ use std::{
 };
 
 use bytes::Bytes;
-use http::{HeaderValue, Uri, header::CONTENT_TYPE};
+use http::{HeaderValue, StatusCode, Uri, header::CONTENT_TYPE};
 use http_body_util::{BodyExt, Full};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
@@ -80,8 +80,11 @@ pub(super) enum Failure {
     KeyRefused,
     #[error("something else answers there; check the URL")]
     OtherService,
-    #[error("it does not know the method; check the URL, or finish the upgrade")]
+    #[error("it does not know the method; check the URL")]
     UnknownMethod,
+    /// As from a proxy, which may have passed the call on.
+    #[error("the answer was HTTP's {0}; check the URL, and any proxy on the way")]
+    Http(StatusCode),
 }
 
 impl Replica {
@@ -109,6 +112,10 @@ impl Replica {
 
     pub(super) fn is_up(&self) -> bool {
         self.is_up.load(Relaxed)
+    }
+
+    pub(super) fn refuses_the_key(&self) -> bool {
+        self.logged.lock().failure == Some(std::mem::discriminant(&Failure::KeyRefused))
     }
 
     /// The highest is the one to use.
@@ -178,7 +185,9 @@ impl Replica {
             && !response.headers().contains_key("grpc-message");
         if response.headers().contains_key(KEY_REFUSED) {
             Err(Failure::KeyRefused)
-        } else if unimplemented || !response.status().is_success() {
+        } else if !response.status().is_success() {
+            Err(Failure::Http(response.status()))
+        } else if unimplemented {
             Err(Failure::UnknownMethod)
         } else {
             Ok(response)

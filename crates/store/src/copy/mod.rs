@@ -1,16 +1,21 @@
 //! Moves a stopped deployment's SQLite files into PostgreSQL.
 //!
 //! It is one transaction, which commits only once every table has been read back and found equal.
-//! So an interruption leaves no row behind, and running it again starts afresh.
+//! So an interruption leaves no row behind, and running it again starts afresh. Each side is marked
+//! while it is not the one to serve: the target until the commit, and the folder from then on.
 
 mod table;
 
 use std::path::{Path, PathBuf};
 
-use sqlx::{Connection, Executor};
+use sqlx::{AssertSqlSafe, Executor, PgConnection};
 
 use self::table::Table;
-use crate::{OpenError, PostgresUrl, Schema, Sqlite, postgres};
+use crate::{
+    OpenError, PostgresUrl, Schema, Sqlite,
+    postgres::{self, UNFINISHED_COPY},
+    sqlite::mark_as_copied,
+};
 
 /// Each message is one line, with the cause and the mend.
 #[derive(Debug, thiserror::Error)]
@@ -21,8 +26,6 @@ pub enum CopyError {
     NoSource(PathBuf),
     #[error("{0} is in use; stop the server first")]
     SourceInUse(PathBuf),
-    #[error("{0} was written by a later release; copy it with that release")]
-    LaterRelease(PathBuf),
     #[error("the target already holds data, in {0}; give --database-url an empty database")]
     TargetInUse(String),
     #[error("the target already holds an exact copy of this data; there is nothing more to do")]
@@ -47,6 +50,7 @@ pub struct Progress {
 }
 
 /// Copies every service's data from `folder` to an empty database, and gives the number of rows.
+/// `fingerprints` are those of the secrets that the folder is served with.
 ///
 /// # Errors
 /// If the deployment is running, the target holds data, or anything fails on the way.
@@ -54,18 +58,37 @@ pub async fn copy(
     folder: &Path,
     target: &PostgresUrl,
     schemas: &[&Schema],
+    fingerprints: &[String],
     report: impl Fn(Progress),
 ) -> Result<u64, CopyError> {
     let mut sources = Vec::new();
     for schema in schemas {
         sources.push(open_source(folder, schema).await?);
     }
-    let mut connection = postgres::connect(target).await?;
-    let mut tables = Vec::new();
+    let mark_the_folder = || {
+        mark_as_copied(folder, &target.to_string())
+            .map_err(|error| OpenError::from_io(folder, &error))
+    };
+    let (_endpoint, mut connection) = postgres::connect(target, "copy").await?;
+
+    // The mark and the tables appear together, and a target that is refused is left as it was.
+    let (mut preparing, mut tables) = (postgres::begin(&mut connection).await?, Vec::new());
     for (schema, source) in schemas.iter().zip(&sources) {
-        postgres::migrate(&mut connection, target, schema).await?;
-        tables.extend(Table::all_of(source, schema, &mut connection).await?);
+        postgres::migrate(&mut preparing, target, schema).await?;
+        preparing
+            .execute(AssertSqlSafe(format!("CREATE TABLE IF NOT EXISTS {UNFINISHED_COPY} ()")))
+            .await?;
+        tables.extend(Table::all_of(source, schema, &mut preparing).await?);
     }
+    match lock_empty_tables(&tables, &mut preparing).await {
+        Err(CopyError::AlreadyCopied) => {
+            mark_the_folder()?;
+            return Err(CopyError::AlreadyCopied);
+        }
+        checked => checked?,
+    }
+    preparing.commit().await?;
+
     let of_rows = tables.iter().map(|table| table.rows).sum();
     let counter = |stage| {
         let (mut rows, report) = (0, &report);
@@ -75,28 +98,8 @@ pub async fn copy(
         }
     };
 
-    let mut transaction = connection.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
-    transaction
-        .execute("SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0")
-        .await?;
-    let mut in_use = None;
-    for table in &tables {
-        if !table.lock_and_find_empty(&mut transaction).await? {
-            in_use.get_or_insert(&table.target);
-        }
-    }
-    if let Some(in_use) = in_use {
-        // The last run may have been interrupted just after its commit.
-        for table in &tables {
-            let (source, target) =
-                (table.source_digest().await?, table.digest(&mut transaction, || {}).await?);
-            if source != target {
-                return Err(CopyError::TargetInUse(in_use.clone()));
-            }
-        }
-        return Err(CopyError::AlreadyCopied);
-    }
-
+    let mut transaction = postgres::begin(&mut connection).await?;
+    lock_empty_tables(&tables, &mut transaction).await?;
     let (mut copied, mut verified) = (counter("copying"), counter("verifying"));
     let mut digests = Vec::new();
     for table in &tables {
@@ -107,24 +110,49 @@ pub async fn copy(
             return Err(CopyError::Mismatch(table.target.clone()));
         }
     }
+    for schema in schemas.iter().map(|schema| schema.postgres_name()) {
+        let finish = format!("DROP TABLE {schema}.{UNFINISHED_COPY}; DELETE FROM {schema}.secrets");
+        transaction.execute(AssertSqlSafe(finish)).await?;
+        let record = format!("INSERT INTO {schema}.secrets SELECT DISTINCT unnest($1::text[])");
+        sqlx::query(AssertSqlSafe(record)).bind(fingerprints).execute(&mut *transaction).await?;
+    }
+    // Before the commit, so that no crash leaves both sides fit to serve.
+    mark_the_folder()?;
     transaction.commit().await?;
     Ok(of_rows)
 }
 
+async fn lock_empty_tables(
+    tables: &[Table],
+    transaction: &mut PgConnection,
+) -> Result<(), CopyError> {
+    let settings = "SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0;
+                    SET LOCAL idle_in_transaction_session_timeout = 0";
+    transaction.execute(settings).await?;
+    let mut in_use = None;
+    for table in tables {
+        if !table.lock_and_find_empty(transaction).await? {
+            in_use.get_or_insert(&table.target);
+        }
+    }
+    let Some(in_use) = in_use else { return Ok(()) };
+    // The last run may have been interrupted just after its commit.
+    for table in tables {
+        if table.source_digest().await? != table.digest(transaction, || {}).await? {
+            return Err(CopyError::TargetInUse(in_use.clone()));
+        }
+    }
+    Err(CopyError::AlreadyCopied)
+}
+
 /// Holding it open keeps a server from starting on it meanwhile.
 async fn open_source(folder: &Path, schema: &Schema) -> Result<Sqlite, CopyError> {
-    let path = folder.join(format!("{}.db", schema.service));
+    let path = folder.join(schema.file_name());
     if !path.exists() {
         return Err(CopyError::NoSource(path));
     }
-    let source = match Sqlite::open(folder, schema.service, schema.sqlite).await {
-        Err(OpenError::InUse(path)) => return Err(CopyError::SourceInUse(path)),
-        opened => opened?,
-    };
-    let migrations = sqlx::query_scalar::<_, u64>("SELECT count(*) FROM _sqlx_migrations");
-    // It could have columns that would be left behind.
-    if migrations.fetch_one(source.readers()).await? > schema.sqlite.len() as u64 {
-        return Err(CopyError::LaterRelease(path));
+    match Sqlite::open(folder, schema.service, schema.sqlite).await {
+        Err(OpenError::InUse(path)) => Err(CopyError::SourceInUse(path)),
+        opened => Ok(opened?),
     }
-    Ok(source)
 }

@@ -4,7 +4,7 @@ use futures_util::TryStreamExt;
 use ring::digest::{SHA256, digest};
 use sqlx::{AssertSqlSafe, ColumnIndex, Decode, Executor, PgConnection, Row, SqlitePool, Type};
 
-use crate::{Schema, Sqlite};
+use crate::{Schema, Sqlite, secrets};
 
 const HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
 const TRAILER: &[u8] = b"\xff\xff";
@@ -39,7 +39,8 @@ pub(super) struct Digest {
 
 impl Table {
     /// The tables are the source's, so that none is forgotten. The columns are the target's, which
-    /// leaves out a key that only SQLite needs.
+    /// leaves out a key that only SQLite needs. The record of secrets is not among them, since a
+    /// server that has only been started on the target has written one there.
     pub(super) async fn all_of(
         source: &Sqlite,
         schema: &Schema,
@@ -47,9 +48,11 @@ impl Table {
     ) -> sqlx::Result<Vec<Self>> {
         let source = source.readers();
         let names = "SELECT name FROM sqlite_schema WHERE type = 'table'
-                     AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'sqlite_*' ORDER BY name";
+                     AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'sqlite_*' AND name <> $1 ORDER BY name";
         let mut tables = Vec::new();
-        for name in sqlx::query_scalar::<_, String>(names).fetch_all(source).await? {
+        for name in
+            sqlx::query_scalar::<_, String>(names).bind(secrets::TABLE).fetch_all(source).await?
+        {
             let (schema, name) = (schema.postgres_name(), quoted(&name));
             let columns: Vec<(String, String)> = sqlx::query_as(
                 "SELECT attname::text, atttypid::regtype::text FROM pg_attribute

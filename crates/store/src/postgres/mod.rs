@@ -1,6 +1,8 @@
 //! One service's schema in a PostgreSQL database that its replicas share.
 
+mod authority;
 mod start;
+mod tunnel;
 mod url;
 
 use std::{
@@ -16,7 +18,8 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-pub(crate) use self::start::{connect, migrate};
+pub(crate) use self::start::{UNFINISHED_COPY, begin, connect, migrate};
+use self::tunnel::Endpoint;
 pub use self::url::PostgresUrl;
 use crate::{OpenError, Schema, StoreError};
 
@@ -49,17 +52,22 @@ pub struct Postgres {
     writers: PgPool,
     /// With when it was last used.
     kept_writer: Mutex<Option<(PoolConnection<sqlx::Postgres>, Instant)>>,
+    pub(crate) low_priority: tokio::sync::Mutex<()>,
+    _endpoint: Endpoint,
 }
 
 impl Postgres {
     pub(crate) async fn open(url: &PostgresUrl, schema: &Schema) -> Result<Self, OpenError> {
-        start::migrate_when_up(url, schema).await?;
-        let mut options = (*url.0).clone();
-        if options.get_application_name().is_none() {
-            options = options.application_name(&format!("noughts {}", schema.service));
-        }
-        let pool = |size| pool(options.clone(), schema.postgres_name(), size);
-        Ok(Self { readers: pool(READERS), writers: pool(WRITERS), kept_writer: Mutex::default() })
+        let endpoint = start::migrate_when_up(url, schema).await?;
+        let pool = |size| pool((*endpoint.options).clone(), schema.postgres_name(), size);
+        let (readers, writers) = (pool(READERS), pool(WRITERS));
+        Ok(Self {
+            readers,
+            writers,
+            kept_writer: Mutex::default(),
+            low_priority: Default::default(),
+            _endpoint: endpoint,
+        })
     }
 
     /// Use it [`in_time`].
@@ -157,17 +165,13 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn replicas_of_neighbouring_releases_start_together() {
+    async fn replicas_migrate_together_and_an_earlier_release_is_then_refused() {
         let url = fresh_database();
-        let releases: [&[&str]; 2] = [&[FIRST], &[FIRST, SECOND]];
-        let starts = releases.into_iter().cycle().take(8).map(|release| open(&url, release));
-        try_join_all(starts).await.unwrap();
-        let earlier = open(&url, &[FIRST]).await.unwrap();
-        sqlx::query("INSERT INTO notes (text) VALUES ('kept')")
-            .execute(earlier.writers())
-            .await
-            .unwrap();
+        open(&url, &[FIRST]).await.unwrap();
+        psql(&url, "INSERT INTO noughts_test.notes VALUES ('kept')");
+        try_join_all((0..8).map(|_| open(&url, &[FIRST, SECOND]))).await.unwrap();
         assert_eq!(psql(&url, "SELECT text, author FROM noughts_test.notes"), "kept|");
+        assert!(matches!(open(&url, &[FIRST]).await, Err(OpenError::LaterRelease(_))));
     }
 
     #[tokio::test]

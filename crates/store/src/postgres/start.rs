@@ -2,25 +2,35 @@
 
 use std::{io, time::Duration};
 
-use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection, migrate::MigrateError};
+use sqlx::{
+    AssertSqlSafe, Connection, Executor, PgConnection, PgTransaction, migrate::MigrateError,
+};
 use tokio::time::{sleep, timeout};
 
-use super::PostgresUrl;
+use super::{Endpoint, PostgresUrl};
 use crate::{OpenError, Schema, schema::migrator};
 
 pub(super) const STANDBY: &str = "it is a standby, not the primary";
+/// A table that is in each schema from the start of a copy until its commit.
+pub(crate) const UNFINISHED_COPY: &str = "unfinished_copy";
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
-const LONGEST_CONNECT: Duration = Duration::from_secs(10);
+pub(super) const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 
-pub(super) async fn migrate_when_up(url: &PostgresUrl, schema: &Schema) -> Result<(), OpenError> {
+pub(super) async fn migrate_when_up(
+    url: &PostgresUrl,
+    schema: &Schema,
+) -> Result<Endpoint, OpenError> {
     let mut logged = None;
     loop {
         let attempt = async {
-            let mut connection = connect(url).await?;
-            migrate(&mut connection, url, schema).await?;
+            let (endpoint, mut connection) = connect(url, schema.service).await?;
+            let mut transaction = begin(&mut connection).await.map_err(|it| explain(url, &it))?;
+            migrate(&mut transaction, url, schema).await?;
+            refuse_an_unfinished_copy(&mut transaction, url).await?;
+            transaction.commit().await.map_err(|error| explain(url, &error))?;
             let _ = connection.close().await;
-            Ok(())
+            Ok(endpoint)
         };
         match attempt.await {
             Err(OpenError::Unreachable { cause, .. }) if logged.as_ref() != Some(&cause) => {
@@ -34,17 +44,21 @@ pub(super) async fn migrate_when_up(url: &PostgresUrl, schema: &Schema) -> Resul
     }
 }
 
-/// A connection to a primary that is fit to hold the data.
-pub(crate) async fn connect(url: &PostgresUrl) -> Result<PgConnection, OpenError> {
+/// A connection to a primary that is fit to hold the data, and the way to make more.
+pub(crate) async fn connect(
+    url: &PostgresUrl,
+    purpose: &str,
+) -> Result<(Endpoint, PgConnection), OpenError> {
     let connecting = async {
-        let mut connection = PgConnection::connect_with(&url.0).await?;
+        let endpoint = Endpoint::open(url, &format!("noughts {purpose}")).await?;
+        let mut connection = PgConnection::connect_with(&endpoint.options).await?;
         let facts = "SELECT pg_is_in_recovery(), current_setting('server_encoding'),
                      current_setting('fsync')::boolean";
         let facts: (bool, String, bool) = sqlx::query_as(facts).fetch_one(&mut connection).await?;
-        Ok((connection, facts))
+        Ok((endpoint, connection, facts))
     };
     let connected = timeout(LONGEST_CONNECT, connecting).await;
-    let (connection, (is_standby, encoding, flushes)) = connected
+    let (endpoint, connection, (is_standby, encoding, flushes)) = connected
         .unwrap_or_else(|_| Err(sqlx::Error::Io(io::ErrorKind::TimedOut.into())))
         .map_err(|error| explain(url, &error))?;
     if is_standby {
@@ -57,18 +71,34 @@ pub(crate) async fn connect(url: &PostgresUrl) -> Result<PgConnection, OpenError
     if !flushes {
         tracing::warn!("{url} runs with fsync off, so a power cut can lose moves");
     }
-    Ok(connection)
+    Ok((endpoint, connection))
 }
 
-/// Makes the schema if it is missing, and applies the migrations that it lacks: all or none.
+pub(crate) async fn begin(connection: &mut PgConnection) -> sqlx::Result<PgTransaction<'_>> {
+    connection.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
+}
+
+/// Looks in the schema that has just been migrated.
+async fn refuse_an_unfinished_copy(
+    transaction: &mut PgConnection,
+    url: &PostgresUrl,
+) -> Result<(), OpenError> {
+    let is_marked = sqlx::query_scalar("SELECT to_regclass($1) IS NOT NULL").bind(UNFINISHED_COPY);
+    if is_marked.fetch_one(transaction).await.map_err(|error| explain(url, &error))? {
+        let mend = "run `noughts copy` again, or give --database-url another database";
+        return Err(unusable(url, "a copy into it has not finished, so it has no games", mend));
+    }
+    Ok(())
+}
+
+/// Makes the schema if it is missing, and applies the migrations that it lacks.
 pub(crate) async fn migrate(
-    connection: &mut PgConnection,
+    transaction: &mut PgConnection,
     url: &PostgresUrl,
     schema: &Schema,
 ) -> Result<(), OpenError> {
     let name = schema.postgres_name();
     let migrating = async {
-        let mut transaction = connection.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
         // sqlx's own lock would not cover making the schema, nor end if its holder froze. Asking
         // first lets a role without the right to create schemas use those made for it.
         let prepare = format!(
@@ -84,13 +114,13 @@ pub(crate) async fn migrate(
         );
         transaction.execute(AssertSqlSafe(prepare)).await?;
         let mut migrator = migrator(schema.postgres);
-        migrator.set_locking(false).run_direct(None, &mut *transaction, false).await?;
-        Ok(transaction.commit().await?)
+        migrator.set_locking(false).run_direct(None, transaction, false).await
     };
     migrating.await.map_err(|error| match error {
         MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
             explain(url, &error)
         }
+        MigrateError::VersionMissing(_) => OpenError::LaterRelease(url.to_string()),
         other => {
             let cause = format!("the schema {name} is not this service's ({other})");
             unusable(url, &cause, "give --database-url another database")
@@ -104,7 +134,12 @@ fn explain(url: &PostgresUrl, error: &sqlx::Error) -> OpenError {
         server: url.to_string(),
         cause: cause.replace('\n', " "),
     };
-    let check_tls = "check sslmode and sslrootcert in --database-url";
+    let check_tls = if url.verifies_by_default {
+        "a server on another host must show a certificate that verifies: add sslrootcert=FILE to \
+         --database-url for a private authority, or sslmode=disable for a private network"
+    } else {
+        "check sslmode and sslrootcert in --database-url"
+    };
     match error {
         sqlx::Error::Database(error) => {
             // The classes are in "PostgreSQL Error Codes", an appendix of its manual.
@@ -132,7 +167,9 @@ fn is_about_a_certificate(url: &PostgresUrl, error: &io::Error) -> bool {
     match error.kind() {
         io::ErrorKind::InvalidData => true,
         // A Unix socket, which is a file too, is missing until the server starts.
-        io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => url.0.get_socket().is_none(),
+        io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
+            url.options.get_socket().is_none()
+        }
         _ => false,
     }
 }

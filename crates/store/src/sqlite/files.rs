@@ -12,6 +12,38 @@ use crate::OpenError;
 /// One page, of the smallest size that SQLite allows.
 const SMALLEST_DATABASE: u64 = 512;
 
+/// The file that marks a folder as copied to PostgreSQL.
+pub(crate) const COPIED: &str = "copied-to-postgres";
+
+pub fn is_copied(folder: &Path) -> bool {
+    folder.join(COPIED).exists()
+}
+
+pub(crate) fn mark_as_copied(folder: &Path, target: &str) -> io::Result<()> {
+    let mut mark = File::create(folder.join(COPIED))?;
+    writeln!(
+        mark,
+        "This data was copied to {target}. Delete this file to serve it from here again."
+    )?;
+    mark.sync_all().and_then(|()| sync_folder(folder))
+}
+
+/// Takes away whatever rights the group and other users have to a file, if it exists.
+///
+/// # Errors
+/// If they have some, and the file is not this user's.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = path.metadata().map_or(0, |file| file.permissions().mode());
+        if mode & 0o077 != 0 {
+            fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700))?;
+        }
+    }
+    Ok(())
+}
+
 /// Whether any service has ever kept data in the folder.
 pub fn has_been_used(folder: &Path) -> bool {
     let is_ours = |path: &Path| path.extension().is_some_and(|kind| kind == "db" || kind == "lock");
@@ -104,12 +136,30 @@ impl Claim {
     }
 
     /// Where a new database is prepared, so that a crash cannot leave half of one in place.
-    pub(crate) fn fresh_draft(&self) -> PathBuf {
+    pub(crate) fn fresh_draft(&self) -> Result<PathBuf, OpenError> {
         for leftover in ["new", "new-journal"] {
             // If one is there and stays, making the draft fails and says why.
             let _ = fs::remove_file(self.database.with_extension(leftover));
         }
-        self.database.with_extension("new")
+        let (draft, mut options) = (self.database.with_extension("new"), File::options());
+        // From the first moment, or another user could open it now and read it later.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let made = options.write(true).create_new(true).open(&draft);
+        made.map_err(|error| OpenError::from_io(&draft, &error)).map(|_| draft)
+    }
+
+    /// For files that were restored or copied. SQLite gives a new log the database's own rights.
+    pub(crate) fn make_files_private(&self) {
+        for path in ["db", "db-wal", "db-shm", "lock"].map(|it| self.database.with_extension(it)) {
+            // A volume may belong to another user, and be open to this one through its group.
+            if let Err(error) = make_private(&path) {
+                tracing::warn!(
+                    "others may read {}, and it cannot be changed: {error}",
+                    path.display()
+                );
+            }
+        }
     }
 
     pub(crate) fn install(&self, draft: &Path) -> Result<(), OpenError> {

@@ -1,6 +1,7 @@
 //! One SQLite file: a single writer, whose commits are on disk when they return, and a few readers.
 
 mod files;
+mod scrub;
 
 use std::{path::Path, time::Duration};
 
@@ -9,20 +10,24 @@ use sqlx::{
     migrate::Migrator,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Mutex, MutexGuard, Notify};
 
 use self::files::Claim;
-pub use self::files::{create_folder, has_been_used, sync_folder};
+pub(crate) use self::files::{COPIED, mark_as_copied};
+pub use self::files::{create_folder, has_been_used, is_copied, make_private, sync_folder};
 use crate::{OpenError, schema::migrator};
 
 /// Each is a thread.
 const READERS: u32 = 3;
 /// A larger file is not read through at start, because that would delay the start by seconds.
 const LARGEST_CHECKED_BYTES: u64 = 64 << 20;
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Sqlite {
     writer: Mutex<SqliteConnection>,
     readers: SqlitePool,
+    pub(crate) low_priority: Mutex<()>,
+    scrub_requests: Notify,
     _claim: Claim,
 }
 
@@ -40,29 +45,43 @@ impl Sqlite {
         let mut claim = Claim::take(&folder, service)?;
         let migrator = migrator(migrations);
         if !claim.database_exists()? {
-            let draft = claim.fresh_draft();
+            let draft = claim.fresh_draft()?;
             create(&draft, &migrator).await?;
             claim.install(&draft)?;
         }
 
         claim.check_log()?;
+        claim.make_files_private();
 
         let path = claim.database.clone();
         let failed = |error| OpenError::from_sqlx(&path, &error);
         let mut writer =
             options(&path).journal_mode(SqliteJournalMode::Wal).connect().await.map_err(failed)?;
         check(&mut writer, &path).await?;
+        let starts = counted_starts(&mut writer, &claim).await?;
         migrator
             .run(&mut writer)
             .await
             .map_err(|error| OpenError::from_migration(&path, &error))?;
-        count_start(&mut writer, &mut claim).await?;
+        // The last process may have been killed between a deletion and its scrub.
+        let is_scrubbed = scrub::empty_the_log(&mut writer).await.unwrap_or(false);
+        count_start(&mut writer, &mut claim, starts.saturating_add(1)).await?;
 
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)
             .connect_lazy_with(options(&path).read_only(true));
-        Ok(Self { writer: Mutex::new(writer), readers, _claim: claim })
+        let scrub_requests = Notify::new();
+        if !is_scrubbed {
+            scrub_requests.notify_one();
+        }
+        Ok(Self {
+            writer: Mutex::new(writer),
+            readers,
+            low_priority: Mutex::default(),
+            scrub_requests,
+            _claim: claim,
+        })
     }
 
     /// Connections that see what is committed, and cannot write.
@@ -103,13 +122,17 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .pragma("fullfsync", "ON")
         // Without it, a deleted player's name would linger in the file's free space.
         .pragma("secure_delete", "ON")
-        .busy_timeout(Duration::from_secs(2))
+        .busy_timeout(BUSY_TIMEOUT)
         .disable_statement_logging()
+}
+
+pub(crate) fn read_only(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(path).read_only(true).disable_statement_logging()
 }
 
 async fn create(path: &Path, migrator: &Migrator) -> Result<(), OpenError> {
     let failed = |error| OpenError::from_sqlx(path, &error);
-    let mut connection = options(path).create_if_missing(true).connect().await.map_err(failed)?;
+    let mut connection = options(path).connect().await.map_err(failed)?;
     migrator.run(&mut connection).await.map_err(|error| OpenError::from_migration(path, &error))?;
     connection.close().await.map_err(failed)
 }
@@ -129,19 +152,25 @@ async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), Ope
     Ok(())
 }
 
-/// A young database has all its rows in its log, and without that would open as an empty one. The
-/// count goes into the log too, so its loss shows. As a write, it also finds another program's lock
-/// now rather than at the first move.
-async fn count_start(writer: &mut SqliteConnection, claim: &mut Claim) -> Result<(), OpenError> {
-    let failed = |error| OpenError::from_sqlx(&claim.database, &error);
-    let starts: i32 =
-        sqlx::query_scalar("PRAGMA user_version").fetch_one(&mut *writer).await.map_err(failed)?;
+/// How often the database has been opened. A young database has all its rows in its log, and without
+/// that would open as an empty one. The count is in the log too, so its loss shows.
+async fn counted_starts(writer: &mut SqliteConnection, claim: &Claim) -> Result<i32, OpenError> {
+    let starts = sqlx::query_scalar("PRAGMA user_version").fetch_one(writer).await;
+    let starts = starts.map_err(|error| OpenError::from_sqlx(&claim.database, &error))?;
     if starts < claim.starts() {
         return Err(OpenError::Outdated { path: claim.database.clone(), trace: claim.lock_path() });
     }
-    let starts = starts.saturating_add(1);
-    let count = AssertSqlSafe(format!("PRAGMA user_version = {starts}"));
-    sqlx::query(count).execute(writer).await.map_err(failed)?;
+    Ok(starts)
+}
+
+/// As a write, this also finds another program's lock now rather than at the first move.
+async fn count_start(
+    writer: &mut SqliteConnection,
+    claim: &mut Claim,
+    starts: i32,
+) -> Result<(), OpenError> {
+    let count = sqlx::query(AssertSqlSafe(format!("PRAGMA user_version = {starts}")));
+    count.execute(writer).await.map_err(|error| OpenError::from_sqlx(&claim.database, &error))?;
     claim.record_start(starts)
 }
 
@@ -169,14 +198,16 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn data_opens_under_a_later_release_and_then_an_earlier_one() {
+    async fn data_opens_under_a_later_release_and_then_no_longer_under_the_earlier() {
         let folder = tempfile::tempdir().unwrap();
-        for (migrations, count) in [(&[FIRST][..], "1"), (&[FIRST, SECOND], "2"), (&[FIRST], "3")] {
+        for (migrations, count) in [(&[FIRST][..], "1"), (&[FIRST, SECOND], "2")] {
             let database = Sqlite::open(folder.path(), "test", migrations).await.unwrap();
             let insert = sqlx::query("INSERT INTO notes (text) VALUES ('kept')");
             insert.execute(&mut *database.writer().await).await.unwrap();
             assert_eq!(ask(&database, "SELECT '' || count(*) FROM notes").await, count);
             database.close().await;
         }
+        let earlier = Sqlite::open(folder.path(), "test", &[FIRST]).await;
+        assert!(matches!(earlier, Err(OpenError::LaterRelease(_))));
     }
 }

@@ -22,7 +22,7 @@ pub struct Addresses {
 }
 
 /// An IPv4 address, or an IPv6 /64, since any subscriber has one of those to choose from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Address(IpAddr);
 
 impl Networks {

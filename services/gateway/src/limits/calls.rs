@@ -5,11 +5,15 @@ use std::{
     time::Duration,
 };
 
-use noughts_proto::{Method, v1::ErrorReason};
+use noughts_proto::{
+    Method,
+    v1::{ErrorReason, Limit},
+};
 use noughts_service::{Response, SEATED};
+use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
-use super::{Caller, Key, Limits, Name, Refusal};
+use super::{Address, Caller, Key, Limits, Name, Refusal};
 
 /// With this many calls unanswered, the services are not keeping up.
 const OVERLOADED_AT: u32 = 512;
@@ -18,7 +22,8 @@ const WAIT_WHEN_OVERLOADED: Duration = Duration::from_secs(2);
 /// What the limits need to know of a method.
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
-    work: Work,
+    limit: Limit,
+    service: &'static str,
     streams: bool,
     /// It answers anyone who has a room's id.
     looks_up_a_room: bool,
@@ -28,42 +33,35 @@ pub(crate) struct Kind {
     shows_load: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Work {
-    Guest,
-    Code,
-    Room,
-    Costly,
-    Analysis,
-    Export,
-    /// As costly as a list, but never shed.
-    Inbox,
-    /// What a running game needs, and whatever else is cheap. It is never shed.
-    Play,
-}
-
 struct Unanswered<'a>(&'a AtomicU32);
 
 impl From<&Method> for Kind {
     fn from(method: &Method) -> Self {
         let name = method.path.rsplit('/').next().unwrap_or_default();
-        let work = match name {
-            "CreateGuest" | "SignIn" => Work::Guest,
-            "RedeemDeviceCode" => Work::Code,
-            "CreateInvite" | "StartComputerGame" | "StartSharedGame" | "FindMatch" => Work::Room,
-            "ListRooms" | "ListGames" | "GetLeaderboard" | "GetRatingChanges"
-            | "CreateDeviceCode" | "Subscribe" => Work::Costly,
-            "Analyze" | "ReviewGame" | "ChooseMove" => Work::Analysis,
-            "ExportMyData" => Work::Export,
-            "WatchInbox" => Work::Inbox,
-            _ => Work::Play,
-        };
+        let limit = Limit::try_from(method.limit).expect("the build took it from the protos");
         let shows_a_room = matches!(name, "GetRoom" | "WatchRoom");
         let looks_up_a_room =
             shows_a_room || matches!(name, "ListGames" | "GetInvite" | "AcceptInvite");
         // Analysis is slow by design, and has its own queue.
-        let shows_load = work != Work::Analysis && !method.service.ends_with("NotificationService");
-        Self { work, streams: method.streams, looks_up_a_room, shows_a_room, shows_load }
+        let shows_load =
+            limit != Limit::Analysis && !method.service.ends_with("NotificationService");
+        Self {
+            limit,
+            service: method.service,
+            streams: method.streams,
+            looks_up_a_room,
+            shows_a_room,
+            shows_load,
+        }
+    }
+}
+
+impl Kind {
+    fn has_large_replies(self) -> bool {
+        matches!(
+            self.limit,
+            Limit::CostlyRequests | Limit::Inbox | Limit::Analysis | Limit::Exports
+        )
     }
 }
 
@@ -79,9 +77,14 @@ impl Limits {
         let bar = self.guesses.check(caller);
         self.charge(kind, caller, bar).map_err(refuse)?;
         let streams =
-            if kind.work == Work::Inbox { &self.inboxes } else { &self.streams_of_a_player };
+            if kind.limit == Limit::Inbox { &self.inboxes } else { &self.streams_of_a_player };
         let place = caller.player.filter(|_| kind.streams).map(|it| streams.take(Key::Player(it)));
         let place = place.transpose().map_err(refuse)?;
+        // Boxed, so that a move does not carry the room for it.
+        let _turn = match caller.address.filter(|_| kind.has_large_replies()) {
+            Some(address) => Box::pin(self.wait_for_turn(kind, address)).await.map_err(refuse)?,
+            None => None,
+        };
         let share =
             caller.address.map(|it| self.share_of_the_backlog.take(Key::Address(it))).transpose();
         let unanswered = share
@@ -97,20 +100,35 @@ impl Limits {
         })
     }
 
+    async fn wait_for_turn(
+        &self,
+        kind: Kind,
+        address: Address,
+    ) -> Result<Option<OwnedSemaphorePermit>, Refusal> {
+        // Analysis has a queue of its own, in which a search gives way to those behind it.
+        let turn = match kind.limit {
+            Limit::Analysis => None,
+            _ => self.costly_turns.wait(address, kind.service).await,
+        };
+        self.unread_replies.check(address).map(|()| turn)
+    }
+
     fn charge(&self, kind: Kind, caller: Caller, bar: Result<(), Refusal>) -> Result<(), Refusal> {
         self.calls.take(caller)?;
         if kind.looks_up_a_room && !(kind.shows_a_room && caller.player.is_some()) {
             bar?;
         }
-        let rate = match kind.work {
-            Work::Guest => &self.guests,
-            Work::Code => &self.codes,
-            Work::Room => &self.rooms,
-            Work::Costly => &self.costly,
-            Work::Analysis => &self.analysis,
-            Work::Export => &self.exports,
-            Work::Inbox => return self.costly.take(caller),
-            Work::Play => return Ok(()),
+        let rate = match kind.limit {
+            Limit::NewPlayers => &self.guests,
+            Limit::DeviceCodes => &self.codes,
+            Limit::NewRooms => &self.rooms,
+            Limit::PlayerChanges => &self.player_changes,
+            Limit::CostlyRequests => &self.costly,
+            Limit::Analysis => &self.analysis,
+            Limit::Exports => &self.exports,
+            Limit::Inbox => return self.costly.take(caller),
+            Limit::Play => return Ok(()),
+            Limit::Unspecified => unreachable!("a method without a limit fails the build"),
         };
         if self.backlog.load(Relaxed) >= OVERLOADED_AT {
             return Err(Refusal {

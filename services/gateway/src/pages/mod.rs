@@ -21,6 +21,7 @@ use noughts_web::File;
 use tonic::body::Body;
 
 use self::{files::Files, shell::Shell};
+use crate::Backends;
 
 /// Nothing inline, nothing from another host, and no string ever parsed as HTML.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -41,14 +42,17 @@ pub(crate) struct Pages {
     files: Files,
     /// By id.
     portraits: HashMap<String, File>,
+    matchmaking: Link,
     shutdown: Shutdown,
 }
 
 impl Pages {
-    pub(crate) fn new(settings: &Settings, rooms: Link, shutdown: Shutdown) -> Self {
+    pub(crate) fn new(settings: &Settings, backends: &Backends, shutdown: Shutdown) -> Self {
         let portraits = settings.roster.portraits();
         let portraits = portraits.map(|(id, svg)| (id.to_owned(), File::svg(svg))).collect();
-        Self { shell: Shell::new(settings, rooms), files: Files::default(), portraits, shutdown }
+        let (shell, matchmaking) =
+            (Shell::new(settings, backends.rooms.clone()), backends.matchmaking.clone());
+        Self { shell, files: Files::default(), portraits, matchmaking, shutdown }
     }
 
     pub(crate) fn into_handler(self) -> Handler {
@@ -70,6 +74,10 @@ impl Pages {
             "/readyz" if self.shutdown.is_cancelled() => {
                 text(StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
             }
+            "/readyz" if self.matchmaking.has_another_secret() => text(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "this gateway has another secret than matchmaking\n",
+            ),
             "/healthz" | "/readyz" => text(StatusCode::OK, "ok\n"),
             "/" | "/index.html" => self.shell.plain("/"),
             QR_CODE => qr::of_link(request.uri.query().unwrap_or_default()),

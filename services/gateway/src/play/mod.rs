@@ -27,7 +27,7 @@ use self::{
 };
 use crate::{
     forward::Forwarder,
-    limits::{Caller, Place},
+    limits::{Caller, Place, ReplyMeter},
 };
 
 pub(crate) const PATH: &str = "/noughts.v1.RoomService/Play";
@@ -48,8 +48,13 @@ pub(crate) fn only_over_grpc(calls: Handler, schema: Arc<Schema>) -> Handler {
     })
 }
 
-pub(crate) fn open(forwarder: Arc<Forwarder>, caller: Caller, commands: Messages) -> Response {
-    let mut response = Response::new(outlet::body(|outlet| {
+pub(crate) fn open(
+    forwarder: Arc<Forwarder>,
+    caller: Caller,
+    meter: Option<ReplyMeter>,
+    commands: Messages,
+) -> Response {
+    let mut response = Response::new(outlet::body(meter, |outlet| {
         let unanswered = Arc::new(Semaphore::new(MOST_UNANSWERED));
         Session { forwarder, caller, outlet, unanswered, watches: HashMap::new() }.run(commands)
     }));
@@ -101,8 +106,9 @@ impl Session {
         }
         let streams = matches!(purpose, Purpose::Call(method, _) if method.streams);
         let limits = self.forwarder.limits.as_ref().zip(self.caller.address);
-        let place =
-            limits.map(|(limits, address)| limits.admit_command(address, streams)).transpose();
+        let place = limits
+            .map(|(limits, address)| limits.admit_command(address, self.caller.player, streams))
+            .transpose();
         let status = match (place, purpose) {
             (Err(refusal), _) => refusal,
             _ if id == 0 => {

@@ -9,13 +9,18 @@ use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::{Status, body::Body};
 
-use crate::limits::Place;
+use crate::limits::{Place, ReplyMeter};
 
 /// Beyond this, a watch waits, and is later sent what it lacks.
 const MOST_UNSENT: usize = 32;
+/// Shorter answers, such as most moves', are bounded well enough by their number.
+const SHORTEST_METERED: usize = 4096;
 
 #[derive(Clone)]
-pub(super) struct Outlet(mpsc::Sender<(Bytes, Option<Place>)>);
+pub(super) struct Outlet {
+    unsent: mpsc::Sender<(Bytes, Option<Place>)>,
+    meter: Option<ReplyMeter>,
+}
 
 /// HTTP/2 holds on to bytes that it cannot send yet, and until then they count against their address.
 struct Leaving {
@@ -24,12 +29,12 @@ struct Leaving {
 }
 
 /// A response's body, which ends as `session` does once every outlet has been dropped.
-pub(super) fn body<F>(session: impl FnOnce(Outlet) -> F) -> Body
+pub(super) fn body<F>(meter: Option<ReplyMeter>, session: impl FnOnce(Outlet) -> F) -> Body
 where
     F: Future<Output = Result<(), Status>> + Send + 'static,
 {
     let (outlet, unsent) = mpsc::channel(MOST_UNSENT);
-    let session = AbortOnDropHandle::new(tokio::spawn(session(Outlet(outlet))));
+    let session = AbortOnDropHandle::new(tokio::spawn(session(Outlet { unsent: outlet, meter })));
     let frames = stream::unfold(Some((unsent, session)), async |state| {
         let (mut unsent, session) = state?;
         let mut ready = Vec::new();
@@ -57,11 +62,15 @@ fn together(mut answers: Vec<(Bytes, Option<Place>)>) -> Bytes {
 impl Outlet {
     /// Once the stream has gone, it does nothing.
     pub(super) async fn send(&self, answer: Bytes, place: Option<Place>) {
-        let _ = self.0.send((answer, place)).await;
+        let answer = match self.meter.as_ref().filter(|_| answer.len() >= SHORTEST_METERED) {
+            Some(meter) => meter.count_while_held(answer),
+            None => answer,
+        };
+        let _ = self.unsent.send((answer, place)).await;
     }
 
     pub(super) fn send_unless_busy(&self, answer: Bytes) {
-        let _ = self.0.try_send((answer, None));
+        let _ = self.unsent.try_send((answer, None));
     }
 }
 

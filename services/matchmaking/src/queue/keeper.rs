@@ -1,9 +1,9 @@
 //! The task that keeps this replica's tickets. Whatever happens during one round shares the next, so a
 //! crowd costs no more for each player than a trickle does.
 
-use std::{mem, sync::Arc, time::Duration};
+use std::{collections::HashSet, mem, sync::Arc, time::Duration};
 
-use noughts_proto::RoomId;
+use noughts_proto::PlayerId;
 use noughts_roster::Roster;
 use noughts_service::{
     Link, Shutdown,
@@ -17,7 +17,7 @@ use tokio::{
 };
 use tonic::Status;
 
-use super::{Match, Message, Queue, Search, Ticket};
+use super::{Match, Message, Queue, Searches};
 use crate::{
     clock,
     store::{Fate, Round, Store},
@@ -37,7 +37,9 @@ pub(crate) struct Keeper {
     queue: Queue,
     messages: mpsc::Receiver<Message>,
     id: i64,
-    searches: Vec<Search>,
+    searches: Searches,
+    /// The pools where several wait whose ratings are too far apart as yet.
+    crowded_pools: HashSet<Vec<u8>>,
     renewed: Instant,
     making_rooms: JoinSet<()>,
     searching: Gauge<u64>,
@@ -58,7 +60,8 @@ impl Keeper {
             queue: queue.clone(),
             messages,
             id: rand::random(),
-            searches: Vec::new(),
+            searches: Searches::new(),
+            crowded_pools: HashSet::new(),
             renewed: Instant::now(),
             making_rooms: JoinSet::new(),
             searching,
@@ -84,21 +87,28 @@ impl Keeper {
     }
 
     async fn round(&mut self, messages: Vec<Message>) {
-        let departed = self.searches.extract_if(.., |search| search.fate.is_closed());
-        let departures: Vec<Ticket> = departed.map(|search| search.ticket).collect();
-        let (staying, mut rooms_made, mut to_wake) =
-            (self.searches.len(), Vec::<RoomId>::new(), Vec::new());
+        let mut departures = Vec::new();
+        self.searches.retain(|_, searches| {
+            departures
+                .extend(searches.extract_if(.., |it| it.fate.is_closed()).map(|it| it.ticket));
+            !searches.is_empty()
+        });
+        let (mut arrivals, mut settled, mut to_wake) = (Vec::new(), Vec::new(), Vec::new());
         for message in messages {
             match message {
                 Message::Search(search) if search.fate.is_closed() => {}
-                Message::Search(search) => self.searches.push(search),
-                Message::RoomMade(room, noted) => {
-                    rooms_made.push(room);
+                Message::Search(search) => {
+                    arrivals.push(search.ticket.clone());
+                    self.searches.entry(search.ticket.player).or_default().push(search);
+                }
+                Message::Settled(pair, noted) => {
+                    settled.push(pair);
                     to_wake.push(noted);
                 }
             }
         }
-        let renews_tickets = self.renewed.elapsed() >= RENEW_INTERVAL;
+        let is_renewal_due = !self.searches.is_empty() && self.renewed.elapsed() >= RENEW_INTERVAL;
+        let renews_tickets = is_renewal_due || !arrivals.is_empty();
         if renews_tickets {
             self.renewed = Instant::now();
         }
@@ -106,16 +116,18 @@ impl Keeper {
             now: clock::now(),
             keeper: self.id,
             roster: &self.roster,
-            searches: self.searches.iter().map(|search| &search.ticket).collect(),
-            arrivals: self.searches.len() - staying,
-            departures: &departures,
+            searches: &self.searches,
+            arrivals,
+            departures,
+            crowded_pools: &self.crowded_pools,
             renews_tickets,
-            rooms_made,
+            settled,
         };
         match self.store.run_round(&round).await {
             Ok(news) => {
                 news.waits.iter().for_each(|wait| self.waits.record(wait.as_secs_f64(), &[]));
                 to_wake.into_iter().for_each(|noted| _ = noted.send(()));
+                self.crowded_pools = news.crowded_pools;
                 self.tell(news.fates);
                 self.make_rooms(news.overdue);
             }
@@ -132,13 +144,17 @@ impl Keeper {
         self.searching.record(self.searches.len() as u64, &[]);
     }
 
-    fn tell(&mut self, fates: Vec<Fate>) {
-        for (search, fate) in mem::take(&mut self.searches).into_iter().zip(fates) {
-            let (goes_on, fate) = (matches!(fate, Fate::Waiting { .. }), Some(fate));
-            if *search.fate.borrow() != fate {
-                search.fate.send_replace(fate);
+    fn tell(&mut self, fates: Vec<(PlayerId, Fate)>) {
+        for fates in fates.chunk_by(|(one, _), (other, _)| one == other) {
+            let player = fates[0].0;
+            for (search, (_, fate)) in
+                self.searches.remove(&player).into_iter().flatten().zip(fates)
+            {
+                search.fate.send_replace(Some(fate.clone()));
+                if matches!(fate, Fate::Waiting { .. }) {
+                    self.searches.entry(player).or_default().push(search);
+                }
             }
-            self.searches.extend(goes_on.then_some(search));
         }
     }
 

@@ -42,19 +42,16 @@ pub(crate) struct Pair<'a> {
 }
 
 /// Equal for those who may be paired.
-pub(crate) fn pool(terms: Terms, rated: bool) -> Vec<u8> {
-    FindMatchRequest { rules: Some(terms.into()), rated, ..Default::default() }.encode_to_vec()
+pub(crate) fn pool(terms: Terms, rated: bool, name: String) -> Vec<u8> {
+    FindMatchRequest { rules: Some(terms.into()), rated, pool: name, ..Default::default() }
+        .encode_to_vec()
 }
 
 pub(crate) fn pair_up<'a>(tickets: &'a mut [Ticket], roster: &Roster, now: Time) -> Vec<Pair<'a>> {
     tickets.sort_by(|a, b| (&a.pool, a.start_time).cmp(&(&b.pool, b.start_time)));
     let mut pairs = Vec::new();
     for waiting in tickets.chunk_by(|a, b| a.pool == b.pool) {
-        // Rules that only a later release knows are for that release to pair.
         let wish = FindMatchRequest::decode(&*waiting[0].pool).unwrap_or_default();
-        if wish.encode_to_vec() != waiting[0].pool {
-            continue;
-        }
         let places = if wish.rated { by_rating(waiting, now) } else { in_turn(waiting) };
         for tickets in places.into_iter().map(|places| places.map(|place| &waiting[place])) {
             pairs.push(Pair { tickets, room: room_for(tickets, &wish, roster) });
@@ -135,7 +132,7 @@ mod tests {
         Ticket {
             player: PlayerId::random(),
             request_id: Vec::new(),
-            pool: pool(Terms::CLASSIC, rated),
+            pool: pool(Terms::CLASSIC, rated, String::new()),
             name: String::new(),
             character_id: String::new(),
             rating,
@@ -190,7 +187,7 @@ mod tests {
         let mut rng = StdRng::seed_from_u64(7);
         let mut tickets = Vec::from_iter((0..2001).map(|_| {
             let starter = if rng.random() { Starter::Loser } else { Starter::Alternate };
-            let pool = pool(Terms { starter, ..Terms::CLASSIC }, rng.random());
+            let pool = pool(Terms { starter, ..Terms::CLASSIC }, rng.random(), String::new());
             Ticket {
                 pool,
                 ..ticket(true, rng.random_range(0.0..3000.0), rng.random_range(8.0..20.0))

@@ -65,11 +65,8 @@ impl Queue {
         };
         let mut pause = FIRST_PAUSE;
         loop {
-            match self.room(&found).await {
-                Err(status) if ErrorReason::of(&status) != Some(ErrorReason::RoomNotFound) => {
-                    tracing::debug!(room = %found.room_id, "a pair waits: {}", status.message());
-                }
-                answer => return answer,
+            if let Some(answer) = self.room(&found).await {
+                return answer;
             }
             sleep(pause).await;
             pause = LONGEST_PAUSE.min(2 * pause);

@@ -17,7 +17,8 @@ impl Store {
         expire_time: Time,
     ) -> Result<(), StoreError> {
         uninterrupted(async move {
-            let mut writer = self.0.writer().await?;
+            let _turn = self.database.low_priority().await;
+            let mut writer = self.database.writer().await?;
             let mut transaction = writer.take_turn("players").await?;
             let sql = "DELETE FROM device_codes WHERE player_id = $1 OR expire_time < $2";
             transaction.execute(sql, row![player.as_str(), clock::now()]).await?;
@@ -37,7 +38,7 @@ impl Store {
     ) -> Result<Option<PlayerId>, StoreError> {
         let digest = digest(code);
         // A read first, so that wrong guesses hold up no write.
-        let found = read!(self.0, "SELECT device_codes", |db| {
+        let found = read!(self.database, "SELECT device_codes", |db| {
             sqlx::query_as::<_, ()>("SELECT 1 FROM device_codes WHERE digest = $1")
                 .bind(digest.as_ref())
                 .fetch_optional(db)
@@ -46,7 +47,7 @@ impl Store {
             return Ok(None);
         }
         uninterrupted(async move {
-            let mut writer = self.0.writer().await?;
+            let mut writer = self.database.writer().await?;
             let mut transaction = writer.take_turn("players").await?;
             let sql = "DELETE FROM device_codes WHERE digest = $1 AND expire_time > $2 RETURNING player_id";
             let spent: Vec<(String,)> = transaction.fetch(sql, row![digest.as_ref(), clock::now()]).await?;
@@ -64,7 +65,7 @@ impl Store {
     ) -> Result<PlayerId, StoreError> {
         uninterrupted(async move {
             let (issuer, subject) = (&*account.issuer, &*account.subject);
-            let mut writer = self.0.writer().await?;
+            let mut writer = self.database.writer().await?;
             let mut transaction = writer.take_turn("players").await?;
             let sql = "SELECT player_id FROM accounts WHERE issuer = $1 AND subject = $2";
             if let [(known,)] = &transaction.fetch::<(String,)>(sql, row![issuer, subject]).await?[..] {

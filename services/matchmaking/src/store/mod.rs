@@ -3,43 +3,65 @@
 
 mod credentials;
 mod deletion;
+mod export;
+mod player_writes;
 mod players;
 mod queue;
 mod ratings;
+mod retention;
 
 use std::sync::Arc;
 
 use noughts_proto::{PlayerId, RoomId};
 use noughts_service::Health;
-use noughts_store::{Database, Location, OpenError, Schema, StoreError};
+use noughts_store::{Database, Schema, StoreError};
 
+use self::player_writes::PlayerWrites;
 pub(crate) use self::{
+    deletion::Erasure,
     players::Player,
-    queue::{Fate, Round},
+    queue::{Fate, Round, SettledPair},
     ratings::Entry,
 };
 
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",
-    sqlite: &[include_str!("../../migrations/sqlite/0001_matchmaking.sql")],
-    postgres: &[include_str!("../../migrations/postgres/0001_matchmaking.sql")],
+    sqlite: &[
+        include_str!("../../migrations/sqlite/0001_matchmaking.sql"),
+        include_str!("../../migrations/sqlite/0002_matchmaking.sql"),
+    ],
+    postgres: &[
+        include_str!("../../migrations/postgres/0001_matchmaking.sql"),
+        include_str!("../../migrations/postgres/0002_matchmaking.sql"),
+    ],
 };
 
-pub(crate) struct Store(Database);
+pub(crate) struct Store {
+    database: Database,
+    player_writes: PlayerWrites,
+}
 
 impl Store {
-    pub(crate) async fn open(location: &Location) -> Result<Self, OpenError> {
-        Database::open(location, &SCHEMA).await.map(Self)
+    pub(crate) fn new(database: Database) -> Self {
+        Self { database, player_writes: PlayerWrites::default() }
     }
 
     pub(crate) async fn close(&self) {
-        self.0.close().await;
+        self.database.close().await;
     }
 
-    pub(crate) async fn report_to(self: Arc<Self>, health: Health) {
-        self.0.report_to(health).await;
+    pub(crate) async fn keep_up(self: Arc<Self>, health: Health) {
+        tokio::join!(self.database.report_to(health), self.database.scrub_forever());
     }
+}
+
+/// # Errors
+/// If the database fails.
+pub async fn has_players(database: &Database) -> Result<bool, StoreError> {
+    noughts_store::read!(database, "SELECT players", |db| {
+        sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM players)").fetch_one(db)
+    })
 }
 
 fn player_id(stored: &str) -> Result<PlayerId, StoreError> {

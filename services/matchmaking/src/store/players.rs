@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use noughts_proto::{
     PlayerId,
@@ -8,8 +8,11 @@ use noughts_roster::Name;
 use noughts_store::StoreError;
 use tonic::Status;
 
-use super::Store;
-use crate::clock::{self, Time, micros};
+use super::{Store, player_writes::PlayerWrite};
+use crate::{
+    alias::alias_of,
+    clock::{self, Time, micros},
+};
 
 /// So that looking a player up is seldom a write.
 const SEEN_WITHIN: i64 = micros(Duration::from_hours(1));
@@ -21,34 +24,30 @@ pub(crate) struct Player {
 
 impl From<Player> for v1::Player {
     fn from(Player { id, name }: Player) -> Self {
-        Self { id: id.to_string(), name: name.unwrap_or_default() }
+        Self { id: id.to_string(), name: name.unwrap_or_default(), alias: alias_of(id) }
     }
 }
 
 impl Store {
     pub(crate) async fn count_players(&self) -> Result<i64, StoreError> {
-        noughts_store::read!(self.0, "SELECT players", |db| {
+        noughts_store::read!(self.database, "SELECT players", |db| {
             sqlx::query_scalar("SELECT count(*) FROM players").fetch_one(db)
         })
     }
 
-    pub(crate) async fn create_player(&self, name: Option<Name>) -> Result<Player, StoreError> {
+    pub(crate) async fn create_player(
+        self: &Arc<Self>,
+        name: Option<Name>,
+    ) -> Result<Player, StoreError> {
         let player = Player { id: PlayerId::random(), name: name.map(String::from) };
-        noughts_store::write!(self.0, "INSERT players", |db| {
-            sqlx::query(
-                "INSERT INTO players (id, name, create_time, seen_time) VALUES ($1, $2, $3, $3)",
-            )
-            .bind(player.id.as_str())
-            .bind(&player.name)
-            .bind(clock::now())
-            .execute(db)
-        })?;
+        let write = PlayerWrite::Create(player.id, player.name.clone().unwrap_or_default());
+        self.database.traced("INSERT players", self.write_player(write)).await?;
         Ok(player)
     }
 
     /// A token can be well signed and still name nobody: a deleted player, or one of other data.
-    pub(crate) async fn player(&self, id: PlayerId) -> Result<Player, Status> {
-        let found = noughts_store::read!(self.0, "SELECT players", |db| {
+    pub(crate) async fn player(self: &Arc<Self>, id: PlayerId) -> Result<Player, Status> {
+        let found = noughts_store::read!(self.database, "SELECT players", |db| {
             sqlx::query_as("SELECT name, seen_time FROM players WHERE id = $1")
                 .bind(id.as_str())
                 .fetch_optional(db)
@@ -56,27 +55,33 @@ impl Store {
         let (name, seen_time): (_, Time) = found.ok_or_else(unknown_player)?;
         if seen_time + SEEN_WITHIN < clock::now() {
             // A full disk must not keep a player from their games.
-            let _ = noughts_store::write!(self.0, "UPDATE players", |db| {
-                sqlx::query("UPDATE players SET seen_time = $2 WHERE id = $1")
-                    .bind(id.as_str())
-                    .bind(clock::now())
-                    .execute(db)
-            });
+            let _ = self
+                .database
+                .traced("UPDATE players", self.write_player(PlayerWrite::Seen(id)))
+                .await;
         }
         Ok(Player { id, name })
     }
 
     /// With no endpoints, which are the notifier's.
     pub(crate) async fn profile(&self, id: PlayerId) -> Result<v1::Profile, Status> {
-        let found = noughts_store::read!(self.0, "SELECT players accounts", |db| {
+        let found = noughts_store::read!(self.database, "SELECT players accounts", |db| {
             sqlx::query_as(
-                "SELECT name, create_time, seen_time, issuer, subject
+                "SELECT name, create_time, seen_time, issuer, subject,
+                 (SELECT expire_time FROM device_codes WHERE device_codes.player_id = id)
                  FROM players LEFT JOIN accounts ON player_id = id WHERE id = $1",
             )
             .bind(id.as_str())
             .fetch_optional(db)
         })?;
-        let (name, create_time, seen_time, issuer, subject) = found.ok_or_else(unknown_player)?;
+        let (name, create_time, seen_time, issuer, subject, code_time): (
+            _,
+            _,
+            _,
+            _,
+            _,
+            Option<Time>,
+        ) = found.ok_or_else(unknown_player)?;
         Ok(v1::Profile {
             player: Some(Player { id, name }.into()),
             create_time: Some(clock::system_time(create_time).into()),
@@ -84,18 +89,20 @@ impl Store {
             account: Option::zip(issuer, subject)
                 .map(|(issuer, subject)| v1::Account { issuer, subject }),
             ratings: self.ratings_of(id).await?,
-            push_endpoints: Vec::new(),
+            device_code_expire_time: code_time.map(|time| clock::system_time(time).into()),
+            ..v1::Profile::default()
         })
     }
 
-    pub(crate) async fn rename(&self, player: &mut Player, name: Name) -> Result<(), StoreError> {
-        player.name = Some(name.into());
-        noughts_store::write!(self.0, "UPDATE players", |db| {
-            sqlx::query("UPDATE players SET name = $2 WHERE id = $1")
-                .bind(player.id.as_str())
-                .bind(&player.name)
-                .execute(db)
-        })
+    /// None takes the name away.
+    pub(crate) async fn rename(
+        self: &Arc<Self>,
+        player: &mut Player,
+        name: Option<Name>,
+    ) -> Result<(), StoreError> {
+        player.name = name.map(String::from);
+        let write = PlayerWrite::Rename(player.id, player.name.clone().unwrap_or_default());
+        self.database.traced("UPDATE players", self.write_player(write)).await
     }
 }
 

@@ -10,6 +10,7 @@ use noughts_store::{StoreError, read, row};
 
 use super::{Player, Store, player_id};
 use crate::{
+    clock,
     rating::{Rating, board_named, is_provisional},
     results::GameResult,
 };
@@ -40,7 +41,7 @@ impl Store {
         board: &str,
         player: PlayerId,
     ) -> Result<Option<Entry>, StoreError> {
-        let row = read!(self.0, "SELECT ratings players", |db| {
+        let row = read!(self.database, "SELECT ratings players", |db| {
             sqlx::query_as(entries_where!("player_id = $1 AND board = $2"))
                 .bind(player.as_str())
                 .bind(board)
@@ -53,19 +54,30 @@ impl Store {
         &self,
         player: PlayerId,
     ) -> Result<Vec<BoardRating>, StoreError> {
-        let rows: Vec<(String, f64, f64, f64, i64)> = read!(self.0, "SELECT ratings", |db| {
-            sqlx::query_as("SELECT board, rating, deviation, volatility, games FROM ratings WHERE player_id = $1")
+        let rows: Vec<(String, f64, f64, f64, i64, i64)> = read!(
+            self.database,
+            "SELECT ratings",
+            |db| {
+                sqlx::query_as("SELECT board, rating, deviation, volatility, games, count_time FROM ratings WHERE player_id = $1")
                 .bind(player.as_str())
                 .fetch_all(db)
-        })?;
-        let show =
-            |(board, rating, deviation, volatility, games): (String, _, _, _, i64)| BoardRating {
-                rules: board_named(&board).map(|rules| Terms { rules, ..Terms::CLASSIC }.into()),
-                rating,
-                deviation,
-                volatility,
-                games: games.try_into().unwrap_or(i32::MAX),
-            };
+            }
+        )?;
+        let show = |(board, rating, deviation, volatility, games, count_time): (
+            String,
+            _,
+            _,
+            _,
+            i64,
+            _,
+        )| BoardRating {
+            rules: board_named(&board).map(|rules| Terms { rules, ..Terms::CLASSIC }.into()),
+            rating,
+            deviation,
+            volatility,
+            games: games.try_into().unwrap_or(i32::MAX),
+            count_time: Some(clock::system_time(count_time).into()),
+        };
         Ok(rows.into_iter().map(show).collect())
     }
 
@@ -76,7 +88,7 @@ impl Store {
         after: Option<AfterRating>,
         limit: u32,
     ) -> Result<Vec<Entry>, StoreError> {
-        let rows = read!(self.0, "SELECT ratings players", |db| {
+        let rows = read!(self.database, "SELECT ratings players", |db| {
             sqlx::query_as(entries_where!(
                 "board = $1 AND (rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
             ))
@@ -94,13 +106,17 @@ impl Store {
         &self,
         room: RoomId,
     ) -> Result<[Option<RatingChange>; 2], StoreError> {
-        let rows: Vec<(String, f64, f64, f64)> = read!(self.0, "SELECT rating_changes", |db| {
-            sqlx::query_as(
+        let rows: Vec<(String, f64, f64, f64)> = read!(
+            self.database,
+            "SELECT rating_changes",
+            |db| {
+                sqlx::query_as(
                 "SELECT mark, old_rating, new_rating, new_deviation FROM rating_changes WHERE room_id = $1",
             )
             .bind(room.as_str())
             .fetch_all(db)
-        })?;
+            }
+        )?;
         Ok(MARKS.map(|mark| {
             let &(_, old_rating, new_rating, deviation) = rows.iter().find(|row| row.0 == mark)?;
             Some(RatingChange { old_rating, new_rating, provisional: is_provisional(deviation) })
@@ -112,7 +128,7 @@ impl Store {
         &self,
         results: &'a [GameResult],
     ) -> Result<Vec<&'a GameResult>, StoreError> {
-        let mut writer = self.0.writer().await?;
+        let mut writer = self.database.writer().await?;
         let mut transaction = writer.take_turn("ratings").await?;
         let rooms = results.iter().map(|result| row![result.room.as_str()]);
         let sql = "SELECT room_id FROM counted_games WHERE room_id IN ({rows})";
@@ -159,7 +175,7 @@ impl Store {
         let sql = "INSERT INTO rating_changes (room_id, mark, player_id, old_rating, new_rating, new_deviation)
                    SELECT * FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column3)";
         transaction.execute_rows(sql, changes).await?;
-        let now = noughts_service::clock::now();
+        let now = clock::now();
         let ratings = ratings.into_iter().map(|((player, board), Rating { glicko, games })| {
             row![&*player, &*board, glicko.rating, glicko.deviation, glicko.volatility, games, now]
         });

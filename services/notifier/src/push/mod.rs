@@ -7,6 +7,7 @@ use std::{sync::Arc, time::Duration};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use noughts_proto::{internal::v1::Notice, v1::Room};
+use noughts_service::{Secrets, Settings};
 use noughts_store::StoreError;
 use reqwest::{ClientBuilder, Request, StatusCode};
 use tokio::sync::OnceCell;
@@ -35,6 +36,7 @@ pub(crate) struct Push {
     key: OnceCell<ES256KeyPair>,
     /// Whom a push service can turn to.
     contact: String,
+    secrets: Secrets,
     pub allowed: AllowedOrigins,
     guarded: Caller,
     unguarded: Caller,
@@ -53,11 +55,12 @@ impl Keys {
 }
 
 impl Push {
-    pub(crate) fn new(store: Arc<Store>, allowed: AllowedOrigins, public_url: &str) -> Self {
+    pub(crate) fn new(store: Arc<Store>, allowed: AllowedOrigins, settings: &Settings) -> Self {
         Self {
             store,
             key: OnceCell::new(),
-            contact: public_url.replacen("http://", "https://", 1),
+            contact: settings.public_url.replacen("http://", "https://", 1),
+            secrets: settings.secrets.clone(),
             allowed,
             // A proxy would look the name up for itself, unjudged.
             guarded: Caller::new(|builder| builder.no_proxy().dns_resolver(PublicOnly)),
@@ -94,9 +97,9 @@ impl Push {
         let mut request =
             builder.build(wording::payload(notice, room)).map_err(Failure::lasting)?;
         let authorization = self.authorization(&url).await?;
-        // A topic replaces any push of the same room that is still waiting.
+        let topic = self.topic(endpoint, room);
         for (name, value) in
-            [("authorization", &*authorization), ("topic", &room.id), ("urgency", "high")]
+            [("authorization", &*authorization), ("topic", &topic), ("urgency", "high")]
         {
             request.headers_mut().insert(name, value.parse().map_err(Failure::lasting)?);
         }
@@ -113,6 +116,14 @@ impl Push {
             }
             status => Err(Failure::lasting(format!("it answered {status}"))),
         }
+    }
+
+    /// A topic replaces any push of the same room that is still waiting. The push service reads it, so it
+    /// must give away neither the room's id, which is enough to watch, nor that two devices share a room.
+    fn topic(&self, endpoint: &str, room: &Room) -> String {
+        let digest = self.secrets.digest("noughts push topic", &format!("{} {endpoint}", room.id));
+        // RFC 8030 allows 32 characters.
+        BASE64_URL_SAFE_NO_PAD.encode(&digest.as_ref()[..24])
     }
 
     /// The library's own header leaves the port out of the audience.

@@ -17,12 +17,16 @@ pub(super) fn payload(notice: &Notice, room: &Room) -> String {
 fn words(notice: &Notice, room: &Room) -> (String, String) {
     let is_x = room.x.as_ref().is_some_and(|x| x.player_id == notice.player_id);
     let (me, rival) = if is_x { (Mark::X, &room.o) } else { (Mark::O, &room.x) };
+    let is_deleted = rival.as_ref().is_some_and(|seat| seat.deleted);
     let rival = rival.as_ref().map_or("", |seat| &seat.name);
     let game = room.game.clone().unwrap_or_default();
     let result = game.result.unwrap_or_default();
     let ending = match result.winner() {
         Mark::Unspecified if result.reason() == EndReason::Abandoned => {
             format!("Your game with {rival} was not finished.")
+        }
+        _ if is_deleted && result.reason() == EndReason::Resignation && result.winner() == me => {
+            "The other player was deleted, so you won.".into()
         }
         Mark::Unspecified => format!("You drew with {rival}."),
         winner if winner == me => format!("You won against {rival}."),

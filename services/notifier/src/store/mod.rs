@@ -9,7 +9,7 @@ use noughts_service::{
     Health,
     clock::{self, Time, micros},
 };
-use noughts_store::{Database, Location, OpenError, Schema, StoreError, Transaction, read, row};
+use noughts_store::{Database, Schema, StoreError, Transaction, read, row};
 use prost::Message;
 
 use crate::{notice, push::Keys};
@@ -20,8 +20,14 @@ pub(crate) const WEBHOOK: &str = "";
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "notifier",
-    sqlite: &[include_str!("../../migrations/sqlite/0001_notifier.sql")],
-    postgres: &[include_str!("../../migrations/postgres/0001_notifier.sql")],
+    sqlite: &[
+        include_str!("../../migrations/sqlite/0001_notifier.sql"),
+        include_str!("../../migrations/sqlite/0002_notifier.sql"),
+    ],
+    postgres: &[
+        include_str!("../../migrations/postgres/0001_notifier.sql"),
+        include_str!("../../migrations/postgres/0002_notifier.sql"),
+    ],
 };
 
 /// Longer than a try takes: its check with rooms, and its call.
@@ -60,16 +66,16 @@ impl Delivery {
 }
 
 impl Store {
-    pub(crate) async fn open(location: &Location) -> Result<Self, OpenError> {
-        Database::open(location, &SCHEMA).await.map(Self)
+    pub(crate) fn new(database: Database) -> Self {
+        Self(database)
     }
 
     pub(crate) async fn close(&self) {
         self.0.close().await;
     }
 
-    pub(crate) async fn report_to(self: Arc<Self>, health: Health) {
-        self.0.report_to(health).await;
+    pub(crate) async fn keep_up(self: Arc<Self>, health: Health) {
+        tokio::join!(self.0.report_to(health), self.0.scrub_forever());
     }
 
     /// A notice that is still stored from an earlier lease is passed over.

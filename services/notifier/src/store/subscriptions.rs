@@ -31,6 +31,7 @@ impl Store {
         keys: Keys,
     ) -> Result<bool, StoreError> {
         uninterrupted(async move {
+            let _turn = self.0.low_priority().await;
             let mut writer = self.0.writer().await?;
             let mut transaction = writer.take_turn("subscriptions").await?;
             let sql = "SELECT 1 FROM forgotten WHERE player_id = $1";
@@ -56,6 +57,7 @@ impl Store {
         player: PlayerId,
         endpoint: &Url,
     ) -> Result<(), StoreError> {
+        let _turn = self.0.low_priority().await;
         write!(self.0, "DELETE subscriptions", |db| {
             sqlx::query("DELETE FROM subscriptions WHERE endpoint = $1 AND player_id = $2")
                 .bind(endpoint.as_str())
@@ -64,11 +66,17 @@ impl Store {
         })
     }
 
-    pub(crate) async fn endpoints_of(&self, player: &str) -> Result<Vec<String>, StoreError> {
+    /// Each with when it was subscribed.
+    pub(crate) async fn endpoints_of(
+        &self,
+        player: &str,
+    ) -> Result<Vec<(String, i64)>, StoreError> {
         read!(self.0, "SELECT subscriptions", |db| {
-            sqlx::query_scalar("SELECT endpoint FROM subscriptions WHERE player_id = $1")
-                .bind(player)
-                .fetch_all(db)
+            sqlx::query_as(
+                "SELECT endpoint, subscribe_time FROM subscriptions WHERE player_id = $1",
+            )
+            .bind(player)
+            .fetch_all(db)
         })
     }
 
@@ -93,7 +101,7 @@ impl Store {
             transaction
                 .execute_rows("DELETE FROM deliveries WHERE player_id IN ({rows})", ids())
                 .await?;
-            transaction.commit().await
+            transaction.commit().await.inspect(|()| self.0.request_scrub())
         })
         .await
     }

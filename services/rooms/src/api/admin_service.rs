@@ -1,9 +1,10 @@
 use noughts_proto::{
     RoomId,
     internal::v1::{admin_service_server::AdminService, *},
-    paging::{self, AfterRoom, Place},
+    paging::{self, AfterRoom, PageBudget, Place},
     v1,
 };
+use prost::Message;
 use tonic::{Request, Response};
 
 use super::{Api, Reply, messages};
@@ -43,13 +44,14 @@ impl AdminService for Api {
         };
 
         let mut page = SearchRoomsResponse::default();
-        for (place, record) in self.rooms.store.newest_rooms(before, SEARCHED_AT_ONCE).await? {
-            match record {
-                Ok(record) => page.rooms.extend(self.show(&record).filter(is_wanted)),
-                Err(error) => tracing::warn!("a search passed over a room: {error}"),
+        let mut budget = PageBudget::new(size);
+        for listed in self.rooms.store.newest_rooms(before, SEARCHED_AT_ONCE).await? {
+            if let Some(room) = listed.record().and_then(|it| self.show(&it)).filter(is_wanted) {
+                budget.spend(room.encoded_len());
+                page.rooms.push(room);
             }
-            page.next_page_token = place.token();
-            if page.rooms.len() == usize::from(size) {
+            page.next_page_token = listed.place.token();
+            if budget.is_spent() {
                 break;
             }
         }
@@ -68,8 +70,11 @@ impl AdminService for Api {
 
     async fn shut_room(&self, request: Request<ShutRoomRequest>) -> Reply<ShutRoomResponse> {
         let id = request.get_ref().room_id.parse()?;
-        let record = self.rooms.execute(id, Command::Shut).await?;
+        let Some(record) = self.rooms.execute_or_delete(id, Command::Shut).await? else {
+            let room = Some(v1::Room { id: id.to_string(), ..Default::default() });
+            return Ok(Response::new(ShutRoomResponse { room, deleted: true }));
+        };
         tracing::info!(room = %id, "an operator closed a room");
-        Ok(Response::new(ShutRoomResponse { room: self.show(&record) }))
+        Ok(Response::new(ShutRoomResponse { room: self.show(&record), deleted: false }))
     }
 }

@@ -4,17 +4,17 @@ use futures_util::stream;
 use noughts_proto::{
     RoomId,
     internal::v1::{self, notice_service_server::NoticeService, *},
-    v1::ErrorReason,
 };
 use noughts_service::observe::Cause;
 use tokio::time::{Instant, sleep};
-use tonic::{Request, Response, Status, codegen::BoxStream};
+use tonic::{Request, Response, codegen::BoxStream};
 
 use super::{Api, Reply};
 use crate::{
     clock,
     record::Record,
     room::{Notice, Subject},
+    rooms::is_gone,
     watch::HEARTBEAT,
 };
 
@@ -47,8 +47,7 @@ impl NoticeService for Api {
     async fn lease_notices(&self, _: Request<LeaseNoticesRequest>) -> Reply<LeaseNoticesResponse> {
         let (now, mut reply) = (clock::now(), LeaseNoticesResponse::default());
         let leased = self.rooms.store.lease_notices(now, now + LEASE, LEASED_AT_ONCE).await?;
-        // A damaged room is logged as it becomes a status.
-        for (record, told) in leased.into_iter().filter_map(|it| it.map_err(Status::from).ok()) {
+        for (record, told) in leased {
             let untold = record.notices(self.notify_after).filter(|notice| notice.due > told);
             let (due, later): (Vec<_>, Vec<_>) = untold.partition(|notice| notice.due <= now);
             reply.receipts.push(Receipt {
@@ -78,7 +77,7 @@ impl NoticeService for Api {
         let CheckNoticeRequest { room_id, notice } = request.into_inner();
         let (id, asked): (RoomId, _) = (room_id.parse()?, notice.unwrap_or_default());
         let record = match self.rooms.read(id).await {
-            Err(gone) if ErrorReason::of(&gone) == Some(ErrorReason::RoomNotFound) => {
+            Err(status) if is_gone(&status) => {
                 return Ok(Response::new(CheckNoticeResponse::default()));
             }
             found => found?,

@@ -45,9 +45,7 @@ async fn news(store: &Store, sent: &[RatedResult]) -> Result<Vec<RatedResult>, S
     let start = Instant::now();
     loop {
         sleep(LOOK_INTERVAL).await;
-        // A damaged room is logged as it becomes a status.
-        let readable = (store.oldest_results(MOST_AT_ONCE).await?.into_iter())
-            .filter_map(|result| result.map_err(Status::from).ok());
+        let readable = store.oldest_results(MOST_AT_ONCE).await?.into_iter();
         let results = Vec::from_iter(readable.filter_map(|(room, result)| show(&room, result)));
         let pause = match &results[..] {
             [] => HEARTBEAT,

@@ -1,7 +1,7 @@
 use futures_util::{StreamExt, stream};
 use noughts_proto::{
     Encoded,
-    paging::{self, AfterRoom, FromGame, Place},
+    paging::{self, AfterRoom, FromGame, PageBudget, Place},
     v1::{self, room_service_server::RoomService, *},
 };
 use noughts_service::{CallerExt, SEATED};
@@ -40,14 +40,19 @@ impl RoomService for Api {
         let limit = u32::from(size) + 1;
         let query =
             RoomQuery { player, include_closed, before: AfterRoom::from_token(page_token)?, limit };
-        let mut listed = self.rooms.store.rooms_of(&query).await?;
-        let has_more = listed.len() > size.into();
-        listed.truncate(size.into());
-        let last = listed.last().filter(|_| has_more);
-        let next_page_token = last
-            .map(|last| AfterRoom(last.room.create_time.0, last.room.id).token())
-            .unwrap_or_default();
-        let records = self.rooms.all_up_to_date(listed, include_closed).await;
+        let mut listed = self.rooms.store.rooms_of(&query).await?.into_iter().peekable();
+        let (mut budget, mut records, mut last) = (PageBudget::new(size), Vec::new(), None);
+        // A damaged room takes its place in the page too, so that the row beyond the page stays unread.
+        while let Some(room) = listed.next_if(|_| !budget.is_spent()) {
+            let record = room.record();
+            budget.spend(
+                record.as_ref().map_or(0, |it| messages::room_field(it, &self.link_prefix).len()),
+            );
+            records.extend(record);
+            last = Some(room.place);
+        }
+        let next_page_token = listed.peek().and(last).map(|last| last.token()).unwrap_or_default();
+        let records = self.rooms.all_up_to_date(records, include_closed).await;
         let rooms = records.iter().filter_map(|record| self.show(record)).collect();
         Ok(Response::new(Encoded::of(&ListRoomsResponse { rooms, next_page_token })))
     }
@@ -56,14 +61,23 @@ impl RoomService for Api {
         let ListGamesRequest { room_id, page_size, page_token } = request.into_inner();
         let room = &self.rooms.read(room_id.parse()?).await?.room;
         let first = FromGame::from_token(&page_token)?.map_or(1, |place| place.0);
-        let numbers = first..first.saturating_add(paging::size(page_size)?.into());
+        let size = paging::size(page_size)?;
+        let numbers = first..first.saturating_add(size.into());
         let earlier = self.rooms.store.earlier_games(room, numbers.clone()).await?;
-        let latest = room.game.iter().filter(|game| numbers.contains(&game.number));
-        let has_more = numbers.end <= room.game_number();
-        Ok(Response::new(Encoded::of(&ListGamesResponse {
-            games: earlier.iter().chain(latest).map(messages::game).collect(),
-            next_page_token: if has_more { FromGame(numbers.end).token() } else { String::new() },
-        })))
+        let latest = room.game.iter().filter(|game| numbers.contains(&game.number)).cloned();
+        let (mut budget, mut games, mut next) = (PageBudget::new(size), Vec::new(), numbers.end);
+        for game in earlier.chain(latest) {
+            let shown = messages::game(&game);
+            budget.spend(shown.encoded_len());
+            games.push(shown);
+            if budget.is_spent() {
+                next = game.number + 1;
+                break;
+            }
+        }
+        let has_more = next <= room.game_number();
+        let next_page_token = if has_more { FromGame(next).token() } else { String::new() };
+        Ok(Response::new(Encoded::of(&ListGamesResponse { games, next_page_token })))
     }
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {

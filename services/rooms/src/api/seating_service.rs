@@ -11,6 +11,7 @@ use super::{Api, Reply};
 use crate::room::{Command, Mode, Occupant, Seat, Setup};
 
 const FORGOTTEN_AT_ONCE: u32 = 100;
+const REQUESTS_AT_ONCE: u32 = 200;
 
 #[tonic::async_trait]
 impl SeatingService for Api {
@@ -62,14 +63,15 @@ impl SeatingService for Api {
         &self,
         request: Request<ForgetPlayerRequest>,
     ) -> Reply<ForgetPlayerResponse> {
-        let ForgetPlayerRequest { player_id, page_token } = request.into_inner();
+        let ForgetPlayerRequest { player_id, page_token, by_operator } = request.into_inner();
         let (player, before) = (player(&player_id)?, AfterRoom::from_token(&page_token)?);
         let seats = self.rooms.store.seats_of(player, before, FORGOTTEN_AT_ONCE).await?;
         if seats.is_empty() && before.is_some() {
             self.rooms.store.forget_requests(player).await?;
         }
-        let forgetting =
-            seats.iter().map(|seat| self.rooms.execute(seat.1, Command::Forget(player)));
+        let forgetting = seats.iter().map(|seat| {
+            self.rooms.execute_or_delete(seat.1, Command::Forget { player, by_operator })
+        });
         Ok(Response::new(ForgetPlayerResponse {
             incomplete: join_all(forgetting).await.iter().any(Result::is_err),
             next_page_token: seats.last().map(Place::token).unwrap_or_default(),
@@ -77,12 +79,39 @@ impl SeatingService for Api {
     }
 
     async fn find_seated(&self, request: Request<FindSeatedRequest>) -> Reply<FindSeatedResponse> {
+        self.after_the_first_sweep().await;
         let mut player_ids = Vec::new();
         for id in request.into_inner().player_ids {
             let seats = self.rooms.store.seats_of(player(&id)?, None, 1).await?;
             player_ids.extend((!seats.is_empty()).then_some(id));
         }
         Ok(Response::new(FindSeatedResponse { player_ids }))
+    }
+
+    async fn find_deleted_rooms(
+        &self,
+        request: Request<FindDeletedRoomsRequest>,
+    ) -> Reply<FindDeletedRoomsResponse> {
+        self.after_the_first_sweep().await;
+        let mut room_ids = Vec::new();
+        for id in request.into_inner().room_ids {
+            room_ids.extend((!self.rooms.store.has_room(&id).await?).then_some(id));
+        }
+        Ok(Response::new(FindDeletedRoomsResponse { room_ids }))
+    }
+
+    async fn list_requests(
+        &self,
+        request: Request<ListRequestsRequest>,
+    ) -> Reply<ListRequestsResponse> {
+        let ListRequestsRequest { player_id, after_request_id } = request.into_inner();
+        let listed =
+            self.rooms.store.requests_of(player(&player_id)?, &after_request_id, REQUESTS_AT_ONCE);
+        let show = |(request_id, room_id)| {
+            Some(v1::RoomRequest { request_id: String::from_utf8(request_id).ok()?, room_id })
+        };
+        let requests = listed.await?.into_iter().filter_map(show).collect();
+        Ok(Response::new(ListRequestsResponse { requests }))
     }
 }
 

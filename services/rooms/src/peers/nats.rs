@@ -4,7 +4,7 @@ use std::{str::FromStr, time::Duration};
 
 use async_nats::{ConnectOptions, Event, ServerAddr};
 use futures_util::StreamExt;
-use noughts_proto::{PlayerId, internal::v1::WakeUp};
+use noughts_proto::{PlayerId, internal::v1::WakeUp, is_local_host};
 use percent_encoding::percent_decode_str;
 use prost::Message;
 use tokio::{
@@ -15,6 +15,8 @@ use tokio::{
 use crate::{cache::Cache, inbox::Inboxes};
 
 const SUBJECT: &str = "noughts.rooms.changed";
+/// The query by which an operator allows a password to travel unencrypted.
+const PLAIN_TEXT: &str = "tls=off";
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 /// A server that leaves a few of these unanswered counts as gone.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
@@ -24,7 +26,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(2);
 pub struct NatsUrls(Vec<ServerAddr>);
 
 impl FromStr for NatsUrls {
-    type Err = &'static str;
+    type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let server = |url: &str| {
@@ -34,7 +36,19 @@ impl FromStr for NatsUrls {
         };
         let servers = text.trim_end_matches(',').split(',').map(server).collect::<Option<_>>();
         // The text is not repeated, since it may hold a password.
-        servers.map(Self).ok_or("that is not a NATS URL; write one like nats://127.0.0.1:4222")
+        let servers: Vec<_> =
+            servers.ok_or("that is not a NATS URL; write one like nats://127.0.0.1:4222")?;
+        let is_exposed = |server: &ServerAddr| {
+            let is_meant = server.clone().into_inner().query() == Some(PLAIN_TEXT);
+            !(server.tls_required() || is_meant || is_local_host(server.host()))
+        };
+        if servers[0].username().is_some() && servers.iter().any(is_exposed) {
+            return Err(format!(
+                "its password could go to another host in the clear; write tls:// for nats://, or for \
+                 a private network end each URL with ?{PLAIN_TEXT}"
+            ));
+        }
+        Ok(Self(servers))
     }
 }
 

@@ -22,8 +22,11 @@ pub(crate) enum Command {
     Act(Request),
     /// An operator closes the room, whatever is going on in it.
     Shut,
-    /// The player has been deleted.
-    Forget(PlayerId),
+    /// The player has been deleted, by an operator or by themselves.
+    Forget {
+        player: PlayerId,
+        by_operator: bool,
+    },
 }
 
 /// What someone seated asks for. Numbers and squares are as they were sent, because which fault

@@ -40,7 +40,9 @@ impl Room {
             Command::Join(seat) => self.join(seat, Change::to(self, now, limits))?,
             Command::Act(request) => self.act(request, Change::to(self, now, limits))?,
             Command::Shut => self.shut(Change::to(self, now, limits)),
-            Command::Forget(player) => self.forget(*player, Change::to(self, now, limits)),
+            &Command::Forget { player, by_operator } => {
+                self.forget(player, by_operator, Change::to(self, now, limits))
+            }
         };
         Ok((!change.events.is_empty()).then_some(change))
     }
@@ -64,14 +66,16 @@ impl Room {
         change
     }
 
-    fn forget(&self, player: PlayerId, mut change: Change) -> Change {
+    fn forget(&self, player: PlayerId, by_operator: bool, mut change: Change) -> Change {
         let is_named = |&mark: &Mark| self.seat(mark).is_some_and(|seat| !seat.is_deleted());
         let marks = Vec::from_iter(self.marks_of(Actor::Player(player)).filter(is_named));
         let Some(&me) = marks.first() else { return change };
         change.end_game(Ending::Resignation { winner: me.other() });
         marks.into_iter().for_each(|mark| change.erase_name(mark));
-        if !self.is_closed() {
-            change.close(Some(me));
+        match self.is_closed() {
+            true => {}
+            false if by_operator => change.shut(),
+            false => change.close(Some(me)),
         }
         change
     }

@@ -20,7 +20,7 @@ mod stored {
     include!(concat!(env!("OUT_DIR"), "/noughts.stored.v1.rs"));
 }
 
-/// The highest format that this release reads, and so far the only one.
+/// The format that rooms are written in, and so far the only one.
 pub(super) const FORMAT: i64 = 1;
 
 pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) -> Vec<u8> {

@@ -54,18 +54,17 @@ impl Store {
     }
 
     /// Gives the rooms that owe a notice, each with the time that it has been told up to. One that
-    /// cannot be read does not hide the others.
+    /// is damaged is left out.
     pub(crate) async fn lease_notices(
         &self,
         now: Time,
         until: Time,
         limit: u32,
-    ) -> Result<Vec<Result<(Record, Time), StoreError>>, StoreError> {
-        let sql = lease_by!("notice_time", "told_time, id, version, format, state");
-        let load = |(told, id, version, format, state)| {
-            Ok((record((id, version, format, state))?, Time(told)))
-        };
-        Ok(self.put_off(sql, now, until, limit).await?.into_iter().map(load).collect())
+    ) -> Result<Vec<(Record, Time)>, StoreError> {
+        let sql = lease_by!("notice_time", "told_time, id, version, state");
+        let load =
+            |(told, id, version, state)| Some((record((id, version, state)).ok()?, Time(told)));
+        Ok(self.put_off(sql, now, until, limit).await?.into_iter().filter_map(load).collect())
     }
 
     async fn put_off<Row>(

@@ -1,5 +1,6 @@
 //! This service's SQL. What the two databases share is here, and each one's way to commit beside it.
 
+mod damage;
 mod deletion;
 mod format;
 mod lease;
@@ -14,9 +15,10 @@ use std::ops::Range;
 
 use noughts_proto::{PlayerId, RoomId, paging::AfterRoom};
 use noughts_service::observe::{Cause, Span};
-use noughts_store::{Database, Location, OpenError, Schema, StoreError, read};
+use noughts_store::{Database, Schema, StoreError, read};
 use opentelemetry::KeyValue;
 
+use self::damage::damaged;
 pub(crate) use self::{
     outcome::{BatchError, Outcome},
     shared::{SharedStore, Versions},
@@ -29,8 +31,14 @@ use crate::{
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "rooms",
-    sqlite: &[include_str!("../../migrations/sqlite/0001_rooms.sql")],
-    postgres: &[include_str!("../../migrations/postgres/0001_rooms.sql")],
+    sqlite: &[
+        include_str!("../../migrations/sqlite/0001_rooms.sql"),
+        include_str!("../../migrations/sqlite/0002_rooms.sql"),
+    ],
+    postgres: &[
+        include_str!("../../migrations/postgres/0001_rooms.sql"),
+        include_str!("../../migrations/postgres/0002_rooms.sql"),
+    ],
 };
 
 pub(crate) const LARGEST_BATCH: usize = 256;
@@ -50,12 +58,30 @@ pub(crate) struct RoomQuery {
     pub limit: u32,
 }
 
-/// A room's id, version, format and state.
-type RoomRow = (String, i64, i64, Vec<u8>);
+/// A room's id, version and state.
+type RoomRow = (String, i64, Vec<u8>);
+
+/// A row of a list of rooms. It is decoded only if it is wanted, since that replays its game.
+pub(crate) struct ListedRoom {
+    pub place: AfterRoom,
+    version: i64,
+    state: Vec<u8>,
+}
+
+impl ListedRoom {
+    /// None if it is damaged, which must not hide the rest of the list.
+    pub(crate) fn record(&self) -> Option<Record> {
+        decode(self.place.1, self.version, &self.state).ok()
+    }
+}
 
 impl Store {
-    pub(crate) async fn open(location: &Location) -> Result<Self, OpenError> {
-        Ok(Self { database: Database::open(location, &SCHEMA).await? })
+    pub(crate) fn new(database: Database) -> Self {
+        Self { database }
+    }
+
+    pub(crate) async fn scrub_forever(&self) {
+        self.database.scrub_forever().await;
     }
 
     pub(crate) async fn close(&self) {
@@ -87,18 +113,18 @@ impl Store {
 
     pub(crate) async fn room(&self, id: RoomId) -> Result<Option<Record>, StoreError> {
         let row = read!(self.database, "SELECT rooms", |db| {
-            sqlx::query_as("SELECT id, version, format, state FROM rooms WHERE id = $1")
+            sqlx::query_as("SELECT id, version, state FROM rooms WHERE id = $1")
                 .bind(id.as_str())
                 .fetch_optional(db)
         })?;
         row.map(record).transpose()
     }
 
-    pub(crate) async fn rooms_of(&self, query: &RoomQuery) -> Result<Vec<Record>, StoreError> {
+    pub(crate) async fn rooms_of(&self, query: &RoomQuery) -> Result<Vec<ListedRoom>, StoreError> {
         macro_rules! rooms_where {
             ($condition:literal) => {
                 concat!(
-                    "SELECT id, version, format, state FROM seats JOIN rooms ON id = room_id
+                    "SELECT room_create_time, id, version, state FROM seats JOIN rooms ON id = room_id
                      WHERE player_id = $1 AND (room_create_time, room_id) < ($2, $3) AND ",
                     $condition,
                     " ORDER BY room_create_time DESC, room_id DESC LIMIT $4"
@@ -117,30 +143,26 @@ impl Store {
                 .bind(i64::from(query.limit))
                 .fetch_all(db)
         })?;
-        rows.into_iter().map(record).collect()
+        Ok(listed(rows))
     }
 
-    /// Everyone's, newest first: those that the next `seats` seats are in. Each comes with its place in
-    /// that order, so that a list can go on past one that is damaged.
+    /// Everyone's, newest first: those that the next `seats` seats are in.
     pub(crate) async fn newest_rooms(
         &self,
         before: Option<AfterRoom>,
         seats: u32,
-    ) -> Result<Vec<(AfterRoom, Result<Record, StoreError>)>, StoreError> {
+    ) -> Result<Vec<ListedRoom>, StoreError> {
         const SQL: &str = "
-            SELECT room_create_time, id, version, format, state FROM seats JOIN rooms ON id = room_id
+            SELECT room_create_time, id, version, state FROM seats JOIN rooms ON id = room_id
             WHERE (room_create_time, room_id) < ($1, $2)
             ORDER BY room_create_time DESC, room_id DESC LIMIT $3";
         let (time, id) = bounds(&before);
-        let mut rows: Vec<(i64, String, i64, i64, Vec<u8>)> =
+        let mut rows: Vec<(i64, String, i64, Vec<u8>)> =
             read!(self.database, "SELECT seats rooms", |db| {
                 sqlx::query_as(SQL).bind(time).bind(id).bind(i64::from(seats)).fetch_all(db)
             })?;
         rows.dedup_by(|one, other| one.1 == other.1);
-        let placed = rows.into_iter().map(|(created, id, version, format, state)| {
-            Ok((AfterRoom(created, room_id(&id)?), record((id, version, format, state))))
-        });
-        placed.collect()
+        Ok(listed(rows))
     }
 
     pub(crate) async fn count_rooms(&self) -> Result<i64, StoreError> {
@@ -177,12 +199,13 @@ impl Store {
         id.as_deref().map(room_id).transpose()
     }
 
-    /// Those of the numbered games that came before the room's latest.
+    /// Those of the numbered games that came before the room's latest, but for any that is damaged. Each
+    /// is replayed only when it is taken.
     pub(crate) async fn earlier_games(
         &self,
         room: &Room,
         numbers: Range<i32>,
-    ) -> Result<Vec<Game>, StoreError> {
+    ) -> Result<impl Iterator<Item = Game> + use<>, StoreError> {
         let games: Vec<Vec<u8>> = read!(self.database, "SELECT games", |db| {
             sqlx::query_scalar(
                 "SELECT game FROM games WHERE room_id = $1 AND number >= $2 AND number < $3 ORDER BY number",
@@ -192,10 +215,10 @@ impl Store {
             .bind(numbers.end.min(room.game_number()))
             .fetch_all(db)
         })?;
-        let decode = |game: &Vec<u8>| {
-            format::decode_game(game, room.terms.rules).ok_or_else(|| unreadable(room.id))
-        };
-        games.iter().map(decode).collect()
+        let (id, rules) = (room.id, room.terms.rules);
+        let decode =
+            move |game: Vec<u8>| format::decode_game(&game, rules).ok_or_else(|| damaged(id));
+        Ok(games.into_iter().flat_map(decode))
     }
 
     /// The events after one version, up to another that ends a page.
@@ -217,11 +240,11 @@ impl Store {
         })?;
         let mut events = Vec::new();
         for (last_version, page) in pages {
-            events.extend(format::decode_page(&page, last_version).ok_or_else(|| unreadable(id))?);
+            events.extend(format::decode_page(&page, last_version).ok_or_else(|| damaged(id))?);
         }
         events.retain(|event| event.version > after);
-        // A gap must fail the stream, not pass unseen.
-        if events.len() as i64 == last - after { Ok(events) } else { Err(unreadable(id)) }
+        // A gap must not pass unseen.
+        if events.len() as i64 == last - after { Ok(events) } else { Err(damaged(id)) }
     }
 
     pub(crate) async fn earliest_due_time(&self) -> Result<Option<Time>, StoreError> {
@@ -242,20 +265,23 @@ fn version((id, version): (String, i64)) -> Result<(RoomId, i64), StoreError> {
     Ok((room_id(&id)?, version))
 }
 
-fn record((id, version, format, state): RoomRow) -> Result<Record, StoreError> {
-    let id = room_id(&id)?;
-    if format > format::FORMAT {
-        return Err(StoreError::Unreadable(format!("room {id} was written by a later release")));
-    }
-    format::decode_record(&state, id, version).ok_or_else(|| unreadable(id))
+fn record((id, version, state): RoomRow) -> Result<Record, StoreError> {
+    decode(room_id(&id)?, version, &state)
+}
+
+fn decode(id: RoomId, version: i64, state: &[u8]) -> Result<Record, StoreError> {
+    format::decode_record(state, id, version).ok_or_else(|| damaged(id))
+}
+
+fn listed(rows: Vec<(i64, String, i64, Vec<u8>)>) -> Vec<ListedRoom> {
+    let listed = |(create_time, id, version, state): (_, String, _, _)| {
+        Some(ListedRoom { place: AfterRoom(create_time, id.parse().ok()?), version, state })
+    };
+    rows.into_iter().filter_map(listed).collect()
 }
 
 fn room_id(stored: &str) -> Result<RoomId, StoreError> {
     stored.parse().map_err(|_| StoreError::Unreadable(format!("{stored:?} is not a room's id")))
-}
-
-fn unreadable(id: RoomId) -> StoreError {
-    StoreError::Unreadable(format!("room {id} is damaged"))
 }
 
 #[cfg(test)]

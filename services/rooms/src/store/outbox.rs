@@ -3,33 +3,33 @@
 use noughts_proto::RoomId;
 use noughts_store::{StoreError, read, row};
 
-use super::{Store, format, record, unreadable};
+use super::{Store, damaged, format, record};
 use crate::{
     record::RatedResult,
     room::{Room, Time},
 };
 
 impl Store {
-    /// Oldest first. One that cannot be read does not hide the others.
+    /// Oldest first. One that is damaged is left out.
     pub(crate) async fn oldest_results(
         &self,
         limit: u32,
-    ) -> Result<Vec<Result<(Room, RatedResult), StoreError>>, StoreError> {
-        type Row = (i64, Vec<u8>, String, i64, i64, Vec<u8>);
+    ) -> Result<Vec<(Room, RatedResult)>, StoreError> {
+        type Row = (i64, Vec<u8>, String, i64, Vec<u8>);
         let rows: Vec<Row> = read!(self.database, "SELECT outbox rooms", |db| {
             sqlx::query_as(
-                "SELECT end_time, result, id, version, format, state
+                "SELECT end_time, result, id, version, state
                  FROM outbox CROSS JOIN rooms WHERE id = room_id ORDER BY end_time, room_id LIMIT $1",
             )
             .bind(i64::from(limit))
             .fetch_all(db)
         })?;
-        let load = |(end_time, result, id, version, format, state): Row| {
-            let room = record((id, version, format, state))?.room;
+        let load = |(end_time, result, id, version, state): Row| {
+            let room = record((id, version, state))?.room;
             let result = format::decode_result(&result, Time(end_time));
-            result.ok_or_else(|| unreadable(room.id)).map(|result| (room, result))
+            result.ok_or_else(|| damaged(room.id)).map(|result| (room, result))
         };
-        Ok(rows.into_iter().map(load).collect())
+        Ok(rows.into_iter().flat_map(load).collect())
     }
 
     pub(crate) async fn oldest_result_time(&self) -> Result<Option<Time>, StoreError> {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use futures_util::future::join_all;
 use noughts_rules::{Draw, Move, Movement, Rules, Starter, Terms};
+use noughts_store::Location;
 use noughts_test_servers::{fresh_database, psql};
 use proptest::prelude::*;
 use tempfile::TempDir;
@@ -42,16 +43,19 @@ on_both_databases![
     a_stale_write_stores_nothing_of_itself,
     one_request_id_twice_in_a_batch_makes_one_room,
     leased_work_comes_round_again_only_when_the_lease_has_run_out,
-    a_room_in_a_later_format_is_not_read,
 ];
 
 async fn sqlite_store() -> (Store, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (Store::open(&Location::Folder(folder.path().into())).await.unwrap(), folder)
+    (open(Location::Folder(folder.path().into())).await, folder)
 }
 
 async fn postgres_store(url: &str) -> Store {
-    Store::open(&Location::Postgres(url.parse().unwrap())).await.unwrap()
+    open(Location::Postgres(url.parse().unwrap())).await
+}
+
+async fn open(location: Location) -> Store {
+    Store::new(Database::open(&location, &SCHEMA).await.unwrap())
 }
 
 fn invite(request_id: Option<&str>) -> Write {
@@ -91,7 +95,10 @@ async fn check_history(store: Store, table: &Table) {
         let paged = store.paged_events(room.id, after, last_paged).await.unwrap();
         assert_eq!([paged, recent_events.clone()].concat(), table.events[after as usize..]);
     }
-    assert_eq!(store.earlier_games(room, 1..i32::MAX).await.unwrap(), table.earlier_games);
+    assert_eq!(
+        Vec::from_iter(store.earlier_games(room, 1..i32::MAX).await.unwrap()),
+        table.earlier_games
+    );
     for player in room.players() {
         let open = RoomQuery { player, include_closed: false, before: None, limit: 9 };
         assert_eq!(store.rooms_of(&open).await.unwrap().is_empty(), room.is_closed());
@@ -178,7 +185,7 @@ async fn a_stale_write_stores_nothing_of_itself(store: Store) {
     }
     let query =
         RoomQuery { player: loser.newcomer.unwrap(), include_closed: true, before: None, limit: 9 };
-    assert_eq!(store.rooms_of(&query).await.unwrap(), []);
+    assert!(store.rooms_of(&query).await.unwrap().is_empty());
 }
 
 async fn one_request_id_twice_in_a_batch_makes_one_room(store: Store) {
@@ -203,16 +210,6 @@ async fn leased_work_comes_round_again_only_when_the_lease_has_run_out(store: St
             "after {hours} hours"
         );
     }
-}
-
-async fn a_room_in_a_later_format_is_not_read(store: Store) {
-    let write = invite(None);
-    store.write(&[&write]).await.unwrap();
-    let upgrade = "UPDATE rooms SET format = format + 1";
-    noughts_store::write!(store.database, "UPDATE rooms", |db| sqlx::query(upgrade).execute(db))
-        .unwrap();
-    let status = tonic::Status::from(store.room(write.record.room.id).await.unwrap_err());
-    assert_eq!(status.code(), tonic::Code::Unavailable);
 }
 
 async fn three_replicas() -> Vec<Store> {

@@ -340,8 +340,8 @@ proptest! {
         steps.into_iter().for_each(|step| _ = table.take(step));
         table.wait(Duration::ZERO);
         let (before, host) = (table.room.clone(), table.room.x.player().unwrap());
-        prop_assert_eq!(table.apply(&Command::Forget(host)), Ok(true));
-        prop_assert_eq!(table.apply(&Command::Forget(host)), Ok(false));
+        prop_assert_eq!(table.apply(&Command::Forget { player: host, by_operator: false }), Ok(true));
+        prop_assert_eq!(table.apply(&Command::Forget { player: host, by_operator: false }), Ok(false));
 
         let after = &table.room;
         prop_assert!(after.is_closed() && after.x.name.is_empty());

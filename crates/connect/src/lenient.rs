@@ -1,0 +1,73 @@
+//! Reads JSON as people and their libraries write it, and refuses a field that does not exist: passed
+//! over, a misspelt one would ask for another room or an unguarded move.
+
+use prost_reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor};
+use serde_json::{Map, Value};
+
+/// No enum has it, so the service refuses it with that field's own reason.
+const UNKNOWN: i32 = -1;
+/// Of an unknown field's name, in a sentence and in the search for the nearest one.
+const LONGEST_NAME: usize = 64;
+
+/// Rewrites a message in the canonical mapping. `path` leads to it, and is empty or ends with a dot.
+///
+/// # Errors
+/// With a sentence that names an unknown field.
+pub(crate) fn normalize(
+    json: &mut Value,
+    message: &MessageDescriptor,
+    path: &str,
+) -> Result<(), String> {
+    // Lua and PHP have one kind of empty table, and write it as either.
+    if json.as_array().is_some_and(Vec::is_empty) {
+        *json = Map::new().into();
+    }
+    for (key, value) in json.as_object_mut().into_iter().flatten() {
+        let field = message.get_field_by_json_name(key).or_else(|| message.get_field_by_name(key));
+        let field = field.ok_or_else(|| unknown_field(key, message, path))?;
+        match value {
+            Value::Object(table) if field.is_list() && table.is_empty() => {
+                *value = Value::Array(Vec::new())
+            }
+            Value::Array(items) if field.is_list() => {
+                items.iter_mut().try_for_each(|item| normalize_value(item, &field, path))?;
+            }
+            _ => normalize_value(value, &field, path)?,
+        }
+    }
+    Ok(())
+}
+
+fn normalize_value(json: &mut Value, field: &FieldDescriptor, path: &str) -> Result<(), String> {
+    match (&*json, field.kind()) {
+        (Value::String(name), Kind::Enum(values)) => *json = enum_number(name, &values).into(),
+        // Durations and times are text, and have no fields to name.
+        (_, Kind::Message(message)) if message.package_name() != "google.protobuf" => {
+            normalize(json, &message, &format!("{path}{}.", field.json_name()))?;
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Takes a name in any case and without its prefix, such as `"o"` for `MARK_O`.
+fn enum_number(name: &str, values: &EnumDescriptor) -> i32 {
+    let (name, zero) = (name.trim().to_uppercase(), values.default_value());
+    let prefix = zero.name().trim_end_matches("UNSPECIFIED");
+    let value = values.get_value_by_name(&format!("{prefix}{}", name.trim_start_matches(prefix)));
+    value.map_or(UNKNOWN, |value| value.number())
+}
+
+fn unknown_field(key: &str, message: &MessageDescriptor, path: &str) -> String {
+    let key = String::from_iter(key.chars().take(LONGEST_NAME));
+    let likeness = |field: &FieldDescriptor| {
+        strsim::jaro_winkler(&key.to_lowercase(), &field.json_name().to_lowercase())
+    };
+    let unknown = format!("The request has an unknown field, {:?}", format!("{path}{key}"));
+    match message.fields().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) => {
+            format!("{unknown}. The nearest known one is \"{path}{}\".", nearest.json_name())
+        }
+        None => format!("{unknown}. It takes none there."),
+    }
+}

@@ -1,0 +1,121 @@
+//! Carries sqlx's connections over our own TLS, when the URL has an `sslrootcert`.
+//!
+//! sqlx adds the machine's authorities to that one, and has no way to leave them out or to be given
+//! a stream. With `verify-ca`, which checks no name, anyone who has a public certificate could then
+//! pose as the database. So sqlx connects in the clear to a port on loopback, and this does the rest.
+
+use std::{io, net::Ipv4Addr, sync::Arc, time::Duration};
+
+use noughts_service::supervised;
+use rustls::pki_types::ServerName;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional},
+    net::{TcpListener, TcpStream},
+    time::{sleep, timeout},
+};
+use tokio_rustls::{TlsConnector, client::TlsStream};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{
+    PostgresUrl,
+    authority::{client_config, invalid},
+    start::LONGEST_CONNECT,
+};
+
+/// PostgreSQL's `SSLRequest` message.
+const ASK_FOR_TLS: [u8; 8] = [0, 0, 0, 8, 0x04, 0xd2, 0x16, 0x2f];
+/// PostgreSQL's own limit on a `StartupMessage`.
+const LONGEST_STARTUP: usize = 10_000;
+
+/// What sqlx is to connect with. New connections work for as long as this is kept.
+pub(crate) struct Endpoint {
+    pub(super) options: Box<PgConnectOptions>,
+    _tunnel: Option<AbortOnDropHandle<()>>,
+}
+
+struct Tunnel {
+    address: (String, u16),
+    name: ServerName<'static>,
+    tls: TlsConnector,
+    /// Other users of this machine can reach the port, and must not borrow the client certificate. So
+    /// sqlx sends this in its `application_name`, and the tunnel takes it out again.
+    password: String,
+}
+
+impl Endpoint {
+    /// # Errors
+    /// If a tunnel is needed, and cannot reach the server or does not believe it.
+    pub(super) async fn open(url: &PostgresUrl, default_name: &str) -> io::Result<Self> {
+        let name = url.options.get_application_name().unwrap_or(default_name);
+        let options = (*url.options).clone().application_name(name);
+        let Some(files) = &url.tls_files else {
+            return Ok(Self { options: options.into(), _tunnel: None });
+        };
+
+        let checks_the_name = matches!(options.get_ssl_mode(), PgSslMode::VerifyFull);
+        let bare = |host: &str| host.trim_matches(['[', ']']).to_owned();
+        let tunnel = Tunnel {
+            address: (bare(&url.address), options.get_port()),
+            name: bare(options.get_host()).try_into().map_err(invalid)?,
+            tls: Arc::new(client_config(files, checks_the_name).await?).into(),
+            password: format!("{:032x}", rand::random::<u128>()),
+        };
+        // Through the tunnel, sqlx would see only a closed connection and not its cause.
+        let _ = tunnel.dial().await?.shutdown().await;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let options = (options.hostaddr(Ipv4Addr::LOCALHOST).port(listener.local_addr()?.port()))
+            .ssl_mode(PgSslMode::Disable)
+            .application_name(&format!("{}{name}", tunnel.password));
+        let serving =
+            tokio::spawn(supervised("tunnel to PostgreSQL", Arc::new(tunnel).serve(listener)));
+        Ok(Self { options: options.into(), _tunnel: Some(AbortOnDropHandle::new(serving)) })
+    }
+}
+
+impl Tunnel {
+    async fn serve(self: Arc<Self>, listener: TcpListener) {
+        loop {
+            match listener.accept().await {
+                Ok((client, _)) => drop(tokio::spawn(self.clone().carry(client))),
+                // As when the process has no file to spare.
+                Err(_) => sleep(Duration::from_millis(100)).await,
+            }
+        }
+    }
+
+    async fn carry(self: Arc<Self>, mut client: TcpStream) -> io::Result<()> {
+        client.set_nodelay(true)?;
+        let startup = timeout(LONGEST_CONNECT, self.read_startup(&mut client)).await??;
+        let mut server = timeout(LONGEST_CONNECT, self.dial()).await?.inspect_err(|error| {
+            if error.kind() == io::ErrorKind::InvalidData {
+                tracing::warn!("PostgreSQL is not believed: {error}");
+            }
+        })?;
+        server.write_all(&startup).await?;
+        server.flush().await?;
+        copy_bidirectional(&mut client, &mut server).await.map(drop)
+    }
+
+    /// Gives the connection's first message, without the password.
+    async fn read_startup(&self, client: &mut TcpStream) -> io::Result<Vec<u8>> {
+        let length = (client.read_u32().await? as usize).clamp(4, LONGEST_STARTUP);
+        let mut body = vec![0; length - 4];
+        client.read_exact(&mut body).await?;
+        let password = self.password.as_bytes();
+        let start = body.windows(password.len()).position(|it| it == password);
+        let start = start.ok_or(io::ErrorKind::PermissionDenied)?;
+        body.drain(start..start + password.len());
+        Ok([&(body.len() as u32 + 4).to_be_bytes()[..], &body].concat())
+    }
+
+    async fn dial(&self) -> io::Result<TlsStream<TcpStream>> {
+        let mut server = TcpStream::connect(&self.address).await?;
+        server.set_nodelay(true)?;
+        server.write_all(&ASK_FOR_TLS).await?;
+        if server.read_u8().await? != b'S' {
+            return Err(invalid("the server does not support TLS"));
+        }
+        self.tls.connect(self.name.clone(), server).await
+    }
+}

@@ -1,0 +1,201 @@
+//! Bounds the memory in replies that have been made but not read, for each address and in all.
+//!
+//! Past half of a bound, calls with large replies are refused. Past the bound, or after a time,
+//! the connection with the oldest unread bytes is closed, since nothing else frees them.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use bytes::Bytes;
+use noughts_service::Shutdown;
+use parking_lot::Mutex;
+
+use super::{Address, Key, Name, Refusal, guarded_body::guard_bytes, places::SUGGESTED_WAIT};
+
+const MAX_FOR_AN_ADDRESS: usize = 32 << 20;
+const MAX_IN_ALL: usize = 128 << 20;
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Default)]
+pub(super) struct UnreadReplies(Arc<Mutex<Ledger>>);
+
+/// The connection that a reply leaves by.
+pub(super) struct Reader {
+    pub address: Address,
+    pub abort: Shutdown,
+    /// A proxy's connection carries other people's calls too, so only the bound in all closes it.
+    pub is_shared: bool,
+}
+
+/// Counts one request's replies. A request has it as an extension.
+#[derive(Clone)]
+pub(crate) struct ReplyMeter {
+    pub(super) replies: UnreadReplies,
+    pub(super) reader: Arc<Reader>,
+}
+
+/// One frame of a reply. It counts until this is dropped.
+pub(super) struct Unread {
+    replies: UnreadReplies,
+    id: FrameId,
+}
+
+/// An address's frames sort oldest first.
+type FrameId = (Address, u64);
+
+#[derive(Default)]
+struct Ledger {
+    frames: BTreeMap<FrameId, Frame>,
+    bytes_of: HashMap<Address, usize>,
+    bytes: usize,
+    frames_ever: u64,
+}
+
+struct Frame {
+    bytes: usize,
+    since: Instant,
+    reader: Arc<Reader>,
+}
+
+impl UnreadReplies {
+    /// Whether there is room for another large reply.
+    pub(super) fn check(&self, address: Address) -> Result<(), Refusal> {
+        let ledger = self.0.lock();
+        let (limit, key) = if ledger.bytes_of(address) > MAX_FOR_AN_ADDRESS / 2 {
+            (Name::UnreadReplies, Key::Address(address))
+        } else if ledger.bytes > MAX_IN_ALL / 2 && ledger.bytes_of(address) > 0 {
+            (Name::Overload, Key::Everyone)
+        } else {
+            return Ok(());
+        };
+        Err(Refusal { limit, key, wait: SUGGESTED_WAIT })
+    }
+
+    fn add(&self, reader: &Arc<Reader>, bytes: usize) -> Unread {
+        let (mut ledger, address) = (self.0.lock(), reader.address);
+        ledger.frames_ever += 1;
+        let id = (address, ledger.frames_ever);
+        ledger.frames.insert(id, Frame { bytes, since: Instant::now(), reader: reader.clone() });
+        *ledger.bytes_of.entry(address).or_default() += bytes;
+        ledger.bytes += bytes;
+        while !reader.is_shared && ledger.bytes_of(address) > MAX_FOR_AN_ADDRESS {
+            ledger.abort_the_oldest_of(address);
+        }
+        while ledger.bytes > MAX_IN_ALL
+            && let Some((&greediest, _)) = ledger.bytes_of.iter().max_by_key(|&(_, bytes)| bytes)
+        {
+            ledger.abort_the_oldest_of(greediest);
+        }
+        Unread { replies: self.clone(), id }
+    }
+
+    pub(super) fn abort_the_overdue(&self, now: Instant) {
+        let ledger = self.0.lock();
+        let overdue =
+            ledger.frames.values().filter(|it| it.since + TIMEOUT < now && !it.reader.is_shared);
+        overdue.for_each(|frame| frame.reader.abort.cancel());
+    }
+}
+
+impl ReplyMeter {
+    pub(super) fn add(&self, bytes: usize) -> Unread {
+        self.replies.add(&self.reader, bytes)
+    }
+
+    /// For a reply that waits in a queue before it joins the response's body.
+    pub(crate) fn count_while_held(&self, reply: Bytes) -> Bytes {
+        let unread = self.add(reply.len());
+        guard_bytes(reply, unread)
+    }
+}
+
+impl Ledger {
+    fn bytes_of(&self, address: Address) -> usize {
+        self.bytes_of.get(&address).copied().unwrap_or(0)
+    }
+
+    /// The address must have some bytes unread.
+    fn abort_the_oldest_of(&mut self, address: Address) {
+        let mut frames = self.frames.range((address, 0)..=(address, u64::MAX));
+        if let Some((&id, frame)) = frames.find(|(_, frame)| frame.bytes > 0) {
+            frame.reader.abort.cancel();
+            self.remove(id);
+        }
+    }
+
+    fn remove(&mut self, id @ (address, _): FrameId) {
+        let Some(Frame { bytes, .. }) = self.frames.remove(&id) else { return };
+        self.bytes -= bytes;
+        match self.bytes_of(address) - bytes {
+            0 => self.bytes_of.remove(&address),
+            left => self.bytes_of.insert(address, left),
+        };
+    }
+}
+
+impl Drop for Unread {
+    fn drop(&mut self) {
+        self.replies.0.lock().remove(self.id);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Addresses;
+
+    const MIB: usize = 1 << 20;
+
+    fn reader(host: u8, is_shared: bool) -> Arc<Reader> {
+        let address = Addresses::default().limited([192, 0, 2, host].into()).unwrap();
+        Arc::new(Reader { address, abort: Shutdown::new(), is_shared })
+    }
+
+    #[test]
+    fn an_address_is_refused_at_half_its_bound_and_loses_its_stalest_connection_at_the_bound() {
+        let (replies, stalled, neighbour) =
+            (UnreadReplies::default(), reader(1, false), reader(1, false));
+        let unread = replies.add(&stalled, 17 * MIB);
+        assert!(
+            replies.check(stalled.address).is_err()
+                && replies.check(reader(2, false).address).is_ok()
+        );
+        assert!(!stalled.abort.is_cancelled());
+        drop((replies.add(&neighbour, 16 * MIB), unread));
+        assert!(stalled.abort.is_cancelled() && !neighbour.abort.is_cancelled());
+        let ledger = replies.0.lock();
+        assert!(ledger.frames.is_empty() && ledger.bytes_of.is_empty() && ledger.bytes == 0);
+    }
+
+    #[test]
+    fn at_the_bound_in_all_the_greediest_address_loses_a_connection() {
+        let replies = UnreadReplies::default();
+        let readers = [1, 2, 3, 4, 5].map(|host| reader(host, true));
+        let _unread = Vec::from_iter(
+            readers.iter().zip([20, 40, 30, 30, 9]).map(|(it, size)| replies.add(it, size * MIB)),
+        );
+        assert_eq!(
+            readers.each_ref().map(|it| it.abort.is_cancelled()),
+            [false, true, false, false, false]
+        );
+        assert!(
+            replies.check(readers[4].address).is_err()
+                && replies.check(reader(6, false).address).is_ok()
+        );
+    }
+
+    #[test]
+    fn a_reply_that_stays_unread_closes_its_connection_unless_that_is_a_proxys() {
+        let (replies, readers) =
+            (UnreadReplies::default(), [reader(1, false), reader(1, true), reader(1, false)]);
+        let _unread = [replies.add(&readers[0], 0), replies.add(&readers[1], 9)];
+        drop(replies.add(&readers[2], 9));
+        replies.abort_the_overdue(Instant::now());
+        assert!(!readers[0].abort.is_cancelled());
+        replies.abort_the_overdue(Instant::now() + 2 * TIMEOUT);
+        assert_eq!(readers.map(|it| it.abort.is_cancelled()), [true, false, false]);
+    }
+}

@@ -1,0 +1,5 @@
+-- The same tables as in SQLite, where the columns are explained.
+
+CREATE TABLE secrets (
+    fingerprint TEXT COLLATE "C" PRIMARY KEY
+);

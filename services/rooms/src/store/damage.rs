@@ -1,0 +1,30 @@
+//! Names damaged rooms in the log, without filling it: their work falls due again and again.
+
+use std::{
+    collections::HashMap,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+use noughts_proto::RoomId;
+use noughts_store::StoreError;
+use parking_lot::Mutex;
+
+const LOGGED_AGAIN_AFTER: Duration = Duration::from_hours(1);
+/// More than this in an hour is a damaged database, which a restore has to mend.
+const MAX_LOGGED: usize = 1000;
+
+/// The error for a room whose state, games or events cannot be read.
+pub(super) fn damaged(id: RoomId) -> StoreError {
+    static LOGGED: LazyLock<Mutex<HashMap<RoomId, Instant>>> = LazyLock::new(Mutex::default);
+    let mut logged = LOGGED.lock();
+    logged.retain(|_, time| time.elapsed() < LOGGED_AGAIN_AFTER);
+    if logged.len() < MAX_LOGGED && !logged.contains_key(&id) {
+        logged.insert(id, Instant::now());
+        tracing::error!(
+            "room {id} is damaged, and what cannot be read of it is left out; restore a backup, \
+             or be rid of it with `noughts admin close {id}`"
+        );
+    }
+    StoreError::DamagedRoom(id)
+}
