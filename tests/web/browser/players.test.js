@@ -93,7 +93,11 @@ test("forgetting asks first, leaves nothing behind, and makes nobody else the pl
   const [ada, ben] = [await newPlayer(server, "Adelaide"), await newPlayer(server, "Ben")];
   const tablet = await Visitor.arrive(t);
   await tablet.bring(ben);
-  await tablet.bring(ada);
+  await tablet.openPlayers();
+  await tablet.page.getByText("Bring a player").click();
+  await tablet.page.getByLabel("Code or link").fill((await ada.createDeviceCode()).code);
+  await tablet.press("Use code");
+  await tablet.seesPlaying("Adelaide");
   await tablet.invite(server.url, "Addie");
   await tablet.open(`${server.url}/#/shared`);
   await tablet.page.getByLabel("O’s name").fill("Grandpa");

@@ -235,7 +235,7 @@ test("permission is asked for on a tap, and a refusal is explained", async (t) =
 test("a server with no notifier offers no notices", async (t) => {
   const names = ["opponent", "rooms", "matchmaking"];
   const secret = "--secret=a-secret-for-tests-of-more-than-32-characters";
-  const flags = [secret];
+  const flags = [secret, "--public-url=https://games.example"];
   for (const name of names) flags.push(`--${name}=${(await Server.start(t, name, ...flags)).url}`);
   const { url } = await Server.start(t, "gateway", ...flags);
   const ada = await arrive(t, {});

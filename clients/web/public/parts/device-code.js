@@ -12,6 +12,9 @@ import { copyableLink } from "./copyable-link.js";
 
 /** @import { DeviceCode } from "../client/noughts.js" */
 
+export const HOW_TO_GET_A_CODE =
+  "On the device that has your games, open Your player and get a code.";
+
 /** In squares, as scanners need. */
 const QR_MARGIN = 4;
 

@@ -1,6 +1,6 @@
 // The choice of a character and a name. The name goes to one room, and is never the player's own.
 
-import { html } from "../app/dom.js";
+import { fill, html } from "../app/dom.js";
 import { lastSeat, OWN_SEAT, rememberSeat } from "../app/last-seats.js";
 import { currentPlayer, onKnownPlayers, onPlayerChange } from "../app/player.js";
 import { portrait } from "./art.js";
@@ -78,4 +78,22 @@ export function seatFields(characters, signal, options = {}) {
   );
   exclude(undefined);
   return { element, chosen, exclude, take };
+}
+
+/**
+ * Stands in for the name on a server that shows strangers no typed one.
+ * @param {AbortSignal} signal
+ */
+export function aliasNote(signal) {
+  const note = html("p", { class: "note alias" });
+  function render() {
+    const alias = currentPlayer()?.alias;
+    // A visitor has none until the search makes them a player.
+    if (!alias)
+      fill(note, "Strangers see you under a made-up name, which you get when you search.");
+    else fill(note, "Strangers see you as ", html("b", {}, alias), ".");
+  }
+  onKnownPlayers(render, signal);
+  render();
+  return note;
 }

@@ -7,12 +7,14 @@ import { client, notePlayer, onPlayerChange, playerId } from "../app/player.js";
 import { navigate, refresh } from "../app/router.js";
 import { action } from "../parts/action.js";
 import { illustration } from "../parts/art.js";
-import { carryPanel, codeForm } from "../parts/device-code.js";
+import { carryPanel, codeForm, HOW_TO_GET_A_CODE } from "../parts/device-code.js";
 import { askToConfirm } from "../parts/dialog.js";
-import { ownNameForm } from "../parts/own-name.js";
 import { formScreen } from "./form-screen.js";
 
-/** @import { Player } from "../client/noughts.js" */
+/** @import { Player, PublicNames } from "../client/noughts.js" */
+
+const FRIENDS_SEE_IT =
+  "It is your name in games with friends and the computer, unless you type another there. Anyone who has such a game’s link sees it, and so does whoever uses this device.";
 
 const DELETION = {
   question: "Delete your player for good?",
@@ -35,14 +37,13 @@ export async function playerScreen(signal) {
   if (me) notePlayer(me.player, me.token);
   onPlayerChange(refresh, signal);
 
-  const howToGetOne = "On the device that has your games, open Your player and get a code.";
   const toGames = () => location.hash === "#/player" && navigate("./#/games");
   const sections = html(
     "div",
     { class: "player-cards" },
     me && section("Your name", ownNameForm(me, publicNames, signal)),
     player && section("Continue on another device", carryPanel(publicBase(publicUrl), signal)),
-    section("Enter a code", codeForm(howToGetOne, signal, toGames)),
+    section("Enter a code", codeForm(HOW_TO_GET_A_CODE, signal, toGames)),
     section("Share this device", sharingPanel()),
     player && section("Export your data", exportPanel(signal)),
     me && section("Delete your player", deletePanel(me, signal)),
@@ -67,6 +68,56 @@ const panel = (text, { button, problem }, outcome) =>
     html("div", { class: "buttons" }, button),
     outcome,
   );
+
+/**
+ * @param {{ player: Player, token: string }} me
+ * @param {PublicNames} publicNames
+ * @param {AbortSignal} signal
+ */
+function ownNameForm({ player, token }, publicNames, signal) {
+  const field = html("input", { type: "text", dir: "auto", autocomplete: "off" });
+  const outcome = html("p", { class: "outcome", role: "status" });
+  const save = action("Save name", () => rename(field.value.trim()), signal, "primary");
+  const clear = action("Clear name", () => rename(""), signal);
+
+  /** @param {string} name Empty for none. */
+  async function rename(name) {
+    for (const line of [outcome, save.problem, clear.problem]) setText(line);
+    const options = { token };
+    const renamed = await (name ? client.rename(name, options) : client.clearName(options));
+    notePlayer(renamed);
+    show(renamed);
+    setText(outcome, `${name ? "Saved" : "Cleared"}. Earlier games keep the name that they had.`);
+  }
+
+  /** @param {Player} player */
+  function show({ name = "" }) {
+    field.value = name;
+    if (!name && document.activeElement === clear.button) save.button.focus();
+    clear.button.hidden = !name;
+  }
+
+  const alias = html("b", {}, player.alias);
+  const strangers =
+    publicNames === "PUBLIC_NAMES_TYPED"
+      ? [
+          html("strong", {}, "Strangers see this name too, "),
+          "in quick matches and on the leaderboard. With no name, the leaderboard shows you as ",
+        ]
+      : ["Strangers never see this name. In quick matches and on the leaderboard you are "];
+  show(player);
+  return html(
+    "form",
+    { class: "carry" },
+    html("p", {}, FRIENDS_SEE_IT),
+    html("p", { class: "note alias" }, ...strangers, alias, "."),
+    html("label", { class: "field" }, "Your own name", field),
+    save.problem,
+    clear.problem,
+    html("div", { class: "buttons" }, save.button, clear.button),
+    outcome,
+  );
+}
 
 const sharingPanel = () =>
   html(

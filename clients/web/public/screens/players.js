@@ -1,7 +1,7 @@
 // The players on this device: switching between them, starting a new one, and forgetting one.
 
 import { forget, playAs, startNewPlayer } from "../app/devices.js";
-import { fill, html } from "../app/dom.js";
+import { disclosure, fill, html } from "../app/dom.js";
 import { knownPlayers, playerLabel } from "../app/known-players.js";
 import { announce } from "../app/messages.js";
 import { onKnownPlayers, playerId, retryRefused } from "../app/player.js";
@@ -9,6 +9,7 @@ import { navigate } from "../app/router.js";
 import { isolated } from "../app/wording.js";
 import { action } from "../parts/action.js";
 import { illustration } from "../parts/art.js";
+import { codeForm, HOW_TO_GET_A_CODE } from "../parts/device-code.js";
 import { askToConfirm } from "../parts/dialog.js";
 import { formScreen } from "./form-screen.js";
 
@@ -21,7 +22,8 @@ export function playersScreen(signal) {
 
   async function start() {
     await startNewPlayer();
-    if (!signal.aborted) navigate("./");
+    // Not by the signal, since the switch has made this screen anew.
+    if (location.hash === "#/players") navigate("./");
   }
 
   /** @param {KnownPlayer} player */
@@ -48,13 +50,17 @@ export function playersScreen(signal) {
   onKnownPlayers(render, signal);
   render();
   retryRefused();
-  const bring = html("a", { class: "button", href: "./#/player" }, "Enter a code");
+  const bring = disclosure(
+    "Bring a player from another device",
+    codeForm(HOW_TO_GET_A_CODE, signal),
+  );
   const card = html(
     "div",
     { class: "card carry" },
     list,
     problem,
-    html("div", { class: "buttons" }, button, bring),
+    html("div", { class: "buttons" }, button),
+    bring,
     html(
       "p",
       { class: "hint" },

@@ -2,9 +2,10 @@
 
 import { decoded, linkToShare, roomPath } from "../app/address.js";
 import { noteShown, setTitle } from "../app/attention.js";
-import { forgetDeleted } from "../app/devices.js";
+import { forgetDeleted, playAs } from "../app/devices.js";
 import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
+import { knownPlayer, playerLabel } from "../app/known-players.js";
 import { announce, warn } from "../app/messages.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
 import { closeNoticeOf } from "../app/push.js";
@@ -12,7 +13,6 @@ import { refresh, show } from "../app/router.js";
 import { View } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { newerRoom } from "../client/noughts.js";
-import { switchOffer } from "../parts/switch-offer.js";
 import { joinScreen } from "./join.js";
 import { table } from "./table.js";
 import { failureScreen } from "./trouble.js";
@@ -114,6 +114,24 @@ function liveRoom(room, link, signal) {
   const listeners = { onRoom, onPresence, onRefusal, onWentBack };
   if (!view.isClosed) followRoom(room.id, listeners, signal);
   return { title: wording.title(view), content };
+}
+
+/**
+ * Offers a seat to its player, when they are on this device but someone else is playing.
+ * @param {Room} room
+ */
+function switchOffer({ x, o }) {
+  const seated = [x.playerId, o?.playerId];
+  if (playerId() && seated.includes(playerId())) return undefined;
+  const owner = seated.map(knownPlayer).find((player) => player && !player.isRefused);
+  if (!owner) return undefined;
+  const name = wording.isolated(playerLabel(owner));
+  return html(
+    "div",
+    { class: "note warning" },
+    html("p", {}, `${name} has a seat here, and also plays on this device.`),
+    html("button", { class: "quiet", onclick: () => playAs(owner.id) }, "Switch to them"),
+  );
 }
 
 function onWentBack() {

@@ -8,9 +8,9 @@ import { lastSeat, STRANGER_SEAT } from "../app/last-seats.js";
 import { asPlayer, client, currentPlayer } from "../app/player.js";
 import { navigate, refresh, show } from "../app/router.js";
 import { every } from "../app/time.js";
-import { aliasNote } from "../parts/alias-note.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
+import { aliasNote } from "../parts/seat-fields.js";
 import { failureScreen, message } from "./trouble.js";
 
 /** @import { Room, Rules } from "../client/noughts.js" */
