@@ -157,8 +157,15 @@ async fn only_one_side_of_a_copy_is_served() {
     assert!(said.contains("has no players") && said.contains("noughts copy"), "{said}");
 
     output_of(&mut copy(&suite, &url));
-    let said = complaint(&mut suite.command("gateway", 0));
-    assert!(said.contains("delete noughts-data/copied-to-postgres"), "{said}");
+    let other = fresh_database();
+    for mut command in [suite.command("gateway", 0), copy(&suite, &other)] {
+        let said = complaint(&mut command);
+        assert!(said.contains("delete noughts-data/copied-to-postgres"), "{said}");
+    }
+    assert!(
+        complaint(serve_on(&suite, &other).arg(kept_secret(&suite))).contains("has no players")
+    );
+    assert!(complaint(&mut suite.tool(&["backup", "stale"])).contains("pg_dump"));
     fs::remove_file(suite.folder.path().join("noughts-data/copied-to-postgres")).unwrap();
     suite.restart();
     assert_eq!(table.x.latest(&table.room).await, table.room);

@@ -89,6 +89,17 @@ async fn a_game_goes_on_although_its_history_is_damaged(layout: Layout) {
     table.play(&FIRST_WINS).await;
 }
 
+#[tokio::test]
+async fn a_rated_game_is_counted_although_its_result_is_damaged() {
+    let mut suite = Suite::start(Layout::FourProcesses);
+    let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
+    suite.kill("matchmaking");
+    table.play(&FIRST_WINS).await;
+    damage(&mut suite, "UPDATE outbox SET result = GARBAGE").await;
+    let [x, o] = table.counted().await;
+    assert!(x.new_rating > o.new_rating);
+}
+
 async fn a_pair_whose_room_is_refused_for_good_can_search_again(layout: Layout) {
     let suite = Suite::start(layout);
     let (x, o) = (suite.guest().await, suite.guest().await);

@@ -109,9 +109,13 @@ async fn the_kept_secret_is_not_replaced_while_any_file_shows_that_there_were_pl
 #[test]
 fn a_path_that_was_not_meant_as_written_makes_no_folder() {
     let folder = tempfile::tempdir().unwrap();
-    for (path, cause) in
-        [("\"/data\"", "quotes"), ("$HOME/games", "expanded"), ("~ana/games", "in full")]
-    {
+    for (path, cause) in [
+        ("\"/data\"", "quotes"),
+        ("$HOME/games", "expanded"),
+        ("~ana/games", "in full"),
+        ("games # ours", "comment"),
+        ("postgres://db/games", "--database-url"),
+    ] {
         let said =
             complaint(noughts(folder.path()).arg("--listen=0").env("NOUGHTS_DATA_DIR", path));
         assert!(said.contains("NOUGHTS_DATA_DIR") && said.contains(cause), "{said}");

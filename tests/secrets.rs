@@ -39,6 +39,8 @@ async fn a_server_starts_only_with_a_secret_in_use_or_when_told_to_replace_it() 
 
         restart_with(&mut suite, &["--secret", &format!("{NEW},{OLD}")]);
         let renewed = me.bearing(&me.me().await.unwrap().token);
+        // Whoever has been back holds a token of the new one.
+        refusal_with(&mut suite, &["--secret", &format!("{NEW}-mistyped,{OLD}")]);
         restart_with(&mut suite, &["--secret", NEW]);
         suite.process("gateway").logs("a secret has been retired").await;
         renewed.me().await.unwrap();
@@ -60,13 +62,14 @@ async fn the_kept_secret_is_not_passed_over_and_once_retired_never_comes_back_by
         refusal_with(&mut suite, &["--secret", NEW]).contains("the one in noughts-data/secret")
     );
     restart_with(&mut suite, &["--secret", &both]);
+    refusal_with(&mut suite, &[]);
     restart_with(&mut suite, &["--secret", NEW]);
 
     assert!(complaint(&mut suite.tool(&["backup", "refused"])).contains("another secret"));
     output_of(&mut suite.tool(&["backup", "kept", "--secret", &both]));
     assert_eq!(fs::read_to_string(suite.folder.path().join("kept/secret")).unwrap().trim(), NEW);
 
-    assert!(refusal_with(&mut suite, &[]).contains("has been retired"));
+    assert!(refusal_with(&mut suite, &[]).contains("another secret than the one in"));
     restart_with(&mut suite, &["--replace-secret"]);
     refused(me.me().await, ErrorReason::TokenInvalid);
     let later = suite.guest().await;
@@ -86,6 +89,8 @@ fn a_folder_of_the_first_release_knows_its_secret_too() {
         output_of(std::process::Command::new("cp").args(["-r", release]).arg(suite.folder.path()));
         fs::remove_file(suite.folder.path().join("noughts-data").join(removed)).unwrap();
         refusal_with(&mut suite, &["--secret", NEW]);
+        let rooms = |folder: &std::path::Path| fs::read(folder.join("rooms.db")).unwrap();
+        assert!(rooms(&suite.folder.path().join("noughts-data")) == rooms(release.as_ref()));
         restart_with(
             &mut suite,
             &["--secret", &fs::read_to_string(format!("{release}/secret")).unwrap()],

@@ -26,7 +26,8 @@ export async function startReplicas(test, moreFlags = () => []) {
   ];
   for (const name of names) {
     for (const server of replicas[name]) {
-      server.flags = [name, ...flags, ...moreFlags(server)];
+      const publicUrl = name === "gateway" ? [] : [`--public-url=${replicas.gateway[0].url}`];
+      server.flags = [name, ...flags, ...publicUrl, ...moreFlags(server)];
       server.logLevel = "error";
       await server.revive();
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use noughts_store::{Backups, back_up, sync_folder};
+use noughts_store::{Backups, back_up, is_copied, sync_folder};
 
 use crate::{config::Config, data, kept_secret};
 
@@ -14,6 +14,11 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
     ensure!(
         config.database_url.is_none(),
         "this backs up SQLite only; for PostgreSQL, use pg_dump"
+    );
+    ensure!(
+        !is_copied(&config.data_dir),
+        "{} has been copied to PostgreSQL, and has no later game; back that up, with pg_dump",
+        config.data_dir.display()
     );
     let shown = to.display();
     let is_free = !to.exists() || to.read_dir().is_ok_and(|mut files| files.next().is_none());

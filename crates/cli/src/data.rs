@@ -20,35 +20,41 @@ pub(crate) async fn open<const N: usize>(
     let (location, folder) = (config.location(), &config.data_dir);
     let is_in_the_folder = matches!(location, Location::Folder(_));
     let folder_is_new = !has_been_used(folder);
-    let secrets = match &given {
-        Some(given) => Some(given.clone()),
-        None => kept_secret::load(folder, config.replace_secret)?,
+    let of_the_folder = if folder_is_new { Vec::new() } else { secrets_of_folder(folder).await };
+    let assumed = if is_in_the_folder { &of_the_folder[..] } else { &[] };
+    let lacks_the_signing_one =
+        |secrets: &Secrets| assumed.first().is_some_and(|it| !secrets.fingerprints().contains(it));
+    let secrets = match given {
+        Some(given) => Some(given),
+        None => kept_secret::load(folder, config.replace_secret)?
+            .filter(|kept| !(config.replace_secret && lacks_the_signing_one(kept))),
     };
+    // Here already, so that a refused start leaves the folder unmigrated.
+    if !config.replace_secret && secrets.as_ref().is_some_and(lacks_the_signing_one) {
+        return Err(wrong_secret(config, assumed));
+    }
     let mut databases = Vec::new();
     for schema in schemas {
         databases.push(Database::open(&location, schema).await?);
     }
+    // Only now is it certain that no other server is using the one that this replaces.
+    let secrets = secrets.map_or_else(|| kept_secret::replace(folder), Ok)?;
 
-    let of_the_folder = if folder_is_new { Vec::new() } else { secrets_of_folder(folder).await };
-    let has_one_of_them =
-        |secrets: &Secrets| secrets.fingerprints().iter().any(|it| of_the_folder.contains(it));
-    let is_retired = |kept: &Secrets| given.is_none() && !folder_is_new && !has_one_of_them(kept);
-    let secrets = match secrets {
-        Some(secrets) if !(config.replace_secret && is_retired(&secrets)) => secrets,
-        _ => kept_secret::replace(folder)?,
-    };
     let players = schemas.iter().position(|it| it.service == noughts_matchmaking::SCHEMA.service);
-    if let Some(players) = players.filter(|_| !is_in_the_folder && has_one_of_them(&secrets)) {
-        ensure!(
-            noughts_store::is_copied(folder)
-                || noughts_matchmaking::has_players(&databases[players]).await?,
-            "{location} has no players, and {} has this secret's; bring them along with `noughts copy`, \
-             or move that folder away to start afresh",
-            folder.display()
-        );
-    }
+    let has_players = match players {
+        Some(players) => Some(noughts_matchmaking::has_players(&databases[players]).await?),
+        None => None,
+    };
+    let shares_a_secret = secrets.fingerprints().iter().any(|it| of_the_folder.contains(it));
+    ensure!(
+        !(has_players == Some(false)
+            && shares_a_secret
+            && noughts_matchmaking::has_players_in(folder).await),
+        "{location} has no players, and {} has this secret's; check --database-url, bring them along \
+         with `noughts copy`, or move that folder away to start afresh",
+        folder.display()
+    );
 
-    let assumed = if is_in_the_folder { &of_the_folder[..] } else { &[] };
     let mut claims = Vec::new();
     for database in &databases {
         let claim =
@@ -62,10 +68,16 @@ pub(crate) async fn open<const N: usize>(
         let _ = fs::remove_file(folder.join(FINGERPRINTS_FILE));
     }
     log_the_start(config, &claims, is_in_the_folder && folder_is_new);
+    if has_players == Some(true) && claims.contains(&SecretsClaim::First) {
+        tracing::warn!(
+            "this data had no record of its secret, so --secret is recorded unchecked; if players are \
+             not recognised, start once with the right one and --replace-secret"
+        );
+    }
     Ok((secrets, databases.try_into().ok().expect("there is one for each schema")))
 }
 
-/// Fingerprints of the secrets that a data folder was last served with. A backup that 0.1.0 made has
+/// Fingerprints of the secrets that a data folder was last served with, the signing one first. A backup that 0.1.0 made has
 /// no record of them, but has the secrets themselves.
 pub(crate) async fn secrets_of_folder(folder: &Path) -> Vec<String> {
     let recorded = fingerprints_in(folder, &noughts_matchmaking::SCHEMA).await;
@@ -79,12 +91,12 @@ fn wrong_secret(config: &Config, in_use: &[String]) -> anyhow::Error {
     const OR_REPLACE: &str = "or pass --replace-secret, which locks every guest out";
     let (location, kept) = (config.location(), kept_secret::path_in(&config.data_dir));
     let kept_is_in_use =
-        kept_secret::fingerprints(&config.data_dir).iter().any(|it| in_use.contains(it));
+        kept_secret::fingerprints(&config.data_dir).iter().any(|it| in_use.first() == Some(it));
     let kept = kept.display();
     match config.secrets {
         None => anyhow!(
-            "the secret in {kept} has been retired, and {location} is served with another; give that \
-             one with --secret, {OR_REPLACE}"
+            "{location} is now served with another secret than the one in {kept}; give that with \
+             --secret, {OR_REPLACE}"
         ),
         Some(_) if kept_is_in_use => anyhow!(
             "--secret is not the one that {location} is served with; list the one in {kept} too, \
@@ -113,7 +125,9 @@ fn log_the_start(config: &Config, claims: &[SecretsClaim], folder_is_new: bool) 
         postgres => tracing::info!("games are kept in {postgres}"),
     }
     if claims.contains(&SecretsClaim::Replaced) {
-        tracing::warn!("the secret has been replaced, and every guest from before is locked out");
+        tracing::warn!(
+            "the secret has been replaced, and guests who hold tokens of the old one are locked out"
+        );
     } else if claims.contains(&SecretsClaim::SomeRetired) {
         tracing::warn!(
             "a secret has been retired, and guests who still hold its tokens are locked out; to undo that, list it again"

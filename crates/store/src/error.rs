@@ -41,7 +41,7 @@ pub enum OpenError {
     )]
     LaterRelease(String),
     #[error(
-        "{0} has been copied to PostgreSQL, and serving both would split the games in two; serve \
+        "{0} has been copied to PostgreSQL, and using both would split the games in two; serve \
          with that --database-url, or delete {0}/{COPIED} to go back to this folder"
     )]
     Copied(PathBuf),

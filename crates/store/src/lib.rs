@@ -19,6 +19,6 @@ pub use postgres::{Postgres, PostgresUrl, in_time};
 pub use schema::Schema;
 pub use secrets::{SecretsClaim, fingerprints_in};
 pub use sqlite::{
-    Sqlite, begin, create_folder, has_been_used, is_copied, make_private, sync_folder,
+    Sqlite, begin, create_folder, has_been_used, is_copied, make_private, peek, sync_folder,
 };
 pub use transaction::{Transaction, Value, Writer, uninterrupted};

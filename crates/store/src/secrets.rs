@@ -3,12 +3,11 @@
 
 use std::path::Path;
 
-use sqlx::{ConnectOptions, Connection};
-
-use crate::{Database, Schema, StoreError, row, sqlite};
+use crate::{Database, Schema, StoreError, peek, row};
 
 /// The table that every service has.
 pub(crate) const TABLE: &str = "secrets";
+const IN_USE: &str = "SELECT fingerprint FROM secrets ORDER BY position";
 
 /// How the secrets that a process was given compare with those in use before.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,16 +16,16 @@ pub enum SecretsClaim {
     First,
     /// All that were in use still are.
     Kept,
-    /// Some that were in use still are, and the others no longer.
+    /// The one that signed is still in use, but some other no longer.
     SomeRetired,
-    /// None that was in use still is, as the operator has allowed.
+    /// The one that signed is no longer in use, as the operator has allowed.
     Replaced,
-    /// None that is in use was given, so nothing was recorded.
+    /// The one that signs was not given, so nothing was recorded.
     Refused,
 }
 
 impl Database {
-    /// Records the `given` fingerprints as those in use. `assumed` stands in for the record if there
+    /// Records the `given` fingerprints as those in use; the first signs. `assumed` stands in for the record if there
     /// is none.
     ///
     /// # Errors
@@ -39,34 +38,28 @@ impl Database {
     ) -> Result<SecretsClaim, StoreError> {
         let mut writer = self.writer().await?;
         let mut transaction = writer.take_turn(TABLE).await?;
-        let stored = transaction.fetch("SELECT fingerprint FROM secrets", row![]).await?;
+        let stored = transaction.fetch(IN_USE, row![]).await?;
         let stored = Vec::from_iter(stored.into_iter().map(|(it,): (String,)| it));
         let in_use = if stored.is_empty() { assumed } else { &stored };
-        let claim = match in_use.iter().filter(|it| given.contains(it)).count() {
-            _ if in_use.is_empty() => SecretsClaim::First,
-            0 if may_replace => SecretsClaim::Replaced,
-            0 => return Ok(SecretsClaim::Refused),
-            kept if kept == in_use.len() => SecretsClaim::Kept,
-            _ => SecretsClaim::SomeRetired,
+        let claim = match in_use.first() {
+            None => SecretsClaim::First,
+            Some(_) if in_use.iter().all(|it| given.contains(it)) => SecretsClaim::Kept,
+            // Whoever has been here lately holds a token of that one.
+            Some(signing) if given.contains(signing) => SecretsClaim::SomeRetired,
+            Some(_) if may_replace => SecretsClaim::Replaced,
+            Some(_) => return Ok(SecretsClaim::Refused),
         };
-        let retired = stored.iter().filter(|it| !given.contains(it)).map(|it| row![&**it]);
-        let sql = "DELETE FROM secrets WHERE fingerprint IN ({rows})";
-        transaction.execute_rows(sql, retired.collect()).await?;
-        let sql = "INSERT INTO secrets (fingerprint) {rows} ON CONFLICT DO NOTHING";
-        transaction.execute_rows(sql, given.iter().map(|it| row![&**it]).collect()).await?;
+        if stored != given {
+            transaction.execute("DELETE FROM secrets", row![]).await?;
+            let sql = "INSERT INTO secrets (fingerprint, position) {rows} ON CONFLICT DO NOTHING";
+            let rows = given.iter().zip(1..).map(|(it, position): (_, i64)| row![&**it, position]);
+            transaction.execute_rows(sql, rows.collect()).await?;
+        }
         transaction.commit().await.map(|()| claim)
     }
 }
 
-/// What a service's SQLite file records, whether or not its server runs. Empty if it records none, or
-/// cannot be read.
+/// What a service's SQLite file records, with the one that signs first.
 pub async fn fingerprints_in(folder: &Path, schema: &Schema) -> Vec<String> {
-    let reading = async {
-        let path = std::path::absolute(folder.join(schema.file_name()))?;
-        let mut connection = sqlite::read_only(&path).connect().await?;
-        let select = sqlx::query_scalar("SELECT fingerprint FROM secrets");
-        let fingerprints = select.fetch_all(&mut connection).await?;
-        connection.close().await.map(|()| fingerprints)
-    };
-    reading.await.unwrap_or_default()
+    peek(folder, schema, IN_USE).await
 }

@@ -1,4 +1,4 @@
-//! The name that strangers see, such as "Brave Otter 41".
+//! The name that strangers see, such as "Brave Otter 27".
 //!
 //! It follows from the player's random id, so nothing is stored and nobody can choose theirs. That
 //! is also why these lists never change, not even in order.
@@ -16,16 +16,17 @@ const ADJECTIVES: &str = "\
     Singing Smiling Soaring Sparkly Speedy Starry Steady Sunny Swift Valiant Zippy";
 
 const ANIMALS: &str = "\
-    Alpaca Antelope Axolotl Badger Bison Capybara Caribou Cheetah Chipmunk Condor Crane Dolphin Dove \
-    Dragon Eagle Falcon Finch Firefly Gecko Griffin Hawk Hedgehog Heron Ibis Jaguar Kangaroo Kestrel \
-    Koala Lark Leopard Lion Llama Lynx Macaw Marlin Meerkat Narwhal Ocelot Octopus Orca Osprey Otter \
-    Owl Panda Pangolin Pegasus Pelican Penguin Phoenix Platypus Puffin Quokka Reindeer Robin Seahorse \
-    Seal Sparrow Starfish Swan Tiger Toucan Turtle Wombat Wren";
+    Alpaca Antelope Axolotl Badger Bison Capybara Caribou Chipmunk Condor Crane Dolphin Dove \
+    Eagle Egret Falcon Finch Firefly Gecko Griffin Hawk Hedgehog Heron Ibis Impala Jaguar \
+    Kangaroo Kestrel Koala Lark Leopard Lion Llama Lynx Macaw Marlin Meerkat Narwhal Ocelot \
+    Octopus Oriole Osprey Otter Owl Panda Pangolin Pegasus Pelican Penguin Phoenix Platypus \
+    Puffin Quetzal Quokka Reindeer Robin Seahorse Sparrow Starling Swan Tiger Toucan Turtle \
+    Wombat Wren";
 
-/// None is unlucky, rude or a code for hate in a widespread reading, as 13, 14, 17, 18, 24, 69 and 88 are.
+/// None is unlucky, rude or a code for hate in a widespread reading, as 13, 14, 17, 18, 24, 41, 69 and 88 are.
 const NUMBERS: [u8; 48] = [
-    10, 12, 15, 16, 19, 20, 21, 22, 25, 26, 27, 29, 30, 31, 32, 35, 36, 37, 41, 50, 52, 53, 55, 56,
-    57, 58, 59, 60, 61, 62, 63, 65, 70, 71, 72, 73, 75, 76, 77, 79, 80, 82, 85, 90, 92, 95, 96, 97,
+    10, 12, 15, 16, 19, 20, 21, 25, 26, 27, 29, 30, 31, 32, 35, 36, 37, 50, 52, 53, 55, 56, 57, 58,
+    59, 60, 61, 62, 63, 65, 70, 71, 72, 73, 75, 76, 77, 79, 80, 82, 85, 90, 92, 95, 96, 97, 98, 99,
 ];
 
 pub(crate) fn alias_of(player: PlayerId) -> String {
@@ -60,10 +61,10 @@ mod tests {
 
     #[test]
     fn an_alias_never_changes() {
-        assert_eq!(alias_of(PlayerId::parse("01AB23CD45EF67GH").unwrap()), "Dancing Lion 32");
+        assert_eq!(alias_of(PlayerId::parse("01AB23CD45EF67GH").unwrap()), "Dancing Lion 35");
         let lists = format!("{ADJECTIVES} {ANIMALS} {NUMBERS:?}");
         let digest = ring::digest::digest(&ring::digest::SHA256, lists.as_bytes());
-        assert_eq!(digest.as_ref()[..4], [17, 202, 103, 93]);
+        assert_eq!(digest.as_ref()[..4], [85, 174, 191, 94]);
     }
 
     #[test]

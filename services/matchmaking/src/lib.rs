@@ -41,7 +41,7 @@ use crate::{
 };
 pub use crate::{
     oidc::Provider,
-    store::{SCHEMA, has_players},
+    store::{SCHEMA, has_players, has_players_in},
 };
 
 /// `backups` are those of the database's location.

@@ -29,7 +29,7 @@
 
 /**
  * @typedef {"MARK_X" | "MARK_O"} Mark
- * @typedef {{ id: string, name?: string, alias: string }} Player `alias`, such as `Brave Otter 41`,
+ * @typedef {{ id: string, name?: string, alias: string }} Player `alias`, such as `Brave Otter 27`,
  *   is made by the server and never changes.
  * @typedef {`PUBLIC_NAMES_${"GENERATED" | "TYPED"}`} PublicNames Whether a quick match's seats and
  *   the leaderboards have a player's alias or their name.

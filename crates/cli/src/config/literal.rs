@@ -31,21 +31,22 @@ fn is_quoted(text: &str) -> bool {
 /// A generated password may have any of these signs, but hardly in such a pattern.
 fn is_unexpanded(text: &str) -> bool {
     let is_a_variable = |name: &str| {
+        let is_in_one_case = name == name.to_uppercase() || name == name.to_lowercase();
         name.len() > 1
-            && name.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_')
+            && is_in_one_case
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
     };
     let inside = |open, close| Some(text.split_once(open)?.1.split_once(close)?.0);
     let is_wrapped = |open, close| text.starts_with(open) && text.ends_with(close);
-    let first_part = text.split(['/', '\\']).next().unwrap_or_default();
+    let is_a_reference = |part: &str| {
+        let name = part.strip_prefix('$').or_else(|| part.strip_prefix('%')?.strip_suffix('%'));
+        name.is_some_and(|name| is_a_variable(name.trim_start_matches("env:")))
+    };
     [("${", "}"), ("$(", ")"), ("{{", "}}"), ("`", "`")].iter().any(|&(a, b)| is_wrapped(a, b))
         || inside("${", '}')
             .is_some_and(|name| is_a_variable(name.split(':').next().unwrap_or(name)))
         || inside("$(", ')').is_some_and(|command| command.contains(' ') || command == "pwd")
-        || first_part.strip_prefix('$').is_some_and(is_a_variable)
-        || first_part
-            .strip_prefix('%')
-            .and_then(|it| it.strip_suffix('%'))
-            .is_some_and(is_a_variable)
+        || text.split(['/', '\\']).any(is_a_reference)
 }
 
 #[cfg(test)]
@@ -65,12 +66,16 @@ mod tests {
             ("$(pwd)/data", "expanded"),
             ("`cat secret`", "expanded"),
             ("{{ .Values.secret }}", "expanded"),
-            ("$HOME/noughts", "expanded"),
+            ("/home/$USER/noughts", "expanded"),
+            ("$signing_secret_v2", "expanded"),
+            ("$env:SECRET", "expanded"),
             ("%APPDATA%\\noughts", "expanded"),
         ] {
             assert!(check(text).is_err_and(|why| why.contains(cause)), "{text}");
         }
-        for text in ["$x7${k(2}Q$(a)9", "Ana's games", "\"", "100%/data", "new,literal:${OLD}"] {
+        for text in
+            ["$x7${k(2}Q$(a)9", "Ana's games", "\"", "100%/data", "$aB3dE", "new,literal:${OLD}"]
+        {
             assert_eq!(check(text), Ok(()), "{text}");
         }
     }

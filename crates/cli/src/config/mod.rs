@@ -51,7 +51,7 @@ pub(crate) struct SettingFlags {
     /// The base of links [default: the listening address]. Required if that is 0.0.0.0, or services run apart
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
-    /// What strangers see of a player: an alias such as "Brave Otter 41", or the name that they typed [default: generated]
+    /// What strangers see of a player: an alias such as "Brave Otter 27", or the name that they typed [default: generated]
     #[arg(long, value_name = "generated|typed")]
     public_names: Option<String>,
     /// Silence after which a win can be claimed, such as 36h or 90s [default: 2d]
@@ -70,7 +70,7 @@ pub(crate) struct SettingFlags {
     /// are accepted. Required when services run apart or on PostgreSQL [default: made and kept in the data folder]
     #[arg(long, value_name = "SECRETS", allow_hyphen_values = true)]
     secret: Option<String>,
-    /// Start although none of the data's secrets is given. That locks every guest out, so pass it once
+    /// Start without the secret that signs the data's tokens. That locks every guest out, so pass it once
     #[arg(long, value_name = "on|off", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
     replace_secret: Option<String>,
     /// Where the rooms service is, when services run apart

@@ -33,6 +33,12 @@ pub(super) fn path(text: &str) -> Result<PathBuf, String> {
             "{text:?} has a control character, as when \\n or \\t is read as one; put a path with \
              backslashes in 'single quotes'"
         )),
+        _ if text.contains("://") => {
+            Err("that is a URL; give a path, or for PostgreSQL use --database-url".into())
+        }
+        _ if text.starts_with(['"', '\'']) || text.contains(" # ") => Err(format!(
+            "{text:?} has a quote or a comment in it, which nothing has taken off; remove that"
+        )),
         (Some(rest), Some(home)) => Ok(home.join(rest)),
         _ if text.starts_with('~') => {
             Err(format!("{text:?} would be a folder named with a ~; write the path in full"))

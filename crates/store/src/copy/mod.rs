@@ -12,7 +12,7 @@ use sqlx::{AssertSqlSafe, Executor, PgConnection};
 
 use self::table::Table;
 use crate::{
-    OpenError, PostgresUrl, Schema, Sqlite,
+    OpenError, PostgresUrl, Schema, Sqlite, is_copied,
     postgres::{self, UNFINISHED_COPY},
     sqlite::mark_as_copied,
 };
@@ -61,6 +61,12 @@ pub async fn copy(
     fingerprints: &[String],
     report: impl Fn(Progress),
 ) -> Result<u64, CopyError> {
+    let mut files = schemas.iter().map(|schema| folder.join(schema.file_name()));
+    if let Some(missing) = files.find(|file| !file.exists()) {
+        return Err(CopyError::NoSource(missing));
+    }
+    // Before the folder is opened, which migrates it.
+    let (_endpoint, mut connection) = postgres::connect(target, "copy").await?;
     let mut sources = Vec::new();
     for schema in schemas {
         sources.push(open_source(folder, schema).await?);
@@ -69,12 +75,13 @@ pub async fn copy(
         mark_as_copied(folder, &target.to_string())
             .map_err(|error| OpenError::from_io(folder, &error))
     };
-    let (_endpoint, mut connection) = postgres::connect(target, "copy").await?;
 
     // The mark and the tables appear together, and a target that is refused is left as it was.
     let (mut preparing, mut tables) = (postgres::begin(&mut connection).await?, Vec::new());
+    let mut is_resumed = false;
     for (schema, source) in schemas.iter().zip(&sources) {
         postgres::migrate(&mut preparing, target, schema).await?;
+        is_resumed |= postgres::has_an_unfinished_copy(&mut preparing).await?;
         preparing
             .execute(AssertSqlSafe(format!("CREATE TABLE IF NOT EXISTS {UNFINISHED_COPY} ()")))
             .await?;
@@ -86,6 +93,10 @@ pub async fn copy(
             return Err(CopyError::AlreadyCopied);
         }
         checked => checked?,
+    }
+    // Whatever has been played where it went before would be left behind.
+    if is_copied(folder) && !is_resumed {
+        return Err(OpenError::Copied(folder.into()).into());
     }
     preparing.commit().await?;
 
@@ -113,7 +124,9 @@ pub async fn copy(
     for schema in schemas.iter().map(|schema| schema.postgres_name()) {
         let finish = format!("DROP TABLE {schema}.{UNFINISHED_COPY}; DELETE FROM {schema}.secrets");
         transaction.execute(AssertSqlSafe(finish)).await?;
-        let record = format!("INSERT INTO {schema}.secrets SELECT DISTINCT unnest($1::text[])");
+        let record = format!(
+            "INSERT INTO {schema}.secrets SELECT * FROM unnest($1::text[]) WITH ORDINALITY ON CONFLICT DO NOTHING"
+        );
         sqlx::query(AssertSqlSafe(record)).bind(fingerprints).execute(&mut *transaction).await?;
     }
     // Before the commit, so that no crash leaves both sides fit to serve.
@@ -147,10 +160,6 @@ async fn lock_empty_tables(
 
 /// Holding it open keeps a server from starting on it meanwhile.
 async fn open_source(folder: &Path, schema: &Schema) -> Result<Sqlite, CopyError> {
-    let path = folder.join(schema.file_name());
-    if !path.exists() {
-        return Err(CopyError::NoSource(path));
-    }
     match Sqlite::open(folder, schema.service, schema.sqlite).await {
         Err(OpenError::InUse(path)) => Err(CopyError::SourceInUse(path)),
         opened => Ok(opened?),

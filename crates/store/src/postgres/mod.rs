@@ -18,7 +18,7 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-pub(crate) use self::start::{UNFINISHED_COPY, begin, connect, migrate};
+pub(crate) use self::start::{UNFINISHED_COPY, begin, connect, has_an_unfinished_copy, migrate};
 use self::tunnel::Endpoint;
 pub use self::url::PostgresUrl;
 use crate::{OpenError, Schema, StoreError};

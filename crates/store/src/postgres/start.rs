@@ -27,7 +27,14 @@ pub(super) async fn migrate_when_up(
             let (endpoint, mut connection) = connect(url, schema.service).await?;
             let mut transaction = begin(&mut connection).await.map_err(|it| explain(url, &it))?;
             migrate(&mut transaction, url, schema).await?;
-            refuse_an_unfinished_copy(&mut transaction, url).await?;
+            if has_an_unfinished_copy(&mut transaction).await.map_err(|it| explain(url, &it))? {
+                let mend = "run `noughts copy` again, or give --database-url another database";
+                return Err(unusable(
+                    url,
+                    "a copy into it has not finished, so it has no games",
+                    mend,
+                ));
+            }
             transaction.commit().await.map_err(|error| explain(url, &error))?;
             let _ = connection.close().await;
             Ok(endpoint)
@@ -79,16 +86,9 @@ pub(crate) async fn begin(connection: &mut PgConnection) -> sqlx::Result<PgTrans
 }
 
 /// Looks in the schema that has just been migrated.
-async fn refuse_an_unfinished_copy(
-    transaction: &mut PgConnection,
-    url: &PostgresUrl,
-) -> Result<(), OpenError> {
+pub(crate) async fn has_an_unfinished_copy(transaction: &mut PgConnection) -> sqlx::Result<bool> {
     let is_marked = sqlx::query_scalar("SELECT to_regclass($1) IS NOT NULL").bind(UNFINISHED_COPY);
-    if is_marked.fetch_one(transaction).await.map_err(|error| explain(url, &error))? {
-        let mend = "run `noughts copy` again, or give --database-url another database";
-        return Err(unusable(url, "a copy into it has not finished, so it has no games", mend));
-    }
-    Ok(())
+    is_marked.fetch_one(transaction).await
 }
 
 /// Makes the schema if it is missing, and applies the migrations that it lacks.

@@ -15,7 +15,7 @@ use tokio::sync::{Mutex, MutexGuard, Notify};
 use self::files::Claim;
 pub(crate) use self::files::{COPIED, mark_as_copied};
 pub use self::files::{create_folder, has_been_used, is_copied, make_private, sync_folder};
-use crate::{OpenError, schema::migrator};
+use crate::{OpenError, Schema, schema::migrator};
 
 /// Each is a thread.
 const READERS: u32 = 3;
@@ -124,6 +124,18 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .pragma("secure_delete", "ON")
         .busy_timeout(BUSY_TIMEOUT)
         .disable_statement_logging()
+}
+
+/// Reads one column of text from a service's file without migrating it, whether or not its server runs.
+/// Empty if the file or the table cannot be read.
+pub async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> Vec<String> {
+    let reading = async {
+        let path = std::path::absolute(folder.join(schema.file_name()))?;
+        let mut connection = read_only(&path).connect().await?;
+        let texts = sqlx::query_scalar(sql).fetch_all(&mut connection).await?;
+        connection.close().await.map(|()| texts)
+    };
+    reading.await.unwrap_or_default()
 }
 
 pub(crate) fn read_only(path: &Path) -> SqliteConnectOptions {

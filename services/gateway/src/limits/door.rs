@@ -125,9 +125,8 @@ impl Connection {
         };
         let is_a_file = is_a_file(&request);
         let is_a_room = pages::is_a_room(request.uri().path());
-        let reader = Reader { address, abort: self.abort.clone(), is_shared: self.place.is_none() };
-        let meter =
-            ReplyMeter { replies: self.limits.unread_replies.clone(), reader: reader.into() };
+        let reader = Reader::new(address, self.abort.clone(), self.place.is_none());
+        let meter = ReplyMeter { replies: self.limits.unread_replies.clone(), reader };
         request.extensions_mut().insert(address);
         request.extensions_mut().insert(meter.clone());
         if is_a_room && let Err(refusal) = guesses.check(address.into()) {
@@ -138,8 +137,8 @@ impl Connection {
         if is_a_room && response.status() == StatusCode::NOT_FOUND {
             guesses.note_wrong(address.into());
         }
-        // Every caller is sent the same copy of a file, so an unread one takes no memory.
-        let guard = move |bytes| (place.clone(), meter.add(if is_a_file { 0 } else { bytes }));
+        // Files are small, and every caller is sent the same copy, so a slow line may take its time.
+        let guard = move |bytes| (place.clone(), (!is_a_file).then(|| meter.add(bytes)));
         response.map(|body| guard_frames(body, guard))
     }
 

@@ -1,56 +1,79 @@
 //! Ties a guard to each frame of a body, until the frame's bytes have been written or read.
 
 use std::{
+    collections::VecDeque,
     pin::Pin,
-    task::{Context, Poll},
+    task::{Context, Poll, ready},
 };
 
 use bytes::Bytes;
 use http_body::{Body as _, Frame, SizeHint};
 use tonic::{Status, body::Body};
 
+/// A longer frame goes in pieces, whose guards show that a slow reader is still reading.
+const LONGEST_FRAME: usize = 32 * 1024;
+
 /// `guard` is given each frame's length. It is itself kept for as long as the body.
 pub(super) fn guard_frames<G: Send + 'static>(
     body: Body,
     guard: impl Fn(usize) -> G + Send + Unpin + 'static,
 ) -> Body {
-    if body.is_end_stream() { body } else { Body::new(Guarded(body, guard)) }
+    if body.is_end_stream() {
+        body
+    } else {
+        Body::new(GuardedBody { body, guard, pieces: VecDeque::new() })
+    }
 }
 
+/// HTTP/2 holds on to bytes that it cannot send yet, long after it has dropped their body.
 pub(super) fn guard_bytes(bytes: Bytes, guard: impl Send + 'static) -> Bytes {
-    Bytes::from_owner(Guarded(bytes, guard))
+    Bytes::from_owner(GuardedBytes(bytes, guard))
 }
 
-struct Guarded<T, G>(T, G);
+struct GuardedBytes<G>(Bytes, G);
 
-impl<G> AsRef<[u8]> for Guarded<Bytes, G> {
+struct GuardedBody<F> {
+    body: Body,
+    guard: F,
+    pieces: VecDeque<Bytes>,
+}
+
+impl<G> AsRef<[u8]> for GuardedBytes<G> {
     fn as_ref(&self) -> &[u8] {
         &self.0
     }
 }
 
-impl<G: Send + 'static, F: Fn(usize) -> G + Unpin> http_body::Body for Guarded<Body, F> {
+impl<G: Send + 'static, F: Fn(usize) -> G + Unpin> http_body::Body for GuardedBody<F> {
     type Data = Bytes;
     type Error = Status;
 
     fn poll_frame(
-        mut self: Pin<&mut Self>,
+        self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
-        // HTTP/2 holds on to bytes that it cannot send yet, long after it has dropped their body.
-        (Pin::new(&mut self.0).poll_frame(context)).map_ok(|frame| {
-            frame.map_data(|bytes| {
-                let guard = self.1(bytes.len());
-                guard_bytes(bytes, guard)
-            })
-        })
+        let Self { body, guard, pieces } = self.get_mut();
+        let guarded = |bytes: Bytes| {
+            let guard = guard(bytes.len());
+            guard_bytes(bytes, guard)
+        };
+        if pieces.is_empty() {
+            let frame = ready!(Pin::new(body).poll_frame(context));
+            let data = frame.as_ref().and_then(|frame| frame.as_ref().ok()?.data_ref());
+            let Some(long) = data.filter(|data| data.len() > LONGEST_FRAME) else {
+                return Poll::Ready(frame.map(|frame| Ok(frame?.map_data(guarded))));
+            };
+            // Copies, since one unread slice would keep all of the frame in memory.
+            pieces.extend(long.chunks(LONGEST_FRAME).map(Bytes::copy_from_slice).map(guarded));
+        }
+        Poll::Ready(pieces.pop_front().map(|piece| Ok(Frame::data(piece))))
     }
 
     fn is_end_stream(&self) -> bool {
-        self.0.is_end_stream()
+        self.pieces.is_empty() && self.body.is_end_stream()
     }
 
     fn size_hint(&self) -> SizeHint {
-        self.0.size_hint()
+        if self.pieces.is_empty() { self.body.size_hint() } else { SizeHint::default() }
     }
 }

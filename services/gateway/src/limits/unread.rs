@@ -1,7 +1,7 @@
 //! Bounds the memory in replies that have been made but not read, for each address and in all.
 //!
-//! Past half of a bound, calls with large replies are refused. Past the bound, or after a time,
-//! the connection with the oldest unread bytes is closed, since nothing else frees them.
+//! Past half of a bound, calls with large replies are refused. Past the bound, the connection with the
+//! oldest unread bytes is closed, since nothing else frees them. So is one where a reply makes no progress.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -22,12 +22,14 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(Clone, Default)]
 pub(super) struct UnreadReplies(Arc<Mutex<Ledger>>);
 
-/// The connection that a reply leaves by.
+/// One request's caller, and the connection that the reply leaves by.
 pub(super) struct Reader {
-    pub address: Address,
-    pub abort: Shutdown,
+    address: Address,
+    abort: Shutdown,
     /// A proxy's connection carries other people's calls too, so only the bound in all closes it.
-    pub is_shared: bool,
+    is_shared: bool,
+    /// When it last took a frame.
+    last_read: Mutex<Instant>,
 }
 
 /// Counts one request's replies. A request has it as an extension.
@@ -94,9 +96,17 @@ impl UnreadReplies {
 
     pub(super) fn abort_the_overdue(&self, now: Instant) {
         let ledger = self.0.lock();
+        let is_stalled =
+            |frame: &&Frame| frame.since.max(*frame.reader.last_read.lock()) + TIMEOUT < now;
         let overdue =
-            ledger.frames.values().filter(|it| it.since + TIMEOUT < now && !it.reader.is_shared);
+            ledger.frames.values().filter(|frame| !frame.reader.is_shared).filter(is_stalled);
         overdue.for_each(|frame| frame.reader.abort.cancel());
+    }
+}
+
+impl Reader {
+    pub(super) fn new(address: Address, abort: Shutdown, is_shared: bool) -> Arc<Self> {
+        Arc::new(Self { address, abort, is_shared, last_read: Mutex::new(Instant::now()) })
     }
 }
 
@@ -119,15 +129,15 @@ impl Ledger {
 
     /// The address must have some bytes unread.
     fn abort_the_oldest_of(&mut self, address: Address) {
-        let mut frames = self.frames.range((address, 0)..=(address, u64::MAX));
-        if let Some((&id, frame)) = frames.find(|(_, frame)| frame.bytes > 0) {
+        if let Some((&id, frame)) = self.frames.range((address, 0)..=(address, u64::MAX)).next() {
             frame.reader.abort.cancel();
             self.remove(id);
         }
     }
 
     fn remove(&mut self, id @ (address, _): FrameId) {
-        let Some(Frame { bytes, .. }) = self.frames.remove(&id) else { return };
+        let Some(Frame { bytes, reader, .. }) = self.frames.remove(&id) else { return };
+        *reader.last_read.lock() = Instant::now();
         self.bytes -= bytes;
         match self.bytes_of(address) - bytes {
             0 => self.bytes_of.remove(&address),
@@ -151,7 +161,7 @@ mod tests {
 
     fn reader(host: u8, is_shared: bool) -> Arc<Reader> {
         let address = Addresses::default().limited([192, 0, 2, host].into()).unwrap();
-        Arc::new(Reader { address, abort: Shutdown::new(), is_shared })
+        Reader::new(address, Shutdown::new(), is_shared)
     }
 
     #[test]
@@ -191,11 +201,22 @@ mod tests {
     fn a_reply_that_stays_unread_closes_its_connection_unless_that_is_a_proxys() {
         let (replies, readers) =
             (UnreadReplies::default(), [reader(1, false), reader(1, true), reader(1, false)]);
-        let _unread = [replies.add(&readers[0], 0), replies.add(&readers[1], 9)];
+        let _unread = [replies.add(&readers[0], 9), replies.add(&readers[1], 9)];
         drop(replies.add(&readers[2], 9));
         replies.abort_the_overdue(Instant::now());
         assert!(!readers[0].abort.is_cancelled());
         replies.abort_the_overdue(Instant::now() + 2 * TIMEOUT);
         assert_eq!(readers.map(|it| it.abort.is_cancelled()), [true, false, false]);
+    }
+
+    #[test]
+    fn a_slow_reader_keeps_its_connection_for_as_long_as_it_takes_frames() {
+        let (replies, slow) = (UnreadReplies::default(), reader(1, false));
+        let [first, _second] = [9, 9].map(|bytes| replies.add(&slow, bytes));
+        let made = Instant::now();
+        while Instant::now() == made {}
+        drop(first);
+        replies.abort_the_overdue(made + TIMEOUT + Duration::from_nanos(1));
+        assert!(!slow.abort.is_cancelled());
     }
 }

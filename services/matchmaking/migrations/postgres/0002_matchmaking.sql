@@ -1,7 +1,8 @@
 -- The same tables as in SQLite, where the columns are explained.
 
 CREATE TABLE secrets (
-    fingerprint TEXT COLLATE "C" PRIMARY KEY
+    fingerprint TEXT COLLATE "C" PRIMARY KEY,
+    position BIGINT NOT NULL
 );
 
 ALTER TABLE erasures ADD COLUMN by_operator BOOLEAN NOT NULL DEFAULT FALSE;

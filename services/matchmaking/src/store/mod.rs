@@ -10,7 +10,7 @@ mod queue;
 mod ratings;
 mod retention;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use noughts_proto::{PlayerId, RoomId};
 use noughts_service::Health;
@@ -62,6 +62,10 @@ pub async fn has_players(database: &Database) -> Result<bool, StoreError> {
     noughts_store::read!(database, "SELECT players", |db| {
         sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM players)").fetch_one(db)
     })
+}
+
+pub async fn has_players_in(folder: &Path) -> bool {
+    !noughts_store::peek(folder, &SCHEMA, "SELECT id FROM players LIMIT 1").await.is_empty()
 }
 
 fn player_id(stored: &str) -> Result<PlayerId, StoreError> {

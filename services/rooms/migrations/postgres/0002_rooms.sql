@@ -1,5 +1,6 @@
 -- The same tables as in SQLite, where the columns are explained.
 
 CREATE TABLE secrets (
-    fingerprint TEXT COLLATE "C" PRIMARY KEY
+    fingerprint TEXT COLLATE "C" PRIMARY KEY,
+    position BIGINT NOT NULL
 );

@@ -18,7 +18,7 @@ use noughts_service::observe::{Cause, Span};
 use noughts_store::{Database, Schema, StoreError, read};
 use opentelemetry::KeyValue;
 
-use self::damage::damaged;
+use self::damage::{damaged, damaged_history};
 pub(crate) use self::{
     outcome::{BatchError, Outcome},
     shared::{SharedStore, Versions},
@@ -216,8 +216,9 @@ impl Store {
             .fetch_all(db)
         })?;
         let (id, rules) = (room.id, room.terms.rules);
-        let decode =
-            move |game: Vec<u8>| format::decode_game(&game, rules).ok_or_else(|| damaged(id));
+        let decode = move |game: Vec<u8>| {
+            format::decode_game(&game, rules).ok_or_else(|| damaged_history(id))
+        };
         Ok(games.into_iter().flat_map(decode))
     }
 
@@ -240,11 +241,13 @@ impl Store {
         })?;
         let mut events = Vec::new();
         for (last_version, page) in pages {
-            events.extend(format::decode_page(&page, last_version).ok_or_else(|| damaged(id))?);
+            events.extend(
+                format::decode_page(&page, last_version).ok_or_else(|| damaged_history(id))?,
+            );
         }
         events.retain(|event| event.version > after);
         // A gap must not pass unseen.
-        if events.len() as i64 == last - after { Ok(events) } else { Err(damaged(id)) }
+        if events.len() as i64 == last - after { Ok(events) } else { Err(damaged_history(id)) }
     }
 
     pub(crate) async fn earliest_due_time(&self) -> Result<Option<Time>, StoreError> {

@@ -3,14 +3,14 @@
 use noughts_proto::RoomId;
 use noughts_store::{StoreError, read, row};
 
-use super::{Store, damaged, format, record};
+use super::{Store, format, record};
 use crate::{
-    record::RatedResult,
+    record::{RatedResult, Record},
     room::{Room, Time},
 };
 
 impl Store {
-    /// Oldest first. One that is damaged is left out.
+    /// Oldest first. One whose room is damaged is left out.
     pub(crate) async fn oldest_results(
         &self,
         limit: u32,
@@ -24,12 +24,27 @@ impl Store {
             .bind(i64::from(limit))
             .fetch_all(db)
         })?;
-        let load = |(end_time, result, id, version, state): Row| {
-            let room = record((id, version, state))?.room;
-            let result = format::decode_result(&result, Time(end_time));
-            result.ok_or_else(|| damaged(room.id)).map(|result| (room, result))
-        };
-        Ok(rows.into_iter().flat_map(load).collect())
+        let mut results = Vec::new();
+        for (end_time, result, id, version, state) in rows {
+            let Ok(Record { room, .. }) = record((id, version, state)) else { continue };
+            let result = match format::decode_result(&result, Time(end_time)) {
+                Some(result) => Some(result),
+                None => self.result_from_the_game(&room).await?,
+            };
+            results.extend(result.map(|result| (room, result)));
+        }
+        Ok(results)
+    }
+
+    /// For a damaged row of the outbox. The rated game itself still says who won.
+    async fn result_from_the_game(&self, room: &Room) -> Result<Option<RatedResult>, StoreError> {
+        let mut games = self.earlier_games(room, 1..2).await?.chain(room.game.clone());
+        let end = games.find(|game| game.number == 1).and_then(|game| game.end);
+        Ok(end.map(|(ending, end_time)| RatedResult {
+            end_time,
+            winner: ending.winner(),
+            cause: None,
+        }))
     }
 
     pub(crate) async fn oldest_result_time(&self) -> Result<Option<Time>, StoreError> {
