@@ -47,7 +47,7 @@ test("a bad unary request gets its HTTP status and a Connect error", async (t) =
   for (const [expected, path, headers, body, options] of [
     [malformed, GUEST, JSON_TYPE, '{"name": "Ana"'],
     [malformed, GUEST, JSON_TYPE, '{"name": 7}'],
-    [malformed, GUEST, JSON_TYPE, "[]"],
+    [malformed, GUEST, JSON_TYPE, '["Ana"]'],
     [malformed, GUEST, JSON_TYPE, "{} {}"],
     [malformed, GUEST, JSON_TYPE, '{"name": "\\ud800"}'],
     [malformed, GUEST, JSON_TYPE, Buffer.from('{"name": "Zo\xeb"}', "latin1")],
@@ -194,13 +194,14 @@ test("large replies are zipped for those who accept it", async (t) => {
   for (const method of Array(15).fill(["Resign", "OfferRematch"]).flat().concat("CloseRoom")) {
     ({ room } = await server.call(`RoomService/${method}`, { roomId: room.id }, token));
   }
-  const ask = JSON.stringify({ roomId: room.id, afterVersion: 0 });
+  const ofRoom = JSON.stringify({ roomId: room.id });
   const list = (accepted) =>
-    send(server, "RoomService/ListGames", { ...JSON_TYPE, "accept-encoding": accepted }, ask);
+    send(server, "RoomService/ListGames", { ...JSON_TYPE, "accept-encoding": accepted }, ofRoom);
   const [zipped, plain] = [await list("br, gzip"), await list("gzip;q=0")];
   assert.equal(zipped.headers["content-encoding"], "gzip");
   assert.deepEqual(gunzipSync(zipped.bytes), plain.bytes);
 
+  const ask = JSON.stringify({ roomId: room.id, afterVersion: 0 });
   const gzip = { "connect-content-encoding": "gzip", "connect-accept-encoding": "gzip" };
   const stream = await send(server, WATCH, { ...STREAM_TYPE, ...gzip }, envelope(1, gzipSync(ask)));
   const [news, end] = envelopes(stream.bytes);
