@@ -3,7 +3,7 @@ WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,target=/source/target,sharing=locked \
-    cargo build --release --locked && cp target/release/noughts /noughts
+    cargo build --profile image --locked && cp target/image/noughts /noughts
 
 FROM debian:bookworm-slim
 # The certificates are for TLS to PostgreSQL and NATS, and curl is for health checks.

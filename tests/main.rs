@@ -1,7 +1,7 @@
 //! Black-box tests: each starts the real binary on its own loopback address and talks to it over
 //! sockets. They share one test binary, since each more would be linked separately.
 
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::large_futures)]
 
 /// Runs each of these `async fn(Layout)` against one process and four on SQLite, and against
 /// replicas on PostgreSQL.

@@ -110,10 +110,12 @@ impl Postgres {
 ///
 /// # Errors
 /// If the work fails or is not done in time. A write may then still have been committed.
-pub async fn in_time<T, E: Into<StoreError>>(
+pub fn in_time<T, E: Into<StoreError>>(
     work: impl Future<Output = Result<T, E>>,
-) -> Result<T, StoreError> {
-    timeout(PATIENCE, work).await.map_err(|_| StoreError::Silent)?.map_err(Into::into)
+) -> impl Future<Output = Result<T, StoreError>> {
+    // sqlx's futures are kilobytes long, and each `async fn` that takes one as an argument doubles that.
+    let work = Box::pin(work);
+    async { timeout(PATIENCE, work).await.map_err(|_| StoreError::Silent)?.map_err(Into::into) }
 }
 
 fn pool(options: PgConnectOptions, schema: String, size: u32) -> PgPool {
