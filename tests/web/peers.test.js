@@ -6,12 +6,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 
-import { BINARY, ROOT } from "./server.js";
+import { BINARY, NO_OUTAGES, ROOT } from "./server.js";
 
 test("every contender plays its games, and has a cost in the table", async () => {
   const flags = ["cpu", "--shrink", "20", "--rounds", "1", "--seconds", "1"];
   const { stdout } = await promisify(execFile)(join(ROOT, "bench/peers/run"), flags, {
-    env: { ...process.env, NOUGHTS_BIN: BINARY },
+    env: { ...process.env, ...NO_OUTAGES, NOUGHTS_BIN: BINARY },
   });
   const costs = [...stdout.matchAll(/^\|[^|]*\| ([^|]+) \| [1-9][\d,.]* µs \|/gm)];
   assert.equal(new Set(costs.map(([, contender]) => contender)).size, 7, stdout);

@@ -1,10 +1,10 @@
 // Starts the real binary for a test.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -12,6 +12,9 @@ import { createInterface } from "node:readline";
 export const ROOT = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 export const BINARY = process.env.NOUGHTS_BIN ?? join(TARGET, "debug/noughts");
+
+/** So that a slow restart or a busy machine adds no events. A test of outages gives the flag. */
+export const NO_OUTAGES = { NOUGHTS_OUTAGE_AFTER: "10years" };
 
 /** The bytes before each message of a stream: its flags and its length. */
 const PREFIX = 5;
@@ -25,6 +28,7 @@ export class Server {
   url = `http://${this.listen}`;
   logLevel = "warn";
   variables = {};
+  #skipped = 0;
 
   /** The server is killed, and its data removed, when `test` ends. */
   static async start(test, ...flags) {
@@ -34,11 +38,35 @@ export class Server {
     return server;
   }
 
+  /** Likewise, with a wall clock that {@link Server.skip} can set. */
+  static async startWithFakeClock(test, ...flags) {
+    const server = Object.assign(new Server(), { flags });
+    test.after(() => server.dispose());
+    const library = execFileSync("faketime", ["-m", "-f", "+0", "printenv", "LD_PRELOAD"]);
+    server.variables = {
+      LD_PRELOAD: String(library).trim(),
+      FAKETIME_TIMESTAMP_FILE: "clock",
+      FAKETIME_NO_CACHE: "1",
+      FAKETIME_DONT_FAKE_MONOTONIC: "1",
+    };
+    server.skip(0);
+    await server.revive();
+    return server;
+  }
+
+  /** Puts the server's clock forward or back, whether or not it is running. */
+  skip(seconds) {
+    this.#skipped += seconds;
+    const draft = join(this.folder, "clock.new");
+    writeFileSync(draft, `${this.#skipped < 0 ? "" : "+"}${this.#skipped}\n`);
+    renameSync(draft, join(this.folder, "clock"));
+  }
+
   /** Starts it again, on the same address and data. */
   async revive() {
     const options = {
       cwd: this.folder,
-      env: { RUST_LOG: this.logLevel, ...this.variables },
+      env: { RUST_LOG: this.logLevel, ...NO_OUTAGES, ...this.variables },
       stdio: ["ignore", "pipe", 2],
     };
     this.process = spawn(BINARY, ["serve", "--listen", this.listen, ...this.flags], options);

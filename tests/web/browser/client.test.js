@@ -267,7 +267,7 @@ test("it finds a match, talks of a draw, and reads the ratings", async (t) => {
   const [start] = await Promise.all([search, ben.findMatch({ rated: true })].map(roomFound));
   assert.equal((await ada.offerDraw(start)).game.drawOfferedBy, "MARK_X");
   assert.equal((await ben.declineDraw(start)).game.drawOfferedBy, undefined);
-  const room = await ada.makeMove(start, 4);
+  const room = await ben.makeMove(await ada.makeMove(start, 4), 0);
   await assert.rejects(ada.offerDraw(start), { reason: "STALE_REQUEST" });
   assert.equal(await ada.ratingChanges(room.id), undefined);
   await ada.offerDraw(room);
@@ -280,6 +280,89 @@ test("it finds a match, talks of a draw, and reads the ratings", async (t) => {
   const rest = await ben.leaderboard({ pageToken: nextPageToken });
   const names = [...entries, ...rest.entries].map(({ player }) => player.name);
   assert.deepEqual([names.sort(), myEntry.player.name], [aliases.toSorted(), aliases[1]]);
+});
+
+test("a retried offer is the same offer, and a new one after a no is new, from either seat", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben] = [await newPlayer(server), await newPlayer(server)];
+  let room = await ben.acceptInvite((await ada.createInvite()).id);
+  for (const [kind, standing] of [
+    ["Draw", ({ game }) => [game.drawOfferedBy, game.drawOffers]],
+    ["Rematch", (room) => [room.rematchOfferedBy, room.rematchOffers]],
+  ]) {
+    if (kind === "Rematch") room = await ada.resign(room);
+    for (const [from, to, mark, counts] of [
+      [ben, ada, "MARK_O", { o: 1 }],
+      [ben, ada, "MARK_O", { o: 2 }],
+      [ada, ben, "MARK_X", { x: 1, o: 2 }],
+      [ben, ada, "MARK_O", { x: 1, o: 3 }],
+    ]) {
+      // It has nothing but the token to tell its seat by.
+      const offer = (seen) => new Client(server.url, { token: from.token })[`offer${kind}`](seen);
+      const offered = await offer(room);
+      assert.deepEqual(standing(offered), [mark, counts]);
+      await to[`decline${kind}`](offered);
+      await offer(offered);
+      room = await offer(room);
+      assert.deepEqual(standing(room), [undefined, counts]);
+    }
+    await assert.rejects(ben[`offer${kind}`](room), { reason: "TOO_MANY_OFFERS" });
+  }
+});
+
+test("a timed move says how long ago its turn first came, and the same again in a retry", async (t) => {
+  const timed = (id, moves) => ({
+    id,
+    game: { number: 1, clocks: {}, moves: Array(moves).fill({}) },
+  });
+  const [thinkTimes, room] = [[], timed("A", 2)];
+  const replying = (reply) => (_, response) => response.end(JSON.stringify(reply));
+  const moving = (answer) => async (request, response) => {
+    thinkTimes.push((await json(request)).thinkTime);
+    answer(request, response);
+  };
+  const crowd = Array.from({ length: 1_000 }, (_, index) => timed(`B${index}`, 0));
+  const answers = [
+    replying({ room }),
+    replying({ room: timed("A", 1) }),
+    replying({ room }),
+    moving((_, response) => response.destroy()),
+    moving(replying({})),
+    moving(replying({})),
+    replying({ rooms: crowd }),
+    moving(replying({})),
+  ];
+  const client = new Client(await scriptedServer(t, ...answers));
+  let now = 1_000;
+  t.mock.method(performance, "now", () => now);
+  for (let count = 0; count < 3; count++) {
+    await client.getRoom("A");
+    now += 500;
+  }
+  const move = client.makeMove(room, 4);
+  now += 500;
+  await move;
+  // Neither a turn that it never received nor a room that was crowded out is guessed at.
+  await client.makeMove(timed("A", 4), 4);
+  await client.listRooms();
+  await client.makeMove(room, 4);
+  assert.deepEqual(thinkTimes, ["1.500s", "1.500s", undefined, undefined]);
+});
+
+test("a stream's time is believed over the server info's", async (t) => {
+  const at = (hour) => ({ serverTime: `2030-01-01T${hour}:00:00Z` });
+  const info = (_, response) => response.end(JSON.stringify(at(12)));
+  const stream = (_, response) =>
+    response.writeHead(200, { "content-type": "application/connect+json" }).write(envelope(at(10)));
+  const client = new Client(await scriptedServer(t, info, stream, info));
+  const hour = () => new Date(client.serverNow()).getUTCHours();
+  await client.getServerInfo();
+  assert.equal(hour(), 12);
+  const inbox = client.watchInbox();
+  await inbox.next();
+  await inbox.return();
+  await client.getServerInfo();
+  assert.equal(hour(), 10);
 });
 
 test("it carries a player to another client, exports them and deletes them", async (t) => {

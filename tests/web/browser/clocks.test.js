@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { timeLeft } from "../../../clients/web/public/client/noughts.js";
+import { Client, timeLeft } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { eventually, takeTurns, timedGame, twoPlayers, Visitor } from "./visitor.js";
@@ -127,6 +127,105 @@ test("a clock runs out, on a device that is hours wrong and in a hidden tab", as
   await ben.setHidden(false);
   await ben.sees("0.0 2.5", ".clock");
   await inspect(ben, "timeout");
+});
+
+test("a clock keeps its streams' time when the server's wall clock steps back", async (t) => {
+  const server = await Server.startWithFakeClock(t, "--outage-after=2s");
+  const { ben, adaPlays } = await timedGame(t, server, { initial: "600s" });
+  await adaPlays(4);
+  await ben.play(0);
+  await ben.seesStatus("Ada’s turn.");
+  server.skip(-3600);
+  const release = await ben.hold("Watch*");
+  await ben.page.reload();
+  await ben.sees("… 10:00", ".clock");
+  release();
+  await ben.sees(/^9:\d\d/, ".clock");
+  const face = await ben.clock("x");
+  await eventually(async () => secondsOn(await ben.clock("x")) < secondsOn(face), true);
+});
+
+test("a host is told what a clock means, and theirs waits while they are away", async (t) => {
+  const server = await Server.start(t);
+  const [ada, ben] = [await Visitor.arrive(t), await Visitor.arrive(t)];
+  await ada.open(`${server.url}/#/invite`);
+  await ada.chooseClock("3 min + 2");
+  await ada.takeSeat("Create invite", "Ada");
+  await ada.sees(/If your time runs out, you lose\..*No clock runs until you have both moved\./);
+  await ben.join(ada.page.url());
+  await ada.play(4);
+  await ada.sees(/If yours runs out, you lose\..*your clock waits until you look at this game/);
+  await inspect(ada, "timed-invite");
+  await ben.sees("Online");
+  await ada.setHidden(true);
+  await ben.sees("Ada has left.");
+  await ben.play(0);
+  await ben.sees("Ada’s turn. Ada’s clock waits until they come back.", ".status");
+  await ben.sees("If Ada does not move, you can claim the win in");
+  await inspect(ben, "clock-waits");
+  await ada.setHidden(false);
+  await ben.page.locator(".seat.x .clock.running").waitFor();
+  assert.equal(await ben.text(".status"), "Ada’s turn.");
+});
+
+test("running out of time is a draw when the other side has no line left", async (t) => {
+  const server = await Server.startWithFakeClock(t);
+  const { ada, ben, room, adaPlays } = await timedGame(t, server, { initial: "600s" });
+  for (const [x, o] of [
+    [0, 1],
+    [2, 4],
+    [3, 5],
+    [7, 6],
+  ]) {
+    await adaPlays(x);
+    await ben.play(o);
+    await eventually(async () => (await room()).game.turn, "MARK_X");
+  }
+  server.skip(610);
+  await assert.rejects(ada.makeMove(await room(), 8));
+  const words = "Ada ran out of time, but the other side had no line left to make. Cat’s game!";
+  await ben.seesStatus(words);
+  await ben.sees(words, ".history");
+});
+
+test("offers stop at three, but agreeing never does, even across a move", async (t) => {
+  const server = await Server.start(t);
+  const { ada, ben, room, adaPlays } = await timedGame(t, server, { initial: "600s" });
+  const other = new Client(server.url, await ben.storedPlayer());
+  await adaPlays(4);
+  await ben.play(0);
+  await ben.sees("Resign Offer draw", ".commands");
+  // Ben's other device uses up his offers while this one, made the fourth, is on its way.
+  await ben.page.route(
+    "**/OfferDraw",
+    async (route) => {
+      for (let count = 0; count < 3; count++)
+        await ada.declineDraw(await other.offerDraw(await room()));
+      await route.continue({ postData: { ...route.request().postDataJSON(), offerNumber: 4 } });
+    },
+    { times: 1 },
+  );
+  await ben.pressAndConfirm("Offer draw");
+  await ben.sees("You have asked three times.", "#toast");
+  await ben.sees(/^Resign$/, ".commands");
+
+  await ada.offerDraw(await room());
+  const release = await ben.hold("OfferDraw");
+  await ben.press("Accept draw");
+  await adaPlays(8);
+  release();
+  await ben.seesStatus("A draw was agreed. Cat’s game!");
+
+  for (let count = 0; count < 3; count++) {
+    await ben.press("Rematch");
+    await ben.sees("You offered a rematch.");
+    await ada.declineRematch(await room());
+    await ben.sees("Ada said no to a rematch.");
+  }
+  await ben.sees(/^Close room$/, ".commands");
+  await ada.offerRematch(await room());
+  await ben.press("Accept rematch");
+  await ben.seesStatus("Your turn.");
 });
 
 test("an offer that crosses a move leaves the mark on the board", async (t) => {

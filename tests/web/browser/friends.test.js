@@ -133,7 +133,7 @@ test("the no-show countdown runs by the server's clock, and ends in a claim", as
 
   const friend = await friendWithWrongClock(await Server.start(t, "--claim-after", "2s"));
   await friend.press("Claim the win");
-  await friend.seesStatus("Ada did not move in time. You win!");
+  await friend.seesStatus("Ada stayed away too long. You win!");
 });
 
 test("an invite can be cancelled or run out, and an unknown room is a friendly 404", async (t) => {

@@ -52,7 +52,11 @@ test("a long list comes in pages, with the player's own entry, and aliases for n
   // Twenty-five games at once; then she loses twice, which puts her last.
   const searches = players.slice(0, 50).map(async (player) => {
     const room = await roomFound(player.findMatch({ rated: true }));
-    if (room.o.playerId === (await player.getMe()).player.id) await player.resign(room);
+    if (room.x.playerId === (await player.getMe()).player.id) await player.makeMove(room, 0);
+    else {
+      await eventually(async () => (await player.getRoom(room.id)).room.game.turn, "MARK_O");
+      await player.resign(await player.makeMove((await player.getRoom(room.id)).room, 1));
+    }
     await eventually(async () => (await player.ratingChanges(room.id)) !== undefined, true);
   });
   await Promise.all(searches);
@@ -60,14 +64,33 @@ test("a long list comes in pages, with the player's own entry, and aliases for n
   await ratedGame(players[50], adasClient);
 
   await ada.open(`${server.url}/#/leaderboard`);
-  await ada.sees(/Your rating is \d+\? after 2 games\. You are further down the list\./);
+  await ada.sees(/Your rating is \d+\? after 2 games\. Keep playing to get a rank\./);
   assert.equal((await names(ada)).length, 50);
   await inspect(ada, "leaderboard");
   await ada.press("Show more");
-  await ada.sees("You are number 52.");
   const alias = await aliasOf(adasClient);
-  await ada.sees(new RegExp(`^52 ${alias} \\(you\\) \\d+\\? provisional 2$`), "tr.you");
+  await ada.sees(new RegExp(`^No rank ${alias} \\(you\\) \\d+\\? provisional 2$`), "tr.you");
   assert.doesNotMatch(await ada.text("tbody"), /Player \d|WWW/);
-  assert.match(await ada.focused(), /^51/);
+  assert.equal(await ada.page.evaluate(() => document.activeElement.sectionRowIndex), 50);
   assert.equal(await ada.button("Show more").count(), 0);
+});
+
+test("ranks are the server's: ties share one, and the player's own is told from any page", async (t) => {
+  const server = await Server.start(t);
+  const entry = (alias, rating, rank) => ({
+    player: { id: alias, alias },
+    rating,
+    games: 30,
+    rank,
+  });
+  const json = {
+    entries: [entry("Ann", 1700, 1), entry("Bo", 1700, 1), entry("Cy", 1600, 3), entry("Di", 1900)],
+    myEntry: entry("Ed", 1400, 60),
+  };
+  const visitor = await Visitor.arrive(t);
+  await visitor.page.route("**/GetLeaderboard", (route) => route.fulfill({ json }));
+  await visitor.open(`${server.url}/#/leaderboard`);
+  await visitor.sees("1 Ann 1700 30 1 Bo 1700 30 3 Cy 1600 30 No rank Di 1900 30", "tbody");
+  await visitor.sees(/You are number 60\..*To get a rank, play rated games/);
+  await inspect(visitor, "leaderboard-ranks");
 });

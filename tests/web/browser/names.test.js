@@ -5,7 +5,16 @@ import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { aliasOf, eventually, guest, newPlayer, ratedGame, roomFound, Visitor } from "./visitor.js";
+import {
+  aliasOf,
+  eventually,
+  guest,
+  newPlayer,
+  ratedGame,
+  roomFound,
+  USUAL_RULES,
+  Visitor,
+} from "./visitor.js";
 
 const FULL_NAME = "Ada Lovelace";
 
@@ -58,7 +67,9 @@ test("a search asks for no name, and a stranger and the leaderboard see the alia
   await ada.waitForStranger(server.url, { rated: true });
   assert.doesNotMatch((await sent).postData(), /Ada/);
   const stranger = await newPlayer(server, "call me 555 0100");
-  const room = await roomFound(stranger.findMatch({ name: "call me 555 0100", rated: true }));
+  const room = await roomFound(
+    stranger.findMatch({ name: "call me 555 0100", rules: USUAL_RULES, rated: true }),
+  );
   await ada.seesTitle(`(1) Your turn · Against ${await aliasOf(stranger)} · Noughts`);
   await ada.sees(alias, ".seat.x");
   await stranger.resign(room);
@@ -83,7 +94,7 @@ test("with typed names a search says who sees the name, and offers none meant fo
   await ada.waitForStranger(server.url, { name: "Countess" });
   assert.doesNotMatch(await ada.text("main"), /Strangers see you/);
   const stranger = await newPlayer(server);
-  const room = await roomFound(stranger.findMatch());
+  const room = await roomFound(stranger.findMatch({ rules: USUAL_RULES }));
   assert.equal(room.x.name, "Countess");
   await stranger.resign(room);
 

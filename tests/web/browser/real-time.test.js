@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { Client } from "../../../clients/web/public/client/noughts.js";
 import { Server } from "../server.js";
+import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
 import { eventually, guest, timedGame, Visitor } from "./visitor.js";
 
@@ -38,27 +39,32 @@ describe("as real time passes", { concurrency: true }, () => {
     await watcher.seesBoard("....X....");
   });
 
-  test("only the server ends a game, and time that runs out while it is down costs nothing", async (t) => {
-    const server = await Server.start(t);
-    const { ada, ben, room, adaPlays } = await timedGame(t, server, { initial: "8s" });
+  test("an outage that outlasts a clock loses no game, and everyone is told of the time given back", async (t) => {
+    const server = await Server.start(t, "--outage-after=2s");
+    const { ben, room, adaPlays } = await timedGame(t, server, { initial: "9s" });
+    const spectator = await Visitor.arrive(t);
+    await spectator.open((await room()).url);
+    await spectator.sees("You are watching.");
     await adaPlays(4);
     await ben.play(0);
     await ben.seesStatus("Ada’s turn.");
     await adaPlays(8);
     await ben.sees("You have less than 10 seconds left.", "[role=log]");
     await server.kill();
-    await eventually(() => ben.clock("o"), "0.0");
-    // The server forgives a clock only if it finds it more than 10 seconds late.
-    await pause(11_000);
-    assert.equal(await ben.text(".status-line"), "Your turn.");
+    const place = await ben.page.getByRole("grid").boundingBox();
+    await eventually(() => ben.clock("o"), "…");
+    await ben.sees("Your turn. Waiting for the server. If it is taking a break, you lose no time.");
+    await inspect(ben, "cut-off");
     assert.equal((await ben.text("[role=log]")).match(/seconds left/g).length, 1);
 
     await server.revive();
-    await ben.seesStatus("Time ran out while the server was down, so nobody loses.");
-    await ada.offerRematch(await room());
-    await ben.press("Accept rematch");
-    await ben.seesStatus("Your turn.");
-    await ben.sees("8.0 8.0", ".clock");
+    const givenBack = /The server took a break, so the game waited too\. Time given back: \d+s\./;
+    await Promise.all([ben, spectator].map((visitor) => visitor.sees(givenBack, "#toast")));
+    assert.deepEqual(await ben.page.getByRole("grid").boundingBox(), place);
+    assert.match(await ben.clock("o"), /^[1-9]\.\d$/);
+    await ben.play(2);
+    await spectator.seesBoard("O.O.X...X");
+    await inspect(ben, "time-given-back");
   });
 
   test("at a limit a call says how long to wait, and a watch waits that long", async (t) => {

@@ -425,11 +425,42 @@ export async function roomFound(search) {
   assert.fail("The search ended without a room.");
 }
 
+/** The clock that the app's search comes with, and so the rules that meet it. */
+export const USUAL_RULES = { clock: { initial: "600s", increment: "5s" } };
+
+/** Pairs two players who have no browsers, and gives the room and who is X and O. */
+export async function quickMatch(first, second, search = {}) {
+  const [room] = await Promise.all([first, second].map((it) => roomFound(it.findMatch(search))));
+  const isFirstX = room.x.playerId === (await first.getMe()).player.id;
+  return { room, x: isFirstX ? first : second, o: isFirstX ? second : first };
+}
+
 /** Plays a rated quick match that `loser` resigns, and waits until it has been counted. */
 export async function ratedGame(winner, loser, rules = undefined) {
-  const searches = [winner, loser].map((player) => player.findMatch({ rules, rated: true }));
-  const [room] = await Promise.all(searches.map(roomFound));
-  await loser.resign(room);
+  const { room, x, o } = await quickMatch(winner, loser, { rules, rated: true });
+  await loser.resign(await o.makeMove(await x.makeMove(room, 0), 1));
   await eventually(async () => (await winner.ratingChanges(room.id)) !== undefined, true);
   return room;
+}
+
+/** Ada, in a browser, is X in a quick match against Ben, who has none. */
+export async function strangers(test, server, { rules = USUAL_RULES, ...choices } = {}) {
+  const [ada, ben] = [await Visitor.arrive(test), await newPlayer(server, "Ben")];
+  await ada.waitForStranger(server.url, choices);
+  const { id, url } = await roomFound(ben.findMatch({ rules, rated: choices.rated }));
+  await ada.seesStatus("Your turn.");
+  const room = async () => (await ben.getRoom(id)).room;
+  async function benPlays(square) {
+    await eventually(async () => (await room()).game.turn, "MARK_O");
+    return ben.makeMove(await room(), square);
+  }
+  return { ada, ben, url, room, benPlays };
+}
+
+/** Has a player who has no browser online in a room, until the function returned is called. */
+export async function attend(test, client, roomId) {
+  const leaving = new AbortController();
+  test.after(() => leaving.abort());
+  await client.watchRoom(roomId, { signal: leaving.signal }).next();
+  return () => leaving.abort();
 }

@@ -1,6 +1,5 @@
 // The tab's title and icon, which tell of the games that want a look.
 
-import { callToMatch } from "../parts/match-call.js";
 import { byId, fill, html } from "./dom.js";
 import { onInbox } from "./inbox.js";
 import { onPlayerChange, playerId } from "./player.js";
@@ -57,8 +56,7 @@ export function noteShown(room) {
 }
 
 /** @param {View} view */
-const isUnseenMatch = ({ room, you, awaitsFirstMove, yetToMove }) =>
-  awaitsFirstMove && you !== undefined && yetToMove.includes(you) && !seen.has(room.id);
+export const isUnseenMatch = ({ room, isNewMatch }) => isNewMatch && !seen.has(room.id);
 
 /** @param {View} view */
 function newsOf(view) {
@@ -83,6 +81,4 @@ function render() {
   const count = byId("waiting-count");
   count.hidden = !headline;
   fill(count, String(news.length), html("span", { class: "visually-hidden" }, " with news"));
-
-  callToMatch(views.find(isUnseenMatch));
 }

@@ -51,3 +51,14 @@ export function countdown(milliseconds) {
   if (hours > 0) return `${hours}h ${minutes}m`;
   return minutes > 0 ? `${minutes}m ${seconds}s` : `${seconds}s`;
 }
+
+/**
+ * Such as `10 minutes` or `2 days`, rounded up.
+ * @param {number} milliseconds
+ */
+export function roughly(milliseconds) {
+  const minutes = Math.ceil(milliseconds / 60_000);
+  if (minutes <= 120) return minutes === 1 ? "a minute" : `${minutes} minutes`;
+  const hours = Math.ceil(minutes / 60);
+  return hours <= 48 ? `${hours} hours` : `${Math.ceil(hours / 24)} days`;
+}

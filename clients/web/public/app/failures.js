@@ -13,6 +13,7 @@ export const reasonOf = (error) => (error instanceof NoughtsError ? error.reason
  * @param {unknown} error
  */
 export function explain(error) {
+  if (reasonOf(error) === "TOO_MANY_OFFERS") return "You have asked three times. That is plenty!";
   if (error instanceof NoughtsError) return error.message;
   reportError(error);
   return "Something went wrong. Reloading the page may help.";

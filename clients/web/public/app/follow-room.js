@@ -1,25 +1,28 @@
 // Keeps the room on screen up to date: by a stream if this tab gets one, and else by asking.
 
 import { newerRoom } from "../client/noughts.js";
+import { noteStreamTime } from "./deadlines.js";
 import { onInbox } from "./inbox.js";
 import { client } from "./player.js";
 import { lastUsed, wishForStream } from "./tabs.js";
 import { pause } from "./time.js";
 
-/** @import { Presence, Room } from "../client/noughts.js" */
+/** @import { Presence, Room, RoomEvent } from "../client/noughts.js" */
 
 const POLL_INTERVAL = 2_000;
 
 /**
- * @param {string} roomId
+ * @param {Room} first As it is on screen.
  * @param {object} listeners
  * @param {(room: Room) => void} listeners.onRoom Copies may come out of order.
+ * @param {(events: RoomEvent[]) => void} listeners.onEvents Those that this tab has not heard of.
  * @param {(presence?: Presence) => void} listeners.onPresence Only a stream knows who is there.
  * @param {(error: unknown) => void} listeners.onRefusal
  * @param {() => void} listeners.onWentBack The server has lost what was shown, as by a restore.
  * @param {AbortSignal} signal
  */
-export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }, signal) {
+export function followRoom(first, { onRoom, onEvents, onPresence, onRefusal, onWentBack }, signal) {
+  const roomId = first.id;
   /** @type {Room | undefined} */
   let lastRead;
 
@@ -33,8 +36,11 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }
 
   /** @param {AbortSignal} signal */
   async function stream(signal) {
-    for await (const { room, presence } of client.watchRoom(roomId, { signal })) {
+    const options = { afterVersion: (lastRead ?? first).version, signal };
+    for await (const { room, events, presence } of client.watchRoom(roomId, options)) {
+      noteStreamTime();
       if (room) onRead(room);
+      if (events) onEvents(events);
       if (presence) onPresence(presence);
     }
   }
@@ -45,10 +51,9 @@ export function followRoom(roomId, { onRoom, onPresence, onRefusal, onWentBack }
     onPresence(undefined);
     while (!signal.aborted) {
       const { room } = await client.getRoom(roomId, options);
+      if (room.version !== (lastRead ?? first).version) onEvents([room.lastEvent]);
       onRead(room);
       if (room.status === "ROOM_STATUS_CLOSED") return;
-      // Only a stream tells the time, of which a device loses track when it sleeps.
-      if (room.rules.clock) await client.getServerInfo(options);
       await pause(POLL_INTERVAL, signal);
     }
   }

@@ -1,5 +1,6 @@
 // The player's open rooms. One tab streams them, and passes them on to the others.
 
+import { noteStreamTime } from "./deadlines.js";
 import { explain, reasonOf } from "./failures.js";
 import { toast } from "./messages.js";
 import { client, onPlayerChange, playerId } from "./player.js";
@@ -26,6 +27,9 @@ export function onInbox(listener, signal) {
   tell();
 }
 
+/** The open rooms as they were last heard of. */
+export const inboxRooms = () => rooms ?? [];
+
 export function startInbox() {
   onPlayerChange(follow);
   follow();
@@ -49,6 +53,7 @@ function follow() {
 /** @param {AbortSignal} signal */
 async function stream(signal) {
   for await (const rooms of client.watchInbox({ signal })) {
+    noteStreamTime();
     publish(rooms);
     tellOtherTabs("inbox", { player: playerId(), rooms });
   }

@@ -1,6 +1,7 @@
 // Starts the app.
 
 import { startPlayerBadge } from "../parts/player-badge.js";
+import { startRunningGame } from "../parts/running-game.js";
 import { deviceLinkScreen } from "../screens/device-link.js";
 import { gamesScreen } from "../screens/games.js";
 import { homeScreen } from "../screens/home.js";
@@ -13,6 +14,8 @@ import { rulesScreen } from "../screens/rules.js";
 import { failureScreen, noSuchPageScreen } from "../screens/trouble.js";
 import { takeDeviceCode, takeNoticedPlayer } from "./address.js";
 import { startAttention } from "./attention.js";
+import { startCancelledSearches } from "./cancelled-searches.js";
+import { startDeadlines } from "./deadlines.js";
 import { playAs } from "./devices.js";
 import { startInbox } from "./inbox.js";
 import { despiteBadToken, onHandover, startPlayer } from "./player.js";
@@ -55,12 +58,15 @@ async function screenAt(route, signal) {
 }
 
 startTabs();
+startDeadlines();
 startPlayer();
 const noticed = takeNoticedPlayer();
 if (noticed) playAs(noticed);
 startPlayerBadge();
 startInbox();
 startAttention();
+startRunningGame();
+startCancelledSearches();
 startPush(playAs);
 reconnectOnWaking();
 // Nothing that one player has on screen, or has typed, or is searching for, is for the next.

@@ -21,9 +21,9 @@ export function announce(text) {
   if (log.childElementCount > 8) log.firstElementChild?.remove();
 }
 
-/** @param {string} text */
-export function toast(text) {
-  fill(byId("toast"), html("p", { class: "pill toast" }, text));
+/** @type {(text: string, options?: { isCalm?: boolean }) => void} */
+export function toast(text, { isCalm = false } = {}) {
+  fill(byId("toast"), html("p", { class: isCalm ? "pill calm" : "pill toast" }, text));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(byId("toast")), TOAST_TIME);
 }
@@ -43,6 +43,9 @@ export function warn(text) {
 export function unwarn(text) {
   [...byId("warnings").children].find((warning) => warning.textContent?.includes(text))?.remove();
 }
+
+/** Whether the page says that it is reconnecting, and so may be showing deadlines that have moved. */
+export const isCutOff = () => reconnecting.isConnected;
 
 /** @param {boolean} isReconnecting */
 export function showReconnecting(isReconnecting) {

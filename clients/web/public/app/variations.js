@@ -22,11 +22,14 @@ export const PRESETS = [
   },
 ];
 
+/** @type {Clock} Nobody is rushed by it, and yet a stranger who leaves can be claimed against. */
+export const GENEROUS_CLOCK = { initial: "600s", increment: "5s" };
+
 /** @type {Clock[]} */
 export const CLOCKS = [
   { initial: "30s", increment: "1s" },
   { initial: "180s", increment: "2s" },
-  { initial: "600s", increment: "5s" },
+  GENEROUS_CLOCK,
 ];
 
 /** @param {Rules} rules */
@@ -87,7 +90,7 @@ export function gameName(rules) {
 export function howTimeWorks({ initial, increment }) {
   const gain = millisecondsIn(increment);
   const more = gain > 0 ? `, and gains ${inWords(gain)} with each move` : "";
-  return `Each side has ${inWords(millisecondsIn(initial))}${more}.`;
+  return `Each side has ${inWords(millisecondsIn(initial))}${more}. If your time runs out, you lose.`;
 }
 
 /** @param {Rules} rules */

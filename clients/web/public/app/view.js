@@ -1,4 +1,10 @@
-/** @import { Game, Mark, Room } from "../client/noughts.js" */
+import { millisecondsIn } from "../client/noughts.js";
+
+/** @import { Game, Mark, OfferCounts, Room } from "../client/noughts.js" */
+
+/** A clock that starts with more is for play at one's own pace. */
+const LONGEST_SHORT_CLOCK = 60 * 60 * 1000;
+const MAX_OFFERS = 3;
 
 /** @type {[Mark, Mark]} */
 export const MARKS = ["MARK_X", "MARK_O"];
@@ -16,6 +22,15 @@ export const letter = (mark) => (mark === "MARK_X" ? "X" : "O");
  * @type {(game: Game, index: number) => Mark}
  */
 export const moverOf = (game, index) => (index % 2 === 0 ? game.firstMark : other(game.firstMark));
+
+/**
+ * Whether a side has moved in `game` since an earlier copy of it.
+ * @type {(game: Game, before: Game | undefined, mark?: Mark) => boolean}
+ */
+export const hasMovedSince = (game, before, mark) =>
+  (game.moves ?? []).some(
+    (_, index) => index >= (before?.moves?.length ?? 0) && moverOf(game, index) === mark,
+  );
 
 /** A room as one visitor sees it. */
 export class View {
@@ -78,23 +93,56 @@ export class View {
     return this.you !== undefined && this.room.game?.drawOfferedBy === other(this.you);
   }
 
+  /** @param {OfferCounts} [counts] */
+  hasOffersLeft(counts) {
+    return (counts?.[this.you === "MARK_X" ? "x" : "o"] ?? 0) < MAX_OFFERS;
+  }
+
   get isQuickMatch() {
     return this.room.mode === "ROOM_MODE_QUICK_MATCH";
   }
 
-  /** The sides that have not made the first move for which a quick match waits only briefly. */
+  get hasShortClock() {
+    const { clock } = this.room.rules;
+    return clock !== undefined && millisecondsIn(clock.initial) <= LONGEST_SHORT_CLOCK;
+  }
+
+  /** Whether the player would lose or forfeit the game by staying away from it now. */
+  get isRunning() {
+    if (!this.you || !this.room.game?.turn) return false;
+    if (!this.hasShortClock) return this.awaitsFirstMove && this.mayCallOff;
+    return this.awaitsFirstMove || this.room.game.clocks?.turnStartTime !== undefined;
+  }
+
+  /** The sides of a quick match that have not moved in this game. */
   get yetToMove() {
     const { game } = this.room;
-    if (!this.isQuickMatch || game?.number !== 1) return [];
+    if (!this.isQuickMatch || !game) return [];
     return [game.firstMark, other(game.firstMark)].slice(game.moves?.length ?? 0);
   }
 
   /** Whether the room will close within seconds unless the side to move moves. */
   get awaitsFirstMove() {
-    return this.room.game?.turn !== undefined && this.yetToMove.length > 0;
+    const { game } = this.room;
+    const isHurried = game?.number === 1 || this.hasShortClock;
+    return isHurried && game?.turn !== undefined && this.yetToMove.length > 0;
   }
 
-  /** Whether a quick match closed before it got going. */
+  get mayCallOff() {
+    return this.room.game?.turn !== undefined && this.yetToMove.some((mark) => this.holds(mark));
+  }
+
+  /** Whether this is the first game of a quick match, and the player has not moved in it. */
+  get isNewMatch() {
+    return this.mayCallOff && this.room.game?.number === 1;
+  }
+
+  /** Whether the players asked for a rated game, whatever became of it. */
+  get wasRated() {
+    return Boolean(this.room.rated || this.room.ratingCancelled);
+  }
+
+  /** Whether a quick match closed before its latest game got going. */
   get wasCalledOff() {
     const { game } = this.room;
     return this.yetToMove.length > 0 && game?.result?.reason === "END_REASON_ABANDONED";

@@ -1,11 +1,11 @@
 // A room in words, from one visitor's side.
 
-import { timeLeft } from "../client/noughts.js";
+import { millisecondsIn } from "../client/noughts.js";
 import { countdown } from "./durations.js";
 import { coordinates, piecesInHand } from "./squares.js";
-import { letter, MARKS, moverOf, other } from "./view.js";
+import { hasMovedSince, letter, MARKS, moverOf, other } from "./view.js";
 
-/** @import { Game, Mark, Move, Presence, Room, Rules } from "../client/noughts.js" */
+/** @import { Game, Mark, Move, Presence, Room, RoomEvent, Rules } from "../client/noughts.js" */
 /** @import { View } from "./view.js" */
 
 /** A player is told that the game could be claimed from them only when that is near. */
@@ -69,21 +69,18 @@ function callingOff(view, closer) {
   return `${subject(view, late)} did not move, so the game was called off.`;
 }
 
-/** @param {Game} game One that is over. */
-const hasEmptyClock = (game) => game.clocks && MARKS.some((mark) => timeLeft(game, mark, 0) === 0);
-
 /** @type {(view: View, game: Game) => string} */
 export function result(view, game) {
   const { winner, reason } = game.result ?? {};
-  if (reason === "END_REASON_ABANDONED") {
-    return hasEmptyClock(game)
-      ? "Time ran out while the server was down, so nobody loses."
-      : "The game was not finished.";
-  }
+  if (reason === "END_REASON_ABANDONED") return "The game was not finished.";
   if (reason === "END_REASON_AGREEMENT") return "A draw was agreed. Cat’s game!";
   if (reason === "END_REASON_BOARD_FULL") return "Cat’s game!";
   if (reason === "END_REASON_REPETITION") return "The same board three times. Cat’s game!";
   if (reason === "END_REASON_MOVE_LIMIT") return "A thousand moves and no line. Cat’s game!";
+  if (reason === "END_REASON_TIMEOUT_DRAW") {
+    const late = subject(view, moverOf(game, game.moves?.length ?? 0));
+    return `${late} ran out of time, but the other side had no line left to make. Cat’s game!`;
+  }
   if (!winner) return "Nobody wins.";
   const wins = view.you === winner ? "You win!" : `${name(view, winner)} wins!`;
   const loser = subject(view, other(winner));
@@ -92,7 +89,7 @@ export function result(view, game) {
     return `${view.you ? "Your opponent" : "A player"} was deleted during the game. ${wins}`;
   }
   if (reason === "END_REASON_RESIGNATION") return `${loser} resigned. ${wins}`;
-  if (reason === "END_REASON_NO_SHOW") return `${loser} did not move in time. ${wins}`;
+  if (reason === "END_REASON_NO_SHOW") return `${loser} stayed away too long. ${wins}`;
   if (reason === "END_REASON_TIMEOUT") return `${loser} ran out of time. ${wins}`;
   return wins;
 }
@@ -103,11 +100,45 @@ export function result(view, game) {
  */
 export function firstMove(view, left) {
   const turn = view.room.game?.turn;
-  if (!turn || !view.awaitsFirstMove) return undefined;
+  if (!turn || !view.awaitsFirstMove || left === Infinity) return undefined;
   const time = `${Math.max(0, Math.ceil(left / 1000))}\u00a0s`;
   return turn === view.you
     ? `Move within ${time}, or the game is called off.`
     : `${letter(turn)} has ${time} to move, or the game is called off.`;
+}
+
+/** In place of every countdown, since the server gives back the time for which it was away. */
+export const CUT_OFF = "Waiting for the server. If it is taking a break, you lose no time.";
+
+/** @type {(view: View, events: RoomEvent[]) => string | undefined} */
+export function timeGivenBack(view, events) {
+  const given = events.reduce((sum, it) => sum + millisecondsIn(it.timeGivenBack?.duration), 0);
+  if (given === 0 || !view.room.game?.turn || !view.isBetweenTwoPeople) return undefined;
+  return `The server took a break, so the game waited too. Time given back: ${countdown(given)}.`;
+}
+
+/**
+ * Why no clock runs in an invite that has one.
+ * @param {View} view
+ */
+export function idleClocks(view) {
+  const { game } = view.room;
+  if (view.isQuickMatch || !game?.turn || !game.clocks || game.clocks.turnStartTime) return;
+  if ((game.moves?.length ?? 0) < 2) {
+    return view.you && "Clocks start when you have both moved. If yours runs out, you lose.";
+  }
+  const whose = game.turn === view.you ? "Your" : `${name(view, game.turn)}’s`;
+  return `${whose} clock waits until ${game.turn === view.you ? "you" : "they"} come back.`;
+}
+
+/**
+ * @param {View} view
+ * @param {number} left Milliseconds until the other player, who has left, may be claimed against.
+ */
+export function leaver(view, left) {
+  const gone = `${name(view, other(view.you ?? "MARK_X"))} has left.`;
+  if (left === Infinity) return gone;
+  return `${gone} You can claim the win${left > 0 ? ` in ${countdown(left)}` : ", or wait"}.`;
 }
 
 /**
@@ -126,11 +157,12 @@ export function draw(view) {
  * @type {(view: View, before: Room) => string | undefined}
  */
 export function drawRefusal(view, before) {
-  const { game, lastEvent } = view.room;
+  const { game } = view.room;
   const goesOn = game?.turn && game.number === before.game?.number && !game.drawOfferedBy;
   if (!view.you || !goesOn || before.game?.drawOfferedBy !== view.you) return undefined;
-  if (lastEvent.drawDeclined) return draw(view);
-  return `No draw: ${name(view, other(view.you))} played on.`;
+  const them = name(view, other(view.you));
+  const playedOn = hasMovedSince(game, before.game, other(view.you));
+  return playedOn ? `No draw: ${them} played on.` : `${them} said no to a draw.`;
 }
 
 /**
@@ -149,7 +181,7 @@ export function rematch(view) {
   const { rematchOfferedBy: offerer, rematchDeclinedBy: decliner } = view.room;
   if (view.isClosed) return undefined;
   if (!offerer) return decliner && `${subject(view, decliner)} said no to a rematch.`;
-  const rematch = view.room.rated ? "an unrated rematch" : "a rematch";
+  const rematch = view.wasRated ? "an unrated rematch" : "a rematch";
   if (!view.holds(offerer)) return `${name(view, offerer)} wants ${rematch}.`;
   return `You offered ${rematch}. Waiting for ${name(view, other(offerer))}.`;
 }
@@ -242,7 +274,10 @@ export function claim(view, left) {
   const them = name(view, other(view.you));
   if (view.room.game?.turn !== view.you) {
     if (left <= 0) return `${them} has not moved in time. Claim the win, or keep waiting.`;
-    return `If ${them} does not move, you can claim the win in ${countdown(left)}.`;
+    const wait = `If ${them} does not move, you can claim the win in ${countdown(left)}.`;
+    const { clocks, moves } = view.room.game ?? {};
+    if (!clocks || moves?.length !== 1) return wait;
+    return `You can leave for now: your clock waits until you look at this game again. Do not stay away for long, or ${them} can claim the win. ${wait}`;
   }
   if (left <= 0) return `${them} can claim the win now. Until then, you can still move.`;
   return left < WARNING_TIME

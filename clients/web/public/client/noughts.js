@@ -21,7 +21,8 @@
  *   the game and move that they are meant for, and new rooms carry a request id.
  * - A stream resumes by itself after a broken connection, a silence or a restart of the server.
  * - A limit's refusal says when to try again, in `retryAfter`. A call throws it; a stream waits
- *   that long and opens again.
+ *   that long and opens again, except that a search throws a wait of over 30 seconds.
+ * - A move in a timed game says how long the player took, so that the server can give lag back.
  * - Replies and streams race, so pass each copy of a room through {@link newerRoom}.
  *
  * @module
@@ -39,10 +40,14 @@
  * @typedef {{ rules?: Partial<Rules>, board: string, turn: Mark }} Position
  * @typedef {{ name: string, playerId?: string, characterId?: string, opponentId?: string,
  *   deleted?: boolean }} Seat
- * @typedef {{ reason: string, winner?: Mark, line?: number[] }} GameResult
+ * @typedef {{ reason: string, winner?: Mark, line?: number[] }} GameResult `reason` is such as
+ *   `END_REASON_LINE` or `END_REASON_TIMEOUT_DRAW`.
  * @typedef {Partial<Record<"xWins" | "oWins" | "draws" | "xStreak" | "oStreak", number>>} Tally
- * @typedef {{ spectators?: number, xOnline?: boolean, oOnline?: boolean }} Presence
- * @typedef {{ version: string, eventTime: string, [kind: string]: any }} RoomEvent
+ * @typedef {{ spectators?: number, xOnline?: boolean, oOnline?: boolean,
+ *   claimableTime?: string }} Presence `claimableTime` is set while the side to move has left.
+ * @typedef {{ version: string, eventTime: string, timeGivenBack?: { duration: Duration },
+ *   clockStarted?: { mark: Mark }, [kind: string]: any }} RoomEvent
+ * @typedef {{ x?: number, o?: number }} OfferCounts A side's fourth is `TOO_MANY_OFFERS`.
  * @typedef {{ name?: string, characterId?: string, rules?: Partial<Rules>, requestId?: string }} NewRoom
  */
 
@@ -75,6 +80,7 @@
  * @property {string} [endTime]
  * @property {string} [claimableTime]
  * @property {Mark} [drawOfferedBy]
+ * @property {OfferCounts} [drawOffers] Since the last move.
  * @property {Clocks} [clocks]
  */
 
@@ -92,11 +98,13 @@
  * @property {Tally} [tally]
  * @property {Mark} [rematchOfferedBy]
  * @property {Mark} [rematchDeclinedBy]
+ * @property {OfferCounts} [rematchOffers] Since the latest game ended.
  * @property {RoomEvent} lastEvent
  * @property {string} createTime
  * @property {string} [closeTime]
  * @property {string} [expireTime]
  * @property {boolean} [rated] Game 1 counts, unless it is abandoned.
+ * @property {boolean} [ratingCancelled] It was `rated` until game 1 ended before both had moved.
  */
 
 /**
@@ -125,7 +133,8 @@
  * @typedef {{ oldRating: number, newRating: number, provisional?: boolean }} RatingChange
  * @typedef {{ x?: RatingChange, o?: RatingChange }} RatingChanges A deleted player's is left out.
  * @typedef {{ player: Player, rating: number, deviation: number, games: number,
- *   provisional?: boolean }} LeaderboardEntry
+ *   provisional?: boolean, rank?: number }} LeaderboardEntry Ties share a `rank`. A rating that is
+ *   provisional, or has had no game for 90 days, has none.
  * @typedef {{ entries: LeaderboardEntry[], nextPageToken?: string,
  *   myEntry?: LeaderboardEntry }} LeaderboardPage
  */
@@ -156,7 +165,7 @@
 /**
  * @typedef {{ player: Player, createTime: string, [field: string]: unknown }} Profile
  * @typedef {{ roomId: string, mark: Mark, oldRating: number, newRating: number,
- *   newDeviation: number }} RatedGame
+ *   newDeviation: number, provisional?: boolean }} RatedGame
  */
 
 /**
@@ -181,6 +190,10 @@ const LONGEST_TRY = 10_000;
 const LONGEST_SILENCE = 25_000;
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 2_000;
+/** A search that is told to wait for longer throws, so that the player can do something else. */
+const LONGEST_SEARCH_WAIT = 30_000;
+/** In how many rooms at once turns are timed. A player may sit in 500. */
+const TIMED_ROOMS = 1_000;
 /** Of how many readings of the server's time the best is used. */
 const TIME_READINGS = 5;
 const END_OF_STREAM = 0b10;
@@ -227,7 +240,8 @@ export const newerRoom = (known, arrived) =>
 export const millisecondsIn = (duration = "0s") => Math.round(parseFloat(duration) * 1000);
 
 /**
- * The milliseconds on a side's clock. At 0 the game goes on until the server ends it.
+ * The milliseconds on a side's clock, which stands still until its `turnStartTime`. At 0 the game
+ * goes on until the server ends it.
  * @param {Game} game One that has clocks.
  * @param {Mark} mark
  * @param {number} now From {@link Client.serverNow}.
@@ -251,6 +265,12 @@ export class Client {
   #options;
   /** @type {number[]} The server's time less `performance.now()`, in the latest messages. */
   #clockOffsets = [];
+  /** @type {number | undefined} The same from `getServerInfo`, which rooms' times can be ahead of. */
+  #infoOffset;
+  /** @type {Map<string, { turn: number, since: number }>} When each timed room's turn first came. */
+  #turns = new Map();
+  /** @type {{ token?: string, playerId?: string }} Whose token it is, once a room has shown that. */
+  #seated = {};
   /** @type {Set<object>} The calls and streams whose last try got no answer. */
   #cutOff = new Set();
   /** @type {Set<() => void>} Each cuts short a pause or a stream. */
@@ -279,12 +299,13 @@ export class Client {
 
   /**
    * Like `Date.now()`, but by the server's clock once `getServerInfo` or a stream has told it.
-   * From then on, setting the device's clock makes no difference.
+   * From then on, setting the device's clock makes no difference. A stream's time is preferred,
+   * since a room's deadlines are measured by it.
    */
   serverNow() {
-    if (this.#clockOffsets.length === 0) return Date.now();
     // A message can only be late, so the largest offset is the truest.
-    return performance.now() + Math.max(...this.#clockOffsets);
+    const offset = this.#clockOffsets.length ? Math.max(...this.#clockOffsets) : this.#infoOffset;
+    return offset === undefined ? Date.now() : performance.now() + offset;
   }
 
   /** Reopens every stream and ends every pause. Call it when the device wakes or changes network. */
@@ -311,7 +332,9 @@ export class Client {
         try {
           const exchange = this.#post(method, token, JSON.stringify(request), attempt.signal);
           const reply = exchange.then((response) => response.json());
-          return this.#noteTime(await attempt.within(this.#longestTry, reply));
+          const message = await attempt.within(this.#longestTry, reply);
+          if (message.serverTime) this.#infoOffset = offsetOf(message);
+          return this.#noteRooms(message, token);
         } catch (thrown) {
           signal?.throwIfAborted();
           // SignIn gives the same reason for a bad id token, which says nothing of the player's.
@@ -333,7 +356,7 @@ export class Client {
   /**
    * @param {CallOptions} [options]
    * @returns {Promise<{ version: string, maxBoardSide: number, maxSpectators?: number,
-   *   publicUrl?: string, publicNames: PublicNames }>}
+   *   publicUrl?: string, publicNames: PublicNames, serverTime: string }>}
    */
   getServerInfo(options) {
     return this.call("InfoService/GetServerInfo", {}, options);
@@ -495,9 +518,10 @@ export class Client {
   }
 
   /**
-   * Looks for a stranger until a message has the `room` or `signal` aborts; only a lasting refusal
-   * throws. That is `STALE_REQUEST` if the player begins another search. A pair that was made just
-   * before the abort stands, and {@link Client.watchInbox} tells of its room.
+   * Looks for a stranger until a message has the `room` or `signal` aborts. It throws a lasting
+   * refusal, such as `STALE_REQUEST` if the player begins another search, and the long
+   * `RATE_LIMITED` of a player who keeps calling matches off. A pair that was made just before the
+   * abort stands, and {@link Client.watchInbox} tells of its room.
    * @param {Search} [search]
    * @param {{ signal?: AbortSignal }} [options]
    * @returns {AsyncGenerator<SearchNews, void>}
@@ -505,7 +529,8 @@ export class Client {
   async *findMatch(search = {}, { signal } = {}) {
     // With the same id, a stream that is opened again gets the room that was found meanwhile.
     const request = { ...search, requestId: search.requestId || newRequestId() };
-    const messages = this.#follow("MatchmakingService/FindMatch", () => request, signal);
+    const method = "MatchmakingService/FindMatch";
+    const messages = this.#follow(method, () => request, signal, LONGEST_SEARCH_WAIT);
     for await (const { message } of messages) {
       yield message;
       if (message.room) return;
@@ -513,7 +538,7 @@ export class Client {
   }
 
   /**
-   * A page of one kind of board's ratings, best first.
+   * A page of one kind of board's ratings: those with a `rank`, then the rest, each best first.
    * @param {{ rules?: Partial<Rules>, pageSize?: number, pageToken?: string }} [request]
    * @param {CallOptions} [options]
    * @returns {Promise<LeaderboardPage>}
@@ -570,13 +595,19 @@ export class Client {
   /**
    * Plays the move that follows those in `seen`. Like the other commands it takes the room as the
    * player saw it, gives the room as it is now, and is refused as `STALE_REQUEST` if it is too late.
+   * In a timed game it sends as `thinkTime` how long ago this client first received that turn.
    * @param {Room} seen
    * @param {number} square Counted row by row from the top left, from 0.
    * @param {number} [fromSquare] The piece that moves, once all of a side's pieces are down.
    */
   makeMove(seen, square, fromSquare) {
-    const moveNumber = nextMoveNumber(seen);
-    return this.#command("MakeMove", seen, { move: { square, fromSquare }, moveNumber });
+    const timed = this.#turns.get(seen.id);
+    const thinkTime =
+      timed?.turn === turnNumber(seen)
+        ? `${((performance.now() - timed.since) / 1000).toFixed(3)}s`
+        : undefined;
+    const fields = { move: { square, fromSquare }, moveNumber: nextMoveNumber(seen), thinkTime };
+    return this.#command("MakeMove", seen, fields);
   }
 
   /**
@@ -594,11 +625,14 @@ export class Client {
   }
 
   /**
-   * Offers a draw, or agrees to the other side's offer. It cannot be taken back.
+   * Offers a draw, or agrees to the other side's offer. It cannot be taken back. To offer again
+   * after a no, pass a room that shows the no: with an older one this only repeats the first offer.
    * @param {Room} seen
    */
-  offerDraw(seen) {
-    return this.#command("OfferDraw", seen, { moveNumber: nextMoveNumber(seen) });
+  async offerDraw(seen) {
+    const { game } = seen;
+    const offerNumber = await this.#offerNumber(seen, game?.drawOffers, game?.drawOfferedBy);
+    return this.#command("OfferDraw", seen, { moveNumber: nextMoveNumber(seen), offerNumber });
   }
 
   /** @param {Room} seen */
@@ -606,9 +640,13 @@ export class Client {
     return this.#command("DeclineDraw", seen, { moveNumber: nextMoveNumber(seen) });
   }
 
-  /** @param {Room} seen */
-  offerRematch(seen) {
-    return this.#command("OfferRematch", seen);
+  /**
+   * Offers are told apart as in {@link Client.offerDraw}.
+   * @param {Room} seen
+   */
+  async offerRematch(seen) {
+    const offerNumber = await this.#offerNumber(seen, seen.rematchOffers, seen.rematchOfferedBy);
+    return this.#command("OfferRematch", seen, { offerNumber });
   }
 
   /** @param {Room} seen */
@@ -664,6 +702,7 @@ export class Client {
     for await (const { message } of this.#follow("RoomService/WatchRoom", request, signal)) {
       const { room } = message;
       if (room && BigInt(room.version) < BigInt(afterVersion ?? 0)) message.wentBack = true;
+      if (message.wentBack) this.#turns.delete(roomId);
       afterVersion = room?.version ?? afterVersion;
       yield message;
       if (room?.status === "ROOM_STATUS_CLOSED") return;
@@ -716,6 +755,19 @@ export class Client {
     return (await this.call(`RoomService/${method}`, request)).room;
   }
 
+  /**
+   * The number of the caller's next offer, or of the one of theirs that stands.
+   * @type {(seen: Room, counts?: OfferCounts, offeredBy?: Mark) => Promise<number>}
+   */
+  async #offerNumber(seen, counts, offeredBy) {
+    if (!counts) return 1;
+    // A token does not say whose it is, but a room's `myMarks` does.
+    if (this.#seated.token !== this.token) await this.getRoom(seen.id);
+    const isX = seen.x.playerId === this.#seated.playerId;
+    const count = counts[isX ? "x" : "o"] ?? 0;
+    return offeredBy === (isX ? "MARK_X" : "MARK_O") ? count : count + 1;
+  }
+
   /** @type {(method: string, request: object, field: string, options?: CallOptions) => Promise<any[]>} */
   async #allPages(method, request, field, options) {
     const all = [];
@@ -733,8 +785,9 @@ export class Client {
    * @param {string} method
    * @param {() => object} request Asked each time, so that it can say where to resume.
    * @param {AbortSignal} [signal]
+   * @param {number} [longestWait] A limit's refusal that asks for more is thrown.
    */
-  async *#follow(method, request, signal) {
+  async *#follow(method, request, signal, longestWait = Infinity) {
     const thisStream = {};
     let failures = 0;
     try {
@@ -754,13 +807,16 @@ export class Client {
             if (signal?.aborted) break;
             failures = 0;
             this.#setCutOff(thisStream, false);
-            yield { message: this.#noteTime(message), isFirst };
+            if (message.serverTime) {
+              this.#clockOffsets = [...this.#clockOffsets, offsetOf(message)].slice(-TIME_READINGS);
+            }
+            yield { message: this.#noteRooms(message, token), isFirst };
             isFirst = false;
           }
         } catch (thrown) {
           const error = this.#failure(thrown, token);
           ({ retryAfter } = error);
-          if (error.isLasting) throw error;
+          if (error.isLasting || (retryAfter ?? 0) > longestWait) throw error;
         } finally {
           this.#sleepers.delete(wake);
           attempt.end();
@@ -819,13 +875,28 @@ export class Client {
     return thrown;
   }
 
-  /** @param {any} message */
-  #noteTime(message) {
-    if (message.serverTime) {
-      const offset = Date.parse(message.serverTime) - performance.now();
-      this.#clockOffsets = [...this.#clockOffsets, offset].slice(-TIME_READINGS);
+  /** @type {(message: any, token?: string) => any} */
+  #noteRooms(message, token) {
+    const { room, rooms = [], myMarks: [mark] = [] } = message;
+    if (room && mark) {
+      this.#seated = { token, playerId: (mark === "MARK_X" ? room.x : room.o).playerId };
     }
+    for (const each of [room, ...rooms]) if (each?.game?.clocks) this.#noteTurn(each);
     return message;
+  }
+
+  /**
+   * Another copy of the same turn, or a late copy of an earlier one, changes nothing.
+   * @param {Room} room
+   */
+  #noteTurn(room) {
+    const turn = turnNumber(room);
+    if (turn <= (this.#turns.get(room.id)?.turn ?? 0)) return;
+    // A map keeps its order, so the room that has been quiet for longest comes first.
+    this.#turns.delete(room.id);
+    this.#turns.set(room.id, { turn, since: performance.now() });
+    const [quietest = ""] = this.#turns.keys();
+    if (this.#turns.size > TIMED_ROOMS) this.#turns.delete(quietest);
   }
 
   /** @type {(callOrStream: object, isCutOff: boolean) => void} */
@@ -888,6 +959,15 @@ class Attempt {
 
 /** @param {Room} room */
 const nextMoveNumber = ({ game }) => (game?.moves?.length ?? 0) + 1;
+
+/**
+ * Grows with every move and game of a room. No game has over 1,000 moves.
+ * @param {Room} room
+ */
+const turnNumber = (room) => (room.game?.number ?? 0) * 10_000 + nextMoveNumber(room);
+
+/** @param {{ serverTime: string }} message */
+const offsetOf = ({ serverTime }) => Date.parse(serverTime) - performance.now();
 
 const unreachable = () =>
   new NoughtsError("unavailable", "The server cannot be reached.", "SERVICE_UNAVAILABLE");

@@ -4,10 +4,13 @@ import { html, setText } from "../app/dom.js";
 import { clockName, CLOCKS, howTimeWorks } from "../app/variations.js";
 import { choiceSummary, option } from "./options.js";
 
-export function clockFields() {
+const OWN_PACE = "Your own pace";
+
+/** @param {import("../client/noughts.js").Clock} [usual] Chosen to begin with. */
+export function clockFields(usual) {
   const choices = [undefined, ...CLOCKS].map((clock) => ({
     clock,
-    radio: html("input", { type: "radio", name: "clock", checked: !clock }),
+    radio: html("input", { type: "radio", name: "clock", checked: clock === usual }),
   }));
   const chosenName = html("b");
   const meaning = html("p", { id: "clock-meaning", class: "hint" });
@@ -15,20 +18,24 @@ export function clockFields() {
 
   function showChoice() {
     const clock = take();
-    setText(chosenName, clock ? clockName(clock) : "None");
-    setText(meaning, clock ? howTimeWorks(clock) : "Take your time over each move.");
+    setText(chosenName, clock ? clockName(clock) : OWN_PACE);
+    setText(
+      meaning,
+      clock
+        ? howTimeWorks(clock)
+        : "No clock: take your time. So can the other player, and you may wait days for a move.",
+    );
   }
 
   const labels = choices.map(({ clock, radio }) =>
-    option(radio, html("b", {}, clock ? clockName(clock) : "No clock")),
+    option(radio, html("b", {}, clock ? clockName(clock) : OWN_PACE)),
   );
-  const element = html(
+  const details = html(
     "details",
     { class: "game-choice clock-choice", onchange: showChoice },
     choiceSummary("Clock", chosenName),
     html("fieldset", { "aria-label": "Clock", "aria-describedby": meaning.id }, ...labels),
-    meaning,
   );
   showChoice();
-  return { element, take };
+  return { element: html("div", {}, details, meaning), take };
 }

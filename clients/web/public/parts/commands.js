@@ -1,6 +1,5 @@
 // What a player can do in a room besides moving, and the buttons for it.
 
-import { timeUntilClaim } from "../app/deadlines.js";
 import { html } from "../app/dom.js";
 import { explain } from "../app/failures.js";
 import { toast } from "../app/messages.js";
@@ -32,6 +31,7 @@ function drawCommands(view) {
   }
   const haveBothMoved = (room.game?.moves?.length ?? 0) >= 2;
   if (!you || !haveBothMoved || room.game?.drawOfferedBy) return [];
+  if (!view.hasOffersLeft(room.game?.drawOffers)) return [];
   const confirmation = {
     question: "Offer a draw?",
     detail: `You cannot take it back. It stands until ${name(view, other(you))} answers or moves.`,
@@ -41,8 +41,8 @@ function drawCommands(view) {
   return [{ label: "Offer draw", send: () => client.offerDraw(room), confirmation }];
 }
 
-/** @type {(view: View) => (Command | false)[]} */
-function commandsFor(view) {
+/** @type {(view: View, isClaimable: boolean) => (Command | false)[]} */
+function commandsFor(view, isClaimable) {
   const { room, isBetweenTwoPeople } = view;
   const { game } = room;
   if (!view.isSeated || view.isClosed) return [];
@@ -66,13 +66,24 @@ function commandsFor(view) {
       close("Cancel invite", "Cancel this invite?", "Nobody will be able to join by its link."),
     ];
 
+  const claim = isClaimable &&
+    !view.markToPlay && {
+      label: "Claim the win",
+      isPrimary: true,
+      send: () => client.claimWin(room),
+    };
+  if (view.mayCallOff) {
+    const detail =
+      "Nobody wins or loses. If you call off several games in a row, you must wait a while to play a stranger again.";
+    return [claim, close("Call off", "Call this game off?", detail)];
+  }
+
   if (game.turn) {
     const loser = view.you ?? game.turn;
     const question = view.you ? "Resign this game?" : `Resign for ${name(view, loser)}?`;
     const detail = `It counts as a win for ${name(view, other(loser))}.`;
-    const canClaim = !view.holds(game.turn) && timeUntilClaim(room) <= 0;
     return [
-      canClaim && { label: "Claim the win", isPrimary: true, send: () => client.claimWin(room) },
+      claim,
       {
         label: "Resign",
         send: () => client.resign(room),
@@ -88,7 +99,8 @@ function commandsFor(view) {
   if (!isBetweenTwoPeople) return [offer("Play again"), { label: "Stop", send: closeRoom.send }];
   const moveOn = view.isQuickMatch && { label: "New opponent", send: () => findNewOpponent(view) };
   if (!room.rematchOfferedBy) {
-    return [offer(room.rated ? "Unrated rematch" : "Rematch"), moveOn, closeRoom];
+    const rematch = offer(view.wasRated ? "Unrated rematch" : "Rematch");
+    return [view.hasOffersLeft(room.rematchOffers) && rematch, moveOn, closeRoom];
   }
   if (view.holds(room.rematchOfferedBy)) {
     return [
@@ -138,9 +150,10 @@ export function commandButtons({ onRoom, onFocusLost }, signal) {
   /**
    * Buttons that still apply are left in place, and so keep the focus.
    * @param {View} view
+   * @param {boolean} [isClaimable] The side to move has been away for too long.
    */
-  function update(view) {
-    const commands = commandsFor(view).filter((command) => command !== false);
+  function update(view, isClaimable = false) {
+    const commands = commandsFor(view, isClaimable).filter((command) => command !== false);
     const hadFocus = element.contains(document.activeElement);
     for (const [label, { button }] of shown) {
       if (commands.some((command) => command.label === label)) continue;

@@ -34,13 +34,17 @@ export function carryPanel(linkBase, signal) {
   const shown = html("div", { class: "carry", hidden: true });
   const timer = html("p", { class: "hint", role: "timer" });
   const { button, problem } = action("Get a code", getCode, signal);
-  /** @type {number | undefined} By the server's clock, while a code is shown. */
+  /** @type {number | undefined} By `performance.now()`, while a code is shown. */
   let expiry;
 
   async function getCode() {
-    const made = await client.createDeviceCode({ linkBase: linkBase.href, signal });
+    // Not by a stream's time, which can be ahead of the clock that codes expire by.
+    const [made, { serverTime }] = await Promise.all([
+      client.createDeviceCode({ linkBase: linkBase.href, signal }),
+      client.getServerInfo({ signal }),
+    ]);
     const code = html("p", { class: "device-code", tabindex: -1, translate: "no" }, made.code);
-    expiry = Date.parse(made.expireTime);
+    expiry = performance.now() + Date.parse(made.expireTime) - Date.parse(serverTime);
     fill(shown, secrecyNote(), code, timer, ...linkAndPicture(made));
     shown.hidden = false;
     setText(button, "Get a new code");
@@ -50,7 +54,7 @@ export function carryPanel(linkBase, signal) {
 
   function tick() {
     if (expiry === undefined) return;
-    const left = expiry - client.serverNow();
+    const left = expiry - performance.now();
     if (left > 0) return setText(timer, `Good for one use, within ${stopwatch(left)}.`);
     expiry = undefined;
     const hadFocus = shown.contains(document.activeElement);

@@ -11,6 +11,8 @@ import { name } from "../app/wording.js";
 /** @import { Mark, RatingChanges } from "../client/noughts.js" */
 /** @import { View } from "../app/view.js" */
 
+const NOT_PLAYED = "The rated game ended before both players had moved, so no rating has changed.";
+
 /**
  * @param {View} view
  * @param {() => void} onChanges The headline is now known.
@@ -21,7 +23,7 @@ export function ratingPanel(view, onChanges, signal) {
   const rematches = html("p", { class: "hint", hidden: true }, "Rematches are not rated.");
   const element = html(
     "section",
-    { class: "note ratings", "aria-label": "Ratings", hidden: !view.room.rated },
+    { class: "note ratings", "aria-label": "Ratings", hidden: !view.wasRated },
     outcome,
     rematches,
     html("a", { href: leaderboardPath(view.room.rules) }, "Leaderboard"),
@@ -64,10 +66,11 @@ export function ratingPanel(view, onChanges, signal) {
   /** @param {View} latest */
   function update(latest) {
     view = latest;
-    const { game, rated } = view.room;
-    if (!rated || !game || (game.number === 1 && !game.result)) return;
+    const { game, ratingCancelled } = view.room;
+    if (!view.wasRated || !game || (game.number === 1 && !game.result)) return;
     rematches.hidden = view.isClosed && game.number === 1;
-    if (!hasAsked) ask();
+    if (ratingCancelled) say(NOT_PLAYED);
+    else if (!hasAsked) ask();
   }
 
   /** The player's own change, for as long as the rated game is the one on the board. */

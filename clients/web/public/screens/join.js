@@ -8,6 +8,7 @@ import { pause } from "../app/time.js";
 import { isolated } from "../app/wording.js";
 import { seatPortrait } from "../parts/art.js";
 import { gameSummary } from "../parts/game-summary.js";
+import { leadBackToGame } from "../parts/running-game.js";
 import { seatFields, SEEN_BY_LINK } from "../parts/seat-fields.js";
 import { seatForm } from "../parts/seat-form.js";
 import { formScreen } from "./form-screen.js";
@@ -22,6 +23,7 @@ export function joinScreen({ room, availableCharacters = [] }, signal) {
   const seat = seatFields(availableCharacters, signal, { whoSees: SEEN_BY_LINK });
   const game = { element: gameSummary(room.rules) };
   const form = seatForm([game, seat], "Join game", async () => {
+    if (room.rules.clock && leadBackToGame()) return;
     try {
       await client.acceptInvite(room.id, seat.take());
     } catch (error) {

@@ -13,6 +13,8 @@ import { noSuchPageScreen } from "./trouble.js";
 /** @import { LeaderboardEntry, LeaderboardPage, Rules } from "../client/noughts.js" */
 
 const COLUMNS = ["Rank", "Player", "Rating", "Games"];
+const HOW_TO_GET_A_RANK =
+  "To get a rank, play rated games here until your question mark goes. To keep it, play one at least every 90 days.";
 
 /** @type {(idInAddress: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
 export async function leaderboardScreen(idInAddress, signal) {
@@ -60,26 +62,26 @@ function standings(rules, firstPage, signal) {
   const own = html("p", { class: "note" });
   const rows = html("tbody");
   const more = html("button", { onclick: () => whileBusy(more, showMore) }, "Show more");
-  /** @type {Map<string, number>} By player. */
-  const ranks = new Map();
+  /** @type {Set<string>} The players' ids. */
+  const listed = new Set();
   /** @type {string | undefined} */
   let pageToken;
 
   /** @param {LeaderboardPage} page */
   function add({ entries, nextPageToken, myEntry }) {
     // Someone whose rating fell between two pages is on both.
-    for (const entry of entries.filter(({ player }) => !ranks.has(player.id))) {
-      ranks.set(entry.player.id, ranks.size + 1);
-      rows.append(row(entry, ranks.size));
+    for (const entry of entries.filter(({ player }) => !listed.has(player.id))) {
+      listed.add(entry.player.id);
+      rows.append(row(entry));
     }
-    setText(own, myEntry && ownEntry(myEntry, ranks.get(myEntry.player.id)));
+    setText(own, myEntry && ownEntry(myEntry));
     pageToken = nextPageToken;
     more.hidden = !pageToken;
   }
 
   async function showMore() {
     try {
-      const known = ranks.size;
+      const known = listed.size;
       add(await despiteBadToken(() => client.leaderboard({ rules, pageToken }, { signal })));
       // Reading goes on where it left off, and the button may have gone.
       (rows.rows[known] ?? rows.rows[known - 1])?.focus();
@@ -96,17 +98,17 @@ function standings(rules, firstPage, signal) {
     own,
     html("table", { "aria-label": boardName(rules) }, html("thead", {}, header), rows),
     html("div", { class: "buttons" }, more),
-    html("p", { class: "hint" }, PROVISIONAL),
+    html("p", { class: "hint" }, `${PROVISIONAL} ${HOW_TO_GET_A_RANK}`),
   );
 }
 
-/** @type {(entry: LeaderboardEntry, rank: number) => HTMLElement} */
-function row({ player, rating, provisional, games }, rank) {
+/** @param {LeaderboardEntry} entry */
+function row({ player, rating, provisional, games, rank }) {
   const isYou = player.id === playerId();
   return html(
     "tr",
     { class: isYou && "you", tabindex: -1 },
-    html("td", {}, String(rank)),
+    html("td", {}, rank ? String(rank) : html("span", { class: "visually-hidden" }, "No rank")),
     html(
       "th",
       { scope: "row" },
@@ -123,9 +125,10 @@ function row({ player, rating, provisional, games }, rank) {
   );
 }
 
-/** @type {(entry: LeaderboardEntry, rank?: number) => string} */
-function ownEntry({ rating, provisional, games }, rank) {
+/** @param {LeaderboardEntry} entry */
+function ownEntry({ rating, provisional, games, rank }) {
   const count = `${games} ${games === 1 ? "game" : "games"}`;
-  const place = rank ? `You are number ${rank}.` : "You are further down the list.";
+  const toDo = provisional ? "Keep playing to get a rank." : "Play again to get your rank back.";
+  const place = rank ? `You are number ${rank}.` : toDo;
   return `Your rating is ${ratingText(rating, provisional)} after ${count}. ${place}`;
 }

@@ -1,14 +1,17 @@
 // The ways to start a game.
 
 import { roomPath } from "../app/address.js";
+import { onInbox } from "../app/inbox.js";
 import { SHARED_SEATS, STRANGER_SEAT } from "../app/last-seats.js";
 import { client } from "../app/player.js";
-import { navigate } from "../app/router.js";
+import { navigate, show } from "../app/router.js";
+import { GENEROUS_CLOCK } from "../app/variations.js";
 import { isolated } from "../app/wording.js";
 import { portrait } from "../parts/art.js";
 import { clockFields } from "../parts/clock-fields.js";
 import { switchOption } from "../parts/options.js";
 import { rulesFields } from "../parts/rules-fields.js";
+import { leadBackToGame } from "../parts/running-game.js";
 import { aliasNote, seatFields, SEEN_BY_LINK } from "../parts/seat-fields.js";
 import { seatForm } from "../parts/seat-form.js";
 import { formScreen } from "./form-screen.js";
@@ -19,13 +22,14 @@ import { noSuchPageScreen } from "./trouble.js";
 
 /** @type {(idInAddress: string, signal: AbortSignal) => Promise<import("../app/router.js").Screen>} */
 export async function computerScreen(idInAddress, signal) {
-  const [{ characters, game }, opponents] = await Promise.all([
+  const [{ characters, maxBoardSide }, opponents] = await Promise.all([
     loadChoices(signal),
     client.listOpponents({ signal }),
   ]);
   const opponent = opponents.find(({ id }) => encodeURIComponent(id) === idInAddress);
   if (!opponent) return noSuchPageScreen();
   const seat = seatFields(characters, signal);
+  const game = rulesFields(maxBoardSide);
   const form = seatForm([seat, game], "Start game", async (requestId) => {
     const request = { opponentId: opponent.id, rules: game.take(), requestId };
     enter(await client.startComputerGame({ ...seat.take(), ...request }), signal);
@@ -36,11 +40,13 @@ export async function computerScreen(idInAddress, signal) {
 
 /** @param {AbortSignal} signal */
 export async function inviteScreen(signal) {
-  const { characters, game } = await loadChoices(signal);
+  const { characters, maxBoardSide } = await loadChoices(signal);
+  const game = rulesFields(maxBoardSide);
   const seat = seatFields(characters, signal, { whoSees: SEEN_BY_LINK });
   const clock = clockFields();
   const form = seatForm([seat, game, clock], "Create invite", async (requestId) => {
     const rules = { ...game.take(), clock: clock.take() };
+    if (rules.clock && leadBackToGame()) return;
     enter(await client.createInvite({ ...seat.take(), rules, requestId }), signal);
   });
   return formScreen("Invite a friend", "Choose who you are, and you get a link to send.", form);
@@ -48,26 +54,41 @@ export async function inviteScreen(signal) {
 
 /** @param {AbortSignal} signal */
 export async function strangerScreen(signal) {
+  const choices = await loadChoices(signal);
+  // The inbox may not be known yet, as on a page that has just loaded.
+  let isFirstNews = !signal.aborted;
+  onInbox(() => {
+    if (isFirstNews) leadBackToGame();
+    isFirstNews = false;
+  }, signal);
+  return strangerForm(choices, signal);
+}
+
+/** @type {(choices: Awaited<ReturnType<typeof loadChoices>>, signal: AbortSignal) => import("../app/router.js").Screen} */
+function strangerForm(choices, signal) {
+  const { characters, maxBoardSide, publicNames } = choices;
   // Only equal rules are paired, so every further choice makes strangers less likely to meet.
-  const { characters, game, publicNames } = await loadChoices(signal, { offersStarter: false });
+  const game = rulesFields(maxBoardSide, { offersStarter: false });
   const usesAlias = publicNames !== "PUBLIC_NAMES_TYPED";
   const naming = usesAlias
     ? { inPlaceOfName: aliasNote(signal) }
     : { whoSees: "Strangers see this name, so do not use your real one." };
   const seat = seatFields(characters, signal, { key: STRANGER_SEAT, ...naming });
-  const clock = clockFields();
+  const clock = clockFields(GENEROUS_CLOCK);
+  const goBack = () => show((signal) => strangerForm(choices, signal));
   const rated = switchOption("Rated", ": it counts for the public leaderboard");
   const form = seatForm([seat, game, clock, rated], "Find an opponent", async () => {
     const rules = { ...game.take(), clock: clock.take() };
     const search = { ...seat.take(), rules, rated: rated.isOn() };
-    if (!signal.aborted) startSearch(search, usesAlias);
+    if (!signal.aborted) startSearch(search, { usesAlias, goBack });
   });
   return formScreen("Play a stranger", "You meet someone who has chosen the same game.", form);
 }
 
 /** @param {AbortSignal} signal */
 export async function sharedScreen(signal) {
-  const { characters, game } = await loadChoices(signal);
+  const { characters, maxBoardSide } = await loadChoices(signal);
+  const game = rulesFields(maxBoardSide);
   const x = seatFields(characters, signal, {
     key: SHARED_SEATS.x,
     legend: "Who plays X?",
@@ -96,16 +117,15 @@ export async function sharedScreen(signal) {
 }
 
 /**
- * What every new room's form offers: the characters, and the fields for the game to play.
+ * What every new room's form needs from the server.
  * @param {AbortSignal} signal
- * @param {Parameters<typeof rulesFields>[1]} [options]
  */
-async function loadChoices(signal, options) {
-  const [characters, { maxBoardSide, publicNames }] = await Promise.all([
+async function loadChoices(signal) {
+  const [characters, info] = await Promise.all([
     client.listCharacters({ signal }),
     client.getServerInfo({ signal }),
   ]);
-  return { characters, publicNames, game: rulesFields(maxBoardSide, options) };
+  return { characters, ...info };
 }
 
 /** @type {(room: Room, signal: AbortSignal) => void} */

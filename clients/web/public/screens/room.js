@@ -6,19 +6,20 @@ import { forgetDeleted, playAs } from "../app/devices.js";
 import { html } from "../app/dom.js";
 import { followRoom } from "../app/follow-room.js";
 import { knownPlayer, playerLabel } from "../app/known-players.js";
-import { announce, warn } from "../app/messages.js";
+import { announce, toast, warn } from "../app/messages.js";
 import { client, onPlayerChange, playerId } from "../app/player.js";
 import { closeNoticeOf } from "../app/push.js";
 import { refresh, show } from "../app/router.js";
 import { View } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { newerRoom } from "../client/noughts.js";
+import { noteOnScreen } from "../parts/running-game.js";
 import { joinScreen } from "./join.js";
 import { table } from "./table.js";
 import { failureScreen } from "./trouble.js";
 import { waitingRoom } from "./waiting-room.js";
 
-/** @import { Presence, Room } from "../client/noughts.js" */
+/** @import { Presence, Room, RoomEvent } from "../client/noughts.js" */
 
 /**
  * @typedef {object} RoomContext What the layouts of a room are made from.
@@ -53,7 +54,7 @@ export async function roomScreen(idInAddress, signal) {
 }
 
 /** @type {(room: Room, link: URL, signal: AbortSignal) => import("../app/router.js").Screen} */
-function liveRoom(room, link, signal) {
+export function liveRoom(room, link, signal) {
   let view = new View(room, playerId());
   /** @type {Presence | undefined} */
   let presence;
@@ -70,6 +71,7 @@ function liveRoom(room, link, signal) {
   function render() {
     layout.update(view, presence);
     noteShown(view.room);
+    noteOnScreen(view.room, signal);
     closeNoticeOf(view.room.id);
   }
 
@@ -101,6 +103,12 @@ function liveRoom(room, link, signal) {
     render();
   }
 
+  /** @param {RoomEvent[]} events */
+  function onEvents(events) {
+    const news = wording.timeGivenBack(view, events);
+    if (news) toast(news, { isCalm: true });
+  }
+
   let wasPlayer = Boolean(playerId());
   onPlayerChange(() => {
     // A spectator who became a guest to ask the coach sees the same room, and keeps the review open.
@@ -109,10 +117,12 @@ function liveRoom(room, link, signal) {
   }, signal);
 
   render();
+  // Loading the room may be what had its time given back.
+  onEvents([room.lastEvent]);
   document.addEventListener("visibilitychange", render, { signal });
   const onRefusal = (/** @type {unknown} */ error) => show(() => failureScreen(error));
-  const listeners = { onRoom, onPresence, onRefusal, onWentBack };
-  if (!view.isClosed) followRoom(room.id, listeners, signal);
+  const listeners = { onRoom, onEvents, onPresence, onRefusal, onWentBack };
+  if (!view.isClosed) followRoom(room, listeners, signal);
   return { title: wording.title(view), content };
 }
 

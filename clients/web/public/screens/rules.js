@@ -78,19 +78,19 @@ const WITH_OTHERS = [
   ],
   [
     "Playing a stranger",
-    "You meet someone who has chosen the same game and clock, and like you wants it rated or not. Whoever waited longer is X. Each of you has 30 seconds for your first move, or the game is called off and counts for nobody.",
+    "You meet someone who has chosen the same game and clock, and like you wants it rated or not. Until your first move you can call the game off, and it counts for nobody. That also happens if either of you takes over 30 seconds for it. With a clock, you can claim the win when the other player has left for a minute of their turn.",
   ],
   [
     "Clocks",
-    "An invite or a game with a stranger can have a clock. With 3 min + 2, each side has three minutes and gains two seconds with each move. Your clock runs during your turns, once you have made your first move. If it runs out you lose, unless the server was down at the time.",
+    "An invite or a game with a stranger can have a clock. With 3 min + 2, each side has three minutes and gains two seconds with each move. Your clock runs during your turns, once you have both moved. If it runs out you lose, or draw if the other side has no line left to make. If the server takes a break, you get that time back.",
   ],
   [
     "Offering a draw",
-    "Once you have both moved, either of you can offer a draw, on either’s turn. An offer cannot be taken back. It stands until the other player accepts, declines or moves.",
+    "Once you have both moved, either of you can offer a draw, on either’s turn. An offer cannot be taken back. It stands until the other player accepts, declines or moves. You can ask three times between two moves.",
   ],
   [
     "Ratings",
-    `A rated game with a stranger moves your rating, which starts at 1500. Rematches do not. You have one rating for each kind of board, whatever the clock. ${PROVISIONAL}`,
+    `A rated game with a stranger moves your rating, which starts at 1500. Rematches do not, and nor does a game that ends before you have both moved. You have one rating for each kind of board, whatever the clock. ${PROVISIONAL}`,
   ],
 ];
 

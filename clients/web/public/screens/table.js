@@ -1,13 +1,12 @@
 // A room with two players in it, as they and their spectators see it.
 
-import { timeUntil, timeUntilClaim } from "../app/deadlines.js";
 import { disclosure, fill, heading, html, setText } from "../app/dom.js";
 import { explain } from "../app/failures.js";
-import { announce, toast } from "../app/messages.js";
+import { toast } from "../app/messages.js";
 import { client } from "../app/player.js";
 import { withMove } from "../app/squares.js";
 import { every } from "../app/time.js";
-import { letter } from "../app/view.js";
+import { hasMovedSince, letter } from "../app/view.js";
 import * as wording from "../app/wording.js";
 import { commandButtons } from "../parts/commands.js";
 import { carryDisclosure, codeForm } from "../parts/device-code.js";
@@ -20,6 +19,7 @@ import { ratingPanel } from "../parts/rating-panel.js";
 import { openReplay } from "../parts/replay.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { sharePanel } from "../parts/share.js";
+import { statusLines } from "../parts/status-lines.js";
 import { findNewOpponent } from "./search.js";
 
 /** @import { Move, Presence, Room } from "../client/noughts.js" */
@@ -34,6 +34,8 @@ export function table({ view, link, onRoom, signal }) {
   let pending;
   /** @type {string | undefined} The answer to the player's offer of a draw. */
   let drawRefusal;
+  /** @type {Presence | undefined} */
+  let presence;
   const isAgainstTime = view.isQuickMatch || view.room.rules.clock !== undefined;
 
   const title = heading(wording.title(view));
@@ -41,12 +43,10 @@ export function table({ view, link, onRoom, signal }) {
   const board = movePicker(view.room.rules, play);
   const hint = hints({ onSuggestion: drawBoard, onFocusLost }, signal);
   const review = html("button", { onclick: openReview }, "Review game");
-  const ratings = ratingPanel(view, updateDetail, signal);
+  const ratings = ratingPanel(view, updateWhatTimeChanges, signal);
   const status = html("p", { class: "status-line" });
-  const detail = html("p", { class: "status-detail" });
-  const firstMove = html("p", { class: "status-detail", role: "timer" });
+  const lines = statusLines(isAgainstTime);
   const streak = html("p", { class: "pill streak" });
-  const claim = html("p", { class: "hint", role: "timer" });
   const audience = html("p", { class: "hint audience" });
   const commands = commandButtons({ onRoom, onFocusLost }, signal);
   const ending = html("section", {
@@ -76,7 +76,7 @@ export function table({ view, link, onRoom, signal }) {
     push.element,
     ratings.element,
     streak,
-    claim,
+    lines.claim,
     audience,
     gameSummary(view.room.rules),
     history.element,
@@ -87,7 +87,7 @@ export function table({ view, link, onRoom, signal }) {
     { class: isAgainstTime ? "table against-time" : "table" },
     title,
     score.element,
-    html("div", { class: "status" }, status, detail, firstMove),
+    html("div", { class: "status" }, status, lines.detail),
     ending,
     html("div", { class: "card board-card" }, board.element),
     board.aimPad,
@@ -137,23 +137,24 @@ export function table({ view, link, onRoom, signal }) {
     }
   }
 
-  /** @type {(latest: View, presence?: Presence) => void} */
-  function update(latest, presence) {
+  /** @type {(latest: View, latestPresence?: Presence) => void} */
+  function update(latest, latestPresence) {
     holdHeight(latest);
     noteDrawRefusal(latest);
     view = latest;
+    presence = latestPresence;
     element.classList.toggle("live", view.room.game?.turn !== undefined);
     score.update(view, presence);
     setText(status, wording.status(view));
     ratings.update(view);
-    updateDetail();
     setText(streak, wording.streak(view));
     setText(audience, wording.audience(view, presence));
     history.update(view);
     if (view.isClosed && ending.hidden) {
-      const outcome = view.wasCalledOff
-        ? [html("p", {}, "Nobody wins or loses.")]
-        : finalScore(view);
+      const outcome =
+        view.wasCalledOff && view.room.game?.number === 1
+          ? [html("p", {}, "Nobody wins or loses.")]
+          : finalScore(view);
       fill(ending, ...outcome, waysOn(view));
       ending.hidden = false;
       extra.hidden = true;
@@ -181,34 +182,19 @@ export function table({ view, link, onRoom, signal }) {
    */
   function noteDrawRefusal(latest) {
     if (latest.room === view.room) return;
-    const { game, lastEvent } = latest.room;
-    const isOld = !game?.turn || game.drawOfferedBy || latest.holds(lastEvent.moveMade?.mark);
+    const { game } = latest.room;
+    const isOld =
+      !game?.turn || game.drawOfferedBy || hasMovedSince(game, view.room.game, latest.you);
     drawRefusal = isOld ? undefined : (wording.drawRefusal(latest, view.room) ?? drawRefusal);
   }
 
-  function updateDetail() {
-    const talk = wording.rematch(view) ?? wording.draw(view) ?? drawRefusal;
-    setText(detail, talk ?? ratings.headline() ?? wording.pieces(view));
-    detail.hidden = view.awaitsFirstMove;
-    detail.classList.toggle("offer", view.isOfferedDraw);
-  }
-
   function updateWhatTimeChanges() {
-    setText(firstMove, wording.firstMove(view, timeUntil(view.room.expireTime)));
-    firstMove.hidden = !view.awaitsFirstMove;
-    setText(claim, wording.claim(view, timeUntilClaim(view.room)));
-    commands.update(view);
+    const offers = wording.rematch(view) ?? wording.draw(view) ?? drawRefusal;
+    const talk = offers ?? ratings.headline() ?? wording.pieces(view);
+    commands.update(view, lines.update(view, presence, talk));
   }
 
-  if (view.awaitsFirstMove && view.isSeated) {
-    announce(`${wording.status(view)} ${wording.firstMove(view, timeUntil(view.room.expireTime))}`);
-  }
-  every(500, signal, () => {
-    const before = claim.textContent;
-    updateWhatTimeChanges();
-    const hasJustRunOut = claim.textContent !== before && timeUntilClaim(view.room) <= 0;
-    if (hasJustRunOut) announce(claim.textContent ?? "");
-  });
+  every(500, signal, updateWhatTimeChanges);
   return { element, update };
 }
 

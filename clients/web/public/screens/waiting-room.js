@@ -23,6 +23,7 @@ export function waitingRoom({ view, link, onRoom, signal }) {
       "p",
       { class: "hint" },
       "The first to accept plays you; anyone else can watch. You need not wait here: the room is under Games.",
+      view.room.rules.clock && " No clock runs until you have both moved.",
     ),
   );
   const commands = commandButtons({ onRoom, onFocusLost: () => title.focus() }, signal);
