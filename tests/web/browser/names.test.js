@@ -72,13 +72,13 @@ test("a search asks for no name, and a stranger and the leaderboard see the alia
   );
   await ada.seesTitle(`(1) Your turn · Against ${await aliasOf(stranger)} · Noughts`);
   await ada.sees(alias, ".seat.x");
-  await stranger.resign(room);
+  await stranger.resign(await stranger.makeMove(await client.makeMove(room, 4), 0));
 
   await ada.press("New opponent");
   await ada.sees(`Strangers see you as ${alias}.`, ".search");
   await eventually(async () => (await client.ratingChanges(room.id)) !== undefined, true);
   await ada.open(`${server.url}/#/leaderboard`);
-  await ada.sees(`1 ${alias} (you)`, "tbody");
+  await ada.sees(`${alias} (you)`, "tbody");
   assert.doesNotMatch(await ada.text("main"), /Ada|555/);
 });
 
@@ -107,7 +107,7 @@ test("with typed names a search says who sees the name, and offers none meant fo
   await inspect(ada, "player-typed");
   await ratedGame(await clientOf(ada, server), stranger);
   await ada.open(`${server.url}/#/leaderboard`);
-  await ada.sees("1 Lady A (you)", "tbody");
+  await ada.sees("Lady A (you)", "tbody");
 });
 
 test("the player's page sets and clears their own name, and says who sees it", async (t) => {

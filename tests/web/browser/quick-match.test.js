@@ -209,8 +209,10 @@ test("a match made for a cancelled search is called off, and one from another de
   await ada.page.route("**/FindMatch", (route) => route.fetch(), { times: 1 });
   await ada.search(server.url);
   const { id } = await roomFound(search);
+  await server.kill();
   await ada.press("Cancel");
   await ada.sees(FORM);
+  await server.revive();
   const closer = async () => (await ben.getRoom(id)).room.lastEvent.roomClosed?.mark;
   await eventually(closer, "MARK_O", 15_000);
   await ada.seesTitle("Play a stranger · Noughts");
@@ -238,6 +240,20 @@ test("a match made for a cancelled search is called off, and one from another de
     [searches + 1, false],
   );
   assert.equal(ada.timesCalled("CloseRoom"), 1);
+});
+
+test("a tab that has cancelled leaves another tab's match alone", async (t) => {
+  const server = await Server.start(t);
+  const first = await Visitor.arrive(t);
+  await first.waitForStranger(server.url);
+  await first.press("Cancel");
+  const second = await first.newTab();
+  await second.waitForStranger(server.url);
+  await second.setHidden(true);
+  await roomFound((await newPlayer(server)).findMatch({ rules: USUAL_RULES }));
+  // The banner comes later than a tab begins to ask whose match it is.
+  await first.page.locator("#running-game").waitFor();
+  assert.deepEqual([first.timesCalled("FindMatch"), first.timesCalled("CloseRoom")], [1, 0]);
 });
 
 test("a running game shows its clock everywhere, and the search leads back to it", async (t) => {

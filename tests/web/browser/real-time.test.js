@@ -58,7 +58,7 @@ describe("as real time passes", { concurrency: true }, () => {
     assert.equal((await ben.text("[role=log]")).match(/seconds left/g).length, 1);
 
     await server.revive();
-    const givenBack = /The server took a break, so the game waited too\. Time given back: \d+s\./;
+    const givenBack = /The server took a break\. No time was lost: \d+s given back\./;
     await Promise.all([ben, spectator].map((visitor) => visitor.sees(givenBack, "#toast")));
     assert.deepEqual(await ben.page.getByRole("grid").boundingBox(), place);
     assert.match(await ben.clock("o"), /^[1-9]\.\d$/);

@@ -114,7 +114,7 @@ export const CUT_OFF = "Waiting for the server. If it is taking a break, you los
 export function timeGivenBack(view, events) {
   const given = events.reduce((sum, it) => sum + millisecondsIn(it.timeGivenBack?.duration), 0);
   if (given === 0 || !view.room.game?.turn || !view.isBetweenTwoPeople) return undefined;
-  return `The server took a break, so the game waited too. Time given back: ${countdown(given)}.`;
+  return `The server took a break. No time was lost: ${countdown(given)} given back.`;
 }
 
 /**
@@ -277,7 +277,7 @@ export function claim(view, left) {
     const wait = `If ${them} does not move, you can claim the win in ${countdown(left)}.`;
     const { clocks, moves } = view.room.game ?? {};
     if (!clocks || moves?.length !== 1) return wait;
-    return `You can leave for now: your clock waits until you look at this game again. Do not stay away for long, or ${them} can claim the win. ${wait}`;
+    return `If you are away when ${them} moves, your clock waits until you look at this game again. But if you stay away too long, ${them} can claim the win. ${wait}`;
   }
   if (left <= 0) return `${them} can claim the win now. Until then, you can still move.`;
   return left < WARNING_TIME
