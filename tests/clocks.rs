@@ -1,69 +1,33 @@
 //! Clocks and draw offers.
 
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant};
 
 use crate::harness::{room_event::Kind, *};
 
 in_every_layout![
     a_clock_runs_out_by_itself_and_the_rematch_has_fresh_ones,
-    a_clock_that_ran_out_in_an_outage_costs_nobody_and_others_run_on,
     a_draw_is_offered_declined_lapses_and_is_agreed,
 ];
 
-fn timed(initial: f64, increment: f64) -> Option<Rules> {
-    let seconds = |count: f64| format!("{count}s").parse().ok();
-    let clock = Clock { initial: seconds(initial), increment: seconds(increment) };
-    Some(Rules { clock: Some(clock), ..Rules::default() })
-}
-
-async fn timed_table(suite: &Suite, initial: f64, increment: f64) -> Table {
-    Table::playing_by(timed(initial, increment), suite.guest().await, suite.guest().await).await
-}
-
-fn left(room: &Room) -> [Duration; 2] {
-    let clocks = game(room).clocks.unwrap();
-    [clocks.x_remaining, clocks.o_remaining].map(|left| left.unwrap().try_into().unwrap())
-}
-
 async fn a_clock_runs_out_by_itself_and_the_rematch_has_fresh_ones(layout: Layout) {
     let suite = Suite::start(layout);
-    let mut table = timed_table(&suite, 1.0, 0.5).await;
+    let mut table = suite.timed_table(1.0, 0.5).await;
     let mut stream = suite.visitor().stream(&table.room, None).await.unwrap();
     table.play(&[4]).await;
     assert_eq!(game(&table.room).clocks.unwrap().turn_start_time, None);
     table.play(&[0]).await;
-    let started =
-        SystemTime::try_from(game(&table.room).clocks.unwrap().turn_start_time.unwrap()).unwrap();
+    let started = system_time(game(&table.room).clocks.unwrap().turn_start_time);
 
     let over = room_until(&mut stream, |room| room.status() == RoomStatus::GameOver).await;
     let allowed = Duration::from_millis(1500);
     assert_eq!(
-        (ending(&over), left(&over)),
+        (ending(&over), time_left(&over)),
         ((Mark::O, EndReason::Timeout), [Duration::ZERO, allowed])
     );
     assert_eq!(game(&over).end_time, Some((started + allowed).into()));
     refused(table.x.make_move(&table.room, 8).await, ErrorReason::GameOver);
     table.rematch().await;
-    assert_eq!(left(&table.room), [Duration::from_secs(1); 2]);
-}
-
-async fn a_clock_that_ran_out_in_an_outage_costs_nobody_and_others_run_on(layout: Layout) {
-    let mut suite = Suite::with_fake_clock(layout);
-    let mut tables =
-        [timed_table(&suite, 600.0, 0.0).await, timed_table(&suite, 3600.0, 0.0).await];
-    for table in &mut tables {
-        table.play(&[4, 0]).await;
-    }
-    suite.kill_all();
-    suite.skip(Duration::from_secs(611));
-    suite.restart();
-    let [ran_out, mut runs_on] = tables;
-    let found = ran_out.x.latest(&ran_out.room).await;
-    assert_eq!(ending(&found), (Mark::Unspecified, EndReason::Abandoned));
-    assert_eq!((found.status(), found.tally), (RoomStatus::GameOver, ran_out.room.tally));
-
-    runs_on.play(&[8]).await;
-    assert!(left(&runs_on.room)[0] <= Duration::from_secs(3600 - 611));
+    assert_eq!(time_left(&table.room), [Duration::from_secs(1); 2]);
 }
 
 async fn a_draw_is_offered_declined_lapses_and_is_agreed(layout: Layout) {
@@ -94,6 +58,60 @@ async fn a_draw_is_offered_declined_lapses_and_is_agreed(layout: Layout) {
         ((Mark::Unspecified, EndReason::Agreement), 1)
     );
     assert_eq!(table.x.offer_draw(&table.room).await.unwrap(), drawn);
+}
+
+#[tokio::test]
+async fn the_client_sends_its_think_time_so_that_lag_is_given_back() {
+    let mut suite = Suite::with_fake_clock(Layout::OneProcess);
+    // Such a clock's allowance is 4 seconds after the first move.
+    let mut table = suite.timed_table(600.0, 0.0).await;
+    table.room = table.x.latest(&table.room).await;
+    table.play(&[4, 0]).await;
+    let (room, noted) = (table.x.latest(&table.room).await, Instant::now());
+    suite.skip(Duration::from_secs(100));
+    let moved = table.x.make_move(&room, 8).await.unwrap();
+    let [start, end] = [game(&room).clocks, game(&moved).clocks]
+        .map(|it| system_time(it.unwrap().turn_start_time));
+    let refund =
+        time_left(&moved)[0] + end.duration_since(start).unwrap() - Duration::from_secs(600);
+    assert!(
+        (4.0..=4.0 + noted.elapsed().as_secs_f64()).contains(&refund.as_secs_f64()),
+        "{refund:?}"
+    );
+
+    let think_time = "-1s".parse().ok();
+    let request = MakeMoveRequest {
+        room_id: room.id,
+        r#move: Some(Move::place(1)),
+        think_time,
+        ..Default::default()
+    };
+    refused(table.o.raw_rooms().make_move(request).await, ErrorReason::InvalidRequest);
+}
+
+#[tokio::test]
+async fn each_call_of_the_client_is_a_new_offer_and_a_request_sent_again_is_not() {
+    let suite = Suite::start(Layout::OneProcess);
+    let Table { x, o, room } = suite.table().await;
+    let (room_id, request_id) = (room.id.clone(), "once".into());
+    let request = OfferDrawRequest { room_id, game_number: 1, move_number: 1, request_id };
+    for _ in 0..3 {
+        x.raw_rooms().offer_draw(request.clone()).await.unwrap();
+        assert_eq!(o.decline_draw(&room).await.unwrap().version, room.version + 2);
+    }
+    for _ in 0..2 {
+        o.decline_draw(&x.offer_draw(&room).await.unwrap()).await.unwrap();
+    }
+    refused(x.offer_draw(&room).await, ErrorReason::TooManyOffers);
+    assert_eq!(game(&x.latest(&room).await).draw_offers, Some(OfferCounts { x: 3, o: 0 }));
+
+    x.resign(&room).await.unwrap();
+    for _ in 0..3 {
+        o.withdraw_rematch(&o.offer_rematch(&room).await.unwrap()).await.unwrap();
+    }
+    refused(o.offer_rematch(&room).await, ErrorReason::TooManyOffers);
+    x.offer_rematch(&room).await.unwrap();
+    assert_eq!(game(&o.offer_rematch(&room).await.unwrap()).number, 2);
 }
 
 #[tokio::test]

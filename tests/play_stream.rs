@@ -64,6 +64,7 @@ fn next_move(room: &Room, square: i32) -> Command {
         r#move,
         game_number: 1,
         move_number,
+        think_time: None,
     })
 }
 

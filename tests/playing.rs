@@ -94,6 +94,7 @@ async fn a_refusal_has_its_reason_and_changes_nothing(layout: Layout) {
             r#move: Some(Move { square, from_square: None }),
             game_number,
             move_number,
+            think_time: None,
         };
         refused(caller.raw_rooms().make_move(request).await, reason);
     }
@@ -122,6 +123,7 @@ async fn of_two_tabs_sending_different_squares_one_lands(layout: Layout) {
                 r#move,
                 game_number: numbers,
                 move_number: numbers,
+                think_time: None,
             };
             async move { tab.raw_rooms().make_move(request).await }
         });
@@ -169,7 +171,7 @@ async fn the_computer_replies_and_opens_its_games(layout: Layout) {
     let mut stream = me.stream(&room, None).await.unwrap();
     assert_eq!(
         until(&mut stream, |_| true).await.presence,
-        Some(Presence { spectators: 0, x_online: true, o_online: true })
+        Some(Presence { spectators: 0, x_online: true, o_online: true, claimable_time: None })
     );
     me.make_move(&room, 0).await.unwrap();
     let room = room_until(&mut stream, |room| game(room).moves.len() == 2).await;

@@ -43,7 +43,8 @@ async fn only_game_one_counts_and_each_kind_of_board_has_its_own_rating(layout: 
 
     let wide = Rules { width: 4, height: 3, line_length: 3, ..Rules::default() };
     let loser_starts = Rules { starter: Starter::Loser.into(), ..wide };
-    let table = Table::of_strangers(Some(loser_starts), table.x, table.o).await;
+    let mut table = Table::of_strangers(Some(loser_starts), table.x, table.o).await;
+    table.play(&[0, 1]).await;
     table.x.resign(&table.room).await.unwrap();
     table.counted().await;
     assert_eq!(standings(&suite.visitor(), None).await, after_one_win(&table.x, &table.o));
@@ -135,7 +136,8 @@ async fn two_players_alone_are_paired_however_far_apart_their_ratings() {
     let mut table = strangers(&suite).await;
     table.play(&FIRST_WINS).await;
     table.counted().await;
-    let again = in_time(Table::of_strangers(None, table.o, table.x)).await;
+    let mut again = in_time(Table::of_strangers(None, table.o, table.x)).await;
+    again.play(&[4, 0]).await;
     again.o.resign(&again.room).await.unwrap();
     let [x, o] = again.counted().await;
     assert!(

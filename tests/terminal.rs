@@ -153,14 +153,13 @@ async fn strangers_meet_play_on_the_clock_and_see_their_ratings() {
     let suite = Suite::with_flags(Layout::OneProcess, &["--public-names=typed"]);
     let [mut ana, mut bo] =
         ["ana", "bo"].map(|it| Terminal::open(&suite, &["--url", &suite.url(), "--profile", it]));
-    let ten_minutes = format!("g{UP}{LEFT}\r");
     ana.at(HOME, "nAna\r").await;
-    ana.at("Ana at http", &format!("{ten_minutes}51\r\r")).await;
+    ana.at("Ana at http", "51\r\r").await;
     ana.at("Rated. Classic tic-tac-toe. 10m each, plus 5s a move.", "c").await;
     ana.at("Choose an opponent", "1").await;
     ana.at("Your turn.", "q51\r\r").await;
     ana.shows("Searching for ").await;
-    bo.at(HOME, &format!("{ten_minutes}51Bo\r\r")).await;
+    bo.at(HOME, "51Bo\r\r").await;
     ana.at("or the game is called off.", "5").await;
     bo.at("Your turn.", "1").await;
     let counts_down = async || (!bo.shows("O  10:05  Bo").await.contains("X  10:05")).then_some(());
@@ -173,8 +172,67 @@ async fn strangers_meet_play_on_the_clock_and_see_their_ratings() {
     ana.at("Bo's turn.", "dy").await;
     bo.at("d agree to a draw", "dy").await;
     bo.at("A draw was agreed.", "q53").await;
-    bo.shows("1  1742?       1  Ana").await;
-    bo.shows("2  1258?       1  A guest (you)").await;
+    bo.shows("-  1742?       1  Ana").await;
+    bo.shows("-  1258?       1  A guest (you)").await;
+}
+
+#[tokio::test]
+async fn it_tells_of_a_call_off_an_outage_and_a_leaver_and_leads_back_to_a_running_clock() {
+    let mut suite = Suite::stopped(Layout::OneProcess, &[]);
+    suite.has_outages = true;
+    suite.fake_the_clock();
+    suite.restart();
+    let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
+    let wish = FindMatchRequest { rules: timed(600.0, 5.0), rated: true, ..Default::default() };
+    let meet = async |ana: &mut Terminal| {
+        let stranger = suite.guest().await;
+        let mut search = stranger.search(wish.clone()).await;
+        ana.at(HOME, "51\r").await;
+        let room = room_found(&mut search).await;
+        let stream = stranger.stream(&room, None).await.unwrap();
+        (stranger.make_move(&room, 4).await.unwrap(), stranger, stream)
+    };
+    meet(&mut ana).await;
+    ana.at("Your turn.", "sy").await;
+    ana.at("This game is not rated, because it ended before both had moved.", "q").await;
+
+    let (room, _, stream) = meet(&mut ana).await;
+    ana.at("Your turn.", "1q").await;
+    ana.at("with 10:05 on your clock.", "51").await;
+    ana.shows("This game is still going on.").await;
+    drop(stream);
+    ana.shows("has left. You can claim the win if they are not back in ").await;
+    suite.skip(Duration::from_secs(7200));
+    ana.shows("The server was away for a bit, so 2h 0m was given back.").await;
+
+    // With outages off, the next skip is time that passes.
+    suite.has_outages = false;
+    suite.restart();
+    let visitor = suite.visitor();
+    presence(&mut visitor.stream(&room, None).await.unwrap(), 1, false, true).await;
+    suite.skip(Duration::from_secs(70));
+    let _wakes_the_streams = visitor.stream(&room, None).await.unwrap();
+    ana.at("has left. You can claim the win.", "c").await;
+    ana.shows("Your rating is now 1742?").await;
+}
+
+#[tokio::test]
+async fn a_search_that_is_cancelled_out_of_reach_has_its_match_called_off() {
+    let suite = Suite::start(Layout::OneProcess);
+    let proxy = Proxy::to(&suite.url());
+    let mut ana = Terminal::open(&suite, &["--url", &proxy.url]);
+    ana.at(HOME, "55\r").await;
+    ana.shows("Searching for ").await;
+    proxy.lose_replies();
+    let stranger = suite.guest().await;
+    let room = room_found(&mut stranger.search(FindMatchRequest::default()).await).await;
+    let mut stream = stranger.stream(&room, None).await.unwrap();
+    ana.at("Searching for ", "c").await;
+    ana.shows(HOME).await;
+    proxy.cut();
+    let closed = in_time(room_until(&mut stream, |room| room.status() == RoomStatus::Closed)).await;
+    let by_ana = RoomClosed { mark: Mark::X.into(), by_operator: false };
+    assert_eq!(closed.last_event.unwrap().kind, Some(room_event::Kind::RoomClosed(by_ana)));
 }
 
 #[tokio::test]
@@ -183,7 +241,7 @@ async fn a_name_typed_for_a_friend_reaches_no_stranger_and_a_deletion_is_told_as
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
     let link = invite(&mut ana).await;
     assert_eq!(suite.visitor().room(&link).await.unwrap().room.unwrap().x.unwrap().name, "Ana");
-    ana.at("cancel the invite", "q52").await;
+    ana.at("cancel the invite", "q55").await;
     let form = ana.shows("Strangers see you as ").await;
     assert!(!form.contains("Your name") && !form.contains("Ana"), "{form}");
 

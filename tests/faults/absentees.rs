@@ -33,8 +33,9 @@ pub(super) async fn read_back(rooms: Vec<Room>, hook: &Receiver, history: &mut H
         loop {
             let new = hook.posts().split_off(read);
             read += new.len();
-            posts
-                .extend(new.iter().map(|post| (post.gist(), post.header("webhook-id").to_owned())));
+            // The servers' claim is so quick that reminders of it follow.
+            let new = new.iter().filter(|post| !post.gist()[0].starts_with("claim."));
+            posts.extend(new.map(|post| (post.gist(), post.header("webhook-id").to_owned())));
             if rooms.iter().all(|room| posts.iter().any(|([.., id], _)| *id == room.id)) {
                 break;
             }

@@ -11,7 +11,7 @@ macro_rules! ensure {
 mod matches;
 mod tests;
 
-use super::history::{History, Played, RoomHistory, moves_in};
+use super::history::{History, Played, PromptHistory, RoomHistory, moves_in};
 use crate::harness::{room_event::Kind, *};
 
 /// What is wrong, if anything.
@@ -29,6 +29,7 @@ const PROMISES: [Promise; 7] = [
 ];
 const ONE_ROOM_EACH: &str = "each request made exactly one room";
 const ALL_TOLD: &str = "every player who stayed away was told, under one id";
+const NO_UNFAIR_END: &str = "no game ended on time, by a claim or by closing because of a fault";
 
 const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
@@ -47,6 +48,7 @@ pub(super) fn broken_promises(history: &History) -> Vec<(&'static str, String)> 
         .chain(one_room_each(history).err().map(|why| (ONE_ROOM_EACH, why)))
         .chain(of_matches)
         .chain(absentees_were_told(history).err().map(|why| (ALL_TOLD, why)))
+        .chain(prompt_games_ended_on_the_board(history).err().map(|why| (NO_UNFAIR_END, why)))
         .collect()
 }
 
@@ -170,6 +172,19 @@ fn absentees_were_told(history: &History) -> Verdict {
         let owed = ["player.joined", players(room)[0], &room.id];
         let is_the_one = |(gist, id): &(Gist, String)| *gist == owed && *id == told[0].1;
         ensure!(!told.is_empty() && told.iter().all(is_the_one), "room {}: {told:?}", room.id);
+    }
+    Ok(())
+}
+
+fn prompt_games_ended_on_the_board(history: &History) -> Verdict {
+    for PromptHistory { room, games } in &history.prompt_pairs {
+        ensure!(room.status() != RoomStatus::Closed, "room {} has closed", room.id);
+        for (number, reason) in
+            games.iter().filter_map(|it| Some((it.number, it.result.as_ref()?.reason())))
+        {
+            let is_on_the_board = [EndReason::Line, EndReason::BoardFull].contains(&reason);
+            ensure!(is_on_the_board, "room {}: game {number} ended by {reason:?}", room.id);
+        }
     }
     Ok(())
 }

@@ -8,8 +8,16 @@ pub(super) struct History {
     /// The ids of every room that the hosts' lists have.
     pub listed: Vec<String>,
     pub strangers: Vec<StrangerHistory>,
+    pub prompt_pairs: Vec<PromptHistory>,
     /// Each room whose host never came back, with the webhooks about it and their ids.
     pub absentees: Vec<(Room, Vec<(Gist, String)>)>,
+}
+
+/// A room whose players always answered at once, as it stood at the end.
+#[derive(Clone)]
+pub(super) struct PromptHistory {
+    pub room: Room,
+    pub games: Vec<Game>,
 }
 
 #[derive(Clone)]
@@ -67,13 +75,14 @@ impl History {
         let total = |count: fn(&RoomHistory) -> usize| self.rooms.iter().map(count).sum::<usize>();
         format!(
             "{} rooms, {} games, {} moves stored, {} of them acknowledged to people, {} events watched, \
-             {} quick matches, {} notices owed, {} posts of them",
+             {} quick matches, {} games of prompt players, {} notices owed, {} posts of them",
             self.rooms.len(),
             total(|room| room.stored_games.len()),
             total(|room| moves_in(&room.stored).len()),
             total(|room| room.acknowledged.len()),
             total(|room| room.watchers.iter().map(Vec::len).sum()),
             self.strangers.iter().map(|it| it.first_games.len()).sum::<usize>() / 2,
+            self.prompt_pairs.iter().map(|it| it.games.len()).sum::<usize>(),
             self.absentees.len(),
             self.absentees.iter().map(|(_, told)| told.len()).sum::<usize>(),
         )

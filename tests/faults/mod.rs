@@ -2,13 +2,14 @@
 //! checker judges what they were told against what is stored.
 //!
 //! `FAULTS` and `SEED` make a longer or another run. The seed fixes the faults and the players'
-//! choices, though not how they interleave.
+//! choices, though not how they interleave. `GIVE_BACK=0` runs servers that give no outage back.
 
 mod absentees;
 mod checker;
 mod history;
 mod nemesis;
 mod players;
+mod prompt_players;
 mod strangers;
 
 use std::{
@@ -23,12 +24,14 @@ use self::{
     history::History,
     nemesis::{Deployment, KINDS},
     players::{Crowd, Pair},
+    prompt_players::PromptPair,
     strangers::Stranger,
 };
 use crate::harness::Receiver;
 
 const PAIRS: u64 = 24;
 const STRANGERS: u64 = 16;
+const PROMPT_PAIRS: u64 = 6;
 
 fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -38,8 +41,18 @@ fn setting(name: &str, default: u64) -> u64 {
 async fn no_fault_breaks_a_promise() {
     let (faults, seed) = (setting("FAULTS", KINDS.len() as u64), setting("SEED", 1));
     let hook = Receiver::start().await;
-    let (started, mut deployment) = (Instant::now(), Deployment::start(&hook));
+    let (started, mut deployment) =
+        (Instant::now(), Deployment::start(&hook, setting("GIVE_BACK", 1) != 0));
     let crowd = Arc::new(Crowd::new(deployment.gateway_urls()));
+    let mut prompt = JoinSet::new();
+    for pair in 0..PROMPT_PAIRS {
+        let (gateways, is_timed) = (deployment.direct_gateway_urls(), pair % 3 != 0);
+        prompt.spawn(
+            PromptPair::sit_down(&gateways, seed * PROMPT_PAIRS + pair, is_timed)
+                .await
+                .play(crowd.clone()),
+        );
+    }
     let playing: JoinSet<_> = (0..PAIRS)
         .map(|pair| Pair::play(crowd.clone(), seed * PAIRS + pair, pair % 3 == 0))
         .collect();
@@ -57,7 +70,8 @@ async fn no_fault_breaks_a_promise() {
     crowd.is_leaving.store(true, Relaxed);
     let (pairs, strangers) = (playing.join_all().await, searching.join_all().await);
 
-    let mut history = History::default();
+    let mut history = History { prompt_pairs: prompt.join_all().await, ..History::default() };
+    let outages = deployment.outages().await;
     absentees::read_back(leaving.await.unwrap(), &hook, &mut history).await;
 
     // What is read back must come from the disk, and from no cache.
@@ -69,7 +83,7 @@ async fn no_fault_breaks_a_promise() {
         stranger.read_back(&mut history).await;
     }
     println!(
-        "seed {seed}, {} seconds: {injected:?}\n{}\n{} calls failed as unavailable, and {} streams broke",
+        "seed {seed}, {} seconds: {injected:?}\n{}\n{outages} outages, {} calls failed as unavailable, and {} streams broke",
         started.elapsed().as_secs(),
         history.summary(),
         crowd.failed_calls.load(Relaxed),

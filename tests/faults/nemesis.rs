@@ -10,7 +10,10 @@ use std::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use rustix::process::Signal;
 
-use super::players::{Crowd, HOSTS_NAME};
+use super::{
+    players::{Crowd, HOSTS_NAME},
+    prompt_players::QUICK_CLAIM,
+};
 use crate::harness::*;
 
 /// Faults are mended in this order, since a service does not start without its database.
@@ -61,10 +64,11 @@ pub(super) struct Deployment {
 }
 
 impl Deployment {
-    pub(super) fn start(hook: &Receiver) -> Self {
+    pub(super) fn start(hook: &Receiver, gives_outages_back: bool) -> Self {
         let postgres = Cluster::start(&[]);
         let to_postgres = Proxy::to(&postgres.host_and_port());
-        let mut suite = Suite::stopped(Layout::Replicas, &["--notify-after=200ms"]);
+        let mut suite = Suite::stopped(Layout::Replicas, &["--notify-after=200ms", QUICK_CLAIM]);
+        suite.has_outages = gives_outages_back;
         suite.flags.extend(hook.webhook_flags());
         suite.has_notifier = true;
         suite.database_url =
@@ -77,6 +81,15 @@ impl Deployment {
 
     pub(super) fn gateway_urls(&self) -> [String; 2] {
         self.to_gateways.each_ref().map(|proxy| proxy.url.clone())
+    }
+
+    /// Past the proxies, which lose replies.
+    pub(super) fn direct_gateway_urls(&self) -> [String; 2] {
+        [0, 1].map(|replica| self.suite.url_of_replica("gateway", replica))
+    }
+
+    pub(super) async fn outages(&self) -> String {
+        self.suite.sql("rooms", "SELECT count(outage_time) FROM uptime").await.remove(0)
     }
 
     /// Deals faults from shuffled packs of every kind, up to three at a time, and counts them.
@@ -100,8 +113,8 @@ impl Deployment {
                 let replicas = [0..1, 1..2, 0..2][rng.random_range(0..3)].clone();
                 missed.extend((!self.cause(fault, replicas)).then_some(fault));
             }
-            // From a hiccup to longer than the servers' own limits on waiting.
-            let tenths = if rng.random_ratio(1, 6) { 30..60 } else { 1..25 };
+            // From a hiccup to longer than the servers' own limits on waiting, and than the prompt players' time.
+            let tenths = if rng.random_ratio(1, 6) { 30..80 } else { 1..25 };
             let trap = round.iter().find_map(|&fault| Some((fault, marker_of(fault)?)));
             for _ in 0..rng.random_range(tenths) {
                 trap.inspect(|(_, marker)| self.to_postgres.cut_the_reply_to(marker));

@@ -12,7 +12,7 @@ use tonic::{
     transport::{Channel, Endpoint},
 };
 
-use super::{eventually, game, room_found};
+use super::{eventually, game, players, room_found};
 
 /// Someone with the client crate, and with generated clients for what that crate would never send.
 #[derive(Clone)]
@@ -146,11 +146,13 @@ impl Table {
         Self { x, o, room }
     }
 
-    /// A rated quick match.
+    /// A rated quick match. If the two have been X equally often, the first is.
     pub(crate) async fn of_strangers(rules: Option<Rules>, x: Caller, o: Caller) -> Self {
         let wish = FindMatchRequest { rules, rated: true, ..FindMatchRequest::default() };
         let mut searches = (x.search(wish.clone()).await, o.search(wish).await);
-        Self { room: room_found(&mut searches.1).await, x, o }
+        let room = room_found(&mut searches.1).await;
+        let [x, o] = if players(&room)[0] == o.id { [o, x] } else { [x, o] };
+        Self { x, o, room }
     }
 
     /// Waits until the rated game has been counted.

@@ -17,7 +17,7 @@ use std::{
     fmt::Debug,
     io::{self, Write},
     net::TcpStream,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 pub(crate) use caller::{Caller, Table};
@@ -99,6 +99,23 @@ pub(crate) fn ending(room: &Room) -> (Mark, EndReason) {
     (result.winner(), result.reason())
 }
 
+/// The classic game with a clock, in seconds.
+pub(crate) fn timed(initial: f64, increment: f64) -> Option<Rules> {
+    let seconds = |count: f64| format!("{count}s").parse().ok();
+    let clock = Clock { initial: seconds(initial), increment: seconds(increment) };
+    Some(Rules { clock: Some(clock), ..Rules::default() })
+}
+
+/// X's and O's.
+pub(crate) fn time_left(room: &Room) -> [Duration; 2] {
+    let clocks = game(room).clocks.unwrap();
+    [clocks.x_remaining, clocks.o_remaining].map(|left| left.unwrap().try_into().unwrap())
+}
+
+pub(crate) fn system_time(time: Option<noughts_client::v1::Timestamp>) -> SystemTime {
+    time.unwrap().try_into().unwrap()
+}
+
 /// X's id and O's.
 pub(crate) fn players(room: &Room) -> [&str; 2] {
     [&room.x, &room.o].map(|seat| seat.as_ref().unwrap().player_id.as_str())
@@ -142,7 +159,12 @@ pub(crate) async fn presence(
     x_online: bool,
     o_online: bool,
 ) {
-    until(stream, |news| news.presence == Some(Presence { spectators, x_online, o_online })).await;
+    until(stream, |news| {
+        news.presence.is_some_and(|it| {
+            (it.spectators, it.x_online, it.o_online) == (spectators, x_online, o_online)
+        })
+    })
+    .await;
 }
 
 /// The next message of the client crate's stream, after any outage.

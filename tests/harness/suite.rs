@@ -14,7 +14,9 @@ use std::{
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use tempfile::TempDir;
 
-use super::{Caller, Nats, Process, Table, fresh_database, http_get, noughts, own_address, psql};
+use super::{
+    Caller, Nats, Process, Table, fresh_database, http_get, noughts, own_address, psql, timed,
+};
 
 pub(crate) const SECRET: &str = "a-secret-for-tests-of-more-than-32-characters";
 
@@ -51,12 +53,14 @@ pub(crate) struct Suite {
     pub has_metrics: bool,
     /// Off at first, since many tests are a crowd behind one address.
     pub has_limits: bool,
+    /// Off at first, so that a slow restart or a busy machine adds no event, and a skip is time that passes.
+    pub has_outages: bool,
     /// One process has one in any case.
     pub has_notifier: bool,
     /// Whether each gateway is told only of the rooms replica with its own number.
     gateways_disagree: bool,
-    /// How far the servers' clock is ahead; none if it is the real one.
-    skipped: Option<Duration>,
+    /// By how many seconds the servers' clock is ahead; none if it is the real one.
+    skipped: Option<i64>,
     callers: AtomicUsize,
     pub folder: TempDir,
 }
@@ -89,7 +93,7 @@ impl Suite {
 
     /// Allows [`skip`](Self::skip), from the next start.
     pub(crate) fn fake_the_clock(&mut self) {
-        self.skipped = Some(Duration::ZERO);
+        self.skipped = Some(0);
         self.skip(Duration::ZERO);
     }
 
@@ -108,6 +112,7 @@ impl Suite {
             nats: (layout == Layout::Replicas).then(Nats::start),
             has_metrics: false,
             has_limits: false,
+            has_outages: false,
             has_notifier: false,
             gateways_disagree: false,
             skipped: None,
@@ -230,6 +235,9 @@ impl Suite {
         if !self.has_limits {
             command.env("NOUGHTS_RATE_LIMIT", "off");
         }
+        if !self.has_outages {
+            command.env("NOUGHTS_OUTAGE_AFTER", "100years");
+        }
         if self.has_metrics {
             command.env("NOUGHTS_METRICS_LISTEN", self.metrics_address(service, replica));
         }
@@ -273,10 +281,14 @@ impl Suite {
 
     /// Puts the servers' clock forward, whether or not they are running.
     pub(crate) fn skip(&mut self, duration: Duration) {
+        self.shift_the_clock(duration.as_secs() as i64);
+    }
+
+    pub(crate) fn shift_the_clock(&mut self, seconds: i64) {
         let skipped = self.skipped.as_mut().unwrap();
-        *skipped += duration;
+        *skipped += seconds;
         let draft = self.folder.path().join("clock.new");
-        fs::write(&draft, format!("+{}\n", skipped.as_secs())).unwrap();
+        fs::write(&draft, format!("{skipped:+}\n")).unwrap();
         fs::rename(draft, self.folder.path().join("clock")).unwrap();
     }
 
@@ -298,5 +310,9 @@ impl Suite {
     pub(crate) async fn table(&self) -> Table {
         let (x, o) = (self.guest(), self.guest());
         Table::seat(x.await, o.await.unary()).await
+    }
+
+    pub(crate) async fn timed_table(&self, initial: f64, increment: f64) -> Table {
+        Table::playing_by(timed(initial, increment), self.guest().await, self.guest().await).await
     }
 }

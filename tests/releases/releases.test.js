@@ -20,6 +20,8 @@ const RELEASES = readdirSync(import.meta.dirname).filter((name) => /^\d/.test(na
 const ROUTES = ["/", "/healthz", "/readyz", "/client/noughts.js", "/art/pip.svg"];
 /** How long the server seems to have been down: less than a device code lasts. */
 const DOWNTIME_SECONDS = 120;
+/** Longer than a room stays open. */
+const LONG_DOWNTIME_SECONDS = 9 * 24 * 3600;
 /** These are about the call, not the data. */
 const PASSING = ["serverTime", "presence"];
 
@@ -38,10 +40,33 @@ for (const version of RELEASES) {
   });
 
   for (const [name, Database] of Object.entries(DATABASES)) {
+    const folder = join(release, name);
+    const facts = JSON.parse(readFileSync(join(folder, "facts.json")));
+    const reads = linesOf(join(folder, "reads.jsonl")).map((line) => JSON.parse(line));
+    const watches = reads.filter(({ method }) => method === "RoomService/WatchRoom");
+    const rooms = watches.map(({ replies }) => replies[0].room);
+
+    test(`the stop for an upgrade of the ${name} data of ${version} is given back`, async (t) => {
+      const server = new Server();
+      t.after(() => server.dispose());
+      const database = new Database(t, server);
+      await database.restore(folder);
+      server.flags = [...database.flags, "--outage-after=2s"];
+      await reviveLater(t, server, new Date(facts.time), LONG_DOWNTIME_SECONDS);
+      const players = new Players(server, facts.tokens);
+
+      const open = rooms.filter(({ id, closeTime }) => !closeTime && id !== facts.owedMoveRoomId);
+      assert.ok(open.some(({ game }) => game?.clocks?.turnStartTime));
+      for (const before of open) {
+        const room = await players.command(undefined, "GetRoom", before);
+        assert.deepEqual([room.status, room.game?.result], [before.status, before.game?.result]);
+        const given = (new Date(room.expireTime) - new Date(before.expireTime)) / 1000;
+        assert.ok(Math.abs(given - LONG_DOWNTIME_SECONDS) < 600, `${room.id}: ${given}`);
+        assert.ok(room.lastEvent.timeGivenBack, room.id);
+      }
+    });
+
     test(`the ${name} data of ${version} opens whole, and play goes on`, async (t) => {
-      const folder = join(release, name);
-      const facts = JSON.parse(readFileSync(join(folder, "facts.json")));
-      const reads = linesOf(join(folder, "reads.jsonl")).map((line) => JSON.parse(line));
       const receiver = await Receiver.start(t, facts.origin, 200);
       const server = new Server();
       t.after(() => server.dispose());
@@ -50,7 +75,7 @@ for (const version of RELEASES) {
       server.flags = [...database.flags, ...receiver.flags, `--public-url=${facts.publicUrl}`];
       // So that leaderboards show the names that are stored.
       server.flags.push("--public-names=typed");
-      await reviveSoonAfter(t, server, new Date(facts.time));
+      await reviveLater(t, server, new Date(facts.time), DOWNTIME_SECONDS);
       const players = new Players(server, facts.tokens);
 
       await assertOwedWorkIsDone(players, receiver, facts);
@@ -62,8 +87,6 @@ for (const version of RELEASES) {
         assert.deepEqual(seen(await players.read(read)), seen(replies), JSON.stringify(read));
       }
       await assertPlayersGoOn(players, facts);
-      const watches = reads.filter(({ method }) => method === "RoomService/WatchRoom");
-      const rooms = watches.map(({ replies }) => replies[0].room);
       for (const room of rooms) await assertRoomGoesOn(players, room);
       for (const route of [...ROUTES, `/r/${rooms[0].id}`]) {
         assert.equal((await fetch(server.url + route)).status, 200, route);
@@ -72,10 +95,10 @@ for (const version of RELEASES) {
   }
 }
 
-/** By today's clock, every room would have closed. */
-async function reviveSoonAfter(t, server, time) {
+/** Starts the server with its clock some seconds after `time`. */
+async function reviveLater(t, server, time, seconds) {
   const printLibrary = ["-m", "-f", "+0", "printenv", "LD_PRELOAD"];
-  const shift = Math.round((time - Date.now()) / 1000) + DOWNTIME_SECONDS;
+  const shift = Math.round((time - Date.now()) / 1000) + seconds;
   server.variables = {
     LD_PRELOAD: String(execFileSync(findProgram("faketime"), printLibrary)).trim(),
     FAKETIME: shift < 0 ? `${shift}` : `+${shift}`,

@@ -83,6 +83,13 @@ fn what_happened(event: &RoomEvent) -> String {
         }
         Some(Kind::RoomClosed(it)) => format!("{} closed the room", mark(it.mark())),
         Some(Kind::PlayerDeleted(it)) => format!("{}'s player was deleted", mark(it.mark())),
+        Some(Kind::TimeGivenBack(it)) => {
+            let duration = it.duration.unwrap_or_default();
+            format!("{} seconds were given back for an outage", duration.seconds)
+        }
+        Some(Kind::ClockStarted(it)) => {
+            format!("{} came back, and their clock started", mark(it.mark()))
+        }
         None => "something that this release does not know".into(),
     }
 }

@@ -17,6 +17,7 @@ use tokio::time::{Instant, sleep};
 use crate::{
     Error,
     calls::{Outcome, rating_changes},
+    cancelled_search::CancelledSearch,
     screens::{
         self, Chrome, Form, Home, Intent, Leaderboard, Menu, Paste, RulesForm, Screen, Table,
     },
@@ -41,6 +42,9 @@ pub(crate) struct App {
     inbox: Option<Watch<WatchInboxResponse>>,
     watch: Option<Watch<WatchRoomResponse>>,
     search: Option<Watch<FindMatchResponse>>,
+    /// The ids of the player's rooms when the search began.
+    rooms_before_the_search: Vec<String>,
+    cancelled_search: Option<CancelledSearch>,
     rating: Option<BoxFuture<'static, [RatingChange; 2]>>,
     call: Option<(Instant, BoxFuture<'static, Result<Outcome, Error>>)>,
     /// Keys that wait for the call to end.
@@ -58,6 +62,8 @@ impl App {
             inbox: Some(session.client.watch_inbox()),
             watch: None,
             search: None,
+            rooms_before_the_search: Vec::new(),
+            cancelled_search: None,
             rating: None,
             call: None,
             typed: VecDeque::new(),
@@ -83,6 +89,7 @@ impl App {
                 }
             }
             self.ask_for_rating();
+            self.call_off_a_cancelled_search();
             let has_clock = self.table().is_some_and(Table::has_a_clock_running);
             terminal.draw(|frame| self.draw(frame)).map_err(Error::Terminal)?;
             tokio::select! {
@@ -149,9 +156,17 @@ impl App {
             Intent::JoinForm(invite) => {
                 self.show(Some(Screen::Form(Form::to_join(&self.session, *invite))))
             }
-            Intent::StrangersMenu => self.show(Some(Screen::Menu(Menu::of_strangers()))),
-            Intent::SearchForm { rated } => {
-                self.show(Some(Screen::Form(Form::to_search(&self.session, rated))))
+            Intent::StrangersMenu => {
+                self.show(Some(Screen::Menu(Menu::of_strangers(self.session.rules.clock))))
+            }
+            Intent::SearchForm(_) if let Some(room) = self.live_game_elsewhere().cloned() => {
+                self.enter(room);
+                self.notice = Some(
+                    "This game is still going on. Finish it before you look for another.".into(),
+                );
+            }
+            Intent::SearchForm(wish) => {
+                self.show(Some(Screen::Form(Form::to_search(&self.session, wish))))
             }
             Intent::RulesForm => self.show(Some(Screen::Rules(RulesForm::new(&self.session)))),
             Intent::PlayBy(rules) => {
@@ -161,6 +176,10 @@ impl App {
             Intent::PasteLink => self.show(Some(Screen::Paste(Paste::default()))),
             Intent::Enter(room) => self.enter(*room),
             Intent::Call(call) => {
+                // A search ends at once, however long the call takes.
+                if self.search.is_some() {
+                    self.show(None);
+                }
                 self.call = Some((Instant::now(), call.send(self.session.clone()).boxed()))
             }
         }
@@ -181,7 +200,9 @@ impl App {
             }
             Outcome::Searching(screen, search) => {
                 self.show(Some(Screen::Search(screen)));
-                self.search = Some(search);
+                (self.search, self.cancelled_search) = (Some(search), None);
+                self.rooms_before_the_search =
+                    self.home.rooms().iter().map(|room| room.id.clone()).collect();
             }
             Outcome::Leaderboard(page) => match &mut self.screen {
                 Some(Screen::Leaderboard(leaderboard)) => leaderboard.add(page),
@@ -213,6 +234,24 @@ impl App {
         }
     }
 
+    fn call_off_a_cancelled_search(&mut self) {
+        self.cancelled_search.take_if(|search| !search.may_be_paired(self.home.is_cut_off()));
+        let paired =
+            |search: &CancelledSearch| self.home.rooms().iter().find(|room| search.led_to(room));
+        if let Some(room) = self.cancelled_search.as_ref().and_then(paired) {
+            let (client, room_id) = (self.session.client.clone(), room.id.clone());
+            // If it fails, the room closes by itself a little later.
+            tokio::spawn(async move { client.close_room(&room_id).await });
+            self.cancelled_search = None;
+        }
+    }
+
+    fn live_game_elsewhere(&self) -> Option<&Room> {
+        self.home
+            .live_games()
+            .find(|room| self.table().is_none_or(|table| table.room_id() != room.id))
+    }
+
     fn table(&self) -> Option<&Table> {
         match &self.screen {
             Some(Screen::Table(table)) => Some(table),
@@ -238,14 +277,20 @@ impl App {
         match heard {
             Ok(Update::News(FindMatchResponse {
                 progress: Some(Progress::Room(room)), ..
-            })) => self.enter(room),
+            })) => {
+                self.search = None;
+                self.enter(room);
+            }
             Ok(Update::News(_)) => {
                 if let Some(Screen::Search(search)) = &mut self.screen {
                     search.on_searching();
                 }
             }
             Ok(_) => self.notice = Some(RECONNECTING.into()),
-            Err(refusal) => self.go_home_saying(&refusal),
+            Err(refusal) => {
+                self.search = None;
+                self.go_home_saying(&refusal);
+            }
         }
     }
 
@@ -269,15 +314,21 @@ impl App {
     }
 
     fn show(&mut self, screen: Option<Screen>) {
+        if let (Some(_), Some(Screen::Search(search))) = (&self.search, &self.screen) {
+            let earlier_rooms = std::mem::take(&mut self.rooms_before_the_search);
+            self.cancelled_search = Some(CancelledSearch::new(search.rules, earlier_rooms));
+        }
         (self.screen, self.watch, self.call) = (screen, None, None);
         (self.search, self.rating) = (None, None);
     }
 
     fn draw(&mut self, frame: &mut Frame) {
         let is_cut_off = self.home.is_cut_off() || self.table().is_some_and(Table::is_cut_off);
+        let live_game = self.live_game_elsewhere().map(|room| self.home.warning_of(room));
         let notice = (self.call_has_taken(SLOW).then_some("Waiting for the server… Esc gives up."))
             .or(self.notice.as_deref())
-            .or(is_cut_off.then_some(RECONNECTING));
+            .or(is_cut_off.then_some(RECONNECTING))
+            .or(live_game.as_deref());
         let player = &self.session.player;
         let chrome = Chrome {
             name: if player.name.is_empty() { &player.alias } else { &player.name },

@@ -30,13 +30,20 @@ pub(crate) enum Call {
     },
     Search {
         sitter: Sitter,
-        rated: bool,
+        wish: Wish,
     },
     Leaderboard {
         page_token: String,
     },
     OpenLink(String),
     InRoom(Box<Room>, Command),
+}
+
+/// What a search asks for, besides the board.
+#[derive(Clone, Copy)]
+pub(crate) struct Wish {
+    pub rated: bool,
+    pub clock: Option<Clock>,
 }
 
 /// What a seat's form says. An empty name is left out.
@@ -110,9 +117,9 @@ impl Call {
                 }
                 room => Outcome::Seated(room?.into(), Some(sitter.name)),
             },
-            Self::Search { sitter, rated } => {
+            Self::Search { sitter, wish: Wish { rated, clock } } => {
                 // Strangers would seldom meet if this had to match too.
-                let rules = session.rules.with_starter(Starter::Alternate);
+                let rules = session.rules.with_starter(Starter::Alternate).with_clock(clock);
                 let search = client.find_match(sitter.choice(), Some(rules), rated);
                 Outcome::Searching(Search::new(rules, rated), search)
             }

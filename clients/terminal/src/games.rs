@@ -19,10 +19,16 @@ const CLOCKS: [(u64, u64); 3] = [(30, 1), (3 * 60, 2), (10 * 60, 5)];
 
 /// No clock, and then the clocks on offer.
 pub(crate) fn clocks() -> Vec<Option<Clock>> {
-    let clock = |(initial, increment)| {
-        Some(Clock::new(Duration::from_secs(initial), Duration::from_secs(increment)))
-    };
-    [None].into_iter().chain(CLOCKS.map(clock)).collect()
+    [None].into_iter().chain(CLOCKS.map(clock).map(Some)).collect()
+}
+
+/// What a search has unless the player chooses.
+pub(crate) fn generous_clock() -> Clock {
+    clock(CLOCKS[CLOCKS.len() - 1])
+}
+
+fn clock((initial, increment): (u64, u64)) -> Clock {
+    Clock::new(Duration::from_secs(initial), Duration::from_secs(increment))
 }
 
 pub(crate) fn describe(rules: Rules) -> String {

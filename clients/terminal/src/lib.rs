@@ -3,10 +3,12 @@
 mod app;
 mod board;
 mod calls;
+mod cancelled_search;
 mod device;
 mod games;
 mod profile;
 mod screens;
+mod server_time;
 mod session;
 mod signals;
 mod wording;

@@ -3,10 +3,14 @@
 use std::time::Duration;
 
 use noughts_client::v1::{
-    EndReason, GameResult, Mark, Room, RoomMode, RoomStatus, Rules, Seat, room_event::Kind,
+    EndReason, GameResult, Mark, OfferCounts, Room, RoomMode, RoomStatus, Rules, Seat,
+    room_event::Kind,
 };
 
 use crate::games::describe;
+
+/// Of a draw between two moves, and of a rematch after a game.
+const MAX_OFFERS: i32 = 3;
 
 /// A room as one player sees it.
 #[derive(Clone, Copy)]
@@ -55,6 +59,11 @@ impl<'a> View<'a> {
 
     fn subject(self, mark: Mark) -> &'a str {
         if self.you() == Some(mark) { "You" } else { self.name(mark) }
+    }
+
+    pub(crate) fn has_used_up(self, offers: Option<OfferCounts>) -> bool {
+        let offers = offers.unwrap_or_default();
+        MAX_OFFERS <= if self.holds(Mark::X) { offers.x } else { offers.o }
     }
 
     /// Whether the room waits for this player.
@@ -130,6 +139,7 @@ impl<'a> View<'a> {
             EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
             EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),
             EndReason::Timeout => format!("{} ran out of time. {wins}", self.subject(loser)),
+            EndReason::TimeoutDraw => "Time ran out, but no line could be made. Cat's game!".into(),
             EndReason::Agreement => "A draw was agreed.".into(),
             _ if winner == Mark::Unspecified => "Nobody wins.".into(),
             _ => wins,

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use http::Uri;
 use noughts_gateway::Backends;
+use noughts_rooms::Gateways;
 use noughts_service::{Handler, Link, Running, Secrets, Settings, supervised};
 use noughts_store::{Backups, Database};
 use noughts_telemetry::{Telemetry, start_logging};
@@ -59,7 +60,9 @@ async fn serve_all(port: Port, admin_port: Option<Port>, config: &Config) -> Res
     let link = |handler| Link::in_process(handler, &settings.secrets);
 
     let opponent = link(start_opponent(&settings)?);
-    let rooms = noughts_rooms::start(&settings, rooms, config.nats.as_ref(), opponent.clone());
+    let gateways = Gateways::InProcess(port.shutdown.clone());
+    let rooms =
+        noughts_rooms::start(&settings, rooms, config.nats.as_ref(), gateways, opponent.clone());
     let notifier = start_notifier(&settings, config, notifier, link(rooms.handler()));
     let (to_rooms, to_notifier) = (link(rooms.handler()), Some(link(notifier.handler())));
     let matchmaking =
@@ -133,8 +136,13 @@ async fn serve_one(service: Service, port: Port, config: &Config) -> Result<()> 
         Service::Rooms => {
             let opponent = opponent()?;
             let Some(database) = open(&noughts_rooms::SCHEMA).await? else { return Ok(()) };
-            let service =
-                noughts_rooms::start(&settings, database, config.nats.as_ref(), opponent.await?);
+            let service = noughts_rooms::start(
+                &settings,
+                database,
+                config.nats.as_ref(),
+                Gateways::Remote,
+                opponent.await?,
+            );
             port.serve_until_stopped(service).await;
         }
         Service::Matchmaking => {
@@ -228,6 +236,7 @@ fn settings(config: &Config, secrets: Secrets, default_url: &str) -> Settings {
         claim_after: config.claim_after,
         close_after: config.close_after,
         notify_after: config.notify_after,
+        outage_after: config.outage_after,
         delete_after: config.delete_after,
         max_spectators: config.max_spectators,
         roster: config.roster.clone(),

@@ -17,6 +17,7 @@ use crate::{
     Error,
     line::{Answers, Line},
     retry::Backoff,
+    think_time::TurnsSeen,
 };
 
 /// A little longer than the server itself waits for any of its parts.
@@ -37,6 +38,7 @@ pub struct Client {
     patience: Duration,
     /// None if each command is a call of its own.
     line: Option<Arc<Line>>,
+    pub(crate) turns_seen: Arc<TurnsSeen>,
 }
 
 impl Client {
@@ -78,6 +80,7 @@ impl Client {
             authorization: None,
             patience: Duration::from_secs(30),
             line: Some(Arc::default()),
+            turns_seen: Arc::default(),
         })
     }
 
@@ -87,7 +90,12 @@ impl Client {
             .map_err(|_| Error::Invalid("That is not a token.".into()))?;
         authorization.set_sensitive(true);
         let line = self.line.as_ref().map(|_| Arc::default());
-        Ok(Self { authorization: Some(authorization), line, ..self.clone() })
+        Ok(Self {
+            authorization: Some(authorization),
+            line,
+            turns_seen: Arc::default(),
+            ..self.clone()
+        })
     }
 
     /// Makes each command and watch a call of its own, as for a proxy that cannot carry a stream both ways.

@@ -45,6 +45,7 @@ mod play;
 mod player;
 mod ratings;
 mod retry;
+mod think_time;
 pub mod v1;
 mod watch;
 

@@ -8,6 +8,7 @@ use noughts_proto::v1::{room_service_client::RoomServiceClient, *};
 use crate::{
     Client, Error,
     client::{by_play, required, rpc},
+    lobby::request_id,
 };
 
 const PAGE_SIZE: i32 = 200;
@@ -18,13 +19,18 @@ macro_rules! command {
         required(
             rpc!($client, RoomServiceClient::$method, $request, Some(by_play!($name))).await?.room,
         )
+        .inspect(|room| $client.turns_seen.note(room))
     };
 }
 
 impl Client {
     /// The room with this link or id, and this player's seats in it.
     pub async fn room(&self, link: &str) -> Result<GetRoomResponse, Error> {
-        rpc!(self, RoomServiceClient::get_room, GetRoomRequest { room_id: link.into() }).await
+        let found =
+            rpc!(self, RoomServiceClient::get_room, GetRoomRequest { room_id: link.into() })
+                .await?;
+        found.room.iter().for_each(|room| self.turns_seen.note(room));
+        Ok(found)
     }
 
     /// All of this player's rooms, newest first.
@@ -49,7 +55,8 @@ impl Client {
     }
 
     /// Plays the move that follows those in `seen`, the room as the player saw it. If the game has
-    /// moved on since, it is refused as `StaleRequest`.
+    /// moved on since, it is refused as `StaleRequest`. In a timed game it tells the server how long ago
+    /// this client received the turn, so that lag is given back.
     pub async fn make_move(&self, seen: &Room, square: i32) -> Result<Room, Error> {
         self.play(seen, Move::place(square)).await
     }
@@ -59,7 +66,8 @@ impl Client {
     pub async fn play(&self, seen: &Room, played: Move) -> Result<Room, Error> {
         let (room_id, game_number, game) = target(seen)?;
         let (r#move, move_number) = (Some(played), next_move_number(game));
-        let request = MakeMoveRequest { room_id, r#move, game_number, move_number };
+        let think_time = self.turns_seen.think_time(seen).and_then(|time| time.try_into().ok());
+        let request = MakeMoveRequest { room_id, r#move, game_number, move_number, think_time };
         command!(self, make_move, MakeMove, request)
     }
 
@@ -74,7 +82,7 @@ impl Client {
         command!(self, resign, Resign, ResignRequest { room_id, game_number, mark })
     }
 
-    /// Takes the win once the game's `claimable_time` has passed.
+    /// Takes the win once the `claimable_time` of the game, or of the room's presence, has passed.
     pub async fn claim_win(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, _) = target(seen)?;
         command!(self, claim_win, ClaimWin, ClaimWinRequest { room_id, game_number })
@@ -83,8 +91,12 @@ impl Client {
     /// Proposes a draw on the board in `seen`, or agrees to the other player's offer.
     pub async fn offer_draw(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, game) = target(seen)?;
-        let request =
-            OfferDrawRequest { room_id, game_number, move_number: next_move_number(game) };
+        let request = OfferDrawRequest {
+            room_id,
+            game_number,
+            move_number: next_move_number(game),
+            request_id: request_id(),
+        };
         command!(self, offer_draw, OfferDraw, request)
     }
 
@@ -99,7 +111,7 @@ impl Client {
     /// Offers to play again, or takes up the other's offer.
     pub async fn offer_rematch(&self, seen: &Room) -> Result<Room, Error> {
         let (room_id, game_number, _) = target(seen)?;
-        let request = OfferRematchRequest { room_id, game_number };
+        let request = OfferRematchRequest { room_id, game_number, request_id: request_id() };
         command!(self, offer_rematch, OfferRematch, request)
     }
 
@@ -117,7 +129,8 @@ impl Client {
         command!(self, withdraw_rematch, WithdrawRematch, request)
     }
 
-    /// Closes the room for good, and gives its final tally.
+    /// Closes the room for good, and gives its final tally. Until this player's first move it calls a quick
+    /// match off.
     pub async fn close_room(&self, link: &str) -> Result<Room, Error> {
         command!(self, close_room, CloseRoom, CloseRoomRequest { room_id: link.into() })
     }

@@ -14,15 +14,16 @@
 //! may change with any release.
 
 pub use noughts_proto::v1::{
-    Account, AnalyzeResponse, BoardRating, Character, Clock, Clocks, CreateDeviceCodeResponse,
-    CreateGuestResponse, Difficulty, DrawDeclined, DrawOffered, EndReason, ErrorReason,
-    FindMatchResponse, Game, GameEnded, GameResult, GameStarted, GetInviteResponse,
-    GetLeaderboardResponse, GetMeResponse, GetRoomResponse, GetServerInfoResponse, Idea,
-    LeaderboardEntry, Mark, Mistake, Move, MoveAnalysis, MoveMade, MoveReview, Movement, Opponent,
-    Outcome, Player, PlayerDeleted, PlayerJoined, Position, Presence, Profile, PublicNames,
-    RatedGame, RatingChange, RedeemDeviceCodeResponse, RematchDeclined, RematchOffered,
-    RematchWithdrawn, Room, RoomClosed, RoomCreated, RoomEvent, RoomMode, RoomRequest, RoomStatus,
-    Rules, Searching, Seat, SignInResponse, Starter, Tally, WatchInboxResponse, WatchRoomResponse,
-    export_my_data_response, find_match_response, room_event,
+    Account, AnalyzeResponse, BoardRating, Character, Clock, ClockStarted, Clocks,
+    CreateDeviceCodeResponse, CreateGuestResponse, Difficulty, DrawDeclined, DrawOffered,
+    EndReason, ErrorReason, FindMatchResponse, Game, GameEnded, GameResult, GameStarted,
+    GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetRoomResponse,
+    GetServerInfoResponse, Idea, LeaderboardEntry, Mark, Mistake, Move, MoveAnalysis, MoveMade,
+    MoveReview, Movement, OfferCounts, Opponent, Outcome, Player, PlayerDeleted, PlayerJoined,
+    Position, Presence, Profile, PublicNames, RatedGame, RatingChange, RedeemDeviceCodeResponse,
+    RematchDeclined, RematchOffered, RematchWithdrawn, Room, RoomClosed, RoomCreated, RoomEvent,
+    RoomMode, RoomRequest, RoomStatus, Rules, Searching, Seat, SignInResponse, Starter, Tally,
+    TimeGivenBack, WatchInboxResponse, WatchRoomResponse, export_my_data_response,
+    find_match_response, room_event,
 };
 pub use prost_types::{Duration, Timestamp};

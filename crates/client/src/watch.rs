@@ -3,6 +3,7 @@
 use std::{
     fmt,
     pin::Pin,
+    slice,
     task::{Context, Poll},
     time::Duration,
 };
@@ -79,7 +80,8 @@ impl Client {
     }
 
     /// Looks for a stranger who wants the same game, from the first [`next`](Watch::next) until this is
-    /// dropped. The last message has the room. No rules means classic.
+    /// dropped. The last message has the room. No rules means classic. For a player who keeps calling matches
+    /// off it ends with [`Error::Limited`], since that wait is minutes or more.
     pub fn find_match(
         &self,
         seat: SeatChoice,
@@ -110,6 +112,11 @@ impl Client {
 trait Subject: Send + Sync + 'static {
     type Message: Send + 'static;
 
+    /// If the server asks for a longer wait, the stream ends with its refusal.
+    const LONGEST_WAIT: Duration = Duration::MAX;
+
+    fn rooms_in(message: &Self::Message) -> &[Room];
+
     fn open(
         &self,
         client: &Client,
@@ -134,6 +141,10 @@ struct OneRoom {
 
 impl Subject for OneRoom {
     type Message = WatchRoomResponse;
+
+    fn rooms_in(message: &Self::Message) -> &[Room] {
+        message.room.as_slice()
+    }
 
     async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
         client
@@ -163,6 +174,10 @@ struct Inbox;
 impl Subject for Inbox {
     type Message = WatchInboxResponse;
 
+    fn rooms_in(message: &Self::Message) -> &[Room] {
+        &message.rooms
+    }
+
     async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
         client
             .stub(RoomServiceClient::with_origin)
@@ -182,6 +197,15 @@ struct Search {
 
 impl Subject for Search {
     type Message = FindMatchResponse;
+
+    const LONGEST_WAIT: Duration = Duration::from_mins(1);
+
+    fn rooms_in(message: &Self::Message) -> &[Room] {
+        match &message.progress {
+            Some(Progress::Room(room)) => slice::from_ref(room),
+            _ => &[],
+        }
+    }
 
     async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
         client
@@ -248,10 +272,12 @@ impl<S: Subject> Follower<S> {
                 Ok(message) => {
                     self.backoff = None;
                     self.subject.note(&message);
+                    S::rooms_in(&message).iter().for_each(|room| self.client.turns_seen.note(room));
                     return Ok(Some(Update::News(message)));
                 }
                 Err(error) => {
-                    self.wait = error.passes_in().ok_or_else(|| error.clone())?;
+                    let wait = error.passes_in().filter(|&wait| wait <= S::LONGEST_WAIT);
+                    self.wait = wait.ok_or_else(|| error.clone())?;
                     if self.backoff.is_none() {
                         self.backoff = Some(Backoff::new());
                         return Ok(Some(Update::Reconnecting(error)));

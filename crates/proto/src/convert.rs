@@ -123,9 +123,14 @@ fn read_terms(asked: v1::Rules) -> Result<Terms, String> {
     Ok(Terms { rules, starter, clock: asked.clock.map(read_clock).transpose()? })
 }
 
+/// None if it is negative. prost's own conversion would overflow on the lowest number.
+pub fn read_duration(asked: prost_types::Duration) -> Option<Duration> {
+    (asked.seconds >= 0).then(|| asked.try_into().ok())?
+}
+
 fn read_clock(asked: v1::Clock) -> Result<Clock, &'static str> {
     let within = |range: RangeInclusive<Duration>, asked: Option<prost_types::Duration>| {
-        let asked = Duration::try_from(asked.unwrap_or_default()).ok();
+        let asked = read_duration(asked.unwrap_or_default());
         // Times are kept to the microsecond.
         asked.filter(|it| range.contains(it)).map(|it| Duration::from_micros(it.as_micros() as u64))
     };

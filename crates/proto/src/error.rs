@@ -36,9 +36,8 @@ impl ErrorReason {
             }
             StaleRequest => Code::Aborted,
             RoomClosed | RoomFull | CharacterTaken | GameNotStarted | GameOver | GameInProgress
-            | NotYourTurn | SquareTaken | IllegalMove | ClaimNotAllowed | ClaimTooEarly => {
-                Code::FailedPrecondition
-            }
+            | NotYourTurn | SquareTaken | IllegalMove | ClaimNotAllowed | ClaimTooEarly
+            | TooManyOffers => Code::FailedPrecondition,
         }
     }
 
@@ -56,7 +55,9 @@ impl ErrorReason {
         details.set_retry_info(Some(wait));
         let when = match wait.as_secs_f64().ceil() {
             ..=1.0 => "a moment".into(),
-            seconds => format!("{seconds} seconds"),
+            seconds @ ..=120.0 => format!("{seconds} seconds"),
+            seconds @ ..=7200.0 => format!("{} minutes", (seconds / 60.0).ceil()),
+            seconds => format!("{} hours", (seconds / 3600.0).ceil()),
         };
         Status::with_error_details(self.code(), format!("{sentence} Try again in {when}."), details)
     }
@@ -94,6 +95,6 @@ mod tests {
             assert_eq!(ErrorReason::of(&status), Some(reason));
             checked += 1;
         }
-        assert_eq!(checked, 31);
+        assert_eq!(checked, 32);
     }
 }

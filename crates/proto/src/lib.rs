@@ -12,6 +12,7 @@ mod id;
 pub mod paging;
 mod routing;
 
+pub use convert::read_duration;
 pub use encoded::Encoded;
 pub use error::retry_delay;
 pub use host::is_local_host;

@@ -77,7 +77,11 @@ pub struct FromGame(pub i32);
 
 /// The last entry of the page before.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct AfterRating(pub f64, pub PlayerId);
+pub struct AfterRating {
+    pub is_ranked: bool,
+    pub rating: f64,
+    pub player: PlayerId,
+}
 
 impl Place for AfterRoom {
     const LIST: char = 'r';
@@ -108,12 +112,19 @@ impl Place for AfterRating {
     const LIST: char = 'l';
 
     fn write(&self) -> String {
-        format!("{:x}-{}", self.0.to_bits(), self.1)
+        format!(
+            "{}{:x}-{}",
+            if self.is_ranked { "r" } else { "" },
+            self.rating.to_bits(),
+            self.player
+        )
     }
 
     fn read(text: &str) -> Option<Self> {
-        let (bits, player) = text.split_once('-')?;
+        let after_the_r = text.strip_prefix('r');
+        let (bits, player) = after_the_r.unwrap_or(text).split_once('-')?;
         let rating = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
-        Some(Self(rating, PlayerId::parse(player)?)).filter(|_| rating.is_finite())
+        let (is_ranked, player) = (after_the_r.is_some(), PlayerId::parse(player)?);
+        rating.is_finite().then_some(Self { is_ranked, rating, player })
     }
 }

@@ -15,6 +15,7 @@
 mod board;
 mod game;
 mod mark;
+mod open_lines;
 mod position;
 mod rules;
 

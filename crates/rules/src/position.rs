@@ -1,4 +1,4 @@
-use crate::{Board, Mark, Rules, Square};
+use crate::{Board, Mark, Rules, Square, open_lines};
 
 /// One turn's play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -136,6 +136,15 @@ impl Position {
     /// None once play is over.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + '_ {
         self.turn().into_iter().flat_map(|mark| self.board.moves_of(mark))
+    }
+
+    /// Whether some way of playing on, however foolish, gives `mark` a line.
+    pub fn can_still_win(&self, mark: Mark) -> bool {
+        // Pieces that move can always come to stand in a line.
+        self.turn().is_some_and(|turn| {
+            self.rules().movement().is_some()
+                || open_lines::can_complete_one(&self.board, mark, turn)
+        })
     }
 
     /// Plays a move for the side to move.

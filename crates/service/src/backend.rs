@@ -1,6 +1,7 @@
 //! What every service behind the gateway answers besides its own methods.
 
 use std::{
+    collections::HashSet,
     fmt::Display,
     future::ready,
     sync::{
@@ -11,6 +12,7 @@ use std::{
 
 use futures_util::FutureExt;
 use http::{HeaderValue, StatusCode};
+use tokio::sync::{Mutex, Notify};
 use tonic::{Status, body::Body};
 use tonic_health::{
     ServingStatus,
@@ -20,28 +22,38 @@ use tonic_health::{
 
 use crate::{
     Handler, Response, Routes, Secrets, ServiceKeys,
-    identity::{KEY, KEY_REFUSED, SERVICE},
+    identity::{GATEWAY, KEY, KEY_REFUSED, SERVICE},
     observe,
 };
 
 /// Whether a replica can do its work. While it cannot, callers prefer the others.
 #[derive(Clone, Default)]
 pub struct Health {
+    /// What it needs and cannot use, by name.
+    failing: Arc<Mutex<HashSet<&'static str>>>,
     is_failing: Arc<AtomicBool>,
     reporter: HealthReporter,
+    gateway_probes: Arc<Notify>,
 }
 
 impl Health {
     /// Takes the latest outcome of using something that the service needs, and logs a change.
-    pub async fn depend_on(&self, name: &str, outcome: &Result<(), impl Display + Sync>) {
-        let status =
-            if outcome.is_ok() { ServingStatus::Serving } else { ServingStatus::NotServing };
-        self.reporter.set_service_status("", status).await;
-        match (self.is_failing.swap(outcome.is_err(), Relaxed), outcome) {
-            (false, Err(error)) => tracing::error!("waiting for {name}: {error}"),
-            (true, Ok(())) => tracing::info!("{name} answers again"),
-            _ => {}
+    pub async fn depend_on(&self, name: &'static str, outcome: &Result<(), impl Display + Sync>) {
+        let mut failing = self.failing.lock().await;
+        match outcome {
+            Err(error) if failing.insert(name) => tracing::error!("waiting for {name}: {error}"),
+            Ok(()) if failing.remove(name) => tracing::info!("{name} answers again"),
+            _ => return,
         }
+        let status =
+            if failing.is_empty() { ServingStatus::Serving } else { ServingStatus::NotServing };
+        self.reporter.set_service_status("", status).await;
+        self.is_failing.store(!failing.is_empty(), Relaxed);
+    }
+
+    /// Waits until a gateway that is serving players probes this replica.
+    pub async fn next_gateway_probe(&self) {
+        self.gateway_probes.notified().await;
     }
 }
 
@@ -60,7 +72,12 @@ pub fn behind_the_gateway(
         let is_anonymous = !request.headers().contains_key(KEY);
         let is_probe = request.uri().path().starts_with("/grpc.health.v1.Health/");
         let answer = match request.uri().path() {
-            _ if keys.are_shown_in(request.headers()) => None,
+            _ if keys.are_shown_in(request.headers()) => {
+                if is_probe && request.headers().contains_key(GATEWAY) {
+                    health.gateway_probes.notify_waiters();
+                }
+                None
+            }
             "/readyz" if health.is_failing.load(Relaxed) => {
                 Some(text(StatusCode::SERVICE_UNAVAILABLE, "the database is out of reach\n"))
             }

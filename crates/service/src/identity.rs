@@ -15,11 +15,16 @@ pub(crate) const PLAYER: &str = "noughts-player";
 pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
 /// Lets a link tell a refusal of its key from a refusal of the player's token.
 pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
+/// On the probes of a gateway that is serving players.
+pub(crate) const GATEWAY: HeaderName = HeaderName::from_static("noughts-gateway");
 /// Says who answered, since an address can pass from one service to another.
 pub(crate) const SERVICE: HeaderName = HeaderName::from_static("noughts-service");
 
 /// On a reply that shows a room to one of its players. It goes no further than the gateway.
 pub const SEATED: &str = "noughts-seated";
+
+/// On a search for a match, from a gateway that limits its callers.
+pub const LIMITED: &str = "noughts-limited";
 
 /// What one service shows to another: a key for each secret, in order.
 #[derive(Clone)]

@@ -30,7 +30,7 @@ pub use backend::{Health, behind_the_gateway};
 pub use cutoff::{cut_off, stopping};
 pub use follow::follow;
 pub use handler::{Answer, Handler, Request, Response, Routes, handler};
-pub use identity::{CallerExt, SEATED, ServiceKeys, on_behalf_of, set_caller};
+pub use identity::{CallerExt, LIMITED, SEATED, ServiceKeys, on_behalf_of, set_caller};
 pub use link::Link;
 pub use listen::{Reception, serve, serve_the_public};
 pub use running::{Running, Tasks};

@@ -17,7 +17,7 @@ use tokio::time::timeout;
 use tonic::{Status, transport};
 
 use crate::{
-    Handler, Request, Response, Secrets, ServiceKeys, identity,
+    Handler, Request, Response, Secrets, ServiceKeys, Shutdown, identity,
     observe::{self, Call},
     remote::{Lane, Replicas},
 };
@@ -75,6 +75,13 @@ impl Link {
             Route::Remote(replicas, _) => Route::Remote(replicas.clone(), Lane::Streams),
         };
         Self { route, ..self.clone() }
+    }
+
+    /// Tells the replicas with each probe, until the shutdown, that players can reach them through this process.
+    pub fn probe_as_a_gateway(&self, shutdown: Shutdown) {
+        if let Route::Remote(replicas, _) = &self.route {
+            replicas.probe_as_a_gateway(shutdown);
+        }
     }
 
     /// Whether the service is known to run with other secrets than this process has.

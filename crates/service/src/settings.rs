@@ -16,6 +16,7 @@ pub struct Settings {
     pub claim_after: Duration,
     pub close_after: Duration,
     pub notify_after: Duration,
+    pub outage_after: Duration,
     /// None keeps closed rooms and unused guests for good.
     pub delete_after: Option<Duration>,
     pub max_spectators: u16,

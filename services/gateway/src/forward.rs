@@ -10,7 +10,7 @@ use http::{
 use http_body_util::Full;
 use noughts_proto::{METHODS, PlayerId, room_named_in, v1::ErrorReason};
 use noughts_service::{
-    Link, Request, Response, SEATED, Secrets, ServiceKeys, Tokens, frame,
+    LIMITED, Link, Request, Response, SEATED, Secrets, ServiceKeys, Tokens, frame,
     message::{self, Encoding, Messages},
     observe::describe_current_span,
     set_caller,
@@ -26,6 +26,9 @@ use crate::{
 
 /// Longer than a service waits for another, so that the nearer failure is the one reported.
 const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Matchmaking has a limit of its own on it, which `--rate-limit off` lifts too.
+const FIND_MATCH: &str = "/noughts.v1.MatchmakingService/FindMatch";
 
 pub(crate) struct Forwarder {
     routes: HashMap<&'static str, Route>,
@@ -124,6 +127,9 @@ impl Forwarder {
             headers.insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
             headers.insert(TE, HeaderValue::from_static("trailers"));
             caller.player.into_iter().for_each(|player| set_caller(headers, player));
+            if self.limits.is_some() && route.uri == FIND_MATCH {
+                headers.insert(LIMITED, HeaderValue::from_static("true"));
+            }
             route.link.send(request)
         };
         self.within_limits(route, caller, call).map_ok(|mut response| {

@@ -56,6 +56,8 @@ pub async fn start(
         let tidying = supervised("tidying of the limits", async move { limits.keep_tidy().await });
         tokio::spawn(shutdown.clone().run_until_cancelled_owned(tidying));
     }
+    // Rooms counts the time in which no gateway says this as an outage.
+    backends.rooms.probe_as_a_gateway(shutdown.clone());
     let pages = Pages::new(settings, &backends, shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
     let calls = cut_off(grpc(settings, backends, limits.clone()).await, shutdown);

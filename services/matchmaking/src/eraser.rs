@@ -12,6 +12,7 @@ use noughts_proto::{
     },
 };
 use noughts_service::Link;
+use noughts_store::uninterrupted;
 use tokio::{sync::Notify, time::timeout};
 use tonic::Status;
 
@@ -45,6 +46,9 @@ impl Eraser {
         let deleted =
             self.store.clone().delete_players(vec![player], Time::MAX, by_operator).await?;
         self.deletions.notify_one();
+        // So that the leaderboard has no gap even for a moment. If this fails, the erasure does it.
+        let store = self.store.clone();
+        let _ = uninterrupted(async move { store.unrank(&[player]).await }).await;
         Ok(deleted > 0)
     }
 
@@ -65,6 +69,7 @@ impl Eraser {
         if players.is_empty() {
             return Ok(false);
         }
+        self.store.unrank(&players).await?;
         let paired = self.store.end_searches(&players).await?;
         let in_rooms = stream::iter(leased)
             .map(|Erasure { player, delete_time, by_operator }| async move {

@@ -1,4 +1,6 @@
-//! Ratings as the API shows them.
+//! Ratings as the API shows them, and who has a rank.
+
+use std::{sync::Arc, time::Duration};
 
 use noughts_proto::{
     PlayerId,
@@ -6,12 +8,27 @@ use noughts_proto::{
     v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry, Player, PublicNames},
 };
 use noughts_rules::Terms;
+use noughts_store::StoreError;
+use tokio::time::sleep;
 use tonic::Status;
 
 use crate::{
-    rating::{Rating, board_name, is_provisional},
+    clock::{self, micros},
+    rating::board_name,
     store::{Entry, Store},
 };
+
+const RANK_LASTS: Duration = Duration::from_hours(90 * 24);
+const LOOK_INTERVAL: Duration = Duration::from_secs(2);
+
+/// Runs until it is dropped.
+pub(crate) async fn expire_ranks(store: Arc<Store>) {
+    loop {
+        if !store.unrank_inactive(clock::now() - micros(RANK_LASTS)).await.unwrap_or(false) {
+            sleep(LOOK_INTERVAL).await;
+        }
+    }
+}
 
 pub(crate) async fn page(
     store: &Store,
@@ -30,31 +47,49 @@ pub(crate) async fn page(
         Some(caller) => store.entry(&board, caller).await?,
         None => None,
     };
-    let show = |entry| show(entry, names);
-    Ok(GetLeaderboardResponse {
-        next_page_token: entries.last().filter(|_| has_more).map(token_after).unwrap_or_default(),
-        entries: entries.into_iter().map(show).collect(),
-        my_entry: my_entry.map(show),
-    })
+    let next_page_token = entries.last().filter(|_| has_more).map(token_after).unwrap_or_default();
+    let my_entry = show_run(store, &board, Vec::from_iter(my_entry), names).await?.pop();
+    let entries = show_run(store, &board, entries, names).await?;
+    Ok(GetLeaderboardResponse { entries, next_page_token, my_entry })
 }
 
-fn show(
-    Entry { player, rating: Rating { glicko, games } }: Entry,
+/// Gives ranks to entries that follow each other. Only the first two ratings are looked up: the first may
+/// be shared with players on the page before, and from the second on it is a matter of counting.
+async fn show_run(
+    store: &Store,
+    board: &str,
+    entries: Vec<Entry>,
     names: PublicNames,
-) -> LeaderboardEntry {
+) -> Result<Vec<LeaderboardEntry>, StoreError> {
+    let (mut ranks, mut next_rank) = (Vec::new(), 0);
+    let rating = |entry: &Entry| entry.rating.glicko.rating;
+    let ranked = &entries[..entries.partition_point(|entry| entry.is_ranked)];
+    for (index, tied) in ranked.chunk_by(|a, b| rating(a) == rating(b)).enumerate() {
+        let rank =
+            if index < 2 { store.rank_of(board, rating(&tied[0])).await? } else { next_rank };
+        ranks.extend(tied.iter().map(|_| rank));
+        next_rank = rank + tied.len() as i64;
+    }
+    ranks.resize(entries.len(), 0);
+    Ok(entries.into_iter().zip(ranks).map(|(entry, rank)| show(entry, rank, names)).collect())
+}
+
+fn show(Entry { player, rating, .. }: Entry, rank: i64, names: PublicNames) -> LeaderboardEntry {
     let mut player = Player::from(player);
     if names != PublicNames::Typed {
         player.name = player.alias.clone();
     }
     LeaderboardEntry {
         player: Some(player),
-        rating: glicko.rating,
-        deviation: glicko.deviation,
-        games: games.try_into().unwrap_or(i32::MAX),
-        provisional: is_provisional(glicko.deviation),
+        rating: rating.glicko.rating,
+        deviation: rating.glicko.deviation,
+        games: rating.games.try_into().unwrap_or(i32::MAX),
+        provisional: !rating.is_established,
+        rank: rank.try_into().unwrap_or(i32::MAX),
     }
 }
 
 fn token_after(last: &Entry) -> String {
-    AfterRating(last.rating.glicko.rating, last.player.id).token()
+    let (rating, player) = (last.rating.glicko.rating, last.player.id);
+    AfterRating { is_ranked: last.is_ranked, rating, player }.token()
 }

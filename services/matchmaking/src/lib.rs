@@ -3,6 +3,7 @@
 
 mod admin_service;
 mod alias;
+mod call_offs;
 mod choices;
 mod device_link;
 mod eraser;
@@ -61,6 +62,7 @@ pub fn start(
     let (tasks, health) = (Tasks::default(), Health::default());
     tasks.spawn_to_finish("keeper of the queue", |stopping| keeper.run(stopping));
     tasks.spawn("counting of ratings", Scorer::new(store.clone(), rooms.clone(), backups).run());
+    tasks.spawn("expiry of ranks", leaderboard::expire_ranks(store.clone()));
     tasks.spawn("upkeep of the database", store.clone().keep_up(health.clone()));
     tasks.spawn("erasing of players", eraser.clone().run());
     if let Some(delete_after) = settings.delete_after {

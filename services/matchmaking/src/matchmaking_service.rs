@@ -15,7 +15,7 @@ use noughts_proto::{
 };
 use noughts_roster::Identity;
 use noughts_rules::Terms;
-use noughts_service::{CallerExt, Link, Reply, Settings};
+use noughts_service::{CallerExt, LIMITED, Link, Reply, Settings};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use crate::{
@@ -125,7 +125,11 @@ impl MatchmakingService for Matchmaker {
     type FindMatchStream = BoxStream<FindMatchResponse>;
 
     async fn find_match(&self, request: Request<FindMatchRequest>) -> Reply<Self::FindMatchStream> {
-        self.quick_match.find(request.caller()?, request.into_inner()).await.map(Response::new)
+        let is_limited = request.metadata().contains_key(LIMITED);
+        self.quick_match
+            .find(request.caller()?, request.into_inner(), is_limited)
+            .await
+            .map(Response::new)
     }
 
     async fn get_leaderboard(

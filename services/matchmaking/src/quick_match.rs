@@ -4,7 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use noughts_proto::{
     PlayerId,
-    internal::v1::{CheckRoomCountRequest, seating_service_client::SeatingServiceClient},
+    internal::v1::{
+        CheckRoomCountRequest, ListOpeningsRequest, Opening,
+        seating_service_client::SeatingServiceClient,
+    },
     v1::{ErrorReason, FindMatchRequest, FindMatchResponse, PublicNames},
 };
 use noughts_roster::Roster;
@@ -15,7 +18,7 @@ use tonic::{Status, codegen::BoxStream};
 
 use crate::{
     alias::alias_of,
-    choices, clock,
+    call_offs, choices, clock,
     queue::{self, Queue, Ticket},
     rating::{Rating, board_name},
     store::Store,
@@ -48,14 +51,26 @@ impl QuickMatch {
         }
     }
 
+    /// A player who keeps calling matches off is refused only if `is_limited`.
     pub(crate) async fn find(
         &self,
         player: PlayerId,
         request: FindMatchRequest,
+        is_limited: bool,
     ) -> Result<BoxStream<FindMatchResponse>, Status> {
         let permit = self.checks.acquire().await;
-        let ticket = self.ticket(player, request).await?;
-        self.check_room_count(&ticket).await?;
+        let mut ticket = self.ticket(player, request).await?;
+        let (too_many_rooms, openings) =
+            tokio::join!(self.too_many_rooms(player), self.latest_openings(player));
+        let (openings, now) = (openings?, clock::now());
+        let ban = call_offs::ban(player, &openings, now).filter(|_| is_limited).map(banned);
+        // A search that is sent again still gets the room that it has found.
+        if let Some(refusal) = ban.or(too_many_rooms)
+            && !self.store.was_paired(&ticket).await?
+        {
+            return Err(refusal);
+        }
+        ticket.avoids = call_offs::players_to_avoid(player, &openings, now);
         drop(permit);
         self.queue.search(ticket).await
     }
@@ -70,6 +85,7 @@ impl QuickMatch {
         check_pool(&pool, rated)?;
         let entry =
             if rated { self.store.entry(&board_name(terms.rules), player).await? } else { None };
+        let rating = entry.map_or(Rating::NEW, |entry| entry.rating);
         Ok(Ticket {
             player,
             request_id: if request_id.is_empty() {
@@ -83,26 +99,38 @@ impl QuickMatch {
                 _ => alias_of(player),
             },
             character_id: character.map(|it| it.id.clone()).unwrap_or_default(),
-            rating: entry.map_or(Rating::NEW, |entry| entry.rating).glicko.rating,
+            rating: rating.glicko.rating,
+            x_share: rating.x_share(),
+            avoids: Vec::new(),
             start_time: clock::now(),
         })
     }
 
     /// While rooms is away the search goes on, and its player may get one room too many.
-    async fn check_room_count(&self, ticket: &Ticket) -> Result<(), Status> {
+    async fn too_many_rooms(&self, player: PlayerId) -> Option<Status> {
         let mut seating = SeatingServiceClient::new(self.rooms.clone());
-        let request = CheckRoomCountRequest { player_id: ticket.player.to_string() };
-        match timeout(PATIENCE_WITH_ROOMS, seating.check_room_count(request)).await {
-            Ok(Err(refusal)) if ErrorReason::of(&refusal) == Some(ErrorReason::TooManyRooms) => {
-                if self.store.was_paired(ticket).await? {
-                    Ok(())
-                } else {
-                    Err(refusal)
-                }
-            }
-            _ => Ok(()),
-        }
+        let request = CheckRoomCountRequest { player_id: player.to_string() };
+        let refusal =
+            timeout(PATIENCE_WITH_ROOMS, seating.check_room_count(request)).await.ok()?.err();
+        refusal.filter(|refusal| ErrorReason::of(refusal) == Some(ErrorReason::TooManyRooms))
     }
+
+    /// How the player's latest matches began, newest first. While rooms is away there are none.
+    async fn latest_openings(&self, player: PlayerId) -> Result<Vec<Opening>, Status> {
+        let room_ids = self.store.latest_matches(player, call_offs::MATCHES_LOOKED_AT).await?;
+        if room_ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut seating = SeatingServiceClient::new(self.rooms.clone());
+        let listing = seating.list_openings(ListOpeningsRequest { room_ids });
+        let listed = timeout(PATIENCE_WITH_ROOMS, listing).await.ok().and_then(Result::ok);
+        Ok(listed.map(|reply| reply.into_inner().openings).unwrap_or_default())
+    }
+}
+
+fn banned(wait: Duration) -> Status {
+    let why = "You left several matches before they began, which keeps others waiting.";
+    ErrorReason::RateLimited.status_for_now(why, wait)
 }
 
 fn check_pool(pool: &str, rated: bool) -> Result<(), Status> {

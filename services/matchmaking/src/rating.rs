@@ -16,12 +16,17 @@ const PROVISIONAL_FROM: f64 = 110.0;
 pub(crate) struct Rating {
     pub glicko: Glicko2Rating,
     pub games: i64,
+    pub games_as_x: i64,
+    /// It is provisional until its deviation first falls low enough. A long run of wins raises that again.
+    pub is_established: bool,
 }
 
 impl Rating {
     pub(crate) const NEW: Self = Self {
         glicko: Glicko2Rating { rating: 1500.0, deviation: 500.0, volatility: 0.09 },
         games: 0,
+        games_as_x: 0,
+        is_established: false,
     };
 
     /// X's and O's.
@@ -32,7 +37,7 @@ impl Rating {
             Some(_) => Outcomes::LOSS,
         };
         [
-            x.after(&[(o.glicko, outcome(Mark::X))], TAU),
+            Self { games_as_x: x.games_as_x + 1, ..x.after(&[(o.glicko, outcome(Mark::X))], TAU) },
             o.after(&[(x.glicko, outcome(Mark::O))], TAU),
         ]
     }
@@ -41,7 +46,13 @@ impl Rating {
         let config = Glicko2Config { tau, ..Glicko2Config::new() };
         let mut glicko = glicko2_rating_period(&self.glicko, games, &config);
         glicko.deviation = glicko.deviation.max(LEAST_DEVIATION);
-        Self { glicko, games: self.games + games.len() as i64 }
+        let is_established = self.is_established || !is_provisional(glicko.deviation);
+        Self { glicko, games: self.games + games.len() as i64, is_established, ..self }
+    }
+
+    /// How often the player has had the first move, from 0 to 1.
+    pub(crate) fn x_share(self) -> f64 {
+        self.games_as_x as f64 / self.games.max(1) as f64
     }
 }
 
@@ -79,7 +90,7 @@ mod tests {
             (of(1550.0, 100.0), Outcomes::LOSS),
             (of(1700.0, 300.0), Outcomes::LOSS),
         ];
-        let after = Rating { glicko: of(1500.0, 200.0), games: 0 }.after(&games, 0.5).glicko;
+        let after = Rating { glicko: of(1500.0, 200.0), ..Rating::NEW }.after(&games, 0.5).glicko;
         assert!((after.rating - 1464.06).abs() < 0.01, "{after:?}");
         assert!((after.deviation - 151.52).abs() < 0.01, "{after:?}");
         assert!((after.volatility - 0.05999).abs() < 0.00001, "{after:?}");
@@ -95,6 +106,19 @@ mod tests {
         ] {
             assert_eq!((&*board_name(rules), board_named(name)), (name, Some(rules)));
         }
+    }
+
+    #[test]
+    fn a_long_run_of_wins_does_not_make_a_rating_provisional_again() {
+        let mut both = (0..20).fold([Rating::NEW; 2], |both, _| Rating::after_game(both, None));
+        assert!(
+            both[0].is_established && !Rating::after_game([Rating::NEW; 2], None)[0].is_established
+        );
+        for _ in 0..66 {
+            both = Rating::after_game(both, Some(Mark::X));
+        }
+        assert!(is_provisional(both[0].glicko.deviation) && both[0].is_established);
+        assert_eq!(both.map(Rating::x_share), [1.0, 0.0]);
     }
 
     #[test]

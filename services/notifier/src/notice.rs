@@ -9,6 +9,7 @@ pub(crate) fn type_name(notice: &Notice) -> &'static str {
         NoticeType::TurnWaiting => "turn.waiting",
         NoticeType::ClaimNear => "claim.near",
         NoticeType::ClaimOpen => "claim.open",
+        NoticeType::ClockLow => "clock.low",
         NoticeType::GameEnded => "game.ended",
         NoticeType::RematchOffered => "rematch.offered",
         NoticeType::Unspecified => "unknown",

@@ -1,12 +1,19 @@
-//! Who has a stream open on one room.
+//! Who has a stream open on one room, and when its players last had one.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    mem,
+    sync::Arc,
+};
 
-use noughts_proto::{PlayerId, v1::Presence};
+use noughts_proto::PlayerId;
 use noughts_rules::Mark;
 use tokio::sync::watch;
 
-use crate::room::Room;
+use crate::{
+    clock::Clock,
+    room::{Actor, Attendance, Game, Room, Time},
+};
 
 #[derive(Default)]
 pub(crate) struct Audience(watch::Sender<Streams>);
@@ -17,11 +24,28 @@ pub(crate) struct Audience(watch::Sender<Streams>);
 struct Streams {
     by_player: HashMap<PlayerId, usize>,
     anonymous: usize,
+    /// By mark, when the seat's player last closed a stream here, or was online at another replica.
+    last_seen: [Option<Time>; 2],
+    /// When this replica began to serve the room. Before that, a player may have been online elsewhere.
+    known_since: Option<Time>,
+}
+
+/// Who is looking at a room.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Presence {
+    pub spectators: usize,
+    /// By mark. The computer always is.
+    pub is_online: [bool; 2],
+    /// See [`Room::leaver_claimable_time`].
+    pub claimable_time: Option<Time>,
 }
 
 /// One stream's place in the audience, until it is dropped.
 pub(crate) struct Place {
     viewer: Option<PlayerId>,
+    /// The viewer's seat, as of the last look at the room.
+    mark: Option<Mark>,
+    clock: Arc<Clock>,
     audience: watch::Sender<Streams>,
     changes: watch::Receiver<Streams>,
 }
@@ -35,8 +59,42 @@ impl Audience {
         self.0.borrow().by_player.contains_key(&player)
     }
 
+    pub(crate) fn attendance(&self, room: &Room) -> Attendance {
+        self.0.borrow().attendance(room)
+    }
+
+    /// Whether dropping this would start a leaver's time again.
+    pub(crate) fn is_counting(&self, room: &Room) -> bool {
+        room.must_attend().is_some() && self.0.borrow().known_since.is_some()
+    }
+
+    /// From now on, a player with no stream here is offline.
+    pub(crate) fn start_counting(&self, now: Time) {
+        self.0.send_if_modified(|streams| {
+            streams.known_since.get_or_insert(now);
+            false
+        });
+    }
+
+    /// Takes note that whoever was to move at this time was online at some replica.
+    pub(crate) fn note_sighting(&self, room: &Room, time: Time) {
+        let game = room.game.as_ref().filter(|game| game.turn_start_time < time);
+        let Some(turn) = game.and_then(Game::turn) else { return };
+        self.0.send_if_modified(|streams| {
+            let last_seen = &mut streams.last_seen[turn as usize];
+            mem::replace(last_seen, Some(time).max(*last_seen)) < Some(time)
+        });
+    }
+
     /// None if the viewer would be one spectator too many.
-    pub(crate) fn admit(&self, viewer: Option<PlayerId>, room: &Room, most: u16) -> Option<Place> {
+    pub(crate) fn admit(
+        &self,
+        viewer: Option<PlayerId>,
+        room: &Room,
+        most: u16,
+        clock: &Arc<Clock>,
+    ) -> Option<Place> {
+        self.start_counting(clock.now());
         let admitted = self.0.send_if_modified(|streams| {
             let needs_no_place = viewer.is_some_and(|viewer| {
                 streams.by_player.contains_key(&viewer)
@@ -50,7 +108,13 @@ impl Audience {
             }
             admitted
         });
-        admitted.then(|| Place { viewer, audience: self.0.clone(), changes: self.0.subscribe() })
+        admitted.then(|| Place {
+            viewer,
+            mark: seat_of(viewer, room),
+            clock: clock.clone(),
+            audience: self.0.clone(),
+            changes: self.0.subscribe(),
+        })
     }
 }
 
@@ -58,6 +122,15 @@ impl Streams {
     fn spectators(&self, room: &Room) -> usize {
         let seated = room.players().filter(|player| self.by_player.contains_key(player)).count();
         self.anonymous + self.by_player.len() - seated
+    }
+
+    fn attendance(&self, room: &Room) -> Attendance {
+        let is_online = Mark::BOTH.map(|mark| {
+            room.seat(mark).is_some_and(|seat| {
+                seat.player().is_none_or(|player| self.by_player.contains_key(&player))
+            })
+        });
+        Attendance { is_online, last_seen: self.last_seen, known_since: self.known_since }
     }
 }
 
@@ -67,17 +140,18 @@ impl Place {
     }
 
     pub(crate) fn presence(&mut self, room: &Room) -> Presence {
+        self.mark = self.mark.or_else(|| seat_of(self.viewer, room));
         let streams = self.changes.borrow_and_update();
-        let online = |mark| {
-            room.seat(mark).is_some_and(|seat| {
-                seat.player().is_none_or(|player| streams.by_player.contains_key(&player))
-            })
-        };
+        let attendance = streams.attendance(room);
         Presence {
-            spectators: streams.spectators(room) as i32,
-            x_online: online(Mark::X),
-            o_online: online(Mark::O),
+            spectators: streams.spectators(room),
+            is_online: attendance.is_online,
+            claimable_time: room.leaver_claimable_time(attendance),
         }
+    }
+
+    pub(crate) fn mark(&self) -> Option<Mark> {
+        self.mark
     }
 
     /// Waits until someone has come or gone since [`presence`](Self::presence) was last read.
@@ -90,6 +164,9 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         self.audience.send_modify(|streams| {
+            if let Some(mark) = self.mark {
+                streams.last_seen[mark as usize] = Some(self.clock.now());
+            }
             match self.viewer.map(|id| streams.by_player.entry(id)) {
                 Some(Entry::Occupied(last)) if *last.get() == 1 => drop(last.remove()),
                 Some(entry) => drop(entry.and_modify(|count| *count -= 1)),
@@ -97,4 +174,8 @@ impl Drop for Place {
             }
         });
     }
+}
+
+fn seat_of(viewer: Option<PlayerId>, room: &Room) -> Option<Mark> {
+    room.marks_of(Actor::Player(viewer?)).next()
 }

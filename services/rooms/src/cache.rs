@@ -1,12 +1,12 @@
 //! The rooms in use. Memory follows these, not the rooms stored.
 
-use std::{collections::HashMap, mem, sync::Arc};
+use std::{collections::HashMap, mem, sync::Arc, time::Instant};
 
 use noughts_proto::RoomId;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedMutexGuard, watch};
 
-use crate::{audience::Audience, record::Record};
+use crate::{audience::Audience, record::Record, room::Time};
 
 /// Rooms that nobody holds are dropped early once there are this many more than were last in use.
 const MOST_UNHELD: usize = 20_000;
@@ -31,8 +31,17 @@ pub(crate) struct LiveRoom {
     pub audience: Audience,
     known: watch::Sender<Known>,
     write_lock: Arc<tokio::sync::Mutex<()>>,
-    /// Held while the room is read, so that watchers who wake together share one read.
-    pub read_lock: tokio::sync::Mutex<()>,
+    /// Held while the room is read, so that those who ask together share one read. It has when the last
+    /// read began.
+    pub read_lock: tokio::sync::Mutex<Option<Instant>>,
+    /// When each move that is still being decided arrived.
+    pending_moves: Mutex<Vec<Time>>,
+}
+
+/// Keeps a later command from ending the game on time, until it is dropped.
+pub(crate) struct PendingMove<'a> {
+    room: &'a LiveRoom,
+    arrival: Time,
 }
 
 /// What this replica knows of a room.
@@ -88,9 +97,13 @@ impl Cache {
         }
     }
 
-    /// Drops the rooms that nobody holds, or has asked for since the last call.
+    /// Drops the rooms that nobody holds, or has asked for since the last call. A live match stays, since
+    /// only its entry knows when a player left.
     pub(crate) fn drop_idle(&self) {
-        self.0.lock().sweep(|entry| mem::take(&mut entry.asked_for_since_sweep));
+        self.0.lock().sweep(|Entry { room, asked_for_since_sweep }| {
+            mem::take(asked_for_since_sweep)
+                || room.record().is_some_and(|record| room.audience.is_counting(&record.room))
+        });
     }
 }
 
@@ -109,6 +122,7 @@ impl Entry {
             known: watch::Sender::default(),
             write_lock: Arc::default(),
             read_lock: tokio::sync::Mutex::default(),
+            pending_moves: Mutex::default(),
         };
         Self { room: Arc::new(room), asked_for_since_sweep: true }
     }
@@ -117,6 +131,15 @@ impl Entry {
 impl LiveRoom {
     pub(crate) async fn write_permit(self: &Arc<Self>) -> WritePermit {
         WritePermit { _lock: self.write_lock.clone().lock_owned().await, room: self.clone() }
+    }
+
+    pub(crate) fn pending_move(&self, arrival: Time) -> PendingMove<'_> {
+        self.pending_moves.lock().push(arrival);
+        PendingMove { room: self, arrival }
+    }
+
+    pub(crate) fn has_a_move_from_before(&self, time: Time) -> bool {
+        self.pending_moves.lock().iter().any(|&arrival| arrival < time)
     }
 
     pub(crate) fn record(&self) -> Option<Arc<Record>> {
@@ -178,12 +201,21 @@ impl LiveRoom {
     }
 }
 
+impl Drop for PendingMove<'_> {
+    fn drop(&mut self) {
+        let mut pending = self.room.pending_moves.lock();
+        if let Some(index) = pending.iter().position(|&arrival| arrival == self.arrival) {
+            pending.swap_remove(index);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::room::{
         Mode, Room,
-        tests::{LIMITS, START, setup},
+        tests::{START, at, setup},
     };
 
     #[test]
@@ -200,20 +232,20 @@ mod tests {
 
     #[test]
     fn a_slow_read_does_not_take_a_room_back() {
-        let at = |version| {
-            let created = Room::create(RoomId::random(), setup(Mode::Invite), START, LIMITS);
+        let version = |version| {
+            let created = Room::create(RoomId::random(), setup(Mode::Invite), &at(START));
             let room = Room { version, ..created.unwrap().room };
             Arc::new(Record::new(room, Vec::new(), None))
         };
         let live = Cache::default().get(RoomId::random());
-        live.learn(&at(5));
+        live.learn(&version(5));
         live.forget();
-        live.learn(&at(4));
+        live.learn(&version(4));
         assert_eq!(live.record(), None);
         live.hear_of(6);
-        live.learn(&at(5));
+        live.learn(&version(5));
         assert_eq!(live.record(), None);
-        live.learn(&at(6));
+        live.learn(&version(6));
         live.hear_of(6);
         assert_eq!(live.record().unwrap().room.version, 6);
     }

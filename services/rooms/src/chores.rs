@@ -27,7 +27,8 @@ use tokio::{
 use tonic::Status;
 
 use crate::{
-    clock,
+    clock::Clock,
+    inbox::Inboxes,
     record::LEASE,
     room::{Action, Actor, Command, Game, Request, Time},
     rooms::Rooms,
@@ -56,6 +57,7 @@ pub(crate) struct ChoreQueue {
     /// Apart from the other work's limit, so that a slow opponent makes no clock late.
     questions: Arc<Semaphore>,
     look_again: Arc<Notify>,
+    clock: Arc<Clock>,
 }
 
 pub(crate) struct Chores {
@@ -72,7 +74,7 @@ impl ChoreQueue {
 
     /// Takes note of a clock that may run out before the next look.
     pub(crate) fn expect(&self, flag_time: Time) {
-        if clock::now().until(flag_time) < 2 * LOOK_INTERVAL {
+        if self.clock.now().until(flag_time) < 2 * LOOK_INTERVAL {
             self.look_again.notify_one();
         }
     }
@@ -90,13 +92,13 @@ impl ChoreQueue {
 
     /// Of a room that cannot be read, only the time of its first failure is known.
     fn note_failure(&self, id: RoomId, due: Option<Time>) {
-        let now = clock::now();
+        let now = self.clock.now();
         self.failing.lock().entry(id).or_insert((due.unwrap_or(now), now)).1 = now;
     }
 
     /// Forgets work that has not come round again, since another replica has done it.
     fn forget_old_failures(&self) {
-        let now = clock::now();
+        let now = self.clock.now();
         self.failing.lock().retain(|_, (_, tried)| tried.until(now) < FAILURES_LAST);
     }
 
@@ -108,14 +110,43 @@ impl ChoreQueue {
         }
     }
 
+    /// A stream that stayed open through an outage would go on counting down to the old deadlines.
+    async fn give_time_back_to_streams(&self, rooms: &Rooms, inboxes: &Inboxes) {
+        let mut last = None;
+        loop {
+            last = rooms.uptime.next_outage(last).await;
+            let mut shown = Vec::from_iter(rooms.cache.watched().iter().map(|live| {
+                (live.record().is_some_and(|record| record.room.flag_time().is_none()), live.id)
+            }));
+            // Running clocks first.
+            shown.sort_by_key(|&(can_wait, _)| can_wait);
+            for id in shown.into_iter().map(|(_, id)| id).chain(inboxes.rooms()) {
+                // Little is queued at a time, so that work which falls due does not wait behind it all.
+                while self.backlog() >= MOST_AT_ONCE {
+                    sleep(SHORTEST_PAUSE).await;
+                }
+                self.suggest(id);
+            }
+        }
+    }
+
+    fn backlog(&self) -> usize {
+        self.rooms.max_capacity() - self.rooms.capacity()
+    }
+
     /// Queues what is due, and gives the time until more is.
     async fn lease(&self, rooms: &Rooms) -> Result<Duration, Status> {
-        let (earliest, now) = (rooms.store.earliest_due_time().await?, clock::now());
+        let (earliest, now) = (rooms.store.earliest_due_time().await?, self.clock.now());
         // Leased work would only run out its lease behind a backlog.
-        let has_backlog = self.rooms.max_capacity() - self.rooms.capacity() > MOST_AT_ONCE;
+        let has_backlog = self.backlog() > MOST_AT_ONCE;
         let Some(earliest) = earliest.filter(|_| !has_backlog) else { return Ok(Duration::MAX) };
         if earliest <= now {
-            for (id, version) in rooms.store.lease(now, now + LEASE, LEASED_AT_ONCE).await? {
+            // What falls due during an outage waits for its end.
+            if !rooms.uptime.confirm(earliest).await {
+                return Ok(Duration::MAX);
+            }
+            let (due_by, until) = (now.min(rooms.uptime.alive_time()), self.clock.now() + LEASE);
+            for (id, version) in rooms.store.lease(due_by, until, LEASED_AT_ONCE).await? {
                 rooms.cache.hear_of(id, version);
                 self.suggest(id);
             }
@@ -125,7 +156,7 @@ impl ChoreQueue {
 }
 
 impl Chores {
-    pub(crate) fn new(opponent: Link) -> (ChoreQueue, Self) {
+    pub(crate) fn new(opponent: Link, clock: Arc<Clock>) -> (ChoreQueue, Self) {
         let (sender, queued) = mpsc::channel(QUEUE_LENGTH);
         let queue = ChoreQueue {
             rooms: sender,
@@ -133,12 +164,13 @@ impl Chores {
             asking: Arc::default(),
             questions: Arc::new(Semaphore::new(MOST_AT_ONCE)),
             look_again: Arc::default(),
+            clock,
         };
         (queue.clone(), Self { queue, queued, opponent: OpponentServiceClient::new(opponent) })
     }
 
     /// Runs until it is dropped.
-    pub(crate) async fn run(mut self, rooms: Arc<Rooms>) {
+    pub(crate) async fn run(mut self, rooms: Arc<Rooms>, inboxes: Arc<Inboxes>) {
         let work = async {
             let (mut running, places) = (JoinSet::new(), Arc::new(Semaphore::new(MOST_AT_ONCE)));
             while let Some(id) = self.queued.recv().await
@@ -155,7 +187,8 @@ impl Chores {
                 rooms.cache.drop_idle();
             }
         };
-        tokio::join!(self.queue.lease_forever(&rooms), work, sweep);
+        let after_outages = self.queue.give_time_back_to_streams(&rooms, &inboxes);
+        tokio::join!(self.queue.lease_forever(&rooms), work, sweep, after_outages);
     }
 }
 
@@ -171,8 +204,12 @@ async fn attend_to(
     let Ok(record) = rooms.latest(&live).await else { return queue.note_failure(id, None) };
     let room = &record.room;
     let (span, outcome);
-    if room.is_overdue(clock::now()) {
-        let name = if room.flag_time() == room.due_time() { "timeout" } else { "idle close" };
+    if rooms.is_behind(room) {
+        let name = match room.due_time().filter(|&due| due <= rooms.now()) {
+            None => "give time back",
+            due if due == room.flag_time() => "timeout",
+            Some(_) => "idle close",
+        };
         span = Span::start(name, SpanKind::Consumer, &Context::new());
         outcome = rooms.execute(id, Command::PassTime).with_context(span.context()).await;
     } else if let Some((opponent_id, game)) = room.computer_to_move() {
@@ -223,7 +260,10 @@ async fn computers_move(
         seed: None,
     };
     let chosen = opponent.choose_move(question).await?.into_inner().r#move.unwrap_or_default();
-    let action =
-        Action::Move { played: chosen.try_into().ok(), move_number: Some(game.next_move_number()) };
+    let action = Action::Move {
+        played: chosen.try_into().ok(),
+        move_number: Some(game.next_move_number()),
+        think_time: None,
+    };
     Ok(Request::new(Actor::Computer, action, Some(game.number)))
 }

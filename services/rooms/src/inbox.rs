@@ -70,6 +70,17 @@ impl Inboxes {
         self.0.lock().keys().copied().collect()
     }
 
+    /// The open rooms that any stream has shown.
+    pub(crate) fn rooms(&self) -> HashSet<RoomId> {
+        let mut rooms = HashSet::new();
+        self.0
+            .lock()
+            .values()
+            .flatten()
+            .for_each(|bell| rooms.extend(bell.state.lock().sent.keys()));
+        rooms
+    }
+
     /// Wakes a player's streams for each room that they have not shown as the database has it.
     pub(crate) fn compare(&self, player: PlayerId, open: &Versions, cache: &Cache) {
         let bells = self.0.lock().get(&player).cloned().unwrap_or_default();

@@ -2,8 +2,8 @@
 //!
 //! A call comes in through `api` and goes to `rooms`, which asks the pure `room` module what it
 //! does and hands the change to the `committer`. Once that is on disk, it reaches the `cache`, and
-//! from there each `watch` and `inbox`. `chores` does what rooms owe without being asked, and
-//! `peers` follows what other replicas write.
+//! from there each `watch` and `inbox`. `chores` does what rooms owe without being asked, `peers`
+//! follows what other replicas write, and `uptime` records outages.
 
 mod api;
 mod audience;
@@ -19,6 +19,7 @@ mod retention;
 mod room;
 mod rooms;
 mod store;
+mod uptime;
 mod watch;
 
 use std::sync::Arc;
@@ -34,11 +35,18 @@ use noughts_service::{Health, Link, Routes, Running, Settings, Tasks, behind_the
 use noughts_store::Database;
 
 use crate::{
-    api::Api, chores::Chores, committer::Committer, inbox::Inboxes, peers::Peers, room::Limits,
-    rooms::Rooms, store::Store,
+    api::Api,
+    chores::Chores,
+    committer::Committer,
+    inbox::Inboxes,
+    peers::Peers,
+    room::Limits,
+    rooms::Rooms,
+    store::Store,
+    uptime::{Uptime, UptimeRecorder},
 };
 
-pub use crate::{peers::NatsUrls, store::SCHEMA};
+pub use crate::{peers::NatsUrls, store::SCHEMA, uptime::Gateways};
 
 /// Takes up the work that is owed. Stopping finishes the writes that are
 /// queued, and leaves that work stored for the next start.
@@ -46,11 +54,14 @@ pub fn start(
     settings: &Settings,
     database: Database,
     nats: Option<&NatsUrls>,
+    gateways: Gateways,
     opponent: Link,
 ) -> Running {
     let store = Arc::new(Store::new(database));
     let inboxes = Arc::new(Inboxes::default());
-    let (chore_queue, chores) = Chores::new(opponent);
+    let Settings { claim_after, close_after, notify_after, outage_after, .. } = *settings;
+    let uptime = Arc::new(Uptime::new(outage_after));
+    let (chore_queue, chores) = Chores::new(opponent, uptime.clock.clone());
     let (announcer, peers) = store.shared().map(|store| Peers::new(store, nats)).unzip();
     let (commit_queue, committer) = Committer::new(
         store.clone(),
@@ -58,13 +69,15 @@ pub fn start(
         chore_queue.clone(),
         announcer.unwrap_or_default(),
     );
-    let Settings { claim_after, close_after, notify_after, .. } = *settings;
-    let limits = Limits { claim_after, close_after, notify_after };
-    let rooms = Arc::new(Rooms::new(store.clone(), commit_queue, limits));
+    let limits = Limits { claim_after, close_after, notify_after, outage_after };
+    let rooms = Arc::new(Rooms::new(store.clone(), uptime.clone(), commit_queue, limits));
 
     let (tasks, health) = (Tasks::default(), Health::default());
     tasks.spawn_to_finish("committer", |stopping| committer.run(stopping));
-    tasks.spawn("scheduler", chores.run(rooms.clone()));
+    tasks.spawn("scheduler", chores.run(rooms.clone(), inboxes.clone()));
+    let recorder =
+        UptimeRecorder::new(uptime, store.clone(), gateways, health.clone(), close_after);
+    tasks.spawn("recording of uptime", recorder.run());
     let scrubbed = store.clone();
     tasks.spawn("scrubbing of the database", async move { scrubbed.scrub_forever().await });
     if noughts_service::observe::is_on() {

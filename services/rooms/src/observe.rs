@@ -13,7 +13,6 @@ use tokio::{sync::watch, time::sleep};
 
 use crate::{
     chores::ChoreQueue,
-    clock,
     inbox::Inboxes,
     record::{Record, Write},
     room::{Ending, EventKind, Mode, Room, Time},
@@ -26,6 +25,7 @@ struct Instruments {
     moves: Counter<u64>,
     games_started: Counter<u64>,
     games_ended: Counter<u64>,
+    outage_time: Counter<f64>,
     commit_duration: Histogram<f64>,
     batch_size: Histogram<u64>,
 }
@@ -36,6 +36,9 @@ static INSTRUMENTS: LazyLock<Instruments> = LazyLock::new(|| {
         moves: counter("noughts.moves", "Moves committed"),
         games_started: counter("noughts.games.started", "Games started"),
         games_ended: counter("noughts.games.ended", "Games ended"),
+        outage_time: (meter().f64_counter("noughts.outage.time").with_unit("s"))
+            .with_description("Time in which nobody could move, which games are given back")
+            .build(),
         commit_duration: durations("noughts.commit.duration", "Time to store a batch"),
         batch_size: (meter().u64_histogram("noughts.commit.batch_size"))
             .with_description("Writes that shared a commit")
@@ -63,6 +66,10 @@ pub(crate) fn count_commit(writes: usize, took: Duration, has_failed: bool) {
     let error = has_failed.then(|| KeyValue::new("error.type", "_OTHER"));
     INSTRUMENTS.commit_duration.record(took.as_secs_f64(), error.as_slice());
     INSTRUMENTS.batch_size.record(writes as u64, &[]);
+}
+
+pub(crate) fn count_outage(duration: Duration) {
+    INSTRUMENTS.outage_time.add(duration.as_secs_f64(), &[]);
 }
 
 pub(crate) fn count_stored(write: &Write) {
@@ -112,21 +119,22 @@ pub(crate) async fn take_censuses(rooms: &Rooms, inboxes: &Inboxes, chores: &Cho
         }
         if let Ok(stored) = rooms.store.earliest_due_time().await {
             let oldest = stored.into_iter().chain(chores.oldest_failure()).min();
-            overdue.record(age(oldest), &[]);
+            overdue.record(age(oldest, rooms), &[]);
         }
         if let Ok(oldest) = rooms.store.oldest_result_time().await {
-            uncounted.record(age(oldest), &[]);
+            uncounted.record(age(oldest, rooms), &[]);
         }
         sleep(CENSUS_INTERVAL).await;
     }
 }
 
-fn age(time: Option<Time>) -> f64 {
-    time.map_or(0.0, |time| time.until(clock::now()).as_secs_f64())
+fn age(time: Option<Time>, rooms: &Rooms) -> f64 {
+    time.map_or(0.0, |time| time.until(rooms.now()).as_secs_f64())
 }
 
 /// Prometheus cannot see the step that first makes a series, which on a quiet server is most of them.
 fn count_from_zero() {
+    count_outage(Duration::ZERO);
     for mode in
         [Mode::Invite, Mode::Computer, Mode::SharedDevice, Mode::QuickMatch { rated: false }]
             .map(mode)
@@ -155,7 +163,7 @@ fn mode(mode: Mode) -> KeyValue {
 }
 
 const ENDING: &str = "noughts.game.ending";
-const ENDINGS: [&str; 9] = [
+const ENDINGS: [&str; 10] = [
     "line",
     "board_full",
     "repetition",
@@ -163,6 +171,7 @@ const ENDINGS: [&str; 9] = [
     "resignation",
     "no_show",
     "timeout",
+    "timeout_draw",
     "agreement",
     "abandoned",
 ];
@@ -176,6 +185,7 @@ fn ending(ending: &Ending) -> KeyValue {
         resignation,
         no_show,
         timeout,
+        timeout_draw,
         agreement,
         abandoned,
     ] = ENDINGS;
@@ -187,6 +197,7 @@ fn ending(ending: &Ending) -> KeyValue {
         Ending::Resignation { .. } => resignation,
         Ending::NoShow { .. } => no_show,
         Ending::Timeout { .. } => timeout,
+        Ending::TimeoutDraw => timeout_draw,
         Ending::Agreement => agreement,
         Ending::Abandoned => abandoned,
     };

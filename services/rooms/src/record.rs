@@ -72,8 +72,10 @@ impl Record {
 
     pub(crate) fn notices(&self, notify_after: Duration) -> impl Iterator<Item = Notice> + use<> {
         let mut kinds = self.recent_events.iter().map(|event| &event.kind);
-        self.room
-            .notices(kinds.rfind(|it| !matches!(it, EventKind::PlayerDeleted(_))), notify_after)
+        let is_an_act = |it: &&EventKind| {
+            !matches!(it, EventKind::PlayerDeleted(_) | EventKind::TimeGivenBack(_))
+        };
+        self.room.notices(kinds.rfind(is_an_act), notify_after)
     }
 
     fn first_notice_time(&self, limits: Limits) -> Option<Time> {
@@ -95,7 +97,7 @@ impl Write {
     }
 
     pub(crate) fn update(before: &Record, change: Change, now: Time) -> Self {
-        let Change { room, events, replaced_game, limits } = change;
+        let Change { room, events, replaced_game, limits, .. } = change;
         let (event_page, recent_events) =
             if before.recent_events.len() + events.len() > RECENT_EVENTS {
                 (Some(before.recent_events.clone()), events)
@@ -127,7 +129,7 @@ impl Write {
 
     /// What this write puts into the outbox.
     pub(crate) fn rated_result(&self) -> Option<RatedResult> {
-        self.record.room.mode.is_rated().then_some(())?;
+        self.record.room.is_rated().then_some(())?;
         self.new_events().find_map(|event| match &event.kind {
             EventKind::GameEnded(how) if event.game_number == 1 && *how != Ending::Abandoned => {
                 let (end_time, cause) = (event.time, self.record.cause);

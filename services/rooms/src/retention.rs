@@ -24,7 +24,7 @@ pub(crate) async fn delete_old_rooms(
     has_swept: watch::Sender<bool>,
 ) {
     loop {
-        if let Err(error) = sweep(store, clock::now().0 - micros(delete_after)).await {
+        if let Err(error) = sweep(store, clock::wall_time().0 - micros(delete_after)).await {
             tracing::warn!("old rooms stay until the next try: {error}");
         }
         has_swept.send_replace(true);

@@ -1,30 +1,38 @@
 //! Joins the pure rules to the cache and the database: every read and every command passes here.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures_util::future::join_all;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use noughts_service::observe::describe_current_span;
 use noughts_store::{StoreError, uninterrupted};
+use tokio::time::sleep;
 use tonic::Status;
 
 use crate::{
     cache::{Cache, LiveRoom},
-    clock,
     committer::CommitQueue,
     observe::attributes_of,
     record::{Record, Write},
-    room::{Command, Event, Limits, Room, Setup},
+    room::{
+        Action, Attendance, Command, Context, Event, Limits, Refusal, Request, Room, Setup, Time,
+    },
     store::{MOST_OPEN_ROOMS, Outcome, Store},
+    uptime::{KnownUptime, Uptime},
 };
 
-/// A command is decided again after a stale guess, a timeout, an idle close or a lost race.
-const MOST_ATTEMPTS: usize = 8;
+/// A command is decided again after a stale cache, each change that time makes first, and a lost race.
+const MOST_ATTEMPTS: usize = 16;
+const PAUSE_FOR_AN_EARLIER_MOVE: Duration = Duration::from_millis(2);
 const MOST_EVENTS: i64 = 1000;
 
 pub(crate) struct Rooms {
     pub store: Arc<Store>,
     pub cache: Cache,
+    pub uptime: Arc<Uptime>,
     commits: CommitQueue,
     limits: Limits,
 }
@@ -35,8 +43,17 @@ pub(crate) struct Missed {
 }
 
 impl Rooms {
-    pub(crate) fn new(store: Arc<Store>, commits: CommitQueue, limits: Limits) -> Self {
-        Self { store, cache: Cache::default(), commits, limits }
+    pub(crate) fn new(
+        store: Arc<Store>,
+        uptime: Arc<Uptime>,
+        commits: CommitQueue,
+        limits: Limits,
+    ) -> Self {
+        Self { store, cache: Cache::default(), uptime, commits, limits }
+    }
+
+    pub(crate) fn now(&self) -> Time {
+        self.uptime.clock.now()
     }
 
     /// Makes a room, or finds the one that `creator` made with this `request_id`.
@@ -52,7 +69,7 @@ impl Rooms {
             return self.read(id).await;
         }
         let id = RoomId::random();
-        let write = self.first_write(id, setup, request_id)?;
+        let write = self.first_write(id, setup, request_id).await?;
         let record = write.record.clone();
         match self.commits.commit(write, self.cache.get(id).write_permit().await).await? {
             Outcome::Stored => Ok(record),
@@ -67,9 +84,9 @@ impl Rooms {
         let permit = self.cache.get(id).write_permit().await;
         if let Some(made) = self.store.room(id).await? {
             drop(permit);
-            return Ok(self.up_to_date(Arc::new(made)).await);
+            return Ok(self.as_shown(self.up_to_date(Arc::new(made)).await));
         }
-        let write = self.first_write(id, setup, None)?;
+        let write = self.first_write(id, setup, None).await?;
         let record = write.record.clone();
         match self.commits.commit(write, permit).await? {
             Outcome::Stored => Ok(record),
@@ -77,14 +94,17 @@ impl Rooms {
         }
     }
 
-    fn first_write(
+    async fn first_write(
         &self,
         id: RoomId,
         setup: Setup,
         request_id: Option<String>,
     ) -> Result<Write, Status> {
-        let now = clock::now();
-        let write = Write::create(Room::create(id, setup, now, self.limits)?, request_id, now);
+        self.uptime.catch_up(self.now()).await;
+        let (uptime, now) = (self.uptime.known(), self.now());
+        let change =
+            Room::create(id, setup, &self.context(&uptime, now, now, Attendance::default()))?;
+        let write = Write::create(change, request_id, now);
         describe_current_span(|| attributes_of(&write.record.room));
         Ok(write)
     }
@@ -94,47 +114,71 @@ impl Rooms {
         if has_space { Ok(()) } else { Err(too_many_rooms()) }
     }
 
-    /// Applies a command, and gives the room once any change is on disk.
+    /// Applies a command, and gives the room once any change is on disk. The room's write permit is never
+    /// held during a read, so commands that are refused cannot hold up one that is not.
     pub(crate) async fn execute(
         &self,
         id: RoomId,
         mut command: Command,
     ) -> Result<Arc<Record>, Status> {
-        let live = self.cache.get(id);
-        let (mut trust_cache, mut is_described) = (true, false);
-        for _ in 0..MOST_ATTEMPTS {
-            let permit = live.write_permit().await;
-            let (record, is_guess) = match live.record().filter(|_| trust_cache) {
-                Some(cached) => (cached, true),
-                None => (self.load_into(&live).await?, false),
+        let (live, arrival) = (self.cache.get(id), self.now());
+        let is_move = matches!(command, Command::Act(Request { action: Action::Move { .. }, .. }));
+        let _pending = is_move.then(|| live.pending_move(arrival));
+        self.uptime.catch_up(arrival).await;
+        // The room as the database has had it since the command arrived. The cache alone may be stale.
+        let mut verified: Option<Arc<Record>> = None;
+        for attempt in 0..MOST_ATTEMPTS {
+            let known = match live.record().or_else(|| verified.clone()) {
+                Some(record) => record,
+                None => verified.insert(self.read_afresh(&live).await?).clone(),
             };
-            if !is_described {
-                describe_current_span(|| attributes_of(&record.room));
-                is_described = true;
+            if attempt == 0 {
+                describe_current_span(|| attributes_of(&known.room));
             }
-            self.fetch_earlier_game(&record.room, &mut command).await?;
+            self.fetch_details(&live, &known.room, &mut command).await?;
+            let permit = live.write_permit().await;
+            let record = live.record().unwrap_or_else(|| known.clone());
+            if record.room.game_number() != known.room.game_number() {
+                continue;
+            }
 
-            let now = clock::now();
-            let time_first = record.room.is_overdue(now);
-            let next = if time_first { &Command::PassTime } else { &command };
-            let change = match record.room.decide(next, now, self.limits) {
-                Ok(Some(change)) => change,
-                // A commit checks the version that it builds on. Any other answer needs a read.
-                _ if is_guess => {
-                    trust_cache = false;
-                    continue;
-                }
-                Ok(None) => return Ok(record),
-                Err(refusal) => return Err(refusal.into()),
-            };
+            let (uptime, now) = (self.uptime.known(), self.now());
+            let context = self.context(&uptime, now, arrival, attendance(&live, &record.room));
+            let by_time = record.room.pass_time(&command, &context).transpose();
+            let time_first = by_time.is_some();
+            let change =
+                match by_time.or_else(|| record.room.decide(&command, &context).transpose()) {
+                    Some(Ok(_)) if time_first && live.has_a_move_from_before(arrival) => {
+                        drop(permit);
+                        while live.has_a_move_from_before(arrival) {
+                            sleep(PAUSE_FOR_AN_EARLIER_MOVE).await;
+                        }
+                        continue;
+                    }
+                    Some(Ok(change)) => change,
+                    Some(Err(refusal @ Refusal::UptimeUnconfirmed(time))) => {
+                        drop(permit);
+                        Box::pin(self.uptime.confirm(time)).await.then_some(()).ok_or(refusal)?;
+                        continue;
+                    }
+                    // A commit checks the version that it builds on. Any other answer needs a read.
+                    _ if verified.is_none() => {
+                        drop(permit);
+                        verified = Some(self.read_afresh(&live).await?);
+                        continue;
+                    }
+                    Some(Err(refusal)) => return Err(refusal.into()),
+                    None => return Ok(record),
+                };
             let write = Write::update(&record, change, now);
             let changed = write.record.clone();
-            match self.commits.commit(write, permit).await? {
+            verified = match self.commits.commit(write, permit).await? {
                 Outcome::Stored if !time_first => return Ok(changed),
-                Outcome::TooManyRooms if is_guess => trust_cache = false,
-                Outcome::TooManyRooms => return Err(too_many_rooms()),
-                Outcome::Stored | Outcome::Conflict | Outcome::AlreadyCreated(_) => {}
-            }
+                Outcome::Stored => Some(changed),
+                Outcome::TooManyRooms if verified.is_some() => return Err(too_many_rooms()),
+                Outcome::TooManyRooms => Some(self.read_afresh(&live).await?),
+                Outcome::Conflict | Outcome::AlreadyCreated(_) => None,
+            };
         }
         Err(too_busy())
     }
@@ -160,12 +204,17 @@ impl Rooms {
     /// Sets the stored due time to the room's real one.
     pub(crate) async fn reschedule(&self, live: &Arc<LiveRoom>) -> Result<(), Status> {
         let permit = live.write_permit().await;
-        let write = Write::reschedule(self.latest(live).await?, clock::now(), self.limits);
+        let write = Write::reschedule(self.latest(live).await?, self.now(), self.limits);
         self.commits.commit(write, permit).await.map(drop)
     }
 
-    /// The room as the database has it.
+    /// The room as it is now, to be shown.
     pub(crate) async fn read(&self, id: RoomId) -> Result<Arc<Record>, Status> {
+        Ok(self.as_shown(self.read_stored(id).await?))
+    }
+
+    /// The room as the database has it, once time has passed in it.
+    pub(crate) async fn read_stored(&self, id: RoomId) -> Result<Arc<Record>, Status> {
         let record = self.store.room(id).await?.ok_or_else(RoomId::not_found)?;
         Ok(self.up_to_date(Arc::new(record)).await)
     }
@@ -176,19 +225,55 @@ impl Rooms {
         listed: Vec<Record>,
         include_closed: bool,
     ) -> Vec<Arc<Record>> {
-        let mut records =
+        let records =
             join_all(listed.into_iter().map(|record| self.up_to_date(Arc::new(record)))).await;
-        records.retain(|record| include_closed || !record.room.is_closed());
-        records
+        let wanted =
+            records.into_iter().filter(|record| include_closed || !record.room.is_closed());
+        wanted.map(|record| self.as_shown(record)).collect()
     }
 
-    /// Passes time in a room that is overdue, as many are just after a long stop. If that cannot be written
+    /// Whether time has changed the room since it was stored, or may have.
+    pub(crate) fn is_behind(&self, room: &Room) -> bool {
+        let (uptime, now) = (self.uptime.known(), self.now());
+        let context = self.context(&uptime, now, now, Attendance::default());
+        !matches!(room.pass_time(&Command::PassTime, &context), Ok(None))
+    }
+
+    /// Passes time in a room that is behind, as many are just after an outage. If that cannot be written
     /// now, the room is still readable as it stands.
-    async fn up_to_date(&self, record: Arc<Record>) -> Arc<Record> {
-        if !record.room.is_overdue(clock::now()) {
+    pub(crate) async fn up_to_date(&self, record: Arc<Record>) -> Arc<Record> {
+        if !record.room.is_closed() {
+            self.uptime.catch_up(self.now()).await;
+        }
+        if !self.is_behind(&record.room) {
             return record;
         }
         Box::pin(self.execute(record.room.id, Command::PassTime)).await.unwrap_or(record)
+    }
+
+    /// Puts off the deadlines for any outage that the stored room does not allow for, as while the disk is
+    /// full. The result is only for showing: it must not be cached.
+    pub(crate) fn as_shown(&self, record: Arc<Record>) -> Arc<Record> {
+        let (mut uptime, now) = (self.uptime.known(), self.now());
+        if let Some(open) = self.uptime.open_outage(now) {
+            uptime.outages = uptime.outages.iter().copied().chain([open]).collect();
+        }
+        match record.room.as_after_outages(&self.context(&uptime, now, now, Attendance::default()))
+        {
+            Some(room) => Arc::new(Record::new(room, record.recent_events.clone(), record.cause)),
+            None => record,
+        }
+    }
+
+    fn context<'a>(
+        &self,
+        uptime: &'a KnownUptime,
+        now: Time,
+        arrival: Time,
+        attendance: Attendance,
+    ) -> Context<'a> {
+        let (outages, alive_time) = (&*uptime.outages, uptime.alive_time);
+        Context { now, arrival, limits: self.limits, outages, alive_time, attendance }
     }
 
     /// The newest state known here, read only if it is not at hand.
@@ -234,9 +319,33 @@ impl Rooms {
         Ok(record)
     }
 
-    async fn fetch_earlier_game(&self, room: &Room, command: &mut Command) -> Result<(), Status> {
-        if let Command::Act(request) = command
-            && let Some(number) = request.game_number
+    /// The room by a read that began after this call. Calls that wait together share one.
+    async fn read_afresh(&self, live: &LiveRoom) -> Result<Arc<Record>, Status> {
+        let asked = Instant::now();
+        let mut last_start = live.read_lock.lock().await;
+        let cached = live.record();
+        if let Some(record) = cached.clone().filter(|_| *last_start > Some(asked)) {
+            return Ok(record);
+        }
+        let start = Instant::now();
+        let record = self.load_into(live).await?;
+        // The database has been restored from a backup.
+        if cached.is_some_and(|cached| cached.room.version > record.room.version) {
+            live.forget();
+        }
+        *last_start = Some(start);
+        Ok(record)
+    }
+
+    /// Reads what some requests need besides the room.
+    async fn fetch_details(
+        &self,
+        live: &LiveRoom,
+        room: &Room,
+        command: &mut Command,
+    ) -> Result<(), Status> {
+        let Command::Act(request) = command else { return Ok(()) };
+        if let Some(number) = request.game_number
             && (1..room.game_number()).contains(&number)
             && request.earlier_game.is_none()
         {
@@ -245,8 +354,26 @@ impl Rooms {
                 .next()
                 .map(Box::new);
         }
+        if request.action == Action::ClaimWin
+            && let Some(turn) = room.must_attend()
+            && room.holds(request.actor, turn.other())
+        {
+            live.audience.start_counting(self.now());
+            let claimable_time = room.leaver_claimable_time(attendance(live, room));
+            if let Some(store) = self.store.shared()
+                && claimable_time.is_some_and(|time| time < self.now())
+                && let Some(&time) = Box::pin(store.sightings(&[room.id])).await?.get(&room.id)
+            {
+                live.audience.note_sighting(room, time);
+            }
+        }
         Ok(())
     }
+}
+
+/// It matters only where there are clocks.
+fn attendance(live: &LiveRoom, room: &Room) -> Attendance {
+    room.terms.clock.map(|_| live.audience.attendance(room)).unwrap_or_default()
 }
 
 /// Whether an error says that one room was never stored, has been deleted or is damaged. Whoever is
@@ -263,3 +390,6 @@ fn too_many_rooms() -> Status {
 fn too_busy() -> Status {
     ErrorReason::ServiceUnavailable.status("The room is too busy just now. Try again.")
 }
+
+#[cfg(test)]
+mod tests;

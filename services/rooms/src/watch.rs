@@ -2,15 +2,13 @@
 //! what it lacks, so a slow one holds nobody up and misses nothing.
 
 use std::{
+    mem,
     pin::Pin,
     sync::{Arc, LazyLock},
     time::Duration,
 };
 
-use noughts_proto::{
-    PlayerId, RoomId,
-    v1::{ErrorReason, Presence},
-};
+use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use tokio::{
     sync::watch,
     time::{Instant, Sleep, sleep},
@@ -18,10 +16,11 @@ use tokio::{
 use tonic::Status;
 
 use crate::{
-    audience::Place,
+    audience::{Place, Presence},
     cache::{Known, LiveRoom},
     observe,
     record::Record,
+    room::{Command, Time},
     rooms::{Missed, Rooms},
 };
 
@@ -41,6 +40,8 @@ pub(crate) struct Watcher {
     sent: Option<Sent>,
     /// The first message's events come after this.
     after_version: i64,
+    /// Or has tried to, for the clock that is now held until this viewer is back.
+    has_started_clock: bool,
     /// It may ring early, since putting it off at every message would cost more.
     alarm: Pin<Box<Sleep>>,
 }
@@ -73,23 +74,40 @@ impl Watcher {
         // Subscribing comes first, so that no commit falls between the read and the wait.
         let live = rooms.cache.get(id);
         let (commits, interruptions) = (live.subscribe(), live.interruptions());
-        let record = rooms.read(id).await?;
+        let record = rooms.read_stored(id).await?;
         live.learn(&record);
         if after_version.is_some_and(i64::is_negative) {
             return Err(ErrorReason::InvalidRequest.status("A version cannot be negative."));
         }
-        let place = live.audience.admit(viewer, &record.room, max_spectators).ok_or_else(|| {
-            ErrorReason::TooManySpectators.status(format!(
-                "All {max_spectators} places for spectators are taken. Try again later."
-            ))
-        })?;
-        let after_version = after_version.unwrap_or(i64::MAX);
+        let place = live
+            .audience
+            .admit(viewer, &record.room, max_spectators, &rooms.uptime.clock)
+            .ok_or_else(|| {
+                ErrorReason::TooManySpectators.status(format!(
+                    "All {max_spectators} places for spectators are taken. Try again later."
+                ))
+            })?;
+        let (after_version, has_started_clock) = (after_version.unwrap_or(i64::MAX), false);
         let alarm = Box::pin(sleep(HEARTBEAT));
-        Ok(Self { rooms, live, commits, interruptions, place, sent: None, after_version, alarm })
+        Ok(Self {
+            rooms,
+            live,
+            commits,
+            interruptions,
+            place,
+            sent: None,
+            after_version,
+            has_started_clock,
+            alarm,
+        })
     }
 
     pub(crate) fn viewer(&self) -> Option<PlayerId> {
         self.place.viewer()
+    }
+
+    pub(crate) fn now(&self) -> Time {
+        self.rooms.now()
     }
 
     pub(crate) fn is_seated(&self) -> bool {
@@ -108,6 +126,13 @@ impl Watcher {
                 return Err(interrupted());
             }
             let record = self.rooms.latest(&self.live).await?;
+            let is_awaited =
+                self.place.mark().is_some_and(|mark| record.room.held_clock() == Some(mark));
+            if !mem::replace(&mut self.has_started_clock, is_awaited) && is_awaited {
+                let _ = Box::pin(self.rooms.execute(self.live.id, Command::PassTime)).await;
+                continue;
+            }
+            let record = if self.sent.is_none() { self.rooms.as_shown(record) } else { record };
             let (room, now) = (&record.room, Instant::now());
             let presence = self.place.presence(room);
             let (version, closed) = (room.version, room.is_closed());

@@ -1,12 +1,13 @@
 //! The checker can fail: each kind of fault, planted in a real history, is found under its name.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::*;
 use crate::faults::{
     absentees,
     history::StrangerHistory,
     players::{Crowd, Pair},
+    prompt_players::{PromptPair, QUICK_CLAIM},
     strangers::Stranger,
 };
 
@@ -128,4 +129,35 @@ async fn each_planted_fault_is_found_under_its_own_name() {
     });
     sound.listed.push("ASECONDROOM".into());
     assert!(matches!(broken_promises(&sound)[..], [(ONE_ROOM_EACH, _)]));
+}
+
+/// The same crash, with outages given back and without.
+#[tokio::test]
+async fn an_unfair_end_is_found_once_outages_are_not_given_back() {
+    const HOUR: Duration = Duration::from_hours(1);
+    for (is_timed, down_for, ending) in
+        [(true, HOUR, "Timeout"), (false, HOUR, "NoShow"), (false, 200 * HOUR, "closed")]
+    {
+        for has_outages in [true, false] {
+            let mut suite = Suite::stopped(Layout::OneProcess, &[QUICK_CLAIM]);
+            suite.has_outages = has_outages;
+            suite.fake_the_clock();
+            suite.restart();
+            let pair = PromptPair::sit_down(&[suite.url()], 0, is_timed).await;
+            let [x, o] = [0, 1].map(|side| pair.players[side].1.with_patience(HOUR));
+            let room = o.make_move(&x.make_move(&pair.room, 4).await.unwrap(), 0).await.unwrap();
+            suite.kill_all();
+            suite.skip(down_for);
+            suite.restart();
+            assert_eq!(o.claim_win(&room).await.is_ok(), ending == "NoShow" && !has_outages);
+
+            let history =
+                History { prompt_pairs: vec![pair.read_back().await], ..History::default() };
+            match &broken_promises(&history)[..] {
+                [] if has_outages => {}
+                [(NO_UNFAIR_END, evidence)] if !has_outages && evidence.ends_with(ending) => {}
+                broken => panic!("{ending}, given back: {has_outages}: {broken:?}"),
+            }
+        }
+    }
 }

@@ -282,29 +282,21 @@ test("it finds a match, talks of a draw, and reads the ratings", async (t) => {
   assert.deepEqual([names.sort(), myEntry.player.name], [aliases.toSorted(), aliases[1]]);
 });
 
-test("a retried offer is the same offer, and a new one after a no is new, from either seat", async (t) => {
+test("each offer is a new one, and the same request sent again is not", async (t) => {
   const server = await Server.start(t);
   const [ada, ben] = [await newPlayer(server), await newPlayer(server)];
-  let room = await ben.acceptInvite((await ada.createInvite()).id);
+  const room = await ben.acceptInvite((await ada.createInvite()).id);
+  const call = t.mock.method(ben, "call");
   for (const [kind, standing] of [
     ["Draw", ({ game }) => [game.drawOfferedBy, game.drawOffers]],
     ["Rematch", (room) => [room.rematchOfferedBy, room.rematchOffers]],
   ]) {
-    if (kind === "Rematch") room = await ada.resign(room);
-    for (const [from, to, mark, counts] of [
-      [ben, ada, "MARK_O", { o: 1 }],
-      [ben, ada, "MARK_O", { o: 2 }],
-      [ada, ben, "MARK_X", { x: 1, o: 2 }],
-      [ben, ada, "MARK_O", { x: 1, o: 3 }],
-    ]) {
-      // It has nothing but the token to tell its seat by.
-      const offer = (seen) => new Client(server.url, { token: from.token })[`offer${kind}`](seen);
-      const offered = await offer(room);
-      assert.deepEqual(standing(offered), [mark, counts]);
-      await to[`decline${kind}`](offered);
-      await offer(offered);
-      room = await offer(room);
-      assert.deepEqual(standing(room), [undefined, counts]);
+    if (kind === "Rematch") await ada.resign(room);
+    for (const o of [1, 2, 3]) {
+      assert.deepEqual(standing(await ben[`offer${kind}`](room)), ["MARK_O", { o }]);
+      await ada[`decline${kind}`](room);
+      const again = await ben.call(...call.mock.calls.at(-1).arguments);
+      assert.deepEqual(standing(again.room), [undefined, { o }]);
     }
     await assert.rejects(ben[`offer${kind}`](room), { reason: "TOO_MANY_OFFERS" });
   }

@@ -10,7 +10,7 @@ use ratatui::{
 
 use super::{Intent, draw_heading, text_field::TextField, wrapped};
 use crate::{
-    calls::{Call, Sitter},
+    calls::{Call, Sitter, Wish},
     session::Session,
 };
 
@@ -34,7 +34,7 @@ enum Field {
 enum Purpose {
     Invite,
     Join { room_id: String },
-    Search { rated: bool },
+    Search(Wish),
     Share,
     Rename,
 }
@@ -55,8 +55,8 @@ impl Form {
         Self::for_a_friend(purpose, invite.available_characters, session)
     }
 
-    pub(crate) fn to_search(session: &Session, rated: bool) -> Self {
-        let (purpose, characters) = (Purpose::Search { rated }, session.characters.clone());
+    pub(crate) fn to_search(session: &Session, wish: Wish) -> Self {
+        let (purpose, characters) = (Purpose::Search(wish), session.characters.clone());
         if session.public_names == PublicNames::Typed {
             let note = "A stranger will see this name.".into();
             return Self {
@@ -149,7 +149,7 @@ impl Form {
         match &self.purpose {
             Purpose::Invite => Call::Invite(sitter(0)),
             Purpose::Join { room_id } => Call::Join { room_id: room_id.clone(), sitter: sitter(0) },
-            &Purpose::Search { rated } => Call::Search { sitter: sitter(0), rated },
+            &Purpose::Search(wish) => Call::Search { sitter: sitter(0), wish },
             Purpose::Share => Call::PlayShared { x: sitter(0), o: sitter(1) },
             Purpose::Rename => Call::Rename(sitter(0).name),
         }
@@ -159,7 +159,7 @@ impl Form {
         let heading = match self.purpose {
             Purpose::Invite => "Invite a friend",
             Purpose::Join { .. } => "Join the game",
-            Purpose::Search { .. } => "Play a stranger",
+            Purpose::Search(_) => "Play a stranger",
             Purpose::Share => "Two players on this keyboard",
             Purpose::Rename => "Your name",
         };

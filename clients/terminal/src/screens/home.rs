@@ -15,7 +15,12 @@ use ratatui::{
 };
 
 use super::{Intent, Keys, menu::Cursor};
-use crate::{calls::Call, games::sentences, wording::View};
+use crate::{
+    calls::Call,
+    games::sentences,
+    server_time::{ServerTime, has_a_clock_running, is_live},
+    wording::{View, clock_face, countdown},
+};
 
 const STARTS: [(&str, Intent); 5] = [
     ("Play the computer", Intent::Call(Call::ListOpponents)),
@@ -29,6 +34,7 @@ pub(crate) struct Home {
     player_id: String,
     /// Newest first.
     rooms: Vec<Room>,
+    server_time: ServerTime,
     cursor: Cursor,
     cut_off: bool,
 }
@@ -38,6 +44,7 @@ impl Home {
         Self {
             player_id: player_id.into(),
             rooms: Vec::new(),
+            server_time: ServerTime::default(),
             cursor: Cursor::default(),
             cut_off: false,
         }
@@ -52,6 +59,7 @@ impl Home {
             self.cut_off = true;
             return;
         };
+        self.server_time = ServerTime::heard(news.server_time);
         let chosen = self.room_at(self.cursor.index).map(|room| room.id.clone());
         // After an outage the news is the whole list.
         self.rooms.retain(|old| !self.cut_off && news.rooms.iter().all(|new| new.id != old.id));
@@ -64,6 +72,31 @@ impl Home {
             let position = self.rooms.iter().position(|room| room.id == chosen);
             self.cursor.index = position.map_or(0, |position| STARTS.len() + position);
         }
+    }
+
+    pub(crate) fn rooms(&self) -> &[Room] {
+        &self.rooms
+    }
+
+    /// The games that the player would lose within the hour, or have called off, by not going back.
+    pub(crate) fn live_games(&self) -> impl Iterator<Item = &Room> {
+        self.rooms.iter().filter(|room| {
+            (is_live(room) && has_a_clock_running(room))
+                || self.server_time.until_called_off(room).is_some()
+        })
+    }
+
+    /// How one of those stands, for any other screen.
+    pub(crate) fn warning_of(&self, room: &Room) -> String {
+        let view = View { room, player_id: &self.player_id };
+        let left = match self.server_time.until_called_off(room) {
+            Some(left) => format!("{} for the first move", countdown(left)),
+            None => {
+                let left = view.you().and_then(|you| self.server_time.time_left(room, you));
+                format!("{} on your clock", clock_face(left.unwrap_or_default()))
+            }
+        };
+        format!("{}, with {left}. {}", view.title(), view.status())
     }
 
     fn room_at(&self, row: usize) -> Option<&Room> {

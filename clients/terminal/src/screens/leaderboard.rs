@@ -64,24 +64,26 @@ impl Leaderboard {
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)])
                 .areas(area);
         let mine = self.pages.my_entry.as_ref();
-        let row = |(entry, rank): (&LeaderboardEntry, u32)| {
+        let row = |entry: &LeaderboardEntry| {
+            let rank = if entry.rank > 0 { entry.rank.to_string() } else { "-".into() };
             let name = entry.player.as_ref().map(|it| &*it.name).filter(|name| !name.is_empty());
             let you =
                 if mine.is_some_and(|mine| mine.player == entry.player) { " (you)" } else { "" };
             let (rating, games) = (rating(entry.rating, entry.provisional), entry.games);
             Text::from(format!(
-                "{rank:4}  {rating:6}  {games:5}  {}{you}",
+                "{rank:>4}  {rating:6}  {games:5}  {}{you}",
                 name.unwrap_or("A guest")
             ))
         };
-        let rows = self.pages.entries.iter().zip(1..).map(row).collect();
+        let rows = self.pages.entries.iter().map(row).collect();
         let own = mine.map_or("You have no rating yet.".into(), |mine| {
-            format!("Your rating: {}", rating(mine.rating, mine.provisional))
+            let rank = if mine.rank > 0 { format!(", rank {}", mine.rank) } else { String::new() };
+            format!("Your rating: {}{rank}.", rating(mine.rating, mine.provisional))
         });
         frame.render_widget("  Rank  Rating  Games  Player".dim(), titles);
         self.cursor.draw(frame, list, rows);
         frame.render_widget(
-            wrapped(format!("{own}   (? means provisional: too few games so far)")),
+            wrapped(format!("{own} A ? means too few games so far. A rank takes a rating with no ?, and a game in the last 90 days.")),
             footer,
         );
     }

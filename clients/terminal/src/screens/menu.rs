@@ -1,7 +1,7 @@
 //! A list to choose from.
 
 use crossterm::event::{KeyCode, KeyEvent};
-use noughts_client::v1::{Difficulty, GetInviteResponse, Opponent};
+use noughts_client::v1::{Clock, Difficulty, GetInviteResponse, Opponent};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -11,7 +11,10 @@ use ratatui::{
 };
 
 use super::{Intent, draw_heading, wrapped};
-use crate::{calls::Call, games::describe};
+use crate::{
+    calls::{Call, Wish},
+    games::{describe, describe_clock, generous_clock},
+};
 
 pub(crate) struct Menu {
     heading: String,
@@ -65,24 +68,31 @@ impl Menu {
         Self { heading, items, cursor: Cursor::default() }
     }
 
-    pub(crate) fn of_strangers() -> Self {
+    /// With no clock chosen, a generous one keeps a stranger who leaves from holding the result up for days.
+    pub(crate) fn of_strangers(chosen: Option<Clock>) -> Self {
         let leaderboard = Call::Leaderboard { page_token: String::new() };
+        let clock = chosen.unwrap_or(generous_clock());
+        let search = |rated, clock| Intent::SearchForm(Wish { rated, clock });
+        let timed = |sentence| format!("{sentence} {}.", describe_clock(clock));
+        const OWN_PACE: &str = "No clock: a move may take days.";
         let items = vec![
             item(
                 "Rated game",
-                "Against someone near your rating, which the first game changes.",
-                Intent::SearchForm { rated: true },
+                &timed("Against someone near your rating."),
+                search(true, Some(clock)),
             ),
             item(
                 "Unrated game",
-                "Against whoever has waited longest.",
-                Intent::SearchForm { rated: false },
+                &timed("Against whoever has waited longest."),
+                search(false, Some(clock)),
             ),
             item(
                 "Leaderboard",
                 "The best ratings on this kind of board.",
                 Intent::Call(leaderboard),
             ),
+            item("Rated game at your own pace", OWN_PACE, search(true, None)),
+            item("Unrated game at your own pace", OWN_PACE, search(false, None)),
         ];
         Self { heading: "Play a stranger".into(), items, cursor: Cursor::default() }
     }

@@ -30,7 +30,7 @@ pub(crate) use self::{
     search::Search,
     table::{Review, Table},
 };
-use crate::calls::Call;
+use crate::calls::{Call, Wish};
 
 /// What the player wants next.
 #[derive(Clone)]
@@ -42,9 +42,7 @@ pub(crate) enum Intent {
     SharedForm,
     JoinForm(Box<GetInviteResponse>),
     StrangersMenu,
-    SearchForm {
-        rated: bool,
-    },
+    SearchForm(Wish),
     RulesForm,
     /// For the rooms that the player makes from now on.
     PlayBy(Rules),

@@ -10,7 +10,7 @@ use super::{Intent, draw_heading, wrapped};
 use crate::{calls::Call, games::describe, wording::countdown};
 
 pub(crate) struct Search {
-    rules: Rules,
+    pub rules: Rules,
     rated: bool,
     /// None while the server has yet to say that the search goes on.
     started: Option<Instant>,

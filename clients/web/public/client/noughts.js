@@ -269,8 +269,6 @@ export class Client {
   #infoOffset;
   /** @type {Map<string, { turn: number, since: number }>} When each timed room's turn first came. */
   #turns = new Map();
-  /** @type {{ token?: string, playerId?: string }} Whose token it is, once a room has shown that. */
-  #seated = {};
   /** @type {Set<object>} The calls and streams whose last try got no answer. */
   #cutOff = new Set();
   /** @type {Set<() => void>} Each cuts short a pause or a stream. */
@@ -334,7 +332,7 @@ export class Client {
           const reply = exchange.then((response) => response.json());
           const message = await attempt.within(this.#longestTry, reply);
           if (message.serverTime) this.#infoOffset = offsetOf(message);
-          return this.#noteRooms(message, token);
+          return this.#noteRooms(message);
         } catch (thrown) {
           signal?.throwIfAborted();
           // SignIn gives the same reason for a bad id token, which says nothing of the player's.
@@ -625,14 +623,12 @@ export class Client {
   }
 
   /**
-   * Offers a draw, or agrees to the other side's offer. It cannot be taken back. To offer again
-   * after a no, pass a room that shows the no: with an older one this only repeats the first offer.
+   * Offers a draw, or agrees to the other side's offer. It cannot be taken back.
    * @param {Room} seen
    */
-  async offerDraw(seen) {
-    const { game } = seen;
-    const offerNumber = await this.#offerNumber(seen, game?.drawOffers, game?.drawOfferedBy);
-    return this.#command("OfferDraw", seen, { moveNumber: nextMoveNumber(seen), offerNumber });
+  offerDraw(seen) {
+    const fields = { moveNumber: nextMoveNumber(seen), requestId: newRequestId() };
+    return this.#command("OfferDraw", seen, fields);
   }
 
   /** @param {Room} seen */
@@ -640,13 +636,9 @@ export class Client {
     return this.#command("DeclineDraw", seen, { moveNumber: nextMoveNumber(seen) });
   }
 
-  /**
-   * Offers are told apart as in {@link Client.offerDraw}.
-   * @param {Room} seen
-   */
-  async offerRematch(seen) {
-    const offerNumber = await this.#offerNumber(seen, seen.rematchOffers, seen.rematchOfferedBy);
-    return this.#command("OfferRematch", seen, { offerNumber });
+  /** @param {Room} seen */
+  offerRematch(seen) {
+    return this.#command("OfferRematch", seen, { requestId: newRequestId() });
   }
 
   /** @param {Room} seen */
@@ -755,19 +747,6 @@ export class Client {
     return (await this.call(`RoomService/${method}`, request)).room;
   }
 
-  /**
-   * The number of the caller's next offer, or of the one of theirs that stands.
-   * @type {(seen: Room, counts?: OfferCounts, offeredBy?: Mark) => Promise<number>}
-   */
-  async #offerNumber(seen, counts, offeredBy) {
-    if (!counts) return 1;
-    // A token does not say whose it is, but a room's `myMarks` does.
-    if (this.#seated.token !== this.token) await this.getRoom(seen.id);
-    const isX = seen.x.playerId === this.#seated.playerId;
-    const count = counts[isX ? "x" : "o"] ?? 0;
-    return offeredBy === (isX ? "MARK_X" : "MARK_O") ? count : count + 1;
-  }
-
   /** @type {(method: string, request: object, field: string, options?: CallOptions) => Promise<any[]>} */
   async #allPages(method, request, field, options) {
     const all = [];
@@ -810,7 +789,7 @@ export class Client {
             if (message.serverTime) {
               this.#clockOffsets = [...this.#clockOffsets, offsetOf(message)].slice(-TIME_READINGS);
             }
-            yield { message: this.#noteRooms(message, token), isFirst };
+            yield { message: this.#noteRooms(message), isFirst };
             isFirst = false;
           }
         } catch (thrown) {
@@ -875,12 +854,9 @@ export class Client {
     return thrown;
   }
 
-  /** @type {(message: any, token?: string) => any} */
-  #noteRooms(message, token) {
-    const { room, rooms = [], myMarks: [mark] = [] } = message;
-    if (room && mark) {
-      this.#seated = { token, playerId: (mark === "MARK_X" ? room.x : room.o).playerId };
-    }
+  /** @type {(message: any) => any} */
+  #noteRooms(message) {
+    const { room, rooms = [] } = message;
     for (const each of [room, ...rooms]) if (each?.game?.clocks) this.#noteTurn(each);
     return message;
   }

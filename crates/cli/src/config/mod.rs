@@ -60,6 +60,9 @@ pub(crate) struct SettingFlags {
     /// Idle time after which a room closes [default: 7d]
     #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
     close_after: Option<String>,
+    /// A longer time in which nobody can move is an outage, and is given back to every game [default: 2s]
+    #[arg(long, value_name = "DURATION", allow_hyphen_values = true)]
+    outage_after: Option<String>,
     /// Spectators allowed in each room [default: 50]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     max_spectators: Option<String>,
@@ -141,6 +144,7 @@ pub(crate) struct Config {
     pub public_names: PublicNames,
     pub claim_after: Duration,
     pub close_after: Duration,
+    pub outage_after: Duration,
     pub max_spectators: u16,
     pub roster: Arc<Roster>,
     pub secrets: Option<Secrets>,
@@ -219,6 +223,9 @@ impl SettingFlags {
             close_after: from
                 .read("close-after", self.close_after, values::lifetime)?
                 .unwrap_or(7 * DAY),
+            outage_after: from
+                .read("outage-after", self.outage_after, values::outage)?
+                .unwrap_or(values::SHORTEST_OUTAGE),
             max_spectators: from
                 .read("max-spectators", self.max_spectators, values::count)?
                 .unwrap_or(50),

@@ -64,6 +64,15 @@ pub(super) fn lifetime(text: &str) -> Result<Duration, String> {
         .ok_or("every room would close at once; give a longer time, such as 7d".into())
 }
 
+/// Rooms writes a heartbeat each second, so a shorter gap between two shows nothing.
+pub(super) const SHORTEST_OUTAGE: Duration = Duration::from_secs(2);
+
+pub(super) fn outage(text: &str) -> Result<Duration, String> {
+    Some(duration(text)?)
+        .filter(|&duration| duration >= SHORTEST_OUTAGE)
+        .ok_or("so short an outage cannot be told from none; give 2s or more".into())
+}
+
 /// None for never. A slip of the unit must not delete everything.
 pub(super) fn retention(text: &str) -> Result<Option<Duration>, String> {
     if ["never", "off"].contains(&&*text.to_lowercase()) {

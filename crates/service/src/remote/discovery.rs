@@ -8,7 +8,7 @@ use std::{
 };
 
 use futures_util::future::join_all;
-use http::{HeaderValue, Uri};
+use http::Uri;
 use tokio::{
     net::lookup_host,
     task::spawn_blocking,
@@ -17,7 +17,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use tonic::transport;
 
-use super::{Members, Replica, Replicas};
+use super::{Members, Prober, Replica, Replicas};
 use crate::supervised;
 
 const INTERVAL: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ const SHORT_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(super) struct Discovery {
     service: &'static str,
-    key: HeaderValue,
+    prober: Prober,
     names: Vec<Name>,
     probed: BTreeMap<SocketAddr, (Arc<Replica>, AbortOnDropHandle<()>)>,
     members: Members,
@@ -42,13 +42,13 @@ impl Discovery {
     pub(super) fn new(
         service: &'static str,
         urls: &[Uri],
-        key: HeaderValue,
+        prober: Prober,
         members: Members,
     ) -> Self {
         let name = |url: &Uri| Name { url: url.clone(), addresses: Vec::new(), is_failing: false };
         Self {
             service,
-            key,
+            prober,
             names: urls.iter().map(name).collect(),
             probed: BTreeMap::new(),
             members,
@@ -83,11 +83,11 @@ impl Discovery {
             newcomers.push((address, Arc::new(replica?)));
         }
         // Before any is used, so that the first streams do not start on one and move to another.
-        join_all(newcomers.iter().map(|(_, replica)| replica.probe(&self.key))).await;
+        join_all(newcomers.iter().map(|(_, replica)| replica.probe(&self.prober))).await;
         for (address, replica) in newcomers {
             let probing = tokio::spawn(supervised(
                 "probe of a replica",
-                replica.clone().probe_forever(self.key.clone()),
+                replica.clone().probe_forever(self.prober.clone()),
             ));
             self.probed.insert(address, (replica, AbortOnDropHandle::new(probing)));
         }

@@ -22,9 +22,11 @@ use self::{
     discovery::Discovery,
     relay::Relay,
     rendezvous::Key,
-    replica::{Failure, Replica},
+    replica::{Failure, Prober, Replica},
 };
-use crate::{Request, Response, deadline, frame::PREFIX_BYTES, identity::PLAYER, supervised};
+use crate::{
+    Request, Response, Shutdown, deadline, frame::PREFIX_BYTES, identity::PLAYER, supervised,
+};
 
 /// The replicas as last discovered. It also signals when one goes up or down.
 type Members = watch::Sender<Vec<Arc<Replica>>>;
@@ -32,6 +34,7 @@ type Members = watch::Sender<Vec<Arc<Replica>>>;
 pub(crate) struct Replicas {
     pub service: &'static str,
     members: Members,
+    prober: Prober,
 }
 
 impl Replicas {
@@ -41,8 +44,10 @@ impl Replicas {
         urls: &[Uri],
         key: HeaderValue,
     ) -> Result<Arc<Self>, transport::Error> {
-        let replicas = Arc::new(Self { service, members: Members::default() });
-        let mut discovery = Discovery::new(service, urls, key, replicas.members.clone());
+        let prober = Prober { key, gateway: Arc::default() };
+        let replicas =
+            Arc::new(Self { service, members: Members::default(), prober: prober.clone() });
+        let mut discovery = Discovery::new(service, urls, prober, replicas.members.clone());
         discovery.refresh().await?;
         tokio::spawn(supervised("discovery of replicas", discovery.run(Arc::downgrade(&replicas))));
         Ok(replicas)
@@ -76,6 +81,10 @@ impl Replicas {
             }
         }
         None
+    }
+
+    pub(crate) fn probe_as_a_gateway(&self, shutdown: Shutdown) {
+        self.prober.gateway.get_or_init(|| shutdown);
     }
 
     /// Whether some replica has refused the service key, and none has accepted it.

@@ -5,7 +5,7 @@ use std::{
     iter,
     net::SocketAddr,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
@@ -28,16 +28,24 @@ use tower::{ServiceExt, service_fn};
 
 use super::{Key, Members};
 use crate::{
-    Request, Response, frame,
-    identity::{KEY, KEY_REFUSED, SERVICE},
+    Request, Response, Shutdown, frame,
+    identity::{GATEWAY, KEY, KEY_REFUSED, SERVICE},
     socket::Socket,
 };
 
 /// Together these are how long a frozen replica goes unnoticed. A dead one is noticed at once.
-const PROBE_INTERVAL: Duration = Duration::from_millis(400);
+const PROBE_INTERVAL: Duration = Duration::from_millis(250);
 const PROBE_PATIENCE: Duration = Duration::from_millis(1200);
 /// gRPC health's `status: SERVING`.
 const SERVING: &[u8] = &[0x08, 0x01];
+
+/// What a probe says of its sender.
+#[derive(Clone)]
+pub(super) struct Prober {
+    pub key: HeaderValue,
+    /// Set if the sender is a gateway, which serves players until this is cancelled.
+    pub gateway: Arc<OnceLock<Shutdown>>,
+}
 
 /// Which connection to use.
 #[derive(Clone, Copy, PartialEq)]
@@ -150,24 +158,27 @@ impl Replica {
         outcome
     }
 
-    pub(super) async fn probe_forever(self: Arc<Self>, key: HeaderValue) {
+    pub(super) async fn probe_forever(self: Arc<Self>, prober: Prober) {
         loop {
             sleep(PROBE_INTERVAL).await;
-            self.probe(&key).await;
+            self.probe(&prober).await;
         }
     }
 
-    pub(super) async fn probe(&self, key: &HeaderValue) {
-        let outcome = timeout(PROBE_PATIENCE, self.check_health(key)).await;
+    pub(super) async fn probe(&self, prober: &Prober) {
+        let outcome = timeout(PROBE_PATIENCE, self.check_health(prober)).await;
         self.note(outcome.unwrap_or(Err(Failure::Silent)).err().as_ref());
     }
 
-    async fn check_health(&self, key: &HeaderValue) -> Result<(), Failure> {
-        let request = http::Request::post("/grpc.health.v1.Health/Check")
+    async fn check_health(&self, prober: &Prober) -> Result<(), Failure> {
+        let mut request = http::Request::post("/grpc.health.v1.Health/Check")
             .header(CONTENT_TYPE, "application/grpc")
-            .header(KEY, key)
+            .header(KEY, &prober.key)
             .body(Body::new(Full::<Bytes>::new(frame::envelope(0, &[]))))
             .expect("its parts are constants");
+        if prober.gateway.get().is_some_and(|shutdown| !shutdown.is_cancelled()) {
+            request.headers_mut().insert(GATEWAY, HeaderValue::from_static("true"));
+        }
         let response = self.exchange(request, Lane::Calls).await?;
         if response.headers().get(SERVICE).is_none_or(|name| name != self.service) {
             return Err(Failure::OtherService);

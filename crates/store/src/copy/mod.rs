@@ -144,13 +144,13 @@ async fn lock_empty_tables(
     transaction.execute(settings).await?;
     let mut in_use = None;
     for table in tables {
-        if !table.lock_and_find_empty(transaction).await? {
+        if !table.lock_and_find_empty(transaction).await? && !table.is_replaced {
             in_use.get_or_insert(&table.target);
         }
     }
     let Some(in_use) = in_use else { return Ok(()) };
     // The last run may have been interrupted just after its commit.
-    for table in tables {
+    for table in tables.iter().filter(|table| !table.is_replaced) {
         if table.source_digest().await? != table.digest(transaction, || {}).await? {
             return Err(CopyError::TargetInUse(in_use.clone()));
         }

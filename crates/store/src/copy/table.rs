@@ -18,6 +18,8 @@ pub(super) struct Table {
     columns: String,
     kinds: Vec<Kind>,
     pub rows: u64,
+    /// See [`Schema::written_at_start`].
+    pub is_replaced: bool,
 }
 
 /// Every type that a schema may give a column in PostgreSQL.
@@ -53,6 +55,7 @@ impl Table {
         for name in
             sqlx::query_scalar::<_, String>(names).bind(secrets::TABLE).fetch_all(source).await?
         {
+            let is_replaced = schema.written_at_start.contains(&&*name);
             let (schema, name) = (schema.postgres_name(), quoted(&name));
             let columns: Vec<(String, String)> = sqlx::query_as(
                 "SELECT attname::text, atttypid::regtype::text FROM pg_attribute
@@ -66,6 +69,7 @@ impl Table {
                 source: source.clone(),
                 target: format!("{schema}.{name}"),
                 name,
+                is_replaced,
                 columns: Vec::from_iter(columns.iter().map(|(name, _)| quoted(name))).join(", "),
                 kinds: columns
                     .iter()
@@ -94,6 +98,9 @@ impl Table {
         target: &mut PgConnection,
         mut on_row: impl FnMut(),
     ) -> sqlx::Result<Digest> {
+        if self.is_replaced {
+            target.execute(AssertSqlSafe(format!("DELETE FROM {}", self.target))).await?;
+        }
         let copy = format!("COPY {} ({}) FROM STDIN (FORMAT binary)", self.target, self.columns);
         let mut sink = target.copy_in_raw(&copy).await?;
         let mut rows = sqlx::query(self.select(&self.name)).fetch(&self.source);

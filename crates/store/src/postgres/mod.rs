@@ -162,8 +162,11 @@ mod tests {
     const SECOND: &str = "ALTER TABLE notes ADD COLUMN author TEXT";
 
     async fn open(url: &str, postgres: &'static [&'static str]) -> Result<Postgres, OpenError> {
-        Postgres::open(&url.parse().unwrap(), &Schema { service: "test", sqlite: &[], postgres })
-            .await
+        Postgres::open(
+            &url.parse().unwrap(),
+            &Schema { service: "test", written_at_start: &[], sqlite: &[], postgres },
+        )
+        .await
     }
 
     #[tokio::test]

@@ -9,6 +9,7 @@ CREATE TABLE secrets (
 ALTER TABLE erasures ADD COLUMN by_operator INTEGER NOT NULL DEFAULT FALSE;
 
 CREATE INDEX searches_by_room ON searches (room_id);
+CREATE INDEX searches_by_time ON searches (player_id, pair_time);
 
 -- A ticket lasts only while its stream is open, so none outlives the stop for an upgrade.
 DROP TABLE tickets;
@@ -23,6 +24,10 @@ CREATE TABLE tickets (
     name TEXT NOT NULL,
     character_id TEXT NOT NULL,
     rating REAL NOT NULL,
+    -- The share of their rated games on this board in which they were X.
+    x_share REAL NOT NULL,
+    -- Ids of the players not to meet again at once, with spaces between.
+    avoids TEXT NOT NULL,
     start_time INTEGER NOT NULL,
     -- The replica that has the player's stream.
     keeper INTEGER NOT NULL
@@ -43,3 +48,42 @@ CREATE TABLE closed_tickets (
     player_id TEXT NOT NULL,
     PRIMARY KEY (keeper, player_id)
 ) STRICT, WITHOUT ROWID;
+
+-- 1 once the deviation has been below 110. A rating is provisional until then.
+ALTER TABLE ratings ADD COLUMN established INTEGER NOT NULL DEFAULT 0;
+-- 1 while it is established, has a game in the last 90 days, and is counted in `rank_counts`.
+ALTER TABLE ratings ADD COLUMN ranked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ratings ADD COLUMN games_as_x INTEGER NOT NULL DEFAULT 0;
+-- As `ratings.established` was after the game. It is 0 in 0.1.0's rows, where the deviation tells.
+ALTER TABLE rating_changes ADD COLUMN established INTEGER NOT NULL DEFAULT 0;
+
+DROP INDEX leaderboards;
+
+-- 0.1.0 did not store which board a change was on. So the games as X are taken to be half, and
+-- an earlier low deviation counts only for a player who has a single rating.
+UPDATE ratings SET games_as_x = games / 2, established = CASE WHEN deviation < 110 OR (
+    EXISTS (SELECT 1 FROM rating_changes AS past WHERE past.player_id = ratings.player_id AND new_deviation < 110)
+    AND NOT EXISTS (SELECT 1 FROM ratings AS other WHERE other.player_id = ratings.player_id AND other.board <> ratings.board)
+) THEN 1 ELSE 0 END;
+
+UPDATE ratings SET ranked = 1
+WHERE established = 1 AND count_time > (unixepoch() - 90 * 24 * 3600) * 1000000;
+
+CREATE INDEX leaderboards ON ratings (board, ranked, rating, player_id);
+CREATE INDEX ranked_by_count_time ON ratings (count_time) WHERE ranked = 1;
+
+-- How many ranked players have a rating in each range, so that a rank is a short sum. At level 0 a
+-- bucket is a sixteenth of a point wide, and at level 1 it is 256 of those.
+CREATE TABLE rank_counts (
+    board TEXT NOT NULL,
+    level INTEGER NOT NULL,
+    bucket INTEGER NOT NULL,
+    players INTEGER NOT NULL,
+    PRIMARY KEY (board, level, bucket)
+) STRICT, WITHOUT ROWID;
+
+INSERT INTO rank_counts (board, level, bucket, players)
+SELECT board, 0, CAST(max(rating, 0) * 16 AS INTEGER) AS bucket, count(*) FROM ratings WHERE ranked = 1 GROUP BY board, bucket;
+
+INSERT INTO rank_counts (board, level, bucket, players)
+SELECT board, 1, bucket / 256, sum(players) FROM rank_counts GROUP BY board, bucket / 256;

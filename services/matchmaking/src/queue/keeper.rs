@@ -38,7 +38,7 @@ pub(crate) struct Keeper {
     messages: mpsc::Receiver<Message>,
     id: i64,
     searches: Searches,
-    /// The pools where several wait whose ratings are too far apart as yet.
+    /// The pools where several wait who may not meet as yet.
     crowded_pools: HashSet<Vec<u8>>,
     renewed: Instant,
     making_rooms: JoinSet<()>,

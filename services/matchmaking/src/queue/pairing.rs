@@ -20,6 +20,8 @@ use crate::{
 const FAIR_GAP: f64 = 100.0;
 const GAP_DOUBLES_EVERY: Duration = Duration::from_secs(2);
 const ANY_GAP_AFTER: Duration = Duration::from_secs(8);
+/// Two who avoid each other meet only when both have waited this long for anyone else.
+const AVOIDED_MEET_AFTER: Duration = Duration::from_secs(10);
 
 /// A player's place in the queue.
 #[derive(Clone, Debug)]
@@ -32,6 +34,9 @@ pub(crate) struct Ticket {
     pub name: String,
     pub character_id: String,
     pub rating: f64,
+    /// See [`Rating::x_share`](crate::rating::Rating::x_share). It is 0 in an unrated search.
+    pub x_share: f64,
+    pub avoids: Vec<PlayerId>,
     pub start_time: Time,
 }
 
@@ -52,16 +57,46 @@ pub(crate) fn pair_up<'a>(tickets: &'a mut [Ticket], roster: &Roster, now: Time)
     let mut pairs = Vec::new();
     for waiting in tickets.chunk_by(|a, b| a.pool == b.pool) {
         let wish = FindMatchRequest::decode(&*waiting[0].pool).unwrap_or_default();
-        let places = if wish.rated { by_rating(waiting, now) } else { in_turn(waiting) };
-        for tickets in places.into_iter().map(|places| places.map(|place| &waiting[place])) {
+        let places = if wish.rated { by_rating(waiting, now) } else { in_turn(waiting, now) };
+        for [earlier, later] in places.into_iter().map(|places| places.map(|place| &waiting[place]))
+        {
+            let tickets =
+                if later.x_share < earlier.x_share { [later, earlier] } else { [earlier, later] };
             pairs.push(Pair { tickets, room: room_for(tickets, &wish, roster) });
         }
     }
     pairs
 }
 
-fn in_turn(waiting: &[Ticket]) -> Vec<[usize; 2]> {
-    (1..waiting.len()).step_by(2).map(|second| [second - 1, second]).collect()
+/// Each in turn takes the next whom they may meet.
+fn in_turn(waiting: &[Ticket], now: Time) -> Vec<[usize; 2]> {
+    let (mut free, mut pairs) = (BTreeSet::from_iter(0..waiting.len()), Vec::new());
+    while let Some(place) = free.pop_first() {
+        if let Some(other) = partner(waiting, place, free.iter().copied(), now) {
+            free.remove(&other);
+            pairs.push([place, other]);
+        }
+    }
+    pairs
+}
+
+/// The first of the candidates whom a player does not avoid. Failing that, the first who has waited long
+/// enough with them.
+fn partner(
+    waiting: &[Ticket],
+    place: usize,
+    mut candidates: impl Iterator<Item = usize> + Clone,
+    now: Time,
+) -> Option<usize> {
+    let welcome =
+        candidates.clone().find(|&other| !avoid_each_other(&waiting[place], &waiting[other]));
+    let have_waited =
+        |&other: &usize| between(waiting[other.max(place)].start_time, now) >= AVOIDED_MEET_AFTER;
+    welcome.or_else(|| candidates.find(have_waited))
+}
+
+fn avoid_each_other(one: &Ticket, other: &Ticket) -> bool {
+    one.avoids.contains(&other.player) || other.avoids.contains(&one.player)
 }
 
 /// Each in turn takes the closer of their two neighbours in rating, if both have waited long enough
@@ -74,14 +109,19 @@ fn by_rating(waiting: &[Ticket], now: Time) -> Vec<[usize; 2]> {
         if !free.contains(&key(place)) {
             continue;
         }
-        let below = free.range(..key(place)).next_back();
-        let above = free.range((Bound::Excluded(key(place)), Bound::Unbounded)).next();
+        let below = free.range(..key(place)).rev().map(|&(_, other)| other);
+        let above =
+            free.range((Bound::Excluded(key(place)), Bound::Unbounded)).map(|&(_, other)| other);
+        let neighbours = [partner(waiting, place, below, now), partner(waiting, place, above, now)];
         let gap = |other: usize| (waiting[other].rating - ticket.rating).abs();
         let is_fair = |&other: &usize| {
             gap(other) <= allowed_gap(between(waiting[other.max(place)].start_time, now))
         };
-        let neighbours = below.into_iter().chain(above).map(|&(_, other)| other);
-        if let Some(other) = neighbours.filter(is_fair).min_by(|&a, &b| gap(a).total_cmp(&gap(b))) {
+        let avoids = |other: usize| avoid_each_other(ticket, &waiting[other]);
+        let by_preference =
+            |&a: &usize, &b: &usize| avoids(a).cmp(&avoids(b)).then(gap(a).total_cmp(&gap(b)));
+        if let Some(other) = neighbours.into_iter().flatten().filter(is_fair).min_by(by_preference)
+        {
             free.remove(&key(place));
             free.remove(&key(other));
             pairs.push([place.min(other), place.max(other)]);
@@ -136,6 +176,8 @@ mod tests {
             name: String::new(),
             character_id: String::new(),
             rating,
+            x_share: 0.0,
+            avoids: Vec::new(),
             start_time: -(seconds_waited * SECOND as f64) as Time,
         }
     }
@@ -165,6 +207,37 @@ mod tests {
         check(true, &[(1500., 60.), (1900., 3.9)], &[]);
         check(true, &[(1500., 60.), (1900., 4.)], &[[1500., 1900.]]);
         check(true, &[(100., 8.), (9000., 9.)], &[[9000., 100.]]);
+    }
+
+    #[test]
+    fn two_who_avoid_each_other_meet_anyone_else_first_and_each_other_after_ten_seconds() {
+        for (waits, expected) in [
+            (&[60., 9.9][..], None),
+            (&[60., 10.], Some([1500., 1501.])),
+            (&[2., 1., 0.], Some([1500., 1502.])),
+            (&[60., 50., 0.], Some([1500., 1502.])),
+        ] {
+            for (rated, avoider) in [(false, 0), (false, 1), (true, 0), (true, 1)] {
+                let of = |(&wait, rating): (_, i32)| ticket(rated, rating.into(), wait);
+                let mut tickets = Vec::from_iter(waits.iter().zip(1500..).map(of));
+                tickets[avoider].avoids = vec![tickets[1 - avoider].player];
+                let pairs = pair_up(&mut tickets, &Roster::built_in(), 0);
+                assert_eq!(
+                    pairs.first().map(|it| it.tickets.map(|it| it.rating)),
+                    expected,
+                    "{waits:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn x_is_whoever_has_been_x_less_often_and_otherwise_waited_longer() {
+        for (shares, x) in [([0.5, 0.4], 1501.), ([0.4, 0.5], 1500.), ([0.5, 0.5], 1500.)] {
+            let mut tickets = [ticket(true, 1500., 1.), ticket(true, 1501., 0.)];
+            tickets.iter_mut().zip(shares).for_each(|(ticket, share)| ticket.x_share = share);
+            assert_eq!(pair_up(&mut tickets, &Roster::built_in(), 0)[0].tickets[0].rating, x);
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use noughts_proto::{
 };
 use noughts_store::{StoreError, read};
 
-use super::Store;
+use super::{Store, ratings::was_provisional};
 
 const AT_ONCE: i64 = 200;
 
@@ -17,22 +17,18 @@ impl Store {
         player: PlayerId,
         after: &str,
     ) -> Result<Vec<RatedGame>, StoreError> {
-        let rows: Vec<(String, String, f64, f64, f64)> =
-            read!(self.database, "SELECT rating_changes", |db| {
-                sqlx::query_as(
-                "SELECT room_id, mark, old_rating, new_rating, new_deviation FROM rating_changes
-                 WHERE player_id = $1 AND room_id > $2 ORDER BY room_id LIMIT $3",
-            )
-            .bind(player.as_str())
-            .bind(after)
-            .bind(AT_ONCE)
-            .fetch_all(db)
-            })?;
-        let show =
-            |(room_id, mark, old_rating, new_rating, new_deviation): (_, String, _, _, _)| {
-                let mark = if mark == "X" { Mark::X } else { Mark::O }.into();
-                RatedGame { room_id, mark, old_rating, new_rating, new_deviation }
-            };
+        const SQL: &str = "
+            SELECT room_id, mark, old_rating, new_rating, new_deviation, established FROM rating_changes
+            WHERE player_id = $1 AND room_id > $2 ORDER BY room_id LIMIT $3";
+        type Row = (String, String, f64, f64, f64, i64);
+        let rows: Vec<Row> = read!(self.database, "SELECT rating_changes", |db| {
+            sqlx::query_as(SQL).bind(player.as_str()).bind(after).bind(AT_ONCE).fetch_all(db)
+        })?;
+        let show = |(room_id, mark, old_rating, new_rating, new_deviation, established): Row| {
+            let mark = if mark == "X" { Mark::X } else { Mark::O }.into();
+            let provisional = was_provisional(established, new_deviation);
+            RatedGame { room_id, mark, old_rating, new_rating, new_deviation, provisional }
+        };
         Ok(rows.into_iter().map(show).collect())
     }
 

@@ -7,6 +7,7 @@ mod export;
 mod player_writes;
 mod players;
 mod queue;
+mod ranks;
 mod ratings;
 mod retention;
 
@@ -27,6 +28,7 @@ pub(crate) use self::{
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "matchmaking",
+    written_at_start: &[],
     sqlite: &[
         include_str!("../../migrations/sqlite/0001_matchmaking.sql"),
         include_str!("../../migrations/sqlite/0002_matchmaking.sql"),

@@ -106,6 +106,23 @@ impl Store {
         })?;
         Ok(room.is_some())
     }
+
+    /// The rooms of a player's latest quick matches, newest first.
+    pub(crate) async fn latest_matches(
+        &self,
+        player: PlayerId,
+        limit: i64,
+    ) -> Result<Vec<String>, StoreError> {
+        let mut rooms: Vec<String> = read!(self.database, "SELECT searches", |db| {
+            sqlx::query_scalar("SELECT room_id FROM searches WHERE player_id = $1 ORDER BY pair_time DESC LIMIT $2")
+                .bind(player.as_str())
+                .bind(limit)
+                .fetch_all(db)
+        })?;
+        // Two searches can share a room.
+        rooms.dedup();
+        Ok(rooms)
+    }
 }
 
 /// Puts off the expiry of all the replica's tickets. False if it had none left to put off.
@@ -171,7 +188,18 @@ async fn admit(transaction: &mut Transaction<'_>, round: &Round<'_>) -> Result<(
 
     tell_keepers(transaction, &Vec::from_iter(new.keys().copied())).await?;
     let tickets = new.into_values().map(|it| {
-        let Ticket { player, request_id, pool, name, character_id, rating, start_time } = it;
+        let Ticket {
+            player,
+            request_id,
+            pool,
+            name,
+            character_id,
+            rating,
+            x_share,
+            avoids,
+            start_time,
+        } = it;
+        let avoids = Vec::from_iter(avoids.iter().map(PlayerId::as_str)).join(" ");
         row![
             player.as_str(),
             &**request_id,
@@ -179,17 +207,20 @@ async fn admit(transaction: &mut Transaction<'_>, round: &Round<'_>) -> Result<(
             &**name,
             &**character_id,
             *rating,
+            *x_share,
+            &*avoids,
             *start_time,
             round.keeper
         ]
     });
     let sql = "INSERT INTO tickets
-               (player_id, request_id, pool, name, character_id, rating, start_time, keeper) {rows}
+               (player_id, request_id, pool, name, character_id, rating, x_share, avoids, start_time, keeper) {rows}
                ON CONFLICT (player_id) DO UPDATE SET
                    start_time = CASE WHEN tickets.request_id = excluded.request_id
                        THEN tickets.start_time ELSE excluded.start_time END,
                    request_id = excluded.request_id, pool = excluded.pool, name = excluded.name,
-                   character_id = excluded.character_id, rating = excluded.rating, keeper = excluded.keeper";
+                   character_id = excluded.character_id, rating = excluded.rating, x_share = excluded.x_share,
+                   avoids = excluded.avoids, keeper = excluded.keeper";
     transaction.execute_rows(sql, tickets.collect()).await
 }
 
@@ -200,15 +231,26 @@ async fn pair(
 ) -> Result<(Vec<Duration>, HashSet<Vec<u8>>), StoreError> {
     let pools = round.arrivals.iter().map(|ticket| &ticket.pool).chain(round.crowded_pools);
     let pools = HashSet::<_>::from_iter(pools).into_iter().map(|pool| row![&**pool]).collect();
-    let sql =
-        "SELECT player_id, request_id, pool, name, character_id, rating, start_time FROM tickets
-               WHERE pool IN ({rows})";
+    // A deleted player's ticket is taken out only a moment later.
+    let sql = "SELECT player_id, request_id, pool, name, character_id, rating, x_share, avoids, start_time
+               FROM tickets WHERE pool IN ({rows}) AND EXISTS (SELECT 1 FROM players WHERE id = player_id)";
     let mut tickets = Vec::new();
-    for (player, request_id, pool, name, character_id, rating, start_time) in
-        transaction.fetch_rows::<(String, _, _, _, _, _, _)>(sql, pools).await?
+    for (player, request_id, pool, name, character_id, rating, x_share, avoids, start_time) in
+        transaction.fetch_rows::<(String, _, _, _, _, _, _, String, _)>(sql, pools).await?
     {
-        let player = player_id(&player)?;
-        tickets.push(Ticket { player, request_id, pool, name, character_id, rating, start_time });
+        let (player, avoids) =
+            (player_id(&player)?, avoids.split(' ').filter_map(PlayerId::parse).collect());
+        tickets.push(Ticket {
+            player,
+            request_id,
+            pool,
+            name,
+            character_id,
+            rating,
+            x_share,
+            avoids,
+            start_time,
+        });
     }
     let pairs = pair_up(&mut tickets, round.roster, round.now);
 

@@ -6,11 +6,12 @@ use noughts_proto::{
     v1::{BoardRating, RatingChange},
 };
 use noughts_rules::Terms;
-use noughts_store::{StoreError, read, row};
+use noughts_store::{StoreError, Transaction, read, row};
+use sqlx::{ColumnIndex, Decode, FromRow, Row, Type};
 
-use super::{Player, Store, player_id};
+use super::{Player, Store, player_id, ranks::RankCountChanges};
 use crate::{
-    clock,
+    clock::{self, Time},
     rating::{Rating, board_named, is_provisional},
     results::GameResult,
 };
@@ -19,20 +20,81 @@ use crate::{
 pub(crate) struct Entry {
     pub player: Player,
     pub rating: Rating,
+    pub is_ranked: bool,
 }
 
 const MARKS: [&str; 2] = ["X", "O"];
 
-type EntryRow = (String, Option<String>, f64, f64, f64, i64);
+/// A player and a board.
+type RatingKey = (String, String);
 
+/// A row of `ratings`, as [`rating_columns`] selects it.
+struct RatingRow {
+    key: RatingKey,
+    rating: Rating,
+    is_ranked: bool,
+    count_time: Time,
+}
+
+type RatingColumns = (String, String, f64, f64, f64, i64, i64, i64, i64, Time);
+
+macro_rules! rating_columns {
+    () => {
+        "player_id, board, rating, deviation, volatility, games, games_as_x, established, ranked, count_time"
+    };
+}
+
+/// Each entry's [`RatingRow`], and then its name.
 macro_rules! entries_where {
     ($rest:literal) => {
         concat!(
-            "SELECT player_id, name, rating, deviation, volatility, games
-             FROM ratings CROSS JOIN players WHERE id = player_id AND ",
+            "SELECT ",
+            rating_columns!(),
+            ", name FROM ratings CROSS JOIN players WHERE id = player_id AND ",
             $rest
         )
     };
+}
+
+struct EntryRow(RatingRow, Option<String>);
+
+impl<'r, R: Row> FromRow<'r, R> for RatingRow
+where
+    RatingColumns: FromRow<'r, R>,
+{
+    fn from_row(row: &'r R) -> sqlx::Result<Self> {
+        let (
+            player,
+            board,
+            rating,
+            deviation,
+            volatility,
+            games,
+            games_as_x,
+            established,
+            ranked,
+            count_time,
+        ) = RatingColumns::from_row(row)?;
+        let glicko = (rating, deviation, volatility).into();
+        let rating = Rating { glicko, games, games_as_x, is_established: established == 1 };
+        Ok(Self { key: (player, board), rating, is_ranked: ranked == 1, count_time })
+    }
+}
+
+impl<'r, R: Row> FromRow<'r, R> for EntryRow
+where
+    RatingRow: FromRow<'r, R>,
+    &'static str: ColumnIndex<R>,
+    Option<String>: Decode<'r, R::Database> + Type<R::Database>,
+{
+    fn from_row(row: &'r R) -> sqlx::Result<Self> {
+        Ok(Self(RatingRow::from_row(row)?, row.try_get("name")?))
+    }
+}
+
+/// Of a row of `rating_changes`. Those of 0.1.0 have only the deviation to tell by.
+pub(super) fn was_provisional(established: i64, new_deviation: f64) -> bool {
+    established == 0 && is_provisional(new_deviation)
 }
 
 impl Store {
@@ -54,34 +116,29 @@ impl Store {
         &self,
         player: PlayerId,
     ) -> Result<Vec<BoardRating>, StoreError> {
-        let rows: Vec<(String, f64, f64, f64, i64, i64)> = read!(
-            self.database,
-            "SELECT ratings",
-            |db| {
-                sqlx::query_as("SELECT board, rating, deviation, volatility, games, count_time FROM ratings WHERE player_id = $1")
-                .bind(player.as_str())
-                .fetch_all(db)
-            }
-        )?;
-        let show = |(board, rating, deviation, volatility, games, count_time): (
-            String,
-            _,
-            _,
-            _,
-            i64,
-            _,
-        )| BoardRating {
+        let rows: Vec<RatingRow> = read!(self.database, "SELECT ratings", |db| {
+            sqlx::query_as(concat!(
+                "SELECT ",
+                rating_columns!(),
+                " FROM ratings WHERE player_id = $1"
+            ))
+            .bind(player.as_str())
+            .fetch_all(db)
+        })?;
+        let show = |RatingRow { key: (_, board), rating, count_time, .. }| BoardRating {
             rules: board_named(&board).map(|rules| Terms { rules, ..Terms::CLASSIC }.into()),
-            rating,
-            deviation,
-            volatility,
-            games: games.try_into().unwrap_or(i32::MAX),
+            rating: rating.glicko.rating,
+            deviation: rating.glicko.deviation,
+            volatility: rating.glicko.volatility,
+            games: rating.games.try_into().unwrap_or(i32::MAX),
             count_time: Some(clock::system_time(count_time).into()),
+            provisional: !rating.is_established,
+            games_as_x: rating.games_as_x.try_into().unwrap_or(i32::MAX),
         };
         Ok(rows.into_iter().map(show).collect())
     }
 
-    /// Best first, from after a place in that order.
+    /// The ranked and then the rest, each best first, from after a place in that order.
     pub(crate) async fn leaderboard(
         &self,
         board: &str,
@@ -90,11 +147,13 @@ impl Store {
     ) -> Result<Vec<Entry>, StoreError> {
         let rows = read!(self.database, "SELECT ratings players", |db| {
             sqlx::query_as(entries_where!(
-                "board = $1 AND (rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
+                "board = $1 AND (ranked, rating, player_id) < ($2, $3, $4)
+                 ORDER BY ranked DESC, rating DESC, player_id DESC LIMIT $5"
             ))
             .bind(board)
-            .bind(after.map_or(f64::MAX, |place| place.0))
-            .bind(after.as_ref().map_or("", |place| place.1.as_str()))
+            .bind(i64::from(after.is_none_or(|place| place.is_ranked)))
+            .bind(after.map_or(f64::MAX, |place| place.rating))
+            .bind(after.as_ref().map_or("", |place| place.player.as_str()))
             .bind(i64::from(limit))
             .fetch_all(db)
         })?;
@@ -106,20 +165,19 @@ impl Store {
         &self,
         room: RoomId,
     ) -> Result<[Option<RatingChange>; 2], StoreError> {
-        let rows: Vec<(String, f64, f64, f64)> = read!(
-            self.database,
-            "SELECT rating_changes",
-            |db| {
-                sqlx::query_as(
-                "SELECT mark, old_rating, new_rating, new_deviation FROM rating_changes WHERE room_id = $1",
-            )
-            .bind(room.as_str())
-            .fetch_all(db)
-            }
-        )?;
+        const SQL: &str = "SELECT mark, old_rating, new_rating, new_deviation, established FROM rating_changes WHERE room_id = $1";
+        let rows: Vec<(String, f64, f64, f64, i64)> =
+            read!(self.database, "SELECT rating_changes", |db| {
+                sqlx::query_as(SQL).bind(room.as_str()).fetch_all(db)
+            })?;
         Ok(MARKS.map(|mark| {
-            let &(_, old_rating, new_rating, deviation) = rows.iter().find(|row| row.0 == mark)?;
-            Some(RatingChange { old_rating, new_rating, provisional: is_provisional(deviation) })
+            let &(_, old_rating, new_rating, deviation, established) =
+                rows.iter().find(|row| row.0 == mark)?;
+            Some(RatingChange {
+                old_rating,
+                new_rating,
+                provisional: was_provisional(established, deviation),
+            })
         }))
     }
 
@@ -140,14 +198,15 @@ impl Store {
             |result: &GameResult| result.players.map(|it| (it.to_string(), result.board.clone()));
         let asked =
             new.iter().flat_map(|result| keys(result)).map(|(id, board)| row![&*id, &*board]);
-        let sql = "SELECT player_id, board, rating, deviation, volatility, games
-                   FROM ({rows}) AS asked CROSS JOIN ratings WHERE player_id = column1 AND board = column2";
-        let mut ratings = HashMap::new();
-        for (player, board, rating, deviation, volatility, games) in
-            transaction.fetch_rows(sql, asked.collect()).await?
-        {
-            let glicko = <(f64, f64, f64)>::into((rating, deviation, volatility));
-            ratings.insert((player, board), Rating { glicko, games });
+        let sql = concat!(
+            "SELECT ",
+            rating_columns!(),
+            " FROM ({rows}) AS asked CROSS JOIN ratings WHERE player_id = column1 AND board = column2"
+        );
+        let (mut ratings, mut was_ranked) = (HashMap::new(), HashMap::new());
+        for row in transaction.fetch_rows::<RatingRow>(sql, asked.collect()).await? {
+            was_ranked.extend(row.is_ranked.then(|| (row.key.clone(), row.rating.glicko.rating)));
+            ratings.insert(row.key, row.rating);
         }
 
         let mut changes = Vec::new();
@@ -155,45 +214,77 @@ impl Store {
             let old = keys(result).map(|key| ratings.get(&key).copied().unwrap_or(Rating::NEW));
             let new = Rating::after_game(old, result.winner);
             ratings.extend(keys(result).into_iter().zip(new));
-            for (side, (old, new)) in
-                old.map(|it| it.glicko).into_iter().zip(new.map(|it| it.glicko)).enumerate()
-            {
+            for (side, (old, new)) in old.into_iter().zip(new).enumerate() {
                 let (room, player) = (result.room.as_str(), result.players[side].as_str());
+                let (old, established, new) =
+                    (old.glicko, i64::from(new.is_established), new.glicko);
                 changes.push(row![
                     room,
                     MARKS[side],
                     player,
                     old.rating,
                     new.rating,
-                    new.deviation
+                    new.deviation,
+                    established
                 ]);
             }
         }
 
         let rooms = new.iter().map(|result| row![result.room.as_str()]).collect();
         transaction.execute_rows("INSERT INTO counted_games (room_id) {rows}", rooms).await?;
-        let sql = "INSERT INTO rating_changes (room_id, mark, player_id, old_rating, new_rating, new_deviation)
+        let sql = "INSERT INTO rating_changes (room_id, mark, player_id, old_rating, new_rating, new_deviation, established)
                    SELECT * FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column3)";
         transaction.execute_rows(sql, changes).await?;
-        let now = clock::now();
-        let ratings = ratings.into_iter().map(|((player, board), Rating { glicko, games })| {
-            row![&*player, &*board, glicko.rating, glicko.deviation, glicko.volatility, games, now]
-        });
-        // A deleted player's resignation still counts for the other.
-        let sql = "INSERT INTO ratings (player_id, board, rating, deviation, volatility, games, count_time)
-                   SELECT * FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column1)
-                   ON CONFLICT (player_id, board) DO UPDATE SET rating = excluded.rating,
-                   deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games,
-                   count_time = excluded.count_time";
-        transaction.execute_rows(sql, ratings.collect()).await?;
+        store_ratings(&mut transaction, ratings, &was_ranked).await?;
         transaction.commit().await?;
         Ok(new)
     }
 }
 
-fn entry((id, name, rating, deviation, volatility, games): EntryRow) -> Result<Entry, StoreError> {
-    Ok(Entry {
-        player: Player { id: player_id(&id)?, name },
-        rating: Rating { glicko: (rating, deviation, volatility).into(), games },
-    })
+/// Stores ratings that have just had a game. `was_ranked` has the old ratings of those that had a rank.
+async fn store_ratings(
+    transaction: &mut Transaction<'_>,
+    ratings: HashMap<RatingKey, Rating>,
+    was_ranked: &HashMap<RatingKey, f64>,
+) -> Result<(), StoreError> {
+    let now = clock::now();
+    let rows = ratings.into_iter().map(|((player, board), rating)| {
+        let (Rating { glicko, games, games_as_x, .. }, established) =
+            (rating, i64::from(rating.is_established));
+        row![
+            &*player,
+            &*board,
+            glicko.rating,
+            glicko.deviation,
+            glicko.volatility,
+            games,
+            games_as_x,
+            now,
+            established
+        ]
+    });
+    // A deleted player's resignation still counts for the other.
+    let sql = "INSERT INTO ratings
+               (player_id, board, rating, deviation, volatility, games, games_as_x, count_time, established, ranked)
+               SELECT *, column9 FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column1)
+               ON CONFLICT (player_id, board) DO UPDATE SET rating = excluded.rating,
+               deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games,
+               games_as_x = excluded.games_as_x, count_time = excluded.count_time,
+               established = excluded.established, ranked = excluded.ranked
+               RETURNING player_id, board, rating, ranked";
+    let mut counts = RankCountChanges::default();
+    for (player, board, rating, ranked) in
+        transaction.fetch_rows::<(_, String, _, _)>(sql, rows.collect()).await?
+    {
+        counts.add(&board, rating, ranked);
+        if let Some(&old) = was_ranked.get(&(player, board.clone())) {
+            counts.add(&board, old, -1);
+        }
+    }
+    counts.store(transaction).await
+}
+
+fn entry(EntryRow(row, name): EntryRow) -> Result<Entry, StoreError> {
+    let player = Player { id: player_id(&row.key.0)?, name };
+    Ok(Entry { player, rating: row.rating, is_ranked: row.is_ranked })
 }

@@ -41,6 +41,10 @@ fn words(notice: &Notice, room: &Room) -> (String, String) {
         NoticeType::ClaimNear => {
             ("Your time is nearly up", format!("Move soon, or {rival} can claim the win."))
         }
+        NoticeType::ClockLow => (
+            "Your time is nearly up",
+            format!("Your clock is running low in your game with {rival}."),
+        ),
         NoticeType::ClaimOpen => {
             ("You can claim the win", format!("{rival} has not moved in time."))
         }

@@ -20,6 +20,7 @@ pub(crate) const WEBHOOK: &str = "";
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "notifier",
+    written_at_start: &[],
     sqlite: &[
         include_str!("../../migrations/sqlite/0001_notifier.sql"),
         include_str!("../../migrations/sqlite/0002_notifier.sql"),

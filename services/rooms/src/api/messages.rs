@@ -9,10 +9,11 @@ use prost::{Message, bytes::Bytes};
 use prost_types::Timestamp;
 
 use crate::{
+    audience::Presence,
     record::Record,
     room::{
-        Actor, Clocks, Ending, Event, EventKind, Game, Life, Mode, Occupant, Proposal, Room, Seat,
-        Tally, Time,
+        Actor, Clocks, Ending, Event, EventKind, Game, Life, Mode, Occupant, Offers, Proposal,
+        Room, Seat, Tally, Time,
     },
 };
 
@@ -34,7 +35,7 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         Life::Closed { close_time } => (None, timestamp(close_time)),
     };
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
-    let (offered_by, declined_by) = Proposal::marks(room.rematch);
+    let (offered_by, declined_by) = Proposal::marks(room.rematch.last_word);
     v1::Room {
         id: room.id.as_str().into(),
         url: [link_prefix, room.id.as_str()].concat(),
@@ -52,7 +53,9 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         create_time: timestamp(room.create_time),
         expire_time,
         close_time,
-        rated: room.mode.is_rated(),
+        rated: room.is_rated(),
+        rating_cancelled: room.was_made_rated() && !room.is_rated(),
+        rematch_offers: offer_counts(room.rematch.offers),
     }
 }
 
@@ -75,7 +78,8 @@ pub(super) fn game(game: &Game) -> v1::Game {
         end_time: game.end.as_ref().and_then(|&(_, time)| timestamp(time)),
         claimable_time: game.claimable_time.and_then(timestamp),
         draw_offered_by: mark(Proposal::marks(game.draw).0),
-        clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since }| v1::Clocks {
+        draw_offers: offer_counts(game.draw_offers),
+        clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since, .. }| v1::Clocks {
             x_remaining: x.try_into().ok(),
             o_remaining: o.try_into().ok(),
             turn_start_time: running_since.and_then(timestamp),
@@ -113,6 +117,12 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
         EventKind::RematchWithdrawn(by) => {
             Kind::RematchWithdrawn(v1::RematchWithdrawn { mark: mark(by) })
         }
+        EventKind::TimeGivenBack(duration) => {
+            Kind::TimeGivenBack(v1::TimeGivenBack { duration: duration.try_into().ok() })
+        }
+        EventKind::ClockStarted(whose) => {
+            Kind::ClockStarted(v1::ClockStarted { mark: mark(whose) })
+        }
         EventKind::RoomClosed { by } => {
             Kind::RoomClosed(v1::RoomClosed { mark: mark(by), by_operator: false })
         }
@@ -123,6 +133,12 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
         game_number: event.game_number,
         kind: Some(kind),
     }
+}
+
+pub(super) fn presence(presence: Presence) -> v1::Presence {
+    let Presence { spectators, is_online: [x_online, o_online], claimable_time } = presence;
+    let claimable_time = claimable_time.and_then(timestamp);
+    v1::Presence { spectators: spectators as i32, x_online, o_online, claimable_time }
 }
 
 pub(super) fn my_marks(room: &Room, caller: Option<PlayerId>) -> Vec<i32> {
@@ -153,6 +169,11 @@ fn seat(seat: &Seat) -> v1::Seat {
     }
 }
 
+fn offer_counts(offers: [Offers; 2]) -> Option<v1::OfferCounts> {
+    let [x, o] = offers.map(|offers| offers.made().len() as i32);
+    (x.max(o) > 0).then_some(v1::OfferCounts { x, o })
+}
+
 fn result(ending: &Ending) -> v1::GameResult {
     let reason = match ending {
         Ending::Line { .. } => v1::EndReason::Line,
@@ -162,6 +183,7 @@ fn result(ending: &Ending) -> v1::GameResult {
         Ending::Resignation { .. } => v1::EndReason::Resignation,
         Ending::NoShow { .. } => v1::EndReason::NoShow,
         Ending::Timeout { .. } => v1::EndReason::Timeout,
+        Ending::TimeoutDraw => v1::EndReason::TimeoutDraw,
         Ending::Agreement => v1::EndReason::Agreement,
         Ending::Abandoned => v1::EndReason::Abandoned,
     };

@@ -1,6 +1,6 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use futures_util::stream;
+use futures_util::{future::join_all, stream};
 use noughts_proto::{
     RoomId,
     internal::v1::{self, notice_service_server::NoticeService, *},
@@ -11,7 +11,6 @@ use tonic::{Request, Response, codegen::BoxStream};
 
 use super::{Api, Reply};
 use crate::{
-    clock,
     record::Record,
     room::{Notice, Subject},
     rooms::is_gone,
@@ -32,22 +31,34 @@ impl NoticeService for Api {
         &self,
         _: Request<WatchNoticesRequest>,
     ) -> Reply<Self::WatchNoticesStream> {
-        let news = stream::try_unfold(self.rooms.store.clone(), |store| async move {
+        let news = stream::try_unfold(self.rooms.clone(), |rooms| async move {
             let (start, mut some_are_due) = (Instant::now(), false);
             while !some_are_due && start.elapsed() < HEARTBEAT {
                 sleep(LOOK_INTERVAL).await;
-                some_are_due =
-                    store.earliest_notice_time().await?.is_some_and(|due| due <= clock::now());
+                let (earliest, now) = (rooms.store.earliest_notice_time().await?, rooms.now());
+                some_are_due = earliest.is_some_and(|due| due <= now)
+                    && rooms.uptime.open_outage(now).is_none();
             }
-            Ok(Some((WatchNoticesResponse { some_are_due }, store)))
+            Ok(Some((WatchNoticesResponse { some_are_due }, rooms)))
         });
         Ok(Response::new(Box::pin(news)))
     }
 
     async fn lease_notices(&self, _: Request<LeaseNoticesRequest>) -> Reply<LeaseNoticesResponse> {
-        let (now, mut reply) = (clock::now(), LeaseNoticesResponse::default());
+        let (now, mut reply) = (self.rooms.now(), LeaseNoticesResponse::default());
+        // An outage puts reminders off, and nobody could answer one meanwhile.
+        if self.rooms.uptime.open_outage(now).is_some() {
+            return Ok(Response::new(reply));
+        }
         let leased = self.rooms.store.lease_notices(now, now + LEASE, LEASED_AT_ONCE).await?;
-        for (record, told) in leased {
+        let leased = leased
+            .into_iter()
+            .map(async |(record, told)| (self.rooms.up_to_date(Arc::new(record)).await, told));
+        for (record, told) in join_all(leased).await {
+            // It comes again after its lease.
+            if self.rooms.is_behind(&record.room) {
+                continue;
+            }
             let untold = record.notices(self.notify_after).filter(|notice| notice.due > told);
             let (due, later): (Vec<_>, Vec<_>) = untold.partition(|notice| notice.due <= now);
             reply.receipts.push(Receipt {
@@ -87,7 +98,7 @@ impl NoticeService for Api {
                 == (asked.r#type, asked.since_time, &asked.player_id)
         };
         let still_true = (record.notices(self.notify_after))
-            .filter(|notice| notice.until.is_none_or(|until| clock::now() < until))
+            .filter(|notice| notice.until.is_none_or(|until| self.rooms.now() < until))
             .find(|&notice| show(notice, &record).is_some_and(is_asked));
         let player = still_true.and_then(|notice| record.room.seat(notice.to)?.player());
         Ok(Response::new(CheckNoticeResponse {
@@ -103,6 +114,7 @@ fn show(notice: Notice, record: &Record) -> Option<v1::Notice> {
         Subject::Turn => NoticeType::TurnWaiting,
         Subject::ClaimNear => NoticeType::ClaimNear,
         Subject::ClaimOpen => NoticeType::ClaimOpen,
+        Subject::ClockLow => NoticeType::ClockLow,
         Subject::GameEnded => NoticeType::GameEnded,
         Subject::Rematch => NoticeType::RematchOffered,
     };

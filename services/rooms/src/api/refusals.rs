@@ -19,6 +19,8 @@ impl From<Refusal> for Status {
             Refusal::Move(illegal) => illegal.into(),
             Refusal::ClaimNotAllowed => ErrorReason::ClaimNotAllowed,
             Refusal::ClaimTooEarly => ErrorReason::ClaimTooEarly,
+            Refusal::TooManyOffers => ErrorReason::TooManyOffers,
+            Refusal::UptimeUnconfirmed(_) => ErrorReason::ServiceUnavailable,
         };
         reason.status(refusal)
     }

@@ -2,19 +2,20 @@ use futures_util::{StreamExt, stream};
 use noughts_proto::{
     Encoded,
     paging::{self, AfterRoom, FromGame, PageBudget, Place},
+    read_duration,
     v1::{self, room_service_server::RoomService, *},
 };
 use noughts_service::{CallerExt, SEATED};
 use prost::Message;
+use ring::digest::{SHA256, digest};
 use std::{future::ready, sync::Arc};
 use tonic::{Request, Response, codegen::BoxStream, metadata::MetadataValue};
 
 use super::{Api, messages};
 use crate::{
-    clock,
     inbox::Inbox,
     record::Record,
-    room::{self, Action, Actor, Command},
+    room::{self, Action, Actor, Command, OfferId, Time},
     store::RoomQuery,
     watch::{News, Watcher},
 };
@@ -81,9 +82,17 @@ impl RoomService for Api {
     }
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
-        let MakeMoveRequest { ref room_id, r#move, game_number, move_number } = *request.get_ref();
+        let MakeMoveRequest { ref room_id, r#move, game_number, move_number, think_time } =
+            *request.get_ref();
         let played = r#move.and_then(|played| played.try_into().ok());
-        let action = Action::Move { played, move_number: given(move_number) };
+        let action = match think_time.map(read_duration) {
+            Some(None) => Action::Malformed("A think time cannot be negative."),
+            think_time => Action::Move {
+                played,
+                move_number: given(move_number),
+                think_time: think_time.flatten(),
+            },
+        };
         self.act(&request, room_id, game_number, action).await
     }
 
@@ -102,8 +111,10 @@ impl RoomService for Api {
     }
 
     async fn offer_draw(&self, request: Request<OfferDrawRequest>) -> Reply<OfferDrawResponse> {
-        let OfferDrawRequest { ref room_id, game_number, move_number } = *request.get_ref();
-        let action = Action::OfferDraw { move_number: given(move_number) };
+        let OfferDrawRequest { ref room_id, game_number, move_number, ref request_id } =
+            *request.get_ref();
+        let action =
+            Action::OfferDraw { move_number: given(move_number), id: offer_id(request_id) };
         self.act(&request, room_id, game_number, action).await
     }
 
@@ -120,8 +131,9 @@ impl RoomService for Api {
         &self,
         request: Request<OfferRematchRequest>,
     ) -> Reply<OfferRematchResponse> {
-        let OfferRematchRequest { room_id, game_number } = request.get_ref();
-        self.act(&request, room_id, *game_number, Action::OfferRematch).await
+        let OfferRematchRequest { ref room_id, game_number, ref request_id } = *request.get_ref();
+        let action = Action::OfferRematch { id: offer_id(request_id) };
+        self.act(&request, room_id, game_number, action).await
     }
 
     async fn decline_rematch(
@@ -176,10 +188,10 @@ impl RoomService for Api {
             Inbox::open(self.rooms.clone(), self.inboxes.clone(), request.caller()?).await?;
         let later =
             stream::try_unfold(inbox, |mut inbox| async { Ok(Some((inbox.next().await?, inbox))) });
-        let link_prefix = self.link_prefix.clone();
-        let messages = stream::once(ready(Ok(open)))
-            .chain(later)
-            .map(move |records| records.map(|records| inbox_news(&records, &link_prefix)));
+        let (link_prefix, clock) = (self.link_prefix.clone(), self.rooms.uptime.clock.clone());
+        let messages = stream::once(ready(Ok(open))).chain(later).map(move |records| {
+            records.map(|records| inbox_news(&records, &link_prefix, clock.now()))
+        });
         Ok(Response::new(Box::pin(messages)))
     }
 }
@@ -212,6 +224,12 @@ fn given(number: i32) -> Option<i32> {
     (number != 0).then_some(number)
 }
 
+/// Only a digest is kept, so that a room stays small and holds none of the caller's text.
+fn offer_id(request_id: &str) -> Option<OfferId> {
+    let digest = (!request_id.is_empty()).then(|| digest(&SHA256, request_id.as_bytes()))?;
+    OfferId::new(u64::from_be_bytes(*digest.as_ref().first_chunk()?))
+}
+
 fn room_news(
     News { record, missed, presence }: News,
     watcher: &Watcher,
@@ -222,16 +240,20 @@ fn room_news(
         room: None,
         events: missed.iter().flat_map(|missed| &missed.events).map(messages::event).collect(),
         events_truncated: missed.is_some_and(|missed| missed.truncated),
-        presence,
+        presence: presence.map(messages::presence),
         my_marks: messages::my_marks(&record.room, watcher.viewer()),
-        server_time: messages::timestamp(clock::now()),
+        server_time: messages::timestamp(watcher.now()),
     };
     Encoded::of_fields_and(room.unwrap_or_default(), &rest)
 }
 
-fn inbox_news(records: &[Arc<Record>], link_prefix: &str) -> Encoded<WatchInboxResponse> {
+fn inbox_news(
+    records: &[Arc<Record>],
+    link_prefix: &str,
+    now: Time,
+) -> Encoded<WatchInboxResponse> {
     Encoded::of(&WatchInboxResponse {
         rooms: records.iter().map(|record| messages::room(record, link_prefix)).collect(),
-        server_time: messages::timestamp(clock::now()),
+        server_time: messages::timestamp(now),
     })
 }

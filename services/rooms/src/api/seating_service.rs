@@ -8,7 +8,7 @@ use noughts_proto::{
 use tonic::{Request, Response, Status};
 
 use super::{Api, Reply};
-use crate::room::{Command, Mode, Occupant, Seat, Setup};
+use crate::room::{self, Command, Mode, Occupant, Room, Seat, Setup};
 
 const FORGOTTEN_AT_ONCE: u32 = 100;
 const REQUESTS_AT_ONCE: u32 = 200;
@@ -57,6 +57,19 @@ impl SeatingService for Api {
     ) -> Result<Response<CheckRoomCountResponse>, Status> {
         self.rooms.check_room_count(player(&request.get_ref().player_id)?).await?;
         Ok(Response::new(CheckRoomCountResponse {}))
+    }
+
+    async fn list_openings(
+        &self,
+        request: Request<ListOpeningsRequest>,
+    ) -> Reply<ListOpeningsResponse> {
+        let mut openings = Vec::new();
+        for id in &request.get_ref().room_ids {
+            // A room that is damaged or gone must not keep its players from searching.
+            let room = self.rooms.store.room(id.parse()?).await.ok().flatten();
+            openings.extend(room.and_then(|record| opening(&record.room)));
+        }
+        Ok(Response::new(ListOpeningsResponse { openings }))
     }
 
     async fn forget_player(
@@ -113,6 +126,15 @@ impl SeatingService for Api {
         let requests = listed.await?.into_iter().filter_map(show).collect();
         Ok(Response::new(ListRequestsResponse { requests }))
     }
+}
+
+fn opening(room: &Room) -> Option<Opening> {
+    let Some(room::CallOff { by, time }) = room.call_off else {
+        return room.has_been_played().then(Opening::default);
+    };
+    let id = |mark| Some(room.seat(mark)?.player()?.to_string());
+    let call_off = CallOff { player_id: id(by)?, other_player_id: id(by.other())?, time: time.0 };
+    Some(Opening { call_off: Some(call_off) })
 }
 
 fn player(id: &str) -> Result<PlayerId, Status> {

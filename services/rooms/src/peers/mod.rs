@@ -5,6 +5,7 @@
 
 mod comparison;
 mod nats;
+mod sightings;
 
 use std::sync::Arc;
 
@@ -62,6 +63,6 @@ impl Peers {
                 nats::run(urls, queued, &rooms.cache, &inboxes, connected.clone()).await;
             }
         };
-        tokio::join!(comparing, exchanging);
+        tokio::join!(comparing, exchanging, sightings::run(&self.store, &rooms));
     }
 }

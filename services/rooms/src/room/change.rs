@@ -1,14 +1,14 @@
 //! The steps that change a room. Each records its event, so no change goes without one. Whether a
 //! step is allowed is for [`decide`](super::decide) to say.
 
-use std::{sync::Arc, time::Duration};
+use std::{mem, sync::Arc, time::Duration};
 
 use noughts_proto::RoomId;
 use noughts_rules::{Mark, Move};
 
 use super::{
-    Clocks, Ending, Event, EventKind, Game, Life, Limits, Mode, Proposal, Refusal, Room, Seat,
-    Setup, Tally, Time,
+    Attendance, CallOff, Clocks, Context, Ending, Event, EventKind, Game, Life, Limits, Mode,
+    MoveTiming, OfferId, Outage, Proposal, Refusal, Rematch, Room, Seat, Setup, Tally, Time,
 };
 
 /// For each side of a quick match, so that nobody waits long for a stranger who has left.
@@ -22,15 +22,18 @@ pub(crate) struct Change {
     /// The finished game that a new one has taken the place of.
     pub replaced_game: Option<Game>,
     pub limits: Limits,
+    attendance: Attendance,
 }
 
 impl Change {
-    pub(super) fn to(room: &Room, now: Time, limits: Limits) -> Self {
-        let room = Room { time: now.max(room.time), ..room.clone() };
-        Self { room, events: Vec::new(), replaced_game: None, limits }
+    pub(super) fn to(room: &Room, time: Time, context: &Context) -> Self {
+        Self::of(Room { time: time.max(room.time), ..room.clone() }, context)
     }
 
-    pub(super) fn create(id: RoomId, setup: Setup, now: Time, limits: Limits) -> Self {
+    pub(super) fn create(id: RoomId, setup: Setup, context: &Context) -> Self {
+        let now = context.now;
+        let resume_time = context.outages.last().map(|outage| outage.resume_time());
+        let paused_until = resume_time.filter(|&time| time > now).unwrap_or_default();
         let room = Room {
             id,
             version: 0,
@@ -41,12 +44,21 @@ impl Change {
             o: setup.o.map(Arc::new),
             game: None,
             tally: Tally::default(),
-            rematch: None,
+            rematch: Rematch::default(),
+            is_unplayed: false,
+            call_off: None,
             create_time: now,
-            life: Life::Open { expire_time: now + limits.close_after },
+            paused_until,
+            life: Life::Open { expire_time: now.max(paused_until) + context.limits.close_after },
         };
-        let mut change = Self { room, events: Vec::new(), replaced_game: None, limits };
+        let mut change = Self::of(room, context);
         change.record(EventKind::RoomCreated);
+        change
+    }
+
+    fn of(room: Room, &Context { limits, attendance, .. }: &Context) -> Self {
+        let mut change = Self { room, events: Vec::new(), replaced_game: None, limits, attendance };
+        change.note_watchers();
         change
     }
 
@@ -65,22 +77,33 @@ impl Change {
             start_time: self.room.time,
             turn_start_time: self.room.time,
             claimable_time: None,
+            reminder_time: None,
             clocks: self.room.terms.clock.map(Clocks::new),
             draw: None,
+            draw_offers: Default::default(),
+            has_watched: [false; 2],
             end: None,
         });
-        self.room.rematch = None;
+        self.room.rematch = Rematch::default();
+        self.note_watchers();
         self.restart_timers();
         self.record(EventKind::GameStarted { first });
     }
 
-    pub(super) fn play(&mut self, mark: Mark, played: Move) -> Result<(), Refusal> {
+    pub(super) fn play(
+        &mut self,
+        mark: Mark,
+        played: Move,
+        timing: MoveTiming,
+    ) -> Result<(), Refusal> {
         let game = self.room.game.as_mut().ok_or(Refusal::GameNotStarted)?;
         game.play.play(played)?;
         if let Some((clocks, clock)) = game.clocks.as_mut().zip(self.room.terms.clock) {
-            clocks.stop(mark, self.room.time, clock.increment);
+            clocks.stop_for_move(mark, timing, clock);
         }
         game.draw.take_if(|draw| *draw == Proposal::OfferedBy(mark.other()));
+        game.draw_offers = Default::default();
+        self.room.call_off.take_if(|_| !game.is_opening());
         let ending = Ending::on_board(game.play.position());
         self.restart_timers();
         self.record(EventKind::MoveMade(mark, played));
@@ -92,19 +115,32 @@ impl Change {
 
     /// Does nothing if no game is in progress.
     pub(super) fn end_game(&mut self, ending: Ending) {
+        self.end_game_because_of(ending.winner().map(Mark::other), ending);
+    }
+
+    /// `quitter` is who called the match off, if this ends it unplayed.
+    fn end_game_because_of(&mut self, quitter: Option<Mark>, ending: Ending) {
+        let Room { mode, time, .. } = self.room;
         let Some(game) = self.room.game.as_mut().filter(|game| game.end.is_none()) else { return };
+        if matches!(mode, Mode::QuickMatch { .. }) && game.number == 1 && game.is_opening() {
+            self.room.is_unplayed = true;
+            self.room.call_off = quitter.map(|by| CallOff { by, time });
+        }
         if let (Some(turn), Some(clocks)) = (game.turn(), &mut game.clocks) {
-            clocks.stop(turn, self.room.time, Duration::ZERO);
+            clocks.stop(turn, time);
         }
         game.draw.take_if(|draw| matches!(draw, Proposal::OfferedBy(_)));
-        game.end = Some((ending.clone(), self.room.time));
+        game.end = Some((ending.clone(), time));
         self.room.tally = self.room.tally.after(&ending);
         self.restart_timers();
         self.record(EventKind::GameEnded(ending));
     }
 
-    pub(super) fn offer_draw(&mut self, mark: Mark) {
-        self.room.game.iter_mut().for_each(|game| game.draw = Some(Proposal::OfferedBy(mark)));
+    pub(super) fn offer_draw(&mut self, mark: Mark, id: Option<OfferId>) {
+        if let Some(game) = &mut self.room.game {
+            game.draw = Some(Proposal::OfferedBy(mark));
+            game.draw_offers[mark as usize].add(id);
+        }
         self.record(EventKind::DrawOffered(mark));
     }
 
@@ -113,19 +149,33 @@ impl Change {
         self.record(EventKind::DrawDeclined(mark));
     }
 
-    pub(super) fn offer_rematch(&mut self, mark: Mark) {
-        self.room.rematch = Some(Proposal::OfferedBy(mark));
+    pub(super) fn offer_rematch(&mut self, mark: Mark, id: Option<OfferId>) {
+        let rematch = &mut self.room.rematch;
+        (rematch.last_word, rematch.both_declined) = (Some(Proposal::OfferedBy(mark)), false);
+        rematch.offers[mark as usize].add(id);
+        rematch.announced[mark as usize].get_or_insert(self.room.time);
         self.record(EventKind::RematchOffered(mark));
     }
 
     pub(super) fn decline_rematch(&mut self, mark: Mark) {
-        self.room.rematch = Some(Proposal::DeclinedBy(mark));
+        let rematch = &mut self.room.rematch;
+        rematch.both_declined = rematch.last_word == Some(Proposal::DeclinedBy(mark.other()));
+        self.end_rematch_offer(Some(Proposal::DeclinedBy(mark)));
         self.record(EventKind::RematchDeclined(mark));
     }
 
     pub(super) fn withdraw_rematch(&mut self, mark: Mark) {
-        self.room.rematch = None;
+        self.end_rematch_offer(None);
         self.record(EventKind::RematchWithdrawn(mark));
+    }
+
+    /// An offer that ends before its notice is due leaves that notice to the next.
+    fn end_rematch_offer(&mut self, last_word: Option<Proposal>) {
+        let Room { rematch, time, .. } = &mut self.room;
+        if let Some(Proposal::OfferedBy(by)) = mem::replace(&mut rematch.last_word, last_word) {
+            rematch.announced[by as usize]
+                .take_if(|since| *time < *since + self.limits.notify_after);
+        }
     }
 
     /// As an event it raises the version, so no replica can write an older copy over it.
@@ -135,37 +185,88 @@ impl Change {
         self.record(EventKind::PlayerDeleted(mark));
     }
 
+    /// With nobody to close it, the side to move has let its time pass.
     pub(super) fn close(&mut self, by: Option<Mark>) {
-        self.end_with(EventKind::RoomClosed { by });
+        let quitter = by.or(self.room.game.as_ref().and_then(Game::turn));
+        self.end_with(quitter, EventKind::RoomClosed { by });
     }
 
     pub(super) fn shut(&mut self) {
-        self.end_with(EventKind::RoomShut);
+        self.end_with(None, EventKind::RoomShut);
     }
 
-    fn end_with(&mut self, last: EventKind) {
-        self.end_game(Ending::Abandoned);
+    fn end_with(&mut self, quitter: Option<Mark>, last: EventKind) {
+        self.end_game_because_of(quitter, Ending::Abandoned);
         self.room.life = Life::Closed { close_time: self.room.time };
         self.record(last);
     }
 
+    /// Puts off each deadline that had not passed when the outage began, and gives by how much.
+    /// [`announce_time_given_back`](Self::announce_time_given_back) must follow.
+    pub(super) fn pause_for(&mut self, outage: Outage) -> Duration {
+        let (from, until) = (outage.start.max(self.room.timers_start()), outage.resume_time());
+        let put_off = |deadline: &mut Time| {
+            if *deadline > from {
+                *deadline = *deadline + from.until(until);
+            }
+        };
+        if let Life::Open { expire_time } = &mut self.room.life {
+            put_off(expire_time);
+        }
+        if let Some(game) = &mut self.room.game {
+            game.claimable_time.iter_mut().chain(&mut game.reminder_time).for_each(put_off);
+            if let (Some(turn), Some(clocks)) = (game.turn(), &mut game.clocks) {
+                clocks.pause(turn, from, until);
+            }
+        }
+        (self.room.paused_until, self.room.time) = (until, self.room.time.max(outage.end));
+        from.until(until)
+    }
+
+    pub(super) fn announce_time_given_back(&mut self, duration: Duration) {
+        self.record(EventKind::TimeGivenBack(duration));
+    }
+
+    /// For a clock that was held until its player came back.
+    pub(super) fn start_clock(&mut self, mark: Mark) {
+        let start = self.room.time.max(self.room.paused_until);
+        self.room.game.iter_mut().for_each(|game| game.start_timers(start, true, None));
+        self.record(EventKind::ClockStarted(mark));
+    }
+
     fn restart_timers(&mut self) {
-        let Room { time, mode, game, life, .. } = &mut self.room;
+        let is_live_match = self.room.is_live_match();
+        let Room { time, mode, game, life, paused_until, .. } = &mut self.room;
         let Some(game) = game else { return };
         game.turn_start_time = *time;
-        let mut patience = self.limits.close_after;
-        if matches!(mode, Mode::QuickMatch { .. }) && game.number == 1 && game.is_opening() {
-            patience = patience.min(TIME_FOR_A_FIRST_MOVE);
-        }
-        *life = Life::Open { expire_time: *time + patience };
+        let start = (*time).max(*paused_until);
 
-        let is_waited_for = mode.is_between_two_people() && game.turn().is_some();
-        let clock_runs = is_waited_for && game.clocks.is_some() && !game.is_opening();
-        if let Some(clocks) = &mut game.clocks {
-            clocks.running_since = clock_runs.then_some(*time);
+        let mut idle_limit = self.limits.close_after;
+        let is_first_with_a_stranger = matches!(mode, Mode::QuickMatch { .. }) && game.number == 1;
+        if game.is_opening() && (is_first_with_a_stranger || is_live_match) {
+            idle_limit = idle_limit.min(TIME_FOR_A_FIRST_MOVE);
         }
-        game.claimable_time =
-            (is_waited_for && !clock_runs).then(|| *time + self.limits.claim_after);
+        *life = Life::Open { expire_time: start + idle_limit };
+
+        let waited_for = game.turn().filter(|_| mode.is_between_two_people());
+        // Whoever moved first and left could not know when the friend would start the clocks.
+        let is_held = |turn| {
+            *mode == Mode::Invite
+                && game.play.moves().len() == 2
+                && game.has_left(turn, self.attendance)
+        };
+        let clock_runs = game.clocks.is_some()
+            && !game.is_opening()
+            && waited_for.is_some_and(|turn| !is_held(turn));
+        let claim_after = waited_for.filter(|_| !clock_runs).map(|_| self.limits.claim_after);
+        game.start_timers(start, clock_runs, claim_after);
+    }
+
+    /// Who has watched is stored with whatever changes next, so that it outlasts this replica.
+    fn note_watchers(&mut self) {
+        if let Some(game) = self.room.game.as_mut().filter(|game| game.clocks.is_some()) {
+            game.has_watched = Mark::BOTH.map(|mark| game.was_watched_by(mark, self.attendance));
+        }
     }
 
     fn record(&mut self, kind: EventKind) {

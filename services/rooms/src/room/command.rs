@@ -1,7 +1,9 @@
+use std::time::Duration;
+
 use noughts_proto::PlayerId;
 use noughts_rules::{Mark, Move, Terms};
 
-use super::{Game, Mode, Seat};
+use super::{Game, Mode, OfferId, Seat};
 
 /// What a new room starts with.
 #[derive(Clone, Debug)]
@@ -15,7 +17,7 @@ pub(crate) struct Setup {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    /// Must be applied before any other command, and with the same time.
+    /// Does only what comes before every command: see [`Room::pass_time`](super::Room::pass_time).
     PassTime,
     /// Takes O's seat.
     Join(Seat),
@@ -53,6 +55,7 @@ pub(crate) enum Action {
         /// None if its squares could be on no board.
         played: Option<Move>,
         move_number: Option<i32>,
+        think_time: Option<Duration>,
     },
     Resign {
         mark: Option<Mark>,
@@ -60,11 +63,14 @@ pub(crate) enum Action {
     ClaimWin,
     OfferDraw {
         move_number: Option<i32>,
+        id: Option<OfferId>,
     },
     DeclineDraw {
         move_number: Option<i32>,
     },
-    OfferRematch,
+    OfferRematch {
+        id: Option<OfferId>,
+    },
     DeclineRematch,
     WithdrawRematch,
     Close,
@@ -76,7 +82,7 @@ impl Action {
     pub(super) fn move_number(self) -> Option<i32> {
         match self {
             Self::Move { move_number, .. }
-            | Self::OfferDraw { move_number }
+            | Self::OfferDraw { move_number, .. }
             | Self::DeclineDraw { move_number } => move_number,
             _ => None,
         }

@@ -1,26 +1,16 @@
 //! What a room allows. The checks stand in the order in which the API ranks its errors.
 
-use std::time::Duration;
-
 use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
-    Action, Actor, Change, Command, Ending, Game, Limits, Proposal, Refusal, Request, Room, Seat,
-    Setup, Time,
+    Action, Actor, Change, Command, Context, Ending, Game, Mode, MoveTiming, Proposal, Refusal,
+    Request, Room, Seat, Setup,
 };
 
-/// A clock that is found to have run out longer ago did so while the server was down.
-const LATEST_TIMEOUT: Duration = Duration::from_secs(10);
-
 impl Room {
-    pub(crate) fn create(
-        id: RoomId,
-        setup: Setup,
-        now: Time,
-        limits: Limits,
-    ) -> Result<Change, Refusal> {
-        let mut change = Change::create(id, setup, now, limits);
+    pub(crate) fn create(id: RoomId, setup: Setup, context: &Context) -> Result<Change, Refusal> {
+        let mut change = Change::create(id, setup, context);
         if let Some(o) = &change.room.o {
             change.room.check_character(o)?;
             change.start_game();
@@ -28,35 +18,22 @@ impl Room {
         Ok(change)
     }
 
-    /// None if the command succeeds and leaves the room as it is.
+    /// None if the command succeeds and leaves the room as it is. [`pass_time`](Self::pass_time) comes
+    /// first.
     pub(crate) fn decide(
         &self,
         command: &Command,
-        now: Time,
-        limits: Limits,
+        context: &Context,
     ) -> Result<Option<Change>, Refusal> {
+        let change = Change::to(self, context.now, context);
         let change = match command {
-            Command::PassTime => return Ok(self.pass_time(now, limits)),
-            Command::Join(seat) => self.join(seat, Change::to(self, now, limits))?,
-            Command::Act(request) => self.act(request, Change::to(self, now, limits))?,
-            Command::Shut => self.shut(Change::to(self, now, limits)),
-            &Command::Forget { player, by_operator } => {
-                self.forget(player, by_operator, Change::to(self, now, limits))
-            }
+            Command::PassTime => change,
+            Command::Join(seat) => self.join(seat, change)?,
+            Command::Act(request) => self.act(request, context, change)?,
+            Command::Shut => self.shut(change),
+            &Command::Forget { player, by_operator } => self.forget(player, by_operator, change),
         };
         Ok((!change.events.is_empty()).then_some(change))
-    }
-
-    fn pass_time(&self, now: Time, limits: Limits) -> Option<Change> {
-        // Dated when it was due, however much later it is noticed.
-        let due = self.deadline().filter(|&due| due <= now)?;
-        let mut change = Change::to(self, due, limits);
-        match self.game.as_ref().and_then(Game::turn).filter(|_| self.flag_time() == Some(due)) {
-            Some(_) if due.until(now) > LATEST_TIMEOUT => change.end_game(Ending::Abandoned),
-            Some(loser) => change.end_game(Ending::Timeout { winner: loser.other() }),
-            None => change.close(None),
-        }
-        Some(change)
     }
 
     fn shut(&self, mut change: Change) -> Change {
@@ -92,21 +69,27 @@ impl Room {
         Ok(change)
     }
 
-    fn act(&self, request: &Request, mut change: Change) -> Result<Change, Refusal> {
+    fn act(
+        &self,
+        request: &Request,
+        context: &Context,
+        mut change: Change,
+    ) -> Result<Change, Refusal> {
         // On a shared device this is X, who speaks for both.
         let me = self.marks_of(request.actor).next().ok_or(Refusal::NotSeated)?;
         let mine = |mark| self.holds(request.actor, mark);
         self.check_form(request)?;
-        if self.has_taken_effect(request) {
+        if self.has_taken_effect(request, me) {
             return Ok(change);
         }
-        self.check_numbers(request)?;
+        self.check_numbers(request, me)?;
 
         match request.action {
-            Action::Move { played, .. } => {
+            Action::Move { played, think_time, .. } => {
                 let (_, turn) = self.game_in_progress()?;
                 require(mine(turn), Refusal::NotYourTurn)?;
-                change.play(turn, self.on_board(played)?)?;
+                let timing = MoveTiming { arrival: context.arrival, think_time };
+                change.play(turn, self.on_board(played)?, timing)?;
             }
             Action::Resign { mark } => {
                 let (_, turn) = self.game_in_progress()?;
@@ -115,18 +98,21 @@ impl Room {
             }
             Action::ClaimWin => {
                 let (game, turn) = self.game_in_progress()?;
-                let claimable_time =
-                    game.claimable_time.filter(|_| !mine(turn)).ok_or(Refusal::ClaimNotAllowed)?;
-                require(change.room.time > claimable_time, Refusal::ClaimTooEarly)?;
+                let times = [game.claimable_time, self.leaver_claimable_time(context.attendance)];
+                let time = times.into_iter().flatten().min().filter(|_| !mine(turn));
+                let time = time.ok_or(Refusal::ClaimNotAllowed)?;
+                require(context.arrival > time, Refusal::ClaimTooEarly)?;
+                require(context.alive_time >= time, Refusal::UptimeUnconfirmed(time))?;
                 change.end_game(Ending::NoShow { winner: me });
             }
-            Action::OfferDraw { .. } => {
-                let standing = self.game_in_progress()?.0.draw;
-                if standing != Some(Proposal::OfferedBy(me)) {
-                    change.offer_draw(me);
-                }
-                if standing == Some(Proposal::OfferedBy(me.other())) {
+            Action::OfferDraw { id, .. } => {
+                let (game, _) = self.game_in_progress()?;
+                if game.draw == Some(Proposal::OfferedBy(me.other())) {
+                    change.offer_draw(me, id);
                     change.end_game(Ending::Agreement);
+                } else if game.draw != Some(Proposal::OfferedBy(me)) {
+                    require(!game.draw_offers[me as usize].are_used_up(), Refusal::TooManyOffers)?;
+                    change.offer_draw(me, id);
                 }
             }
             Action::DeclineDraw { .. } => {
@@ -134,19 +120,25 @@ impl Room {
                     change.decline_draw(me);
                 }
             }
-            Action::OfferRematch => {
+            Action::OfferRematch { id } => {
                 let standing = self.rematch_talk()?;
-                if standing != Some(Proposal::OfferedBy(me)) {
-                    change.offer_rematch(me);
-                }
                 if standing == Some(Proposal::OfferedBy(me.other()))
                     || !self.mode.is_between_two_people()
                 {
+                    change.offer_rematch(me, id);
                     change.start_game();
+                } else if standing != Some(Proposal::OfferedBy(me)) {
+                    require(
+                        !self.rematch.offers[me as usize].are_used_up(),
+                        Refusal::TooManyOffers,
+                    )?;
+                    change.offer_rematch(me, id);
                 }
             }
             Action::DeclineRematch => {
-                if self.rematch_talk()? != Some(Proposal::DeclinedBy(me)) {
+                if self.rematch_talk()? != Some(Proposal::DeclinedBy(me))
+                    && !self.rematch.both_declined
+                {
                     change.decline_rematch(me);
                 }
             }
@@ -156,12 +148,12 @@ impl Room {
                 }
             }
             Action::Close => {
-                let under_way =
-                    self.game_in_progress().is_ok_and(|(game, _)| !game.play.moves().is_empty());
-                require(
-                    !(under_way && self.mode.is_between_two_people()),
-                    Refusal::GameInProgress,
-                )?;
+                let must_play_on = self.game_in_progress().is_ok_and(|(game, _)| match self.mode {
+                    Mode::QuickMatch { .. } => game.has_moved(me),
+                    Mode::Invite => !game.play.moves().is_empty(),
+                    Mode::Computer | Mode::SharedDevice => false,
+                });
+                require(!must_play_on, Refusal::GameInProgress)?;
                 change.close(Some(me));
             }
             Action::Malformed(why) => return Err(Refusal::Malformed(why)),
@@ -191,7 +183,7 @@ impl Room {
 
     /// Whether this is a repeat of a request that worked. The room's own history says so, which is
     /// why no request has to be remembered.
-    fn has_taken_effect(&self, request: &Request) -> bool {
+    fn has_taken_effect(&self, request: &Request, me: Mark) -> bool {
         let Some(number) = request.game_number else {
             return request.action == Action::Close && self.is_closed();
         };
@@ -202,25 +194,36 @@ impl Room {
             .chain(request.earlier_game.as_deref())
             .find(|game| game.number == number);
         let ending = game.and_then(Game::ending);
-        let rematch = self.rematch.filter(|_| number == self.game_number());
+        let is_latest = number == self.game_number();
+        let rematch = self.rematch.last_word.filter(|_| is_latest);
         let has_come = |game: &&Game| request.action.move_number() <= Some(game.next_move_number());
         let draw = game.filter(has_come).and_then(|game| game.draw);
         match request.action {
-            Action::Move { played, move_number } => move_number
+            Action::Move { played, move_number, .. } => move_number
                 .and_then(|move_number| game?.numbered_move(move_number))
                 .is_some_and(|(mark, made)| mine(mark) && Some(made) == played),
             Action::Resign { mark } => matches!(ending, Some(&Ending::Resignation { winner })
                 if mine(winner.other()) && mark != Some(winner)),
             Action::ClaimWin => matches!(ending, Some(&Ending::NoShow { winner }) if mine(winner)),
-            Action::OfferDraw { .. } => {
+            Action::OfferDraw { move_number, id } => {
+                let was_declined = |game: &Game| {
+                    let offers = game.draw_offers[me as usize];
+                    // With no id, one for the same board is the same offer, unless it agrees.
+                    let is_alike = id.is_none()
+                        && move_number == Some(game.next_move_number())
+                        && game.draw != Some(Proposal::OfferedBy(me.other()));
+                    offers.include(id) || (is_alike && !offers.made().is_empty())
+                };
                 game.filter(has_come).and_then(Game::ending) == Some(&Ending::Agreement)
+                    || game.is_some_and(was_declined)
                     || matches!(draw, Some(Proposal::OfferedBy(by)) if mine(by))
             }
             Action::DeclineDraw { .. } => {
                 matches!(draw, Some(Proposal::DeclinedBy(by)) if mine(by))
             }
-            Action::OfferRematch => {
+            Action::OfferRematch { id } => {
                 number < self.game_number()
+                    || (is_latest && self.rematch.offers[me as usize].include(id))
                     || matches!(rematch, Some(Proposal::OfferedBy(by)) if mine(by))
             }
             Action::DeclineRematch => matches!(rematch, Some(Proposal::DeclinedBy(by)) if mine(by)),
@@ -228,12 +231,15 @@ impl Room {
         }
     }
 
-    fn check_numbers(&self, request: &Request) -> Result<(), Refusal> {
+    fn check_numbers(&self, request: &Request, me: Mark) -> Result<(), Refusal> {
         if let Some(number) = request.action.move_number() {
-            require(
-                self.game.as_ref().map(Game::next_move_number) == Some(number),
-                Refusal::Stale,
-            )?;
+            let game = self.game.as_ref().ok_or(Refusal::Stale)?;
+            // An offer stands through its maker's own move, which its answer may have crossed.
+            let has_crossed = !matches!(request.action, Action::Move { .. })
+                && game.draw == Some(Proposal::OfferedBy(me.other()))
+                && game.turn() == Some(me)
+                && number == game.next_move_number() - 1;
+            require(number == game.next_move_number() || has_crossed, Refusal::Stale)?;
         }
         require(
             request.game_number.is_none_or(|number| number == self.game_number()),
@@ -267,7 +273,7 @@ impl Room {
     /// What has been said about a rematch, if it is the time to talk of one.
     fn rematch_talk(&self) -> Result<Option<Proposal>, Refusal> {
         require(self.latest_game()?.end.is_some(), Refusal::GameInProgress)?;
-        Ok(self.rematch)
+        Ok(self.rematch.last_word)
     }
 }
 

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use noughts_rules::{Mark, Move};
 
 use super::{Ending, Time};
@@ -26,6 +28,10 @@ pub(crate) enum EventKind {
     RematchOffered(Mark),
     RematchDeclined(Mark),
     RematchWithdrawn(Mark),
+    /// The deadlines were put off by this much, for outages.
+    TimeGivenBack(Duration),
+    /// A clock that was held until its player came back.
+    ClockStarted(Mark),
     /// By nobody when the room was idle for too long.
     RoomClosed {
         by: Option<Mark>,

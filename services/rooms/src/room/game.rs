@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use noughts_rules::{Draw, Mark, Move, Outcome, Position, Square};
 
-use super::{Clocks, Proposal, Time};
+use super::{Clocks, Offers, Proposal, Time, deadlines::LONGEST_LIVE_CLOCK};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
@@ -12,18 +14,35 @@ pub(crate) struct Game {
     pub turn_start_time: Time,
     /// None where no claim applies.
     pub claimable_time: Option<Time>,
+    /// When to warn the side to move of the claim, or of a long clock's end.
+    pub reminder_time: Option<Time>,
     pub clocks: Option<Clocks>,
     pub draw: Option<Proposal>,
+    /// By mark, since the last move.
+    pub draw_offers: [Offers; 2],
+    /// By mark, as of the last change. It is kept only where there are clocks.
+    pub has_watched: [bool; 2],
     pub end: Option<(Ending, Time)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ending {
-    Line { winner: Mark, squares: Vec<Square> },
+    Line {
+        winner: Mark,
+        squares: Vec<Square>,
+    },
     Draw(Draw),
-    Resignation { winner: Mark },
-    NoShow { winner: Mark },
-    Timeout { winner: Mark },
+    Resignation {
+        winner: Mark,
+    },
+    NoShow {
+        winner: Mark,
+    },
+    Timeout {
+        winner: Mark,
+    },
+    /// A clock ran out, but the other side could no longer make a line.
+    TimeoutDraw,
     Agreement,
     Abandoned,
 }
@@ -50,6 +69,32 @@ impl Game {
     /// Whether a side has yet to make its first move.
     pub(super) fn is_opening(&self) -> bool {
         self.turn().is_some() && self.play.moves().len() < 2
+    }
+
+    /// Whether a side has made a move.
+    pub(super) fn has_moved(&self, mark: Mark) -> bool {
+        self.play.moves().len() > usize::from(mark != self.play.first())
+    }
+
+    pub(super) fn start_timers(
+        &mut self,
+        start: Time,
+        clock_runs: bool,
+        claim_after: Option<Duration>,
+    ) {
+        self.clocks
+            .iter_mut()
+            .for_each(|clocks| clocks.running_since = clock_runs.then_some(start));
+        self.claimable_time = claim_after.map(|wait| start + wait);
+        self.reminder_time = self.reminder_time_from(start);
+    }
+
+    /// When a fifth is left of the time from `start` to the claim, or to the end of a long clock.
+    pub(crate) fn reminder_time_from(&self, start: Time) -> Option<Time> {
+        let on_the_clock = || Some(start.until(self.clocks?.zero_time(self.turn()?)?));
+        let allowed = (self.claimable_time.map(|time| start.until(time)))
+            .or_else(|| on_the_clock().filter(|&left| left > LONGEST_LIVE_CLOCK))?;
+        Some(start + allowed * 4 / 5)
     }
 
     pub(crate) fn next_move_number(&self) -> i32 {
@@ -82,7 +127,7 @@ impl Ending {
             | Self::Resignation { winner }
             | Self::NoShow { winner }
             | Self::Timeout { winner } => Some(winner),
-            Self::Draw(_) | Self::Agreement | Self::Abandoned => None,
+            Self::Draw(_) | Self::TimeoutDraw | Self::Agreement | Self::Abandoned => None,
         }
     }
 

@@ -1,13 +1,16 @@
-//! How a room behaves, as a pure function: a room, a command and the time go in, and events or a
+//! How a room behaves, as a pure function: a room, a command and its context go in, and events or a
 //! refusal come out. Nothing here does I/O, reads a clock or knows of protobuf.
 
 mod change;
 mod clocks;
 mod command;
+mod context;
+mod deadlines;
 mod decide;
 mod event;
 mod game;
 mod notices;
+mod offers;
 mod refusal;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -19,11 +22,14 @@ use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{Mark, Terms};
 
 pub(crate) use change::Change;
-pub(crate) use clocks::Clocks;
+use clocks::MoveTiming;
+pub(crate) use clocks::{Clocks, Lag};
 pub(crate) use command::{Action, Actor, Command, Request, Setup};
+pub(crate) use context::{Attendance, Context, Outage};
 pub(crate) use event::{Event, EventKind};
 pub(crate) use game::{Ending, Game, Tally};
 pub(crate) use notices::{Notice, Subject};
+pub(crate) use offers::{OfferId, Offers, Proposal, Rematch};
 pub(crate) use refusal::Refusal;
 pub(crate) use time::{Limits, Time};
 
@@ -41,8 +47,14 @@ pub(crate) struct Room {
     /// The latest; none until O is seated.
     pub game: Option<Game>,
     pub tally: Tally,
-    pub rematch: Option<Proposal>,
+    pub rematch: Rematch,
+    /// Game 1 of a quick match ended before both sides had moved.
+    pub is_unplayed: bool,
+    /// Who was the cause of that. It is forgotten if the two go on to play a rematch.
+    pub call_off: Option<CallOff>,
     pub create_time: Time,
+    /// The deadlines allow for every outage up to this time, and do not run before it.
+    pub paused_until: Time,
     pub life: Life,
 }
 
@@ -67,11 +79,10 @@ pub(crate) enum Occupant {
     Computer { opponent_id: String },
 }
 
-/// The last word on a rematch, or on a draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Proposal {
-    OfferedBy(Mark),
-    DeclinedBy(Mark),
+pub(crate) struct CallOff {
+    pub by: Mark,
+    pub time: Time,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,21 +95,6 @@ impl Mode {
     /// Only then does one side wait for the other: for a move, a rematch or the end of a game.
     pub(crate) fn is_between_two_people(self) -> bool {
         matches!(self, Self::Invite | Self::QuickMatch { .. })
-    }
-
-    pub(crate) fn is_rated(self) -> bool {
-        self == Self::QuickMatch { rated: true }
-    }
-}
-
-impl Proposal {
-    /// Whose offer stands, and whose decline.
-    pub(crate) fn marks(last_word: Option<Self>) -> (Option<Mark>, Option<Mark>) {
-        match last_word {
-            Some(Self::OfferedBy(mark)) => (Some(mark), None),
-            Some(Self::DeclinedBy(mark)) => (None, Some(mark)),
-            None => (None, None),
-        }
     }
 }
 
@@ -152,21 +148,21 @@ impl Room {
         matches!(self.life, Life::Closed { .. })
     }
 
-    /// When time alone next changes the room: a clock runs out, or it closes.
-    fn deadline(&self) -> Option<Time> {
-        let Life::Open { expire_time } = self.life else { return None };
-        Some(self.flag_time().map_or(expire_time, |flag_time| flag_time.min(expire_time)))
+    /// Whether it was made as a rated match, even if it has gone unplayed.
+    pub(crate) fn was_made_rated(&self) -> bool {
+        self.mode == Mode::QuickMatch { rated: true }
     }
 
-    /// When the clock that is running runs out.
-    pub(crate) fn flag_time(&self) -> Option<Time> {
-        let game = self.game.as_ref()?;
-        game.clocks?.flag_time(game.turn()?)
+    pub(crate) fn is_rated(&self) -> bool {
+        self.was_made_rated() && !self.is_unplayed
     }
 
-    /// Whether [`Command::PassTime`] would change it.
-    pub(crate) fn is_overdue(&self, now: Time) -> bool {
-        self.deadline().is_some_and(|deadline| deadline <= now)
+    /// Whether both sides have moved in some game.
+    pub(crate) fn has_been_played(&self) -> bool {
+        let is_played = |game: &Game| Mark::BOTH.into_iter().all(|mark| game.has_moved(mark));
+        self.game
+            .as_ref()
+            .is_some_and(|game| is_played(game) || (game.number > 1 && !self.is_unplayed))
     }
 
     /// 0 before the first game.

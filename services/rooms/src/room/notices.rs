@@ -25,6 +25,7 @@ pub(crate) enum Subject {
     Turn,
     ClaimNear,
     ClaimOpen,
+    ClockLow,
     GameEnded,
     Rematch,
 }
@@ -56,9 +57,9 @@ impl Room {
                 since,
                 wait,
             )),
-            claim.map(|claim| {
-                let due = since + since.until(claim) * 4 / 5;
-                Notice { about: Subject::ClaimNear, to: turn, since, due, until: Some(claim) }
+            game.reminder_time.map(|due| {
+                let about = if claim.is_some() { Subject::ClaimNear } else { Subject::ClockLow };
+                Notice { about, to: turn, since, due, until: claim.or(self.flag_time()) }
             }),
             claim.map(|due| Notice {
                 about: Subject::ClaimOpen,
@@ -76,7 +77,7 @@ impl Room {
         last_event: Option<&EventKind>,
         wait: Duration,
     ) -> [Option<Notice>; 3] {
-        let (offered_by, declined_by) = Proposal::marks(self.rematch);
+        let (offered_by, declined_by) = Proposal::marks(self.rematch.last_word);
         let left_by = match last_event {
             Some(&EventKind::RoomClosed { by }) => by,
             Some(&EventKind::RematchWithdrawn(by)) => Some(by),
@@ -88,9 +89,11 @@ impl Room {
                 game.end.as_ref().filter(|_| !know_of_the_end.contains(&Some(to)))?;
             Some(unanswered(Subject::GameEnded, to, *end_time, wait))
         });
-        // While an offer stands in an open room, it is the latest event.
-        let offered_by = offered_by.filter(|_| !self.is_closed());
-        [x, o, offered_by.map(|by| unanswered(Subject::Rematch, by.other(), self.time, wait))]
+        let offer = offered_by.filter(|_| !self.is_closed()).and_then(|by| {
+            let since = self.rematch.announced[by as usize]?;
+            Some(unanswered(Subject::Rematch, by.other(), since, wait))
+        });
+        [x, o, offer]
     }
 }
 
@@ -99,7 +102,9 @@ fn ended_by(game: &Game) -> Option<Mark> {
         Ending::Line { winner, .. } | Ending::NoShow { winner } => Some(winner),
         Ending::Resignation { winner } => Some(winner.other()),
         Ending::Draw(_) => game.numbered_move(game.next_move_number() - 1).map(|(mark, _)| mark),
-        Ending::Timeout { .. } | Ending::Agreement | Ending::Abandoned => None,
+        Ending::Timeout { .. } | Ending::TimeoutDraw | Ending::Agreement | Ending::Abandoned => {
+            None
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 use noughts_rules::IllegalMove;
 
+use super::Time;
+
 /// Why a room will not do something, in words fit to show a player.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum Refusal {
@@ -29,4 +31,9 @@ pub(crate) enum Refusal {
     ClaimNotAllowed,
     #[error("The other player still has time to move.")]
     ClaimTooEarly,
+    #[error("You have asked three times. Now it is up to the other player.")]
+    TooManyOffers,
+    /// Nothing can be decided until players are known to have been able to move at this time.
+    #[error("The server is catching up after a pause. Try again in a moment.")]
+    UptimeUnconfirmed(Time),
 }

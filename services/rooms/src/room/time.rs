@@ -1,7 +1,10 @@
-use std::{ops::Add, time::Duration};
+use std::{
+    ops::{Add, Sub},
+    time::Duration,
+};
 
 /// Microseconds since 1970.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Time(pub i64);
 
 impl Time {
@@ -24,6 +27,14 @@ impl Add<Duration> for Time {
     }
 }
 
+impl Sub<Duration> for Time {
+    type Output = Self;
+
+    fn sub(self, duration: Duration) -> Self {
+        Self(self.0.saturating_sub(duration.as_micros().try_into().unwrap_or(i64::MAX)))
+    }
+}
+
 /// How long a room waits. A deadline is fixed when it is set, so a change to these never moves one
 /// that a player has been shown.
 #[derive(Clone, Copy, Debug)]
@@ -31,4 +42,6 @@ pub(crate) struct Limits {
     pub claim_after: Duration,
     pub close_after: Duration,
     pub notify_after: Duration,
+    /// A longer stretch in which nobody could move is an outage.
+    pub outage_after: Duration,
 }

@@ -10,8 +10,8 @@ use prost::Message;
 use crate::{
     record::{RatedResult, Record},
     room::{
-        Clocks, Ending, Event, EventKind, Game, Life, Mode, Occupant, Proposal, Room, Seat, Tally,
-        Time,
+        CallOff, Clocks, Ending, Event, EventKind, Game, Lag, Life, Mode, Occupant, OfferId,
+        Offers, Proposal, Rematch, Room, Seat, Tally, Time,
     },
 };
 
@@ -20,12 +20,17 @@ mod stored {
     include!(concat!(env!("OUT_DIR"), "/noughts.stored.v1.rs"));
 }
 
-/// The format that rooms are written in, and so far the only one.
-pub(super) const FORMAT: i64 = 1;
+/// The format that rooms are written in. Format 1, which 0.1.0 wrote, only lacks some of its fields.
+pub(super) const FORMAT: i64 = 2;
 
 pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) -> Vec<u8> {
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
-    let (offered_by, declined_by) = Proposal::marks(room.rematch);
+    let (offered_by, declined_by) = Proposal::marks(room.rematch.last_word);
+    let [x_rematch_offers, o_rematch_offers] = [0, 1].map(|side| {
+        let offers = store_offers(room.rematch.offers[side]);
+        let announced_time = room.rematch.announced[side].map(|time| time.0);
+        (!offers.is_empty()).then_some(stored::RematchOffers { offers, announced_time })
+    });
     let mode = match room.mode {
         Mode::Invite => stored::Mode::Invite,
         Mode::Computer => stored::Mode::Computer,
@@ -34,7 +39,14 @@ pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) 
     };
     let room = stored::Room {
         mode: mode.into(),
-        rated: room.mode.is_rated(),
+        rated: room.was_made_rated(),
+        is_unplayed: room.is_unplayed,
+        call_off: (room.call_off)
+            .map(|CallOff { by, time }| stored::CallOff { by: store_mark(Some(by)), time: time.0 }),
+        paused_until: room.paused_until.0,
+        x_rematch_offers,
+        o_rematch_offers,
+        both_declined_rematch: room.rematch.both_declined,
         rules: Some(store_terms(room.terms)),
         x: Some(store_seat(&room.x)),
         o: room.o.as_deref().map(store_seat),
@@ -59,10 +71,11 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
     let stored::Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally?;
     let recent_events = load_events(&room.recent_events, version)?;
     let cause = Cause::from_bytes(&room.cause);
+    let time = recent_events.last()?.time;
     let room = Room {
         id,
         version,
-        time: recent_events.last()?.time,
+        time,
         mode: match room.mode() {
             stored::Mode::Unspecified => return None,
             stored::Mode::Invite => Mode::Invite,
@@ -72,10 +85,15 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
         },
         terms,
         tally: Tally { x_wins, o_wins, draws, x_streak, o_streak },
-        rematch: load_proposal(room.rematch_offered_by(), room.rematch_declined_by()),
+        rematch: load_rematch(&room, time),
+        is_unplayed: room.is_unplayed,
+        call_off: if_present(room.call_off, |it| {
+            Some(CallOff { by: load_mark(it.by())?, time: Time(it.time) })
+        })?,
+        paused_until: Time(room.paused_until),
         x: load_seat(room.x?)?,
         o: if_present(room.o, load_seat)?,
-        game: if_present(room.game, |game| load_game(&game, terms.rules))?,
+        game: if_present(room.game, |game| load_game(&game, terms))?,
         create_time: Time(room.create_time),
         life: match room.life? {
             stored::room::Life::ExpireTime(time) => Life::Open { expire_time: Time(time) },
@@ -83,6 +101,10 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
         },
     };
     Some(Record::new(room, recent_events, cause))
+}
+
+pub(super) fn time_of_last_event(state: &[u8]) -> Option<Time> {
+    Some(Time(stored::Room::decode(state).ok()?.recent_events.last()?.time))
 }
 
 pub(super) fn encode_page(events: &[Event]) -> Vec<u8> {
@@ -97,8 +119,8 @@ pub(super) fn encode_game(game: &Game) -> Vec<u8> {
     store_game(game).encode_to_vec()
 }
 
-pub(super) fn decode_game(bytes: &[u8], rules: Rules) -> Option<Game> {
-    load_game(&stored::Game::decode(bytes).ok()?, rules)
+pub(super) fn decode_game(bytes: &[u8], terms: Terms) -> Option<Game> {
+    load_game(&stored::Game::decode(bytes).ok()?, terms)
 }
 
 pub(super) fn encode_result(RatedResult { winner, cause, .. }: RatedResult) -> Vec<u8> {
@@ -137,6 +159,31 @@ fn load_mark(mark: stored::Mark) -> Option<Mark> {
 fn load_proposal(offered_by: stored::Mark, declined_by: stored::Mark) -> Option<Proposal> {
     (load_mark(offered_by).map(Proposal::OfferedBy))
         .or(load_mark(declined_by).map(Proposal::DeclinedBy))
+}
+
+/// Format 1 counted no offers. There, one that stands was made by the room's last event.
+fn load_rematch(room: &stored::Room, last_event_time: Time) -> Rematch {
+    let last_word = load_proposal(room.rematch_offered_by(), room.rematch_declined_by());
+    let load = |mark, stored: &Option<stored::RematchOffers>| match stored {
+        Some(stored) => (load_offers(&stored.offers), stored.announced_time.map(Time)),
+        None if last_word == Some(Proposal::OfferedBy(mark)) => {
+            (load_offers(&[0]), Some(last_event_time))
+        }
+        None => Default::default(),
+    };
+    let (x, o) = (load(Mark::X, &room.x_rematch_offers), load(Mark::O, &room.o_rematch_offers));
+    let both_declined = room.both_declined_rematch;
+    Rematch { last_word, offers: [x.0, o.0], announced: [x.1, o.1], both_declined }
+}
+
+fn store_offers(offers: Offers) -> Vec<u64> {
+    offers.made().iter().map(|id| id.map_or(0, OfferId::get)).collect()
+}
+
+fn load_offers(ids: &[u64]) -> Offers {
+    let mut offers = Offers::default();
+    ids.iter().for_each(|&id| offers.add(OfferId::new(id)));
+    offers
 }
 
 fn micros(duration: Duration) -> u64 {
@@ -220,11 +267,12 @@ fn store_game(game: &Game) -> stored::Game {
         start_time: game.start_time.0,
         turn_start_time: game.turn_start_time.0,
         claimable_time: game.claimable_time.map(|time| time.0),
-        clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since }| stored::Clocks {
-            x_remaining: micros(x),
-            o_remaining: micros(o),
-            running_since: running_since.map(|time| time.0),
-        }),
+        reminder_time: game.reminder_time.map(|time| time.0),
+        clocks: game.clocks.map(store_clocks),
+        x_draw_offers: store_offers(game.draw_offers[0]),
+        o_draw_offers: store_offers(game.draw_offers[1]),
+        x_has_watched: game.has_watched[0],
+        o_has_watched: game.has_watched[1],
         draw_offered_by: store_mark(offered_by),
         draw_declined_by: store_mark(declined_by),
         ending: game.ending().map(store_ending),
@@ -232,27 +280,52 @@ fn store_game(game: &Game) -> stored::Game {
     }
 }
 
-fn load_game(game: &stored::Game, rules: Rules) -> Option<Game> {
-    let mut play = noughts_rules::Game::new(rules, load_mark(game.first())?);
+fn load_game(game: &stored::Game, terms: Terms) -> Option<Game> {
+    let mut play = noughts_rules::Game::new(terms.rules, load_mark(game.first())?);
     let placed = game.squares.len().checked_sub(game.from_squares.len())?;
     let froms = iter::repeat_n(None, placed).chain(game.from_squares.iter().copied().map(Some));
     for (from, &square) in froms.zip(&game.squares) {
         play.play(load_move(from, square)?).ok()?;
     }
     let ending = if_present(game.ending.as_ref(), load_ending)?;
-    Some(Game {
+    let loaded = Game {
         number: game.number,
         play,
         start_time: Time(game.start_time),
         turn_start_time: Time(game.turn_start_time),
         claimable_time: game.claimable_time.map(Time),
-        clocks: game.clocks.map(|clocks| Clocks {
-            remaining: [clocks.x_remaining, clocks.o_remaining].map(Duration::from_micros),
-            running_since: clocks.running_since.map(Time),
-        }),
+        reminder_time: game.reminder_time.map(Time),
+        clocks: if_present(game.clocks, |clocks| Some(load_clocks(clocks, terms.clock?)))?,
+        draw_offers: [load_offers(&game.x_draw_offers), load_offers(&game.o_draw_offers)],
+        has_watched: [game.x_has_watched, game.o_has_watched],
         draw: load_proposal(game.draw_offered_by(), game.draw_declined_by()),
         end: ending.map(|ending| (ending, Time(game.end_time))),
-    })
+    };
+    // Format 1 stored no reminder, and its timers all ran from the start of the turn.
+    let start =
+        loaded.clocks.and_then(|clocks| clocks.running_since).unwrap_or(loaded.turn_start_time);
+    let reminder_time = loaded.reminder_time.or_else(|| loaded.reminder_time_from(start));
+    Some(Game { reminder_time, ..loaded })
+}
+
+fn store_clocks(Clocks { remaining: [x, o], running_since, lag }: Clocks) -> stored::Clocks {
+    let [x_lag, o_lag] = lag.map(|Lag { allowance, is_reported }| {
+        Some(stored::Lag { allowance: micros(allowance), is_reported })
+    });
+    let running_since = running_since.map(|time| time.0);
+    stored::Clocks { x_remaining: micros(x), o_remaining: micros(o), running_since, x_lag, o_lag }
+}
+
+fn load_clocks(clocks: stored::Clocks, clock: Clock) -> Clocks {
+    let load = |stored::Lag { allowance, is_reported }| Lag {
+        allowance: Duration::from_micros(allowance),
+        is_reported,
+    };
+    Clocks {
+        remaining: [clocks.x_remaining, clocks.o_remaining].map(Duration::from_micros),
+        running_since: clocks.running_since.map(Time),
+        lag: [clocks.x_lag, clocks.o_lag].map(|lag| lag.map_or(Lag::new(clock), load)),
+    }
 }
 
 fn load_move(from: Option<u32>, square: u32) -> Option<Move> {
@@ -269,6 +342,7 @@ fn store_ending(ending: &Ending) -> stored::Ending {
         Ending::Resignation { .. } => stored::Reason::Resignation,
         Ending::NoShow { .. } => stored::Reason::NoShow,
         Ending::Timeout { .. } => stored::Reason::Timeout,
+        Ending::TimeoutDraw => stored::Reason::TimeoutDraw,
         Ending::Agreement => stored::Reason::Agreement,
         Ending::Abandoned => stored::Reason::Abandoned,
     };
@@ -297,6 +371,7 @@ fn load_ending(ending: &stored::Ending) -> Option<Ending> {
         stored::Reason::Resignation => Ending::Resignation { winner: winner? },
         stored::Reason::NoShow => Ending::NoShow { winner: winner? },
         stored::Reason::Timeout => Ending::Timeout { winner: winner? },
+        stored::Reason::TimeoutDraw => Ending::TimeoutDraw,
         stored::Reason::Agreement => Ending::Agreement,
         stored::Reason::Abandoned => Ending::Abandoned,
     })
@@ -329,6 +404,10 @@ fn store_event(event: &Event) -> stored::Event {
         EventKind::RematchDeclined(mark) => of(Kind::RematchDeclined, Some(mark)),
         EventKind::RematchWithdrawn(mark) => of(Kind::RematchWithdrawn, Some(mark)),
         EventKind::RoomClosed { by } => of(Kind::RoomClosed, by),
+        EventKind::TimeGivenBack(duration) => {
+            stored::Event { duration: micros(duration), ..of(Kind::TimeGivenBack, None) }
+        }
+        EventKind::ClockStarted(mark) => of(Kind::ClockStarted, Some(mark)),
         EventKind::RoomShut => of(Kind::RoomShut, None),
         EventKind::PlayerDeleted(mark) => of(Kind::PlayerDeleted, Some(mark)),
     }
@@ -355,6 +434,8 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::RematchDeclined => EventKind::RematchDeclined(mark?),
         Kind::RematchWithdrawn => EventKind::RematchWithdrawn(mark?),
         Kind::RoomClosed => EventKind::RoomClosed { by: mark },
+        Kind::TimeGivenBack => EventKind::TimeGivenBack(Duration::from_micros(event.duration)),
+        Kind::ClockStarted => EventKind::ClockStarted(mark?),
         Kind::RoomShut => EventKind::RoomShut,
         Kind::PlayerDeleted => EventKind::PlayerDeleted(mark?),
     };

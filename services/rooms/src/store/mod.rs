@@ -10,18 +10,21 @@ mod outcome;
 mod postgres;
 mod shared;
 mod sqlite;
+mod uptime;
 
 use std::ops::Range;
 
 use noughts_proto::{PlayerId, RoomId, paging::AfterRoom};
 use noughts_service::observe::{Cause, Span};
-use noughts_store::{Database, Schema, StoreError, read};
+use noughts_store::{Database, Schema, StoreError, in_time, read};
 use opentelemetry::KeyValue;
+use sqlx::{FromRow, postgres::PgRow, sqlite::SqliteRow};
 
 use self::damage::{damaged, damaged_history};
 pub(crate) use self::{
     outcome::{BatchError, Outcome},
     shared::{SharedStore, Versions},
+    uptime::{Heartbeat, UptimeSpan},
 };
 use crate::{
     record::{Record, Write},
@@ -31,6 +34,7 @@ use crate::{
 /// This service's tables.
 pub const SCHEMA: Schema = Schema {
     service: "rooms",
+    written_at_start: &["uptime"],
     sqlite: &[
         include_str!("../../migrations/sqlite/0001_rooms.sql"),
         include_str!("../../migrations/sqlite/0002_rooms.sql"),
@@ -215,9 +219,9 @@ impl Store {
             .bind(numbers.end.min(room.game_number()))
             .fetch_all(db)
         })?;
-        let (id, rules) = (room.id, room.terms.rules);
+        let (id, terms) = (room.id, room.terms);
         let decode = move |game: Vec<u8>| {
-            format::decode_game(&game, rules).ok_or_else(|| damaged_history(id))
+            format::decode_game(&game, terms).ok_or_else(|| damaged_history(id))
         };
         Ok(games.into_iter().flat_map(decode))
     }
@@ -256,6 +260,29 @@ impl Store {
                 .fetch_one(db)
         })?;
         Ok(earliest.map(Time))
+    }
+
+    /// Runs a statement whose parameters are all integers. It is given for SQLite, and for PostgreSQL.
+    async fn on_a_writer<Row>(
+        &self,
+        [sqlite, postgres]: [&'static str; 2],
+        parameters: &[i64],
+    ) -> Result<Vec<Row>, StoreError>
+    where
+        Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin,
+    {
+        match &self.database {
+            Database::Sqlite(database) => {
+                let query =
+                    parameters.iter().fold(sqlx::query_as(sqlite), |query, it| query.bind(it));
+                Ok(query.fetch_all(&mut *database.writer().await).await?)
+            }
+            Database::Postgres(database) => {
+                let query =
+                    parameters.iter().fold(sqlx::query_as(postgres), |query, it| query.bind(it));
+                in_time(query.fetch_all(database.writers())).await
+            }
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use noughts_store::{StoreError, in_time};
 use sqlx::PgPool;
 
 use super::{room_id, version};
+use crate::room::Time;
 
 pub(crate) struct SharedStore(pub(super) PgPool);
 
@@ -33,6 +34,34 @@ impl SharedStore {
         .bind(Vec::from_iter(known.iter().map(|(id, _)| id.as_str())))
         .bind(Vec::from_iter(known.iter().map(|&(_, version)| version)));
         in_time(later.fetch_all(&self.0)).await?.into_iter().map(version).collect()
+    }
+
+    /// Notes that the side to move in each room is online here. A room that is being written is passed over.
+    pub(crate) async fn store_sightings(
+        &self,
+        rooms: &[RoomId],
+        now: Time,
+    ) -> Result<(), StoreError> {
+        let update = sqlx::query(
+            "UPDATE rooms SET seen_time = $2
+             WHERE id = ANY (ARRAY(SELECT id FROM rooms WHERE id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED))",
+        )
+        .bind(Vec::from_iter(rooms.iter().map(RoomId::as_str)))
+        .bind(now.0);
+        in_time(update.execute(&self.0)).await.map(drop)
+    }
+
+    /// When any replica last noted that, for those of the rooms where one has.
+    pub(crate) async fn sightings(
+        &self,
+        rooms: &[RoomId],
+    ) -> Result<HashMap<RoomId, Time>, StoreError> {
+        let select = sqlx::query_as(
+            "SELECT id, seen_time FROM rooms WHERE id = ANY ($1) AND seen_time IS NOT NULL",
+        )
+        .bind(Vec::from_iter(rooms.iter().map(RoomId::as_str)));
+        let rows: Vec<(String, i64)> = in_time(select.fetch_all(&self.0)).await?;
+        rows.into_iter().map(|(id, time)| Ok((room_id(&id)?, Time(time)))).collect()
     }
 
     /// The open rooms of each of the players, in their order.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use futures_util::future::join_all;
-use noughts_rules::{Draw, Move, Movement, Rules, Starter, Terms};
+use noughts_rules::{Draw, Mark, Move, Movement, Rules, Starter, Terms};
 use noughts_store::Location;
 use noughts_test_servers::{fresh_database, psql};
 use proptest::prelude::*;
@@ -13,9 +13,9 @@ use super::*;
 use crate::{
     record::{LEASE, Write},
     room::{
-        Action, Command, Ending, Mode,
+        Action, Command, Ending, EventKind, Mode, Outage,
         tests::{
-            HOUR, LIMITS, START, Table, Who,
+            HOUR, OFFER_REMATCH, START, Table, Who, at,
             properties::{self, Step},
             setup,
         },
@@ -43,6 +43,7 @@ on_both_databases![
     a_stale_write_stores_nothing_of_itself,
     one_request_id_twice_in_a_batch_makes_one_room,
     leased_work_comes_round_again_only_when_the_lease_has_run_out,
+    only_what_follows_the_latest_heartbeat_is_recorded,
 ];
 
 async fn sqlite_store() -> (Store, TempDir) {
@@ -59,12 +60,12 @@ async fn open(location: Location) -> Store {
 }
 
 fn invite(request_id: Option<&str>) -> Write {
-    let change = Room::create(RoomId::random(), setup(Mode::Invite), START, LIMITS).unwrap();
+    let change = Room::create(RoomId::random(), setup(Mode::Invite), &at(START)).unwrap();
     Write::create(change, request_id.map(Into::into), START)
 }
 
 fn join(invite: &Write, who: Who) -> Write {
-    let change = invite.record.room.decide(&Command::Join(who.seat()), START, LIMITS);
+    let change = invite.record.room.decide(&Command::Join(who.seat()), &at(START));
     Write::update(&invite.record, change.unwrap().unwrap(), START)
 }
 
@@ -130,6 +131,7 @@ async fn a_quick_match_comes_back_with_its_clocks() {
     let mut table = Table::with_terms(Mode::QuickMatch { rated: true }, terms);
     for pause in [HOUR / 1000, HOUR / 3, HOUR / 12, HOUR] {
         table.take(Step::PlayLegal(4));
+        table.outage(HOUR);
         table.wait(pause);
     }
     table.wait(table.now.until(table.room.flag_time().unwrap()));
@@ -137,6 +139,28 @@ async fn a_quick_match_comes_back_with_its_clocks() {
     let (store, _folder) = sqlite_store().await;
     check_history(store, &table).await;
     check_history(postgres_store(&fresh_database()).await, &table).await;
+}
+
+#[tokio::test]
+async fn a_held_clock_offers_and_a_call_off_come_back() {
+    let clock = Some(noughts_rules::Clock { initial: HOUR, increment: HOUR });
+    let mut held = Table::with_terms(Mode::Invite, Terms { clock, ..Terms::CLASSIC });
+    held.take(Step::Join(Who::Other));
+    let draw = Action::OfferDraw { move_number: None, id: None };
+    for (square, x_is_online) in [(4, true), (0, false), (8, true)] {
+        held.set_online(Mark::X, x_is_online);
+        held.take(Step::Ask(Some(Who::Host), draw));
+        let (played, think_time) = (Some(Move::to(square)), Some(HOUR));
+        held.take(Step::Ask(None, Action::Move { played, move_number: None, think_time }));
+    }
+    assert!(held.events.iter().any(|event| event.kind == EventKind::ClockStarted(Mark::X)));
+    let mut called_off = Table::new(Mode::QuickMatch { rated: true });
+    called_off.wait(HOUR);
+    assert!(called_off.room.call_off.is_some());
+    for table in [held, called_off] {
+        let (store, _folder) = sqlite_store().await;
+        check_history(store, &table).await;
+    }
 }
 
 #[tokio::test]
@@ -151,11 +175,14 @@ async fn every_variation_comes_back() {
         let there_and_back = [(2, 5), (3, 6), (5, 2), (6, 3)].map(|(a, b)| Move::slide(a, b));
         let placed = [0, 1, 2, 3, 7, 8].map(Move::to);
         for played in placed.into_iter().chain(there_and_back.repeat(2)) {
-            table.take(Step::Ask(None, Action::Move { played: Some(played), move_number: None }));
+            table.take(Step::Ask(
+                None,
+                Action::Move { played: Some(played), move_number: None, think_time: None },
+            ));
         }
         for index in 0..100 {
             table.take(Step::PlayLegal(index * index % 7));
-            table.take(Step::Ask(None, Action::OfferRematch));
+            table.take(Step::Ask(None, OFFER_REMATCH));
         }
         endings.extend(table.earlier_games.iter().filter_map(|game| game.ending().cloned()));
         let (store, _folder) = sqlite_store().await;
@@ -212,6 +239,28 @@ async fn leased_work_comes_round_again_only_when_the_lease_has_run_out(store: St
     }
 }
 
+/// As when a replica is frozen between its read and its write, while another goes on.
+async fn only_what_follows_the_latest_heartbeat_is_recorded(store: Store) {
+    let latest = async || store.uptime_since(None).await.unwrap().1.unwrap();
+    store.start_uptime(START).await.unwrap();
+    let stale = latest().await;
+    store.store_heartbeat(stale, START + HOUR).await.unwrap();
+    store.start_uptime(START).await.unwrap();
+    store.store_heartbeat(stale, START + 5 * HOUR).await.unwrap();
+    assert!(!store.store_outage(stale, START + 5 * HOUR).await.unwrap());
+
+    let fresh = latest().await;
+    assert!(store.store_outage(fresh, START + 2 * HOUR).await.unwrap());
+    assert!(!store.store_outage(fresh, START + 3 * HOUR).await.unwrap());
+    let outages = async || {
+        Vec::from_iter(store.uptime_since(None).await.unwrap().0.into_iter().map(|it| it.outage))
+    };
+    let outage = Some(Outage { start: START + HOUR, end: START + 2 * HOUR });
+    assert_eq!((outages().await, latest().await.time), (vec![None, outage], START + 2 * HOUR));
+    store.forget_outages_before(START + HOUR).await.unwrap();
+    assert_eq!(outages().await, [outage]);
+}
+
 async fn three_replicas() -> Vec<Store> {
     let url = fresh_database();
     join_all((0..3).map(|_| postgres_store(&url))).await
@@ -229,7 +278,7 @@ async fn replicas_that_write_the_same_rooms_in_any_order_store_each_once_without
         replicas[0].write(&Vec::from_iter(&invites)).await.unwrap();
         let close = |invite: &Write| {
             let late = START + 1000 * HOUR;
-            let change = invite.record.room.decide(&Command::PassTime, late, LIMITS);
+            let change = invite.record.room.pass_time(&Command::PassTime, &at(late));
             Write::update(&invite.record, change.unwrap().unwrap(), late)
         };
         let closings: Vec<_> = invites.iter().map(close).collect();

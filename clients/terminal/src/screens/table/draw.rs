@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_client::v1::{Mark, RoomStatus};
+use noughts_client::v1::{Mark, RoomMode, RoomStatus};
 use ratatui::{
     Frame,
     layout::Rect,
@@ -49,7 +49,7 @@ impl Table {
         let view = self.view();
         let mut line = Line::from(format!("{} ", letter(mark)).fg(colour(mark)).bold());
         let Some(seat) = view.seat(mark) else { return line + "(free)".dim() };
-        if let Some(left) = self.time_left(mark) {
+        if let Some(left) = self.server_time.time_left(&self.room, mark) {
             let face = Span::from(format!(" {} ", clock_face(left)));
             line.extend([if view.turn() == mark { face.reversed() } else { face }, " ".into()]);
         }
@@ -58,10 +58,7 @@ impl Table {
         if let Some(character) = character.filter(|character| character.name != seat.name) {
             line.push_span(format!(" as {}", character.name).dim());
         }
-        let online = self
-            .presence
-            .map(|presence| if mark == Mark::X { presence.x_online } else { presence.o_online });
-        match online {
+        match self.is_online(mark) {
             _ if view.you() == Some(mark) => line + " (you)".dim(),
             _ if !view.is_between_two_people() || self.room.status() == RoomStatus::Closed => line,
             Some(true) => line + " (here)".green(),
@@ -93,7 +90,14 @@ impl Table {
                 [
                     Some(score),
                     view.offer(),
-                    self.first_move().or_else(|| self.claim()),
+                    self.time_given_back.map(|time| {
+                        format!(
+                            "The server was away for a bit, so {} was given back.",
+                            countdown(time)
+                        )
+                    }),
+                    self.first_move().or_else(|| self.leaver()).or_else(|| self.claim()),
+                    self.held_clock(),
                     self.audience(),
                 ]
                 .into_iter()
@@ -128,6 +132,7 @@ impl Table {
             }
             Command::OfferDraw => "Offer a draw? (y/n)".into(),
             _ if self.room.game.is_none() => "Cancel the invite? (y/n)".into(),
+            _ if self.can_call_off() => "Call this game off? It will not count. (y/n)".into(),
             _ => "Stop and close the room? This game will not count. (y/n)".into(),
         })
     }
@@ -145,6 +150,14 @@ impl Table {
     }
 
     fn rating_news(&self) -> Option<String> {
+        if self.room.rating_cancelled && self.room.game.as_ref()?.number == 1 {
+            return Some("This game is not rated, because it ended before both had moved.".into());
+        }
+        if self.room.rated
+            && self.room.game.as_ref().is_some_and(|game| game.number > 1 && game.result.is_some())
+        {
+            return Some("This game is not rated, because it is a rematch.".into());
+        }
         let (view, [x, o]) = (self.view(), self.rating_changes?);
         let change = if view.you()? == Mark::X { x } else { o };
         let step = change.new_rating.round() as i64 - change.old_rating.round() as i64;
@@ -157,7 +170,7 @@ impl Table {
     }
 
     fn first_move(&self) -> Option<String> {
-        let (view, left) = (self.view(), countdown(self.until_called_off()?));
+        let (view, left) = (self.view(), countdown(self.server_time.until_called_off(&self.room)?));
         Some(match self.can_move() {
             true => format!("Move within {left}, or the game is called off."),
             false => format!(
@@ -165,6 +178,38 @@ impl Table {
                 view.name(view.turn())
             ),
         })
+    }
+
+    fn leaver(&self) -> Option<String> {
+        let rival = self.view().name(self.view().turn());
+        Some(match self.until_leaver_claim()? {
+            Duration::ZERO => format!("{rival} has left. You can claim the win."),
+            left => format!(
+                "{rival} has left. You can claim the win if they are not back in {}.",
+                countdown(left)
+            ),
+        })
+    }
+
+    /// What happens to the clock of a friend who moves first and then leaves.
+    fn held_clock(&self) -> Option<String> {
+        let view = self.view();
+        let game =
+            self.room.game.as_ref().filter(|game| game.clocks.is_some() && self.is_playing())?;
+        let rival = view.name(view.turn());
+        match game.moves.len() {
+            _ if self.can_move()
+                || self.has_a_clock_running()
+                || self.room.mode() != RoomMode::Invite =>
+            {
+                None
+            }
+            0 => None,
+            1 => Some(format!(
+                "Your clock starts when {rival} moves. If you are away then, it waits for you."
+            )),
+            _ => Some(format!("{rival}'s clock starts when they are back.")),
+        }
     }
 
     fn claim(&self) -> Option<String> {

@@ -3,16 +3,15 @@
 mod aim;
 mod draw;
 mod review;
-mod timers;
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent};
 use noughts_client::{
     Update,
     v1::{
-        AnalyzeResponse, Character, EndReason, Presence, RatingChange, Room, RoomStatus,
-        WatchRoomResponse,
+        AnalyzeResponse, Character, EndReason, Mark, Presence, RatingChange, Room, RoomMode,
+        RoomStatus, WatchRoomResponse, room_event::Kind,
     },
 };
 
@@ -21,6 +20,7 @@ pub(crate) use self::review::Review;
 use super::{Intent, Keys};
 use crate::{
     calls::{Call, Command},
+    server_time::{self, ServerTime},
     session::Session,
     wording::View,
 };
@@ -30,8 +30,9 @@ pub(crate) struct Table {
     player_id: String,
     characters: Vec<Character>,
     presence: Option<Presence>,
-    /// The server's time, and when it was heard. This machine's own clock may be wrong.
-    server_time: Option<(SystemTime, Instant)>,
+    server_time: ServerTime,
+    /// For an outage since the last move.
+    time_given_back: Option<Duration>,
     aim: Aim,
     hint: Option<AnalyzeResponse>,
     /// X's and O's, once the rated game has been counted.
@@ -49,7 +50,8 @@ impl Table {
             player_id: session.player.id.clone(),
             characters: session.characters.clone(),
             presence: None,
-            server_time: None,
+            server_time: ServerTime::default(),
+            time_given_back: None,
             aim: Aim::new(room.rules.unwrap_or_default()),
             hint: None,
             rating_changes: None,
@@ -58,6 +60,14 @@ impl Table {
             cut_off: false,
             room,
         }
+    }
+
+    pub(crate) fn room_id(&self) -> &str {
+        &self.room.id
+    }
+
+    pub(crate) fn has_a_clock_running(&self) -> bool {
+        server_time::has_a_clock_running(&self.room)
     }
 
     pub(crate) fn is_cut_off(&self) -> bool {
@@ -71,8 +81,19 @@ impl Table {
         };
         let has_resumed = std::mem::take(&mut self.cut_off);
         self.presence = news.presence.or(self.presence);
-        self.server_time =
-            news.server_time.and_then(|time| Some((time.try_into().ok()?, Instant::now())));
+        self.server_time = ServerTime::heard(news.server_time);
+        let last_event = news.room.as_ref().and_then(|room| room.last_event.as_ref());
+        for event in news.events.iter().chain(last_event) {
+            match event.kind {
+                Some(Kind::TimeGivenBack(given)) => {
+                    self.time_given_back = given.duration.and_then(|it| it.try_into().ok())
+                }
+                Some(Kind::GameStarted(_) | Kind::GameEnded(_)) => self.time_given_back = None,
+                // A move that was waiting for the outage to end comes with the news of it.
+                Some(Kind::MoveMade(_)) if !has_resumed => self.time_given_back = None,
+                _ => {}
+            }
+        }
         match news.room {
             // The server may have been restored from a backup meanwhile.
             Some(room) if has_resumed && room.version < self.room.version => {
@@ -131,6 +152,29 @@ impl Table {
         self.view().is_seated() && self.room.status() == RoomStatus::Playing
     }
 
+    /// Until the player who waits can claim the win, where a claim applies.
+    fn until_claim(&self) -> Option<Duration> {
+        self.server_time.until(self.room.game.as_ref()?.claimable_time?)
+    }
+
+    /// Likewise, against a player who has left.
+    fn until_leaver_claim(&self) -> Option<Duration> {
+        // Presence can lag a move by a second.
+        let presence = self.presence.filter(|_| self.is_playing() && !self.can_move())?;
+        self.server_time.until(presence.claimable_time?)
+    }
+
+    fn is_online(&self, mark: Mark) -> Option<bool> {
+        self.presence
+            .map(|presence| if mark == Mark::X { presence.x_online } else { presence.o_online })
+    }
+
+    /// A quick match can be called off until the player's own first move.
+    fn can_call_off(&self) -> bool {
+        let moves = self.room.game.as_ref().map_or(0, |game| game.moves.len());
+        self.room.mode() == RoomMode::QuickMatch && (moves == 0 || (moves == 1 && self.can_move()))
+    }
+
     fn can_move(&self) -> bool {
         self.view().holds(self.view().turn())
     }
@@ -159,6 +203,9 @@ impl Table {
                 ("d", "agree to a draw", Command::OfferDraw),
                 ("n", "play on", Command::DeclineDraw),
             ],
+            None if view.has_used_up(self.room.game.as_ref().and_then(|game| game.draw_offers)) => {
+                vec![]
+            }
             None => vec![("d", "offer a draw", Command::OfferDraw)],
         }
     }
@@ -173,9 +220,14 @@ impl Table {
             _ if !view.is_seated() => vec![],
             RoomStatus::Waiting => vec![("s", "cancel the invite", Command::Stop)],
             RoomStatus::Playing
-                if !self.can_move() && self.until_claim() == Some(Duration::ZERO) =>
+                if !self.can_move()
+                    && [self.until_claim(), self.until_leaver_claim()]
+                        .contains(&Some(Duration::ZERO)) =>
             {
                 vec![("c", "claim the win", Command::Claim), resign]
+            }
+            RoomStatus::Playing if self.can_call_off() => {
+                vec![resign, ("s", "call it off", Command::Stop)]
             }
             RoomStatus::Playing if view.is_between_two_people() && self.has_moves() => vec![resign],
             RoomStatus::Playing => vec![resign, stop],
@@ -185,6 +237,7 @@ impl Table {
             RoomStatus::GameOver if view.seat(offered_by).is_some() => {
                 vec![play_again, ("n", "no thanks", Command::DeclineRematch), stop]
             }
+            RoomStatus::GameOver if view.has_used_up(self.room.rematch_offers) => vec![stop],
             RoomStatus::GameOver => vec![play_again, stop],
             _ => vec![],
         }

@@ -7,22 +7,30 @@ use super::*;
 
 pub(super) const FIRST_WINS: [Square; 5] = [0, 3, 1, 4, 2];
 pub(super) const CATS_GAME: [Square; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
-pub(super) const OFFER_DRAW: Action = OfferDraw { move_number: None };
-const RESIGN: Action = Resign { mark: None };
+pub(super) const OFFER_DRAW: Action = OfferDraw { move_number: None, id: None };
+pub(super) const RESIGN: Action = Resign { mark: None };
 
 pub(super) const CHANGED: Answer = Ok(true);
-const UNCHANGED: Answer = Ok(false);
+pub(super) const UNCHANGED: Answer = Ok(false);
 
 pub(super) fn to(square: Square) -> Action {
-    Move { played: Some(noughts_rules::Move::to(square)), move_number: None }
+    Move { played: Some(noughts_rules::Move::to(square)), move_number: None, think_time: None }
 }
 
 fn numbered(move_number: i32, square: Square) -> Action {
-    Move { played: Some(noughts_rules::Move::to(square)), move_number: Some(move_number) }
+    Move {
+        played: Some(noughts_rules::Move::to(square)),
+        move_number: Some(move_number),
+        think_time: None,
+    }
 }
 
 fn slide(from: Square, square: Square, move_number: i32) -> Action {
-    Move { played: Some(noughts_rules::Move::slide(from, square)), move_number: Some(move_number) }
+    Move {
+        played: Some(noughts_rules::Move::slide(from, square)),
+        move_number: Some(move_number),
+        think_time: None,
+    }
 }
 
 pub(super) fn friends() -> Table {
@@ -44,8 +52,8 @@ impl Table {
     }
 
     pub(super) fn rematch(mut self) -> Self {
-        self.ask(Host, OfferRematch, None).unwrap();
-        self.ask(Other, OfferRematch, None).unwrap();
+        self.ask(Host, OFFER_REMATCH, None).unwrap();
+        self.ask(Other, OFFER_REMATCH, None).unwrap();
         self
     }
 
@@ -114,7 +122,7 @@ fn when_several_things_are_wrong_the_api_s_order_decides() {
         (Host, numbered(-1, 9), None, Err(IllegalMove::OffBoard.into())),
         (
             Host,
-            Move { played: None, move_number: None },
+            Move { played: None, move_number: None, think_time: None },
             Some(7),
             Err(IllegalMove::OffBoard.into()),
         ),
@@ -130,7 +138,7 @@ fn when_several_things_are_wrong_the_api_s_order_decides() {
         (Host, numbered(2, 4), Some(1), Err(Refusal::Closed)),
         (Host, numbered(3, 4), Some(1), Err(Refusal::Stale)),
     ]);
-    for action in [to(0), RESIGN, ClaimWin, OfferRematch, DeclineRematch, WithdrawRematch] {
+    for action in [to(0), RESIGN, ClaimWin, OFFER_REMATCH, DeclineRematch, WithdrawRematch] {
         Table::new(Mode::Invite).check(&[(Host, action, None, Err(Refusal::GameNotStarted))]);
     }
 }
@@ -151,34 +159,34 @@ fn only_the_same_move_by_the_same_player_is_a_repeat() {
 
 #[test]
 fn a_rematch_takes_two_offers_and_can_be_declined_or_withdrawn() {
-    friends().check(&[(Host, OfferRematch, Some(1), Err(Refusal::GameInProgress))]);
+    friends().check(&[(Host, OFFER_REMATCH, Some(1), Err(Refusal::GameInProgress))]);
     let mut table = friends().play(&CATS_GAME);
     table.check(&[
         (Host, WithdrawRematch, Some(1), UNCHANGED),
-        (Host, OfferRematch, Some(1), CHANGED),
-        (Host, OfferRematch, None, UNCHANGED),
+        (Host, OFFER_REMATCH, Some(1), CHANGED),
+        (Host, OFFER_REMATCH, None, UNCHANGED),
         (Other, WithdrawRematch, Some(1), UNCHANGED),
         (Other, DeclineRematch, Some(1), CHANGED),
         (Other, DeclineRematch, Some(1), UNCHANGED),
         (Other, WithdrawRematch, Some(1), UNCHANGED),
     ]);
-    assert_eq!(table.room.rematch, Some(Proposal::DeclinedBy(Mark::O)));
+    assert_eq!(table.room.rematch.last_word, Some(Proposal::DeclinedBy(Mark::O)));
     table.check(&[
-        (Host, OfferRematch, Some(1), CHANGED),
+        (Host, OFFER_REMATCH, Some(1), CHANGED),
         (Host, WithdrawRematch, Some(1), CHANGED),
-        (Other, OfferRematch, Some(1), CHANGED),
+        (Other, OFFER_REMATCH, Some(1), CHANGED),
     ]);
     assert_eq!(
-        (table.room.game_number(), table.room.rematch),
+        (table.room.game_number(), table.room.rematch.last_word),
         (1, Some(Proposal::OfferedBy(Mark::O)))
     );
     table.check(&[
-        (Host, OfferRematch, Some(1), CHANGED),
-        (Other, OfferRematch, Some(1), UNCHANGED),
+        (Host, OFFER_REMATCH, Some(1), CHANGED),
+        (Other, OFFER_REMATCH, Some(1), UNCHANGED),
         (Other, DeclineRematch, Some(1), Err(Refusal::Stale)),
         (Other, WithdrawRematch, Some(1), Err(Refusal::Stale)),
     ]);
-    assert_eq!((table.room.game_number(), table.room.rematch), (2, None));
+    assert_eq!((table.room.game_number(), table.room.rematch.last_word), (2, None));
 }
 
 #[test]
@@ -186,8 +194,8 @@ fn one_offer_is_enough_against_the_computer_and_on_a_shared_device() {
     for mode in [Mode::Computer, Mode::SharedDevice] {
         let mut table = Table::new(mode).play(&FIRST_WINS);
         table.check(&[
-            (Host, OfferRematch, Some(1), CHANGED),
-            (Host, OfferRematch, Some(1), UNCHANGED),
+            (Host, OFFER_REMATCH, Some(1), CHANGED),
+            (Host, OFFER_REMATCH, Some(1), UNCHANGED),
         ]);
         assert_eq!(
             table.room.game.as_ref().map(|game| (game.number, game.turn())),
@@ -244,12 +252,12 @@ fn two_people_cannot_close_a_game_that_has_a_move_but_one_can() {
 fn offers_do_not_put_off_the_idle_close() {
     let mut table = friends().play(&CATS_GAME);
     table.wait(167 * HOUR);
-    table.check(&[(Host, OfferRematch, Some(1), CHANGED)]);
+    table.check(&[(Host, OFFER_REMATCH, Some(1), CHANGED)]);
     table.wait(5 * HOUR);
     assert_eq!(table.room.life, Life::Closed { close_time: START + 168 * HOUR });
     table.check(&[
-        (Other, OfferRematch, Some(1), Err(Refusal::Closed)),
-        (Host, OfferRematch, Some(1), UNCHANGED),
+        (Other, OFFER_REMATCH, Some(1), Err(Refusal::Closed)),
+        (Host, OFFER_REMATCH, Some(1), UNCHANGED),
     ]);
 }
 
@@ -291,25 +299,66 @@ fn three_pieces_move_once_they_are_down_and_a_repetition_is_tallied_as_a_draw() 
 }
 
 #[test]
-fn a_draw_s_offer_and_decline_can_be_repeated_until_they_are_answered() {
-    let (offer, decline) =
-        (|n| OfferDraw { move_number: Some(n) }, |n| DeclineDraw { move_number: Some(n) });
+fn a_draw_s_offer_and_decline_can_be_repeated_and_an_answer_may_cross_a_move() {
+    let offer = |n| OfferDraw { move_number: Some(n), id: None };
+    let second_offer = |n| OfferDraw { move_number: Some(n), id: OfferId::new(2) };
+    let decline = |n| DeclineDraw { move_number: Some(n) };
     friends().check(&[
         (Other, decline(1), Some(1), UNCHANGED),
         (Host, offer(1), Some(1), CHANGED),
         (Host, decline(1), Some(1), UNCHANGED),
         (Host, to(4), None, CHANGED),
         (Host, offer(1), Some(1), UNCHANGED),
-        (Other, offer(1), Some(1), Err(Refusal::Stale)),
-        (Other, decline(2), Some(1), CHANGED),
+        (Other, decline(1), Some(1), CHANGED),
         (Other, decline(2), Some(1), UNCHANGED),
+        (Other, offer(1), Some(1), Err(Refusal::Stale)),
         (Host, offer(2), Some(1), CHANGED),
+        (Other, decline(2), Some(1), CHANGED),
+        (Host, offer(2), Some(1), UNCHANGED),
+        (Host, second_offer(2), Some(1), CHANGED),
+        (Other, decline(2), Some(1), CHANGED),
+        (Host, second_offer(2), Some(1), UNCHANGED),
         (Other, to(0), None, CHANGED),
         (Host, offer(2), Some(1), Err(Refusal::Stale)),
-        (Other, offer(3), Some(1), CHANGED),
         (Host, offer(3), Some(1), CHANGED),
+        (Host, to(8), None, CHANGED),
+        (Other, offer(2), Some(1), Err(Refusal::Stale)),
+        (Other, offer(3), Some(1), CHANGED),
         (Other, offer(3), Some(1), UNCHANGED),
-        (Other, offer(4), Some(1), Err(Refusal::Stale)),
+        (Other, offer(5), Some(1), Err(Refusal::Stale)),
         (Other, OFFER_DRAW, None, Err(Refusal::GameOver)),
     ]);
+}
+
+#[test]
+fn offers_run_out_after_three_but_agreeing_does_not() {
+    let (decline_draw, too_many) = (DeclineDraw { move_number: None }, Err(Refusal::TooManyOffers));
+    let mut table = friends();
+    for square in [4, 0] {
+        table = table.play(&[square]);
+        for _ in 0..3 {
+            table.check(&[(Host, OFFER_DRAW, None, CHANGED), (Other, decline_draw, None, CHANGED)]);
+        }
+        table.check(&[(Host, OFFER_DRAW, None, too_many)]);
+    }
+    table.check(&[(Other, OFFER_DRAW, None, CHANGED), (Host, OFFER_DRAW, None, CHANGED)]);
+    assert_eq!(table.ending(), Some(Ending::Agreement));
+
+    for number in 1..=3 {
+        let offer = OfferRematch { id: OfferId::new(number) };
+        table.check(&[
+            (Host, offer, Some(1), CHANGED),
+            (Host, WithdrawRematch, Some(1), CHANGED),
+            (Host, offer, Some(1), UNCHANGED),
+        ]);
+    }
+    table.check(&[
+        (Host, OFFER_REMATCH, Some(1), too_many),
+        (Host, DeclineRematch, None, CHANGED),
+        (Other, DeclineRematch, None, CHANGED),
+        (Host, DeclineRematch, None, UNCHANGED),
+        (Other, OFFER_REMATCH, None, CHANGED),
+        (Host, OFFER_REMATCH, None, CHANGED),
+    ]);
+    assert_eq!((table.room.game_number(), table.room.rematch), (2, Rematch::default()));
 }

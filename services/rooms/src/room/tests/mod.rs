@@ -1,7 +1,9 @@
 //! A room on a table, with a clock that the test winds.
 
 mod examples;
+mod fair_play;
 mod notices;
+mod outages;
 pub(crate) mod properties;
 mod timed;
 
@@ -16,8 +18,23 @@ pub(crate) const LIMITS: Limits = Limits {
     claim_after: Duration::from_hours(48),
     close_after: Duration::from_hours(7 * 24),
     notify_after: Duration::from_secs(10),
+    outage_after: Duration::from_secs(2),
 };
 pub(crate) const START: Time = Time(1_800_000_000_000_000);
+
+pub(crate) const OFFER_REMATCH: Action = Action::OfferRematch { id: None };
+
+/// On a server that has never had an outage, with nobody watching.
+pub(crate) fn at(now: Time) -> Context<'static> {
+    Context {
+        now,
+        arrival: now,
+        limits: LIMITS,
+        outages: &[],
+        alive_time: now,
+        attendance: Attendance::default(),
+    }
+}
 
 /// Whether a command changed the room, or why it was refused.
 type Answer = Result<bool, Refusal>;
@@ -55,6 +72,8 @@ pub(crate) fn setup(mode: Mode) -> Setup {
 pub(crate) struct Table {
     pub room: Room,
     pub now: Time,
+    pub outages: Vec<Outage>,
+    pub attendance: Attendance,
     pub events: Vec<Event>,
     pub earlier_games: Vec<Game>,
     /// What happened, in order, for tests of storage.
@@ -68,22 +87,49 @@ impl Table {
 
     pub(crate) fn with_terms(mode: Mode, terms: Terms) -> Self {
         let setup = Setup { terms, ..setup(mode) };
-        let change = Room::create(RoomId::random(), setup, START, LIMITS).unwrap();
+        let change = Room::create(RoomId::random(), setup, &at(START)).unwrap();
         let (room, events) = (change.room.clone(), change.events.clone());
-        Self { room, now: START, events, earlier_games: Vec::new(), changes: vec![(change, START)] }
+        let (outages, attendance, earlier_games) = Default::default();
+        Self {
+            room,
+            now: START,
+            outages,
+            attendance,
+            events,
+            earlier_games,
+            changes: vec![(change, START)],
+        }
     }
 
     /// Time passes first, as it does in the service.
     fn apply(&mut self, command: &Command) -> Answer {
-        if !matches!(command, Command::PassTime) {
-            self.apply(&Command::PassTime)?;
+        while let Some(change) = self.room.pass_time(command, &self.context())? {
+            self.keep(change);
         }
-        let Some(change) = self.room.decide(command, self.now, LIMITS)? else { return Ok(false) };
+        let change = self.room.decide(command, &self.context())?;
+        Ok(change.map(|change| self.keep(change)).is_some())
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context { outages: &self.outages, attendance: self.attendance, ..at(self.now) }
+    }
+
+    fn keep(&mut self, change: Change) {
         self.room = change.room.clone();
         self.events.extend(change.events.clone());
         self.earlier_games.extend(change.replaced_game.clone());
         self.changes.push((change, self.now));
-        Ok(true)
+    }
+
+    /// Nobody looks at the room until the next command.
+    pub(crate) fn outage(&mut self, duration: Duration) {
+        self.outages.push(Outage { start: self.now, end: self.now + duration });
+        self.now = self.now + duration;
+    }
+
+    pub(crate) fn set_online(&mut self, mark: Mark, is_online: bool) {
+        self.attendance.is_online[mark as usize] = is_online;
+        self.attendance.last_seen[mark as usize] = Some(self.now);
     }
 
     fn join(&mut self, who: Who) -> Answer {

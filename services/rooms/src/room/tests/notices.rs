@@ -5,7 +5,7 @@ use Who::*;
 use super::{examples::*, *};
 use crate::{
     record::{Schedule, Write},
-    room::Subject::*,
+    room::Subject::{Rematch, *},
 };
 
 impl Table {
@@ -35,7 +35,7 @@ fn an_ending_is_told_to_whoever_has_not_acted_on_it() {
     let told = |table: &Table| Vec::from_iter(table.notices().into_iter().map(|it| (it.0, it.1)));
     let mut table = friends().play(&CATS_GAME);
     assert_eq!(told(&table), [(GameEnded, Mark::O)]);
-    table.check(&[(Host, Action::OfferRematch, None, CHANGED)]);
+    table.check(&[(Host, OFFER_REMATCH, None, CHANGED)]);
     assert_eq!(told(&table), [(GameEnded, Mark::O), (Rematch, Mark::O)]);
     table.check(&[(Host, Action::Close, None, CHANGED)]);
     assert_eq!(told(&table), [(GameEnded, Mark::O)]);
@@ -46,6 +46,48 @@ fn an_ending_is_told_to_whoever_has_not_acted_on_it() {
     let mut table = friends().play(&[4]);
     table.wait(LIMITS.close_after);
     assert_eq!(told(&table), [(GameEnded, Mark::X), (GameEnded, Mark::O)]);
+}
+
+#[test]
+fn a_clock_of_over_an_hour_is_told_of_when_a_fifth_is_left() {
+    let with = |initial| {
+        let clock = Some(noughts_rules::Clock { initial, increment: Duration::ZERO });
+        friends_agreeing(Terms { clock, ..Terms::CLASSIC }).play(&[4, 0])
+    };
+    assert_eq!(with(HOUR).notices(), [(Turn, Mark::X, 0.0)]);
+    let mut table = with(10 * HOUR);
+    assert_eq!(table.notices()[1..], [(ClockLow, Mark::X, 8.0)]);
+    table.wait(HOUR);
+    table.outage(30 * HOUR);
+    table.wait(Duration::ZERO);
+    assert_eq!(table.notices()[1..], [(ClockLow, Mark::X, 7.0)]);
+}
+
+#[test]
+fn an_outage_puts_off_a_reminder_but_brings_none_again() {
+    let mut table = friends().play(&[4]);
+    let mut due_after_an_outage = |hours_up| {
+        table.wait(hours_up * HOUR);
+        table.outage(5 * HOUR);
+        table.wait(Duration::ZERO);
+        Vec::from_iter(
+            table.room.notices(None, HOUR).map(|it| START.until(it.due).as_secs() / 3600),
+        )
+    };
+    assert_eq!([10, 30, 10].map(&mut due_after_an_outage), [[1, 43, 53], [1, 43, 58], [1, 43, 58]]);
+}
+
+#[test]
+fn of_a_side_s_offers_of_a_rematch_only_the_first_that_stands_long_enough_is_told() {
+    let (mut table, mut due_times) = (friends().play(&CATS_GAME), Vec::new());
+    for stands_for in [9, 20, 20] {
+        table.check(&[(Host, OFFER_REMATCH, None, CHANGED)]);
+        let offer = table.room.notices(None, LIMITS.notify_after).find(|it| it.about == Rematch);
+        due_times.push(START.until(offer.unwrap().due).as_secs());
+        table.wait(Duration::from_secs(stands_for));
+        table.check(&[(Host, Action::WithdrawRematch, None, CHANGED)]);
+    }
+    assert_eq!(due_times, [10, 19, 19]);
 }
 
 #[test]

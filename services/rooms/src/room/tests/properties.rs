@@ -38,7 +38,7 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
     let moves = || {
         (-1..10, proptest::option::of(0..6)).prop_map(|(square, move_number)| {
             let played = Square::try_from(square).ok().map(noughts_rules::Move::to);
-            Action::Move { played, move_number }
+            Action::Move { played, move_number, think_time: None }
         })
     };
     let action = || {
@@ -46,9 +46,9 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
             8 => moves(),
             2 => prop::sample::select(&[None, None, Some(Mark::X), Some(Mark::O)]).prop_map(|mark| Action::Resign { mark }),
             6 => Just(Action::ClaimWin),
-            8 => Just(Action::OfferDraw { move_number: None }),
+            8 => Just(Action::OfferDraw { move_number: None, id: None }),
             3 => Just(Action::DeclineDraw { move_number: None }),
-            16 => Just(Action::OfferRematch),
+            16 => Just(OFFER_REMATCH),
             3 => Just(Action::DeclineRematch),
             3 => Just(Action::WithdrawRematch),
         ]
@@ -103,7 +103,10 @@ impl Table {
                 let position = self.room.game.as_ref()?.play.position();
                 let played =
                     position.legal_moves().nth(index % position.legal_moves().count().max(1));
-                return self.take(Step::Ask(None, Action::Move { played, move_number: None }));
+                return self.take(Step::Ask(
+                    None,
+                    Action::Move { played, move_number: None, think_time: None },
+                ));
             }
             Step::AskWithNumbers(who, action, game_number) => (who, action, game_number),
         };
@@ -190,7 +193,11 @@ impl Onlooker {
                 assert_eq!((self.turn, by.is_none()), (None, event.time == expiry));
                 self.closed = true;
             }
-            EventKind::PlayerDeleted(_) => panic!("nobody is deleted in these histories"),
+            EventKind::PlayerDeleted(_)
+            | EventKind::TimeGivenBack(_)
+            | EventKind::ClockStarted(_) => {
+                panic!("these histories have no deletions, outages or clocks")
+            }
             EventKind::RoomShut => {
                 assert_eq!(self.turn, None);
                 self.closed = true;
@@ -270,7 +277,7 @@ impl Onlooker {
         );
         let draw = Proposal::marks(room.game.as_ref().and_then(|game| game.draw)).0;
         assert_eq!(
-            (draw.or(Proposal::marks(room.rematch).0), None),
+            (draw.or(Proposal::marks(room.rematch.last_word).0), None),
             (self.offers.first().copied(), self.owed_ending.as_ref())
         );
 

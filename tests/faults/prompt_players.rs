@@ -1,0 +1,89 @@
+//! Friends who always answer at once, on a short clock or with a quick claim. Only a fault can end one of
+//! their games in any other way than on the board.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use futures_util::future::join_all;
+use noughts_client::Error;
+use rand::{SeedableRng, rngs::StdRng, seq::IteratorRandom};
+use tokio::time::{sleep, timeout};
+
+use super::{
+    history::PromptHistory,
+    players::{Crowd, GIVE_UP},
+};
+use crate::harness::*;
+
+/// For the servers. It is shorter than the longer faults, as is the clock.
+pub(super) const QUICK_CLAIM: &str = "--claim-after=5s";
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// A call to a frozen process must not use up their time.
+const CALL_TIMEOUT: Duration = Duration::from_millis(500);
+
+pub(super) struct PromptPair {
+    /// Each player at each gateway. Their own network never fails: that would be no outage of the server's.
+    pub players: Vec<(Mark, Caller)>,
+    pub room: Room,
+    seed: u64,
+}
+
+impl PromptPair {
+    pub(super) async fn sit_down(gateways: &[String], seed: u64, is_timed: bool) -> Self {
+        let (x, o) = (Caller::guest(&gateways[0]).await, Caller::guest(&gateways[0]).await);
+        let Table { x, o, room } =
+            Table::playing_by(timed(4.0, 1.0).filter(|_| is_timed), x, o).await;
+        let at_each = |(mark, player): (_, Caller)| {
+            gateways.iter().map(move |url| (mark, player.at(url).unary().impatient()))
+        };
+        Self {
+            players: [(Mark::X, x), (Mark::O, o)].into_iter().flat_map(at_each).collect(),
+            room,
+            seed,
+        }
+    }
+
+    /// Plays game after game, and gives what is stored once the crowd is leaving.
+    pub(super) async fn play(self, crowd: Arc<Crowd>) -> PromptHistory {
+        let playing = self.players.iter().map(async |(mark, me)| {
+            let mut rng = StdRng::seed_from_u64(self.seed);
+            loop {
+                let _ = timeout(CALL_TIMEOUT, self.answer(*mark, me, &mut rng)).await;
+                sleep(LOOK_INTERVAL).await;
+            }
+        });
+        let reading = async {
+            while !crowd.is_leaving.load(Relaxed) {
+                sleep(LOOK_INTERVAL).await;
+            }
+            self.read_back().await
+        };
+        tokio::select! {
+            _ = join_all(playing) => unreachable!("they play until they are dropped"),
+            history = reading => history,
+        }
+    }
+
+    /// Whoever waits claims the win, and leaves it to the server to refuse.
+    async fn answer(&self, mark: Mark, me: &Caller, rng: &mut StdRng) -> Result<Room, Error> {
+        let room = me.room(&self.room.id).await?.room.unwrap();
+        let game = game(&room);
+        let free = game.board.match_indices('.').map(|(square, _)| square as i32);
+        match game.turn() {
+            Mark::Unspecified => me.offer_rematch(&room).await,
+            turn if turn == mark => me.make_move(&room, free.choose(rng).unwrap()).await,
+            _ if game.claimable_time.is_some() => me.claim_win(&room).await,
+            _ => Ok(room),
+        }
+    }
+
+    pub(super) async fn read_back(&self) -> PromptHistory {
+        let me = self.players[0].1.with_patience(GIVE_UP);
+        PromptHistory {
+            room: me.room(&self.room.id).await.unwrap().room.unwrap(),
+            games: me.games(&self.room.id).await.unwrap(),
+        }
+    }
+}
