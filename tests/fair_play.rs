@@ -79,6 +79,17 @@ async fn a_player_who_watches_through_another_replica_is_no_leaver() {
 }
 
 #[tokio::test]
+async fn a_host_who_watches_only_after_their_move_is_remembered_through_a_restart() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let mut table = suite.timed_table(300.0, 0.0).await;
+    table.play(&[4]).await;
+    until(&mut watching(&table.x, &table.room).await, |_| true).await;
+    suite.restart();
+    table.play(&[0]).await;
+    assert_eq!(game(&table.room).clocks.unwrap().turn_start_time, None);
+}
+
+#[tokio::test]
 async fn the_clock_of_a_host_who_has_left_starts_when_they_are_back() {
     let mut suite = Suite::with_fake_clock(Layout::OneProcess);
     let mut table = suite.timed_table(300.0, 0.0).await;

@@ -198,7 +198,9 @@ async fn it_tells_of_a_call_off_an_outage_and_a_leaver_and_leads_back_to_a_runni
 
     let (room, _, stream) = meet(&mut ana).await;
     ana.at("Your turn.", "1q").await;
-    ana.at("with 10:05 on your clock.", "51").await;
+    ana.shows("with 10:05 on your clock.").await;
+    in_time(presence(&mut suite.visitor().stream(&room, None).await.unwrap(), 1, true, true)).await;
+    ana.at(HOME, "51").await;
     ana.shows("This game is still going on.").await;
     drop(stream);
     ana.shows("has left. You can claim the win if they are not back in ").await;

@@ -32,7 +32,9 @@ async fn about_to_win(suite: &Suite) -> Table {
 }
 
 async fn given_back(caller: &Caller, room: &Room) -> Duration {
-    let events = until(&mut caller.stream(room, Some(0)).await.unwrap(), |_| true).await.events;
+    // Each gateway finds out in its own time that the fault is over.
+    let mut stream = eventually(async || caller.stream(room, Some(0)).await.ok()).await;
+    let events = until(&mut stream, |_| true).await.events;
     let duration = |event: RoomEvent| match event.kind? {
         Kind::TimeGivenBack(given) => Duration::try_from(given.duration?).ok(),
         _ => None,
@@ -159,6 +161,30 @@ async fn clocks_run_on_when_the_wall_clock_steps_back_and_stand_when_it_jumps(la
         assert_eq!(ending(&over.await), (Mark::O, EndReason::Timeout));
     }
     long.play(&[1]).await;
+
+    // The correction brings the wall clock up to the time of rooms, and does not push that on.
+    suite.shift_the_clock(2 * 3600);
+    let mut short = suite.timed_table(1.0, 0.0).await;
+    short.play(&[4, 0]).await;
+    let over = room_until(&mut short.x.stream(&short.room, None).await.unwrap(), |it| {
+        game(it).result.is_some()
+    })
+    .await;
+    assert!(system_time(game(&over).end_time) < SystemTime::now() + HOUR + HOUR / 10);
+}
+
+#[tokio::test]
+async fn notices_go_out_after_the_wall_clock_has_stepped_back() {
+    let hook = Receiver::start().await;
+    let mut suite = suite(Layout::OneProcess, |suite| {
+        suite.fake_the_clock();
+        suite.flags.extend(hook.webhook_flags().into_iter().chain(["--notify-after=0s".into()]));
+    });
+    suite.guest().await.host().await;
+    suite.shift_the_clock(-3600);
+    let table = suite.table().await;
+    let told = eventually(async || hook.accepted().pop()).await;
+    assert_eq!(told, ["player.joined", &table.x.id, &table.room.id]);
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use futures_util::{FutureExt, StreamExt, future::BoxFuture};
 use noughts_client::{
     Update, Watch,
     v1::{
-        FindMatchResponse, GetInviteResponse, RatingChange, Room, WatchInboxResponse,
+        FindMatchResponse, GetInviteResponse, RatingChange, Room, RoomMode, WatchInboxResponse,
         WatchRoomResponse, find_match_response::Progress,
     },
 };
@@ -41,6 +41,9 @@ pub(crate) struct App {
     screen: Option<Screen>,
     inbox: Option<Watch<WatchInboxResponse>>,
     watch: Option<Watch<WatchRoomResponse>>,
+    /// On a live match that is not on screen, so that the player is not taken to have left it.
+    presence: Option<Watch<WatchRoomResponse>>,
+    present_in: Option<String>,
     search: Option<Watch<FindMatchResponse>>,
     /// The ids of the player's rooms when the search began.
     rooms_before_the_search: Vec<String>,
@@ -61,6 +64,8 @@ impl App {
             screen: None,
             inbox: Some(session.client.watch_inbox()),
             watch: None,
+            presence: None,
+            present_in: None,
             search: None,
             rooms_before_the_search: Vec::new(),
             cancelled_search: None,
@@ -90,6 +95,7 @@ impl App {
             }
             self.ask_for_rating();
             self.call_off_a_cancelled_search();
+            self.stay_present();
             let has_clock = self.table().is_some_and(Table::has_a_clock_running);
             terminal.draw(|frame| self.draw(frame)).map_err(Error::Terminal)?;
             tokio::select! {
@@ -101,6 +107,7 @@ impl App {
                 // The inbox is refused only if the server has stopped knowing the player.
                 heard = hear(&mut self.inbox) => self.home.on_update(heard.map_err(Error::Forgotten)?),
                 heard = hear(&mut self.watch) => self.on_room_update(heard),
+                _ = hear(&mut self.presence) => {}
                 heard = hear(&mut self.search) => self.on_search_update(heard),
                 changes = or_never(self.rating.as_mut()) => {
                     self.rating = None;
@@ -243,6 +250,16 @@ impl App {
             // If it fails, the room closes by itself a little later.
             tokio::spawn(async move { client.close_room(&room_id).await });
             self.cancelled_search = None;
+        }
+    }
+
+    fn stay_present(&mut self) {
+        let live_match =
+            self.live_game_elsewhere().filter(|room| room.mode() == RoomMode::QuickMatch);
+        let room_id = live_match.map(|room| room.id.clone());
+        if room_id != self.present_in {
+            self.presence = room_id.as_ref().map(|id| self.session.client.watch_room(id, None));
+            self.present_in = room_id;
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use noughts_proto::{PlayerId, internal::v1::Opening};
 
-use crate::clock::{Time, between};
+use crate::clock::{between, micros};
 
 /// Enough for the longest ban.
 pub(crate) const MATCHES_LOOKED_AT: i64 = 16;
@@ -15,22 +15,22 @@ const FIRST_BAN: Duration = Duration::from_mins(10);
 const LONGEST_BAN: Duration = Duration::from_hours(3 * 24);
 
 /// Those with whom the player has just had a match called off, by either side.
-pub(crate) fn players_to_avoid(player: PlayerId, openings: &[Opening], now: Time) -> Vec<PlayerId> {
+pub(crate) fn players_to_avoid(player: PlayerId, openings: &[Opening]) -> Vec<PlayerId> {
     let call_offs = openings.iter().filter_map(|opening| opening.call_off.as_ref());
-    let recent = call_offs.filter(|call_off| between(call_off.time, now) < AVOIDED_FOR);
+    let recent = call_offs.filter(|call_off| call_off.age < micros(AVOIDED_FOR));
     let ids = recent.flat_map(|call_off| [&call_off.player_id, &call_off.other_player_id]);
     ids.filter_map(|id| PlayerId::parse(id)).filter(|&id| id != player).collect()
 }
 
 /// How long until the player may search again. `openings` are newest first.
-pub(crate) fn ban(player: PlayerId, openings: &[Opening], now: Time) -> Option<Duration> {
+pub(crate) fn ban(player: PlayerId, openings: &[Opening]) -> Option<Duration> {
     // A match that the other called off neither adds to the run nor ends it.
     let unplayed = openings.iter().map_while(|opening| opening.call_off.as_ref());
-    let times =
-        Vec::from_iter(unplayed.filter(|it| it.player_id == player.as_str()).map(|it| it.time));
-    let repeats = (times.len() as u32).checked_sub(BANNED_FROM)?;
+    let ages =
+        Vec::from_iter(unplayed.filter(|it| it.player_id == player.as_str()).map(|it| it.age));
+    let repeats = (ages.len() as u32).checked_sub(BANNED_FROM)?;
     let length = LONGEST_BAN.min(FIRST_BAN * 2_u32.pow(repeats));
-    length.checked_sub(between(times.into_iter().max()?, now))
+    length.checked_sub(between(0, ages.into_iter().min()?))
 }
 
 #[cfg(test)]
@@ -39,14 +39,14 @@ mod tests {
 
     use super::*;
 
-    const MINUTE: Time = 60_000_000;
+    const MINUTE: i64 = 60_000_000;
 
-    /// Newest first, all at time 0: `m` was called off by me, `o` by the other, and `p` was played.
-    fn openings(letters: &str, me: PlayerId, other: PlayerId) -> Vec<Opening> {
+    /// Newest first, all so many minutes ago: `m` was called off by me, `o` by the other, and `p` was played.
+    fn openings(letters: &str, me: PlayerId, other: PlayerId, minutes: i64) -> Vec<Opening> {
         let by = |one: PlayerId, two: PlayerId| CallOff {
             player_id: one.to_string(),
             other_player_id: two.to_string(),
-            time: 0,
+            age: minutes * MINUTE,
         };
         let call_off = |letter| match letter {
             'm' => Some(by(me, other)),
@@ -70,7 +70,7 @@ mod tests {
             ("mmmmm", 0, Some(40)),
             ("mmmmmmmmmmmmmmmm", 0, Some(3 * 24 * 60)),
         ] {
-            let ban = ban(me, &openings(letters, me, other), minutes_later * MINUTE);
+            let ban = ban(me, &openings(letters, me, other, minutes_later));
             assert_eq!(ban, minutes_left.map(Duration::from_mins), "{letters}");
         }
     }
@@ -78,9 +78,8 @@ mod tests {
     #[test]
     fn both_avoid_each_other_for_ten_minutes() {
         let (me, other) = (PlayerId::random(), PlayerId::random());
-        let openings = openings("pm", me, other);
-        assert_eq!(players_to_avoid(me, &openings, 9 * MINUTE), [other]);
-        assert_eq!(players_to_avoid(other, &openings, 9 * MINUTE), [me]);
-        assert_eq!(players_to_avoid(me, &openings, 10 * MINUTE), []);
+        assert_eq!(players_to_avoid(me, &openings("pm", me, other, 9)), [other]);
+        assert_eq!(players_to_avoid(other, &openings("pm", me, other, 9)), [me]);
+        assert_eq!(players_to_avoid(me, &openings("pm", me, other, 10)), []);
     }
 }

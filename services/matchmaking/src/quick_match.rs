@@ -62,15 +62,15 @@ impl QuickMatch {
         let mut ticket = self.ticket(player, request).await?;
         let (too_many_rooms, openings) =
             tokio::join!(self.too_many_rooms(player), self.latest_openings(player));
-        let (openings, now) = (openings?, clock::now());
-        let ban = call_offs::ban(player, &openings, now).filter(|_| is_limited).map(banned);
+        let openings = openings?;
+        let ban = call_offs::ban(player, &openings).filter(|_| is_limited).map(banned);
         // A search that is sent again still gets the room that it has found.
         if let Some(refusal) = ban.or(too_many_rooms)
             && !self.store.was_paired(&ticket).await?
         {
             return Err(refusal);
         }
-        ticket.avoids = call_offs::players_to_avoid(player, &openings, now);
+        ticket.avoids = call_offs::players_to_avoid(player, &openings);
         drop(permit);
         self.queue.search(ticket).await
     }

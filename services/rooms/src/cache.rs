@@ -179,6 +179,16 @@ impl LiveRoom {
         });
     }
 
+    /// Replaces the room with one of the same version that shows the same. Nobody is woken.
+    pub(crate) fn amend(&self, record: &Arc<Record>) {
+        self.known.send_if_modified(|known| {
+            if known.version == record.room.version {
+                known.record = Some(record.clone());
+            }
+            false
+        });
+    }
+
     /// If that version is news, watchers wake and read it.
     pub(crate) fn hear_of(&self, version: i64) {
         self.known.send_if_modified(|known| {

@@ -156,7 +156,7 @@ impl Write {
         }
     }
 
-    /// Corrects a due time that turned out to be early.
+    /// Stores the room again at its version, with exact due times.
     pub(crate) fn reschedule(record: Arc<Record>, now: Time, limits: Limits) -> Self {
         Self {
             basis: Basis::Version(record.room.version),

@@ -7,6 +7,7 @@ use std::{
 
 use futures_util::future::join_all;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
+use noughts_rules::Mark;
 use noughts_service::observe::describe_current_span;
 use noughts_store::{StoreError, uninterrupted};
 use tokio::time::sleep;
@@ -206,6 +207,24 @@ impl Rooms {
         let permit = live.write_permit().await;
         let write = Write::reschedule(self.latest(live).await?, self.now(), self.limits);
         self.commits.commit(write, permit).await.map(drop)
+    }
+
+    /// Stores that a side has watched its timed game, so that this outlasts the cache and the replica.
+    pub(crate) async fn note_watcher(
+        &self,
+        live: &Arc<LiveRoom>,
+        mark: Mark,
+    ) -> Result<(), Status> {
+        let permit = live.write_permit().await;
+        let Some(before) = live.record() else { return Ok(()) };
+        let Some(room) = before.room.watched_by(mark) else { return Ok(()) };
+        let record = Arc::new(Record::new(room, before.recent_events.clone(), before.cause));
+        // At once, so that the player's other streams do not each write it too.
+        live.amend(&record);
+        self.commits
+            .commit(Write::reschedule(record, self.now(), self.limits), permit)
+            .await
+            .map(drop)
     }
 
     /// The room as it is now, to be shown.

@@ -21,8 +21,10 @@ use crate::{
 };
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
-/// On PostgreSQL, so that a replica soon notices when it alone is cut off.
-const SHARED_READ_INTERVAL: Duration = Duration::from_millis(400);
+/// Between heartbeats the record is only read, which tells more exactly when a stall began.
+const READ_INTERVAL: Duration = Duration::from_millis(200);
+/// A heartbeat that looks older may only mean that the database's clock has been corrected.
+const LONGEST_AGE_BELIEVED: Duration = Duration::from_secs(2);
 /// Gateways probe more than twice in this time.
 const PROBE_TIMEOUT: Duration = Duration::from_millis(600);
 /// What is left of `--outage-after` for a gateway to turn to another replica.
@@ -67,6 +69,8 @@ pub(crate) struct UptimeRecorder {
     health: Health,
     kept_for: Duration,
     latest: Option<UptimeSpan>,
+    /// When this replica last found all well while no heartbeat was due.
+    all_well_time: Option<Time>,
 }
 
 impl Uptime {
@@ -124,14 +128,13 @@ impl UptimeRecorder {
         close_after: Duration,
     ) -> Self {
         let kept_for = close_after.max(OUTAGES_KEPT_FOR);
-        Self { uptime, store, gateways, health, kept_for, latest: None }
+        Self { uptime, store, gateways, health, kept_for, latest: None, all_well_time: None }
     }
 
     /// Runs until it is dropped.
     pub(crate) async fn run(mut self) {
         let (uptime, health, success) = (self.uptime.clone(), self.health.clone(), Notify::new());
         let is_shared = self.store.shared().is_some();
-        let longest_pause = if is_shared { SHARED_READ_INTERVAL } else { HEARTBEAT_INTERVAL };
         let recording = async {
             let mut is_wanted = false;
             loop {
@@ -147,7 +150,7 @@ impl UptimeRecorder {
                     }
                 }
                 let due = uptime.clock.now().until(uptime.alive_time() + HEARTBEAT_INTERVAL);
-                let pause = due.clamp(PAUSE_AFTER_FAILURE / 10, longest_pause);
+                let pause = due.clamp(PAUSE_AFTER_FAILURE / 10, READ_INTERVAL);
                 is_wanted = timeout(pause, uptime.heartbeat_wanted.notified()).await.is_ok();
             }
         };
@@ -177,10 +180,17 @@ impl UptimeRecorder {
         };
         let now = self.uptime.clock.now();
         let silence = last.time.until(now);
-        if !is_reachable || (silence < HEARTBEAT_INTERVAL && !is_wanted) {
+        if !is_reachable {
             return Ok(());
         }
-        if !is_an_outage(silence, last.age, self.uptime.outage_after) {
+        if silence < HEARTBEAT_INTERVAL && !is_wanted {
+            self.all_well_time = Some(now);
+            return Ok(());
+        }
+        // It is taken, since a read says nothing of how long a write then stalls.
+        let stalled = self.all_well_time.take().map_or(silence, |time| time.until(now));
+        let outage_after = self.uptime.outage_after;
+        if stalled <= outage_after || !is_an_outage(silence, last.age, outage_after) {
             self.store.store_heartbeat(last, now).await?;
         } else if self.store.store_outage(last, now).await? {
             tracing::warn!(
@@ -215,7 +225,7 @@ impl UptimeRecorder {
         }
         self.latest = spans.last().copied();
         let Some(heartbeat) = heartbeat else { return Ok(None) };
-        self.uptime.clock.agree_with(heartbeat.time, heartbeat.age);
+        self.uptime.clock.agree_with(heartbeat.time, heartbeat.age.min(LONGEST_AGE_BELIEVED));
         self.uptime.known.send_modify(|known| {
             known.alive_time = heartbeat.time;
             if !continues || spans.len() > 1 {

@@ -87,6 +87,10 @@ impl Watcher {
                     "All {max_spectators} places for spectators are taken. Try again later."
                 ))
             })?;
+        if let Some(mark) = place.mark().filter(|&mark| record.room.watched_by(mark).is_some()) {
+            // If it fails, the room's next change stores it.
+            let _ = Box::pin(rooms.note_watcher(&live, mark)).await;
+        }
         let (after_version, has_started_clock) = (after_version.unwrap_or(i64::MAX), false);
         let alarm = Box::pin(sleep(HEARTBEAT));
         Ok(Self {

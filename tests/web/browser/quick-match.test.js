@@ -206,7 +206,8 @@ test("a match made for a cancelled search is called off, and one from another de
   const ada = await Visitor.arrive(t);
   const banner = ada.page.locator("#running-game");
   // The server gets her search, but its answer is still on the way when she cancels.
-  await ada.page.route("**/FindMatch", (route) => route.fetch(), { times: 1 });
+  const holdAnswer = (route) => route.fetch().catch(() => "the server was killed first");
+  await ada.page.route("**/FindMatch", holdAnswer, { times: 1 });
   await ada.search(server.url);
   const { id } = await roomFound(search);
   await server.kill();
@@ -323,6 +324,24 @@ test("a stranger who leaves is counted down, and can then be claimed against", a
   await ada.sees("has left. You can claim the win, or wait.", ".status");
   await ada.press("Claim the win");
   await ada.sees("stayed away too long. You win!", ".status");
+});
+
+test("a player who hides the tab or goes elsewhere in the app has not left", async (t) => {
+  const server = await Server.start(t);
+  const { ada, url, benPlays } = await strangers(t, server);
+  await ada.play(4);
+  await benPlays(0);
+  await ada.seesBoard("O...X....");
+  for (const lookAway of [() => ada.setHidden(true), () => ada.follow("Rules")]) {
+    const isWatch = (request) => request.url().endsWith("/WatchRoom");
+    await Promise.all([ada.page.waitForResponse(isWatch), lookAway()]);
+    for await (const { presence } of server.stream("RoomService/WatchRoom", { roomId: url })) {
+      assert.deepEqual([presence.xOnline, presence.claimableTime], [true, undefined]);
+      break;
+    }
+    await ada.setHidden(false);
+    await ada.sees(/Your turn/);
+  }
 });
 
 test("at one's own pace a leaver is told of, and a game that ends unplayed is not rated", async (t) => {

@@ -17,7 +17,8 @@ import { BASE } from "./address.js";
  * @property {Job} makeDo Runs while it has none.
  */
 
-const PLACES = { inbox: 1, room: 3 };
+/** A search holds one more, but not while there is a live match to be present in. */
+const PLACES = { inbox: 1, room: 3, presence: 1 };
 const ROLL_CALL_INTERVAL = 4_000;
 
 const thisTab = newRequestId();

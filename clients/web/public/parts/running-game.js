@@ -10,6 +10,7 @@ import { inboxRooms, onInbox } from "../app/inbox.js";
 import { announce, toast } from "../app/messages.js";
 import { playerId } from "../app/player.js";
 import { navigate } from "../app/router.js";
+import { stayPresentIn } from "../app/stay-present.js";
 import { other, View } from "../app/view.js";
 import { name, status } from "../app/wording.js";
 import { newerRoom } from "../client/noughts.js";
@@ -69,7 +70,12 @@ function dismiss() {
 function render() {
   clearTimeout(timer);
   const onScreen = lastShown?.signal.aborted ? undefined : lastShown?.room.id;
-  const view = runningGames().find(({ room }) => room.id !== onScreen);
+  const running = runningGames();
+  // Not before the player's first move, of which a notice has to tell them.
+  const match = running.find((view) => view.isQuickMatch && !view.mayCallOff)?.room.id;
+  stayPresentIn(match, match === onScreen);
+
+  const view = running.find(({ room }) => room.id !== onScreen);
   const [element, game] = [byId("running-game"), view?.room.game];
   // A banner that was hidden comes back with the next turn.
   const key = `${view?.room.id}/${game?.number}/${game?.moves?.length}`;

@@ -170,7 +170,7 @@ fn seat(seat: &Seat) -> v1::Seat {
 }
 
 fn offer_counts(offers: [Offers; 2]) -> Option<v1::OfferCounts> {
-    let [x, o] = offers.map(|offers| offers.made().len() as i32);
+    let [x, o] = offers.map(|offers| i32::from(offers.count));
     (x.max(o) > 0).then_some(v1::OfferCounts { x, o })
 }
 

@@ -11,6 +11,7 @@ use tonic::{Request, Response, codegen::BoxStream};
 
 use super::{Api, Reply};
 use crate::{
+    clock,
     record::Record,
     room::{Notice, Subject},
     rooms::is_gone,
@@ -50,6 +51,8 @@ impl NoticeService for Api {
         if self.rooms.uptime.open_outage(now).is_some() {
             return Ok(Response::new(reply));
         }
+        // The notifier goes by the wall clock, which is behind this one after it has stepped back.
+        let lead = clock::wall_time().until(now);
         let leased = self.rooms.store.lease_notices(now, now + LEASE, LEASED_AT_ONCE).await?;
         let leased = leased
             .into_iter()
@@ -68,6 +71,7 @@ impl NoticeService for Api {
                 next_time: later.iter().map(|notice| notice.due.0).min(),
             });
             let news = due.into_iter().filter(|notice| notice.due.until(now) < NEWS_LASTS);
+            let news = news.map(|notice| Notice { due: notice.due - lead, ..notice });
             reply.notices.extend(news.filter_map(|notice| show(notice, &record)));
         }
         Ok(Response::new(reply))

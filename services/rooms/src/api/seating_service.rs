@@ -5,10 +5,11 @@ use noughts_proto::{
     paging::{AfterRoom, Place},
     v1::{self, ErrorReason},
 };
+use noughts_service::clock::micros;
 use tonic::{Request, Response, Status};
 
 use super::{Api, Reply};
-use crate::room::{self, Command, Mode, Occupant, Room, Seat, Setup};
+use crate::room::{self, Command, Mode, Occupant, Room, Seat, Setup, Time};
 
 const FORGOTTEN_AT_ONCE: u32 = 100;
 const REQUESTS_AT_ONCE: u32 = 200;
@@ -67,7 +68,7 @@ impl SeatingService for Api {
         for id in &request.get_ref().room_ids {
             // A room that is damaged or gone must not keep its players from searching.
             let room = self.rooms.store.room(id.parse()?).await.ok().flatten();
-            openings.extend(room.and_then(|record| opening(&record.room)));
+            openings.extend(room.and_then(|record| opening(&record.room, self.rooms.now())));
         }
         Ok(Response::new(ListOpeningsResponse { openings }))
     }
@@ -128,12 +129,16 @@ impl SeatingService for Api {
     }
 }
 
-fn opening(room: &Room) -> Option<Opening> {
+fn opening(room: &Room, now: Time) -> Option<Opening> {
     let Some(room::CallOff { by, time }) = room.call_off else {
         return room.has_been_played().then(Opening::default);
     };
     let id = |mark| Some(room.seat(mark)?.player()?.to_string());
-    let call_off = CallOff { player_id: id(by)?, other_player_id: id(by.other())?, time: time.0 };
+    let call_off = CallOff {
+        player_id: id(by)?,
+        other_player_id: id(by.other())?,
+        age: micros(time.until(now)),
+    };
     Some(Opening { call_off: Some(call_off) })
 }
 

@@ -102,7 +102,7 @@ impl Change {
             clocks.stop_for_move(mark, timing, clock);
         }
         game.draw.take_if(|draw| *draw == Proposal::OfferedBy(mark.other()));
-        game.draw_offers = Default::default();
+        game.draw_offers.iter_mut().for_each(|offers| offers.count = 0);
         self.room.call_off.take_if(|_| !game.is_opening());
         let ending = Ending::on_board(game.play.position());
         self.restart_timers();
@@ -231,6 +231,7 @@ impl Change {
     pub(super) fn start_clock(&mut self, mark: Mark) {
         let start = self.room.time.max(self.room.paused_until);
         self.room.game.iter_mut().for_each(|game| game.start_timers(start, true, None));
+        self.room.life = Life::Open { expire_time: start + self.limits.close_after };
         self.record(EventKind::ClockStarted(mark));
     }
 
@@ -262,7 +263,7 @@ impl Change {
         game.start_timers(start, clock_runs, claim_after);
     }
 
-    /// Who has watched is stored with whatever changes next, so that it outlasts this replica.
+    /// So that a stream which is open already needs no write of its own for that.
     fn note_watchers(&mut self) {
         if let Some(game) = self.room.game.as_mut().filter(|game| game.clocks.is_some()) {
             game.has_watched = Mark::BOTH.map(|mark| game.was_watched_by(mark, self.attendance));

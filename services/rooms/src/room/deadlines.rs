@@ -83,6 +83,17 @@ impl Room {
         game.turn().filter(|_| game.clocks.is_some_and(|clocks| clocks.running_since.is_none()))
     }
 
+    /// The same room with a side noted as having watched its timed game, unless it is already. That is no
+    /// event, and makes no version.
+    pub(crate) fn watched_by(&self, mark: Mark) -> Option<Self> {
+        let is_news = |game: &Game| {
+            game.clocks.is_some() && game.end.is_none() && !game.has_watched[mark as usize]
+        };
+        let mut room = self.game.as_ref().is_some_and(is_news).then(|| self.clone())?;
+        room.game.iter_mut().for_each(|game| game.has_watched[mark as usize] = true);
+        Some(room)
+    }
+
     /// Since when the present deadlines have been running without an outage.
     pub(super) fn timers_start(&self) -> Time {
         let start = self.game.as_ref().map_or(self.create_time, |game| game.turn_start_time);

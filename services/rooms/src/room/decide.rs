@@ -184,8 +184,15 @@ impl Room {
     /// Whether this is a repeat of a request that worked. The room's own history says so, which is
     /// why no request has to be remembered.
     fn has_taken_effect(&self, request: &Request, me: Mark) -> bool {
-        let Some(number) = request.game_number else {
-            return request.action == Action::Close && self.is_closed();
+        let has_the_id = match request.action {
+            Action::OfferDraw { id, .. } => {
+                self.game.iter().any(|game| game.draw_offers[me as usize].include(id))
+            }
+            Action::OfferRematch { id } => self.rematch.offers[me as usize].include(id),
+            _ => false,
+        };
+        let Some(number) = request.game_number.filter(|_| !has_the_id) else {
+            return has_the_id || (request.action == Action::Close && self.is_closed());
         };
         let mine = |mark| self.holds(request.actor, mark);
         let game = self
@@ -194,8 +201,7 @@ impl Room {
             .chain(request.earlier_game.as_deref())
             .find(|game| game.number == number);
         let ending = game.and_then(Game::ending);
-        let is_latest = number == self.game_number();
-        let rematch = self.rematch.last_word.filter(|_| is_latest);
+        let rematch = self.rematch.last_word.filter(|_| number == self.game_number());
         let has_come = |game: &&Game| request.action.move_number() <= Some(game.next_move_number());
         let draw = game.filter(has_come).and_then(|game| game.draw);
         match request.action {
@@ -206,13 +212,12 @@ impl Room {
                 if mine(winner.other()) && mark != Some(winner)),
             Action::ClaimWin => matches!(ending, Some(&Ending::NoShow { winner }) if mine(winner)),
             Action::OfferDraw { move_number, id } => {
+                // With no id, one for the same board is the same offer, unless it agrees.
                 let was_declined = |game: &Game| {
-                    let offers = game.draw_offers[me as usize];
-                    // With no id, one for the same board is the same offer, unless it agrees.
-                    let is_alike = id.is_none()
+                    id.is_none()
                         && move_number == Some(game.next_move_number())
-                        && game.draw != Some(Proposal::OfferedBy(me.other()));
-                    offers.include(id) || (is_alike && !offers.made().is_empty())
+                        && game.draw_offers[me as usize].count > 0
+                        && game.draw != Some(Proposal::OfferedBy(me.other()))
                 };
                 game.filter(has_come).and_then(Game::ending) == Some(&Ending::Agreement)
                     || game.is_some_and(was_declined)
@@ -221,9 +226,8 @@ impl Room {
             Action::DeclineDraw { .. } => {
                 matches!(draw, Some(Proposal::DeclinedBy(by)) if mine(by))
             }
-            Action::OfferRematch { id } => {
+            Action::OfferRematch { .. } => {
                 number < self.game_number()
-                    || (is_latest && self.rematch.offers[me as usize].include(id))
                     || matches!(rematch, Some(Proposal::OfferedBy(by)) if mine(by))
             }
             Action::DeclineRematch => matches!(rematch, Some(Proposal::DeclinedBy(by)) if mine(by)),

@@ -18,9 +18,9 @@ pub(crate) struct Game {
     pub reminder_time: Option<Time>,
     pub clocks: Option<Clocks>,
     pub draw: Option<Proposal>,
-    /// By mark, since the last move.
+    /// By mark. They are counted since the last move.
     pub draw_offers: [Offers; 2],
-    /// By mark, as of the last change. It is kept only where there are clocks.
+    /// By mark. It is kept only where there are clocks.
     pub has_watched: [bool; 2],
     pub end: Option<(Ending, Time)>,
 }

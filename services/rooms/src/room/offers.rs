@@ -7,7 +7,7 @@ use noughts_rules::Mark;
 use super::Time;
 
 /// For each side: of a draw between two moves, and of a rematch after a game.
-const MAX_OFFERS: usize = 3;
+const MAX_OFFERS: u8 = 3;
 
 /// A digest of the request id that an offer came with.
 pub(crate) type OfferId = NonZeroU64;
@@ -15,8 +15,10 @@ pub(crate) type OfferId = NonZeroU64;
 /// The offers that one side has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Offers {
-    count: usize,
-    ids: [Option<OfferId>; MAX_OFFERS],
+    /// Those that count towards the limit.
+    pub count: u8,
+    /// Of the latest, newest first. They outlast a move, since a retry can.
+    pub ids: [Option<OfferId>; MAX_OFFERS as usize],
 }
 
 /// The last word on a rematch, or on a draw.
@@ -40,24 +42,19 @@ pub(crate) struct Rematch {
 }
 
 impl Offers {
-    pub(crate) fn made(&self) -> &[Option<OfferId>] {
-        &self.ids[..self.count]
-    }
-
     pub(super) fn are_used_up(&self) -> bool {
-        self.count == MAX_OFFERS
+        self.count >= MAX_OFFERS
     }
 
     pub(super) fn include(&self, id: Option<OfferId>) -> bool {
-        id.is_some() && self.made().contains(&id)
+        id.is_some() && self.ids.contains(&id)
     }
 
-    /// One that agrees to the other side's may be a fourth, and is not kept.
-    pub(crate) fn add(&mut self, id: Option<OfferId>) {
-        if !self.are_used_up() {
-            self.ids[self.count] = id;
-            self.count += 1;
-        }
+    /// One that agrees to the other side's may be a fourth, and is not counted.
+    pub(super) fn add(&mut self, id: Option<OfferId>) {
+        self.count += u8::from(!self.are_used_up());
+        self.ids.rotate_right(1);
+        self.ids[0] = id;
     }
 }
 

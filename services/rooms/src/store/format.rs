@@ -1,6 +1,6 @@
 //! Between rooms and their stored bytes. Decoding gives none for bytes that make no room.
 
-use std::{iter, sync::Arc, time::Duration};
+use std::{array, iter, sync::Arc, time::Duration};
 
 use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{Clock, Draw, Mark, Move, Movement, Rules, Starter, Terms};
@@ -29,7 +29,7 @@ pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) 
     let [x_rematch_offers, o_rematch_offers] = [0, 1].map(|side| {
         let offers = store_offers(room.rematch.offers[side]);
         let announced_time = room.rematch.announced[side].map(|time| time.0);
-        (!offers.is_empty()).then_some(stored::RematchOffers { offers, announced_time })
+        offers.is_some().then_some(stored::RematchOffers { offers, announced_time })
     });
     let mode = match room.mode {
         Mode::Invite => stored::Mode::Invite,
@@ -167,7 +167,7 @@ fn load_rematch(room: &stored::Room, last_event_time: Time) -> Rematch {
     let load = |mark, stored: &Option<stored::RematchOffers>| match stored {
         Some(stored) => (load_offers(&stored.offers), stored.announced_time.map(Time)),
         None if last_word == Some(Proposal::OfferedBy(mark)) => {
-            (load_offers(&[0]), Some(last_event_time))
+            (Offers { count: 1, ..Offers::default() }, Some(last_event_time))
         }
         None => Default::default(),
     };
@@ -176,14 +176,16 @@ fn load_rematch(room: &stored::Room, last_event_time: Time) -> Rematch {
     Rematch { last_word, offers: [x.0, o.0], announced: [x.1, o.1], both_declined }
 }
 
-fn store_offers(offers: Offers) -> Vec<u64> {
-    offers.made().iter().map(|id| id.map_or(0, OfferId::get)).collect()
+fn store_offers(offers: Offers) -> Option<stored::Offers> {
+    let ids = || offers.ids.iter().map(|id| id.map_or(0, OfferId::get)).collect();
+    (offers != Offers::default()).then(|| stored::Offers { count: offers.count.into(), ids: ids() })
 }
 
-fn load_offers(ids: &[u64]) -> Offers {
-    let mut offers = Offers::default();
-    ids.iter().for_each(|&id| offers.add(OfferId::new(id)));
-    offers
+fn load_offers(stored: &Option<stored::Offers>) -> Offers {
+    stored.as_ref().map_or_else(Offers::default, |stored| Offers {
+        count: stored.count.try_into().unwrap_or(u8::MAX),
+        ids: array::from_fn(|index| OfferId::new(*stored.ids.get(index)?)),
+    })
 }
 
 fn micros(duration: Duration) -> u64 {

@@ -149,6 +149,8 @@ fn a_host_who_is_away_for_the_friend_s_first_move_has_no_clock_until_they_are_ba
         (table.room.flag_time(), table.game().claimable_time),
         (Some(table.now + 62 * SECOND), None)
     );
+    let at_the_last_moment = away().after(LIMITS.close_after - HOUR - SECOND).watched_by_both();
+    assert_eq!(at_the_last_moment.after(Duration::ZERO).after(MINUTE).ending(), None);
     assert_eq!(away().play(&[8]).seconds_left(), [64, 62]);
 
     // Later turns wait for nobody.
