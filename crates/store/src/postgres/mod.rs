@@ -41,6 +41,8 @@ const SESSION: &str = "
     SET plan_cache_mode = force_generic_plan;
     SET enable_seqscan = off;
     SET enable_bitmapscan = off;
+    -- A generic plan cannot see how small a LIMIT is, and would spend 15 ms on starting workers.
+    SET max_parallel_workers_per_gather = 0;
     SET jit = off;
     -- Only `off` would acknowledge a commit that a crash can lose; a stricter setting stays.
     SELECT set_config('synchronous_commit', 'on', false)
@@ -187,6 +189,18 @@ mod tests {
             let setting = sqlx::query_scalar::<_, String>("SHOW synchronous_commit");
             assert_eq!(setting.fetch_one(database.writers()).await.unwrap(), used);
         }
+    }
+
+    #[tokio::test]
+    async fn no_statement_starts_parallel_workers() {
+        const EXPLAIN: &str = "EXPLAIN SELECT count(*) FROM pg_attribute WHERE attrelid > 0";
+        let free = ["parallel_setup_cost", "parallel_tuple_cost", "min_parallel_index_scan_size"];
+        let options = free.map(|setting| format!("-c%20{setting}%3D0")).join("%20");
+        let url = format!("{}?options={options}", fresh_database());
+        assert!(psql(&url, EXPLAIN).contains("Gather"));
+        let database = open(&url, &[FIRST]).await.unwrap();
+        let plan = sqlx::query_scalar::<_, String>(EXPLAIN).fetch_all(database.readers());
+        assert!(!plan.await.unwrap().concat().contains("Gather"));
     }
 
     #[tokio::test]
