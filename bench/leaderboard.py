@@ -1,4 +1,4 @@
-"""Prints the ms that a leaderboard's page takes, with the caller's rank. Run it with scripts/bench."""
+"""Prints the ms that a leaderboard's page and one's own rank take. Run it with scripts/bench."""
 
 import statistics
 import struct

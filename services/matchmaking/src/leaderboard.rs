@@ -39,17 +39,20 @@ pub(crate) async fn page(
     let board = board_name(Terms::try_from(request.rules.unwrap_or_default())?.rules);
     let (size, after) =
         (paging::size(request.page_size)?, AfterRating::from_token(&request.page_token)?);
-    // One more than is wanted shows whether another page follows.
-    let mut entries = store.leaderboard(&board, after, u32::from(size) + 1).await?;
-    let has_more = entries.len() > size.into();
-    entries.truncate(size.into());
-    let my_entry = match caller {
-        Some(caller) => store.entry(&board, caller).await?,
-        None => None,
+    let page = async {
+        // One more than is wanted shows whether another page follows.
+        let mut entries = store.leaderboard(&board, after, u32::from(size) + 1).await?;
+        let has_more = entries.len() > size.into();
+        entries.truncate(size.into());
+        let token = entries.last().filter(|_| has_more).map(token_after).unwrap_or_default();
+        Ok::<_, StoreError>((show_run(store, &board, entries, names).await?, token))
     };
-    let next_page_token = entries.last().filter(|_| has_more).map(token_after).unwrap_or_default();
-    let my_entry = show_run(store, &board, Vec::from_iter(my_entry), names).await?.pop();
-    let entries = show_run(store, &board, entries, names).await?;
+    let my_entry = async {
+        let Some(caller) = caller else { return Ok(None) };
+        let entry = store.entry(&board, caller).await?;
+        Ok(show_run(store, &board, Vec::from_iter(entry), names).await?.pop())
+    };
+    let ((entries, next_page_token), my_entry) = tokio::try_join!(page, my_entry)?;
     Ok(GetLeaderboardResponse { entries, next_page_token, my_entry })
 }
 
