@@ -12,6 +12,7 @@ mod id;
 pub mod paging;
 mod routing;
 
+#[cfg(feature = "server")]
 pub use convert::read_duration;
 pub use encoded::Encoded;
 pub use error::retry_delay;
