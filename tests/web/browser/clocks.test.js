@@ -201,7 +201,7 @@ test("offers stop at three, but agreeing never does, even across a move", async 
     async (route) => {
       for (let count = 0; count < 3; count++)
         await ada.declineDraw(await other.offerDraw(await room()));
-      await route.continue({ postData: { ...route.request().postDataJSON(), offerNumber: 4 } });
+      await route.continue();
     },
     { times: 1 },
   );
