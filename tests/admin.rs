@@ -6,13 +6,16 @@ use tonic::{Code, transport::Channel};
 
 use crate::harness::*;
 
-in_every_layout![it_counts_finds_shows_and_closes_rooms, it_needs_the_secret_and_is_not_public];
+in_layouts! {
+    it_counts_finds_shows_and_closes_rooms: one_process, replicas;
+    it_needs_the_secret_and_is_not_public: one_process, four_processes;
+}
 
 /// With the URL of the admin API.
 pub(crate) fn administered(layout: Layout) -> (Suite, String) {
     let mut suite = Suite::stopped(layout, &[]);
     let mut url = suite.url_of("rooms");
-    if layout == Layout::OneProcess {
+    if layout.is_one_process() {
         suite.set_variables(&[("NOUGHTS_ADMIN_LISTEN", &format!("{}:18090", suite.addresses[0]))]);
         url = format!("http://{}:18090", suite.addresses[0]);
     }

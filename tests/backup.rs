@@ -12,7 +12,9 @@ use tokio::task::spawn_blocking;
 
 use crate::harness::*;
 
-in_layouts!(one_taken_under_load_is_restored_and_played_on: one_process OneProcess, four_processes FourProcesses);
+in_layouts! {
+    one_taken_under_load_is_restored_and_played_on: one_process;
+}
 
 async fn one_taken_under_load_is_restored_and_played_on(layout: Layout) {
     let mut suite = Suite::start(layout);

@@ -2,7 +2,9 @@
 
 use crate::harness::*;
 
-in_every_layout![it_reports_as_many_moves_as_the_server_stored];
+in_layouts! {
+    it_reports_as_many_moves_as_the_server_stored: one_process;
+}
 
 async fn it_reports_as_many_moves_as_the_server_stored(layout: Layout) {
     let suite = Suite::start(layout);

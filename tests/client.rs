@@ -6,10 +6,10 @@ use noughts_client::{Client, Error, Update};
 
 use crate::harness::*;
 
-in_every_layout![
-    a_call_whose_reply_is_lost_is_sent_again_and_counts_once,
-    a_watch_resumes_without_a_gap_after_a_cut_and_a_crash,
-];
+in_layouts! {
+    a_call_whose_reply_is_lost_is_sent_again_and_counts_once: one_process;
+    a_watch_resumes_without_a_gap_after_a_cut_and_a_crash: one_process, replicas;
+}
 
 async fn a_call_whose_reply_is_lost_is_sent_again_and_counts_once(layout: Layout) {
     let suite = Suite::start(layout);

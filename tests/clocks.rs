@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use crate::harness::{room_event::Kind, *};
 
-in_every_layout![
-    a_clock_runs_out_by_itself_and_the_rematch_has_fresh_ones,
-    a_draw_is_offered_declined_lapses_and_is_agreed,
-];
+in_layouts! {
+    a_clock_runs_out_by_itself_and_the_rematch_has_fresh_ones: one_process, postgres;
+    a_draw_is_offered_declined_lapses_and_is_agreed: one_process;
+}
 
 async fn a_clock_runs_out_by_itself_and_the_rematch_has_fresh_ones(layout: Layout) {
     let suite = Suite::start(layout);

@@ -15,7 +15,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::harness::*;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// These are not started: `tests/monitoring` tries what can be tried of them.
 const MONITORING: [&str; 3] = ["grafana", "jaeger", "prometheus"];
 const FRONT_PROXY: &str = "127.0.0.3";

@@ -9,11 +9,11 @@ use rustix::process::{Resource, Rlimit, prlimit};
 
 use crate::harness::{room_event::Kind, *};
 
-in_every_layout![
-    kill_9_under_load_loses_no_move_that_was_acknowledged_or_streamed,
-    sigterm_ends_streams_as_unavailable_and_exits_0,
-];
-in_layouts!(a_full_disk_refuses_writes_and_loses_nothing: one_process OneProcess, four_processes FourProcesses);
+in_layouts! {
+    kill_9_under_load_loses_no_move_that_was_acknowledged_or_streamed: one_process, replicas;
+    sigterm_ends_streams_as_unavailable_and_exits_0: one_process, replicas;
+    a_full_disk_refuses_writes_and_loses_nothing: one_process, four_processes;
+}
 
 /// A room under load, and every event that anyone was shown of it.
 struct Witnessed {

@@ -7,9 +7,11 @@ use crate::{
     harness::*,
 };
 
-in_layouts!(a_damaged_room_hides_no_other_and_can_be_got_rid_of: one_process OneProcess, replicas Replicas);
-in_layouts!(a_game_goes_on_although_its_history_is_damaged: one_process OneProcess, replicas Replicas);
-in_layouts!(a_pair_whose_room_is_refused_for_good_can_search_again: one_process OneProcess, replicas Replicas);
+in_layouts! {
+    a_damaged_room_hides_no_other_and_can_be_got_rid_of: one_process, postgres;
+    a_game_goes_on_although_its_history_is_damaged: one_process, postgres;
+    a_pair_whose_room_is_refused_for_good_can_search_again: one_process, postgres;
+}
 
 /// A literal that is no message.
 fn garbage(suite: &Suite) -> &'static str {

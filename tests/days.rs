@@ -4,12 +4,12 @@ use std::time::{Duration, SystemTime};
 
 use crate::harness::{room_event::Kind, *};
 
-in_every_layout![
-    a_guest_who_moves_every_40_hours_keeps_seat_and_token,
-    a_no_show_can_be_claimed_after_two_days_and_a_crash,
-    with_nobody_connected_a_room_closes_once_and_the_lists_agree,
-    a_watched_room_closes_by_itself_seven_days_after_its_last_move,
-];
+in_layouts! {
+    a_guest_who_moves_every_40_hours_keeps_seat_and_token: one_process;
+    a_no_show_can_be_claimed_after_two_days_and_a_crash: one_process;
+    with_nobody_connected_a_room_closes_once_and_the_lists_agree: one_process, replicas;
+    a_watched_room_closes_by_itself_seven_days_after_its_last_move: one_process, postgres;
+}
 
 const HOUR: Duration = Duration::from_hours(1);
 

@@ -12,13 +12,13 @@ use crate::{
     push::subscribe,
 };
 
-in_every_layout![
-    an_export_has_the_profile_and_every_game_of_every_room,
-    deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games,
-    closed_rooms_and_unused_guests_go_only_if_the_operator_says_so,
-];
-in_layouts!(deletion_is_finished_by_services_that_were_down: four_processes FourProcesses, replicas Replicas);
-with_replicas![a_replica_with_the_room_in_its_cache_cannot_write_the_name_back];
+in_layouts! {
+    an_export_has_the_profile_and_every_game_of_every_room: one_process, postgres;
+    deletion_leaves_no_name_or_subscription_anywhere_and_the_other_player_keeps_the_games: one_process, postgres;
+    closed_rooms_and_unused_guests_go_only_if_the_operator_says_so: one_process, postgres;
+    deletion_is_finished_by_services_that_were_down: four_processes;
+    a_replica_with_the_room_in_its_cache_cannot_write_the_name_back: replicas;
+}
 
 const NAME: &str = "Zebediah Quux";
 const DEVICE: &str = "/the-phone-of-zebediah";

@@ -6,11 +6,11 @@ use futures_util::future::join_all;
 
 use crate::harness::{player_service_client::PlayerServiceClient, *};
 
-in_every_layout![
-    with_no_provider_signing_in_is_refused_for_good,
-    a_code_carries_a_player_once_however_many_try_it,
-    a_code_lasts_ten_minutes_through_a_restart_unless_a_newer_is_made,
-];
+in_layouts! {
+    with_no_provider_signing_in_is_refused_for_good: one_process;
+    a_code_carries_a_player_once_however_many_try_it: one_process, replicas;
+    a_code_lasts_ten_minutes_through_a_restart_unless_a_newer_is_made: one_process, postgres;
+}
 
 async fn a_code_carries_a_player_once_however_many_try_it(layout: Layout) {
     let suite = Suite::start(layout);

@@ -7,9 +7,11 @@ use tonic::Streaming;
 
 use crate::harness::{room_event::Kind, *};
 
-in_layouts!(a_leaver_can_be_claimed_against_after_a_minute: one_process OneProcess, replicas Replicas);
-in_layouts!(after_a_call_off_anyone_else_comes_first: one_process OneProcess, replicas Replicas);
-in_layouts!(a_deleted_player_s_search_is_not_paired: one_process OneProcess, replicas Replicas);
+in_layouts! {
+    a_leaver_can_be_claimed_against_after_a_minute: one_process, replicas;
+    after_a_call_off_anyone_else_comes_first: one_process, postgres;
+    a_deleted_player_s_search_is_not_paired: one_process, postgres;
+}
 
 const MINUTE: Duration = Duration::from_mins(1);
 
@@ -131,7 +133,7 @@ async fn after_a_call_off_anyone_else_comes_first(layout: Layout) {
     assert_eq!(players(&room_found(&mut first).await), [&table.x.id, &third.id]);
 
     let _again = table.x.search(wish()).await;
-    if layout == Layout::OneProcess {
+    if layout.is_one_process() {
         // With replicas, one would take the other's tickets for expired.
         suite.skip(Duration::from_secs(10));
         assert_eq!(players(&room_found(&mut second).await), [&table.o.id, &table.x.id]);

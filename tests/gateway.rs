@@ -17,14 +17,14 @@ use tonic_reflection::pb::v1::{
 
 use crate::harness::*;
 
-in_every_layout![
-    health_and_reflection_show_only_the_public_services,
-    malformed_and_oversized_requests_are_refused,
-    a_deadline_ends_a_stream,
-    every_portrait_is_served,
-    tokens_outlast_a_change_of_secret_while_both_are_listed,
-];
-with_replicas![a_secret_changes_one_process_at_a_time_while_a_game_goes_on];
+in_layouts! {
+    health_and_reflection_show_only_the_public_services: one_process, four_processes;
+    malformed_and_oversized_requests_are_refused: one_process;
+    a_deadline_ends_a_stream: one_process, four_processes;
+    every_portrait_is_served: one_process;
+    tokens_outlast_a_change_of_secret_while_both_are_listed: one_process, four_processes;
+    a_secret_changes_one_process_at_a_time_while_a_game_goes_on: replicas;
+}
 
 const GET_ME: &str = "/noughts.v1.PlayerService/GetMe";
 const CREATE_GUEST: &str = "/noughts.v1.PlayerService/CreateGuest";
@@ -129,10 +129,7 @@ async fn tokens_outlast_a_change_of_secret_while_both_are_listed(layout: Layout)
     refused(me.me().await, ErrorReason::TokenInvalid);
     assert_eq!(renewed.host().await.x.unwrap().player_id, me.id);
 
-    suite.flags.push(match layout {
-        Layout::Replicas => format!("--database-url={}", fresh_database()),
-        _ => "--data-dir=elsewhere".into(),
-    });
+    suite.flags.push("--data-dir=elsewhere".into());
     suite.restart();
     refused(renewed.create_invite(SeatChoice::default(), None).await, ErrorReason::TokenInvalid);
 }

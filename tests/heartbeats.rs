@@ -9,7 +9,9 @@ use socket2::{SockFilter, SockRef};
 
 use crate::harness::*;
 
-in_every_layout![quiet_streams_get_heartbeats_and_vanished_spectators_lose_their_places];
+in_layouts! {
+    quiet_streams_get_heartbeats_and_vanished_spectators_lose_their_places: one_process, four_processes;
+}
 
 /// As a browser on a phone that has lost its signal: no packet is answered any more.
 fn watch_over_http1_and_vanish(suite: &Suite, room: &Room) -> TcpStream {

@@ -4,7 +4,9 @@ use std::slice;
 
 use crate::harness::*;
 
-in_every_layout![it_starts_with_the_open_rooms_and_goes_on_with_what_changes];
+in_layouts! {
+    it_starts_with_the_open_rooms_and_goes_on_with_what_changes: one_process, replicas;
+}
 
 async fn it_starts_with_the_open_rooms_and_goes_on_with_what_changes(layout: Layout) {
     let suite = Suite::start(layout);

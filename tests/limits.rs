@@ -70,7 +70,6 @@ async fn each_rate_stops_a_player_and_an_address_and_nobody_else() {
         ("RoomService/ListRooms", "costly requests", Some((100, 10.0)), Some((1500, 50.0))),
         ("OpponentService/Analyze", "requests for analysis", Some((100, 20.0)), Some((1000, 50.0))),
         ("PlayerService/ExportMyData", "exports", Some((5, 1.0 / 60.0)), Some((400, 0.2))),
-        ("RoomService/GetRoom", "wrong links", Some((30, 0.2)), Some((200, 1.0))),
     ];
     let crowd = join_all((0..150).map(|_| suite.guest())).await;
     for (index, (method, words, for_a_player, for_an_address)) in rates.into_iter().enumerate() {
@@ -115,39 +114,16 @@ async fn an_address_is_what_trusted_proxies_say_and_some_have_no_limit() {
         refused(bot.send(REDEEM, EMPTY).await, CodeNotFound);
     }
     let as_a_player = [bot.bearing(&suite.guest().await.token)];
-    says_when(&exhaust(&as_a_player, GET_ROOM, (30, 0.2)).await, RateLimited, "from you.");
+    says_when(
+        &exhaust(&as_a_player, "/noughts.v1.PlayerService/UpdateMe", (20, 1.0)).await,
+        RateLimited,
+        "from you.",
+    );
 
     let with_no_proxy = Suite::with_limits(&[]);
     let liars =
         Vec::from_iter((1..=20).map(|host| from(&format!("192.0.2.{host}"), &with_no_proxy)));
     exhaust(&liars, REDEEM, (500, 0.2)).await;
-}
-
-#[tokio::test]
-async fn someone_who_guesses_at_rooms_learns_of_none_and_can_still_play_in_their_own() {
-    let suite = Suite::with_limits(&[]);
-    let (mut own, other) = (suite.table().await, suite.table().await.room);
-    let line = Line::to(&suite.url()).bearing(&own.x.token);
-    // So many at once that the bar outlasts the test.
-    let request = framed(&ResignRequest { room_id: "000000000000".into(), ..Default::default() });
-    let guess = || line.send("/noughts.v1.RoomService/Resign", &request);
-    join_all((0..60).map(|_| guess())).await;
-    let first = retry_delay(&guess().await.unwrap_err()).unwrap();
-    assert!(retry_delay(&guess().await.unwrap_err()).unwrap() <= first, "a wrong id shows");
-    let guesser = own.x.with_patience(Duration::ZERO);
-    refused(guesser.room(&other.id).await, RateLimited);
-    refused(guesser.resign(&other).await, RateLimited);
-    let watch = |id: &str| framed(&WatchRoomRequest { room_id: id.into(), after_version: None });
-    refused(line.send(WATCH_ROOM, &watch(&other.id)).await, RateLimited);
-    line.send(WATCH_ROOM, &watch(&own.room.id)).await.unwrap();
-    guesser.room(&own.room.id).await.unwrap();
-    own.play(&FIRST_WINS).await;
-
-    let page = |id: &str| http_get(&format!("{}/r/{id}", suite.url()));
-    let barred =
-        (0..5000).map(|_| page("000000000000")).find(|it| !it.starts_with("HTTP/1.1 404")).unwrap();
-    assert!(barred.starts_with("HTTP/1.1 429") && barred.contains("retry-after: "), "{barred}");
-    assert!(barred.contains("<title>Noughts</title>"), "{barred}");
 }
 
 #[tokio::test]

@@ -3,32 +3,30 @@
 
 #![allow(clippy::unwrap_used, clippy::large_futures)]
 
-/// Runs each of these `async fn(Layout)` against one process and four on SQLite, and against
-/// replicas on PostgreSQL.
-macro_rules! in_every_layout {
-    ($($test:ident),* $(,)?) => {$(
-        in_layouts!($test: one_process OneProcess, four_processes FourProcesses, replicas Replicas);
-    )*};
-}
-
-macro_rules! with_replicas {
-    ($($test:ident),* $(,)?) => {$(
-        in_layouts!($test: replicas Replicas);
-    )*};
-}
-
+/// Runs each `async fn(Layout)` in the layouts that are named after it. Name only those that can matter:
+///
+/// - `one_process`, on SQLite, is the default.
+/// - `postgres` is one process too. Add it if the test has SQL of its own.
+/// - `four_processes`, on SQLite. Add it if the test is about what crosses a link, or one service failing.
+/// - `replicas` are two of each service, on PostgreSQL and NATS, and cover both of the above. They are
+///   slow to start, so add them for races, streams and crashes.
 macro_rules! in_layouts {
-    ($test:ident: $($name:ident $layout:ident),*) => {
-        mod $test {
-            use crate::harness::{Layout, in_time};
-            $(
-                #[tokio::test]
-                async fn $name() {
-                    in_time(super::$test(Layout::$layout)).await;
-                }
-            )*
-        }
-    };
+    ($($test:ident: $($layout:ident),+;)*) => {$(
+        mod $test {$(
+            #[tokio::test]
+            async fn $layout() {
+                crate::harness::in_time(super::$test(layout!($layout))).await;
+            }
+        )+}
+    )*};
+}
+
+#[rustfmt::skip]
+macro_rules! layout {
+    (one_process) => { crate::harness::Layout::OneProcess };
+    (postgres) => { crate::harness::Layout::Postgres };
+    (four_processes) => { crate::harness::Layout::FourProcesses };
+    (replicas) => { crate::harness::Layout::Replicas };
 }
 
 mod admin;

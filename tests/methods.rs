@@ -16,11 +16,11 @@ use tonic::{Code, Status};
 
 use crate::harness::{ErrorReason::*, *};
 
-in_every_layout![
-    a_visitor_a_stranger_and_an_impostor_get_only_what_they_should,
-    nothing_internal_is_reached_through_the_gateway_or_without_the_key,
-];
-in_layouts!(arbitrary_requests_are_answered_or_refused_with_a_reason: one_process OneProcess, replicas Replicas);
+in_layouts! {
+    a_visitor_a_stranger_and_an_impostor_get_only_what_they_should: one_process;
+    nothing_internal_is_reached_through_the_gateway_or_without_the_key: one_process, four_processes;
+    arbitrary_requests_are_answered_or_refused_with_a_reason: one_process, postgres;
+}
 
 const OPEN: bool = true;
 const CLOSED: bool = false;

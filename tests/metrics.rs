@@ -4,7 +4,9 @@ use std::process::Command;
 
 use crate::harness::*;
 
-in_every_layout![they_count_what_happened_and_name_no_room_or_player];
+in_layouts! {
+    they_count_what_happened_and_name_no_room_or_player: one_process, replicas;
+}
 
 fn measured(layout: Layout) -> Suite {
     let mut suite = Suite::stopped(layout, &[]);

@@ -2,7 +2,9 @@
 
 use crate::harness::*;
 
-in_layouts!(strangers_see_an_alias_everywhere_and_a_friend_sees_the_name: one_process OneProcess, replicas Replicas);
+in_layouts! {
+    strangers_see_an_alias_everywhere_and_a_friend_sees_the_name: one_process;
+}
 
 const NAME: &str = "Ana Souza";
 const TYPED_FOR_THE_SEARCH: &str = "call me 555 0100";

@@ -7,11 +7,11 @@ use standardwebhooks::Webhook;
 
 use crate::harness::*;
 
-in_every_layout![
-    each_step_of_a_game_reaches_the_player_who_is_away_and_is_signed,
-    a_player_with_the_room_open_is_told_only_if_they_leave_without_moving,
-    a_failed_post_is_tried_again_across_a_crash_under_the_same_id,
-];
+in_layouts! {
+    each_step_of_a_game_reaches_the_player_who_is_away_and_is_signed: one_process, replicas;
+    a_player_with_the_room_open_is_told_only_if_they_leave_without_moving: one_process, replicas;
+    a_failed_post_is_tried_again_across_a_crash_under_the_same_id: one_process, postgres;
+}
 
 const HOUR: Duration = Duration::from_hours(1);
 

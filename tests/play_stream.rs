@@ -13,12 +13,12 @@ use tonic::{Code, Request, Streaming, transport::Endpoint};
 
 use crate::harness::{ErrorReason::*, play_request::Command, play_response::Answer, *};
 
-in_every_layout![
-    one_stream_carries_many_rooms_and_players_and_each_command_fails_alone,
-    a_watch_can_be_stopped_or_replaced_and_ends_with_its_room,
-    a_caller_who_reads_nothing_holds_nobody_up,
-];
-in_layouts!(a_service_that_dies_ends_its_watches_and_not_the_stream: four_processes FourProcesses);
+in_layouts! {
+    one_stream_carries_many_rooms_and_players_and_each_command_fails_alone: one_process, replicas;
+    a_watch_can_be_stopped_or_replaced_and_ends_with_its_room: one_process, four_processes;
+    a_caller_who_reads_nothing_holds_nobody_up: one_process, four_processes;
+    a_service_that_dies_ends_its_watches_and_not_the_stream: four_processes;
+}
 
 const PLAY: &str = "/noughts.v1.RoomService/Play";
 

@@ -4,16 +4,16 @@ use futures_util::future::join_all;
 
 use crate::harness::*;
 
-in_every_layout![
-    friends_play_rematch_resign_and_stop,
-    a_refusal_has_its_reason_and_changes_nothing,
-    of_two_tabs_sending_different_squares_one_lands,
-    a_repeat_succeeds_even_after_later_games_and_closing,
-    the_computer_replies_and_opens_its_games,
-    two_share_a_device,
-    games_come_in_pages,
-    the_opponents_choose_moves_outside_rooms,
-];
+in_layouts! {
+    friends_play_rematch_resign_and_stop: one_process, replicas;
+    a_refusal_has_its_reason_and_changes_nothing: one_process, four_processes;
+    of_two_tabs_sending_different_squares_one_lands: one_process, replicas;
+    a_repeat_succeeds_even_after_later_games_and_closing: one_process, postgres;
+    the_computer_replies_and_opens_its_games: one_process, replicas;
+    two_share_a_device: one_process;
+    games_come_in_pages: one_process, postgres;
+    the_opponents_choose_moves_outside_rooms: one_process;
+}
 
 async fn friends_play_rematch_resign_and_stop(layout: Layout) {
     let suite = Suite::start(layout);

@@ -6,12 +6,12 @@ use rustix::process::Signal;
 
 use crate::harness::*;
 
-with_replicas![
-    services_start_in_any_order_and_say_what_they_wait_for,
-    streams_end_while_the_database_is_frozen_and_play_goes_on_after,
-    a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watchers,
-    play_goes_on_from_what_is_stored_after_a_failover_that_lost_commits,
-];
+in_layouts! {
+    services_start_in_any_order_and_say_what_they_wait_for: replicas;
+    streams_end_while_the_database_is_frozen_and_play_goes_on_after: replicas;
+    a_move_whose_commit_is_never_confirmed_counts_once_and_reaches_the_watchers: replicas;
+    play_goes_on_from_what_is_stored_after_a_failover_that_lost_commits: replicas;
+}
 
 async fn services_start_in_any_order_and_say_what_they_wait_for(layout: Layout) {
     let mut cluster = Cluster::stopped("noughts", "hunter2", &[]);

@@ -12,8 +12,10 @@ use tonic::Status;
 
 use crate::harness::*;
 
-in_every_layout![a_player_keeps_ten_subscriptions_and_those_that_end_get_no_more];
-with_replicas![replicas_share_one_key_which_outlasts_them];
+in_layouts! {
+    a_player_keeps_ten_subscriptions_and_those_that_end_get_no_more: one_process, postgres;
+    replicas_share_one_key_which_outlasts_them: replicas;
+}
 
 pub(crate) fn pushing_to(layout: Layout, receivers: &[&Receiver]) -> Suite {
     let allowed = Vec::from_iter(receivers.iter().map(|it| &*it.url)).join(",");

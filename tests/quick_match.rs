@@ -7,16 +7,16 @@ use tonic::Streaming;
 
 use crate::harness::{find_match_response::Progress, *};
 
-in_every_layout![
-    equal_wishes_are_paired_and_the_longer_wait_is_x,
-    a_search_from_a_second_device_ends_the_first,
-    of_one_who_leaves_and_one_who_arrives_both_get_a_room_or_neither,
-    a_crowd_is_paired_two_by_two,
-    only_searches_in_the_same_pool_meet,
-    a_search_that_is_sent_again_after_a_crash_gets_one_room,
-    a_stranger_who_never_moves_costs_thirty_seconds_and_no_rating,
-];
-in_layouts!(a_pair_is_owed_its_room_while_rooms_is_down: four_processes FourProcesses, replicas Replicas);
+in_layouts! {
+    equal_wishes_are_paired_and_the_longer_wait_is_x: one_process, replicas;
+    a_search_from_a_second_device_ends_the_first: one_process, replicas;
+    of_one_who_leaves_and_one_who_arrives_both_get_a_room_or_neither: one_process, replicas;
+    a_crowd_is_paired_two_by_two: one_process, replicas;
+    only_searches_in_the_same_pool_meet: one_process, postgres;
+    a_search_that_is_sent_again_after_a_crash_gets_one_room: one_process, replicas;
+    a_stranger_who_never_moves_costs_thirty_seconds_and_no_rating: one_process, postgres;
+    a_pair_is_owed_its_room_while_rooms_is_down: four_processes, replicas;
+}
 
 fn named(request_id: &str) -> FindMatchRequest {
     FindMatchRequest { request_id: request_id.into(), ..FindMatchRequest::default() }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use crate::harness::*;
 
-in_layouts!(ranks_follow_games_deletions_and_ninety_days_without_play: one_process OneProcess, replicas Replicas);
+in_layouts! {
+    ranks_follow_games_deletions_and_ninety_days_without_play: one_process, postgres;
+}
 
 const DAY: Duration = Duration::from_hours(24);
 

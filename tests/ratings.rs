@@ -4,11 +4,11 @@ use std::process::Command;
 
 use crate::harness::*;
 
-in_every_layout![
-    only_game_one_counts_and_each_kind_of_board_has_its_own_rating,
-    a_leaderboard_comes_in_pages_best_first,
-];
-in_layouts!(a_result_waits_for_matchmaking_through_a_crash: four_processes FourProcesses, replicas Replicas);
+in_layouts! {
+    only_game_one_counts_and_each_kind_of_board_has_its_own_rating: one_process, postgres;
+    a_leaderboard_comes_in_pages_best_first: one_process, postgres;
+    a_result_waits_for_matchmaking_through_a_crash: four_processes, replicas;
+}
 
 async fn strangers(suite: &Suite) -> Table {
     Table::of_strangers(None, suite.guest().await, suite.guest().await).await

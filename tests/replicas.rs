@@ -12,18 +12,17 @@ use tokio::{sync::mpsc, time::sleep};
 
 use crate::harness::*;
 
-in_every_layout![a_quiet_stream_never_looks_healthy_while_stale_after_a_restart_of_rooms];
-
-with_replicas![
-    of_200_watchers_through_two_gateways_never_more_than_50_are_in,
-    a_move_that_races_the_idle_close_on_another_replica_is_all_or_nothing,
-    without_nats_streams_still_follow_the_other_replica,
-    nats_carries_each_move_to_the_other_replica_also_after_an_outage,
-    calls_and_streams_leave_a_frozen_replica_and_return_to_it,
-    a_rolling_restart_of_every_process_costs_no_move_and_shows_no_error,
-    one_name_can_stand_for_replicas_that_come_and_go,
-    an_address_that_has_passed_to_another_service_is_not_used,
-];
+in_layouts! {
+    a_quiet_stream_never_looks_healthy_while_stale_after_a_restart_of_rooms: one_process, four_processes, replicas;
+    of_200_watchers_through_two_gateways_never_more_than_50_are_in: replicas;
+    a_move_that_races_the_idle_close_on_another_replica_is_all_or_nothing: replicas;
+    without_nats_streams_still_follow_the_other_replica: replicas;
+    nats_carries_each_move_to_the_other_replica_also_after_an_outage: replicas;
+    calls_and_streams_leave_a_frozen_replica_and_return_to_it: replicas;
+    a_rolling_restart_of_every_process_costs_no_move_and_shows_no_error: replicas;
+    one_name_can_stand_for_replicas_that_come_and_go: replicas;
+    an_address_that_has_passed_to_another_service_is_not_used: replicas;
+}
 
 async fn a_quiet_stream_never_looks_healthy_while_stale_after_a_restart_of_rooms(layout: Layout) {
     let mut suite = Suite::start(layout);
@@ -294,7 +293,7 @@ async fn a_deadline_travels_through_the_gateway_and_matchmaking_to_rooms() {
     });
     let address = suite.url_of("rooms").replace("http://", "");
     let listener = tokio::net::TcpListener::bind(address).await.unwrap();
-    tokio::spawn(noughts_service::serve(listener, rooms, noughts_service::Shutdown::new()));
+    tokio::spawn(noughts_service::serve(listener, rooms, noughts_base::Shutdown::new()));
 
     let mut request = tonic::Request::new(GetInviteRequest::default());
     request.set_timeout(Duration::from_secs(500));
@@ -331,7 +330,7 @@ async fn a_call_that_a_proxy_has_passed_on_before_it_answers_504_is_not_sent_aga
         tokio::spawn(noughts_service::serve(
             listener,
             proxy.clone(),
-            noughts_service::Shutdown::new(),
+            noughts_base::Shutdown::new(),
         ));
     }
     suite.flags.push(format!("--rooms={}", urls.join(",")));

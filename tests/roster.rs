@@ -7,17 +7,18 @@ use std::{
 };
 
 use http::HeaderMap;
+use noughts_base::Shutdown;
 use noughts_proto::v1::opponent_service_server::{OpponentService, OpponentServiceServer};
-use noughts_service::{Handler, Shutdown};
+use noughts_service::Handler;
 use tokio::net::TcpListener;
 use tonic::{Request, Response, Status};
 
 use crate::harness::*;
 
-in_every_layout![
-    a_guest_plays_is_told_nothing_of_ours_and_cannot_stop_a_game,
-    names_characters_and_art_can_be_replaced,
-];
+in_layouts! {
+    a_guest_plays_is_told_nothing_of_ours_and_cannot_stop_a_game: one_process;
+    names_characters_and_art_can_be_replaced: one_process, four_processes;
+}
 
 /// Misbehaves in a new way at each of its first three moves. Then it takes the last free square.
 #[derive(Default)]

@@ -14,7 +14,7 @@ use crate::harness::*;
 const PUPILS: usize = 300;
 /// As a browser opens over HTTP/1.1.
 const CONNECTIONS: usize = 6;
-const APP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../clients/web/public");
+const APP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../clients/web/public");
 
 type Connection = BufReader<TcpStream>;
 

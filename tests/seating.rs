@@ -4,15 +4,15 @@ use futures_util::future::join_all;
 
 use crate::harness::*;
 
-in_every_layout![
-    a_player_has_a_name_that_new_seats_take,
-    an_invite_shows_what_is_left_and_takes_its_link_as_typed,
-    of_twenty_who_accept_at_once_exactly_one_is_seated,
-    a_host_who_accepts_their_own_link_gets_their_room_back,
-    one_request_id_makes_one_room,
-    a_bad_request_for_a_room_makes_none,
-    a_player_sits_in_at_most_500_open_rooms,
-];
+in_layouts! {
+    a_player_has_a_name_that_new_seats_take: one_process, postgres;
+    an_invite_shows_what_is_left_and_takes_its_link_as_typed: one_process;
+    of_twenty_who_accept_at_once_exactly_one_is_seated: one_process, replicas;
+    a_host_who_accepts_their_own_link_gets_their_room_back: one_process;
+    one_request_id_makes_one_room: one_process, replicas;
+    a_bad_request_for_a_room_makes_none: one_process;
+    a_player_sits_in_at_most_500_open_rooms: one_process, postgres;
+}
 
 fn seats(room: &Room) -> Vec<(&str, &str)> {
     room.x

@@ -82,7 +82,7 @@ async fn the_kept_secret_is_not_passed_over_and_once_retired_never_comes_back_by
 #[test]
 fn a_folder_of_the_first_release_knows_its_secret_too() {
     let release =
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/releases/0.1.0/sqlite/noughts-data");
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/releases/0.1.0/sqlite/noughts-data");
     // Its server's folder has both files, and its backups only the secret.
     for removed in ["secret", "secret.fingerprints"] {
         let mut suite = Suite::stopped(Layout::OneProcess, &[]);

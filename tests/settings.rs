@@ -114,6 +114,12 @@ fn a_mistake_gets_one_line_with_its_cause_and_mend_and_makes_no_data() {
         ("--close-after 0s", "--close-after", "7d"),
         ("--max-spectators many", "--max-spectators", "whole number"),
         ("--max-spectators -1", "--max-spectators", "whole number"),
+        (
+            "--public-url --database-url=postgres://me:hunter2@db",
+            "--public-url",
+            "a value is required",
+        ),
+        ("--data-dir --secret=hunter2", "--data-dir", "a value is required"),
         ("--listen 127.0.0.1", "--listen", "127.0.0.1:8080"),
         ("--public-url example.com", "--public-url", "https://example.com"),
         ("--rate-limit maybe", "--rate-limit", "on or off"),

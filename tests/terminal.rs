@@ -6,11 +6,11 @@ use rustix::process::Signal;
 
 use crate::harness::*;
 
-in_every_layout![
-    against_the_computer_with_play_again_and_stop,
-    two_on_one_keyboard_in_a_small_window,
-    friends_and_a_spectator_by_link_with_a_claim_and_a_rematch,
-];
+in_layouts! {
+    against_the_computer_with_play_again_and_stop: one_process;
+    two_on_one_keyboard_in_a_small_window: one_process;
+    friends_and_a_spectator_by_link_with_a_claim_and_a_rematch: one_process;
+}
 
 const HOME: &str = "Play the computer";
 const RIGHT: &str = "\x1b[C";

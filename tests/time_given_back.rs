@@ -8,8 +8,10 @@ use tokio::time::sleep;
 
 use crate::harness::{room_event::Kind, *};
 
-in_layouts!(after_eight_days_down_everyone_has_the_time_that_they_had: one_process OneProcess, replicas Replicas);
-in_layouts!(clocks_run_on_when_the_wall_clock_steps_back_and_stand_when_it_jumps: one_process OneProcess, replicas Replicas);
+in_layouts! {
+    after_eight_days_down_everyone_has_the_time_that_they_had: one_process, replicas;
+    clocks_run_on_when_the_wall_clock_steps_back_and_stand_when_it_jumps: one_process, replicas;
+}
 
 const HOUR: Duration = Duration::from_hours(1);
 const CLOCK: Duration = Duration::from_secs(5);

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-in_every_layout![
-    a_move_its_commit_the_computers_reply_and_the_pushes_are_one_trace,
-    a_players_mistake_is_no_error_and_no_span_has_a_name_or_token,
-];
+in_layouts! {
+    a_move_its_commit_the_computers_reply_and_the_pushes_are_one_trace: one_process, four_processes, replicas;
+    a_players_mistake_is_no_error_and_no_span_has_a_name_or_token: one_process, four_processes;
+}
 
 const TRACE: &str = "0af7651916cd43dd8448eb211c80319c";
 const CALLERS_SPAN: &str = "b7ad6b7169203331";

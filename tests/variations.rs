@@ -4,11 +4,11 @@ use futures_util::future::join_all;
 
 use crate::harness::*;
 
-in_every_layout![
-    a_large_board_and_its_starter_outlast_a_crash,
-    three_pieces_move_and_a_repetition_outlasts_a_crash,
-    the_coach_gives_hints_and_reviews,
-];
+in_layouts! {
+    a_large_board_and_its_starter_outlast_a_crash: one_process;
+    three_pieces_move_and_a_repetition_outlasts_a_crash: one_process;
+    the_coach_gives_hints_and_reviews: one_process;
+}
 
 fn board(width: i32, height: i32, line_length: i32) -> Rules {
     Rules { width, height, line_length, ..Rules::default() }

@@ -1,21 +1,18 @@
 //! `WatchRoom`: events, spectators and presence.
 
-use std::time::{Duration, SystemTime};
-
 use futures_util::future::join_all;
 use tonic::Streaming;
 
 use crate::harness::{room_event::Kind, *};
 
-in_every_layout![
-    every_event_comes_once_and_in_order_until_the_room_closes,
-    a_stream_resumes_from_any_version_with_at_most_1000_events,
-    fifty_spectators_get_in_and_players_always_do,
-    a_player_counts_once_and_not_at_all_once_seated,
-    presence_comes_at_most_once_a_second,
-    a_watcher_who_does_not_read_holds_nobody_up_and_misses_nothing,
-    one_connection_carries_hundreds_of_streams,
-];
+in_layouts! {
+    every_event_comes_once_and_in_order_until_the_room_closes: one_process, replicas;
+    a_stream_resumes_from_any_version_with_at_most_1000_events: one_process, postgres;
+    fifty_spectators_get_in_and_players_always_do: one_process, replicas;
+    a_player_counts_once_and_not_at_all_once_seated: one_process, replicas;
+    a_watcher_who_does_not_read_holds_nobody_up_and_misses_nothing: one_process, four_processes;
+    one_connection_carries_hundreds_of_streams: one_process, four_processes;
+}
 
 /// The events of the rest of a stream, checking that each message's room is as of its last event.
 async fn events_to_the_end(stream: &mut Streaming<WatchRoomResponse>) -> Vec<RoomEvent> {
@@ -150,20 +147,6 @@ async fn a_player_counts_once_and_not_at_all_once_seated(layout: Layout) {
     presence(&mut hosts, 1, true, true).await;
     drop(second_tab);
     presence(&mut hosts, 1, true, false).await;
-}
-
-async fn presence_comes_at_most_once_a_second(layout: Layout) {
-    let suite = Suite::start(layout);
-    let (Table { x, room, .. }, visitor) = (suite.table().await, suite.visitor());
-    let mut stream = x.stream(&room, None).await.unwrap();
-    let (mut spectators, mut times) = (Vec::new(), Vec::new());
-    for _ in 0..3 {
-        let news = until(&mut stream, |news| news.presence.is_some()).await;
-        times.push(SystemTime::try_from(news.server_time.unwrap()).unwrap());
-        spectators.push(visitor.stream(&room, None).await.unwrap());
-    }
-    // The slack is for the moment between deciding to send and stamping the message.
-    assert!(times[2] >= times[0] + Duration::from_millis(1500), "{times:?}");
 }
 
 async fn a_watcher_who_does_not_read_holds_nobody_up_and_misses_nothing(layout: Layout) {

@@ -1,40 +1,37 @@
-//! Players who only watch, to see what they cost a server.
+//! Idle load: players who only watch, to measure what they cost a server.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use noughts_client::{Client, Error, SeatChoice, Watch, v1::WatchRoomResponse};
 use tokio::{task::JoinSet, try_join};
 
-use crate::{Manner, SEATED_AT_ONCE, table::guest_on};
+use crate::{ClientOptions, SETUP_CONCURRENCY, room::guest_on};
 
-/// As many as the server lets a player have open.
-const MOST_ROOMS_EACH: u32 = 500;
+/// The server's limit on one player's open rooms.
+const MAX_ROOMS_PER_PLAYER: u32 = 500;
 
 /// Both players' watches of each room, which are read until this is dropped.
-pub struct Idlers(JoinSet<Result<(), Error>>);
+pub struct IdleLoad(JoinSet<Result<(), Error>>);
 
-impl Idlers {
-    /// Each player has a connection of their own, unless they are to share a number of them.
-    ///
-    /// # Errors
-    /// At the first refusal or outage.
+impl IdleLoad {
+    /// Each player has their own connection, unless `connections` gives a number to share.
     pub async fn seat(
         url: &str,
         rooms: u32,
         connections: Option<u32>,
-        manner: Manner,
+        options: ClientOptions,
     ) -> Result<Self, Error> {
         let shared = (0..connections.unwrap_or(0))
-            .map(|_| manner.connect(url))
+            .map(|_| options.connect(url))
             .collect::<Result<Vec<_>, _>>()?;
         let mut shared = shared.iter().cycle().cloned();
         let rooms_each =
-            connections.map_or(1, |count| (2 * rooms).div_ceil(count).min(MOST_ROOMS_EACH));
+            connections.map_or(1, |count| (2 * rooms).div_ceil(count).min(MAX_ROOMS_PER_PLAYER));
         let pairs = (0..rooms).step_by(rooms_each as usize).map(|first| {
-            let [x, o] = [(); 2].map(|()| shared.next().map_or_else(|| manner.connect(url), Ok));
+            let [x, o] = [(); 2].map(|()| shared.next().map_or_else(|| options.connect(url), Ok));
             async move { watch_rooms(rooms_each.min(rooms - first), x?, o?).await }
         });
         let watches: Vec<_> =
-            stream::iter(pairs).buffer_unordered(4 * SEATED_AT_ONCE).try_concat().await?;
+            stream::iter(pairs).buffer_unordered(4 * SETUP_CONCURRENCY).try_concat().await?;
         let read = async |mut watch: Watch<_>| {
             while watch.next().await?.is_some() {}
             Ok(())

@@ -1,35 +1,40 @@
-//! A load generator: rooms of two players, each on a connection of their own, who play random legal
+//! A load generator: rooms of two players, each on their own connection, who play random legal
 //! moves as fast as the server lets them, or at a given rate, and always want a rematch.
+//!
+//! A run fails at the first refusal, or outage that is not retried, since its figures would mean
+//! little.
 
-mod crowd;
-mod hall;
 mod idle;
-mod table;
+mod play;
+mod room;
+mod search;
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use noughts_client::Client;
 pub use noughts_client::Error;
 
 pub use crate::{
-    crowd::{Crowd, CrowdReport},
-    hall::{Hall, Report},
-    idle::Idlers,
+    idle::IdleLoad,
+    play::{PlayLoad, PlayReport},
+    search::{SearchLoad, SearchReport},
 };
 
-const SEATED_AT_ONCE: usize = 16;
+const SETUP_CONCURRENCY: usize = 16;
 
-/// How players call.
+/// How the simulated players call the server.
 #[derive(Clone, Copy, Default)]
-pub struct Manner {
-    /// A call for each command and watch, rather than `Play`.
+pub struct ClientOptions {
+    /// Make a call for each command and watch, rather than use the `Play` stream.
     pub unary: bool,
-    /// As a frontend would, to measure a failover. Otherwise a retry would hide a fault inside a slow move.
+    /// Retry as a frontend would, to measure a failover. Off by default, since a retry would hide a
+    /// fault inside a slow move.
     pub retries: bool,
 }
 
-impl Manner {
+impl ClientOptions {
     fn connect(self, url: &str) -> Result<Client, Error> {
         let client = Client::new(url)?;
         let client = if self.unary { client.without_play() } else { client };
@@ -37,12 +42,23 @@ impl Manner {
     }
 }
 
-/// On standard error, if that is a terminal.
-fn progress(stage: &'static str, length: u64) -> ProgressBar {
+/// Calls `make` `count` times, a few at once, with a progress bar.
+async fn set_up<T, F: Future<Output = Result<T, Error>>>(
+    stage: &'static str,
+    count: u32,
+    make: impl Fn() -> F,
+) -> Result<Vec<T>, Error> {
+    let bar = progress_bar(stage, count.into());
+    let made = stream::iter(0..count).map(|_| make()).buffer_unordered(SETUP_CONCURRENCY);
+    made.inspect(|_| bar.inc(1)).try_collect().await
+}
+
+/// A progress bar on standard error, if that is a terminal.
+fn progress_bar(stage: &'static str, length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {bar:40} {percent:>3}% {msg}");
     let style = style.expect("the template is valid");
     ProgressBar::new(length)
         .with_style(style)
         .with_prefix(stage)
-        .with_finish(indicatif::ProgressFinish::AndClear)
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use heck::ToUpperCamelCase;
 use prost_build::{Service, ServiceGenerator};
 use protox::{Compiler, prost_reflect::MethodDescriptor};
 
@@ -15,7 +16,7 @@ const INTERNAL: &str = "noughts/internal/v1";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// A package has only what is under its crate, so `proto` is a link. On Windows, git may not make one.
+/// `proto` is a link, as a package holds only its own folder. On Windows, git may not make it.
 fn root() -> &'static str {
     if Path::new("proto").is_dir() { "proto" } else { "../../proto" }
 }
@@ -28,10 +29,8 @@ fn main() -> Result<()> {
     fs::write(out.join("public.binpb"), public.encode_file_descriptor_set())?;
     fs::write(out.join("all.binpb"), all.encode_file_descriptor_set())?;
     fs::write(out.join("methods.rs"), method_table(&public)?)?;
-    fs::write(
-        out.join("method_name.rs"),
-        match_on_path(&all, |it| Some(format!("{:?}", name(it)))),
-    )?;
+    let method_name = |method: &MethodDescriptor| Some(format!("{:?}", name(method)));
+    fs::write(out.join("method_name.rs"), match_on_path(&all, method_name))?;
     let room_id_field = |method: &MethodDescriptor| {
         method.input().get_field_by_name("room_id").map(|field| field.number().to_string())
     };
@@ -39,17 +38,13 @@ fn main() -> Result<()> {
 
     let mut config = prost_build::Config::new();
     if env::var_os("CARGO_FEATURE_SERVER").is_none() {
-        leave_room_to_grow(&mut config, &public);
+        mark_non_exhaustive(&mut config, &public);
     }
     let generator = || tonic_prost_build::configure().build_transport(false);
     let clients = generator().build_server(false).codec_path("crate::codec::ClientCodec");
     let servers = generator().build_client(false).codec_path("crate::codec::ServerCodec");
-    config
-        .service_generator(Box::new(Both([
-            clients.service_generator(),
-            servers.service_generator(),
-        ])))
-        .compile_fds(all.file_descriptor_set())?;
+    let generators = ClientsAndServers([clients.service_generator(), servers.service_generator()]);
+    config.service_generator(Box::new(generators)).compile_fds(all.file_descriptor_set())?;
     Ok(())
 }
 
@@ -68,7 +63,7 @@ fn compile(folders: &[&str]) -> Result<Compiler> {
 }
 
 /// Requests stay open to literals: only the client crate builds them, and it does not export them.
-fn leave_room_to_grow(config: &mut prost_build::Config, public: &Compiler) {
+fn mark_non_exhaustive(config: &mut prost_build::Config, public: &Compiler) {
     config.enum_attribute(".noughts.v1", "#[non_exhaustive]");
     for message in public.descriptor_pool().all_messages() {
         if !message.name().ends_with("Request") {
@@ -94,11 +89,16 @@ fn method_table(public: &Compiler) -> Result<String> {
     let commands = pool.get_message_by_name("noughts.v1.PlayRequest").ok_or("no PlayRequest")?;
     let limit = pool.get_extension_by_name("noughts.v1.limit").ok_or("no `limit` option")?;
     let row = |method: &MethodDescriptor| {
-        let limit = method.options().get_extension(&limit).as_enum_number().filter(|&it| it != 0);
-        let limit = limit.ok_or(format!("{} needs an `option (limit)`", name(method)))?;
+        if !method.options().has_extension(&open) {
+            return Err(format!("{} needs an `option (open)`", name(method)).into());
+        }
+        let number = method.options().get_extension(&limit).as_enum_number().filter(|&it| it != 0);
+        let value = number.and_then(|number| limit.kind().as_enum()?.get_value(number));
+        let value = value.ok_or(format!("{} needs an `option (limit)`", name(method)))?;
+        let limit = value.name().trim_start_matches("LIMIT_").to_upper_camel_case();
         let command = commands.fields().find(|it| it.kind().as_message() == Some(&method.input()));
         Ok(format!(
-            "Method {{ path: \"/{}\", service: {:?}, open: {}, limit: {limit}, streams: {}, command: {:?} }},",
+            "Method {{ path: \"/{}\", service: {:?}, open: {}, limit: v1::Limit::{limit}, streams: {}, command: {:?} }},",
             name(method),
             method.parent_service().full_name(),
             method.options().get_extension(&open).as_bool() == Some(true),
@@ -117,9 +117,9 @@ fn match_on_path(all: &Compiler, value: impl Fn(&MethodDescriptor) -> Option<Str
 }
 
 /// Clients and servers are generated apart, because each has its own codec.
-struct Both([Box<dyn ServiceGenerator>; 2]);
+struct ClientsAndServers([Box<dyn ServiceGenerator>; 2]);
 
-impl ServiceGenerator for Both {
+impl ServiceGenerator for ClientsAndServers {
     fn generate(&mut self, mut service: Service, out: &mut String) {
         let [clients, servers] = &mut self.0;
         clients.generate(service.clone(), out);

@@ -12,7 +12,7 @@ use noughts_connect::{Schema, translate};
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, room_named_in};
 use noughts_service::{
     Handler, Request, Response, frame, handler,
-    message::{self, Encoding, LARGEST_REQUEST},
+    message::{self, Encoding, MAX_REQUEST_BYTES},
 };
 use tokio::runtime::{Builder, Runtime};
 use tonic::{Status, body::Body};
@@ -46,7 +46,7 @@ async fn echo(request: Request) -> Result<Response, Status> {
     let (head, body) = request.into_parts();
     let message =
         message::read_enveloped(body, Encoding::named(head.headers.get("grpc-encoding"))?).await?;
-    assert!(message.len() <= LARGEST_REQUEST);
+    assert!(message.len() <= MAX_REQUEST_BYTES);
     room_named_in(head.uri.path(), &message);
     let frames = [Ok(Frame::data(frame::envelope(0, &message))), frame::ending(&Status::ok(""))];
     Ok(Response::new(Body::new(StreamBody::new(stream::iter(frames)))))

@@ -4,9 +4,9 @@
 
 use std::fmt::Debug;
 
-use noughts_proto::paging::{AfterRating, AfterRoom, FromGame, Place};
+use noughts_proto::paging::{AfterRating, AfterRoom, FromGame, PageCursor};
 
-fn is_of<P: Place + Debug + PartialEq>(token: &str) -> bool {
+fn is_of<P: PageCursor + Debug + PartialEq>(token: &str) -> bool {
     let Ok(Some(place)) = P::from_token(token) else { return false };
     assert_eq!(P::from_token(&place.token()).ok().flatten(), Some(place));
     true

@@ -2,7 +2,8 @@
 //! checker judges what they were told against what is stored.
 //!
 //! `FAULTS` and `SEED` make a longer or another run. The seed fixes the faults and the players'
-//! choices, though not how they interleave. `GIVE_BACK=0` runs servers that give no outage back.
+//! choices, though not how they interleave. `GIVE_BACK=0` runs servers that give no outage back,
+//! and it can then take some dozens of faults until one ends a game.
 
 mod absentees;
 mod checker;

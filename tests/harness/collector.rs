@@ -4,7 +4,8 @@ use std::{
 };
 
 use http_body_util::BodyExt;
-use noughts_service::{Routes, Shutdown, handler};
+use noughts_base::Shutdown;
+use noughts_service::{Routes, handler};
 use opentelemetry_proto::tonic::{
     collector::{
         metrics::v1::{metrics_service_server::*, *},

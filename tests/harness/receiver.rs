@@ -3,7 +3,8 @@ use std::sync::{Arc, Mutex};
 use bytes::Bytes;
 use http::{HeaderMap, StatusCode, header::LOCATION};
 use http_body_util::BodyExt;
-use noughts_service::{Request, Response, Shutdown, handler};
+use noughts_base::Shutdown;
+use noughts_service::{Request, Response, handler};
 use serde_json::Value;
 use tokio::net::TcpListener;
 

@@ -35,9 +35,17 @@ static LIBFAKETIME: LazyLock<String> = LazyLock::new(|| {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Layout {
     OneProcess,
+    /// One process, on PostgreSQL.
+    Postgres,
     FourProcesses,
     /// Two of each service, on PostgreSQL and NATS.
     Replicas,
+}
+
+impl Layout {
+    pub(crate) fn is_one_process(self) -> bool {
+        matches!(self, Self::OneProcess | Self::Postgres)
+    }
 }
 
 /// A whole deployment on a scratch folder. In one process, every service's name means that process.
@@ -151,7 +159,7 @@ impl Suite {
     }
 
     fn host(&self, service: &'static str) -> &'static str {
-        if self.layout == Layout::OneProcess { "gateway" } else { service }
+        if self.layout.is_one_process() { "gateway" } else { service }
     }
 
     pub(crate) fn process(&self, service: &'static str) -> &Process {
@@ -215,10 +223,10 @@ impl Suite {
         let url = self.url_of_replica(service, replica);
         command.args(["serve", "--listen", url.trim_start_matches("http://")]);
         if self.layout != Layout::OneProcess {
-            command
-                .arg(service)
-                .env("NOUGHTS_SECRET", SECRET)
-                .env("NOUGHTS_PUBLIC_URL", self.url());
+            command.env("NOUGHTS_SECRET", SECRET);
+        }
+        if !self.layout.is_one_process() {
+            command.arg(service).env("NOUGHTS_PUBLIC_URL", self.url());
             for other in &self.services()[1..] {
                 let urls = self.replicas().map(|replica| self.url_of_replica(other, replica));
                 command.env(
@@ -227,7 +235,7 @@ impl Suite {
                 );
             }
         }
-        if self.layout == Layout::Replicas {
+        if matches!(self.layout, Layout::Postgres | Layout::Replicas) {
             self.database_url.get_or_insert_with(fresh_database);
         }
         command.envs(self.database_url.iter().map(|url| ("NOUGHTS_DATABASE_URL", url)));

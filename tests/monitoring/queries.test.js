@@ -31,7 +31,7 @@ async function untilNone(findProblems) {
   }
 }
 
-/** Gives a function that asks it a query, once it has scraped every replica. */
+/** Gives a function that queries Prometheus, once Prometheus has scraped every replica. */
 async function startPrometheus(t, replicas) {
   const config = readYaml("prometheus.yml");
   Object.assign(config.global, { scrape_interval: "1s", evaluation_interval: "1s" });
@@ -40,7 +40,7 @@ async function startPrometheus(t, replicas) {
     group.targets = replicas[group.labels.service].map(metricsAddress);
   }
   const address = `${ownAddress()}:19090`;
-  runDuring(t, (folder) => {
+  await runDuring(t, (folder) => {
     writeFileSync(join(folder, "prometheus.yml"), stringify(config));
     const flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"];
     return { program: "prometheus", flags: [...flags, `--web.listen-address=${address}`] };
@@ -59,7 +59,7 @@ async function startPrometheus(t, replicas) {
   return ask;
 }
 
-/** Gives the flags that send every notice to it. */
+/** Starts a webhook receiver, and gives the server flags that send every notice there. */
 async function startWebhook(t) {
   const receiver = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
   t.after(() => receiver.close());

@@ -12,8 +12,12 @@ const SECRET = "the-secret-of-a-stored-data-set-for-tests";
 class Sqlite {
   flags = [];
 
-  constructor(_, server) {
-    this.dataFolder = join(server.folder, "noughts-data");
+  static start(_, server) {
+    return new Sqlite(join(server.folder, "noughts-data"));
+  }
+
+  constructor(dataFolder) {
+    this.dataFolder = dataFolder;
   }
 
   save(folder) {
@@ -28,8 +32,12 @@ class Sqlite {
 }
 
 class Postgres {
-  constructor(test) {
-    this.url = startPostgres(test);
+  static async start(test) {
+    return new Postgres(await startPostgres(test));
+  }
+
+  constructor(url) {
+    this.url = url;
     this.flags = [`--database-url=${this.url}`, `--secret=${SECRET}`];
   }
 

@@ -11,7 +11,7 @@ import { until } from "./waiting.js";
 const FIRST_WINS = [0, 3, 1, 4, 2];
 const CATS_GAME = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 const ALL_PIECES_DOWN = [0, 1, 5, 3, 7, 8];
-/** Twice round, back to the same board. */
+/** Moves that come back to the same board twice. */
 const REPEATING = [1, 2].flatMap(() => [
   [5, 2],
   [3, 6],
@@ -104,7 +104,7 @@ export async function playHistory(test, server) {
   };
 }
 
-/** The endings that take a wait. */
+/** Plays the games that end only after a wait. */
 async function outwait(players, table) {
   const late = await table();
   await until(() => players.command(late.o.playerId, "ClaimWin", late).catch(() => null));
@@ -158,7 +158,7 @@ async function playInvites(players, table) {
   await players.play(await table(adjacent), ...ALL_PIECES_DOWN, ...REPEATING);
 }
 
-/** Every question about the data, with its replies. */
+/** Makes every read-only call on the data, and gives the requests with their replies. */
 async function readEverything(players) {
   const reads = [];
   const read = async (player, method, request = {}) => {

@@ -3,7 +3,7 @@
 import { until } from "./waiting.js";
 
 export class Players {
-  /** `tokens` are by player's id. */
+  /** `tokens` maps each player's id to their token. */
   constructor(server, tokens = {}) {
     Object.assign(this, { server, tokens });
   }
@@ -12,7 +12,7 @@ export class Players {
     return this.server.call(method, request, this.tokens[player]);
   }
 
-  /** A reply, a watch's first message, or all of an export. */
+  /** Makes a read-only call, and gives its reply, a watch's first message, or a whole export. */
   async read({ player, method, request }) {
     if (!/Watch|Export/.test(method)) return [await this.call(player, method, request)];
     const replies = [];
@@ -57,7 +57,7 @@ export class Players {
     return room;
   }
 
-  /** The room, once `isSo` of it. */
+  /** Polls the room until `isSo(room)` is true, and gives the room. */
   once(room, isSo) {
     return until(async () => {
       const latest = await this.command(undefined, "GetRoom", room);
@@ -75,7 +75,7 @@ export class Players {
   }
 }
 
-/** None if it is the computer. */
+/** The id of the player whose turn it is, or undefined for the computer. */
 export const mover = (room) => (room.game.turn === "MARK_X" ? room.x : room.o).playerId;
 export const isOver = (room) => Boolean(room.game?.result);
 export const isTurnOfX = (room) => room.game.turn === "MARK_X";

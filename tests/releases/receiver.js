@@ -7,12 +7,12 @@ import { buffer } from "node:stream/consumers";
 const SECRET = `whsec_${btoa("the secret of a webhook in tests")}`;
 
 export class Receiver {
-  /** Each with its `id`. */
+  /** The webhook notices received, each with its `id`. */
   notices = [];
-  /** Only their number, since a push service cannot tell what they are about. */
+  /** Pushes are only counted, since a push service cannot decrypt them. */
   pushes = 0;
 
-  /** It answers every post with `status`. */
+  /** The receiver answers every POST with `status`. */
   static async start(test, origin, status) {
     const receiver = new Receiver();
     receiver.flags = [`--webhook-url=${origin}/hook`, `--webhook-secret=${SECRET}`];

@@ -23,7 +23,7 @@ for (const [name, Database] of Object.entries(DATABASES)) {
   test(`${name} is stored`, async (t) => {
     const [server, folder] = [new Server(), join(release, name)];
     t.after(() => server.dispose());
-    const database = new Database(t, server);
+    const database = await Database.start(t, server);
     Object.assign(server, { flags: database.flags, logLevel: "error" });
     const { reads, ...facts } = await playHistory(t, server);
 

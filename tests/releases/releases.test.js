@@ -49,7 +49,7 @@ for (const version of RELEASES) {
     test(`the stop for an upgrade of the ${name} data of ${version} is given back`, async (t) => {
       const server = new Server();
       t.after(() => server.dispose());
-      const database = new Database(t, server);
+      const database = await Database.start(t, server);
       await database.restore(folder);
       server.flags = [...database.flags, "--outage-after=2s"];
       await reviveLater(t, server, new Date(facts.time), LONG_DOWNTIME_SECONDS);
@@ -70,7 +70,7 @@ for (const version of RELEASES) {
       const receiver = await Receiver.start(t, facts.origin, 200);
       const server = new Server();
       t.after(() => server.dispose());
-      const database = new Database(t, server);
+      const database = await Database.start(t, server);
       await database.restore(folder);
       server.flags = [...database.flags, ...receiver.flags, `--public-url=${facts.publicUrl}`];
       // So that leaderboards show the names that are stored.

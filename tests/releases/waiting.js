@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
-const PATIENCE = 60_000;
+const TIMEOUT = 60_000;
 
 /** Asks until the answer is truthy, and gives it. */
 export async function until(ask) {
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await setTimeout(25)) {
+  for (const deadline = Date.now() + TIMEOUT; Date.now() < deadline; await setTimeout(25)) {
     const answer = await ask();
     if (answer) return answer;
   }

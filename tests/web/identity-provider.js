@@ -26,7 +26,7 @@ export class IdentityProvider {
   });
   #host = ownAddress();
   issuer = `http://${this.#host}:18082`;
-  /** Only its query is read: nothing goes there. */
+  /** The redirect URI is never requested. Only the query that is added to it is read. */
   #redirectUri = `${this.issuer}/signed-in`;
   keyFetches = 0;
 
@@ -38,7 +38,7 @@ export class IdentityProvider {
     return provider;
   }
 
-  /** From now on it publishes, and signs with, this key alone. */
+  /** Makes the provider publish, and sign with, this key alone. */
   async useKey({ privateKey, alg, kid }) {
     const client = (id) => ({
       client_id: id,

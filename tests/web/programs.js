@@ -20,9 +20,9 @@ export function findProgram(...names) {
 }
 
 /** Runs a program until `test` ends. `prepare` is given a scratch folder, and says what to run in it. */
-export function runDuring(test, prepare) {
+export async function runDuring(test, prepare) {
   const folder = mkdtempSync(join(tmpdir(), "noughts-"));
-  const { program, flags, stopSignal = "SIGKILL", ...options } = prepare(folder);
+  const { program, flags, stopSignal = "SIGKILL", ...options } = await prepare(folder);
   const child = spawn(findProgram(program), flags, { cwd: folder, stdio: "ignore", ...options });
   const exited = once(child, "exit");
   test.after(async () => {

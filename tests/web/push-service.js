@@ -24,7 +24,7 @@ export class PushService {
   };
   unread = [];
 
-  /** Starts one, and a server that may call it and that sends each notice at once. */
+  /** Starts a push service, and a server that is allowed to call it and sends notices at once. */
   static async withServer(test) {
     const service = new PushService();
     const host = ownAddress();

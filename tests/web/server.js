@@ -13,13 +13,13 @@ export const ROOT = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 export const BINARY = process.env.NOUGHTS_BIN ?? join(TARGET, "debug/noughts");
 
-/** So that a slow restart or a busy machine adds no events. A test of outages gives the flag. */
+/** Keeps a slow restart from counting as an outage. Tests of outages pass `--outage-after`. */
 export const NO_OUTAGES = { NOUGHTS_OUTAGE_AFTER: "10years" };
 
 /** The bytes before each message of a stream: its flags and its length. */
 const PREFIX = 5;
 
-/** A loopback address of one's own, so that nothing else takes a port during a restart. */
+/** A random loopback address, so that no other test takes a server's port during a restart. */
 export const ownAddress = () => [127, ...[0, 0, 0].map(() => randomInt(1, 255))].join(".");
 
 export class Server {
@@ -38,7 +38,7 @@ export class Server {
     return server;
   }
 
-  /** Likewise, with a wall clock that {@link Server.skip} can set. */
+  /** Starts a server with a wall clock that {@link Server.skip} can set. */
   static async startWithFakeClock(test, ...flags) {
     const server = Object.assign(new Server(), { flags });
     test.after(() => server.dispose());
@@ -62,7 +62,7 @@ export class Server {
     renameSync(draft, join(this.folder, "clock"));
   }
 
-  /** Starts it again, on the same address and data. */
+  /** Starts the server's process, or restarts it on the same address and data. */
   async revive() {
     const options = {
       cwd: this.folder,
@@ -94,7 +94,7 @@ export class Server {
     return reply;
   }
 
-  /** Likewise, for a method that replies with a stream. */
+  /** A Connect JSON call that must succeed, of a method that replies with a stream. */
   async *stream(method, request = {}, token = undefined) {
     const [prefix, message] = [Buffer.alloc(PREFIX), Buffer.from(JSON.stringify(request))];
     prefix.writeUInt32BE(message.length, 1);

@@ -17,7 +17,7 @@ use prost_reflect::{DescriptorPool, DynamicMessage};
 use serde_json::{Value, json};
 
 pub use self::server::Server;
-use self::server::explain;
+use self::server::response;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -70,22 +70,19 @@ pub enum Mode {
 }
 
 /// Prints the answer as text, or as one JSON object.
-///
-/// # Errors
-/// If the server cannot be reached or refuses.
 pub async fn run(server: &Server, action: Action, json: bool) -> Result<()> {
-    let (text, value) = answer(server, action).await?;
+    let (text, value) = execute(server, action).await?;
     Ok(writeln!(io::stdout(), "{}", if json { value.to_string() } else { text })?)
 }
 
-async fn answer(server: &Server, action: Action) -> Result<(String, Value)> {
+async fn execute(server: &Server, action: Action) -> Result<(String, Value)> {
     let mut admin = server.rooms().await?;
     Ok(match action {
         Action::Totals => {
             let CountRoomsResponse { rooms, open_rooms } =
-                admin.count_rooms(CountRoomsRequest {}).await.map_err(explain)?.into_inner();
+                response(admin.count_rooms(CountRoomsRequest {}).await)?;
             let counted = server.matchmaking().await?.count_players(CountPlayersRequest {}).await;
-            let players = counted.map_err(explain)?.into_inner().players;
+            let players = response(counted)?.players;
             (
                 format!("players     {players}\nrooms       {rooms}\nopen rooms  {open_rooms}"),
                 json!({ "players": players, "rooms": rooms, "openRooms": open_rooms }),
@@ -101,47 +98,42 @@ async fn answer(server: &Server, action: Action) -> Result<(String, Value)> {
             let mut rooms = Vec::<Room>::new();
             while let missing @ 1.. = (limit as usize).saturating_sub(rooms.len()) {
                 request.page_size = missing.try_into().unwrap_or(i32::MAX);
-                let page = admin.search_rooms(request.clone()).await.map_err(explain)?.into_inner();
+                let page = response(admin.search_rooms(request.clone()).await)?;
                 rooms.extend(page.rooms);
                 request.page_token = page.next_page_token;
                 if request.page_token.is_empty() {
                     break;
                 }
             }
-            let values = rooms.iter().map(|room| canonical("noughts.v1.Room", room));
+            let values = rooms.iter().map(|room| to_json("noughts.v1.Room", room));
             (text::list(&rooms), json!({ "rooms": values.collect::<Result<Vec<_>>>()? }))
         }
         Action::Show { room: room_id } => {
-            let shown = admin.inspect_room(InspectRoomRequest { room_id }).await;
-            let shown = shown.map_err(explain)?.into_inner();
-            let value = canonical("noughts.internal.v1.InspectRoomResponse", &shown)?;
+            let shown = response(admin.inspect_room(InspectRoomRequest { room_id }).await)?;
+            let value = to_json("noughts.internal.v1.InspectRoomResponse", &shown)?;
             (text::room(&shown.room.unwrap_or_default(), &shown.events), value)
         }
         Action::Close { room: room_id } => {
-            let shut =
-                admin.shut_room(ShutRoomRequest { room_id }).await.map_err(explain)?.into_inner();
-            let value = canonical("noughts.internal.v1.ShutRoomResponse", &shut)?;
-            let state = if shut.deleted { "was damaged, and is deleted" } else { "is closed" };
-            (format!("{} {state}", shut.room.unwrap_or_default().id), value)
+            let closed = response(admin.shut_room(ShutRoomRequest { room_id }).await)?;
+            let value = to_json("noughts.internal.v1.ShutRoomResponse", &closed)?;
+            let state = if closed.deleted { "was damaged, and is deleted" } else { "is closed" };
+            (format!("{} {state}", closed.room.unwrap_or_default().id), value)
         }
         Action::DeletePlayer { player } => {
             let request = DeletePlayerRequest { player_id: player.clone() };
-            let answer = server.matchmaking().await?.delete_player(request).await;
-            let deleted = answer.map_err(explain)?.into_inner().deleted;
+            let reply = server.matchmaking().await?.delete_player(request).await;
             ensure!(
-                deleted,
+                response(reply)?.deleted,
                 "no player has the id {player:?}; `noughts admin show ROOM` gives its players' ids"
             );
-            (
-                "the player is deleted, and their name goes within a minute".into(),
-                json!({ "deleted": true }),
-            )
+            let text = "the player is deleted, and their name goes within a minute";
+            (text.into(), json!({ "deleted": true }))
         }
     })
 }
 
-/// A message as the public API would give it in JSON.
-fn canonical(type_name: &str, message: &impl Message) -> Result<Value> {
+/// A message in protobuf's canonical JSON, as the public API would give it.
+fn to_json(type_name: &str, message: &impl Message) -> Result<Value> {
     static TYPES: std::sync::LazyLock<DescriptorPool> = std::sync::LazyLock::new(|| {
         DescriptorPool::decode(ALL_DESCRIPTORS).expect("they were compiled with this program")
     });

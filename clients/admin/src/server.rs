@@ -1,4 +1,4 @@
-//! Reaches the services that have the admin API.
+//! Connects to the services that have the admin API.
 
 use std::time::Duration;
 
@@ -13,12 +13,12 @@ use noughts_proto::{
 };
 use noughts_service::{Secrets, ServiceKeys};
 use tonic::{
-    Code, Status,
+    Code, Response, Status,
     service::interceptor::InterceptedService,
     transport::{Channel, ClientTlsConfig, Endpoint},
 };
 
-/// Of each service's URLs, the first that takes a connection is used.
+/// Where the admin API is. For each service, the first URL that accepts a connection is used.
 pub struct Server {
     pub rooms: Vec<Uri>,
     pub matchmaking: Vec<Uri>,
@@ -61,16 +61,19 @@ impl Server {
     }
 }
 
-pub(crate) fn explain(status: Status) -> Error {
+/// A call's response, or else an error that tells the operator what to do.
+pub(crate) fn response<T>(result: Result<Response<T>, Status>) -> Result<T> {
+    result.map(Response::into_inner).map_err(explain)
+}
+
+fn explain(status: Status) -> Error {
     match (status.code(), ErrorReason::of(&status)) {
         (Code::Unauthenticated | Code::PermissionDenied, _) => {
             anyhow!("the server has another secret; give its --secret, --config or --data-dir")
         }
-        (Code::Unimplemented, _) => {
-            anyhow!(
-                "that port has no admin API; give the server's --admin-listen, not its public port"
-            )
-        }
+        (Code::Unimplemented, _) => anyhow!(
+            "that port has no admin API; give the server's --admin-listen, not its public port"
+        ),
         (_, Some(_)) => anyhow!("{}", status.message()),
         (_, None) => anyhow!("the call failed: {}", status.message()),
     }

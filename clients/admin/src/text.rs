@@ -1,4 +1,4 @@
-//! Rooms as an operator reads them. Times are UTC.
+//! Formats rooms as text for an operator. Times are UTC.
 
 use std::time::SystemTime;
 
@@ -44,17 +44,13 @@ pub(crate) fn room(room: &Room, events: &[RoomEvent]) -> String {
     }
     lines.push(String::new());
     for event in events {
-        lines.push(format!(
-            "{:>4}  {}  {}",
-            event.version,
-            time(event.event_time),
-            what_happened(event)
-        ));
+        let at = time(event.event_time);
+        lines.push(format!("{:>4}  {at}  {}", event.version, describe_event(event)));
     }
     lines.join("\n")
 }
 
-fn what_happened(event: &RoomEvent) -> String {
+fn describe_event(event: &RoomEvent) -> String {
     let number = event.game_number;
     match &event.kind {
         Some(Kind::RoomCreated(_)) => "room created".into(),
@@ -95,7 +91,7 @@ fn what_happened(event: &RoomEvent) -> String {
 }
 
 fn result(result: &GameResult) -> String {
-    let reason = word(result.reason().as_str_name(), "END_REASON_");
+    let reason = flag_value(result.reason().as_str_name(), "END_REASON_");
     match result.winner() {
         Mark::Unspecified => reason,
         winner => format!("{} won ({reason})", mark(winner)),
@@ -103,14 +99,12 @@ fn result(result: &GameResult) -> String {
 }
 
 fn mode_and_status(room: &Room) -> (String, String) {
-    (
-        word(room.mode().as_str_name(), "ROOM_MODE_"),
-        word(room.status().as_str_name(), "ROOM_STATUS_"),
-    )
+    let mode = flag_value(room.mode().as_str_name(), "ROOM_MODE_");
+    (mode, flag_value(room.status().as_str_name(), "ROOM_STATUS_"))
 }
 
-/// As the flags spell it.
-fn word(constant: &str, prefix: &str) -> String {
+/// An enum value as the command-line flags spell it, such as `game-over`.
+fn flag_value(constant: &str, prefix: &str) -> String {
     constant.trim_start_matches(prefix).to_lowercase().replace('_', "-")
 }
 
@@ -118,7 +112,7 @@ fn mark(mark: Mark) -> &'static str {
     mark.as_str_name().trim_start_matches("MARK_")
 }
 
-/// The server refuses control characters, but a terminal is not left to depend on that.
+/// Replaces control characters to protect the terminal, although the server refuses them too.
 fn name(seat: &Seat) -> String {
     seat.name.replace(char::is_control, "\u{fffd}")
 }

@@ -1,30 +1,30 @@
-//! A search that the player has given up may have been paired just before, or while the server could not
-//! hear of it. That match is called off, so that the stranger does not wait for a first move.
+//! A cancelled search may have been paired just before, or while the server was unreachable. The
+//! app calls that match off, so that the stranger does not wait for a first move.
 
 use std::time::{Duration, Instant};
 
 use noughts_client::v1::{Room, RoomMode, RoomStatus, Rules};
 
-/// After this long in touch with the server, the search can no longer be paired and its room has come.
-const SETTLES_IN: Duration = Duration::from_secs(10);
+/// Once connected for this long, the search can no longer be paired, and any room has arrived.
+const SETTLE_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) struct CancelledSearch {
     rules: Rules,
     /// The player's rooms before the search began.
     earlier_rooms: Vec<String>,
-    in_touch_since: Option<Instant>,
+    connected_since: Option<Instant>,
 }
 
 impl CancelledSearch {
     pub(crate) fn new(rules: Rules, earlier_rooms: Vec<String>) -> Self {
-        Self { rules, earlier_rooms, in_touch_since: None }
+        Self { rules, earlier_rooms, connected_since: None }
     }
 
-    /// False once no match can come of it.
-    pub(crate) fn may_be_paired(&mut self, is_cut_off: bool) -> bool {
-        self.in_touch_since =
-            (!is_cut_off).then(|| self.in_touch_since.unwrap_or_else(Instant::now));
-        self.in_touch_since.is_none_or(|since| since.elapsed() < SETTLES_IN)
+    /// False once the search can no longer lead to a match.
+    pub(crate) fn may_be_paired(&mut self, is_disconnected: bool) -> bool {
+        self.connected_since =
+            (!is_disconnected).then(|| self.connected_since.unwrap_or_else(Instant::now));
+        self.connected_since.is_none_or(|since| since.elapsed() < SETTLE_TIME)
     }
 
     pub(crate) fn led_to(&self, room: &Room) -> bool {

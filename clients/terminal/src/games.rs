@@ -1,10 +1,10 @@
-//! The games on offer, and any rules in words.
+//! The preset games and clocks, and descriptions of rules.
 
 use std::time::Duration;
 
 use noughts_client::v1::{Clock, Movement, Rules, Starter};
 
-use crate::wording::countdown;
+use crate::durations::countdown;
 
 pub(crate) const PRESETS: [(&str, Rules); 5] = [
     ("Classic", Rules::CLASSIC),
@@ -22,8 +22,8 @@ pub(crate) fn clocks() -> Vec<Option<Clock>> {
     [None].into_iter().chain(CLOCKS.map(clock).map(Some)).collect()
 }
 
-/// What a search has unless the player chooses.
-pub(crate) fn generous_clock() -> Clock {
+/// The clock of a search, unless the player chooses one.
+pub(crate) fn default_clock() -> Clock {
     clock(CLOCKS[CLOCKS.len() - 1])
 }
 

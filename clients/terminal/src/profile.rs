@@ -12,7 +12,7 @@ use crate::Error;
 
 #[derive(Clone)]
 pub(crate) struct Profile {
-    /// None if this system has no home folder.
+    /// `None` if this system has no home folder.
     folder: Option<PathBuf>,
 }
 
@@ -21,13 +21,12 @@ impl Profile {
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
             return Err(Error::ProfileName);
         }
-        Ok(Self {
-            folder: dirs::data_local_dir().map(|data| data.join("noughts/profiles").join(name)),
-        })
+        let folder = dirs::data_local_dir().map(|data| data.join("noughts/profiles").join(name));
+        Ok(Self { folder })
     }
 
-    /// The token in use, and then all earlier ones. One that the server refuses stays, since the server
-    /// may only have been started on other data.
+    /// The current token, and then all earlier ones. A refused token is kept, since the server may
+    /// only have been started on other data.
     pub(crate) fn tokens(&self, address: &str) -> io::Result<Vec<String>> {
         match fs::read(self.folder()?.join(file_name(address))) {
             Ok(bytes) => {
@@ -38,8 +37,8 @@ impl Profile {
         }
     }
 
-    /// Makes a token the one in use, and keeps the others. With none, it only shows that it could.
-    pub(crate) fn keep(&self, address: &str, token: Option<&str>) -> io::Result<()> {
+    /// Makes `token` the current one, keeping the others. `None` only tests that saving works.
+    pub(crate) fn save(&self, address: &str, token: Option<&str>) -> io::Result<()> {
         let folder = self.folder()?;
         fs::create_dir_all(folder)?;
         // Two terminals that start together must not write over each other's token.
@@ -60,7 +59,7 @@ impl Profile {
     }
 }
 
-/// Different servers get different names, so that none is ever sent another's token.
+/// Each server gets its own file, so that no server is ever sent another's token.
 fn file_name(address: &str) -> String {
     let address = address
         .to_lowercase()

@@ -1,27 +1,27 @@
-//! What counts down in a room, by the server's time. This machine's own clock may be wrong.
+//! A room's countdowns, by the server's time, since this machine's clock may be wrong.
 
 use std::time::{Duration, Instant, SystemTime};
 
 use noughts_client::v1::{Mark, Room, RoomMode, Timestamp};
 
-/// With more on the clock, a match is played at one's own pace.
-const LONGEST_LIVE_CLOCK: Duration = Duration::from_hours(1);
+/// A game with a longer clock is not live: it is played at the players' own pace.
+const MAX_LIVE_CLOCK: Duration = Duration::from_hours(1);
 
-/// The server's time, and when it was heard. It is none until a stream has said.
+/// The server's time, and when it was received. `None` until a stream has sent one.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ServerTime(Option<(SystemTime, Instant)>);
 
 impl ServerTime {
-    pub(crate) fn heard(time: Option<Timestamp>) -> Self {
+    pub(crate) fn received(time: Option<Timestamp>) -> Self {
         Self(time.and_then(|time| Some((time.try_into().ok()?, Instant::now()))))
     }
 
     pub(crate) fn until(self, time: impl TryInto<SystemTime>) -> Option<Duration> {
-        let (then, heard) = self.0?;
-        Some(time.try_into().ok()?.duration_since(then + heard.elapsed()).unwrap_or_default())
+        let (then, received) = self.0?;
+        Some(time.try_into().ok()?.duration_since(then + received.elapsed()).unwrap_or_default())
     }
 
-    /// Until a quick match is called off, while a side has yet to make its first move.
+    /// The time until a quick match is called off, while a side has yet to make its first move.
     pub(crate) fn until_called_off(self, room: &Room) -> Option<Duration> {
         let game = room.game.as_ref().filter(|_| room.mode() == RoomMode::QuickMatch)?;
         let applies = game.number == 1 || is_live(room);
@@ -42,10 +42,10 @@ impl ServerTime {
     }
 }
 
-/// Whether its clock is short enough that the game has to be played at one sitting.
+/// Whether the room's clock is so short that the game has to be played at one sitting.
 pub(crate) fn is_live(room: &Room) -> bool {
     let initial = || Duration::try_from(room.rules?.clock?.initial?).ok();
-    initial().is_some_and(|initial| initial <= LONGEST_LIVE_CLOCK)
+    initial().is_some_and(|initial| initial <= MAX_LIVE_CLOCK)
 }
 
 pub(crate) fn has_a_clock_running(room: &Room) -> bool {

@@ -1,4 +1,4 @@
-//! Being someone on one server.
+//! A player's session on one server: connecting, and signing in with a saved token.
 
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use noughts_client::{
 
 use crate::{Error, profile::Profile};
 
-/// At the start a quick answer matters more than riding out a restart.
-const FIRST_CONTACT: Duration = Duration::from_millis(500);
+/// How long calls are retried at start-up, when failing fast beats riding out a restart.
+const STARTUP_RETRY_TIMEOUT: Duration = Duration::from_millis(500);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
@@ -18,21 +18,21 @@ pub(crate) struct Session {
     pub client: Client,
     pub profile: Profile,
     pub player: Player,
-    /// What was last typed for a friend. It fills the next such form, and is sent nowhere else.
+    /// The name last typed for a game with a friend. It only prefills the next such form.
     pub name_for_friends: Option<String>,
     pub public_names: PublicNames,
     pub characters: Vec<Character>,
-    pub longest_side: i32,
-    /// What new rooms play.
+    pub max_board_side: i32,
+    /// The rules for new rooms.
     pub rules: Rules,
-    /// Something that the player should know about being remembered.
+    /// Set if the saved player was not recognised, or the new token could not be saved.
     pub warning: Option<String>,
 }
 
-/// A visitor to a server that has just answered.
-pub(crate) async fn reach(address: &str) -> Result<Client, Error> {
+/// A client with no token, once the server has answered it.
+pub(crate) async fn connect(address: &str) -> Result<Client, Error> {
     let visitor = Client::new(address)?;
-    match visitor.with_patience(FIRST_CONTACT).server_info().await {
+    match visitor.with_patience(STARTUP_RETRY_TIMEOUT).server_info().await {
         Ok(_) => Ok(visitor),
         Err(noughts_client::Error::Untrusted(why)) => {
             Err(Error::Untrusted { address: visitor.address(), why })
@@ -40,54 +40,49 @@ pub(crate) async fn reach(address: &str) -> Result<Client, Error> {
         Err(_) if answers_over_http_1(&visitor.address()).await => {
             Err(Error::NoGrpc(visitor.address()))
         }
-        Err(noughts_client::Error::Unavailable(why))
-            if !address.contains("://") && visitor.address().starts_with("https") =>
-        {
-            let why = format!("{why} If it has no TLS, start its address with http://.");
-            Err(Error::NoServer { address: visitor.address(), why })
-        }
-        Err(noughts_client::Error::Unavailable(why)) => {
+        Err(noughts_client::Error::Unavailable(mut why)) => {
+            if !address.contains("://") && visitor.address().starts_with("https") {
+                why.push_str(" If it has no TLS, start its address with http://.");
+            }
             Err(Error::NoServer { address: visitor.address(), why })
         }
         Err(other) => Err(other.into()),
     }
 }
 
-/// Whether a Noughts server is there for a browser.
+/// Whether a Noughts server answers at `address` the way a browser would call it.
 async fn answers_over_http_1(address: &str) -> bool {
     #[allow(deprecated, reason = "the client crate uses ring too")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let url = format!("{address}/noughts.v1.InfoService/GetServerInfo?encoding=json");
-    let asking = async {
+    let probe = async {
         let client =
             reqwest::Client::builder().no_proxy().http1_only().timeout(PROBE_TIMEOUT).build()?;
         client.get(url).send().await?.text().await
     };
-    asking.await.is_ok_and(|reply| reply.contains("maxBoardSide"))
+    probe.await.is_ok_and(|reply| reply.contains("maxBoardSide"))
 }
 
 impl Session {
-    /// Comes back as the remembered player, or else as a new guest.
-    pub(crate) async fn open(patient: Client, profile: Profile) -> Result<Self, Error> {
-        let (visitor, address) = (patient.with_patience(FIRST_CONTACT), patient.address());
+    /// Signs in as the saved player, or else as a new guest.
+    pub(crate) async fn open(retrying: Client, profile: Profile) -> Result<Self, Error> {
+        let visitor = retrying.with_patience(STARTUP_RETRY_TIMEOUT);
+        let address = retrying.address();
 
-        // A file that cannot be read is not written either, and that is warned of below.
+        // An unreadable file also fails to save below, which warns the player.
         let tokens = profile.tokens(&address).unwrap_or_default();
-        let mut warning = None;
-        let (player, token) = match recognise(&visitor, &tokens).await? {
+        let known = find_player(&visitor, &tokens).await?;
+        let mut warning = (known.is_none() && !tokens.is_empty())
+            .then(|| "This server no longer knows your player, so you are a new one.".into());
+        let (player, token) = match known {
             Some(known) => known,
             None => {
-                if !tokens.is_empty() {
-                    warning = Some(
-                        "This server no longer knows your player, so you are a new one.".into(),
-                    );
-                }
                 let guest = visitor.create_guest(None).await?;
                 (guest.player.unwrap_or_default(), guest.token)
             }
         };
-        let client = patient.with_token(&token)?;
-        if let Err(error) = profile.keep(&address, Some(&token)) {
+        let client = retrying.with_token(&token)?;
+        if let Err(error) = profile.save(&address, Some(&token)) {
             warning = Some(format!("Your player cannot be remembered after you quit: {error}."));
         }
         let server = visitor.server_info().await?;
@@ -95,7 +90,7 @@ impl Session {
             name_for_friends: None,
             public_names: server.public_names(),
             characters: visitor.characters().await?,
-            longest_side: server.max_board_side,
+            max_board_side: server.max_board_side,
             rules: Rules::CLASSIC,
             client,
             profile,
@@ -106,7 +101,7 @@ impl Session {
 }
 
 /// Gives the player of the first token that the server knows, and the token to use from now on.
-pub(crate) async fn recognise(
+pub(crate) async fn find_player(
     visitor: &Client,
     tokens: &[String],
 ) -> Result<Option<(Player, String)>, Error> {

@@ -1,25 +1,23 @@
 //! A room in words, from one player's side.
 
-use std::time::Duration;
-
 use noughts_client::v1::{
-    EndReason, GameResult, Mark, OfferCounts, Room, RoomMode, RoomStatus, Rules, Seat,
+    EndReason, GameResult, Mark, OfferCounts, Player, Room, RoomMode, RoomStatus, Rules, Seat,
     room_event::Kind,
 };
 
 use crate::games::describe;
 
-/// Of a draw between two moves, and of a rematch after a game.
+/// The most that a side may offer a draw between two moves, or a rematch after a game.
 const MAX_OFFERS: i32 = 3;
 
 /// A room as one player sees it.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub(crate) struct RoomView<'a> {
     pub room: &'a Room,
     pub player_id: &'a str,
 }
 
-impl<'a> View<'a> {
+impl<'a> RoomView<'a> {
     pub(crate) fn seat(self, mark: Mark) -> Option<&'a Seat> {
         match mark {
             Mark::X => self.room.x.as_ref(),
@@ -53,6 +51,10 @@ impl<'a> View<'a> {
         self.seat(mark).map_or("a friend", |seat| &seat.name)
     }
 
+    pub(crate) fn name_to_move(self) -> &'a str {
+        self.name(self.turn())
+    }
+
     fn is_deleted(self, mark: Mark) -> bool {
         self.seat(mark).is_some_and(|seat| seat.deleted)
     }
@@ -72,7 +74,7 @@ impl<'a> View<'a> {
         self.holds(self.turn()) || self.you().is_some_and(|you| offers.contains(&other(you)))
     }
 
-    /// Whom the game is with, for a list.
+    /// The room's title in a list, which names the opponent.
     pub(crate) fn title(self) -> String {
         match self.you() {
             Some(_) if self.room.o.is_none() => format!("Invite {}", self.room.id),
@@ -81,7 +83,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// What is played, unless it is the classic game.
+    /// A description of the rules, unless they are classic.
     pub(crate) fn variation(self) -> Option<String> {
         self.room.rules.filter(|&rules| rules != Rules::CLASSIC).map(describe)
     }
@@ -96,29 +98,24 @@ impl<'a> View<'a> {
             (RoomStatus::Waiting, _) => "Waiting for a friend to join.".into(),
             (_, Some(result)) => self.result(result),
             _ if self.you() == Some(self.turn()) => "Your turn.".into(),
-            _ => format!("{}'s turn.", self.name(self.turn())),
+            _ => format!("{}'s turn.", self.name_to_move()),
         }
     }
 
     fn closing(self) -> String {
+        let Some(Kind::RoomClosed(closed)) = self.last_event() else {
+            return "This room is closed.".into();
+        };
         let is_deleted = self.is_deleted(Mark::X) || self.is_deleted(Mark::O);
-        match self.last_event() {
-            Some(Kind::RoomClosed(closed)) if is_deleted && closed.by_operator => {
+        match closed.mark() {
+            _ if is_deleted && closed.by_operator => {
                 "Whoever runs this server deleted a player, which closed the room.".into()
             }
-            Some(Kind::RoomClosed(_)) if is_deleted => {
-                "A player was deleted, which closed the room.".into()
-            }
-            Some(Kind::RoomClosed(closed)) if closed.by_operator => {
-                "Whoever runs this server closed the room.".into()
-            }
-            Some(Kind::RoomClosed(closed)) if closed.mark() == Mark::Unspecified => {
-                "The room closed, since nobody played for too long.".into()
-            }
-            Some(Kind::RoomClosed(closed)) if !self.holds(closed.mark()) => {
-                format!("{} closed the room.", self.name(closed.mark()))
-            }
-            _ => "This room is closed.".into(),
+            _ if is_deleted => "A player was deleted, which closed the room.".into(),
+            _ if closed.by_operator => "Whoever runs this server closed the room.".into(),
+            Mark::Unspecified => "The room closed, since nobody played for too long.".into(),
+            by if self.holds(by) => "This room is closed.".into(),
+            by => format!("{} closed the room.", self.name(by)),
         }
     }
 
@@ -134,7 +131,7 @@ impl<'a> View<'a> {
             EndReason::BoardFull => "Cat's game!".into(),
             EndReason::Repetition => "The same board came three times. Cat's game!".into(),
             EndReason::MoveLimit => "A thousand moves and no line. Cat's game!".into(),
-            // A deletion resigns the player's games, which is not what they chose to do.
+            // Deleting a player resigns their games, so do not say that they chose to resign.
             EndReason::Resignation if self.is_deleted(loser) => wins,
             EndReason::Resignation => format!("{} resigned. {wins}", self.subject(loser)),
             EndReason::NoShow => format!("{} did not move in time. {wins}", self.subject(loser)),
@@ -146,7 +143,7 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The last word on a draw or a rematch.
+    /// The latest offer or refusal of a draw or a rematch.
     pub(crate) fn offer(self) -> Option<String> {
         match (self.draw_offered_by(), self.last_event()) {
             (Mark::Unspecified, Some(Kind::DrawDeclined(no))) => {
@@ -175,14 +172,11 @@ impl<'a> View<'a> {
     pub(crate) fn tally(self) -> String {
         let tally = self.room.tally.unwrap_or_default();
         let (x, draws, o) = (tally.x_wins, tally.draws, tally.o_wins);
+        let (x_name, o_name) = (self.name(Mark::X), self.name(Mark::O));
         match self.you() {
             Some(Mark::X) => format!("Wins {x} · Cat's games {draws} · Losses {o}"),
             Some(_) => format!("Wins {o} · Cat's games {draws} · Losses {x}"),
-            None => format!(
-                "{} {x} · Cat's games {draws} · {} {o}",
-                self.name(Mark::X),
-                self.name(Mark::O)
-            ),
+            None => format!("{x_name} {x} · Cat's games {draws} · {o_name} {o}"),
         }
     }
 
@@ -206,25 +200,8 @@ pub(crate) fn other(mark: Mark) -> Mark {
     }
 }
 
-/// In its two largest units, such as `1d 23h`. It rounds up, so it never shows a wait as over.
-pub(crate) fn countdown(left: Duration) -> String {
-    let seconds = left.as_secs() + u64::from(left.subsec_nanos() > 0);
-    match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60) {
-        (0, 0, 0, seconds) => format!("{seconds}s"),
-        (0, 0, minutes, seconds) => format!("{minutes}m {seconds}s"),
-        (0, hours, minutes, _) => format!("{hours}h {minutes}m"),
-        (days, hours, ..) => format!("{days}d {hours}h"),
-    }
-}
-
-/// Such as `2:05`, and `0:09.3` near the end.
-pub(crate) fn clock_face(left: Duration) -> String {
-    let (seconds, tenths) = (left.as_secs(), left.subsec_millis() / 100);
-    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, 0, seconds @ ..10) => format!("0:{seconds:02}.{tenths}"),
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-    }
+pub(crate) fn name_or_alias(player: &Player) -> &str {
+    if player.name.is_empty() { &player.alias } else { &player.name }
 }
 
 pub(crate) fn rating(rating: f64, provisional: bool) -> String {

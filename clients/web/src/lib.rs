@@ -14,14 +14,14 @@ struct Public;
 pub struct File {
     pub content: Cow<'static, [u8]>,
     pub content_type: &'static str,
-    /// Changes when the content does.
+    /// A hash of the content.
     pub fingerprint: u64,
 }
 
 const SVG: &str = "image/svg+xml";
 
 impl File {
-    /// A picture that is not built in.
+    /// An SVG that is supplied at run time, rather than built in.
     pub fn svg(content: &[u8]) -> Self {
         let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one(content);
         Self { content: content.to_owned().into(), content_type: SVG, fingerprint }

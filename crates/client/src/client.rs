@@ -1,30 +1,25 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use http::Uri;
+use noughts_base::is_local_host;
 use noughts_proto::{
-    LARGEST_REQUEST, is_local_host,
+    MAX_REQUEST_BYTES,
     v1::{ErrorReason, play_request::Command, play_response::Answer},
 };
-
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 use tonic::{
     Request, Response, Status,
-    metadata::{Ascii, MetadataValue},
-    transport::{Channel, ClientTlsConfig, Endpoint},
+    metadata::MetadataValue,
+    transport::{ClientTlsConfig, Endpoint},
 };
 
 use crate::{
     Error,
-    line::{Answers, Line},
-    retry::Backoff,
+    connection::{ATTEMPT_TIMEOUT, Connection, with_timeout},
+    play_stream::{Answers, PlayStream},
+    retry,
     think_time::TurnsSeen,
 };
-
-/// A little longer than the server itself waits for any of its parts.
-pub(crate) const LONGEST_ATTEMPT: Duration = Duration::from_secs(12);
-
-/// The server sends something on a stream at least every 15 seconds.
-pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(25);
 
 /// One server, as seen by one player or by a visitor without a token.
 ///
@@ -32,18 +27,17 @@ pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(25);
 /// call can fail with an [`Error`].
 #[derive(Clone)]
 pub struct Client {
-    channel: Channel,
-    origin: Uri,
-    authorization: Option<MetadataValue<Ascii>>,
+    pub(crate) connection: Connection,
     patience: Duration,
-    /// None if each command is a call of its own.
-    line: Option<Arc<Line>>,
+    /// `None` after `without_play`, which makes each command a call of its own.
+    play_stream: Option<Arc<PlayStream>>,
     pub(crate) turns_seen: Arc<TurnsSeen>,
 }
 
 impl Client {
-    /// A visitor to the server at an address such as `https://example.com` or `localhost:8080`.
-    /// With no scheme it is `https`, unless the host is this machine. It connects when first used, and again whenever it has to.
+    /// A visitor to the server at an address such as `https://example.com` or `localhost:8080`. The
+    /// default scheme is `https`, unless the host is this machine. The client connects on first
+    /// use, and reconnects as needed.
     ///
     /// # Panics
     /// Outside a Tokio runtime.
@@ -74,12 +68,11 @@ impl Client {
                 .map_err(|error| Error::Invalid(format!("TLS cannot be set up: {error}.")))?,
             _ => return Err(invalid()),
         };
+        let channel = endpoint.connect_lazy();
         Ok(Self {
-            channel: endpoint.connect_lazy(),
-            origin,
-            authorization: None,
+            connection: Connection { channel, origin, authorization: None },
             patience: Duration::from_secs(30),
-            line: Some(Arc::default()),
+            play_stream: Some(Arc::default()),
             turns_seen: Arc::default(),
         })
     }
@@ -89,38 +82,33 @@ impl Client {
         let mut authorization = MetadataValue::try_from(format!("Bearer {}", token.trim()))
             .map_err(|_| Error::Invalid("That is not a token.".into()))?;
         authorization.set_sensitive(true);
-        let line = self.line.as_ref().map(|_| Arc::default());
-        Ok(Self {
-            authorization: Some(authorization),
-            line,
-            turns_seen: Arc::default(),
-            ..self.clone()
-        })
+        let play_stream = self.play_stream.as_ref().map(|_| Arc::default());
+        let connection =
+            Connection { authorization: Some(authorization), ..self.connection.clone() };
+        Ok(Self { connection, play_stream, turns_seen: Arc::default(), ..self.clone() })
     }
 
-    /// Makes each command and watch a call of its own, as for a proxy that cannot carry a stream both ways.
+    /// Makes each command and watch a call of its own, for a proxy without bidirectional streams.
     #[must_use]
     pub fn without_play(&self) -> Self {
-        Self { line: None, ..self.clone() }
+        Self { play_stream: None, ..self.clone() }
     }
 
-    /// None if it cannot go by `Play`, which needs a token, and ends at a message that is too large.
-    pub(crate) fn send(&self, command: Command) -> Option<Answers> {
-        let fits = command.encoded_len() < LARGEST_REQUEST / 2;
-        Some(
-            self.line
-                .as_ref()
-                .filter(|_| self.authorization.is_some() && fits)?
-                .send(self, command),
-        )
+    /// Sends a command on the `Play` stream. `None` if it needs a call of its own: `Play` requires
+    /// a token, and an oversized message would end the stream.
+    pub(crate) fn send_by_play(&self, command: Command) -> Option<Answers> {
+        let fits = command.encoded_len() < MAX_REQUEST_BYTES / 2;
+        let can_send = self.connection.authorization.is_some() && fits;
+        Some(self.play_stream.as_ref().filter(|_| can_send)?.send(&self.connection, command))
     }
 
     pub(crate) fn without_token(&self) -> Self {
-        Self { authorization: None, ..self.clone() }
+        let connection = Connection { authorization: None, ..self.connection.clone() };
+        Self { connection, ..self.clone() }
     }
 
-    /// Sets how long after its start a call may still be sent again: 30 seconds otherwise. With zero
-    /// it is sent once. One attempt waits at most 12 seconds. Streams keep trying regardless.
+    /// Sets how long after its start a call may still be retried: 30 seconds by default, and never
+    /// with zero. One attempt waits at most 12 seconds. Streams keep retrying regardless.
     #[must_use]
     pub fn with_patience(&self, patience: Duration) -> Self {
         Self { patience, ..self.clone() }
@@ -128,24 +116,11 @@ impl Client {
 
     /// The server's address, with its scheme and without a trailing slash.
     pub fn address(&self) -> String {
-        self.origin.to_string().trim_end_matches('/').into()
+        self.connection.origin.to_string().trim_end_matches('/').into()
     }
 
-    /// Makes a generated client, given its `with_origin`.
-    pub(crate) fn stub<S>(&self, with_origin: fn(Channel, Uri) -> S) -> S {
-        with_origin(self.channel.clone(), self.origin.clone())
-    }
-
-    pub(crate) fn request<T>(&self, message: T) -> Request<T> {
-        let mut request = Request::new(message);
-        if let Some(authorization) = &self.authorization {
-            request.metadata_mut().insert("authorization", authorization.clone());
-        }
-        request
-    }
-
-    /// Sends a message that is safe to repeat, until it is answered or patience runs out. It goes by `Play`
-    /// if it is one of its commands.
+    /// Sends an idempotent request, retrying until it is answered or `patience` runs out. With
+    /// `by_play`, it goes on the `Play` stream if possible.
     pub(crate) async fn call<T: Clone, R, F>(
         &self,
         message: T,
@@ -155,34 +130,37 @@ impl Client {
     where
         F: Future<Output = Result<Response<R>, Status>>,
     {
-        let (started, mut backoff) = (Instant::now(), Backoff::new());
+        let (started, mut backoff) = (Instant::now(), retry::pauses());
         loop {
-            let sent = by_play
-                .and_then(|(wrap, unwrap)| Some((self.send(wrap(message.clone()))?, unwrap)));
+            let sent = by_play.and_then(|(wrap, unwrap)| {
+                Some((self.send_by_play(wrap(message.clone()))?, unwrap))
+            });
             let answer = match sent {
-                Some((mut answers, unwrap)) => answers.next(LONGEST_ATTEMPT, unwrap).await,
-                None => within(LONGEST_ATTEMPT, send(self.request(message.clone())))
-                    .await
-                    .map(Response::into_inner),
+                Some((mut answers, unwrap)) => answers.next(ATTEMPT_TIMEOUT, unwrap).await,
+                None => {
+                    let request = self.connection.request(message.clone());
+                    with_timeout(ATTEMPT_TIMEOUT, send(request)).await.map(Response::into_inner)
+                }
             };
             let Err(error) = answer else { return answer };
             if error.reason() == Some(ErrorReason::TooManyStreams) && by_play.take().is_some() {
                 continue;
             }
-            let pause = error.passes_in().map(|wait| wait.saturating_add(backoff.next_pause()));
-            let patience_left = self.patience.saturating_sub(started.elapsed());
-            sleep(pause.filter(|&pause| pause <= patience_left).ok_or(error)?).await;
+            let delays = error.min_retry_delay().zip(backoff.next());
+            let pause = delays.map(|(wait, pause)| wait.saturating_add(pause));
+            let time_left = self.patience.saturating_sub(started.elapsed());
+            sleep(pause.filter(|&pause| pause <= time_left).ok_or(error)?).await;
         }
     }
 }
 
 impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Client").field("address", &self.origin).finish_non_exhaustive()
+        f.debug_struct("Client").field("address", &self.connection.origin).finish_non_exhaustive()
     }
 }
 
-/// How to make a command of a request, and get the response out of its answer.
+/// Converts a request to a `Play` command, and that command's answer to the response.
 pub(crate) type ByPlay<T, R> = (fn(T) -> Command, fn(Answer) -> Option<R>);
 
 /// The [`ByPlay`] of a method, such as `MakeMove`.
@@ -203,23 +181,11 @@ macro_rules! rpc {
     };
     ($client:expr, $stub:ident::$method:ident, $message:expr, $by_play:expr) => {
         $client.call($message, $by_play, |request| async {
-            $client.stub($stub::with_origin).$method(request).await
+            $client.connection.stub($stub::with_origin).$method(request).await
         })
     };
 }
 pub(crate) use rpc;
-
-/// A part that every reply of its kind has.
-pub(crate) fn required<T>(part: Option<T>) -> Result<T, Error> {
-    part.ok_or_else(|| Error::Invalid("The server's answer is incomplete.".into()))
-}
-
-pub(crate) async fn within<T>(
-    limit: Duration,
-    step: impl Future<Output = Result<T, Status>>,
-) -> Result<T, Error> {
-    timeout(limit, step).await.map_err(|_| Error::silence())?.map_err(Error::from_status)
-}
 
 #[cfg(test)]
 mod tests {

@@ -2,10 +2,7 @@
 
 use noughts_proto::v1::{opponent_service_client::OpponentServiceClient, *};
 
-use crate::{
-    Client, Error,
-    client::{required, rpc},
-};
+use crate::{Client, Error, client::rpc, error::required};
 
 impl Client {
     /// What a computer player would do in a position outside any room.
@@ -20,7 +17,7 @@ impl Client {
         required(rpc!(self, OpponentServiceClient::choose_move, request).await?.r#move)
     }
 
-    /// Every legal move, best first, and a hint. Offer none in a live game between two people.
+    /// Every legal move, best first, and a hint. Do not offer hints in a live game between people.
     pub async fn analyze(&self, position: Position) -> Result<AnalyzeResponse, Error> {
         rpc!(self, OpponentServiceClient::analyze, AnalyzeRequest { position: Some(position) })
             .await

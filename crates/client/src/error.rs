@@ -10,22 +10,22 @@ use tonic::{Code, Status};
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The server said no, and changed nothing.
+    /// The server refused the call, and changed nothing.
     #[error("{message}")]
     Refused {
-        /// What to branch on. `Unspecified` if this crate is older than the reason.
+        /// The reason to branch on. `Unspecified` if this crate is older than the reason.
         reason: ErrorReason,
-        /// The server's sentence.
+        /// The server's explanation, for a player to read.
         message: String,
     },
-    /// The server says no for now, and for longer than the client's patience. It changed nothing.
+    /// The call is over a limit, for longer than the client's patience. Nothing was changed.
     #[error("{message}")]
     Limited {
         /// `RateLimited` or `TooManyStreams`.
         reason: ErrorReason,
-        /// The server's sentence.
+        /// The server's explanation, for a player to read.
         message: String,
-        /// When to try again.
+        /// How long to wait before trying again.
         retry_after: Duration,
     },
     /// No answer came within the client's patience. The call may have taken effect.
@@ -48,8 +48,8 @@ impl Error {
         }
     }
 
-    /// How long to wait, at least, before trying again. None if that would not help.
-    pub(crate) fn passes_in(&self) -> Option<Duration> {
+    /// The minimum wait before a retry. `None` if retrying would not help.
+    pub(crate) fn min_retry_delay(&self) -> Option<Duration> {
         match self {
             Self::Limited { retry_after, .. } => Some(*retry_after),
             Self::Unavailable(_) => Some(Duration::ZERO),
@@ -57,14 +57,14 @@ impl Error {
         }
     }
 
-    pub(crate) fn silence() -> Self {
+    pub(crate) fn no_answer() -> Self {
         Self::Unavailable("The server is not answering.".into())
     }
 
     /// Not a `From`, which would make tonic part of this crate's API.
     pub(crate) fn from_status(status: Status) -> Self {
         let message = status.message().to_owned();
-        // Only a status made on this side, from a failure of the connection, has a cause.
+        // Only a status that tonic made locally, for a failed connection, has a source.
         if let Some(cause) = iter::successors(status.source(), |&cause| cause.source()).last() {
             let inner = cause.downcast_ref().and_then(io::Error::get_ref);
             return match inner.and_then(|inner| inner.downcast_ref()) {
@@ -75,14 +75,10 @@ impl Error {
         Self::new(status.code(), ErrorReason::of(&status), message, retry_delay(&status))
     }
 
-    pub(crate) fn from_end(end: PlayEnd) -> Self {
+    pub(crate) fn from_play_end(end: PlayEnd) -> Self {
         let reason = Some(end.reason()).filter(|&reason| reason != ErrorReason::Unspecified);
-        Self::new(
-            end.code.into(),
-            reason,
-            end.message,
-            end.retry_delay.and_then(|it| it.try_into().ok()),
-        )
+        let wait = end.retry_delay.and_then(|it| it.try_into().ok());
+        Self::new(end.code.into(), reason, end.message, wait)
     }
 
     fn new(
@@ -92,11 +88,11 @@ impl Error {
         wait: Option<Duration>,
     ) -> Self {
         match (code, reason) {
-            (Code::Ok, _) => Self::silence(),
+            (Code::Ok, _) => Self::no_answer(),
             (Code::Unavailable | Code::DeadlineExceeded | Code::Cancelled, _) => {
                 Self::Unavailable(message)
             }
-            // A connection cut at an awkward moment, or a proxy's error page.
+            // Caused by a connection that was cut mid-reply, or by a proxy's error page.
             (Code::Unknown | Code::Internal, None) => {
                 Self::Unavailable(format!("The server's answer was not understood ({message})."))
             }
@@ -109,4 +105,9 @@ impl Error {
             (_, reason) => Self::Refused { reason: reason.unwrap_or_default(), message },
         }
     }
+}
+
+/// Unwraps a field that the server always sets.
+pub(crate) fn required<T>(part: Option<T>) -> Result<T, Error> {
+    part.ok_or_else(|| Error::Invalid("The server's answer is incomplete.".into()))
 }

@@ -1,8 +1,9 @@
 //! A client for frontends of a Noughts server.
 //!
-//! It fills in game numbers, move numbers and request ids, so that every call is safe to send again,
-//! and does send it again while the server is out of reach or asks for a pause. Its streams resume by
-//! themselves, with no event missed or repeated. A player's moves and watches share one `Play` stream.
+//! The client fills in game numbers, move numbers and request ids, so that every call is safe to
+//! retry, and retries while the server is unreachable or asks for a pause. Streams resume by
+//! themselves, with no event missed or repeated. A player's moves and watches share one `Play`
+//! stream.
 //!
 //! ```no_run
 //! use noughts_client::{Client, SeatChoice, Update};
@@ -30,18 +31,19 @@
 //! # }
 //! ```
 //!
-//! A program written against one release compiles with every later one. So the types in [`v1`] can gain fields
-//! and values: match them with `..` and `_`, and make them with their constructors.
+//! A program written against one release compiles with every later one. The types in [`v1`] can
+//! gain fields and values, so match them with `..` and `_`, and build them with their constructors.
 
 #![warn(missing_docs)]
 
 mod client;
 mod coach;
+mod connection;
 mod error;
-mod line;
 mod link;
 mod lobby;
 mod play;
+mod play_stream;
 mod player;
 mod ratings;
 mod retry;

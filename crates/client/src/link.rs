@@ -15,9 +15,9 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RoomLink {
-    /// The address to give [`Client::new`](crate::Client::new). None for a bare id.
+    /// The address to give [`Client::new`](crate::Client::new). `None` for a bare id.
     pub server: Option<String>,
-    /// In its usual spelling.
+    /// The id in canonical form: upper case, with no separators.
     pub room_id: String,
 }
 
@@ -36,7 +36,7 @@ impl FromStr for RoomLink {
     }
 }
 
-/// The address in a device code's link, as a person pasted it. None for a bare code.
+/// The server's address in a device code's link, as a person pasted it. `None` for a bare code.
 ///
 /// ```
 /// let server = noughts_client::server_of_device_link("Here: [https://example.com/#device=7K2M9-QX4TD]");
@@ -77,11 +77,8 @@ mod tests {
             ("01ab 23cd 45ef", None),
         ] {
             let link: RoomLink = text.parse().unwrap();
-            assert_eq!(
-                (link.server.as_deref(), &*link.room_id),
-                (server, "01AB23CD45EF"),
-                "{text}"
-            );
+            assert_eq!(link.server.as_deref(), server, "{text}");
+            assert_eq!(link.room_id, "01AB23CD45EF", "{text}");
         }
     }
 }

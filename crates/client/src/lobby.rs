@@ -1,16 +1,13 @@
-//! Getting players seated.
+//! Creating and joining rooms.
 
 use noughts_proto::v1::{
     info_service_client::InfoServiceClient, matchmaking_service_client::MatchmakingServiceClient,
     opponent_service_client::OpponentServiceClient, *,
 };
 
-use crate::{
-    Client, Error,
-    client::{required, rpc},
-};
+use crate::{Client, Error, client::rpc, error::required};
 
-/// How a player wants to appear in a room. What is left out, the server chooses.
+/// How a player wants to appear in a room. The server chooses whatever is left out.
 ///
 /// ```
 /// let choice = noughts_client::SeatChoice::default().name("Ana").character("odo");
@@ -22,13 +19,13 @@ pub struct SeatChoice {
 }
 
 impl SeatChoice {
-    /// Otherwise the player's own name, or the character's.
+    /// Sets the seat's name. The default is the player's own name, or else the character's.
     #[must_use]
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Otherwise the first character that is free.
+    /// Sets the character. The default is the first one that is free.
     #[must_use]
     pub fn character(self, id: impl Into<String>) -> Self {
         Self { character_id: id.into(), ..self }
@@ -41,21 +38,19 @@ impl Client {
         rpc!(self, InfoServiceClient::get_server_info, GetServerInfoRequest {}).await
     }
 
-    /// Who a player can be.
+    /// The characters that a player can appear as.
     pub async fn characters(&self) -> Result<Vec<Character>, Error> {
-        Ok(rpc!(self, MatchmakingServiceClient::list_characters, ListCharactersRequest {})
-            .await?
-            .characters)
+        let request = ListCharactersRequest {};
+        Ok(rpc!(self, MatchmakingServiceClient::list_characters, request).await?.characters)
     }
 
     /// The computer players, easiest first.
     pub async fn opponents(&self) -> Result<Vec<Opponent>, Error> {
-        Ok(rpc!(self, OpponentServiceClient::list_opponents, ListOpponentsRequest {})
-            .await?
-            .opponents)
+        let request = ListOpponentsRequest {};
+        Ok(rpc!(self, OpponentServiceClient::list_opponents, request).await?.opponents)
     }
 
-    /// Makes a room that waits for a friend. Send them its `url`. No rules means classic.
+    /// Makes a room that waits for a friend, who joins by its `url`. The default rules are classic.
     pub async fn create_invite(
         &self,
         seat: SeatChoice,
@@ -86,14 +81,10 @@ impl Client {
         seat: SeatChoice,
         rules: Option<Rules>,
     ) -> Result<Room, Error> {
-        let (SeatChoice { name, character_id }, opponent_id) = (seat, opponent_id.into());
-        let request = StartComputerGameRequest {
-            opponent_id,
-            name,
-            character_id,
-            rules,
-            request_id: request_id(),
-        };
+        let SeatChoice { name, character_id } = seat;
+        let (opponent_id, request_id) = (opponent_id.into(), request_id());
+        let request =
+            StartComputerGameRequest { opponent_id, name, character_id, rules, request_id };
         required(rpc!(self, MatchmakingServiceClient::start_computer_game, request).await?.room)
     }
 

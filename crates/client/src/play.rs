@@ -1,13 +1,14 @@
 //! Reading rooms and playing in them.
 //!
-//! A command takes the room as the player saw it. A move or a draw is meant for that very board, and the other
-//! commands for that game. One that comes too late is refused as `StaleRequest`.
+//! A command takes the room as the player saw it. A move or a draw applies only to that board, and
+//! the other commands only to that game. A command that is too late is refused as `StaleRequest`.
 
 use noughts_proto::v1::{room_service_client::RoomServiceClient, *};
 
 use crate::{
     Client, Error,
-    client::{by_play, required, rpc},
+    client::{by_play, rpc},
+    error::required,
     lobby::request_id,
 };
 
@@ -19,17 +20,16 @@ macro_rules! command {
         required(
             rpc!($client, RoomServiceClient::$method, $request, Some(by_play!($name))).await?.room,
         )
-        .inspect(|room| $client.turns_seen.note(room))
+        .inspect(|room| $client.turns_seen.record(room))
     };
 }
 
 impl Client {
     /// The room with this link or id, and this player's seats in it.
     pub async fn room(&self, link: &str) -> Result<GetRoomResponse, Error> {
-        let found =
-            rpc!(self, RoomServiceClient::get_room, GetRoomRequest { room_id: link.into() })
-                .await?;
-        found.room.iter().for_each(|room| self.turns_seen.note(room));
+        let request = GetRoomRequest { room_id: link.into() };
+        let found = rpc!(self, RoomServiceClient::get_room, request).await?;
+        found.room.iter().for_each(|room| self.turns_seen.record(room));
         Ok(found)
     }
 
@@ -54,17 +54,17 @@ impl Client {
         .await
     }
 
-    /// Plays the move that follows those in `seen`, the room as the player saw it. If the game has
-    /// moved on since, it is refused as `StaleRequest`. In a timed game it tells the server how long ago
-    /// this client received the turn, so that lag is given back.
+    /// Plays the next move in `seen`, the room as the player saw it, or fails with `StaleRequest`
+    /// if the game has moved on. In a timed game the client reports how long ago it received the
+    /// turn, so that the server can refund network lag.
     pub async fn make_move(&self, seen: &Room, square: i32) -> Result<Room, Error> {
         self.play(seen, Move::place(square)).await
     }
 
-    /// Like [`make_move`](Self::make_move), for any move: one of three pieces that goes from square
-    /// to square, or one that the server suggested.
+    /// Like [`make_move`](Self::make_move), but takes any [`Move`], such as a slide in a
+    /// three-piece game or a move that the server suggested.
     pub async fn play(&self, seen: &Room, played: Move) -> Result<Room, Error> {
-        let (room_id, game_number, game) = target(seen)?;
+        let (room_id, game_number, game) = current_game(seen)?;
         let (r#move, move_number) = (Some(played), next_move_number(game));
         let think_time = self.turns_seen.think_time(seen).and_then(|time| time.try_into().ok());
         let request = MakeMoveRequest { room_id, r#move, game_number, move_number, think_time };
@@ -73,36 +73,30 @@ impl Client {
 
     /// Gives up the game in `seen`; on a shared device, for the side to move there.
     pub async fn resign(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, game) = target(seen)?;
-        let mark = if seen.mode() == RoomMode::SharedDevice {
-            game.turn
-        } else {
-            Mark::Unspecified.into()
-        };
+        let (room_id, game_number, game) = current_game(seen)?;
+        let is_shared = seen.mode() == RoomMode::SharedDevice;
+        let mark = if is_shared { game.turn } else { Mark::Unspecified.into() };
         command!(self, resign, Resign, ResignRequest { room_id, game_number, mark })
     }
 
     /// Takes the win once the `claimable_time` of the game, or of the room's presence, has passed.
     pub async fn claim_win(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, _) = target(seen)?;
+        let (room_id, game_number, _) = current_game(seen)?;
         command!(self, claim_win, ClaimWin, ClaimWinRequest { room_id, game_number })
     }
 
     /// Proposes a draw on the board in `seen`, or agrees to the other player's offer.
     pub async fn offer_draw(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, game) = target(seen)?;
-        let request = OfferDrawRequest {
-            room_id,
-            game_number,
-            move_number: next_move_number(game),
-            request_id: request_id(),
-        };
+        let (room_id, game_number, game) = current_game(seen)?;
+        let move_number = next_move_number(game);
+        let request =
+            OfferDrawRequest { room_id, game_number, move_number, request_id: request_id() };
         command!(self, offer_draw, OfferDraw, request)
     }
 
     /// Says no to the other player's offer of a draw.
     pub async fn decline_draw(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, game) = target(seen)?;
+        let (room_id, game_number, game) = current_game(seen)?;
         let request =
             DeclineDrawRequest { room_id, game_number, move_number: next_move_number(game) };
         command!(self, decline_draw, DeclineDraw, request)
@@ -110,34 +104,34 @@ impl Client {
 
     /// Offers to play again, or takes up the other's offer.
     pub async fn offer_rematch(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, _) = target(seen)?;
+        let (room_id, game_number, _) = current_game(seen)?;
         let request = OfferRematchRequest { room_id, game_number, request_id: request_id() };
         command!(self, offer_rematch, OfferRematch, request)
     }
 
     /// Says no to playing again.
     pub async fn decline_rematch(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, _) = target(seen)?;
+        let (room_id, game_number, _) = current_game(seen)?;
         let request = DeclineRematchRequest { room_id, game_number };
         command!(self, decline_rematch, DeclineRematch, request)
     }
 
     /// Takes back this player's offer to play again.
     pub async fn withdraw_rematch(&self, seen: &Room) -> Result<Room, Error> {
-        let (room_id, game_number, _) = target(seen)?;
+        let (room_id, game_number, _) = current_game(seen)?;
         let request = WithdrawRematchRequest { room_id, game_number };
         command!(self, withdraw_rematch, WithdrawRematch, request)
     }
 
-    /// Closes the room for good, and gives its final tally. Until this player's first move it calls a quick
-    /// match off.
+    /// Closes the room for good, and returns it with its final tally. Before this player's first
+    /// move in a quick match, this calls the match off.
     pub async fn close_room(&self, link: &str) -> Result<Room, Error> {
         command!(self, close_room, CloseRoom, CloseRoomRequest { room_id: link.into() })
     }
 }
 
-/// Without a game there is no number to send, and a request without one is not safe to repeat.
-fn target(seen: &Room) -> Result<(String, i32, &Game), Error> {
+/// Refuses a room with no game: a request without a game number is not safe to retry.
+fn current_game(seen: &Room) -> Result<(String, i32, &Game), Error> {
     let game = seen.game.as_ref().ok_or_else(|| {
         let (reason, message) = match seen.status() {
             RoomStatus::Closed => (ErrorReason::RoomClosed, "This room is closed."),

@@ -1,4 +1,4 @@
-//! Being a player: on this device, on another, and no longer.
+//! A player's identity: guests, names, device codes, sign-in, export and deletion.
 
 use noughts_proto::v1::{
     export_my_data_response::Part, player_service_client::PlayerServiceClient, *,
@@ -6,22 +6,20 @@ use noughts_proto::v1::{
 
 use crate::{
     Client, Error,
-    client::{LONGEST_ATTEMPT, required, rpc, within},
+    client::rpc,
+    connection::{ATTEMPT_TIMEOUT, with_timeout},
+    error::required,
 };
 
 impl Client {
     /// Makes a new player. Keep the token, and give it to [`with_token`](Self::with_token).
     ///
-    /// If a reply is lost, the retry makes another guest. Nobody ever holds the first one's token.
+    /// If a reply is lost, the retry makes another guest, and the first is never used.
     pub async fn create_guest(&self, name: Option<&str>) -> Result<CreateGuestResponse, Error> {
-        // A token that the server no longer accepts would have this refused too.
+        // A token that the server no longer accepts would get this call refused too.
         let visitor = self.without_token();
-        rpc!(
-            visitor,
-            PlayerServiceClient::create_guest,
-            CreateGuestRequest { name: name.map(Into::into) }
-        )
-        .await
+        let request = CreateGuestRequest { name: name.map(Into::into) };
+        rpc!(visitor, PlayerServiceClient::create_guest, request).await
     }
 
     /// This client's player, and a token to keep in place of the old one.
@@ -29,7 +27,7 @@ impl Client {
         rpc!(self, PlayerServiceClient::get_me, GetMeRequest {}).await
     }
 
-    /// Changes the name that new seats are taken with. By default strangers see the alias instead.
+    /// Sets the default name for new seats. By default strangers see the player's alias instead.
     pub async fn rename(&self, name: &str) -> Result<Player, Error> {
         let request = UpdateMeRequest { name: Some(name.into()), clear_name: false };
         required(rpc!(self, PlayerServiceClient::update_me, request).await?.player)
@@ -41,32 +39,32 @@ impl Client {
         required(rpc!(self, PlayerServiceClient::update_me, request).await?.player)
     }
 
-    /// Makes a code that carries this player to another device. Its link leads to this server's web app.
+    /// Makes a code that signs this player in on another device. Its link opens the web app.
     pub async fn create_device_code(&self) -> Result<CreateDeviceCodeResponse, Error> {
         rpc!(self, PlayerServiceClient::create_device_code, CreateDeviceCodeRequest::default())
             .await
     }
 
-    /// Spends a code, or its link. If a reply is lost the code is spent, and the player needs another.
+    /// Redeems a device code or its link. A code works once, so a lost reply means making another.
     pub async fn redeem_device_code(&self, code: &str) -> Result<RedeemDeviceCodeResponse, Error> {
-        let (visitor, request) =
-            (self.without_token(), RedeemDeviceCodeRequest { code: code.into() });
+        let visitor = self.without_token();
+        let request = RedeemDeviceCodeRequest { code: code.into() };
         rpc!(visitor, PlayerServiceClient::redeem_device_code, request).await
     }
 
-    /// Gives the player for an OpenID Connect id token. If the account is new here and this client's player
-    /// is a guest, that is them.
+    /// Signs in with an OpenID Connect id token. If the account is new to the server and this
+    /// client's player is a guest, the account is linked to that guest.
     pub async fn sign_in(&self, id_token: &str) -> Result<SignInResponse, Error> {
         rpc!(self, PlayerServiceClient::sign_in, SignInRequest { id_token: id_token.into() }).await
     }
 
-    /// All that the server holds about this player: a profile, each room followed by its games, and then
-    /// their rating changes and request ids.
+    /// Everything that the server holds about this player: a profile, each room followed by its
+    /// games, and then their rating changes and request ids.
     pub async fn export(&self) -> Result<Vec<Part>, Error> {
         let mut stream =
             rpc!(self, PlayerServiceClient::export_my_data, ExportMyDataRequest {}).await?;
         let mut parts = Vec::new();
-        while let Some(message) = within(LONGEST_ATTEMPT, stream.message()).await? {
+        while let Some(message) = with_timeout(ATTEMPT_TIMEOUT, stream.message()).await? {
             parts.extend(message.part);
         }
         Ok(parts)

@@ -5,8 +5,8 @@ use noughts_proto::v1::{matchmaking_service_client::MatchmakingServiceClient, *}
 use crate::{Client, Error, client::rpc};
 
 impl Client {
-    /// A page of the players on one kind of board, best first. No rules means classic. The first page's
-    /// token is empty.
+    /// A page of the players on one kind of board (classic if there are no rules), best first. Pass
+    /// an empty token for the first page.
     pub async fn leaderboard(
         &self,
         rules: Option<Rules>,
@@ -16,8 +16,8 @@ impl Client {
         rpc!(self, MatchmakingServiceClient::get_leaderboard, request).await
     }
 
-    /// What a room's rated game did to X's rating and to O's. None until the game has been counted,
-    /// within about a second of its end. A deleted player's is all zeros.
+    /// How a room's rated game changed X's rating and O's. `None` until the game is counted, within
+    /// about a second of its end. A deleted player's change is all zeros.
     pub async fn rating_changes(&self, link: &str) -> Result<Option<[RatingChange; 2]>, Error> {
         let request = GetRatingChangesRequest { room_id: link.into() };
         let changes = rpc!(self, MatchmakingServiceClient::get_rating_changes, request).await?;

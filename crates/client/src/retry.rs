@@ -1,19 +1,10 @@
 use std::time::Duration;
 
-const FIRST_PAUSE: Duration = Duration::from_millis(50);
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 
-/// Pauses that double, with jitter so that a restarted server is not met by everyone at once.
-pub(crate) struct Backoff(Duration);
-
-impl Backoff {
-    pub(crate) fn new() -> Self {
-        Self(FIRST_PAUSE)
-    }
-
-    pub(crate) fn next_pause(&mut self) -> Duration {
-        let pause = rand::random_range(self.0 / 2..=self.0);
-        self.0 = LONGEST_PAUSE.min(self.0 * 2);
-        pause
-    }
+/// Pauses that double from under 50 ms to under 2 seconds. Jitter adds up to as much again to each
+/// delay, so that a restarted server is not met by everyone at once.
+pub(crate) fn pauses() -> ExponentialBackoff {
+    let delays = ExponentialBuilder::new().with_min_delay(Duration::from_millis(25));
+    delays.with_max_delay(Duration::from_secs(1)).with_jitter().without_max_times().build()
 }

@@ -1,27 +1,27 @@
-//! How long a player has had a turn of a timed game before them. The server gives back the rest as lag.
+//! Measures think time in timed games. The server refunds the rest of a turn's time as lag.
 
 use std::{
     collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use noughts_proto::v1::{Game, Room};
+use parking_lot::Mutex;
 
-/// More than one player can sit in. A client that has seen more is a spectator, and needs none of them.
+/// More rooms than one player can sit in, so a client that exceeds this is only spectating.
 const MAX_ROOMS: usize = 1000;
 
 /// A game's number, and how many moves it has.
 type Turn = (i32, usize);
 
-/// By room, the latest turn that this client has received, and when it first did.
+/// For each room, the latest turn that this client has received, and when it first arrived.
 #[derive(Default)]
 pub(crate) struct TurnsSeen(Mutex<HashMap<String, (Turn, Instant)>>);
 
 impl TurnsSeen {
-    pub(crate) fn note(&self, room: &Room) {
+    pub(crate) fn record(&self, room: &Room) {
         let Some(game) = room.game.as_ref().filter(|game| game.clocks.is_some()) else { return };
-        let mut rooms = self.rooms();
+        let mut rooms = self.0.lock();
         if game.result.is_some() {
             rooms.remove(&room.id);
         } else if rooms.get(&room.id).is_none_or(|&(seen, _)| seen < turn(game)) {
@@ -32,15 +32,11 @@ impl TurnsSeen {
         }
     }
 
-    /// None if the game has no clocks, or this client did not receive that turn.
+    /// Time since the turn arrived. `None` if the game has no clocks, or the turn was not received.
     pub(crate) fn think_time(&self, room: &Room) -> Option<Duration> {
         let game = room.game.as_ref().filter(|game| game.clocks.is_some())?;
-        let &(seen, since) = self.rooms().get(&room.id)?;
+        let &(seen, since) = self.0.lock().get(&room.id)?;
         (seen == turn(game)).then(|| since.elapsed())
-    }
-
-    fn rooms(&self) -> MutexGuard<'_, HashMap<String, (Turn, Instant)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -9,8 +9,8 @@
 //! let five_in_a_row = Rules::board(15, 15, 5).with_clock(Some(blitz));
 //! ```
 //!
-//! A field that holds an enum is an `i32`. The method of the same name reads it, and gives `Unspecified`
-//! for a value that is newer than this crate. Which version of prost's traits the messages implement
+//! An enum field is an `i32`. The method of the same name reads it, and returns `Unspecified` for a
+//! value that is newer than this crate. The version of prost's traits that the messages implement
 //! may change with any release.
 
 pub use noughts_proto::v1::{

@@ -21,29 +21,30 @@ use tonic::{Response, Status, Streaming};
 
 use crate::{
     Client, Error, SeatChoice,
-    client::{ByPlay, LONGEST_ATTEMPT, LONGEST_SILENCE, by_play, within},
-    line::Answers,
+    client::{ByPlay, by_play},
+    connection::{ATTEMPT_TIMEOUT, SILENCE_TIMEOUT, with_timeout},
     lobby::request_id,
-    retry::Backoff,
+    play_stream::Answers,
+    retry,
 };
 
-/// What a [`Watch`] has to tell.
+/// An item of a [`Watch`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Update<T> {
     /// A message from the server.
     News(T),
-    /// The stream is lost, or over a limit, and is being tried again. It comes once for each outage, and the next
-    /// `News` makes up for everything that was missed.
+    /// The stream is lost or over a limit, and is being retried. Sent once for each outage. The
+    /// next `News` makes up for everything that was missed.
     Reconnecting(Error),
 }
 
-/// A stream that resumes by itself. It ends at a refusal, when its room has closed, and when its
-/// search has found one.
+/// A stream that resumes by itself. It ends at a refusal, when its room has closed, or when its
+/// search has found a room.
 pub struct Watch<T>(BoxStream<'static, Result<Update<T>, Error>>);
 
 impl<T> Watch<T> {
-    /// Waits for the next update; none when the stream is over. Safe to cancel, as in `select!`.
+    /// Waits for the next update, or `None` at the end. Safe to cancel, as in `select!`.
     pub async fn next(&mut self) -> Result<Option<Update<T>>, Error> {
         self.0.next().await.transpose()
     }
@@ -66,8 +67,8 @@ impl<T> fmt::Debug for Watch<T> {
 impl Client {
     /// Follows the room with this link or id. The first message has the room, and the events after
     /// `after_version` if that is given. From then on every event comes once and in order, unless
-    /// more than 1,000 pass during one outage, which `events_truncated` then says. Believe the room
-    /// that comes after an outage even if it is older than yours: the server was restored from a backup.
+    /// more than 1,000 pass during one outage, which sets `events_truncated`. Trust the room that
+    /// follows an outage even if it is older than yours: the server was restored from a backup.
     pub fn watch_room(&self, link: &str, after_version: Option<i64>) -> Watch<WatchRoomResponse> {
         let request = WatchRoomRequest { room_id: link.into(), after_version };
         follow(self.clone(), OneRoom { request, closed: false })
@@ -79,9 +80,9 @@ impl Client {
         follow(self.clone(), Inbox)
     }
 
-    /// Looks for a stranger who wants the same game, from the first [`next`](Watch::next) until this is
-    /// dropped. The last message has the room. No rules means classic. For a player who keeps calling matches
-    /// off it ends with [`Error::Limited`], since that wait is minutes or more.
+    /// Looks for a stranger who wants the same game (classic if there are no rules), from the first
+    /// [`next`](Watch::next) until the watch is dropped. The last message has the room. A player
+    /// who keeps calling matches off gets [`Error::Limited`], since their wait is minutes or more.
     pub fn find_match(
         &self,
         seat: SeatChoice,
@@ -91,7 +92,7 @@ impl Client {
         self.search(seat, FindMatchRequest { rules, rated, ..Default::default() })
     }
 
-    /// Like [`find_match`](Self::find_match), among only those who name the same pool. It is never rated.
+    /// Like [`find_match`](Self::find_match), but unrated, and only among players in the same pool.
     pub fn find_match_in(
         &self,
         pool: &str,
@@ -101,19 +102,19 @@ impl Client {
         self.search(seat, FindMatchRequest { rules, pool: pool.into(), ..Default::default() })
     }
 
-    fn search(&self, seat: SeatChoice, wish: FindMatchRequest) -> Watch<FindMatchResponse> {
+    fn search(&self, seat: SeatChoice, options: FindMatchRequest) -> Watch<FindMatchResponse> {
         let SeatChoice { name, character_id } = seat;
-        let request = FindMatchRequest { name, character_id, request_id: request_id(), ..wish };
+        let request = FindMatchRequest { name, character_id, request_id: request_id(), ..options };
         follow(self.clone(), Search { request, has_room: false })
     }
 }
 
-/// Something to follow, and how far it has been followed.
-trait Subject: Send + Sync + 'static {
+/// What a [`Watch`] follows, with the state needed to resume it.
+trait WatchTarget: Send + Sync + 'static {
     type Message: Send + 'static;
 
     /// If the server asks for a longer wait, the stream ends with its refusal.
-    const LONGEST_WAIT: Duration = Duration::MAX;
+    const MAX_RETRY_DELAY: Duration = Duration::MAX;
 
     fn rooms_in(message: &Self::Message) -> &[Room];
 
@@ -122,12 +123,12 @@ trait Subject: Send + Sync + 'static {
         client: &Client,
     ) -> impl Future<Output = Result<Response<Streaming<Self::Message>>, Status>> + Send;
 
-    /// None if it needs a call of its own.
+    /// `None` if the stream cannot go by `Play`, and needs a call of its own.
     fn open_by_play(&self, _: &Client) -> Option<Source<Self::Message>> {
         None
     }
 
-    fn note(&mut self, _: &Self::Message) {}
+    fn record(&mut self, _: &Self::Message) {}
 
     fn is_over(&self) -> bool {
         false
@@ -139,7 +140,7 @@ struct OneRoom {
     closed: bool,
 }
 
-impl Subject for OneRoom {
+impl WatchTarget for OneRoom {
     type Message = WatchRoomResponse;
 
     fn rooms_in(message: &Self::Message) -> &[Room] {
@@ -147,17 +148,15 @@ impl Subject for OneRoom {
     }
 
     async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
-        client
-            .stub(RoomServiceClient::with_origin)
-            .watch_room(client.request(self.request.clone()))
-            .await
+        let request = client.connection.request(self.request.clone());
+        client.connection.stub(RoomServiceClient::with_origin).watch_room(request).await
     }
 
     fn open_by_play(&self, client: &Client) -> Option<Source<Self::Message>> {
         Source::by_play(client, self.request.clone(), by_play!(WatchRoom))
     }
 
-    fn note(&mut self, message: &Self::Message) {
+    fn record(&mut self, message: &Self::Message) {
         if let Some(room) = &message.room {
             self.request.after_version = Some(room.version);
             self.closed = room.status() == RoomStatus::Closed;
@@ -171,7 +170,7 @@ impl Subject for OneRoom {
 
 struct Inbox;
 
-impl Subject for Inbox {
+impl WatchTarget for Inbox {
     type Message = WatchInboxResponse;
 
     fn rooms_in(message: &Self::Message) -> &[Room] {
@@ -179,10 +178,8 @@ impl Subject for Inbox {
     }
 
     async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
-        client
-            .stub(RoomServiceClient::with_origin)
-            .watch_inbox(client.request(WatchInboxRequest {}))
-            .await
+        let request = client.connection.request(WatchInboxRequest {});
+        client.connection.stub(RoomServiceClient::with_origin).watch_inbox(request).await
     }
 
     fn open_by_play(&self, client: &Client) -> Option<Source<Self::Message>> {
@@ -195,10 +192,10 @@ struct Search {
     has_room: bool,
 }
 
-impl Subject for Search {
+impl WatchTarget for Search {
     type Message = FindMatchResponse;
 
-    const LONGEST_WAIT: Duration = Duration::from_mins(1);
+    const MAX_RETRY_DELAY: Duration = Duration::from_mins(1);
 
     fn rooms_in(message: &Self::Message) -> &[Room] {
         match &message.progress {
@@ -208,13 +205,11 @@ impl Subject for Search {
     }
 
     async fn open(&self, client: &Client) -> Result<Response<Streaming<Self::Message>>, Status> {
-        client
-            .stub(MatchmakingServiceClient::with_origin)
-            .find_match(client.request(self.request.clone()))
-            .await
+        let request = client.connection.request(self.request.clone());
+        client.connection.stub(MatchmakingServiceClient::with_origin).find_match(request).await
     }
 
-    fn note(&mut self, message: &Self::Message) {
+    fn record(&mut self, message: &Self::Message) {
         self.has_room = matches!(message.progress, Some(Progress::Room(_)));
     }
 
@@ -230,56 +225,58 @@ enum Source<T> {
 
 impl<T> Source<T> {
     fn by_play<R>(client: &Client, request: R, (wrap, unwrap): ByPlay<R, T>) -> Option<Self> {
-        Some(Self::Play(client.send(wrap(request))?, unwrap))
+        Some(Self::Play(client.send_by_play(wrap(request))?, unwrap))
     }
 
     async fn next(&mut self) -> Result<T, Error> {
         match self {
             Self::Call(stream) => {
-                within(LONGEST_SILENCE, stream.message()).await?.ok_or_else(Error::silence)
+                with_timeout(SILENCE_TIMEOUT, stream.message()).await?.ok_or_else(Error::no_answer)
             }
-            Self::Play(answers, unwrap) => answers.next(LONGEST_SILENCE, *unwrap).await,
+            Self::Play(answers, unwrap) => answers.next(SILENCE_TIMEOUT, *unwrap).await,
         }
     }
 }
 
-struct Follower<S: Subject> {
+struct Watcher<S: WatchTarget> {
     client: Client,
-    subject: S,
+    target: S,
     stream: Option<Source<S::Message>>,
     /// Set during an outage.
-    backoff: Option<Backoff>,
-    /// What the server last asked for.
+    backoff: Option<backon::ExponentialBackoff>,
+    /// The retry delay that the server last asked for.
     wait: Duration,
 }
 
-fn follow<S: Subject>(client: Client, subject: S) -> Watch<S::Message> {
-    let follower =
-        Box::new(Follower { client, subject, stream: None, backoff: None, wait: Duration::ZERO });
-    let updates = stream::try_unfold(follower, |mut follower| async {
-        Ok(follower.next().await?.map(|update| (update, follower)))
+fn follow<S: WatchTarget>(client: Client, target: S) -> Watch<S::Message> {
+    let watcher =
+        Box::new(Watcher { client, target, stream: None, backoff: None, wait: Duration::ZERO });
+    let updates = stream::try_unfold(watcher, |mut watcher| async {
+        Ok(watcher.next().await?.map(|update| (update, watcher)))
     });
     Watch(updates.fuse().boxed())
 }
 
-impl<S: Subject> Follower<S> {
+impl<S: WatchTarget> Watcher<S> {
     async fn next(&mut self) -> Result<Option<Update<S::Message>>, Error> {
-        while !self.subject.is_over() {
-            if let Some(backoff) = &mut self.backoff {
-                sleep(self.wait.saturating_add(backoff.next_pause())).await;
+        while !self.target.is_over() {
+            if let Some(pause) = self.backoff.as_mut().and_then(Iterator::next) {
+                sleep(self.wait.saturating_add(pause)).await;
             }
             match self.receive().await {
                 Ok(message) => {
                     self.backoff = None;
-                    self.subject.note(&message);
-                    S::rooms_in(&message).iter().for_each(|room| self.client.turns_seen.note(room));
+                    self.target.record(&message);
+                    for room in S::rooms_in(&message) {
+                        self.client.turns_seen.record(room);
+                    }
                     return Ok(Some(Update::News(message)));
                 }
                 Err(error) => {
-                    let wait = error.passes_in().filter(|&wait| wait <= S::LONGEST_WAIT);
+                    let wait = error.min_retry_delay().filter(|&wait| wait <= S::MAX_RETRY_DELAY);
                     self.wait = wait.ok_or_else(|| error.clone())?;
                     if self.backoff.is_none() {
-                        self.backoff = Some(Backoff::new());
+                        self.backoff = Some(retry::pauses());
                         return Ok(Some(Update::Reconnecting(error)));
                     }
                 }
@@ -288,17 +285,17 @@ impl<S: Subject> Follower<S> {
         Ok(None)
     }
 
-    /// The stream is kept only if it delivers.
+    /// After an error the stream is dropped, so the next call opens a new one.
     async fn receive(&mut self) -> Result<S::Message, Error> {
-        let mut stream =
-            match self.stream.take().or_else(|| self.subject.open_by_play(&self.client)) {
-                Some(stream) => stream,
-                None => {
-                    let opening =
-                        Box::pin(within(LONGEST_ATTEMPT, self.subject.open(&self.client)));
-                    Source::Call(opening.await?.into_inner().into())
-                }
-            };
+        let open = self.stream.take().or_else(|| self.target.open_by_play(&self.client));
+        let mut stream = match open {
+            Some(stream) => stream,
+            None => {
+                let opening =
+                    Box::pin(with_timeout(ATTEMPT_TIMEOUT, self.target.open(&self.client)));
+                Source::Call(opening.await?.into_inner().into())
+            }
+        };
         let message = stream.next().await?;
         self.stream = Some(stream);
         Ok(message)

@@ -7,7 +7,7 @@ use prost_reflect::{DynamicMessage, MessageDescriptor};
 use serde_json::Value;
 use tonic::Status;
 
-use crate::{Method, lenient};
+use crate::{lenient, schema::Method};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
@@ -36,8 +36,8 @@ impl Codec {
             return Ok(message);
         }
         let json = method.reply.as_ref().and_then(|shape| shape.to_json(&message)).or_else(|| {
-            serde_json::to_vec(&DynamicMessage::decode(method.descriptor.output(), message).ok()?)
-                .ok()
+            let message = DynamicMessage::decode(method.descriptor.output(), message).ok()?;
+            serde_json::to_vec(&message).ok()
         });
         json.map(Bytes::from).ok_or_else(|| Status::internal("The reply cannot be put in JSON."))
     }
@@ -47,13 +47,13 @@ fn read_json(text: &[u8], input: &MessageDescriptor) -> Result<DynamicMessage, S
     let malformed = |error: serde_json::Error| format!("The request's JSON is malformed: {error}.");
     let mut canonical = serde_json::Deserializer::from_slice(text);
     let message = DynamicMessage::deserialize(input.clone(), &mut canonical);
-    message.and_then(|message| canonical.end().map(|()| message)).or_else(|in_the_text| {
+    message.and_then(|message| canonical.end().map(|()| message)).or_else(|text_error| {
         let written: Value = serde_json::from_slice(text).map_err(malformed)?;
         let mut json = written.clone();
         lenient::normalize(&mut json, input, "")?;
         // Only an error from the text itself says where in it the mistake is.
         if json == written {
-            return Err(malformed(in_the_text));
+            return Err(malformed(text_error));
         }
         DynamicMessage::deserialize(input.clone(), json).map_err(malformed)
     })

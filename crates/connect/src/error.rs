@@ -1,26 +1,26 @@
 //! A gRPC status as a Connect error.
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
-use http::{StatusCode, header::RETRY_AFTER};
+use http::StatusCode;
 use noughts_proto::retry_delay;
-use noughts_service::Response;
+use noughts_service::{Response, ResponseExt};
 use prost::Message;
 use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
 use tonic::{Code, Status};
 
-use crate::{Schema, unary};
+use crate::{response, schema::Schema};
 
-/// For a unary call.
+/// The response to a unary call that failed.
 pub(crate) fn response(status: &Status, schema: &Schema) -> Response {
     let mut response =
-        unary::response("application/json", to_json(status, schema).to_string().into());
+        response::response("application/json", to_json(status, schema).to_string().into());
     *response.status_mut() =
         StatusCode::from_u16(name_and_http_status(status.code()).1).unwrap_or_default();
-    if let Some(wait) = retry_delay(status) {
-        response.headers_mut().insert(RETRY_AFTER, (wait.as_secs_f64().ceil() as u64).into());
+    match retry_delay(status) {
+        Some(wait) => response.with_retry_after(wait),
+        None => response,
     }
-    response
 }
 
 pub(crate) fn to_json(status: &Status, schema: &Schema) -> Value {
@@ -28,10 +28,8 @@ pub(crate) fn to_json(status: &Status, schema: &Schema) -> Value {
         json!({ "code": name_and_http_status(status.code()).0, "message": status.message() });
     let details = tonic_types::pb::Status::decode(status.details()).unwrap_or_default().details;
     if !details.is_empty() {
-        error["details"] = details
-            .iter()
-            .map(|detail| detail_to_json(&detail.type_url, &detail.value, schema))
-            .collect();
+        let details = details.iter().map(|it| detail_to_json(&it.type_url, &it.value, schema));
+        error["details"] = details.collect();
     }
     error
 }
@@ -39,10 +37,8 @@ pub(crate) fn to_json(status: &Status, schema: &Schema) -> Value {
 fn detail_to_json(type_url: &str, value: &[u8], schema: &Schema) -> Value {
     let name = type_url.rsplit('/').next().unwrap_or_default();
     let mut detail = json!({ "type": name, "value": BASE64_STANDARD_NO_PAD.encode(value) });
-    let decoded = schema
-        .pool
-        .get_message_by_name(name)
-        .and_then(|of_type| DynamicMessage::decode(of_type, value).ok());
+    let descriptor = schema.pool.get_message_by_name(name);
+    let decoded = descriptor.and_then(|it| DynamicMessage::decode(it, value).ok());
     if let Some(readable) = decoded.and_then(|message| serde_json::to_value(message).ok()) {
         detail["debug"] = readable;
     }

@@ -8,10 +8,10 @@ use http::{
     request::Parts,
 };
 use http_body::Frame;
-use http_body_util::{BodyExt, Full, StreamBody};
+use http_body_util::{BodyExt, StreamBody};
 use noughts_proto::v1::ErrorReason;
 use noughts_service::{Handler, Request, frame};
-use tonic::{Code, Status, body::Body};
+use tonic::{Code, Status, body::Body, metadata::GRPC_CONTENT_TYPE};
 
 /// What a gRPC response holds: messages, and then a status.
 pub(crate) struct Replies {
@@ -41,14 +41,10 @@ pub(crate) fn adopt_connect_headers(headers: &mut HeaderMap) -> Result<(), Statu
         // gRPC allows only eight digits.
         let timeout =
             if millis < 100_000_000 { format!("{millis}m") } else { format!("{}S", millis / 1000) };
-        headers
-            .insert("grpc-timeout", timeout.try_into().expect("digits and a letter make a header"));
+        let timeout = timeout.try_into().expect("digits and a letter make a header");
+        headers.insert("grpc-timeout", timeout);
     }
     Ok(())
-}
-
-pub(crate) fn body_of(message: &[u8]) -> Body {
-    Body::new(Full::new(frame::envelope(0, message)))
 }
 
 /// Calls with a body of enveloped, uncompressed, binary messages.
@@ -56,7 +52,7 @@ pub(crate) async fn send(grpc: &Handler, mut head: Parts, body: Body) -> Replies
     head.method = Method::POST;
     head.headers.remove(CONTENT_LENGTH);
     head.headers.remove("grpc-encoding");
-    head.headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+    head.headers.insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
     head.headers.insert(TE, HeaderValue::from_static("trailers"));
     let (head, body) = grpc.answer(Request::from_parts(head, body)).await.into_parts();
     Replies { body, unread: BytesMut::new(), status: Status::from_header_map(&head.headers) }

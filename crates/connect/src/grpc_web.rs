@@ -5,17 +5,18 @@ use std::sync::Arc;
 use http::{HeaderValue, header::CONTENT_TYPE};
 use http_body::Frame;
 use noughts_service::{
-    Handler, Request, Response, frame, handler,
+    Handler, Request, Response, ResponseExt, frame, handler,
     message::{self, Encoding},
 };
 use tonic_web::GrpcWebLayer;
 use tower::Layer;
 
 use crate::{
-    Method, Protocol, Translator,
     codec::Codec,
     grpc::{self, Reply},
-    stream::unbuffered,
+    protocol::Protocol,
+    response::unbuffered,
+    schema::{Method, Translator},
 };
 
 pub(crate) async fn answer(grpc: Handler, mut request: Request) -> Response {
@@ -38,10 +39,9 @@ pub(crate) async fn answer_in_json(
         let (binary, method) = (binary.clone(), method.clone());
         async move {
             let (head, body) = request.into_parts();
-            let message =
-                message::read_enveloped(body, Encoding::named(head.headers.get("grpc-encoding"))?)
-                    .await?;
-            let body = grpc::body_of(&Codec::Json.read(message, &method)?);
+            let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
+            let message = message::read_enveloped(body, encoding).await?;
+            let body = frame::body_of(&Codec::Json.read(message, &method)?);
             Ok(Response::new(grpc::send(&binary, head, body).await.into_body(move |reply| {
                 match reply {
                     Reply::Message(message) => {
@@ -52,9 +52,5 @@ pub(crate) async fn answer_in_json(
             })))
         }
     });
-    let mut response = answer(in_json, request).await;
-    response
-        .headers_mut()
-        .insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc-web+json"));
-    response
+    answer(in_json, request).await.with_header(CONTENT_TYPE, "application/grpc-web+json")
 }

@@ -1,18 +1,16 @@
-//! Reads JSON as people and their libraries write it, and refuses a field that does not exist: passed
-//! over, a misspelt one would ask for another room or an unguarded move.
+//! Reads JSON as people and their libraries write it, but refuses an unknown field: if ignored, a
+//! misspelt one would ask for another room or an unguarded move.
 
 use prost_reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::{Map, Value};
 
-/// No enum has it, so the service refuses it with that field's own reason.
-const UNKNOWN: i32 = -1;
-/// Of an unknown field's name, in a sentence and in the search for the nearest one.
-const LONGEST_NAME: usize = 64;
+/// No enum has this number, so the service refuses it with the field's own reason.
+const UNKNOWN_ENUM_VALUE: i32 = -1;
+/// How much of an unknown field's name is quoted, and compared with the known ones.
+const MAX_FIELD_NAME_CHARS: usize = 64;
 
-/// Rewrites a message in the canonical mapping. `path` leads to it, and is empty or ends with a dot.
-///
-/// # Errors
-/// With a sentence that names an unknown field.
+/// Rewrites a message in the canonical mapping, or names its unknown field. `path` leads to the
+/// message, and is empty or ends with a dot.
 pub(crate) fn normalize(
     json: &mut Value,
     message: &MessageDescriptor,
@@ -55,16 +53,16 @@ fn enum_number(name: &str, values: &EnumDescriptor) -> i32 {
     let (name, zero) = (name.trim().to_uppercase(), values.default_value());
     let prefix = zero.name().trim_end_matches("UNSPECIFIED");
     let value = values.get_value_by_name(&format!("{prefix}{}", name.trim_start_matches(prefix)));
-    value.map_or(UNKNOWN, |value| value.number())
+    value.map_or(UNKNOWN_ENUM_VALUE, |value| value.number())
 }
 
 fn unknown_field(key: &str, message: &MessageDescriptor, path: &str) -> String {
-    let key = String::from_iter(key.chars().take(LONGEST_NAME));
-    let likeness = |field: &FieldDescriptor| {
+    let key = String::from_iter(key.chars().take(MAX_FIELD_NAME_CHARS));
+    let similarity = |field: &FieldDescriptor| {
         strsim::jaro_winkler(&key.to_lowercase(), &field.json_name().to_lowercase())
     };
     let unknown = format!("The request has an unknown field, {:?}", format!("{path}{key}"));
-    match message.fields().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match message.fields().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
         Some(nearest) => {
             format!("{unknown}. The nearest known one is \"{path}{}\".", nearest.json_name())
         }

@@ -1,60 +1,35 @@
 //! Lets browsers and `curl` call a gRPC handler: Connect and gRPC-Web, in JSON or binary, go in as
 //! gRPC. It works from descriptors, so a new method needs no code here.
 //!
-//! The protocols: <https://connectrpc.com/docs/protocol>, and `doc/PROTOCOL-WEB.md` in gRPC's source.
+//! Specifications: <https://connectrpc.com/docs/protocol>, and gRPC's `doc/PROTOCOL-WEB.md`.
 
 mod codec;
 mod error;
 mod grpc;
 mod grpc_web;
 mod lenient;
+mod protocol;
+mod response;
+mod schema;
 mod shape;
 mod stream;
 mod unary;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use http::{
-    HeaderValue, StatusCode,
+    StatusCode,
     header::{ALLOW, CONTENT_TYPE},
 };
-use noughts_service::{Handler, Request, Response, message};
-use prost_reflect::{DescriptorError, DescriptorPool, MethodDescriptor};
+use noughts_service::{Handler, Request, Response, ResponseExt, message};
 use tonic::Status;
 
-use crate::{codec::Codec, shape::Shape};
-
-/// The methods that can be called, and the types of their messages and error details.
-pub struct Schema {
-    pool: DescriptorPool,
-    /// By path, such as `/noughts.v1.RoomService/MakeMove`.
-    methods: HashMap<String, Arc<Method>>,
-}
-
-struct Method {
-    descriptor: MethodDescriptor,
-    reply: Option<Shape>,
-}
-
-impl Schema {
-    /// Reads encoded `FileDescriptorSet`s.
-    ///
-    /// # Errors
-    /// If one is malformed, or lacks a file that it imports.
-    pub fn new(descriptor_sets: &[&[u8]]) -> Result<Self, DescriptorError> {
-        let mut pool = DescriptorPool::global();
-        for &set in descriptor_sets {
-            pool.decode_file_descriptor_set(set)?;
-        }
-        let methods = pool.services().flat_map(|service| Vec::from_iter(service.methods()));
-        let by_path = |descriptor: MethodDescriptor| {
-            let path =
-                format!("/{}/{}", descriptor.parent_service().full_name(), descriptor.name());
-            (path, Arc::new(Method { reply: Shape::of(&descriptor.output()), descriptor }))
-        };
-        Ok(Self { methods: methods.map(by_path).collect(), pool })
-    }
-}
+pub use crate::schema::Schema;
+use crate::{
+    codec::Codec,
+    protocol::Protocol,
+    schema::{Method, Translator},
+};
 
 /// A handler that takes all three protocols, and gives `grpc` only gRPC.
 pub fn translate(grpc: Handler, schema: Arc<Schema>) -> Handler {
@@ -83,46 +58,6 @@ pub fn refuse(request: Request, status: Status, schema: &Schema) -> Response {
     };
     message::discard(request.into_body());
     response
-}
-
-#[derive(Clone, Copy)]
-enum Protocol {
-    Grpc,
-    GrpcWeb(Codec),
-    GrpcWebText,
-    ConnectUnary(Codec),
-    ConnectStream(Codec),
-}
-
-impl Protocol {
-    fn of(request: &Request) -> Option<Self> {
-        const CONTENT_TYPES: [(&str, Protocol); 11] = [
-            ("application/grpc", Protocol::Grpc),
-            ("application/grpc+proto", Protocol::Grpc),
-            ("application/json", Protocol::ConnectUnary(Codec::Json)),
-            ("application/proto", Protocol::ConnectUnary(Codec::Proto)),
-            ("application/connect+json", Protocol::ConnectStream(Codec::Json)),
-            ("application/connect+proto", Protocol::ConnectStream(Codec::Proto)),
-            ("application/grpc-web", Protocol::GrpcWeb(Codec::Proto)),
-            ("application/grpc-web+proto", Protocol::GrpcWeb(Codec::Proto)),
-            ("application/grpc-web+json", Protocol::GrpcWeb(Codec::Json)),
-            ("application/grpc-web-text", Protocol::GrpcWebText),
-            ("application/grpc-web-text+proto", Protocol::GrpcWebText),
-        ];
-        let content_type = request
-            .headers()
-            .get(CONTENT_TYPE)
-            .filter(|_| request.method() == http::Method::POST)?;
-        let without_charset = content_type.to_str().ok()?.split(';').next()?.trim();
-        let (_, protocol) =
-            CONTENT_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(without_charset))?;
-        Some(*protocol)
-    }
-}
-
-struct Translator {
-    grpc: Handler,
-    schema: Arc<Schema>,
 }
 
 impl Translator {
@@ -166,7 +101,7 @@ impl Translator {
         let mut response = error::response(&Status::unimplemented(sentence), &self.schema);
         *response.status_mut() = http_status;
         if http_status == StatusCode::METHOD_NOT_ALLOWED {
-            response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
+            return response.with_header(ALLOW, "POST");
         }
         response
     }

@@ -4,21 +4,21 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use http::{HeaderValue, header::CONTENT_TYPE, request::Parts};
+use http::{header::CONTENT_TYPE, request::Parts};
 use http_body::Frame;
 use noughts_service::{
-    Request, Response, frame, gzip,
+    Request, Response, ResponseExt, frame, gzip,
     message::{self, Encoding},
 };
 use serde_json::json;
 use tonic::{Code, Status, body::Body};
 
 use crate::{
-    Method, Schema, Translator,
     codec::Codec,
     error,
     grpc::{self, Replies, Reply},
-    unary::{self, WORTH_ZIPPING},
+    response::{MIN_ZIPPED_BYTES, response, unbuffered},
+    schema::{Method, Schema, Translator},
 };
 
 const END_OF_STREAM: u8 = 2;
@@ -34,10 +34,10 @@ pub(crate) async fn answer(
     let may_zip = gzip::is_accepted(head.headers.get("connect-accept-encoding"));
     let replies = call(&translator, &method, codec, head, body).await.unwrap_or_else(Replies::only);
 
-    let mut response = Response::new(replies.into_body(move |reply| {
+    let body = replies.into_body(move |reply| {
         let (flags, content) = match reply {
             Reply::Message(message) => match codec.write(message, &method)? {
-                large if may_zip && large.len() >= WORTH_ZIPPING => {
+                large if may_zip && large.len() >= MIN_ZIPPED_BYTES => {
                     (frame::COMPRESSED, gzip::zip(&large).into())
                 }
                 message => (0, message),
@@ -45,16 +45,13 @@ pub(crate) async fn answer(
             Reply::End(status) => (END_OF_STREAM, ending(&status, &translator.schema)),
         };
         Ok(Frame::data(frame::envelope(flags, &content)))
-    }));
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type(codec)));
-    if may_zip {
-        response.headers_mut().insert(ENCODING, HeaderValue::from_static("gzip"));
-    }
-    unbuffered(response)
+    });
+    let response = unbuffered(Response::new(body).with_header(CONTENT_TYPE, content_type(codec)));
+    if may_zip { response.with_header(ENCODING, "gzip") } else { response }
 }
 
 pub(crate) fn refusal(status: &Status, codec: Codec, schema: &Schema) -> Response {
-    unary::response(content_type(codec), frame::envelope(END_OF_STREAM, &ending(status, schema)))
+    response(content_type(codec), frame::envelope(END_OF_STREAM, &ending(status, schema)))
 }
 
 fn ending(status: &Status, schema: &Schema) -> Bytes {
@@ -79,7 +76,7 @@ async fn call(
     let encoding = Encoding::named(head.headers.get(ENCODING))?;
     let body = match (method.descriptor.is_client_streaming(), codec) {
         (false, _) => {
-            grpc::body_of(&codec.read(message::read_enveloped(body, encoding).await?, method)?)
+            frame::body_of(&codec.read(message::read_enveloped(body, encoding).await?, method)?)
         }
         // Reflection, as `buf curl` calls it. Its envelopes are gRPC's already.
         (true, Codec::Proto) => body,
@@ -88,10 +85,4 @@ async fn call(
         }
     };
     Ok(grpc::send(&translator.grpc, head, body).await)
-}
-
-/// Tells nginx not to hold a stream's messages back.
-pub(crate) fn unbuffered(mut response: Response) -> Response {
-    response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
-    response
 }

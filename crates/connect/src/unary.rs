@@ -5,25 +5,24 @@ use std::collections::HashMap;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use bytes::Bytes;
 use http::{
-    HeaderValue, StatusCode,
-    header::{
-        ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
-    },
+    StatusCode,
+    header::{ACCEPT_ENCODING, CONTENT_ENCODING},
     request::Parts,
 };
-use http_body_util::Full;
 use noughts_proto::v1::ErrorReason;
 use noughts_service::{
-    Request, Response, gzip,
+    Request, Response, ResponseExt, frame, gzip,
     message::{self, Encoding},
 };
 use prost_reflect::prost_types::method_options::IdempotencyLevel;
-use tonic::{Status, body::Body};
+use tonic::Status;
 
-use crate::{Method, Translator, codec::Codec, error, grpc};
-
-/// Zipping a smaller reply costs more than it saves. A room is smaller.
-pub(crate) const WORTH_ZIPPING: usize = 2048;
+use crate::{
+    codec::Codec,
+    error, grpc,
+    response::{MIN_ZIPPED_BYTES, response},
+    schema::{Method, Translator},
+};
 
 pub(crate) async fn answer_post(
     translator: &Translator,
@@ -90,29 +89,13 @@ async fn call(
 ) -> Result<Response, Status> {
     grpc::adopt_connect_headers(&mut head.headers)?;
     let may_zip = gzip::is_accepted(head.headers.get(ACCEPT_ENCODING));
-    let body = grpc::body_of(&codec.read(message, method)?);
+    let body = frame::body_of(&codec.read(message, method)?);
     let reply =
         codec.write(grpc::send(&translator.grpc, head, body).await.single().await?, method)?;
 
     let content_type = if codec == Codec::Json { "application/json" } else { "application/proto" };
-    if !may_zip || reply.len() < WORTH_ZIPPING {
+    if !may_zip || reply.len() < MIN_ZIPPED_BYTES {
         return Ok(response(content_type, reply));
     }
-    let mut response = response(content_type, gzip::zip(&reply).into());
-    response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
-    Ok(response)
-}
-
-pub(crate) fn response(content_type: &'static str, content: Bytes) -> Response {
-    let mut response = Response::new(Body::new(Full::new(content)));
-    // A GET can be opened in a browser, which must neither keep it nor take a name in it for a page.
-    let headers = [
-        (CONTENT_TYPE, content_type),
-        (CACHE_CONTROL, "no-store"),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    response
-        .headers_mut()
-        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
+    Ok(response(content_type, gzip::zip(&reply).into()).with_header(CONTENT_ENCODING, "gzip"))
 }

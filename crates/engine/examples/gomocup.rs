@@ -1,4 +1,4 @@
-//! Plays five in a row over the Gomocup protocol, so that the engine can meet others.
+//! Plays five in a row over the Gomocup protocol, for matches against other engines.
 
 use std::{
     error::Error,
@@ -11,36 +11,39 @@ use noughts_rules::{Mark, Position, Rules};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
-/// The engine plays X.
-struct Table {
+/// The state of a Gomocup session, in which the engine plays X.
+struct Session {
     rules: Rules,
     board: Vec<u8>,
-    patience: Duration,
+    turn_timeout: Duration,
 }
 
 fn main() -> Fallible<()> {
-    let mut table =
-        Table { rules: Rules::CLASSIC, board: Vec::new(), patience: Duration::from_millis(200) };
+    let mut session = Session {
+        rules: Rules::CLASSIC,
+        board: Vec::new(),
+        turn_timeout: Duration::from_millis(200),
+    };
     for line in io::stdin().lines() {
         match line?.trim().split([' ', ',']).collect::<Vec<_>>()[..] {
             ["START", side] => {
-                table.rules = Rules::new(side.parse()?, side.parse()?, 5)?;
-                table.board = vec![b'.'; table.rules.square_count().into()];
+                session.rules = Rules::new(side.parse()?, side.parse()?, 5)?;
+                session.board = vec![b'.'; session.rules.square_count().into()];
                 println!("OK");
             }
             ["INFO", "timeout_turn", millis] => {
-                table.patience = Duration::from_millis(millis.parse()?)
+                session.turn_timeout = Duration::from_millis(millis.parse()?)
             }
             ["INFO", ..] | [""] => {}
-            ["BOARD"] => table.board.fill(b'.'),
+            ["BOARD"] => session.board.fill(b'.'),
             ["TURN", column, row] => {
-                table.put(column, row, b'O')?;
-                table.answer()?;
+                session.put(column, row, b'O')?;
+                session.answer()?;
             }
             [column, row, whose] => {
-                table.put(column, row, if whose == "1" { b'X' } else { b'O' })?
+                session.put(column, row, if whose == "1" { b'X' } else { b'O' })?
             }
-            ["BEGIN" | "DONE"] => table.answer()?,
+            ["BEGIN" | "DONE"] => session.answer()?,
             ["END"] => break,
             _ => println!("UNKNOWN"),
         }
@@ -48,7 +51,7 @@ fn main() -> Fallible<()> {
     Ok(())
 }
 
-impl Table {
+impl Session {
     fn put(&mut self, column: &str, row: &str, letter: u8) -> Fallible<()> {
         let square = self.rules.square_at(column.parse()?, row.parse()?);
         *square.and_then(|it| self.board.get_mut(usize::from(it))).ok_or("off the board")? = letter;
@@ -56,7 +59,7 @@ impl Table {
     }
 
     fn answer(&mut self) -> Fallible<()> {
-        let deadline = Instant::now() + self.patience;
+        let deadline = Instant::now() + self.turn_timeout;
         let position = Position::parse(self.rules, str::from_utf8(&self.board)?, Mark::X)?;
         let chosen =
             Strength::Best.choose(&position, &mut rand::rng(), &|| Instant::now() >= deadline);

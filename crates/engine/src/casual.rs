@@ -3,15 +3,15 @@
 use noughts_rules::{Board, Mark, Move, Position};
 use rand::{Rng, RngExt};
 
-/// On a board with no more squares than this, every one is near the action.
-const SMALL_BOARD: u16 = 16;
+/// On boards up to this size every square is close to the marks, so distance is ignored.
+const MAX_SMALL_BOARD_SQUARES: u16 = 16;
 
 /// How often a casual player does the obvious thing. Each chance is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Habits {
     /// The chance of taking a winning square when there is one.
     pub takes_win: f64,
-    /// The chance of blocking a line, when not taking a win. With none, threats go unnoticed and
+    /// The chance of blocking a line, when not taking a win. With `None`, threats go unnoticed and
     /// are blocked only by luck.
     pub blocks: Option<f64>,
     /// On a large board, the chance that any other move makes the longest row that it can.
@@ -19,7 +19,7 @@ pub struct Habits {
 }
 
 impl Habits {
-    /// The moves to pick from evenly this time.
+    /// The moves to pick from, uniformly, on this turn.
     pub(crate) fn candidates(self, position: &Position, rng: &mut impl Rng) -> Vec<Move> {
         let (Some(me), board) = (position.turn(), position.board()) else { return Vec::new() };
         let threats = board.threats(me.other());
@@ -36,23 +36,23 @@ impl Habits {
             // A square that was passed over stays out, or luck would add to the stated chance.
             candidates = rest;
         }
-        if position.rules().square_count() > SMALL_BOARD {
-            keep_the_best(&mut candidates, |next| is_near_the_action(board, next));
+        if position.rules().square_count() > MAX_SMALL_BOARD_SQUARES {
+            retain_best(&mut candidates, |next| proximity(board, next));
             if rng.random::<f64>() < self.builds {
-                keep_the_best(&mut candidates, |next| board.longest_run(next, me));
+                retain_best(&mut candidates, |next| board.longest_run(next, me));
             }
         }
         candidates
     }
 }
 
-fn keep_the_best<T: Ord>(moves: &mut Vec<Move>, merit: impl Fn(Move) -> T) {
-    let best = moves.iter().map(|&next| merit(next)).max();
-    moves.retain(|&next| Some(merit(next)) == best);
+fn retain_best<T: Ord>(moves: &mut Vec<Move>, score: impl Fn(Move) -> T) {
+    let best = moves.iter().map(|&next| score(next)).max();
+    moves.retain(|&next| Some(score(next)) == best);
 }
 
-/// Beside a mark or, on an empty board, beside the middle.
-fn is_near_the_action(board: &Board, next: Move) -> (bool, bool) {
+/// Ranks moves beside a mark first and, failing those, moves beside the middle.
+fn proximity(board: &Board, next: Move) -> (bool, bool) {
     let rules = board.rules();
     let (column, row) = rules.coordinates(next.square);
     let is_near = |at: i32, side: u8| (2 * at + 1 - i32::from(side)).abs() <= 2;

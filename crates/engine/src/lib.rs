@@ -1,9 +1,9 @@
-//! The computer's choice of move, and the coach. Pure: randomness is passed in, and so is the word
-//! that time is up. Nothing that is exact listens to that word.
+//! The computer's choice of move, and the coach. Pure: the caller passes in the randomness and the
+//! time limit. The exact solvers ignore that limit.
 
+mod budget;
 mod casual;
 pub mod coach;
-mod effort;
 mod search;
 mod solved;
 mod value;
@@ -11,19 +11,19 @@ mod value;
 use noughts_rules::{Move, Position, Rules};
 use rand::{Rng, seq::IndexedRandom};
 
+pub use budget::TimeIsUp;
 pub use casual::Habits;
-pub use effort::TimeIsUp;
 pub use value::Verdict;
 
-use crate::{effort::Effort, solved::Solver};
+use crate::{budget::Budget, solved::Solver};
 
 /// A way of playing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strength {
     /// Looks one move ahead, some of the time.
     Casual(Habits),
-    /// Perfect on the solved boards, where it also steers towards the other side's mistakes.
-    /// Elsewhere it searches until time is up.
+    /// Plays perfectly on the solved boards, preferring moves that invite mistakes. On other
+    /// boards, searches until time is up.
     Best,
 }
 
@@ -33,7 +33,7 @@ impl Strength {
         self != Self::Best || rules == Rules::CLASSIC
     }
 
-    /// None if play is over.
+    /// Picks a move, or `None` if play is over.
     pub fn choose(
         self,
         position: &Position,
@@ -48,7 +48,7 @@ impl Strength {
             }
             Self::Best => match Solver::of(position) {
                 Some(mut solver) => solver.best_moves(position),
-                None => vec![search::best_move(position, rng, &mut Effort::new(time_is_up))],
+                None => vec![search::best_move(position, rng, &mut Budget::new(time_is_up))],
             },
         };
         candidates.choose(rng).copied()

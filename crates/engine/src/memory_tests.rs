@@ -1,16 +1,16 @@
-//! The service's cap on memory counts on no search needing more than this.
+//! The opponent service's memory cap assumes that no search needs more than `MAX_BYTES`.
 
 use noughts_rules::{Game, Mark, Movement, Position, Rules};
 use rand::{SeedableRng, rngs::StdRng};
 
-use crate::{Strength, coach, testing::after_asking};
+use crate::{Strength, coach, testing::time_limit_in_checks};
 
-const MOST_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 
 #[track_caller]
 fn check<T>(rules: Rules, work: impl FnOnce() -> T) {
-    let most = allocation_counter::measure(|| drop(work())).bytes_max;
-    assert!(most <= MOST_BYTES, "{most} bytes on {rules:?}");
+    let peak = allocation_counter::measure(|| drop(work())).bytes_max;
+    assert!(peak <= MAX_BYTES, "{peak} bytes on {rules:?}");
 }
 
 #[test]
@@ -20,8 +20,8 @@ fn no_move_analysis_or_review_needs_more_than_8_mib() {
     let boards = boards.map(|(width, height, line)| Rules::new(width, height, line).unwrap());
     for rules in boards.into_iter().chain([Rules::three_pieces(Movement::Anywhere)]) {
         let (mut game, rng) = (Game::new(rules, Mark::X), &mut StdRng::seed_from_u64(1));
-        let mut choose = |position: &Position, effort| {
-            Strength::Best.choose(position, rng, &after_asking(effort))
+        let mut choose = |position: &Position, time_checks| {
+            Strength::Best.choose(position, rng, &time_limit_in_checks(time_checks))
         };
         for number in 0..24 {
             if number % 12 == 1 {

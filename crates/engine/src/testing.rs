@@ -1,4 +1,4 @@
-//! Positions for tests, and a judge that shares no code with the engine.
+//! Positions for tests, and a reference minimax that shares no code with the engine.
 
 use std::{cell::Cell, collections::HashMap, ops::Range};
 
@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
 use crate::value::Value;
 
-/// From rows with spaces between them.
+/// Parses rows that are separated by spaces.
 pub(crate) fn position(line_length: i32, rows: &str, turn: Mark) -> Position {
     let rows: Vec<_> = rows.split_whitespace().collect();
     let rules = Rules::new(rows[0].len() as i32, rows.len() as i32, line_length).unwrap();
@@ -20,7 +20,7 @@ pub(crate) fn after(position: &Position, played: Move) -> Position {
     next
 }
 
-/// Games in progress, with a number of marks in that range. They are the same every time.
+/// Games in progress with a number of marks in `marks`, from a fixed seed.
 pub(crate) fn random_positions(
     (width, height, line_length): (i32, i32, i32),
     marks: Range<usize>,
@@ -39,10 +39,10 @@ pub(crate) fn random_positions(
     std::iter::repeat_with(&mut attempt).flatten().take(count).collect()
 }
 
-/// Says that time is up once it has been asked that often, so that a test is the same on any machine.
-pub(crate) fn after_asking(times: u32) -> impl Fn() -> bool {
-    let asked = Cell::new(0);
-    move || asked.replace(asked.get() + 1) >= times
+/// A time limit that ends after `times` checks, so that a test is the same on any machine.
+pub(crate) fn time_limit_in_checks(times: u32) -> impl Fn() -> bool {
+    let checks = Cell::new(0);
+    move || checks.replace(checks.get() + 1) >= times
 }
 
 /// Plain minimax, for games in which pieces do not move.

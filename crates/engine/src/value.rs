@@ -21,13 +21,13 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    /// Of a position in which the other side has just made a line.
+    /// The value of a position in which the other side has just made a line.
     pub(crate) const LOST: Self = Self::Loss(0);
     pub(crate) const WINS_NOW: Self = Self::win_in(1);
     pub(crate) const LOSES_NEXT: Self = Self::Loss(2);
-    /// As by a fork.
+    /// A win on the side's next turn, as after making a fork.
     pub(crate) const WINS_NEXT: Self = Self::win_in(3);
-    /// As to a fork.
+    /// A loss on the other side's second turn, as after allowing a fork.
     pub(crate) const LOSES_AFTER_NEXT: Self = Self::Loss(4);
 
     pub(crate) const fn win_in(moves: u16) -> Self {
@@ -43,7 +43,7 @@ impl Value {
         }
     }
 
-    /// What is left of this if the game is drawn after that many moves.
+    /// This value in a game that is declared a draw after `moves_left` more moves.
     pub(crate) fn within(self, moves_left: usize) -> Self {
         match self {
             Self::Loss(moves) | Self::Win(Reverse(moves)) if usize::from(moves) <= moves_left => {

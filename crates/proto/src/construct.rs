@@ -8,7 +8,8 @@ impl Rules {
     /// Tic-tac-toe.
     pub const CLASSIC: Self = Self::board(3, 3, 3);
 
-    /// `line_length` in a row wins. Defaults are spelled out, as in a room's `rules`, so the two can be compared.
+    /// `line_length` in a row wins. Defaults are spelled out, as in a room's `rules`, so the two
+    /// can be compared.
     pub const fn board(width: i32, height: i32, line_length: i32) -> Self {
         let (movement, starter) = (Movement::Anywhere as i32, Starter::Alternate as i32);
         Self { width, height, line_length, pieces: 0, movement, starter, clock: None }
@@ -35,7 +36,7 @@ impl Rules {
 impl Clock {
     /// Each side starts with `initial`, and gains `increment` with each move.
     pub fn new(initial: Duration, increment: Duration) -> Self {
-        // One too long for the message must still be too long for the server.
+        // A duration that overflows the message is capped, so that the server still refuses it.
         let longest = prost_types::Duration { seconds: i64::MAX, nanos: 0 };
         let [initial, increment] = [initial, increment].map(|it| it.try_into().unwrap_or(longest));
         Self { initial: Some(initial), increment: Some(increment) }

@@ -123,7 +123,7 @@ fn read_terms(asked: v1::Rules) -> Result<Terms, String> {
     Ok(Terms { rules, starter, clock: asked.clock.map(read_clock).transpose()? })
 }
 
-/// None if it is negative. prost's own conversion would overflow on the lowest number.
+/// `None` for a negative duration. prost's own conversion would overflow on the lowest number.
 pub fn read_duration(asked: prost_types::Duration) -> Option<Duration> {
     (asked.seconds >= 0).then(|| asked.try_into().ok())?
 }

@@ -13,12 +13,12 @@ use prost::{
 pub struct Encoded<T>(Bytes, Vec<u8>, PhantomData<T>);
 
 impl<T: Message> Encoded<T> {
-    /// Of a message that has only these fields.
+    /// A message that has only these encoded fields.
     pub fn of_fields(fields: Bytes) -> Self {
         Self(fields, Vec::new(), PhantomData)
     }
 
-    /// `rest` must leave those fields unset.
+    /// The encoded `fields`, followed by `rest`, which must leave those fields unset.
     pub fn of_fields_and(fields: Bytes, rest: &T) -> Self {
         Self(fields, rest.encode_to_vec(), PhantomData)
     }
@@ -38,7 +38,7 @@ impl<T: Message> Message for Encoded<T> {
         self.0.len() + self.1.len()
     }
 
-    /// It is only ever sent.
+    /// An `Encoded` is only ever sent, so decoding skips every field.
     fn merge_field(
         &mut self,
         number: u32,

@@ -10,7 +10,8 @@ use crate::v1::ErrorReason;
 const DOMAIN: &str = "noughts";
 const PREFIX: &str = "ERROR_REASON_";
 
-// What names tonic's types is hidden, because the client crate exports this enum and promises no tonic version.
+// Methods that name tonic's types are hidden, because the client crate exports this enum and
+// promises no tonic version.
 impl ErrorReason {
     /// The reason as it is sent, such as `NOT_YOUR_TURN`.
     pub fn name(self) -> &'static str {
@@ -48,9 +49,9 @@ impl ErrorReason {
         Status::with_error_details(self.code(), sentence.to_string(), details)
     }
 
-    /// Likewise, ending with when to try again.
+    /// Like `status`, with a retry delay, which also ends the sentence.
     #[doc(hidden)]
-    pub fn status_for_now(self, sentence: &str, wait: Duration) -> Status {
+    pub fn status_with_retry(self, sentence: &str, wait: Duration) -> Status {
         let mut details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
         details.set_retry_info(Some(wait));
         let when = match wait.as_secs_f64().ceil() {

@@ -7,7 +7,6 @@ mod construct;
 mod convert;
 mod encoded;
 mod error;
-mod host;
 mod id;
 pub mod paging;
 mod routing;
@@ -16,16 +15,15 @@ mod routing;
 pub use convert::read_duration;
 pub use encoded::Encoded;
 pub use error::retry_delay;
-pub use host::is_local_host;
 pub use id::{DeviceCode, PlayerId, RoomId};
 pub use routing::room_named_in;
 
 /// The most squares on a side of a board.
 #[cfg(feature = "server")]
-pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::LONGEST_SIDE as i32;
+pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::MAX_SIDE as i32;
 
 /// The largest request that a server takes, in bytes.
-pub const LARGEST_REQUEST: usize = 64 * 1024;
+pub const MAX_REQUEST_BYTES: usize = 64 * 1024;
 
 /// The public API, `noughts.v1`.
 #[allow(clippy::all, rustdoc::all)]
@@ -44,7 +42,7 @@ pub mod internal {
 /// The public protos with their comments, as an encoded `FileDescriptorSet`.
 pub const PUBLIC_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public.binpb"));
 
-/// Likewise, with the internal ones too.
+/// The public and the internal protos, as an encoded `FileDescriptorSet`.
 pub const ALL_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/all.binpb"));
 
 /// Such as `noughts.v1.RoomService/MakeMove`, for the path of any public or internal method.
@@ -62,11 +60,11 @@ pub struct Method {
     pub path: &'static str,
     /// Such as `noughts.v1.RoomService`.
     pub service: &'static str,
-    /// It works without a token.
+    /// Whether the method works without a token.
     pub open: bool,
-    /// The number of its [`v1::Limit`], which is never `Unspecified`.
-    pub limit: i32,
-    /// It replies with a stream.
+    /// Never `Unspecified`.
+    pub limit: v1::Limit,
+    /// Whether the method replies with a stream.
     pub streams: bool,
     /// The number of its field in `PlayRequest` and in `PlayResponse`, if `Play` carries it.
     pub command: Option<u32>,

@@ -1,11 +1,11 @@
-//! Page sizes and tokens. A token names a place in its list, so new items shift nothing.
+//! Page sizes and tokens. A token names a position in its list, so new items shift nothing.
 
 use tonic::Status;
 
 use crate::{PlayerId, RoomId, v1::ErrorReason};
 
-const USUAL_SIZE: u16 = 50;
-const LARGEST_SIZE: u16 = 200;
+const DEFAULT_PAGE_SIZE: u16 = 50;
+const MAX_PAGE_SIZE: u16 = 200;
 /// As JSON a page is up to five times as long.
 const FULL_PAGE_BYTES: usize = 128 * 1024;
 
@@ -30,18 +30,16 @@ impl PageBudget {
     }
 }
 
-/// # Errors
-/// If the size is negative.
 pub fn size(asked: i32) -> Result<u16, Status> {
     match asked {
         ..0 => Err(ErrorReason::InvalidRequest.status("A page size cannot be negative.")),
-        0 => Ok(USUAL_SIZE),
-        1.. => Ok(u16::try_from(asked).map_or(LARGEST_SIZE, |size| size.min(LARGEST_SIZE))),
+        0 => Ok(DEFAULT_PAGE_SIZE),
+        1.. => Ok(u16::try_from(asked).map_or(MAX_PAGE_SIZE, |size| size.min(MAX_PAGE_SIZE))),
     }
 }
 
 /// What a page token holds.
-pub trait Place: Sized {
+pub trait PageCursor: Sized {
     /// The token's first letter, which tells one list's from another's.
     const LIST: char;
 
@@ -53,10 +51,7 @@ pub trait Place: Sized {
         format!("{}{}", Self::LIST, self.write())
     }
 
-    /// None for the first page.
-    ///
-    /// # Errors
-    /// If it is not a token of this list.
+    /// `None` for the first page.
     fn from_token(token: &str) -> Result<Option<Self>, Status> {
         if token.is_empty() {
             return Ok(None);
@@ -83,7 +78,7 @@ pub struct AfterRating {
     pub player: PlayerId,
 }
 
-impl Place for AfterRoom {
+impl PageCursor for AfterRoom {
     const LIST: char = 'r';
 
     fn write(&self) -> String {
@@ -96,7 +91,7 @@ impl Place for AfterRoom {
     }
 }
 
-impl Place for FromGame {
+impl PageCursor for FromGame {
     const LIST: char = 'g';
 
     fn write(&self) -> String {
@@ -108,23 +103,19 @@ impl Place for FromGame {
     }
 }
 
-impl Place for AfterRating {
+impl PageCursor for AfterRating {
     const LIST: char = 'l';
 
     fn write(&self) -> String {
-        format!(
-            "{}{:x}-{}",
-            if self.is_ranked { "r" } else { "" },
-            self.rating.to_bits(),
-            self.player
-        )
+        let ranked = if self.is_ranked { "r" } else { "" };
+        format!("{ranked}{:x}-{}", self.rating.to_bits(), self.player)
     }
 
     fn read(text: &str) -> Option<Self> {
-        let after_the_r = text.strip_prefix('r');
-        let (bits, player) = after_the_r.unwrap_or(text).split_once('-')?;
+        let ranked = text.strip_prefix('r');
+        let (bits, player) = ranked.unwrap_or(text).split_once('-')?;
         let rating = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
-        let (is_ranked, player) = (after_the_r.is_some(), PlayerId::parse(player)?);
+        let (is_ranked, player) = (ranked.is_some(), PlayerId::parse(player)?);
         rating.is_finite().then_some(Self { is_ranked, rating, player })
     }
 }

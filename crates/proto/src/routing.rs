@@ -11,10 +11,10 @@ fn room_id_field(path: &str) -> Option<u32> {
 /// The `room_id` of a request to the method at `path`, however it is spelled.
 pub fn room_named_in(path: &str, mut message: &[u8]) -> Option<RoomId> {
     let (wanted, mut room_id) = (room_id_field(path)?, String::new());
-    // To the end, since of a repeated value the last is the one that counts.
+    // Read to the end, since the last of a repeated field is the one that counts.
     while !message.is_empty() {
-        let ((field, wire_type), context) =
-            (decode_key(&mut message).ok()?, DecodeContext::default());
+        let (field, wire_type) = decode_key(&mut message).ok()?;
+        let context = DecodeContext::default();
         if field == wanted {
             string::merge(wire_type, &mut room_id, &mut message, context).ok()?;
         } else {

@@ -10,10 +10,10 @@ use crate::{
     Difficulty, Identity, Name, Opponent, Roster, Style, name::disturbs_other_text, portrait,
 };
 
-/// The API promises frontends this many.
-const FEWEST_CHARACTERS: usize = 8;
-const LONGEST_ID: usize = 40;
-const LONGEST_DESCRIPTION: usize = 300;
+/// The API promises frontends this many characters.
+const MIN_CHARACTERS: usize = 8;
+const MAX_ID_BYTES: usize = 40;
+const MAX_DESCRIPTION_CHARS: usize = 300;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -51,8 +51,7 @@ struct OpponentEntry {
 type ReadImage<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 impl Roster {
-    /// # Errors
-    /// With a sentence for the operator, if an entry is unsound or `read_image` fails.
+    /// Applies `changes`. An error is a sentence for the operator.
     pub fn with(
         mut self,
         changes: Changes,
@@ -62,26 +61,26 @@ impl Roster {
         check_distinct(characters.chain(changes.opponents.iter().map(|entry| &entry.id)))?;
         let before = self.clone();
         for entry in changes.characters {
-            let blame = format!("character {:?}", entry.id);
+            let label = format!("character {:?}", entry.id);
             let old = before.character(&entry.id).cloned();
             let new =
-                entry.applied_to(old, &read_image).map_err(|why| format!("{blame}: {why}"))?;
-            put(&mut self.characters, new, |character| &character.id);
+                entry.applied_to(old, &read_image).map_err(|why| format!("{label}: {why}"))?;
+            upsert(&mut self.characters, new, |character| &character.id);
         }
         for entry in changes.opponents {
-            let blame = format!("opponent {:?}", entry.id);
+            let label = format!("opponent {:?}", entry.id);
             let new =
-                entry.applied_to(&before, &read_image).map_err(|why| format!("{blame}: {why}"))?;
-            put(&mut self.opponents, new, |opponent| &opponent.identity.id);
+                entry.applied_to(&before, &read_image).map_err(|why| format!("{label}: {why}"))?;
+            upsert(&mut self.opponents, new, |opponent| &opponent.identity.id);
         }
         self.opponents.sort_by_key(|opponent| opponent.difficulty);
 
         // Characters and opponents share one folder of portraits.
         let characters = self.characters.iter().map(|character| &character.id);
         check_distinct(characters.chain(self.opponents.iter().flat_map(Opponent::ids)))?;
-        if self.characters().count() < FEWEST_CHARACTERS {
+        if self.characters().count() < MIN_CHARACTERS {
             return Err(format!(
-                "fewer than {FEWEST_CHARACTERS} characters are left; add one for each that you hide"
+                "fewer than {MIN_CHARACTERS} characters are left; add one for each that you hide"
             ));
         }
         if self.opponents().next().is_none() {
@@ -122,12 +121,10 @@ impl OpponentEntry {
         let old = roster.opponent(&id).cloned();
         if let Some(old) = old.as_ref().filter(|it| !it.identity.id.eq_ignore_ascii_case(id.trim()))
         {
-            return Err(format!(
-                "that is an alias of {:?}; use that id, or a new one",
-                old.identity.id
-            ));
+            let id = &old.identity.id;
+            return Err(format!("that is an alias of {id:?}; use that id, or a new one"));
         }
-        // The old description tells of the old play.
+        // A new strength or URL makes the old description wrong.
         let description = description.or((strength.is_some() || url.is_some()).then(String::new));
         let difficulty =
             difficulty.or(old.as_ref().map(|old| old.difficulty)).unwrap_or(Difficulty::Medium);
@@ -144,13 +141,13 @@ impl OpponentEntry {
             difficulty,
             style: check_chances(style)?,
             url: url.as_deref().map(read_url).transpose()?,
-            // Frontends count on the built-in ones.
+            // The built-in aliases stay, since frontends count on them.
             aliases: old_aliases.into_iter().map(Ok).chain(aliases).collect::<Result<_, _>>()?,
         })
     }
 }
 
-fn put<T>(all: &mut Vec<T>, new: T, id: fn(&T) -> &String) {
+fn upsert<T>(all: &mut Vec<T>, new: T, id: fn(&T) -> &String) {
     match all.iter_mut().find(|old| id(old) == id(&new)) {
         Some(old) => *old = new,
         None => all.push(new),
@@ -167,16 +164,16 @@ fn check_distinct<'a>(mut ids: impl Iterator<Item = &'a String>) -> Result<(), S
 fn read_id(text: &str) -> Result<String, String> {
     let id = text.trim().to_ascii_lowercase();
     let is_plain = id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    (is_plain && (1..=LONGEST_ID).contains(&id.len())).then_some(id).ok_or(format!(
-        "{text:?} is not an id; use up to {LONGEST_ID} letters, digits and hyphens, like deep-thought"
+    (is_plain && (1..=MAX_ID_BYTES).contains(&id.len())).then_some(id).ok_or(format!(
+        "{text:?} is not an id; use up to {MAX_ID_BYTES} letters, digits and hyphens, like deep-thought"
     ))
 }
 
 fn read_description(text: &str) -> Result<String, String> {
     let text = Vec::from_iter(text.split_whitespace()).join(" ");
-    (text.chars().count() <= LONGEST_DESCRIPTION && !text.contains(disturbs_other_text))
+    (text.chars().count() <= MAX_DESCRIPTION_CHARS && !text.contains(disturbs_other_text))
         .then_some(text)
-        .ok_or(format!("a description is plain text of up to {LONGEST_DESCRIPTION} characters"))
+        .ok_or(format!("a description is plain text of up to {MAX_DESCRIPTION_CHARS} characters"))
 }
 
 /// The text is not quoted back, since it may hold a password.

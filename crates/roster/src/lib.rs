@@ -34,7 +34,7 @@ pub struct Opponent {
     pub identity: Identity,
     pub description: String,
     pub difficulty: Difficulty,
-    /// How it plays when it has no `url`, or that gives no move.
+    /// How the opponent plays when it has no `url`, or that server gives no move.
     pub style: Style,
     /// A server that implements `ChooseMove`.
     url: Option<Uri>,
@@ -75,12 +75,12 @@ impl Roster {
         roster
     }
 
-    /// Those on offer, easiest first.
+    /// The opponents that are not hidden, easiest first.
     pub fn opponents(&self) -> impl Iterator<Item = &Opponent> {
         self.opponents.iter().filter(|opponent| !opponent.identity.is_hidden)
     }
 
-    /// Those on offer, in the order in which they are given out. There are at least eight.
+    /// The characters that are not hidden, in the order in which they are assigned: at least eight.
     pub fn characters(&self) -> impl Iterator<Item = &Identity> {
         self.characters.iter().filter(|character| !character.is_hidden)
     }
@@ -100,7 +100,7 @@ impl Roster {
         self.opponents.iter().filter_map(|it| Some((&*it.identity.id, it.url.as_ref()?)))
     }
 
-    /// By id: the SVGs that the web app lacks, or that take the place of its own.
+    /// By id: the SVGs that the web app lacks, or that replace its own.
     pub fn portraits(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let opponents = self.opponents.iter().map(|opponent| &opponent.identity);
         opponents.chain(&self.characters).filter_map(|it| Some((&*it.id, it.portrait.as_deref()?)))

@@ -7,26 +7,25 @@ use icu_properties::{
 };
 use unicode_segmentation::UnicodeSegmentation;
 
-const MOST_GRAPHEMES: usize = 24;
-const MOST_BYTES: usize = 256;
+const MAX_GRAPHEMES: usize = 24;
+const MAX_BYTES: usize = 256;
 
 /// Trimmed, in NFC, and safe to show beside other text.
 #[derive(Clone, Debug)]
 pub struct Name(String);
 
 impl Name {
-    /// # Errors
-    /// With a sentence fit to show a player.
+    /// An error is a sentence fit to show a player.
     pub fn parse(text: &str) -> Result<Self, String> {
         // Pasted text often brings a byte order mark or a zero-width space with it.
         let text =
             text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
         let name = ComposingNormalizerBorrowed::new_nfc().normalize(text);
-        if name.graphemes(true).count() > MOST_GRAPHEMES {
-            Err(format!("A name can be at most {MOST_GRAPHEMES} characters long."))
-        } else if name.len() > MOST_BYTES {
+        if name.graphemes(true).count() > MAX_GRAPHEMES {
+            Err(format!("A name can be at most {MAX_GRAPHEMES} characters long."))
+        } else if name.len() > MAX_BYTES {
             Err(format!(
-                "A name can take up at most {MOST_BYTES} bytes. Use fewer emoji or accents."
+                "A name can take up at most {MAX_BYTES} bytes. Use fewer emoji or accents."
             ))
         } else if name.chars().any(disturbs_other_text) {
             Err("A name cannot contain control characters or change the direction of text.".into())
@@ -53,12 +52,12 @@ pub(crate) fn disturbs_other_text(c: char) -> bool {
 fn is_visible(c: char) -> bool {
     const BLANK_BRAILLE: char = '\u{2800}';
     let category = CodePointMapData::<GeneralCategory>::new().get(c);
-    let needs_company =
+    let is_modifier =
         GeneralCategoryGroup::Mark.contains(category) || category == GeneralCategory::Format;
     let is_blank = c.is_whitespace()
         || c == BLANK_BRAILLE
         || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
-    !needs_company && !is_blank
+    !is_modifier && !is_blank
 }
 
 #[cfg(test)]

@@ -3,22 +3,17 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use unicode_segmentation::UnicodeSegmentation;
 
-const LARGEST_KIB: usize = 1024;
+const MAX_KIB: usize = 1024;
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
 /// The content decides the kind, whatever the file is called.
 pub(crate) fn of_file(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
-    let kind = match bytes[..] {
-        _ if bytes.len() > LARGEST_KIB * 1024 => {
-            return Err(format!(
-                "its image is over {LARGEST_KIB} KiB; 256 pixels a side is plenty"
-            ));
+    let media_type = match infer::get(&bytes).map(|kind| kind.mime_type()) {
+        _ if bytes.len() > MAX_KIB * 1024 => {
+            return Err(format!("its image is over {MAX_KIB} KiB; 256 pixels a side is plenty"));
         }
-        [0x89, b'P', b'N', b'G', ..] => "png",
-        [0xff, 0xd8, 0xff, ..] => "jpeg",
-        [b'G', b'I', b'F', b'8', ..] => "gif",
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "webp",
-        // A browser draws no SVG that lacks it.
+        Some(raster @ ("image/png" | "image/jpeg" | "image/gif" | "image/webp")) => raster,
+        // A browser draws no SVG that lacks the namespace.
         _ if String::from_utf8_lossy(&bytes).contains(NAMESPACE) => return Ok(bytes),
         _ => {
             return Err(
@@ -27,7 +22,7 @@ pub(crate) fn of_file(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
         }
     };
     Ok(square(&format!(
-        r#"<image width="128" height="128" preserveAspectRatio="xMidYMid slice" href="data:image/{kind};base64,{}"/>"#,
+        r#"<image width="128" height="128" preserveAspectRatio="xMidYMid slice" href="data:{media_type};base64,{}"/>"#,
         BASE64_STANDARD.encode(bytes)
     )))
 }

@@ -1,12 +1,6 @@
 use std::{fmt, iter};
 
-use crate::{IllegalMove, Mark, Move, Movement, Rules};
-
-/// Counted row by row from the top left, from 0.
-pub type Square = u16;
-
-/// Steps of (columns, rows): along a row, a column and the two diagonals.
-pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+use crate::{DIRECTIONS, IllegalMove, Mark, Move, Movement, Rules, Square};
 
 /// Marks on squares, and the lines that they form. Whose turn it is belongs to a
 /// [`Position`](crate::Position).
@@ -51,8 +45,8 @@ impl Board {
         (0..self.rules.square_count()).filter(move |&square| self.get(square) == mark)
     }
 
-    /// What `mark` could play if it were to move, ascending by the square moved to.
-    pub fn moves_of(&self, mark: Mark) -> impl Iterator<Item = Move> + '_ {
+    /// The moves that `mark` would have on its turn, ascending by destination.
+    pub(crate) fn moves_of(&self, mark: Mark) -> impl Iterator<Item = Move> + '_ {
         let movement = self.movement_of(mark);
         self.squares_with(None).flat_map(move |square| {
             let slides = movement.into_iter().flat_map(move |movement| {
@@ -77,7 +71,7 @@ impl Board {
         self.longest_run(played, mark) >= self.rules.line_length().into()
     }
 
-    /// The most of `mark` in a row through the move's square, once it is played.
+    /// The length of the longest row of `mark` through the move's square, once it is played.
     pub fn longest_run(&self, played: Move, mark: Mark) -> usize {
         let runs = DIRECTIONS.map(|(columns, rows)| {
             1 + self.run_length(played, mark, columns, rows)
@@ -91,7 +85,7 @@ impl Board {
         self.squares_with(Some(mark)).filter(move |&square| self.wins(Move::to(square), mark))
     }
 
-    /// The faults stand in the order in which the API ranks them.
+    /// When several errors apply, the order of the arms picks the one that the API promises.
     pub(crate) fn check(&self, played: Move, mark: Mark) -> Result<(), IllegalMove> {
         Err(match (played.from, self.movement_of(mark)) {
             _ if self.get(played.square).is_some() => IllegalMove::SquareTaken,
@@ -105,7 +99,7 @@ impl Board {
         })
     }
 
-    /// None while `mark` has pieces left to place.
+    /// How the pieces of `mark` move, or `None` while it has pieces left to place.
     fn movement_of(&self, mark: Mark) -> Option<Movement> {
         self.rules.movement().filter(|_| self.squares_with(Some(mark)).count() >= Rules::PIECES)
     }

@@ -1,22 +1,26 @@
 use crate::{Draw, IllegalMove, Mark, Move, Position, Rules};
 
-/// A position with the moves that led to it. Only with those can a game that would go on for ever
-/// be drawn.
+/// A position with its history, which the draws by repetition and by move limit need.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     first: Mark,
     moves: Vec<Move>,
     position: Position,
-    /// Each position so far, where pieces move. Elsewhere none can come again.
-    seen: Vec<u32>,
+    /// A key for each position so far. Empty unless pieces move, as only then can one repeat.
+    position_keys: Vec<u32>,
 }
 
 impl Game {
     /// A game that has this many moves and no line is a draw.
-    pub const MOST_MOVES: usize = 1000;
+    pub const MAX_MOVES: usize = 1000;
 
     pub fn new(rules: Rules, first: Mark) -> Self {
-        Self { first, moves: Vec::new(), position: Position::new(rules, first), seen: Vec::new() }
+        Self {
+            first,
+            moves: Vec::new(),
+            position: Position::new(rules, first),
+            position_keys: Vec::new(),
+        }
     }
 
     /// Who moved first.
@@ -32,32 +36,31 @@ impl Game {
         &self.position
     }
 
-    /// Whether it is a draw if the present position ever comes again.
+    /// Whether the current position has occurred before, so that its next occurrence is a draw.
     pub fn has_repeated(&self) -> bool {
         self.times_seen() > 1
     }
 
-    /// Plays a move for the side to move.
-    ///
-    /// # Errors
-    /// If the move is not legal. The game is then unchanged.
+    /// Plays a move for the side to move. An illegal move changes nothing.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         self.position.play(played)?;
         self.moves.push(played);
         if let (Some(turn), Some(_)) = (self.position.turn(), self.position.rules().movement()) {
             let digit = |square| self.position.board().get(square).map_or(2, |mark| mark as u32);
-            self.seen.push((0..9).fold(turn as u32, |code, square| code * 3 + digit(square)));
+            self.position_keys
+                .push((0..9).fold(turn as u32, |code, square| code * 3 + digit(square)));
             if self.times_seen() == 3 {
-                self.position.call_draw(Draw::Repetition);
-            } else if self.moves.len() == Self::MOST_MOVES {
-                self.position.call_draw(Draw::MoveLimit);
+                self.position.declare_draw(Draw::Repetition);
+            } else if self.moves.len() == Self::MAX_MOVES {
+                self.position.declare_draw(Draw::MoveLimit);
             }
         }
         Ok(())
     }
 
     fn times_seen(&self) -> usize {
-        self.seen.last().map_or(1, |now| self.seen.iter().filter(|&then| then == now).count())
+        let keys = &self.position_keys;
+        keys.last().map_or(1, |now| keys.iter().filter(|&then| then == now).count())
     }
 }
 

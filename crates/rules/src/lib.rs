@@ -15,12 +15,16 @@
 mod board;
 mod game;
 mod mark;
+mod moves;
 mod open_lines;
 mod position;
 mod rules;
+mod square;
 
-pub use board::{Board, DIRECTIONS, Square};
+pub use board::Board;
 pub use game::Game;
 pub use mark::Mark;
-pub use position::{Draw, IllegalMove, InvalidPosition, Move, Outcome, Position};
+pub use moves::{IllegalMove, Move};
+pub use position::{Draw, InvalidPosition, Outcome, Position};
 pub use rules::{Clock, InvalidRules, Movement, Rules, Starter, Terms};
+pub use square::{DIRECTIONS, Square};

@@ -1,37 +1,24 @@
-//! Whether a side can still make a line, where marks stay where they are put.
+//! Whether a side can still make a line, in games whose pieces do not move.
 
-use crate::{Board, DIRECTIONS, Mark, Move, Square};
+use crate::{Board, Mark, Move, Square};
 
-/// With this many more harmless squares than it needs, the other side is taken to have some that make
-/// no line together. That keeps the search for them short.
+/// A square is harmless if the other side would not win on it. Given this many to spare, that side
+/// is assumed to have enough that make no line together, which keeps the search short.
 const SPARE_SQUARES: usize = 8;
 
-/// A line is within reach if it has none of the other side's marks, and that side can take all its
-/// turns meanwhile elsewhere without winning first.
-pub(crate) fn can_complete_one(board: &Board, mark: Mark, turn: Mark) -> bool {
+/// `mark` can complete a line that has none of the other side's marks, if that side can spend all
+/// its turns meanwhile elsewhere without winning first.
+pub(crate) fn can_complete_a_line(board: &Board, mark: Mark, turn: Mark) -> bool {
     let other = mark.other();
     let is_harmless = |&square: &Square| !board.wins(Move::to(square), other);
     let harmless = Vec::from_iter(board.squares_with(None).filter(is_harmless));
-    lines(board).filter(|line| line.iter().all(|&square| board.get(square) != Some(other))).any(
-        |line| {
-            let missing = line.iter().filter(|&&square| board.get(square).is_none()).count();
-            let turns = missing.saturating_sub(usize::from(turn == mark));
-            let elsewhere =
-                Vec::from_iter(harmless.iter().copied().filter(|it| !line.contains(it)));
-            elsewhere.len() >= turns + SPARE_SQUARES
-                || can_place(&mut board.clone(), other, &elsewhere, turns)
-        },
-    )
-}
-
-fn lines(board: &Board) -> impl Iterator<Item = Vec<Square>> {
-    let rules = board.rules();
-    (0..rules.square_count()).flat_map(move |start| {
-        let (column, row) = rules.coordinates(start);
-        DIRECTIONS.into_iter().filter_map(move |(columns, rows)| {
-            let steps = 0..i32::from(rules.line_length());
-            steps.map(|step| rules.square_at(column + step * columns, row + step * rows)).collect()
-        })
+    let is_open = |line: &Vec<Square>| line.iter().all(|&square| board.get(square) != Some(other));
+    board.rules().lines().filter(is_open).any(|line| {
+        let missing = line.iter().filter(|&&square| board.get(square).is_none()).count();
+        let turns = missing.saturating_sub(usize::from(turn == mark));
+        let elsewhere = Vec::from_iter(harmless.iter().copied().filter(|it| !line.contains(it)));
+        elsewhere.len() >= turns + SPARE_SQUARES
+            || can_place(&mut board.clone(), other, &elsewhere, turns)
     })
 }
 
@@ -54,36 +41,36 @@ mod tests {
 
     use crate::{Mark, Movement, Outcome, Position, Rules};
 
-    /// Plays out every game, and compares at each position on the way.
+    /// Plays out every game, and checks `can_still_win` at each position on the way.
     fn possible_winners(
         position: &Position,
-        known: &mut HashMap<Position, [bool; 2]>,
+        cache: &mut HashMap<Position, [bool; 2]>,
     ) -> [bool; 2] {
         if let Some(outcome) = position.outcome() {
             return Mark::BOTH.map(|mark| outcome == Outcome::Win(mark));
         }
-        if let Some(&winners) = known.get(position) {
+        if let Some(&winners) = cache.get(position) {
             return winners;
         }
         let winners = position.legal_moves().fold([false; 2], |[x, o], played| {
             let mut next = position.clone();
             next.play(played).unwrap();
-            let [next_x, next_o] = possible_winners(&next, known);
+            let [next_x, next_o] = possible_winners(&next, cache);
             [x || next_x, o || next_o]
         });
         assert_eq!(Mark::BOTH.map(|mark| position.can_still_win(mark)), winners, "{position:?}");
-        known.insert(position.clone(), winners);
+        cache.insert(position.clone(), winners);
         winners
     }
 
     #[test]
-    fn it_agrees_with_playing_out_every_game() {
-        let mut known = HashMap::new();
-        possible_winners(&Position::new(Rules::CLASSIC, Mark::X), &mut known);
-        assert_eq!(known.len(), 5478 - 958);
+    fn can_still_win_agrees_with_playing_out_every_game() {
+        let mut cache = HashMap::new();
+        possible_winners(&Position::new(Rules::CLASSIC, Mark::X), &mut cache);
+        assert_eq!(cache.len(), 5478 - 958);
         let wide = Position::parse(Rules::new(4, 4, 4).unwrap(), "XO.....X.O..X..O", Mark::X);
-        possible_winners(&wide.unwrap(), &mut known);
-        assert!(known.values().any(|&winners| winners == [false; 2]));
+        possible_winners(&wide.unwrap(), &mut cache);
+        assert!(cache.values().any(|&winners| winners == [false; 2]));
     }
 
     #[test]

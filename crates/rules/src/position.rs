@@ -1,28 +1,4 @@
-use crate::{Board, Mark, Rules, Square, open_lines};
-
-/// One turn's play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    /// The piece that moves; none for a new one.
-    pub from: Option<Square>,
-    pub square: Square,
-}
-
-impl Move {
-    /// Places a new mark.
-    pub const fn to(square: Square) -> Self {
-        Self { from: None, square }
-    }
-
-    /// Moves a piece that is on the board.
-    pub const fn slide(from: Square, square: Square) -> Self {
-        Self { from: Some(from), square }
-    }
-
-    pub fn is_on_board(self, rules: Rules) -> bool {
-        self.square.max(self.from.unwrap_or(0)) < rules.square_count()
-    }
-}
+use crate::{Board, IllegalMove, Mark, Move, Rules, open_lines};
 
 /// How play on a board ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +7,7 @@ pub enum Outcome {
     Draw(Draw),
 }
 
-/// Why nobody won. Only a [`Game`](crate::Game) knows of the last two.
+/// Why nobody won. Only a [`Game`](crate::Game) detects `Repetition` and `MoveLimit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Draw {
     BoardFull,
@@ -39,7 +15,7 @@ pub enum Draw {
     MoveLimit,
 }
 
-/// A board that can come about in play, with the side to move or else the outcome.
+/// A reachable board, with the side to move or else the outcome.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     board: Board,
@@ -50,24 +26,6 @@ pub struct Position {
 enum State {
     ToMove(Mark),
     Over(Outcome),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum IllegalMove {
-    #[error("Choose a square on the board.")]
-    OffBoard,
-    #[error("The game is over.")]
-    GameOver,
-    #[error("That square is taken.")]
-    SquareTaken,
-    #[error("All of your pieces are on the board. Choose one to move.")]
-    MustMovePiece,
-    #[error("You cannot move a piece now. Place a new one.")]
-    MustPlacePiece,
-    #[error("You can move only a piece of your own.")]
-    NotOwnPiece,
-    #[error("A piece moves one step, along a line.")]
-    TooFar,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,9 +47,6 @@ impl Position {
     }
 
     /// Reads a game in progress from a board such as `X...O....`. Either side may have started.
-    ///
-    /// # Errors
-    /// If the board is malformed, cannot come about with `turn` to move, or is finished.
     pub fn parse(rules: Rules, board: &str, turn: Mark) -> Result<Self, InvalidPosition> {
         let board =
             Board::parse(rules, board).ok_or(InvalidPosition::Malformed(rules.square_count()))?;
@@ -125,7 +80,6 @@ impl Position {
         }
     }
 
-    /// None until play is over.
     pub fn outcome(&self) -> Option<Outcome> {
         match self.state {
             State::ToMove(_) => None,
@@ -133,24 +87,21 @@ impl Position {
         }
     }
 
-    /// None once play is over.
+    /// Empty once play is over.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + '_ {
         self.turn().into_iter().flat_map(|mark| self.board.moves_of(mark))
     }
 
-    /// Whether some way of playing on, however foolish, gives `mark` a line.
+    /// Whether any sequence of legal moves, however bad, gives `mark` a line.
     pub fn can_still_win(&self, mark: Mark) -> bool {
         // Pieces that move can always come to stand in a line.
         self.turn().is_some_and(|turn| {
             self.rules().movement().is_some()
-                || open_lines::can_complete_one(&self.board, mark, turn)
+                || open_lines::can_complete_a_line(&self.board, mark, turn)
         })
     }
 
-    /// Plays a move for the side to move.
-    ///
-    /// # Errors
-    /// If the move is not one of [`legal_moves`](Self::legal_moves). The position is then unchanged.
+    /// Plays a move for the side to move. An illegal move changes nothing.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         if !played.is_on_board(self.rules()) {
             return Err(IllegalMove::OffBoard);
@@ -170,7 +121,7 @@ impl Position {
         })
     }
 
-    pub(crate) fn call_draw(&mut self, why: Draw) {
+    pub(crate) fn declare_draw(&mut self, why: Draw) {
         self.state = State::Over(Outcome::Draw(why));
     }
 

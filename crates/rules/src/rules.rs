@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::{Mark, Square};
+use crate::{DIRECTIONS, Mark, Square};
 
 /// The board, the length of a line that wins on it, and how many pieces a side has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,37 +38,34 @@ pub struct Terms {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Clock {
     pub initial: Duration,
-    /// Gained with each move.
+    /// Added to a side's time with each of its moves.
     pub increment: Duration,
 }
 
-/// Rules that make no game.
+/// Why [`Rules::new`] refused a size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InvalidRules {
-    #[error("A side of the board must be {} to {} squares.", Rules::SHORTEST, Rules::LONGEST_SIDE)]
+    #[error("A side of the board must be {} to {} squares.", Rules::MIN_LENGTH, Rules::MAX_SIDE)]
     Side,
-    #[error("A line must be at least {} long, and fit on the board.", Rules::SHORTEST)]
+    #[error("A line must be at least {} long, and fit on the board.", Rules::MIN_LENGTH)]
     LineLength,
 }
 
 impl Rules {
     pub const CLASSIC: Self = Self { width: 3, height: 3, line_length: 3, movement: None };
 
-    pub const LONGEST_SIDE: u8 = 19;
-    /// How many marks a side has, where they are limited.
+    pub const MAX_SIDE: u8 = 19;
+    /// How many pieces a side has in the games whose pieces move.
     pub const PIECES: usize = 3;
-    const SHORTEST: u8 = 3;
+    const MIN_LENGTH: u8 = 3;
 
-    /// With no limit on pieces.
-    ///
-    /// # Errors
-    /// If a side is not 3 to 19, or the line is not 3 up to the longer side.
+    /// Rules with no limit on pieces. A side must be 3 to 19, and a line 3 up to the longer side.
     pub fn new(width: i32, height: i32, line_length: i32) -> Result<Self, InvalidRules> {
-        let up_to = |longest: u8, size: i32| {
-            u8::try_from(size).ok().filter(|size| (Self::SHORTEST..=longest).contains(size))
+        let up_to = |max: u8, size: i32| {
+            u8::try_from(size).ok().filter(|size| (Self::MIN_LENGTH..=max).contains(size))
         };
-        let width = up_to(Self::LONGEST_SIDE, width).ok_or(InvalidRules::Side)?;
-        let height = up_to(Self::LONGEST_SIDE, height).ok_or(InvalidRules::Side)?;
+        let width = up_to(Self::MAX_SIDE, width).ok_or(InvalidRules::Side)?;
+        let height = up_to(Self::MAX_SIDE, height).ok_or(InvalidRules::Side)?;
         let line_length = up_to(width.max(height), line_length).ok_or(InvalidRules::LineLength)?;
         Ok(Self { width, height, line_length, movement: None })
     }
@@ -90,7 +87,7 @@ impl Rules {
         self.line_length
     }
 
-    /// None where pieces are not limited, and so never move.
+    /// `None` if pieces are unlimited, and so never move.
     pub const fn movement(self) -> Option<Movement> {
         self.movement
     }
@@ -114,6 +111,18 @@ impl Rules {
     pub fn square_at(self, column: i32, row: i32) -> Option<Square> {
         let width = i32::from(self.width);
         self.square(row * width + column).filter(|_| (0..width).contains(&column))
+    }
+
+    /// The squares of every possible winning line.
+    pub fn lines(self) -> impl Iterator<Item = Vec<Square>> {
+        (0..self.square_count()).flat_map(move |start| {
+            let (column, row) = self.coordinates(start);
+            DIRECTIONS.into_iter().filter_map(move |(columns, rows)| {
+                (0..i32::from(self.line_length))
+                    .map(|step| self.square_at(column + step * columns, row + step * rows))
+                    .collect()
+            })
+        })
     }
 }
 

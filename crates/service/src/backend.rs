@@ -11,9 +11,9 @@ use std::{
 };
 
 use futures_util::FutureExt;
-use http::{HeaderValue, StatusCode};
+use http::StatusCode;
 use tokio::sync::{Mutex, Notify};
-use tonic::{Status, body::Body};
+use tonic::Status;
 use tonic_health::{
     ServingStatus,
     pb::health_server::HealthServer,
@@ -21,15 +21,14 @@ use tonic_health::{
 };
 
 use crate::{
-    Handler, Response, Routes, Secrets, ServiceKeys,
+    Handler, Response, ResponseExt, Routes, Secrets, ServiceKeys, calls_to,
     identity::{GATEWAY, KEY, KEY_REFUSED, SERVICE},
-    observe,
 };
 
 /// Whether a replica can do its work. While it cannot, callers prefer the others.
 #[derive(Clone, Default)]
 pub struct Health {
-    /// What it needs and cannot use, by name.
+    /// The names of the dependencies that are failing.
     failing: Arc<Mutex<HashSet<&'static str>>>,
     is_failing: Arc<AtomicBool>,
     reporter: HealthReporter,
@@ -37,8 +36,12 @@ pub struct Health {
 }
 
 impl Health {
-    /// Takes the latest outcome of using something that the service needs, and logs a change.
-    pub async fn depend_on(&self, name: &'static str, outcome: &Result<(), impl Display + Sync>) {
+    /// Records the latest outcome of using a dependency, and logs any change.
+    pub async fn record_dependency(
+        &self,
+        name: &'static str,
+        outcome: &Result<(), impl Display + Sync>,
+    ) {
         let mut failing = self.failing.lock().await;
         match outcome {
             Err(error) if failing.insert(name) => tracing::error!("waiting for {name}: {error}"),
@@ -59,29 +62,30 @@ impl Health {
 
 /// Serves `routes` to callers who have the service key; gRPC health, `/healthz` and `/readyz` need
 /// none.
-pub fn behind_the_gateway(
+pub fn backend_handler(
     name: &'static str,
     routes: Routes,
     secrets: &Secrets,
     health: Health,
 ) -> Handler {
     let grpc_health = HealthServer::new(HealthService::from_health_reporter(health.reporter));
-    let inner = observe::calls_to(name, routes.with(grpc_health).into_handler());
+    let inner = calls_to(name, routes.with(grpc_health).into_handler());
     let keys = ServiceKeys::new(secrets);
     Handler::new(move |request| {
         let is_anonymous = !request.headers().contains_key(KEY);
         let is_probe = request.uri().path().starts_with("/grpc.health.v1.Health/");
         let answer = match request.uri().path() {
-            _ if keys.are_shown_in(request.headers()) => {
+            _ if keys.are_present_in(request.headers()) => {
                 if is_probe && request.headers().contains_key(GATEWAY) {
                     health.gateway_probes.notify_waiters();
                 }
                 None
             }
             "/readyz" if health.is_failing.load(Relaxed) => {
-                Some(text(StatusCode::SERVICE_UNAVAILABLE, "the database is out of reach\n"))
+                let why = "the database is out of reach\n";
+                Some(Response::of(StatusCode::SERVICE_UNAVAILABLE, why))
             }
-            "/healthz" | "/readyz" => Some(text(StatusCode::OK, "ok\n")),
+            "/healthz" | "/readyz" => Some(Response::of(StatusCode::OK, "ok\n")),
             // A wrong key is refused here too, so that a link's first probe finds the mistake.
             _ if is_anonymous && is_probe => None,
             _ => Some(key_refused()),
@@ -90,22 +94,11 @@ pub fn behind_the_gateway(
         if !is_probe {
             return answer;
         }
-        Box::pin(answer.map(move |mut response| {
-            response.headers_mut().insert(SERVICE, HeaderValue::from_static(name));
-            response
-        }))
+        Box::pin(answer.map(move |response| response.with_header(SERVICE, name)))
     })
 }
 
-fn text(status: StatusCode, text: &str) -> Response {
-    let mut response = Response::new(Body::new(text.to_owned()));
-    *response.status_mut() = status;
-    response
-}
-
 fn key_refused() -> Response {
-    let mut response =
-        Status::unauthenticated("This service takes calls only through the gateway.").into_http();
-    response.headers_mut().insert(KEY_REFUSED, HeaderValue::from_static("true"));
-    response
+    let status = Status::unauthenticated("This service takes calls only through the gateway.");
+    status.into_http().with_header(KEY_REFUSED, "true")
 }

@@ -1,4 +1,4 @@
-//! Ends calls that their deadline or the process outlives, so that no handler has to.
+//! Ends calls at their deadline or at shutdown, so that no handler has to.
 
 use std::{
     future::pending,
@@ -9,35 +9,43 @@ use std::{
 use bytes::Bytes;
 use futures_util::{FutureExt, future::BoxFuture};
 use http_body::Frame;
+use noughts_base::Shutdown;
 use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, sleep_until};
 use tonic::{Status, body::Body};
 
-use crate::{Handler, Request, Shutdown, deadline, frame, handler};
+use crate::{Handler, Request, deadline, frame, handler};
 
 /// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A call
 /// whose response has not begun by then is left to finish.
-pub fn cut_off(inner: Handler, shutdown: Shutdown) -> Handler {
+pub fn end_at_deadline_or_shutdown(inner: Handler, shutdown: Shutdown) -> Handler {
     handler(move |request: Request| {
-        let deadline = deadline::asked_in(request.headers());
+        let deadline = deadline::from_headers(request.headers());
         let (answer, shutdown) = (inner.answer(request), shutdown.clone());
         async move {
             let response = tokio::select! {
                 biased;
-                missed = missed(deadline) => return Err(missed),
-                response = deadline::scope(deadline, answer) => response,
+                status = deadline_exceeded(deadline) => return Err(status),
+                response = deadline::CURRENT.scope(deadline, answer) => response,
             };
-            Ok(response.map(|body| Body::new(Limited { body, deadline, shutdown, cutoff: None })))
+            Ok(response
+                .map(|body| Body::new(CutoffBody { body, deadline, shutdown, cutoff: None })))
         }
     })
 }
 
-/// The error for a call that the process will not live to answer.
+/// The error for a call that is cut short by shutdown.
 pub fn stopping() -> Status {
     ErrorReason::ServiceUnavailable.status("The server is stopping. Try again in a moment.")
 }
 
-async fn missed(deadline: Option<Instant>) -> Status {
+/// The error for a call that another service did not answer.
+pub(crate) fn unavailable() -> Status {
+    ErrorReason::ServiceUnavailable
+        .status("Part of the server is not answering. Try again in a moment.")
+}
+
+async fn deadline_exceeded(deadline: Option<Instant>) -> Status {
     match deadline {
         Some(deadline) => sleep_until(deadline).await,
         None => pending().await,
@@ -45,7 +53,7 @@ async fn missed(deadline: Option<Instant>) -> Status {
     Status::deadline_exceeded("The server did not finish in time. Try again.")
 }
 
-struct Limited {
+struct CutoffBody {
     body: Body,
     deadline: Option<Instant>,
     shutdown: Shutdown,
@@ -53,7 +61,7 @@ struct Limited {
     cutoff: Option<BoxFuture<'static, Status>>,
 }
 
-impl http_body::Body for Limited {
+impl http_body::Body for CutoffBody {
     type Data = Bytes;
     type Error = Status;
 
@@ -70,7 +78,7 @@ impl http_body::Body for Limited {
             let (shutdown, deadline) = (this.shutdown.child_token(), this.deadline);
             Box::pin(async move {
                 tokio::select! {
-                    missed = missed(deadline) => missed,
+                    status = deadline_exceeded(deadline) => status,
                     () = shutdown.cancelled() => stopping(),
                 }
             })

@@ -7,14 +7,15 @@ use tokio::time::Instant;
 
 const HEADER: HeaderName = HeaderName::from_static("grpc-timeout");
 /// The header has room for eight digits.
-const LARGEST_COUNT: u128 = 99_999_999;
+const MAX_HEADER_VALUE: u128 = 99_999_999;
 
 tokio::task_local! {
-    static CURRENT: Option<Instant>;
+    /// The deadline of the call being answered.
+    pub(crate) static CURRENT: Option<Instant>;
 }
 
 /// The deadline that a request's headers ask for.
-pub(crate) fn asked_in(headers: &HeaderMap) -> Option<Instant> {
+pub(crate) fn from_headers(headers: &HeaderMap) -> Option<Instant> {
     let text = headers.get(HEADER)?.to_str().ok()?;
     let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
     let unit = match unit {
@@ -29,15 +30,6 @@ pub(crate) fn asked_in(headers: &HeaderMap) -> Option<Instant> {
     Instant::now().checked_add(unit.checked_mul(count.parse().ok()?)?)
 }
 
-/// Makes `deadline` the one that the calls made by `answer` carry.
-pub(crate) fn scope<F: Future>(
-    deadline: Option<Instant>,
-    answer: F,
-) -> impl Future<Output = F::Output> {
-    CURRENT.scope(deadline, answer)
-}
-
-/// The deadline of the call being answered.
 pub(crate) fn current() -> Option<Instant> {
     CURRENT.try_with(|&deadline| deadline).ok().flatten()
 }
@@ -48,8 +40,8 @@ pub(crate) fn pass_on(headers: &mut HeaderMap) {
     let left = deadline.saturating_duration_since(Instant::now());
     // Rounded up, so that the nearer service is the one to say that time has run out.
     let text = match left.as_millis() + 1 {
-        millis @ ..=LARGEST_COUNT => format!("{millis}m"),
-        millis => format!("{}S", millis.div_ceil(1000).min(LARGEST_COUNT)),
+        millis @ ..=MAX_HEADER_VALUE => format!("{millis}m"),
+        millis => format!("{}S", millis.div_ceil(1000).min(MAX_HEADER_VALUE)),
     };
     headers.insert(HEADER, text.try_into().expect("it is digits and a letter"));
 }

@@ -7,9 +7,9 @@ use tonic::{Status, Streaming};
 
 use crate::Reply;
 
-/// A stream that is alive says something every 15 seconds.
-const LONGEST_SILENCE: Duration = Duration::from_secs(25);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
+/// Longer than the 15 seconds between a live stream's heartbeats.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(25);
+const RETRY_DELAY: Duration = Duration::from_secs(1);
 
 /// Runs until it is dropped. After any failure it opens the stream again, so the sender must keep
 /// the work until it is acknowledged.
@@ -24,16 +24,16 @@ pub async fn follow<T, Opened, Handled>(
     loop {
         let following = async {
             let mut stream = open().await?.into_inner();
-            while let Some(news) =
-                timeout(LONGEST_SILENCE, stream.message()).await.unwrap_or(Ok(None))?
+            while let Some(item) =
+                timeout(IDLE_TIMEOUT, stream.message()).await.unwrap_or(Ok(None))?
             {
-                handle(news).await?;
+                handle(item).await?;
             }
             Ok::<_, Status>(())
         };
         if let Err(status) = following.await {
             tracing::debug!("{work} are not being taken: {}", status.message());
         }
-        sleep(PAUSE_AFTER_FAILURE).await;
+        sleep(RETRY_DELAY).await;
     }
 }

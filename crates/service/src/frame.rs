@@ -3,7 +3,8 @@
 use bytes::{Bytes, BytesMut};
 use http::HeaderMap;
 use http_body::Frame;
-use tonic::Status;
+use http_body_util::Full;
+use tonic::{Status, body::Body};
 
 pub const PREFIX_BYTES: usize = 5;
 
@@ -14,6 +15,11 @@ pub const COMPRESSED: u8 = 1;
 pub fn envelope(flags: u8, message: &[u8]) -> Bytes {
     let length = u32::try_from(message.len()).expect("no message is near 4 GiB");
     [&[flags][..], &length.to_be_bytes(), message].concat().into()
+}
+
+/// A body of one uncompressed message.
+pub fn body_of(message: &[u8]) -> Body {
+    Body::new(Full::new(envelope(0, message)))
 }
 
 /// Takes the first message from `bytes`, without its prefix, if all of it has arrived.
@@ -30,7 +36,7 @@ pub fn declared_length(bytes: &[u8]) -> Option<usize> {
 }
 
 /// How many of the leading bytes make up whole messages.
-pub fn whole_messages(bytes: &[u8]) -> usize {
+pub(crate) fn whole_messages(bytes: &[u8]) -> usize {
     let mut end = 0;
     while let Some(length) = declared_length(&bytes[end..])
         && length <= bytes.len() - end - PREFIX_BYTES

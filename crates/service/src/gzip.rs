@@ -1,4 +1,4 @@
-//! The one compression that is spoken.
+//! gzip, the only compression that the server supports.
 
 use std::io::{self, Read, Write};
 
@@ -19,9 +19,9 @@ pub fn zip(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }
 
-/// Stops after `most` bytes, however many more there are.
-pub(crate) fn unzip(bytes: &[u8], most: usize) -> io::Result<Vec<u8>> {
+/// Stops after `max_bytes` bytes, however many more there are.
+pub(crate) fn unzip(bytes: &[u8], max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut unzipped = Vec::new();
-    MultiGzDecoder::new(bytes).take(most as u64).read_to_end(&mut unzipped)?;
+    MultiGzDecoder::new(bytes).take(max_bytes as u64).read_to_end(&mut unzipped)?;
     Ok(unzipped)
 }

@@ -16,11 +16,14 @@ use tower::{Service, ServiceExt};
 
 pub type Request = http::Request<Body>;
 pub type Response = http::Response<Body>;
-pub type Answer = BoxFuture<'static, Response>;
+type ResponseFuture = BoxFuture<'static, Response>;
+
+/// What a method of a generated server returns.
+pub type Reply<T> = Result<tonic::Response<T>, Status>;
 
 /// Answers calls. A failure is a response with a status, never an error.
 #[derive(Clone)]
-pub struct Handler(Arc<dyn Fn(Request) -> Answer + Send + Sync>);
+pub struct Handler(Arc<dyn Fn(Request) -> ResponseFuture + Send + Sync>);
 
 /// Makes a handler of an async function.
 pub fn handler<F>(answer: impl Fn(Request) -> F + Send + Sync + 'static) -> Handler
@@ -33,8 +36,8 @@ where
 }
 
 impl Handler {
-    /// For a layer that only chooses who answers, and so needs no future of its own.
-    pub fn new(answer: impl Fn(Request) -> Answer + Send + Sync + 'static) -> Self {
+    /// For a layer that only chooses another handler, and so needs no future of its own.
+    pub fn new(answer: impl Fn(Request) -> ResponseFuture + Send + Sync + 'static) -> Self {
         Self(Arc::new(answer))
     }
 
@@ -46,7 +49,7 @@ impl Handler {
         Self::new(move |request| service.clone().oneshot(request).map(|Ok(it)| it).boxed())
     }
 
-    pub fn answer(&self, request: Request) -> Answer {
+    pub fn answer(&self, request: Request) -> ResponseFuture {
         self.0(request)
     }
 }
@@ -54,7 +57,7 @@ impl Handler {
 impl Service<Request> for Handler {
     type Response = Response;
     type Error = Infallible;
-    type Future = Map<Answer, fn(Response) -> Result<Response, Infallible>>;
+    type Future = Map<ResponseFuture, fn(Response) -> Result<Response, Infallible>>;
 
     fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
         Poll::Ready(Ok(()))

@@ -1,5 +1,5 @@
 //! Who is calling. The gateway checks the token and names the player in metadata; the services
-//! behind it believe that only from a caller who also shows the deployment's service key.
+//! behind it trust that only from a caller who also shows the deployment's service key.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use noughts_proto::{PlayerId, v1::ErrorReason};
 use subtle::ConstantTimeEq;
-use tonic::{Status, metadata::MetadataMap, service::Interceptor};
+use tonic::{Status, service::Interceptor};
 
 use crate::Secrets;
 
@@ -15,16 +15,13 @@ pub(crate) const PLAYER: &str = "noughts-player";
 pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
 /// Lets a link tell a refusal of its key from a refusal of the player's token.
 pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
-/// On the probes of a gateway that is serving players.
+/// Set on the probes of a gateway that is serving players.
 pub(crate) const GATEWAY: HeaderName = HeaderName::from_static("noughts-gateway");
-/// Says who answered, since an address can pass from one service to another.
+/// Names the service that answered, since an address can pass from one service to another.
 pub(crate) const SERVICE: HeaderName = HeaderName::from_static("noughts-service");
 
-/// On a reply that shows a room to one of its players. It goes no further than the gateway.
-pub const SEATED: &str = "noughts-seated";
-
-/// On a search for a match, from a gateway that limits its callers.
-pub const LIMITED: &str = "noughts-limited";
+/// Set on a call that counts as `LIMIT_NEW_ROOMS`, by a gateway that limits its callers.
+pub const RATE_LIMITS_ON: &str = "noughts-limited";
 
 /// What one service shows to another: a key for each secret, in order.
 #[derive(Clone)]
@@ -32,11 +29,9 @@ pub struct ServiceKeys(Arc<[HeaderValue]>);
 
 /// For a generated client that has no [`Link`](crate::Link).
 impl Interceptor for ServiceKeys {
-    fn call(&mut self, request: tonic::Request<()>) -> Result<tonic::Request<()>, Status> {
-        let (metadata, extensions, ()) = request.into_parts();
-        let mut headers = metadata.into_headers();
-        headers.insert(KEY, self.first());
-        Ok(tonic::Request::from_parts(MetadataMap::from_headers(headers), extensions, ()))
+    fn call(&mut self, mut request: tonic::Request<()>) -> Result<tonic::Request<()>, Status> {
+        request.metadata_mut().as_mut().insert(KEY, self.first());
+        Ok(request)
     }
 }
 
@@ -55,7 +50,7 @@ impl ServiceKeys {
     }
 
     /// Whether a request comes from a service of this deployment.
-    pub fn are_shown_in(&self, headers: &HeaderMap) -> bool {
+    pub fn are_present_in(&self, headers: &HeaderMap) -> bool {
         let is_ours = |shown: &HeaderValue| {
             self.0.iter().any(|key| key.as_bytes().ct_eq(shown.as_bytes()).into())
         };

@@ -1,4 +1,4 @@
-//! The way from one service to another, for the generated clients and the gateway.
+//! How one service calls another, for the generated clients and the gateway.
 
 use std::{
     convert::Infallible,
@@ -8,27 +8,28 @@ use std::{
 };
 
 use futures_util::{
-    TryFutureExt,
+    FutureExt, TryFutureExt,
     future::{BoxFuture, Either},
 };
 use http::{HeaderValue, Uri};
-use noughts_proto::v1::ErrorReason;
+use noughts_base::{Shutdown, observe};
 use tokio::time::timeout;
 use tonic::{Status, transport};
 
 use crate::{
-    Handler, Request, Response, Secrets, ServiceKeys, Shutdown, identity,
-    observe::{self, Call},
+    Call, Handler, Request, Response, Secrets, ServiceKeys,
+    cutoff::unavailable,
+    identity,
     remote::{Lane, Replicas},
 };
 
-/// Shows the service key, limits the wait, and turns every failure to get an answer into
+/// Sends the service key, limits the wait, and turns every failure to get an answer into
 /// `SERVICE_UNAVAILABLE`.
 #[derive(Clone)]
 pub struct Link {
     route: Route,
     key: HeaderValue,
-    patience: Duration,
+    time_limit: Duration,
 }
 
 #[derive(Clone)]
@@ -43,28 +44,25 @@ impl Link {
         Self::new(Route::InProcess(service), secrets)
     }
 
-    /// To the replicas of a service: every address of every URL. None has to be up yet, so services
-    /// can start in any order.
-    ///
-    /// # Errors
-    /// If a URL is `https` and this machine's root certificates cannot be read.
+    /// To the replicas of a service: every address of every URL. No replica need be up, so services
+    /// can start in any order. Fails if a URL is `https` and the root certificates cannot be read.
     pub async fn remote(
         name: &'static str,
         urls: &[Uri],
         secrets: &Secrets,
     ) -> Result<Self, transport::Error> {
-        let replicas = Replicas::follow(name, urls, ServiceKeys::new(secrets).first()).await?;
+        let replicas = Replicas::discover(name, urls, ServiceKeys::new(secrets).first()).await?;
         Ok(Self::new(Route::Remote(replicas, Lane::Calls), secrets))
     }
 
     fn new(route: Route, secrets: &Secrets) -> Self {
-        Self { route, key: ServiceKeys::new(secrets).first(), patience: Duration::from_secs(5) }
+        Self { route, key: ServiceKeys::new(secrets).first(), time_limit: Duration::from_secs(5) }
     }
 
-    /// Sets how long a response may take to start. It is 5 seconds otherwise.
+    /// Sets how long a response may take to start. The default is 5 seconds.
     #[must_use]
-    pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    pub fn with_timeout(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
     }
 
     /// The same link over other connections, so that stalled streams cannot hold up calls.
@@ -77,7 +75,7 @@ impl Link {
         Self { route, ..self.clone() }
     }
 
-    /// Tells the replicas with each probe, until the shutdown, that players can reach them through this process.
+    /// Until `shutdown`, each probe tells the replicas that this process is serving players.
     pub fn probe_as_a_gateway(&self, shutdown: Shutdown) {
         if let Route::Remote(replicas, _) = &self.route {
             replicas.probe_as_a_gateway(shutdown);
@@ -85,7 +83,7 @@ impl Link {
     }
 
     /// Whether the service is known to run with other secrets than this process has.
-    pub fn has_another_secret(&self) -> bool {
+    pub fn rejects_our_service_key(&self) -> bool {
         matches!(&self.route, Route::Remote(replicas, _) if replicas.refuse_the_key())
     }
 
@@ -96,12 +94,12 @@ impl Link {
         request.headers_mut().insert(identity::KEY, self.key.clone());
         match &self.route {
             Route::InProcess(service) => {
-                let answer = timeout(self.patience, service.answer(request));
+                let answer = timeout(self.time_limit, service.answer(request));
                 Either::Left(answer.map_err(|_| unavailable()))
             }
             // Boxed, so that calls in one process do not carry this larger future around.
             Route::Remote(replicas, lane) => {
-                Either::Right(Box::pin(send_to(replicas.clone(), *lane, request, self.patience)))
+                Either::Right(send_to(replicas.clone(), *lane, request, self.time_limit).boxed())
             }
         }
     }
@@ -111,19 +109,14 @@ async fn send_to(
     replicas: Arc<Replicas>,
     lane: Lane,
     mut request: Request,
-    patience: Duration,
+    time_limit: Duration,
 ) -> Result<Response, Status> {
-    let observed = observe::is_on().then(|| Call::made(replicas.service, &mut request));
-    let answer = replicas.send(request, lane, patience).await.ok_or_else(unavailable);
+    let observed = observe::is_on().then(|| Call::outgoing(replicas.service, &mut request));
+    let answer = replicas.send(request, lane, time_limit).await.ok_or_else(unavailable);
     if let Some(observed) = observed {
         observed.end(answer.as_ref());
     }
     answer
-}
-
-pub(crate) fn unavailable() -> Status {
-    ErrorReason::ServiceUnavailable
-        .status("Part of the server is not answering. Try again in a moment.")
 }
 
 impl tower::Service<Request> for Link {

@@ -1,4 +1,8 @@
 //! Accepts connections and serves a handler on them, over HTTP/2 or HTTP/1.1.
+//!
+//! hyper serves the port, and not tonic's `Server`, which reports a missed deadline as `CANCELLED` and
+//! stops enforcing it once a stream has begun. The futures are boxed, so that hyper is compiled here
+//! and not again by each caller.
 
 use std::{
     error::Error,
@@ -10,12 +14,14 @@ use std::{
     time::Duration,
 };
 
+use futures_util::{TryFutureExt, future::BoxFuture};
 use hyper::body::Incoming;
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
     server::conn::auto::Builder,
     service::TowerToHyperService,
 };
+use noughts_base::{Shutdown, supervised};
 use tokio::{
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
@@ -24,57 +30,70 @@ use tokio_util::{either::Either, task::TaskTracker};
 use tonic::body::Body;
 use tower::ServiceExt;
 
-use crate::{Handler, Shutdown, socket::Socket, supervised, tls::Certificate};
+use crate::{Handler, socket::Socket, tls::Certificate};
 
-/// A peer that has vanished is dropped within twice this, which frees its spectator's place.
+/// A vanished peer is dropped within twice this, and stops counting as a spectator.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
-/// For a stranger's handshake, and then again for their first request.
-const TIME_TO_BEGIN: Duration = Duration::from_secs(10);
+/// For a public connection's TLS handshake, and then again for its first request.
+const START_TIMEOUT: Duration = Duration::from_secs(10);
 /// Over HTTP/1.1, from the end of one reply until the next request's headers have all come.
-const TIME_BETWEEN_REQUESTS: Duration = Duration::from_secs(30);
-const LARGEST_HEAD: usize = 128 * 1024;
+const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_HEAD_BYTES: usize = 128 * 1024;
 /// How long calls under way may take once their connection is to close.
-const GRACE: Duration = Duration::from_secs(3);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
+/// Is given each public peer and a token that closes its connection. It refuses the peer with `None`.
+type Admit = dyn Fn(IpAddr, &Shutdown) -> Option<ConnectionConfig> + Send + Sync;
+
 /// How one connection is served.
-pub struct Reception {
+pub struct ConnectionConfig {
     pub handler: Handler,
     /// HTTP/2's limit on calls at once. Beyond it a client waits, and is told nothing.
-    pub most_calls: Option<u32>,
+    pub max_calls: Option<u32>,
     /// Drops the connection at once, with whatever it has yet to send.
     pub abort: Shutdown,
 }
 
 /// Serves until `shutdown`, then lets the calls under way finish. Streams have to end by
-/// themselves: see [`cut_off`](crate::cut_off).
-pub async fn serve(listener: TcpListener, handler: Handler, shutdown: Shutdown) {
-    accept(listener, shutdown, |stream, _, hang_up| {
-        let reception =
-            Reception { handler: handler.clone(), most_calls: None, abort: Shutdown::new() };
-        Some(serve_connection(stream, None, reception, Duration::MAX, hang_up))
+/// themselves: see [`end_at_deadline_or_shutdown`](crate::end_at_deadline_or_shutdown).
+pub fn serve(
+    listener: TcpListener,
+    handler: Handler,
+    shutdown: Shutdown,
+) -> BoxFuture<'static, ()> {
+    Box::pin(async move {
+        accept(listener, shutdown, |stream, _, close| {
+            let config = ConnectionConfig {
+                handler: handler.clone(),
+                max_calls: None,
+                abort: Shutdown::new(),
+            };
+            Some(serve_connection(stream, None, config, Duration::MAX, close))
+        })
+        .await;
     })
-    .await;
 }
 
-/// Likewise, with TLS if there is a certificate, and little patience for silence. `receive` is given each
-/// connection's peer and a way to hang up on it, and can refuse it.
-pub async fn serve_the_public(
+/// Like [`serve`], with TLS if there is a certificate, and a timeout for silent peers.
+pub fn serve_public(
     listener: TcpListener,
     certificate: Option<Arc<Certificate>>,
-    receive: impl Fn(IpAddr, &Shutdown) -> Option<Reception>,
+    admit: Box<Admit>,
     shutdown: Shutdown,
-) {
-    let reloading = shutdown.run_until_cancelled(async {
-        if let Some(certificate) = &certificate {
-            supervised("reloading of the certificate", certificate.follow()).await;
-        }
-    });
-    let accepting = accept(listener, shutdown.clone(), |stream, peer, hang_up| {
-        let reception = receive(peer, &hang_up)?;
-        Some(serve_connection(stream, certificate.clone(), reception, TIME_TO_BEGIN, hang_up))
-    });
-    tokio::join!(accepting, reloading);
+) -> BoxFuture<'static, ()> {
+    Box::pin(async move {
+        let reloading = shutdown.run_until_cancelled(async {
+            if let Some(certificate) = &certificate {
+                supervised("reloading of the certificate", certificate.reload_forever()).await;
+            }
+        });
+        let accepting = accept(listener, shutdown.clone(), |stream, peer, close| {
+            let config = admit(peer, &close)?;
+            Some(serve_connection(stream, certificate.clone(), config, START_TIMEOUT, close))
+        });
+        tokio::join!(accepting, reloading);
+    })
 }
 
 async fn accept<F>(
@@ -89,7 +108,7 @@ async fn accept<F>(
         match accepted.map(|(stream, peer)| serve(stream, peer.ip(), shutdown.child_token())) {
             Ok(Some(serving)) => {
                 let log = |error| tracing::debug!("a connection ended badly: {error}");
-                connections.spawn(futures_util::TryFutureExt::unwrap_or_else(serving, log));
+                connections.spawn(serving.unwrap_or_else(log));
             }
             Ok(None) => {}
             Err(error) => {
@@ -101,7 +120,7 @@ async fn accept<F>(
     }
     drop(listener);
     connections.close();
-    if timeout(GRACE, connections.wait()).await.is_err() {
+    if timeout(CLOSE_TIMEOUT, connections.wait()).await.is_err() {
         tracing::debug!("leaving {} connections that did not close", connections.len());
     }
 }
@@ -109,14 +128,14 @@ async fn accept<F>(
 async fn serve_connection(
     stream: TcpStream,
     certificate: Option<Arc<Certificate>>,
-    Reception { handler, most_calls, abort }: Reception,
-    time_to_begin: Duration,
-    hang_up: Shutdown,
+    ConnectionConfig { handler, max_calls, abort }: ConnectionConfig,
+    start_timeout: Duration,
+    close: Shutdown,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let socket = match certificate {
         // Boxed, so that plain connections are no larger for it.
         Some(it) => {
-            Either::Left(Box::new(Box::pin(timeout(time_to_begin, it.accept(stream))).await??))
+            Either::Left(Box::new(Box::pin(timeout(start_timeout, it.accept(stream))).await??))
         }
         None => Either::Right(Socket::new(stream)?),
     };
@@ -124,8 +143,8 @@ async fn serve_connection(
     builder
         .http1()
         .timer(TokioTimer::new())
-        .header_read_timeout(TIME_BETWEEN_REQUESTS)
-        .max_buf_size(LARGEST_HEAD)
+        .header_read_timeout(HEADER_TIMEOUT)
+        .max_buf_size(MAX_HEAD_BYTES)
         // Otherwise hyper copies a reply into its own buffer, where the gateway cannot count it.
         .writev(true);
     builder
@@ -134,7 +153,7 @@ async fn serve_connection(
         .keep_alive_interval(PING_INTERVAL)
         .keep_alive_timeout(PING_INTERVAL)
         // The default of 200 is too few for a gateway or a bot that watches many rooms.
-        .max_concurrent_streams(most_calls);
+        .max_concurrent_streams(max_calls);
     let has_begun = Arc::new(AtomicBool::new(false));
     let begins = has_begun.clone();
     let service = handler.map_request(move |request: http::Request<Incoming>| {
@@ -145,8 +164,8 @@ async fn serve_connection(
         builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(service));
     tokio::pin!(connection);
     let is_to_close = async {
-        if timeout(time_to_begin, hang_up.cancelled()).await.is_err() && has_begun.load(Relaxed) {
-            hang_up.cancelled().await;
+        if timeout(start_timeout, close.cancelled()).await.is_err() && has_begun.load(Relaxed) {
+            close.cancelled().await;
         }
     };
     tokio::select! {
@@ -154,7 +173,7 @@ async fn serve_connection(
         () = abort.cancelled() => Err("its replies were not being read".into()),
         () = is_to_close => {
             connection.as_mut().graceful_shutdown();
-            timeout(GRACE, connection).await?
+            timeout(CLOSE_TIMEOUT, connection).await?
         }
     }
 }

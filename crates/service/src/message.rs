@@ -7,7 +7,7 @@ use bytes::{Bytes, BytesMut};
 use http::HeaderValue;
 use http_body::Body as _;
 use http_body_util::{BodyExt, Limited};
-pub use noughts_proto::LARGEST_REQUEST;
+pub use noughts_proto::MAX_REQUEST_BYTES;
 use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, timeout, timeout_at};
 use tonic::{Status, body::Body};
@@ -17,9 +17,9 @@ use crate::{
     gzip,
 };
 
-const LONGEST_SENDING: Duration = Duration::from_secs(10);
-const MOST_DISCARDED: usize = 16 << 20;
-const LONGEST_DISCARDING: Duration = Duration::from_secs(5);
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_DISCARDED_BYTES: usize = 16 << 20;
+const DISCARD_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How a request says that it is compressed.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,35 +36,30 @@ impl Encoding {
             Some(_) => {
                 let mut status =
                     Status::unimplemented("The only compression that this server takes is gzip.");
-                status
-                    .metadata_mut()
-                    .as_mut()
-                    .insert("grpc-accept-encoding", HeaderValue::from_static("gzip"));
+                let headers = status.metadata_mut().as_mut();
+                headers.insert("grpc-accept-encoding", HeaderValue::from_static("gzip"));
                 Err(status)
             }
         }
     }
 
-    /// The limit on size holds both before and after.
+    /// The size limit applies both before and after decompression.
     pub fn decode(self, message: Bytes) -> Result<Bytes, Status> {
         let message = match self {
-            Self::Gzip if (1..=LARGEST_REQUEST).contains(&message.len()) => {
-                gzip::unzip(&message, LARGEST_REQUEST + 1)
+            Self::Gzip if (1..=MAX_REQUEST_BYTES).contains(&message.len()) => {
+                gzip::unzip(&message, MAX_REQUEST_BYTES + 1)
                     .map_err(|_| malformed("The request is not the gzip that it says it is."))?
                     .into()
             }
             _ => message,
         };
-        if message.len() > LARGEST_REQUEST { Err(too_large()) } else { Ok(message) }
+        check_size(&message).map(|()| message)
     }
 }
 
 /// Reads a body that is the message itself.
 pub async fn read_bare(body: Body, encoding: Encoding) -> Result<Bytes, Status> {
-    encoding.decode(
-        read(body, |bytes| if bytes.len() > LARGEST_REQUEST { Err(too_large()) } else { Ok(()) })
-            .await?,
-    )
+    encoding.decode(read(body, check_size).await?)
 }
 
 /// Reads a body that is one message with its prefix, and gives the message.
@@ -74,7 +69,7 @@ pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Sta
     let check = |bytes: &[u8]| match declared_length(bytes) {
         // First, so that a message sent with no prefix is not taken for a huge one.
         _ if bytes.first().is_some_and(|&flags| flags > COMPRESSED) => Err(not_one_message()),
-        Some(length) if length > LARGEST_REQUEST => Err(too_large()),
+        Some(length) if length > MAX_REQUEST_BYTES => Err(too_large()),
         Some(length) if bytes.len() > PREFIX_BYTES + length => Err(not_one_message()),
         _ => Ok(()),
     };
@@ -89,29 +84,29 @@ pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Sta
 pub struct Messages {
     body: Body,
     encoding: Encoding,
-    arrived: BytesMut,
+    buffer: BytesMut,
 }
 
 impl Messages {
     pub fn new(body: Body, encoding: Encoding) -> Self {
-        Self { body, encoding, arrived: BytesMut::new() }
+        Self { body, encoding, buffer: BytesMut::new() }
     }
 
-    /// None after the last. Safe to cancel.
+    /// `None` at the end of the body. Safe to cancel.
     pub async fn next(&mut self) -> Result<Option<Bytes>, Status> {
         loop {
-            let flags = self.arrived.first().copied().unwrap_or_default();
-            if declared_length(&self.arrived).is_some_and(|length| length > LARGEST_REQUEST) {
+            let flags = self.buffer.first().copied().unwrap_or_default();
+            if declared_length(&self.buffer).is_some_and(|length| length > MAX_REQUEST_BYTES) {
                 return Err(too_large());
             }
-            if let Some(message) = take_message(&mut self.arrived) {
+            if let Some(message) = take_message(&mut self.buffer) {
                 return decompress(flags, message, self.encoding).map(Some);
             }
             match self.body.frame().await {
                 Some(Ok(frame)) => {
-                    self.arrived.extend_from_slice(frame.data_ref().map_or(&[], |data| data))
+                    self.buffer.extend_from_slice(frame.data_ref().map_or(&[], |data| data))
                 }
-                None if self.arrived.is_empty() => return Ok(None),
+                None if self.buffer.is_empty() => return Ok(None),
                 None | Some(Err(_)) => return Err(cut_short()),
             }
         }
@@ -130,12 +125,12 @@ async fn read(
     mut body: Body,
     check: impl Fn(&[u8]) -> Result<(), Status>,
 ) -> Result<Bytes, Status> {
-    if body.size_hint().lower() > (PREFIX_BYTES + LARGEST_REQUEST) as u64 {
+    if body.size_hint().lower() > (PREFIX_BYTES + MAX_REQUEST_BYTES) as u64 {
         discard(body);
         return Err(too_large());
     }
     let mut bytes = BytesMut::new();
-    let deadline = Instant::now() + LONGEST_SENDING;
+    let deadline = Instant::now() + BODY_TIMEOUT;
     let too_slow = |_| Status::deadline_exceeded("The request did not arrive within 10 seconds.");
     while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
         let frame = frame.map_err(|_| cut_short())?;
@@ -152,10 +147,14 @@ async fn read(
 /// is still sending would reset it, and the refusal would never be read.
 pub fn discard(body: Body) {
     if !body.is_end_stream() {
-        let mut body = Limited::new(body, MOST_DISCARDED);
+        let mut body = Limited::new(body, MAX_DISCARDED_BYTES);
         let reading = async move { while let Some(Ok(_)) = body.frame().await {} };
-        tokio::spawn(timeout(LONGEST_DISCARDING, reading));
+        tokio::spawn(timeout(DISCARD_TIMEOUT, reading));
     }
+}
+
+fn check_size(message: &[u8]) -> Result<(), Status> {
+    if message.len() > MAX_REQUEST_BYTES { Err(too_large()) } else { Ok(()) }
 }
 
 fn too_large() -> Status {

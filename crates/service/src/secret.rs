@@ -6,14 +6,14 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use rand::RngExt;
 use ring::hmac;
 
-const SHORTEST: usize = 32;
+const MIN_CHARS: usize = 32;
 
 /// One or more secrets. The first signs, and all are accepted.
 #[derive(Clone)]
 pub struct Secrets(Arc<[String]>);
 
 #[derive(Debug, thiserror::Error)]
-#[error("a secret needs at least {SHORTEST} characters; make one with `openssl rand -hex 32`")]
+#[error("a secret needs at least {MIN_CHARS} characters; make one with `openssl rand -hex 32`")]
 pub struct SecretTooShort;
 
 impl Secrets {
@@ -22,31 +22,31 @@ impl Secrets {
         BASE64_URL_SAFE_NO_PAD.encode(rand::rng().random::<[u8; 32]>())
     }
 
-    /// The text of the secrets that have one of these fingerprints. It is for a backup, and never
-    /// for a log.
+    /// The text of the secrets that have one of these fingerprints: for a backup, never for a log.
     pub fn reveal(&self, fingerprints: &[String]) -> String {
         let all = self.0.iter().zip(self.fingerprints());
         let wanted = all.filter(|(_, fingerprint)| fingerprints.contains(fingerprint));
         Vec::from_iter(wanted.map(|(secret, _)| &**secret)).join(",")
     }
 
-    /// For each secret, a text that tells it from any other and gives nothing away. They are stored.
+    /// For each secret, a text that identifies it and reveals nothing. Databases store them.
     pub fn fingerprints(&self) -> Vec<String> {
         self.derive("noughts fingerprint").map(|tag| BASE64_URL_SAFE_NO_PAD.encode(tag)).collect()
     }
 
     /// A digest of `text` that only a holder of the first secret can make or check.
     pub fn digest(&self, purpose: &'static str, text: &str) -> hmac::Tag {
-        let key = self.derive(purpose).next().expect("there is at least one secret");
-        hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key.as_ref()), text.as_bytes())
+        sign(self.derive(purpose).next().expect("there is at least one secret").as_ref(), text)
     }
 
     /// A key for `purpose` from each secret, in order; there is at least one.
     pub(crate) fn derive(&self, purpose: &'static str) -> impl Iterator<Item = hmac::Tag> {
-        self.0.iter().map(move |secret| {
-            hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), purpose.as_bytes())
-        })
+        self.0.iter().map(move |secret| sign(secret.as_bytes(), purpose))
     }
+}
+
+fn sign(key: &[u8], text: &str) -> hmac::Tag {
+    hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key), text.as_bytes())
 }
 
 /// Reads secrets separated by commas.
@@ -55,7 +55,7 @@ impl FromStr for Secrets {
 
     fn from_str(list: &str) -> Result<Self, SecretTooShort> {
         let checked = |secret: &str| {
-            (secret.chars().count() >= SHORTEST).then(|| secret.to_owned()).ok_or(SecretTooShort)
+            (secret.chars().count() >= MIN_CHARS).then(|| secret.to_owned()).ok_or(SecretTooShort)
         };
         let secrets = list.trim().trim_end_matches(',').split(',');
         secrets.map(str::trim).map(checked).collect::<Result<_, _>>().map(Self)

@@ -60,8 +60,8 @@ impl AsyncWrite for Socket {
         }
     }
 
-    /// h2 asks at the start how much to gather: with a yes, each message of over 256 bytes would get a
-    /// write of its own. It asks again at each write: with a no, one of over 1,024 would get two.
+    /// h2 asks at the start, when `true` would give each message of over 256 bytes its own write,
+    /// and again at each write, when `false` would give one of over 1,024 two.
     fn is_write_vectored(&self) -> bool {
         self.has_written
     }

@@ -7,11 +7,11 @@ use std::{
     time::Duration,
 };
 
+use noughts_base::crypto_provider;
 use parking_lot::Mutex;
 use reqwest::{Client, ClientBuilder};
 use rustls::{
     ServerConfig,
-    crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 use tokio::{io::AsyncWriteExt, net::TcpStream, sync::OnceCell, task::spawn_blocking, time::sleep};
@@ -19,8 +19,8 @@ use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
 use crate::socket::Socket;
 
-const LOOK_INTERVAL: Duration = Duration::from_secs(2);
-const HANDSHAKE: u8 = 0x16;
+const RELOAD_INTERVAL: Duration = Duration::from_secs(2);
+const TLS_HANDSHAKE_BYTE: u8 = 0x16;
 const USE_HTTPS: &[u8] =
     b"HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-length: 27\r\n\r\n\
     This port speaks https://.\n";
@@ -31,15 +31,10 @@ pub struct Certificate {
     in_use: Mutex<Arc<ServerConfig>>,
 }
 
-#[allow(deprecated, reason = "tonic, sqlx and NATS use ring too, and one such library is enough")]
-pub fn cryptography() -> CryptoProvider {
-    rustls::crypto::ring::default_provider()
-}
-
 /// For libraries that leave the choice to the program, as reqwest does.
-pub fn choose_cryptography() {
-    // If this fails, some is installed already.
-    let _ = cryptography().install_default();
+pub fn install_crypto_provider() {
+    // This fails only if a provider is installed already.
+    let _ = crypto_provider().install_default();
 }
 
 /// An HTTP client that is made at its first use, so that an idle server holds no certificates.
@@ -54,8 +49,6 @@ impl LazyClient {
         Self { adjust: Arc::new(adjust), client: Arc::default() }
     }
 
-    /// # Errors
-    /// As for [`client`].
     pub async fn get(&self) -> io::Result<&Client> {
         let adjust = self.adjust.clone();
         // Making a client reads the machine's certificates, which must not hold up the runtime.
@@ -65,27 +58,22 @@ impl LazyClient {
     }
 }
 
-/// One that trusts this machine's authorities. With none, it can still speak plain HTTP.
-///
-/// # Errors
-/// If `adjust` has asked for something impossible.
+/// A client that trusts this machine's authorities. If there are none, it still speaks plain HTTP.
 pub fn client(adjust: impl Fn(ClientBuilder) -> ClientBuilder) -> reqwest::Result<Client> {
-    choose_cryptography();
+    install_crypto_provider();
     let builder = || adjust(Client::builder().user_agent("noughts"));
     builder().build().or_else(|_| builder().tls_certs_only([]).build())
 }
 
 impl Certificate {
-    /// # Errors
-    /// If the files cannot be read, or do not belong together.
     pub fn load(chain: PathBuf, key: PathBuf) -> Result<Arc<Self>, String> {
         let files = [chain, key];
         let config = configure(&files, &read(&files)?)?;
         Ok(Arc::new(Self { files, in_use: Mutex::new(config) }))
     }
 
-    /// Takes up whatever the files come to hold. Runs until it is dropped.
-    pub(crate) async fn follow(&self) {
+    /// Reloads the files whenever their contents change.
+    pub(crate) async fn reload_forever(&self) {
         let mut last = None;
         loop {
             let files = self.files.clone();
@@ -96,18 +84,18 @@ impl Certificate {
                         *self.in_use.lock() = config;
                         tracing::info!("the certificate in {} is in use", self.files[0].display());
                     }
-                    // As between the writes of the two files.
+                    // This is expected between the writes of the two files.
                     Err(why) => tracing::warn!("the old certificate stays in use: {why}"),
                 }
             }
             last = now;
-            sleep(LOOK_INTERVAL).await;
+            sleep(RELOAD_INTERVAL).await;
         }
     }
 
     pub(crate) async fn accept(&self, mut stream: TcpStream) -> io::Result<TlsStream<Socket>> {
         let mut first = [0];
-        if stream.peek(&mut first).await? == 1 && first != [HANDSHAKE] {
+        if stream.peek(&mut first).await? == 1 && first != [TLS_HANDSHAKE_BYTE] {
             // Closing with the request unread would reset the connection before the answer is read.
             let _ = stream.try_read(&mut vec![0; 16 * 1024]);
             stream.write_all(USE_HTTPS).await?;
@@ -136,7 +124,7 @@ fn configure(
         .ok_or(format!("{chain_file} has no certificate in PEM form"))?;
     let key = PrivateKeyDer::from_pem_slice(key)
         .map_err(|_| format!("{key_file} has no unencrypted private key in PEM form"))?;
-    let mut config = (ServerConfig::builder_with_provider(cryptography().into())
+    let mut config = (ServerConfig::builder_with_provider(crypto_provider().into())
         .with_safe_default_protocol_versions())
     .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
     .map_err(|error| format!("{key_file} is not a key for {chain_file} ({error})"))?;

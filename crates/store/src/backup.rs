@@ -9,7 +9,7 @@ use sqlx::{ConnectOptions, Connection};
 
 use crate::{Location, Schema, make_private, sqlite::read_only};
 
-/// Each message is one line, with the cause and the mend.
+/// Each message is one line, with the cause and the fix.
 #[derive(Debug, thiserror::Error)]
 pub enum BackupError {
     #[error("there is no {0} to back up; give the server's folder with --data-dir")]
@@ -22,35 +22,35 @@ pub enum BackupError {
     LaterRelease(String),
 }
 
-/// Keeps backups apart from work that passes between two services' databases. Their files are copied one
-/// after the other, and would otherwise disagree about that work.
-pub struct Backups {
-    /// None on PostgreSQL, where one dump has every service's data as of one moment.
+/// Keeps a backup from overlapping work that spans two services' databases. Their files are copied
+/// one after the other, and would otherwise disagree about that work.
+pub struct BackupLock {
+    /// `None` on PostgreSQL, where one dump has every service's data as of one moment.
     lock: Option<PathBuf>,
 }
 
-/// Lasts until it is dropped.
-pub struct Turn {
+/// Holds the [`BackupLock`] until it is dropped.
+pub struct BackupGuard {
     _lock: Option<File>,
 }
 
-impl Backups {
+impl BackupLock {
     pub fn of(location: &Location) -> Self {
         let Location::Folder(folder) = location else { return Self { lock: None } };
         Self { lock: Some(folder.join("backup.lock")) }
     }
 
-    /// Waits for such work to end, and keeps more from starting.
-    pub fn begin(&self) -> Turn {
-        Turn { _lock: self.open().filter(|lock| lock.lock().is_ok()) }
+    /// For a backup: waits for cross-database work to end, and keeps more from starting.
+    pub fn begin(&self) -> BackupGuard {
+        BackupGuard { _lock: self.open().filter(|lock| lock.lock().is_ok()) }
     }
 
-    /// For such work. None during a backup.
-    pub fn hold_off(&self) -> Option<Turn> {
+    /// For cross-database work. `None` during a backup.
+    pub fn try_block_backups(&self) -> Option<BackupGuard> {
         let lock = self.open();
         match lock.as_ref().map(File::try_lock_shared) {
             Some(Err(TryLockError::WouldBlock)) => None,
-            _ => Some(Turn { _lock: lock }),
+            _ => Some(BackupGuard { _lock: lock }),
         }
     }
 
@@ -61,10 +61,8 @@ impl Backups {
     }
 }
 
-/// Writes one moment of a service's database into the folder `to`, flushes it and reads it through.
-///
-/// # Errors
-/// If no sound copy was made. A partial one may be left.
+/// Writes a snapshot of a service's database into the folder `to`, flushes it and verifies it.
+/// A failure may leave a partial copy.
 pub async fn back_up(schema: &Schema, from: &Path, to: &Path) -> Result<(), BackupError> {
     let name = schema.file_name();
     let shown = from.join(&name).display().to_string();
@@ -81,20 +79,19 @@ pub async fn back_up(schema: &Schema, from: &Path, to: &Path) -> Result<(), Back
         let mut source = read_only(&source).connect().await?;
         sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy()).execute(&mut source).await?;
         source.close().await?;
-        std::fs::File::options().write(true).open(&copy)?.sync_all()?;
+        File::options().write(true).open(&copy)?.sync_all()?;
         make_private(&copy)?;
 
         let mut copy = read_only(&copy).connect().await?;
         // This also fails on an empty file, which would pass the check below.
-        let migrations: u64 = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations")
-            .fetch_one(&mut copy)
-            .await?;
+        let count = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations");
+        let migrations: u64 = count.fetch_one(&mut copy).await?;
         let verdict: String =
             sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut copy).await?;
         copy.close().await.map(|()| (migrations, verdict))
     };
     match copying.await.map_err(|error| failed(&error))? {
-        // That release may keep files that this one knows nothing of.
+        // A later release may keep files that this one knows nothing of.
         (migrations, _) if migrations > schema.sqlite.len() as u64 => {
             Err(BackupError::LaterRelease(shown))
         }

@@ -1,15 +1,18 @@
-//! Either kind of database, and SQL that is written once for both.
+//! Either kind of database, and the ways to run SQL on it.
 
-use std::{fmt, path::PathBuf, time::Duration};
+use std::{borrow::Cow, fmt, path::PathBuf, sync::Arc};
 
-use noughts_service::{
-    Health,
-    observe::{Cause, Span},
-};
+use futures_util::future::BoxFuture;
+use noughts_base::observe::{Span, TraceParent};
 use opentelemetry::{KeyValue, trace::SpanKind};
-use tokio::sync::MutexGuard;
+use tokio::sync::{Mutex, MutexGuard};
 
-use crate::{OpenError, Postgres, PostgresUrl, Schema, Sqlite, StoreError, in_time, is_copied};
+use crate::{
+    OpenError, PostgresUrl, Rows, Schema, Statement, StoreError, Transaction,
+    error::Result,
+    postgres::Postgres,
+    sqlite::{Sqlite, is_copied},
+};
 
 /// Where a deployment keeps its data.
 pub enum Location {
@@ -28,132 +31,174 @@ impl fmt::Display for Location {
     }
 }
 
-pub enum Database {
+/// One service's database. Its methods log failures, so callers need not.
+///
+/// The futures are boxed. sqlx's are kilobytes long, and each crate that awaited one would compile it again.
+#[derive(Clone)]
+pub struct Database {
+    backend: Arc<Backend>,
+    low_priority: Arc<Mutex<()>>,
+}
+
+enum Backend {
     Sqlite(Sqlite),
     Postgres(Postgres),
 }
 
 impl Database {
-    /// Opens a service's database and migrates it. It waits for a PostgreSQL that is not up yet.
-    ///
-    /// # Errors
-    /// If the operator has to mend something first.
+    /// Opens a service's database and migrates it. Waits for a PostgreSQL that is not up yet.
+    /// Fails only if the operator has to fix something first.
     pub async fn open(location: &Location, schema: &Schema) -> Result<Self, OpenError> {
-        Ok(match location {
+        let backend = match location {
             Location::Folder(folder) if is_copied(folder) => {
                 return Err(OpenError::Copied(folder.clone()));
             }
             Location::Folder(folder) => {
-                Self::Sqlite(Sqlite::open(folder, schema.service, schema.sqlite).await?)
+                Backend::Sqlite(Sqlite::open(folder, schema.service, schema.sqlite).await?)
             }
-            Location::Postgres(url) => Self::Postgres(Postgres::open(url, schema).await?),
+            Location::Postgres(url) => Backend::Postgres(Postgres::open(url, schema).await?),
+        };
+        Ok(Self { backend: backend.into(), low_priority: Arc::default() })
+    }
+
+    /// Whether other replicas can write too, which is so on PostgreSQL.
+    pub fn is_shared(&self) -> bool {
+        matches!(*self.backend, Backend::Postgres(_))
+    }
+
+    /// Chooses the spelling of a statement that the two databases do not share.
+    pub fn dialect(&self, [sqlite, postgres]: [&'static str; 2]) -> &'static str {
+        if self.is_shared() { postgres } else { sqlite }
+    }
+
+    /// Runs a query on one of the read connections, in a span of its own.
+    pub fn read(&self, statement: Statement) -> BoxFuture<'_, Result<Rows>> {
+        Box::pin(async move {
+            let span = self.span(TraceParent::current(), || statement.summary().into());
+            let rows = match &*self.backend {
+                Backend::Sqlite(sqlite) => sqlite.read(statement).await,
+                Backend::Postgres(postgres) => postgres.read(statement).await,
+            };
+            rows.inspect_err(|error| {
+                error.log();
+                span.iter().for_each(|span| error.fail_span(span));
+            })
         })
     }
 
-    /// A span for a query, by OpenTelemetry's conventions. `summary` is such as `SELECT rooms`.
-    pub fn span(&self, cause: Option<Cause>, summary: &'static str) -> Option<Span> {
-        let system = if matches!(self, Self::Sqlite(_)) { "sqlite" } else { "postgresql" };
-        Span::after(cause, summary, SpanKind::Client).inspect(|span| {
-            span.describe([
-                KeyValue::new("db.system.name", system),
-                KeyValue::new("db.query.summary", summary),
-            ]);
+    /// Runs one statement as its own transaction, so a replica that freezes holds no lock. A query
+    /// may use this too, when a flood of reads must not hold it up.
+    pub fn write(&self, statement: Statement) -> BoxFuture<'_, Result<Rows>> {
+        Box::pin(async move {
+            let rows = match &*self.backend {
+                Backend::Sqlite(sqlite) => sqlite.write(statement).await,
+                Backend::Postgres(postgres) => postgres.write(statement).await,
+            };
+            rows.inspect_err(StoreError::log)
         })
     }
 
-    /// Awaits a query in a span of its own.
-    ///
-    /// # Errors
-    /// If the query fails.
+    /// Begins a transaction once no other, on any replica, holds one of the named locks. Its
+    /// statements see all that earlier holders committed.
+    pub fn transaction<'a>(&'a self, locks: &'a [&str]) -> BoxFuture<'a, Result<Transaction>> {
+        Box::pin(async move {
+            match &*self.backend {
+                Backend::Sqlite(sqlite) => Transaction::on_sqlite(sqlite).await,
+                Backend::Postgres(postgres) => Transaction::on_postgres(postgres, locks).await,
+            }
+        })
+    }
+
+    /// Hold this during a write that callers can repeat at will. Such writes then queue here, and
+    /// only one at a time is ahead of any other write.
+    pub async fn low_priority(&self) -> MutexGuard<'_, ()> {
+        self.low_priority.lock().await
+    }
+
+    /// A span for a query, by OpenTelemetry's conventions. `None` unless the parent is sampled.
+    pub fn span(
+        &self,
+        parent: Option<TraceParent>,
+        summary: impl FnOnce() -> Cow<'static, str>,
+    ) -> Option<Span> {
+        let summary = parent.is_some_and(TraceParent::is_sampled).then(summary)?;
+        let span = Span::after(parent, summary.clone(), SpanKind::Client)?;
+        let system = self.dialect(["sqlite", "postgresql"]);
+        span.describe([
+            KeyValue::new("db.system.name", system),
+            KeyValue::new("db.query.summary", summary),
+        ]);
+        Some(span)
+    }
+
+    /// Awaits a write in a span of its own. `summary` is such as `INSERT players`.
     pub async fn traced<T>(
         &self,
         summary: &'static str,
-        query: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, StoreError> {
-        let span = self.span(Cause::current(), summary);
-        query.await.inspect_err(|error| span.iter().for_each(|span| error.mark(span)))
+        write: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let span = self.span(TraceParent::current(), || summary.into());
+        write.await.inspect_err(|error| span.iter().for_each(|span| error.fail_span(span)))
     }
 
-    /// So that callers leave a replica that is cut off from PostgreSQL. There it runs until it is dropped.
-    pub async fn report_to(&self, health: Health) {
-        while let Self::Postgres(postgres) = self {
-            tokio::time::sleep(Duration::from_secs(1)).await;
-            let answer = in_time(sqlx::query("SELECT 1").execute(postgres.readers())).await;
-            health.depend_on("PostgreSQL", &answer.map(drop)).await;
-        }
-    }
-
-    /// Hold it during a write that callers can repeat at will. Such writes then queue here, and only one
-    /// at a time is ahead of any other.
-    pub async fn low_priority(&self) -> MutexGuard<'_, ()> {
-        match self {
-            Self::Sqlite(sqlite) => sqlite.low_priority.lock().await,
-            Self::Postgres(postgres) => postgres.low_priority.lock().await,
-        }
-    }
-
-    /// Call it after deleting something personal. SQLite's files still have copies of it, until
-    /// [`scrub_forever`](Self::scrub_forever) removes them a few seconds later.
+    /// SQLite's files keep copies of deleted rows until a scrub, seconds after this call. Call it just
+    /// before a personal deletion's commit, or after it if the deletion is retried until it has finished.
     pub fn request_scrub(&self) {
-        if let Self::Sqlite(sqlite) = self {
-            sqlite.request_scrub();
+        if let Backend::Sqlite(sqlite) = &*self.backend {
+            sqlite.scrub_requests.notify_one();
         }
     }
 
-    /// On SQLite it runs until it is dropped.
-    pub async fn scrub_forever(&self) {
-        if let Self::Sqlite(sqlite) = self {
-            sqlite.scrub_forever().await;
-        }
+    /// Serves [`request_scrub`](Self::request_scrub). Returns at once on PostgreSQL.
+    pub fn scrub_forever(self) -> BoxFuture<'static, ()> {
+        Box::pin(async move {
+            if let Backend::Sqlite(sqlite) = &*self.backend {
+                sqlite.scrub_forever().await;
+            }
+        })
     }
 
-    pub async fn close(&self) {
-        match self {
-            Self::Sqlite(sqlite) => sqlite.close().await,
-            Self::Postgres(postgres) => postgres.close().await,
-        }
+    pub fn close(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async move {
+            match &*self.backend {
+                Backend::Sqlite(sqlite) => sqlite.close().await,
+                Backend::Postgres(postgres) => postgres.close().await,
+            }
+        })
     }
 }
 
-/// `read!(database, "SELECT rooms", |db| query.fetch_all(db))` awaits a query on either kind of [`Database`]. It is
-/// a macro because the query has another type for each.
-#[macro_export]
-macro_rules! read {
-    ($database:expr, $summary:literal, |$executor:ident| $query:expr) => {
-        $database
-            .traced($summary, async {
-                match &$database {
-                    $crate::Database::Sqlite(sqlite) => {
-                        let $executor = sqlite.readers();
-                        $query.await.map_err($crate::StoreError::from)
-                    }
-                    $crate::Database::Postgres(postgres) => {
-                        let $executor = postgres.readers();
-                        $crate::in_time($query).await
-                    }
-                }
-            })
-            .await
-    };
-}
+#[cfg(test)]
+mod tests {
+    use noughts_test_servers::fresh_database;
 
-/// Like [`read!`], for one statement that writes.
-#[macro_export]
-macro_rules! write {
-    ($database:expr, $summary:literal, |$executor:ident| $query:expr) => {
-        $database
-            .traced($summary, async {
-                match &$database {
-                    $crate::Database::Sqlite(sqlite) => {
-                        let $executor = &mut *sqlite.writer().await;
-                        $query.await.map(drop).map_err($crate::StoreError::from)
-                    }
-                    $crate::Database::Postgres(postgres) => {
-                        let $executor = postgres.writers();
-                        $crate::in_time($query).await.map(drop)
-                    }
+    use super::*;
+    use crate::{row, sql};
+
+    const NOTES: &[&str] = &["CREATE TABLE notes (number BIGINT PRIMARY KEY, text TEXT)"];
+    const SCHEMA: Schema =
+        Schema { service: "test", written_at_start: &[], sqlite: NOTES, postgres: NOTES };
+
+    #[tokio::test]
+    async fn a_transaction_stores_all_its_rows_if_committed_and_none_if_dropped() {
+        let folder = tempfile::tempdir().unwrap();
+        let postgres = Location::Postgres(fresh_database().parse().unwrap());
+        for location in [Location::Folder(folder.path().into()), postgres] {
+            let database = Database::open(&location, &SCHEMA).await.unwrap();
+            for is_committed in [false, true] {
+                let mut transaction = database.transaction(&["notes"]).await.unwrap();
+                let rows = (0..1201).map(|number| row![number, (number == 7).then_some("seven")]);
+                let insert = Statement::with_rows("INSERT INTO notes (number, text) {rows}", rows);
+                assert_eq!(transaction.run(insert).await.unwrap().affected, 1201);
+                if is_committed {
+                    transaction.commit().await.unwrap();
                 }
-            })
-            .await
-    };
+            }
+            let stored =
+                database.read(sql!("SELECT count(*), max(text) FROM notes")).await.unwrap();
+            assert_eq!(stored.one::<(i64, String)>().unwrap(), (1201, "seven".into()));
+            let repeat = database.write(sql!("INSERT INTO notes (number) VALUES ($1)", 7)).await;
+            assert!(repeat.is_err_and(|error| error.is_rejection()), "{location}");
+        }
+    }
 }

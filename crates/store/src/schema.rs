@@ -10,7 +10,7 @@ use sqlx::{
 /// see [`Database::claim_secrets`](crate::Database::claim_secrets).
 pub struct Schema {
     pub service: &'static str,
-    /// Tables that a server writes to with nobody playing. Their rows do not make a database used, so
+    /// Tables that a server writes to with nobody playing. Their rows do not count as data, so
     /// [`copy`](crate::copy) replaces them.
     pub written_at_start: &'static [&'static str],
     pub sqlite: &'static [&'static str],

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::{Database, Schema, StoreError, peek, row};
+use crate::{Database, Schema, Statement, StoreError, peek, row, sql};
 
 /// The table that every service has.
 pub(crate) const TABLE: &str = "secrets";
@@ -12,54 +12,50 @@ const IN_USE: &str = "SELECT fingerprint FROM secrets ORDER BY position";
 /// How the secrets that a process was given compare with those in use before.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SecretsClaim {
-    /// None was in use.
+    /// No secret was in use.
     First,
-    /// All that were in use still are.
+    /// Every secret that was in use still is.
     Kept,
-    /// The one that signed is still in use, but some other no longer.
+    /// The signing secret is still in use, but some other secret was dropped.
     SomeRetired,
-    /// The one that signed is no longer in use, as the operator has allowed.
+    /// The signing secret was dropped, as the operator has allowed.
     Replaced,
-    /// The one that signs was not given, so nothing was recorded.
+    /// The signing secret was not given, so nothing was recorded.
     Refused,
 }
 
 impl Database {
-    /// Records the `given` fingerprints as those in use; the first signs. `assumed` stands in for the record if there
-    /// is none.
-    ///
-    /// # Errors
-    /// If the database fails.
+    /// Records the `given` fingerprints as those in use; the first signs. `assumed` stands in for
+    /// the record if there is none.
     pub async fn claim_secrets(
         &self,
         given: &[String],
         assumed: &[String],
         may_replace: bool,
     ) -> Result<SecretsClaim, StoreError> {
-        let mut writer = self.writer().await?;
-        let mut transaction = writer.take_turn(TABLE).await?;
-        let stored = transaction.fetch(IN_USE, row![]).await?;
-        let stored = Vec::from_iter(stored.into_iter().map(|(it,): (String,)| it));
+        let mut transaction = self.transaction(&[TABLE]).await?;
+        let stored: Vec<String> = transaction.run(sql!(IN_USE)).await?.all()?;
         let in_use = if stored.is_empty() { assumed } else { &stored };
         let claim = match in_use.first() {
             None => SecretsClaim::First,
             Some(_) if in_use.iter().all(|it| given.contains(it)) => SecretsClaim::Kept,
-            // Whoever has been here lately holds a token of that one.
+            // Every recently active player holds a token signed with that secret.
             Some(signing) if given.contains(signing) => SecretsClaim::SomeRetired,
             Some(_) if may_replace => SecretsClaim::Replaced,
             Some(_) => return Ok(SecretsClaim::Refused),
         };
         if stored != given {
-            transaction.execute("DELETE FROM secrets", row![]).await?;
-            let sql = "INSERT INTO secrets (fingerprint, position) {rows} ON CONFLICT DO NOTHING";
-            let rows = given.iter().zip(1..).map(|(it, position): (_, i64)| row![&**it, position]);
-            transaction.execute_rows(sql, rows.collect()).await?;
+            transaction.run(sql!("DELETE FROM secrets")).await?;
+            let insert =
+                "INSERT INTO secrets (fingerprint, position) {rows} ON CONFLICT DO NOTHING";
+            let rows = given.iter().zip(1_i64..).map(|(it, position)| row![it, position]);
+            transaction.run(Statement::with_rows(insert, rows)).await?;
         }
         transaction.commit().await.map(|()| claim)
     }
 }
 
-/// What a service's SQLite file records, with the one that signs first.
+/// The fingerprints that a service's SQLite file records, the signing secret's first.
 pub async fn fingerprints_in(folder: &Path, schema: &Schema) -> Vec<String> {
     peek(folder, schema, IN_USE).await
 }

@@ -9,7 +9,8 @@ mod scrape;
 use std::time::Duration;
 
 use anyhow::Result;
-use noughts_service::{Handler, observe};
+use noughts_base::observe;
+use noughts_service::Handler;
 use opentelemetry::{KeyValue, global};
 use opentelemetry_sdk::{
     Resource, metrics::SdkMeterProvider, resource::EnvResourceDetector, trace::SdkTracerProvider,
@@ -20,7 +21,7 @@ use self::environment::{Environment, Signal};
 pub use self::logs::{LogFormat, start_logging};
 
 /// How long a slow collector may hold up the exit.
-const LONGEST_FLUSH: Duration = Duration::from_secs(3);
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The exporters. Each works in a thread of its own, and drops what a slow collector cannot take.
 pub struct Telemetry {
@@ -30,24 +31,22 @@ pub struct Telemetry {
 }
 
 impl Telemetry {
-    /// Starts what the `OTEL_*` variables ask for, and metrics in any case if they are `scraped`. Call
-    /// it before any service starts.
-    ///
-    /// # Errors
-    /// If a variable is wrong.
+    /// Starts what the `OTEL_*` variables ask for, and metrics in any case if they are `scraped`.
+    /// Call this before any service starts.
     pub fn start(service_name: &str, scraped: bool) -> Result<Self> {
         let environment = Environment::of_this_process();
-        let (resource, registry) = (resource(service_name), prometheus::Registry::new());
+        let resource = resource(service_name, &environment);
+        let registry = prometheus::Registry::new();
 
         let mut traces = None;
-        if let Some(target) = environment.target(Signal::Traces)? {
+        if let Some(target) = environment.target(Signal::Traces) {
             let provider = SdkTracerProvider::builder().with_resource(resource.clone());
             let provider = provider.with_batch_exporter(otlp::spans(target)?).build();
             global::set_tracer_provider(traces.insert(provider).clone());
-            global::set_text_map_propagator(environment.propagator()?);
+            global::set_text_map_propagator(environment.propagator());
         }
 
-        let (pushed, mut metrics) = (environment.target(Signal::Metrics)?, None);
+        let (pushed, mut metrics) = (environment.target(Signal::Metrics), None);
         if scraped || pushed.is_some() {
             let mut provider = SdkMeterProvider::builder().with_resource(resource);
             if let Some(target) = pushed {
@@ -75,19 +74,19 @@ impl Telemetry {
     pub async fn stop(self) {
         let traces = spawn_blocking(|| self.traces.map(|provider| provider.shutdown()));
         let metrics = spawn_blocking(|| self.metrics.map(|provider| provider.shutdown()));
-        let _ = timeout(LONGEST_FLUSH, async { tokio::join!(traces, metrics) }).await;
+        let _ = timeout(FLUSH_TIMEOUT, async { tokio::join!(traces, metrics) }).await;
     }
 }
 
-/// Our own names, unless the operator's variables have others.
-fn resource(service_name: &str) -> Resource {
+/// The attributes that name this process. The operator's variables override them.
+fn resource(service_name: &str, environment: &Environment) -> Resource {
     let instance = format!("{:016x}", rand::random::<u64>());
     let ours = Resource::builder()
         .with_service_name(service_name.to_owned())
         .with_attribute(KeyValue::new("service.version", env!("CARGO_PKG_VERSION")))
         .with_attribute(KeyValue::new("service.instance.id", instance))
         .with_detector(Box::new(EnvResourceDetector::new()));
-    match Environment::of_this_process().get("OTEL_SERVICE_NAME") {
+    match environment.get("OTEL_SERVICE_NAME") {
         Some(name) => ours.with_service_name(name.to_owned()).build(),
         None => ours.build(),
     }

@@ -26,9 +26,8 @@ use tracing_subscriber::{
     registry::LookupSpan,
 };
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub enum LogFormat {
-    #[default]
     Text,
     Json,
 }
@@ -49,9 +48,14 @@ impl FromStr for LogFormat {
 pub fn start_logging(format: LogFormat) {
     // The libraries' warnings come for each broken connection, and repeat what is said here once.
     let chosen = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse::<Targets>().ok());
-    let usual = [("noughts", LevelFilter::INFO), ("sqlx_core::pool", LevelFilter::OFF)];
-    let levels = chosen.unwrap_or_else(|| Targets::from_iter(usual));
-    let for_the_rest = levels.default_level().unwrap_or(Level::ERROR.into());
+    let defaults = [
+        ("noughts", LevelFilter::INFO),
+        ("sqlx_core::pool", LevelFilter::OFF),
+        // The SDK warns of an `OTEL_*` value that it ignores.
+        ("opentelemetry_sdk", LevelFilter::WARN),
+    ];
+    let levels = chosen.unwrap_or_else(|| Targets::from_iter(defaults));
+    let default_level = levels.default_level().unwrap_or(Level::ERROR.into());
     // Reporting that a log's disk is full would panic.
     let output =
         tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
@@ -62,11 +66,11 @@ pub fn start_logging(format: LogFormat) {
         LogFormat::Json => output.event_format(JsonLine).boxed(),
     };
     let output = output.with_filter(dynamic_filter_fn(|line, _| !repeats_a_failed_export(line)));
-    tracing_subscriber::registry().with(output).with(levels.with_default(for_the_rest)).init();
+    tracing_subscriber::registry().with(output).with(levels.with_default(default_level)).init();
     // The default hook writes lines that a reader of the JSON log cannot parse.
     std::panic::set_hook(Box::new(|panic| {
-        let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        tracing::error!("panicked at {place}: {}", panic.payload_as_str().unwrap_or_default());
+        let location = panic.location().map(ToString::to_string).unwrap_or_default();
+        tracing::error!("panicked at {location}: {}", panic.payload_as_str().unwrap_or_default());
     }));
 }
 
@@ -98,7 +102,7 @@ impl<'w> FormatFields<'w> for WithTraceId {
     }
 }
 
-/// tracing-subscriber's own JSON has no place for a field that is not the event's.
+/// tracing-subscriber's own JSON cannot add a field that is not the event's.
 struct JsonLine;
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>> FormatEvent<S, DefaultFields> for JsonLine {

@@ -1,6 +1,6 @@
 //! The OTLP exporters.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use opentelemetry_otlp::{MetricExporter, SpanExporter, WithTonicConfig};
 use tonic::transport::ClientTlsConfig;
 
@@ -11,7 +11,7 @@ macro_rules! exporter {
     ($kind:ty, $target:expr) => {
         match $target {
             Target::Http => {
-                noughts_service::tls::choose_cryptography();
+                noughts_service::tls::install_crypto_provider();
                 <$kind>::builder().with_http().build()
             }
             Target::Grpc { tls: false } => <$kind>::builder().with_tonic().build(),
@@ -20,7 +20,8 @@ macro_rules! exporter {
                 <$kind>::builder().with_tonic().with_tls_config(trusted).build()
             }
         }
-        .context("cannot export with these OTEL_EXPORTER_OTLP_* variables")
+        // The cause would quote the endpoint, which may hold a password.
+        .map_err(|_| anyhow!("cannot export; check OTEL_EXPORTER_OTLP_ENDPOINT and _COMPRESSION"))
     };
 }
 

@@ -1,6 +1,6 @@
 //! This process's memory and CPU time.
 
-use noughts_service::observe::meter;
+use noughts_base::observe::meter;
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 pub(crate) fn observe() {

@@ -1,11 +1,10 @@
 //! Metrics as Prometheus reads them.
 
 use anyhow::Result;
-use http::{HeaderValue, StatusCode, header::CONTENT_TYPE};
-use noughts_service::{Handler, Request, Response};
+use http::{StatusCode, header::CONTENT_TYPE};
+use noughts_service::{Handler, Request, Response, ResponseExt};
 use opentelemetry_prometheus::PrometheusExporter;
 use prometheus::{Registry, TEXT_FORMAT, TextEncoder};
-use tonic::body::Body;
 
 pub(crate) fn reader(registry: &Registry) -> Result<PrometheusExporter> {
     let exporter = opentelemetry_prometheus::exporter().with_registry(registry.clone());
@@ -21,9 +20,6 @@ pub(crate) fn handler(registry: Registry) -> Handler {
             },
             _ => (StatusCode::NOT_FOUND, "The metrics are at /metrics.\n".into()),
         };
-        let mut response = Response::new(Body::new(text));
-        *response.status_mut() = status;
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(TEXT_FORMAT));
-        std::future::ready(Ok(response))
+        std::future::ready(Ok(Response::of(status, text).with_header(CONTENT_TYPE, TEXT_FORMAT)))
     })
 }

@@ -8,9 +8,9 @@ use noughts_service::Handler;
 use tower::Layer;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-use crate::either;
+use crate::routing::either;
 
-const READABLE: [&str; 6] = [
+const EXPOSED_HEADERS: [&str; 6] = [
     "retry-after",
     "grpc-status",
     "grpc-message",
@@ -25,7 +25,7 @@ pub(crate) fn allow_any_origin(inner: Handler) -> Handler {
         .allow_methods([Method::GET, Method::POST])
         // A wildcard would leave out `authorization`.
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(READABLE.map(HeaderName::from_static))
+        .expose_headers(EXPOSED_HEADERS.map(HeaderName::from_static))
         .max_age(Duration::from_hours(2));
     // Only browsers send an origin. Other callers are spared the headers, unless a cache between
     // might keep their response for a browser.

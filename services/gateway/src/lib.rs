@@ -1,27 +1,38 @@
-//! The one public port. It learns who is calling and forwards the call, as bytes, to the service that
-//! owns the method. It stores nothing, and is ready whatever is down behind it.
+//! The one public port. It learns who is calling and forwards the call, as bytes, to the service
+//! that owns the method. It stores nothing, and is ready whatever is down behind it.
 
+mod backends;
 mod cors;
 mod forward;
 mod info;
 mod limits;
 mod pages;
 mod play;
+mod routing;
+mod settings;
 
 use std::sync::Arc;
 
-use http::Uri;
 use http_body_util::Limited;
+use noughts_base::{Shutdown, supervised};
 use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Handler, Link, Request, Routes, Settings, Shutdown, Tokens, cut_off, handler, observe,
-    supervised,
+    Deployment, Handler, Link, Request, Response, Routes, Tokens, calls_to,
+    end_at_deadline_or_shutdown, handler,
+    message::{self, Encoding, Messages},
 };
-use tonic::body::Body;
+use tonic::{Status, body::Body};
 
-pub use crate::limits::{Addresses, Door, Networks};
-use crate::{forward::Forwarder, info::Info, limits::Limits, pages::Pages};
+use crate::{
+    forward::Forwarder,
+    info::Info,
+    limits::{Caller, Limits},
+    pages::Pages,
+    routing::{either, is_call},
+};
+
+pub use crate::{backends::Backends, limits::ConnectionLimiter, settings::Settings};
 
 /// Everything that can be called, or sent as an error's detail.
 const DESCRIPTORS: [&[u8]; 5] = [
@@ -31,48 +42,67 @@ const DESCRIPTORS: [&[u8]; 5] = [
     tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET,
     tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET,
 ];
-/// Of reflection, on one stream. A few bytes ask for a whole file.
-const MOST_ASKED: usize = 16 * 1024;
-const SOUND: &str = "the descriptors are made by the build";
+/// The limit for a whole reflection stream, since a few bytes can ask for a whole file.
+const MAX_REFLECTION_REQUEST_BYTES: usize = 16 * 1024;
+const VALID_DESCRIPTORS: &str = "the descriptors are made by the build";
 
-/// The services behind the gateway.
-pub struct Backends {
-    pub rooms: Link,
-    pub matchmaking: Link,
-    pub opponent: Link,
-    pub notifier: Option<Link>,
-}
-
-/// Everything that the public port answers. With no `limits`, callers have none.
+/// Everything that the public port answers.
 pub async fn start(
+    deployment: &Deployment,
     settings: &Settings,
-    limits: Option<Addresses>,
     backends: Backends,
     shutdown: Shutdown,
-) -> Door {
-    let limits =
-        limits.map(|addresses| Arc::new(Limits::new(addresses, Tokens::new(&settings.secrets))));
+) -> ConnectionLimiter {
+    let limits = settings
+        .addresses()
+        .map(|addresses| Arc::new(Limits::new(addresses, Tokens::new(&deployment.secrets))));
     if let Some(limits) = limits.clone() {
-        let tidying = supervised("tidying of the limits", async move { limits.keep_tidy().await });
-        tokio::spawn(shutdown.clone().run_until_cancelled_owned(tidying));
+        let eviction =
+            supervised("eviction from the limits", async move { limits.evict_forever().await });
+        tokio::spawn(shutdown.clone().run_until_cancelled_owned(eviction));
     }
-    // Rooms counts the time in which no gateway says this as an outage.
+    // Rooms counts any time without such probes as an outage.
     backends.rooms.probe_as_a_gateway(shutdown.clone());
-    let pages = Pages::new(settings, &backends, shutdown.clone()).into_handler();
+    let pages = Pages::new(deployment, &backends, shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
-    let calls = cut_off(grpc(settings, backends, limits.clone()).await, shutdown);
-    let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(SOUND));
-    let calls = noughts_connect::translate(observe::calls_to("gateway", calls), schema.clone());
+    let calls =
+        end_at_deadline_or_shutdown(grpc(deployment, backends, limits.clone()).await, shutdown);
+    let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(VALID_DESCRIPTORS));
+    let calls = noughts_connect::translate(calls_to("gateway", calls), schema.clone());
     let calls = play::only_over_grpc(calls, schema.clone());
-    Door { inside: cors::allow_any_origin(either(is_call, calls, pages)), schema, limits }
+    let inner = cors::allow_any_origin(either(is_call, calls, pages));
+    ConnectionLimiter { inner, schema, limits }
 }
 
-async fn grpc(settings: &Settings, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {
-    let info = Handler::of(InfoServiceServer::new(Info(settings.clone())));
-    let info = Link::in_process(info, &settings.secrets);
-    let forwarder = Arc::new(Forwarder::new(&settings.secrets, backends, info, limits));
-    let ours = handler(move |request| forwarder.clone().forward(request));
+async fn grpc(deployment: &Deployment, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {
+    let info =
+        Routes::default().with(InfoServiceServer::new(Info(deployment.clone()))).into_handler();
+    let info = Link::in_process(info, &deployment.secrets);
+    let forwarder = Arc::new(Forwarder::new(&deployment.secrets, backends, info, limits));
+    let ours = handler(move |request| read_and_forward(forwarder.clone(), request));
     either(|request| request.uri().path().starts_with("/grpc."), standard_services().await, ours)
+}
+
+/// Reads a gRPC request, and sends it to its service or opens it as a `Play` stream.
+async fn read_and_forward(forwarder: Arc<Forwarder>, request: Request) -> Result<Response, Status> {
+    let (mut head, body) = request.into_parts();
+    // A gateway that was given its own address as a service's would call itself for ever.
+    if forwarder.service_keys.are_present_in(&head.headers) {
+        return Err(Status::unimplemented(""));
+    }
+    let route = forwarder.route(head.uri.path())?;
+    let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
+    let address = head.extensions.remove();
+    if route.uri == play::PATH {
+        let caller = Caller { player: forwarder.player(&head.headers, route)?, address };
+        let (commands, meter) = (Messages::new(body, encoding), head.extensions.remove());
+        let open = || async { Ok(play::open(forwarder.clone(), caller, meter, commands)) };
+        return forwarder.within_limits(route, caller, open).await;
+    }
+    let message = message::read_enveloped(body, encoding).await?;
+    let caller = Caller { player: forwarder.player(&head.headers, route)?, address };
+    drop(head);
+    forwarder.send(route, caller, &message).await
 }
 
 /// Health, and reflection in both of its versions.
@@ -85,41 +115,13 @@ async fn standard_services() -> Handler {
             .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
     };
     let routes = Routes::default()
-        .with(reflection().build_v1().expect(SOUND))
-        .with(reflection().build_v1alpha().expect(SOUND));
+        .with(reflection().build_v1().expect(VALID_DESCRIPTORS))
+        .with(reflection().build_v1alpha().expect(VALID_DESCRIPTORS));
     let (reporter, health) = tonic_health::server::health_reporter();
     for method in METHODS {
         reporter.set_service_status(method.service, tonic_health::ServingStatus::Serving).await;
     }
     let services = routes.with(health).into_handler();
-    let shorten = |body| Body::new(Limited::new(body, MOST_ASKED));
-    Handler::new(move |request| services.answer(request.map(shorten)))
-}
-
-fn is_call(request: &Request) -> bool {
-    let path = request.uri().path();
-    request.method() == http::Method::POST
-        || path.starts_with("/noughts.")
-        || path.starts_with("/grpc.")
-}
-
-/// A client that is given a base URL with a slash at its end makes paths that start with two.
-fn with_one_leading_slash(inner: Handler) -> Handler {
-    Handler::new(move |mut request| {
-        if let Some(target) =
-            request.uri().path_and_query().filter(|it| it.path().starts_with("//"))
-        {
-            let mut parts = request.uri().clone().into_parts();
-            parts.path_and_query =
-                format!("/{}", target.as_str().trim_start_matches('/')).parse().ok();
-            *request.uri_mut() = Uri::from_parts(parts).unwrap_or_default();
-        }
-        inner.answer(request)
-    })
-}
-
-fn either(is_for_first: fn(&Request) -> bool, first: Handler, second: Handler) -> Handler {
-    Handler::new(move |request| {
-        if is_for_first(&request) { &first } else { &second }.answer(request)
-    })
+    let limit = |body| Body::new(Limited::new(body, MAX_REFLECTION_REQUEST_BYTES));
+    Handler::new(move |request| services.answer(request.map(limit)))
 }

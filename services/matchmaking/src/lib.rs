@@ -1,96 +1,107 @@
-//! The service that decides who sits down: players, their tokens, invites, the queue for strangers, and
-//! ratings. The rooms themselves belong to the rooms service, so an invite needs no state here.
+//! The service that decides who plays whom. The rooms themselves belong to the rooms service.
+//!
+//! `api` routes each call to `players`, `invites`, `queue` or `ratings`. `personal_data` exports
+//! and deletes what those hold about a player.
 
-mod admin_service;
-mod alias;
-mod call_offs;
-mod choices;
-mod device_link;
-mod eraser;
-mod export;
-mod leaderboard;
-mod matchmaking_service;
-mod oidc;
-mod player_service;
+mod api;
+mod invites;
+mod personal_data;
+mod players;
 mod queue;
-mod quick_match;
-mod rating;
-mod results;
-mod retention;
-mod store;
+mod ratings;
+mod schema;
+mod seats;
+mod settings;
 
 use std::sync::Arc;
 
+use noughts_base::Tasks;
 use noughts_proto::{
-    internal::v1::{
-        player_admin_service_server::PlayerAdminServiceServer,
-        seating_service_client::SeatingServiceClient,
-    },
+    internal::v1::player_admin_service_server::PlayerAdminServiceServer,
     v1::{
         matchmaking_service_server::MatchmakingServiceServer,
         player_service_server::PlayerServiceServer,
     },
 };
 use noughts_service::{
-    Health, Link, Routes, Running, Settings, Tasks, Tokens, behind_the_gateway, clock,
+    Deployment, Health, Link, Routes, RunningService, Tokens, backend_handler, storage,
 };
-use noughts_store::{Backups, Database};
+use noughts_store::{BackupLock, Database};
 
 use crate::{
-    eraser::Eraser, matchmaking_service::Matchmaker, player_service::Registrar, queue::Keeper,
-    quick_match::QuickMatch, results::Scorer, retention::Retention, store::Store,
+    api::{MatchmakingApi, PlayerApi},
+    invites::Invites,
+    personal_data::{Eraser, Exporter, Retention},
+    players::PlayerStore,
+    queue::{QueueStore, QueueWorker, QuickMatch},
+    ratings::{RatingStore, ResultConsumer},
 };
 pub use crate::{
-    oidc::Provider,
-    store::{SCHEMA, has_players, has_players_in},
+    players::{has_players, has_players_in},
+    schema::SCHEMA,
+    settings::Settings,
 };
 
-/// `backups` are those of the database's location.
+/// The services that matchmaking calls.
+pub struct Links {
+    pub rooms: Link,
+    pub opponent: Link,
+    pub notifier: Option<Link>,
+}
+
+/// `backups` is the lock of the database's location.
 pub fn start(
+    deployment: &Deployment,
     settings: &Settings,
     database: Database,
-    backups: Backups,
-    provider: Option<Provider>,
-    rooms: Link,
-    opponent: Link,
-    notifier: Option<Link>,
-) -> Running {
-    let store = Arc::new(Store::new(database));
-    let (queue, keeper) = Keeper::new(store.clone(), settings.roster.clone(), rooms.clone());
-    let eraser = Arc::new(Eraser::new(store.clone(), rooms.clone(), notifier.clone()));
+    backups: BackupLock,
+    links: Links,
+) -> RunningService {
+    let Links { rooms, opponent, notifier } = links;
+    let players = PlayerStore::new(database.clone());
+    let (ratings, searches) = (RatingStore(database.clone()), QueueStore(database.clone()));
+    let (queue, worker) =
+        QueueWorker::new(searches.clone(), deployment.roster.clone(), rooms.clone());
+    let eraser = Arc::new(Eraser::new(database.clone(), rooms.clone(), notifier.clone()));
 
     let (tasks, health) = (Tasks::default(), Health::default());
-    tasks.spawn_to_finish("keeper of the queue", |stopping| keeper.run(stopping));
-    tasks.spawn("counting of ratings", Scorer::new(store.clone(), rooms.clone(), backups).run());
-    tasks.spawn("expiry of ranks", leaderboard::expire_ranks(store.clone()));
-    tasks.spawn("upkeep of the database", store.clone().keep_up(health.clone()));
+    tasks.spawn_to_finish("queue worker", |stopping| worker.run(stopping));
+    let results = ResultConsumer::new(ratings.clone(), rooms.clone(), backups);
+    tasks.spawn("counting of ratings", results.run());
+    tasks.spawn("expiry of ranks", ratings::expire_ranks(ratings.clone()));
+    tasks.spawn("check of the database", storage::report_health(database.clone(), health.clone()));
     tasks.spawn("erasing of players", eraser.clone().run());
-    if let Some(delete_after) = settings.delete_after {
-        let rooms = SeatingServiceClient::new(rooms.clone());
-        let retention = Retention { store: store.clone(), eraser: eraser.clone(), rooms };
+    if let Some(delete_after) = deployment.settings.delete_after {
+        let retention = Retention::new(database.clone(), eraser.clone(), rooms.clone());
         tasks.spawn("deletion of unused guests", retention.run(delete_after));
     }
 
-    let registrar = Arc::new(Registrar {
-        store: store.clone(),
-        tokens: Tokens::new(&settings.secrets),
-        provider,
-        eraser,
+    let exporter = Exporter {
+        players: players.clone(),
+        ratings: ratings.clone(),
+        searches: searches.clone(),
         rooms: rooms.clone(),
         notifier,
-        public_url: settings.public_url.clone(),
+    };
+    let player_api = Arc::new(PlayerApi {
+        players: players.clone(),
+        tokens: Tokens::new(&deployment.secrets),
+        provider: settings.provider(),
+        eraser,
+        exporter,
+        link_base: deployment.link_base.clone(),
     });
-    let matchmaker = Matchmaker {
-        quick_match: QuickMatch::new(store.clone(), settings, rooms.clone(), queue),
-        store: store.clone(),
-        rooms,
-        opponent,
-        settings: settings.clone(),
+    let matchmaking_api = MatchmakingApi {
+        quick_match: QuickMatch::new(deployment, ratings.clone(), searches, rooms.clone(), queue),
+        invites: Invites { rooms, opponent, deployment: deployment.clone() },
+        players,
+        ratings,
+        public_names: deployment.settings.public_names,
     };
     let routes = Routes::default()
-        .with(PlayerServiceServer::from_arc(registrar.clone()))
-        .with(MatchmakingServiceServer::new(matchmaker))
-        .with(PlayerAdminServiceServer::from_arc(registrar));
-    let handler = behind_the_gateway("matchmaking", routes, &settings.secrets, health);
-    Running::new(handler, tasks, async move { store.close().await })
+        .with(PlayerServiceServer::from_arc(player_api.clone()))
+        .with(PlayerAdminServiceServer::from_arc(player_api))
+        .with(MatchmakingServiceServer::new(matchmaking_api));
+    let handler = backend_handler("matchmaking", routes, &deployment.secrets, health);
+    RunningService::new(handler, tasks, database)
 }

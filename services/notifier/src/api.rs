@@ -10,12 +10,12 @@ use tonic::{Request, Response};
 use url::Url;
 
 use crate::{
-    push::{Keys, Push},
-    store::Store,
+    push::Push,
+    store::{Keys, Store},
 };
 
 pub(crate) struct Api {
-    pub store: Arc<Store>,
+    pub store: Store,
     pub push: Arc<Push>,
 }
 
@@ -28,16 +28,11 @@ impl NotificationService for Api {
     async fn subscribe(&self, request: Request<SubscribeRequest>) -> Reply<SubscribeResponse> {
         let player = request.caller()?;
         let SubscribeRequest { endpoint, keys } = request.into_inner();
-        let endpoint = self
-            .push
-            .allowed
-            .admit(&endpoint)
-            .map_err(|why| ErrorReason::InvalidRequest.status(why))?;
+        let invalid = |why| ErrorReason::InvalidRequest.status(why);
+        let endpoint = self.push.allowed.check(&endpoint).map_err(invalid)?;
         let keys = keys.and_then(|keys| Keys::new(&decode(&keys.p256dh)?, &decode(&keys.auth)?));
-        let keys = keys.ok_or_else(|| {
-            ErrorReason::InvalidRequest.status("Those are not a subscription's keys.")
-        })?;
-        if !self.store.clone().subscribe(player, endpoint, keys).await? {
+        let keys = keys.ok_or_else(|| invalid("Those are not a subscription's keys."))?;
+        if !self.store.subscribe(player, endpoint, keys).await? {
             return Err(ErrorReason::TokenInvalid.status("That player has been deleted."));
         }
         Ok(Response::new(SubscribeResponse {}))
@@ -70,14 +65,15 @@ impl SubscriberService for Api {
         &self,
         request: Request<ForgetSubscribersRequest>,
     ) -> Reply<ForgetSubscribersResponse> {
-        self.store.clone().forget(request.into_inner().player_ids).await?;
+        let players = &request.get_ref().player_ids;
+        self.store.delete_subscriptions(players).await?;
+        self.store.delete_deliveries(players).await?;
         Ok(Response::new(ForgetSubscribersResponse {}))
     }
 }
 
-/// Either alphabet, padded or not, since `btoa` and `toJSON` differ.
+/// Accepts either base64 alphabet, padded or not, since `btoa` and `toJSON` differ.
 fn decode(text: &str) -> Option<Vec<u8>> {
-    BASE64_URL_SAFE_NO_PAD
-        .decode(text.trim_end_matches('=').replace('+', "-").replace('/', "_"))
-        .ok()
+    let url_safe = text.trim_end_matches('=').replace('+', "-").replace('/', "_");
+    BASE64_URL_SAFE_NO_PAD.decode(url_safe).ok()
 }

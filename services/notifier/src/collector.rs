@@ -10,7 +10,7 @@ use tonic::Status;
 use crate::store::Store;
 
 pub(crate) struct Collector {
-    pub store: Arc<Store>,
+    pub store: Store,
     pub rooms: Link,
     pub has_webhook: bool,
     pub arrivals: Arc<Notify>,

@@ -1,15 +1,14 @@
-//! How any receiver is called: with a time limit, with no redirects, and reading little of the reply.
+//! The HTTP client for all receivers. It has a timeout, follows no redirects and reads little.
 
 use std::{error::Error, fmt, iter, time::Duration};
 
 use noughts_service::tls::LazyClient;
 use reqwest::{ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
 
-const PATIENCE: Duration = Duration::from_secs(10);
-const LONGEST_REPLY: usize = 16 * 1024;
+const TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_REPLY_BYTES: usize = 16 * 1024;
 
-#[derive(Clone)]
-pub(crate) struct Caller(LazyClient);
+pub(crate) struct HttpClient(LazyClient);
 
 /// A receiver's answer.
 pub(crate) struct Reply {
@@ -18,39 +17,37 @@ pub(crate) struct Reply {
 }
 
 pub(crate) enum Failure {
-    Passing {
+    Transient {
         why: String,
         retry_after: Duration,
     },
-    Lasting(String),
+    Permanent(String),
     /// The push service no longer knows the subscription.
     Unsubscribed,
 }
 
-impl Caller {
+impl HttpClient {
     pub(crate) fn new(adjust: fn(ClientBuilder) -> ClientBuilder) -> Self {
         Self(LazyClient::new(move |builder| {
-            adjust(builder.timeout(PATIENCE).pool_idle_timeout(PATIENCE).redirect(Policy::none()))
+            adjust(builder.timeout(TIMEOUT).pool_idle_timeout(TIMEOUT).redirect(Policy::none()))
         }))
     }
 
     pub(crate) async fn send(&self, request: Request) -> Result<Reply, Failure> {
-        let client = self.0.get().await.map_err(Failure::passing)?;
+        let client = self.0.get().await.map_err(Failure::transient)?;
         let mut response =
-            client.execute(request).await.map_err(|error| Failure::passing(causes(error)))?;
+            client.execute(request).await.map_err(|error| Failure::transient(causes(error)))?;
         let seconds =
             response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.parse().ok());
         // Only a connection whose reply has been read can be used again.
         let mut length = 0;
-        while length < LONGEST_REPLY
+        while length < MAX_REPLY_BYTES
             && let Ok(Some(chunk)) = response.chunk().await
         {
             length += chunk.len();
         }
-        Ok(Reply {
-            status: response.status(),
-            retry_after: Duration::from_secs(seconds.unwrap_or(0)),
-        })
+        let retry_after = Duration::from_secs(seconds.unwrap_or(0));
+        Ok(Reply { status: response.status(), retry_after })
     }
 }
 
@@ -60,30 +57,30 @@ impl Reply {
         if status.is_success() {
             return Ok(());
         }
-        Err(Failure::Passing { why: format!("it answered {status}"), retry_after })
+        Err(Failure::Transient { why: format!("it answered {status}"), retry_after })
     }
 }
 
 impl Failure {
-    pub(crate) fn passing(why: impl fmt::Display) -> Self {
-        Self::Passing { why: why.to_string(), retry_after: Duration::ZERO }
+    pub(crate) fn transient(why: impl fmt::Display) -> Self {
+        Self::Transient { why: why.to_string(), retry_after: Duration::ZERO }
     }
 
-    pub(crate) fn lasting(why: impl fmt::Display) -> Self {
-        Self::Lasting(why.to_string())
+    pub(crate) fn permanent(why: impl fmt::Display) -> Self {
+        Self::Permanent(why.to_string())
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Passing { why, .. } | Self::Lasting(why) => f.write_str(why),
+            Self::Transient { why, .. } | Self::Permanent(why) => f.write_str(why),
             Self::Unsubscribed => f.write_str("the subscription has ended"),
         }
     }
 }
 
-/// Without the URL, which may be a credential.
+/// The error and its sources, without the URL, which may be a credential.
 fn causes(error: reqwest::Error) -> String {
     let error = error.without_url();
     let chain = iter::successors(Some(&error as &dyn Error), |&error| error.source());

@@ -1,4 +1,4 @@
-//! What both kinds of receiver are told of a notice.
+//! A notice's type name and id, for both the webhook and pushes.
 
 use noughts_proto::internal::v1::{Notice, NoticeType};
 
@@ -16,7 +16,7 @@ pub(crate) fn type_name(notice: &Notice) -> &'static str {
     }
 }
 
-/// The same however often rooms hands the notice out.
+/// An id that stays the same however often the notice is leased from rooms.
 pub(crate) fn id(Notice { room_id, r#type, player_id, since_time, .. }: &Notice) -> String {
     format!("{since_time}_{room_id}_{player_id}_{type}")
 }

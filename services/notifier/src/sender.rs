@@ -8,6 +8,12 @@ use std::{
     time::Duration,
 };
 
+use backon::{BackoffBuilder, ExponentialBuilder};
+use noughts_base::{
+    Time,
+    observe::{Span, TraceParent},
+    wall_time,
+};
 use noughts_proto::{
     internal::v1::{
         CheckNoticeRequest, CheckNoticeResponse, NoticeType,
@@ -15,27 +21,23 @@ use noughts_proto::{
     },
     v1::Room,
 };
-use noughts_service::{
-    Link,
-    clock::{self, between, micros},
-    observe::{Cause, Span},
-};
+use noughts_service::Link;
 use opentelemetry::{KeyValue, context::FutureExt, trace::SpanKind};
 
 use crate::{
     http::Failure,
+    metrics::{Instruments, Outcome, channel},
     notice::type_name,
-    observe::{Instruments, Outcome, channel},
     push::Push,
-    store::{Delivery, Next},
+    store::{Delivery, NextStep},
     webhook::Webhook,
 };
 
 const GIVE_UP_AFTER: Duration = Duration::from_hours(24);
 const SECOND: Duration = Duration::from_secs(1);
-const LONGEST_PAUSE: Duration = Duration::from_hours(1);
-/// Between looks at whether a player has left.
-const LONGEST_HOLD: Duration = Duration::from_secs(30);
+const MAX_PAUSE: Duration = Duration::from_hours(1);
+/// The longest time between checks of whether a player has left.
+const MAX_HOLD: Duration = Duration::from_secs(30);
 const PAUSE_WITHOUT_ROOMS: Duration = Duration::from_secs(2);
 
 pub(crate) struct Sender {
@@ -44,18 +46,25 @@ pub(crate) struct Sender {
     push: Arc<Push>,
     instruments: Instruments,
     /// The minute in which a failure was last logged.
-    warned: AtomicI64,
+    warned_minute: AtomicI64,
 }
 
 impl Sender {
     pub(crate) fn new(rooms: Link, webhook: Option<Webhook>, push: Arc<Push>) -> Self {
-        Self { rooms, webhook, push, instruments: Instruments::new(), warned: AtomicI64::new(0) }
+        Self {
+            rooms,
+            webhook,
+            push,
+            instruments: Instruments::new(),
+            warned_minute: AtomicI64::new(0),
+        }
     }
 
-    pub(crate) async fn try_once(&self, delivery: &Delivery) -> Next {
-        let cause = Cause::from_bytes(&delivery.notice.cause).map(Cause::context);
-        let span = Span::start("notice", SpanKind::Consumer, &cause.unwrap_or_default());
-        let (outcome, next) = self.judge(delivery).with_context(span.context()).await;
+    pub(crate) async fn try_once(&self, delivery: &Delivery) -> NextStep {
+        let trace_parent =
+            TraceParent::from_bytes(&delivery.notice.trace_parent).map(TraceParent::context);
+        let span = Span::start("notice", SpanKind::Consumer, &trace_parent.unwrap_or_default());
+        let (outcome, next) = self.attempt(delivery).with_context(span.context()).await;
         span.describe([
             KeyValue::new("noughts.room.id", delivery.notice.room_id.clone()),
             KeyValue::new("noughts.notice.type", type_name(&delivery.notice)),
@@ -66,69 +75,70 @@ impl Sender {
         next
     }
 
-    async fn judge(&self, delivery: &Delivery) -> (Outcome, Next) {
+    async fn attempt(&self, delivery: &Delivery) -> (Outcome, NextStep) {
         let notice = &delivery.notice;
-        if between(delivery.ready_time, clock::now()) > GIVE_UP_AFTER {
-            return (Outcome::Expired, Next::Forget);
+        if delivery.ready_time.until(wall_time()) > GIVE_UP_AFTER {
+            return (Outcome::Expired, NextStep::Delete);
         }
         if !delivery.is_for_the_webhook() && delivery.keys.is_none() {
-            return (Outcome::Dropped, Next::Forget);
+            return (Outcome::Dropped, NextStep::Delete);
         }
         let request =
             CheckNoticeRequest { room_id: notice.room_id.clone(), notice: Some(notice.clone()) };
         let Ok(checked) = NoticeServiceClient::new(self.rooms.clone()).check_notice(request).await
         else {
-            return (Outcome::Failed, Next::Postpone(after(PAUSE_WITHOUT_ROOMS)));
+            return (Outcome::Failed, NextStep::Postpone(after(PAUSE_WITHOUT_ROOMS)));
         };
         match checked.into_inner() {
             CheckNoticeResponse { room: Some(room), online: false } => {
                 self.send(delivery, room).await
             }
-            // They have seen it, but may yet leave without answering. An ending needs no answer.
+            // An online player may yet leave without answering. A game's end needs no answer.
             CheckNoticeResponse { room: Some(_), .. }
                 if notice.r#type() != NoticeType::GameEnded =>
             {
-                let held = between(notice.due_time, clock::now());
-                (Outcome::Held, Next::Hold(after((held / 4).clamp(SECOND, LONGEST_HOLD))))
+                let held = Time(notice.due_time).until(wall_time());
+                (Outcome::Held, NextStep::Hold(after((held / 4).clamp(SECOND, MAX_HOLD))))
             }
-            _ => (Outcome::Dropped, Next::Forget),
+            _ => (Outcome::Dropped, NextStep::Delete),
         }
     }
 
-    async fn send(&self, delivery: &Delivery, room: Room) -> (Outcome, Next) {
+    async fn send(&self, delivery: &Delivery, room: Room) -> (Outcome, NextStep) {
+        let Delivery { endpoint, notice, .. } = delivery;
         let sent = match (&delivery.keys, &self.webhook) {
-            (Some(keys), _) => {
-                self.push.send(&delivery.endpoint, keys, &delivery.notice, &room).await
-            }
-            (None, Some(webhook)) => webhook.send(&delivery.notice, &room).await,
-            (None, None) => Err(Failure::passing("this notifier has no --webhook-url")),
+            (Some(keys), _) => self.push.send(endpoint, keys, notice, &room).await,
+            (None, Some(webhook)) => webhook.send(notice, &room).await,
+            (None, None) => Err(Failure::transient("this notifier has no --webhook-url")),
         };
-        let Err(failure) = sent else { return (Outcome::Delivered, Next::Forget) };
-        let minute = clock::now() / micros(Duration::from_mins(1));
-        // A user's own endpoint is not the operator's to mend.
-        if delivery.is_for_the_webhook() && self.warned.swap(minute, Relaxed) != minute {
+        let Err(failure) = sent else { return (Outcome::Delivered, NextStep::Delete) };
+        let minute = wall_time().rounded_up(Duration::from_mins(1)).0;
+        // A user's own endpoint is not the operator's to fix.
+        if delivery.is_for_the_webhook() && self.warned_minute.swap(minute, Relaxed) != minute {
             tracing::warn!("the webhook failed, and will be tried again: {failure}");
         } else {
             tracing::debug!(receiver = delivery.receiver, "a notice was not delivered: {failure}");
         }
         match failure {
-            Failure::Passing { retry_after, .. } => {
-                let pause = backoff(delivery.failures).max(retry_after.min(LONGEST_PAUSE));
-                (Outcome::Failed, Next::Retry(after(pause)))
+            Failure::Transient { retry_after, .. } => {
+                let pause = backoff(delivery.failures).max(retry_after.min(MAX_PAUSE));
+                (Outcome::Failed, NextStep::Retry(after(pause)))
             }
-            Failure::Lasting(_) => (Outcome::Failed, Next::Forget),
-            Failure::Unsubscribed => (Outcome::Dropped, Next::Unsubscribe),
+            Failure::Permanent(_) => (Outcome::Failed, NextStep::Delete),
+            Failure::Unsubscribed => (Outcome::Dropped, NextStep::Unsubscribe),
         }
     }
 }
 
-fn after(pause: Duration) -> clock::Time {
-    clock::now() + micros(pause)
+fn after(pause: Duration) -> Time {
+    wall_time() + pause
 }
 
-/// With jitter, so that a receiver that comes back is not met by everything at once.
+/// The pause before a retry. Jitter spares a recovering receiver from all its retries at once.
 fn backoff(failures: i64) -> Duration {
-    let pause = LONGEST_PAUSE.min(SECOND * (1 << failures.clamp(0, 16)));
+    let mut pauses =
+        ExponentialBuilder::new().with_max_delay(MAX_PAUSE).without_max_times().build();
+    let pause = pauses.nth(failures.clamp(0, 16) as usize).unwrap_or(MAX_PAUSE);
     pause.mul_f64(rand::random_range(0.75..=1.0))
 }
 

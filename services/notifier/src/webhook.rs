@@ -1,29 +1,30 @@
 //! The operator's webhook, signed as the Standard Webhooks specification says.
 
-use std::{collections::HashMap, str::FromStr, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    str::FromStr,
+    sync::{Arc, LazyLock},
+};
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
+use noughts_base::{Time, wall_time};
 use noughts_proto::{PUBLIC_DESCRIPTORS, internal::v1::Notice, v1::Room};
-use noughts_service::clock::{self, between};
 use opentelemetry::global::get_text_map_propagator;
 use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
 use prost_types::Timestamp;
 use reqwest::{Method, Request, header::HeaderMap};
-use ring::{
-    digest::{SHA256, digest},
-    hmac,
-};
+use ring::digest::{SHA256, digest};
 use serde_json::json;
 use url::Url;
 
 use crate::{
-    http::{Caller, Failure},
+    http::{Failure, HttpClient},
     notice,
 };
 
-/// As the specification asks.
-const SHORTEST_KEY: usize = 24;
+/// The specification's minimum.
+const MIN_KEY_BYTES: usize = 24;
 
 static ROOM: LazyLock<MessageDescriptor> = LazyLock::new(|| {
     let pool = DescriptorPool::decode(PUBLIC_DESCRIPTORS).ok();
@@ -31,34 +32,33 @@ static ROOM: LazyLock<MessageDescriptor> = LazyLock::new(|| {
 });
 
 /// Where notices are posted.
-#[derive(Clone)]
-pub struct Webhook {
+pub(crate) struct Webhook {
     url: Url,
     keys: WebhookKeys,
-    caller: Caller,
+    client: HttpClient,
 }
 
-/// One or more `whsec_…` secrets, comma-separated. Each signs, so that one can take another's place.
+/// One or more `whsec_…` secrets, comma-separated. Each signs, so that a secret can be rotated.
 #[derive(Clone)]
-pub struct WebhookKeys(Vec<hmac::Key>);
+pub(crate) struct WebhookKeys(Arc<[standardwebhooks::Webhook]>);
 
 impl Webhook {
-    pub fn new(url: Url, keys: WebhookKeys) -> Self {
-        Self { url, keys, caller: Caller::new(|builder| builder) }
+    pub(crate) fn new(url: Url, keys: WebhookKeys) -> Self {
+        Self { url, keys, client: HttpClient::new(|builder| builder) }
     }
 
     pub(crate) async fn send(&self, notice: &Notice, room: &Room) -> Result<(), Failure> {
         let room = DynamicMessage::decode(ROOM.clone(), &*room.encode_to_vec())
-            .map_err(Failure::lasting)?;
+            .map_err(Failure::permanent)?;
         let body = json!({
             "type": notice::type_name(notice),
-            "timestamp": Timestamp::from(clock::system_time(notice.since_time)).to_string(),
+            "timestamp": Timestamp::from(Time(notice.since_time).system_time()).to_string(),
             "data": { "playerId": notice.player_id, "room": room },
         });
         let (id, body) = (webhook_id(notice), body.to_string());
-        let seconds = between(0, clock::now()).as_secs();
+        let seconds = Time(0).until(wall_time()).as_secs() as i64;
         let mut headers = HashMap::from([
-            ("webhook-signature".into(), self.keys.sign(&format!("{id}.{seconds}.{body}"))),
+            ("webhook-signature".into(), self.keys.sign(&id, seconds, &body)?),
             ("webhook-id".into(), id),
             ("webhook-timestamp".into(), seconds.to_string()),
             ("content-type".into(), "application/json".into()),
@@ -67,9 +67,10 @@ impl Webhook {
         headers.retain(|_: &String, value| !value.is_empty());
 
         let mut request = Request::new(Method::POST, self.url.clone());
-        request.headers_mut().extend(HeaderMap::try_from(&headers).map_err(Failure::lasting)?);
+        request.headers_mut().extend(HeaderMap::try_from(&headers).map_err(Failure::permanent)?);
         *request.body_mut() = Some(body.into());
-        self.caller.send(request).await?.retry_unless_accepted()
+        // Any answer but a 2xx is a failure and is retried, even a redirect or a 410.
+        self.client.send(request).await?.retry_unless_accepted()
     }
 }
 
@@ -80,10 +81,9 @@ fn webhook_id(notice: &Notice) -> String {
 }
 
 impl WebhookKeys {
-    fn sign(&self, text: &str) -> String {
-        let signature =
-            |key| format!("v1,{}", BASE64_STANDARD.encode(hmac::sign(key, text.as_bytes())));
-        Vec::from_iter(self.0.iter().map(signature)).join(" ")
+    fn sign(&self, id: &str, seconds: i64, body: &str) -> Result<String, Failure> {
+        let signatures = self.0.iter().map(|key| key.sign(id, seconds, body.as_bytes()));
+        Ok(signatures.collect::<Result<Vec<_>, _>>().map_err(Failure::permanent)?.join(" "))
     }
 }
 
@@ -93,11 +93,12 @@ impl FromStr for WebhookKeys {
     fn from_str(list: &str) -> Result<Self, String> {
         let key = |text: &str| {
             let bytes = BASE64_STANDARD.decode(text.trim().strip_prefix("whsec_")?).ok()?;
-            (bytes.len() >= SHORTEST_KEY).then(|| hmac::Key::new(hmac::HMAC_SHA256, &bytes))
+            (bytes.len() >= MIN_KEY_BYTES)
+                .then(|| standardwebhooks::Webhook::from_bytes(bytes).ok())?
         };
         let keys = list.trim_end_matches(',').split(',').map(key).collect::<Option<_>>();
         keys.map(Self).ok_or(format!(
-            "it must be whsec_ and then {SHORTEST_KEY} or more bytes in base64; make one with \
+            "it must be whsec_ and then {MIN_KEY_BYTES} or more bytes in base64; make one with \
              `echo whsec_$(openssl rand -base64 32)`"
         ))
     }

@@ -7,45 +7,45 @@ use noughts_proto::{
 };
 use noughts_roster::{Difficulty, Opponent};
 use noughts_rules::Position;
-use noughts_service::{CallerExt, Reply, Settings};
+use noughts_service::{CallerExt, Deployment, Reply};
 use tonic::{Request, Response, Status, transport};
 
-use crate::{coaching, play::Players, thinkers::Thinkers};
+use crate::{coaching, play::MoveChooser, search_pool::SearchPool};
 
 /// The coach counts its steps, and is done well before these unless the machine is busy.
-const TIME_TO_ANALYZE: Duration = Duration::from_secs(1);
-const TIME_TO_REVIEW: Duration = Duration::from_secs(3);
+const ANALYZE_BUDGET: Duration = Duration::from_secs(1);
+const REVIEW_BUDGET: Duration = Duration::from_secs(3);
 
 pub(crate) struct Api {
-    settings: Settings,
-    players: Players,
-    /// For the moves that rooms are owed, which nothing that a player asks can hold up.
-    for_rooms: Thinkers,
-    for_the_public: Thinkers,
+    deployment: Deployment,
+    chooser: MoveChooser,
+    /// For the computer's moves in rooms, so that no player's request can delay them.
+    rooms_pool: SearchPool,
+    public_pool: SearchPool,
 }
 
 impl Api {
-    pub(crate) fn new(settings: &Settings) -> Result<Self, transport::Error> {
+    pub(crate) fn new(deployment: &Deployment) -> Result<Self, transport::Error> {
         Ok(Self {
-            settings: settings.clone(),
-            players: Players::new(&settings.roster)?,
-            for_rooms: Thinkers::new(10),
-            for_the_public: Thinkers::new(19),
+            deployment: deployment.clone(),
+            chooser: MoveChooser::new(&deployment.roster)?,
+            rooms_pool: SearchPool::new(10),
+            public_pool: SearchPool::new(19),
         })
     }
 
     fn find(&self, asked: &str) -> Result<&Opponent, Status> {
-        self.settings.roster.opponent(asked).ok_or_else(|| {
-            let ids = Vec::from_iter(self.settings.roster.opponents().map(|it| &*it.identity.id));
+        self.deployment.roster.opponent(asked).ok_or_else(|| {
+            let ids = Vec::from_iter(self.deployment.roster.opponents().map(|it| &*it.identity.id));
             ErrorReason::OpponentNotFound
                 .status(format!("There is no such opponent. Choose one of: {}.", ids.join(", ")))
         })
     }
 
-    /// A room outlives a roster, and its game must go on.
+    /// A room's game must go on even if its opponent has been removed from the roster.
     fn find_for_room(&self, id: &str) -> Result<&Opponent, Status> {
         self.find(id).or_else(|not_found| {
-            let stand_in = self.settings.roster.opponent("nino").ok_or(not_found)?;
+            let stand_in = self.deployment.roster.opponent("nino").ok_or(not_found)?;
             tracing::warn!("{id:?} is no longer in the roster, so nino moves in its rooms");
             Ok(stand_in)
         })
@@ -62,7 +62,7 @@ impl Api {
             name: opponent.identity.name.clone(),
             difficulty: difficulty.into(),
             description: opponent.description.clone(),
-            image_url: self.settings.portrait_url(&opponent.identity.id),
+            image_url: self.deployment.portrait_url(&opponent.identity.id),
         }
     }
 }
@@ -73,36 +73,36 @@ impl OpponentService for Api {
         &self,
         _: Request<ListOpponentsRequest>,
     ) -> Reply<ListOpponentsResponse> {
-        let opponents = self.settings.roster.opponents().map(|it| self.show(it)).collect();
+        let opponents = self.deployment.roster.opponents().map(|it| self.show(it)).collect();
         Ok(Response::new(ListOpponentsResponse { opponents }))
     }
 
     async fn choose_move(&self, request: Request<ChooseMoveRequest>) -> Reply<ChooseMoveResponse> {
-        // The gateway lets nobody call this without a token, so a call with no player is rooms'.
-        let is_owed = request.optional_caller().is_none();
+        // The gateway lets nobody call this without a token, so only rooms calls with no player.
+        let is_from_rooms = request.optional_caller().is_none();
         let ChooseMoveRequest { opponent_id, position, seed } = request.into_inner();
-        let (opponent, thinkers) = if is_owed {
-            (self.find_for_room(&opponent_id)?, &self.for_rooms)
+        let (opponent, pool) = if is_from_rooms {
+            (self.find_for_room(&opponent_id)?, &self.rooms_pool)
         } else {
-            (self.find(&opponent_id)?, &self.for_the_public)
+            (self.find(&opponent_id)?, &self.public_pool)
         };
         let position = Position::try_from(position.unwrap_or_default())?;
-        let chosen = self.players.choose(opponent, position, seed, thinkers).await?;
+        let chosen = self.chooser.choose(opponent, position, seed, pool).await?;
         Ok(Response::new(ChooseMoveResponse { r#move: chosen.map(Into::into) }))
     }
 
     async fn analyze(&self, request: Request<AnalyzeRequest>) -> Reply<AnalyzeResponse> {
         let position = Position::try_from(request.into_inner().position.unwrap_or_default())?;
-        let thinking = (self.for_the_public)
-            .think(TIME_TO_ANALYZE, move |time_is_up| coach::analyze(&position, time_is_up));
-        Ok(Response::new(thinking.await?.map(coaching::analysis).unwrap_or_default()))
+        let search = (self.public_pool)
+            .run(ANALYZE_BUDGET, move |time_is_up| coach::analyze(&position, time_is_up));
+        Ok(Response::new(search.await?.map(coaching::analysis).unwrap_or_default()))
     }
 
     async fn review_game(&self, request: Request<ReviewGameRequest>) -> Reply<ReviewGameResponse> {
         let game = coaching::game(request.get_ref())?;
-        let thinking = (self.for_the_public)
-            .think(TIME_TO_REVIEW, move |time_is_up| coach::review(&game, time_is_up));
-        let moves = thinking.await?.into_iter().map(coaching::remark).collect();
+        let search = (self.public_pool)
+            .run(REVIEW_BUDGET, move |time_is_up| coach::review(&game, time_is_up));
+        let moves = search.await?.into_iter().map(coaching::move_review).collect();
         Ok(Response::new(ReviewGameResponse { moves }))
     }
 }

@@ -1,8 +1,8 @@
-//! Between the coach and the API's messages.
+//! Converts between the coach's types and the API's messages.
 
 use noughts_engine::{
     Verdict,
-    coach::{Analysis, Appraisal, Idea, Mistake, Remark},
+    coach::{Analysis, Idea, Mistake, MoveAnalysis, MoveReview},
 };
 use noughts_proto::v1::{self, ErrorReason};
 use noughts_rules::{Game, IllegalMove, Mark, Move, Terms};
@@ -13,7 +13,7 @@ pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
     let refusal = |index: usize, why: IllegalMove| {
         ErrorReason::from(why).status(format!("Move {} cannot be played. {why}", index + 1))
     };
-    // In the order of the reasons: any square off the board comes first.
+    // The API ranks its errors, and a square off the board comes before any other illegal move.
     let read = |(index, &played)| {
         let played = Move::try_from(played).ok().filter(|played| played.is_on_board(rules));
         played.ok_or_else(|| refusal(index, IllegalMove::OffBoard))
@@ -29,25 +29,25 @@ pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
 }
 
 pub(crate) fn analysis(Analysis { verdict, moves, advice }: Analysis) -> v1::AnalyzeResponse {
-    let appraisal = |Appraisal { played, verdict, ideas }| v1::MoveAnalysis {
+    let move_analysis = |MoveAnalysis { played, verdict, ideas }| v1::MoveAnalysis {
         r#move: Some(played.into()),
         outcome: outcome(verdict).into(),
         ideas: Vec::into_iter(ideas).map(|it| idea(it).into()).collect(),
     };
     v1::AnalyzeResponse {
         outcome: outcome(verdict).into(),
-        moves: moves.into_iter().map(appraisal).collect(),
+        moves: moves.into_iter().map(move_analysis).collect(),
         advice,
     }
 }
 
-pub(crate) fn remark(remark: Remark) -> v1::MoveReview {
+pub(crate) fn move_review(review: MoveReview) -> v1::MoveReview {
     v1::MoveReview {
-        r#move: Some(remark.played.into()),
-        outcome: outcome(remark.verdict).into(),
-        mistakes: remark.mistakes.into_iter().map(|it| mistake(it).into()).collect(),
-        better_move: remark.better_move.map(Into::into),
-        explanation: remark.explanation,
+        r#move: Some(review.played.into()),
+        outcome: outcome(review.verdict).into(),
+        mistakes: review.mistakes.into_iter().map(|it| mistake(it).into()).collect(),
+        better_move: review.better_move.map(Into::into),
+        explanation: review.explanation,
     }
 }
 

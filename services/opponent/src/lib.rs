@@ -2,9 +2,9 @@
 
 mod api;
 mod coaching;
-mod guest;
 mod play;
-mod thinkers;
+mod remote;
+mod search_pool;
 
 use std::sync::Arc;
 
@@ -12,17 +12,16 @@ use noughts_proto::{
     internal::v1::roster_service_server::RosterServiceServer,
     v1::opponent_service_server::OpponentServiceServer,
 };
-use noughts_service::{Handler, Health, Routes, Settings, behind_the_gateway};
+use noughts_service::{Deployment, Handler, Health, Routes, backend_handler};
 use tonic::transport;
 
 use crate::api::Api;
 
-/// # Errors
-/// If an opponent's URL is `https` and this machine's root certificates cannot be read.
-pub fn start(settings: &Settings) -> Result<Handler, transport::Error> {
-    let api = Arc::new(Api::new(settings)?);
+/// Fails if an opponent's URL is `https` and this machine's root certificates cannot be read.
+pub fn start(deployment: &Deployment) -> Result<Handler, transport::Error> {
+    let api = Arc::new(Api::new(deployment)?);
     let routes = Routes::default()
         .with(OpponentServiceServer::from_arc(api.clone()))
         .with(RosterServiceServer::from_arc(api));
-    Ok(behind_the_gateway("opponent", routes, &settings.secrets, Health::default()))
+    Ok(backend_handler("opponent", routes, &deployment.secrets, Health::default()))
 }

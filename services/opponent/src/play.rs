@@ -1,14 +1,14 @@
-//! Gets a move out of an opponent, whatever goes wrong with it.
+//! Chooses an opponent's move. If a remote opponent fails, the built-in engine moves for it.
 
 use std::{
     collections::HashMap,
     time::{Duration, Instant},
 };
 
+use noughts_base::observe::{describe_current_span, durations, meter};
 use noughts_engine::{Habits, Strength, TimeIsUp};
 use noughts_roster::{Opponent, Roster, Style};
 use noughts_rules::{Move, Position};
-use noughts_service::observe::{describe_current_span, durations, meter};
 use opentelemetry::{
     KeyValue,
     metrics::{Counter, Histogram},
@@ -16,55 +16,55 @@ use opentelemetry::{
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use tonic::{Status, transport};
 
-use crate::{guest::Guest, thinkers::Thinkers};
+use crate::{remote::RemoteOpponent, search_pool::SearchPool};
 
-/// A little is left of 200 ms for the search to wind up.
-const TIME_TO_MOVE: Duration = Duration::from_millis(195);
+/// Just under 200 ms, which leaves the search time to return.
+const MOVE_BUDGET: Duration = Duration::from_millis(195);
 
-pub(crate) struct Players {
-    /// By id.
-    guests: HashMap<String, Guest>,
+pub(crate) struct MoveChooser {
+    /// By opponent id.
+    remotes: HashMap<String, RemoteOpponent>,
     thinking_time: Histogram<f64>,
     fallbacks: Counter<u64>,
 }
 
-impl Players {
+impl MoveChooser {
     pub(crate) fn new(roster: &Roster) -> Result<Self, transport::Error> {
         let fallbacks = (meter().u64_counter("noughts.opponent.fallbacks"))
             .with_description("Built-in moves played for an opponent whose server gave none")
             .build();
-        let mut guests = HashMap::new();
+        let mut remotes = HashMap::new();
         for (id, url) in roster.urls() {
-            guests.insert(id.to_owned(), Guest::at(url)?);
-            fallbacks.add(0, &who(id));
+            remotes.insert(id.to_owned(), RemoteOpponent::at(url)?);
+            fallbacks.add(0, &attributes(id));
         }
         let thinking_time = durations("noughts.opponent.think.duration", "Time to choose a move");
-        Ok(Self { guests, thinking_time, fallbacks })
+        Ok(Self { remotes, thinking_time, fallbacks })
     }
 
-    /// None if play is over.
+    /// `None` if the game is over.
     pub(crate) async fn choose(
         &self,
         opponent: &Opponent,
         position: Position,
         seed: Option<i64>,
-        thinkers: &Thinkers,
+        pool: &SearchPool,
     ) -> Result<Option<Move>, Status> {
         let (id, start) = (&opponent.identity.id, Instant::now());
-        describe_current_span(|| who(id));
-        let chosen = match self.ask_guest(id, &position, seed).await {
+        describe_current_span(|| attributes(id));
+        let chosen = match self.ask_remote(id, &position, seed).await {
             Some(chosen) => Some(chosen),
-            None => built_in_move(strength(opponent.style), position, seed, thinkers).await?,
+            None => built_in_move(strength(opponent.style), position, seed, pool).await?,
         };
-        self.thinking_time.record(start.elapsed().as_secs_f64(), &who(id));
+        self.thinking_time.record(start.elapsed().as_secs_f64(), &attributes(id));
         Ok(chosen)
     }
 
-    async fn ask_guest(&self, id: &str, position: &Position, seed: Option<i64>) -> Option<Move> {
-        let answer = self.guests.get(id)?.ask(id, position, seed).await;
+    async fn ask_remote(&self, id: &str, position: &Position, seed: Option<i64>) -> Option<Move> {
+        let answer = self.remotes.get(id)?.ask(id, position, seed).await;
         let fall_back = |why: &String| {
             tracing::warn!("playing a built-in move for {id}, since {why}");
-            self.fallbacks.add(1, &who(id));
+            self.fallbacks.add(1, &attributes(id));
         };
         answer.inspect_err(fall_back).ok()
     }
@@ -74,14 +74,14 @@ async fn built_in_move(
     strength: Strength,
     position: Position,
     seed: Option<i64>,
-    thinkers: &Thinkers,
+    pool: &SearchPool,
 ) -> Result<Option<Move>, Status> {
     // A named generator, because what `StdRng` makes of a seed may change with its version.
     let mut rng =
         Xoshiro256PlusPlus::seed_from_u64(seed.map_or_else(rand::random, i64::cast_unsigned));
     let is_instant = strength.is_instant(position.rules());
     let mut choose = move |time_is_up: TimeIsUp| strength.choose(&position, &mut rng, time_is_up);
-    if is_instant { Ok(choose(&|| true)) } else { thinkers.think(TIME_TO_MOVE, choose).await }
+    if is_instant { Ok(choose(&|| true)) } else { pool.run(MOVE_BUDGET, choose).await }
 }
 
 fn strength(style: Style) -> Strength {
@@ -93,7 +93,7 @@ fn strength(style: Style) -> Strength {
     }
 }
 
-fn who(id: &str) -> [KeyValue; 1] {
+fn attributes(id: &str) -> [KeyValue; 1] {
     [KeyValue::new("noughts.opponent.id", id.to_owned())]
 }
 

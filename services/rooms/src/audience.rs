@@ -6,27 +6,28 @@ use std::{
     sync::Arc,
 };
 
+use noughts_base::Time;
 use noughts_proto::PlayerId;
 use noughts_rules::Mark;
 use tokio::sync::watch;
 
 use crate::{
     clock::Clock,
-    room::{Actor, Attendance, Game, Room, Time},
+    room::{Actor, Attendance, Game, Room},
 };
 
 #[derive(Default)]
 pub(crate) struct Audience(watch::Sender<Streams>);
 
-/// Open streams, seated or not. Who counts as a spectator is worked out from the room when asked, so
-/// that one who takes a seat stops counting with no further step.
+/// Open streams, seated or not. Spectators are derived from the room on demand, so one who takes a
+/// seat stops counting at once.
 #[derive(Default)]
 struct Streams {
     by_player: HashMap<PlayerId, usize>,
     anonymous: usize,
     /// By mark, when the seat's player last closed a stream here, or was online at another replica.
     last_seen: [Option<Time>; 2],
-    /// When this replica began to serve the room. Before that, a player may have been online elsewhere.
+    /// When this replica began to serve the room. Until then, players may have been on another.
     known_since: Option<Time>,
 }
 
@@ -34,17 +35,17 @@ struct Streams {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Presence {
     pub spectators: usize,
-    /// By mark. The computer always is.
+    /// By mark. The computer is always online.
     pub is_online: [bool; 2],
     /// See [`Room::leaver_claimable_time`].
     pub claimable_time: Option<Time>,
 }
 
-/// One stream's place in the audience, until it is dropped.
-pub(crate) struct Place {
-    viewer: Option<PlayerId>,
-    /// The viewer's seat, as of the last look at the room.
-    mark: Option<Mark>,
+/// Counts one stream in the audience until it is dropped.
+pub(crate) struct Viewer {
+    pub player: Option<PlayerId>,
+    /// The viewer's seat, as of the last call to [`presence`](Self::presence).
+    pub mark: Option<Mark>,
     clock: Arc<Clock>,
     audience: watch::Sender<Streams>,
     changes: watch::Receiver<Streams>,
@@ -63,21 +64,21 @@ impl Audience {
         self.0.borrow().attendance(room)
     }
 
-    /// Whether dropping this would start a leaver's time again.
-    pub(crate) fn is_counting(&self, room: &Room) -> bool {
+    /// Whether evicting the room would restart the timer of a player who has left.
+    pub(crate) fn is_tracking_absence(&self, room: &Room) -> bool {
         room.must_attend().is_some() && self.0.borrow().known_since.is_some()
     }
 
     /// From now on, a player with no stream here is offline.
-    pub(crate) fn start_counting(&self, now: Time) {
+    pub(crate) fn start_tracking(&self, now: Time) {
         self.0.send_if_modified(|streams| {
             streams.known_since.get_or_insert(now);
             false
         });
     }
 
-    /// Takes note that whoever was to move at this time was online at some replica.
-    pub(crate) fn note_sighting(&self, room: &Room, time: Time) {
+    /// Records that the side to move at `time` was online at some replica.
+    pub(crate) fn note_seen_elsewhere(&self, room: &Room, time: Time) {
         let game = room.game.as_ref().filter(|game| game.turn_start_time < time);
         let Some(turn) = game.and_then(Game::turn) else { return };
         self.0.send_if_modified(|streams| {
@@ -86,30 +87,31 @@ impl Audience {
         });
     }
 
-    /// None if the viewer would be one spectator too many.
+    /// Returns `None` if the viewer would exceed `max_spectators`.
     pub(crate) fn admit(
         &self,
         viewer: Option<PlayerId>,
         room: &Room,
-        most: u16,
+        max_spectators: u16,
         clock: &Arc<Clock>,
-    ) -> Option<Place> {
-        self.start_counting(clock.now());
+    ) -> Option<Viewer> {
+        self.start_tracking(clock.now());
         let admitted = self.0.send_if_modified(|streams| {
-            let needs_no_place = viewer.is_some_and(|viewer| {
+            let is_exempt = viewer.is_some_and(|viewer| {
                 streams.by_player.contains_key(&viewer)
                     || room.players().any(|seated| seated == viewer)
             });
-            let admitted = needs_no_place || streams.spectators(room) < most.into();
+            if !is_exempt && streams.spectators(room) >= max_spectators.into() {
+                return false;
+            }
             match viewer {
-                _ if !admitted => {}
                 Some(player) => *streams.by_player.entry(player).or_default() += 1,
                 None => streams.anonymous += 1,
             }
-            admitted
+            true
         });
-        admitted.then(|| Place {
-            viewer,
+        admitted.then(|| Viewer {
+            player: viewer,
             mark: seat_of(viewer, room),
             clock: clock.clone(),
             audience: self.0.clone(),
@@ -134,13 +136,9 @@ impl Streams {
     }
 }
 
-impl Place {
-    pub(crate) fn viewer(&self) -> Option<PlayerId> {
-        self.viewer
-    }
-
+impl Viewer {
     pub(crate) fn presence(&mut self, room: &Room) -> Presence {
-        self.mark = self.mark.or_else(|| seat_of(self.viewer, room));
+        self.mark = self.mark.or_else(|| seat_of(self.player, room));
         let streams = self.changes.borrow_and_update();
         let attendance = streams.attendance(room);
         Presence {
@@ -150,24 +148,20 @@ impl Place {
         }
     }
 
-    pub(crate) fn mark(&self) -> Option<Mark> {
-        self.mark
-    }
-
     /// Waits until someone has come or gone since [`presence`](Self::presence) was last read.
     pub(crate) async fn changed(&mut self) {
-        // It cannot fail, since this holds a sender.
+        // The channel cannot close, since `self` holds a sender.
         let _ = self.changes.changed().await;
     }
 }
 
-impl Drop for Place {
+impl Drop for Viewer {
     fn drop(&mut self) {
         self.audience.send_modify(|streams| {
             if let Some(mark) = self.mark {
                 streams.last_seen[mark as usize] = Some(self.clock.now());
             }
-            match self.viewer.map(|id| streams.by_player.entry(id)) {
+            match self.player.map(|id| streams.by_player.entry(id)) {
                 Some(Entry::Occupied(last)) if *last.get() == 1 => drop(last.remove()),
                 Some(entry) => drop(entry.and_modify(|count| *count -= 1)),
                 None => streams.anonymous -= 1,

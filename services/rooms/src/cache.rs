@@ -1,17 +1,24 @@
-//! The rooms in use. Memory follows these, not the rooms stored.
+//! The cache of rooms in use, so that memory grows with those and not with the rooms stored.
 
-use std::{collections::HashMap, mem, sync::Arc, time::Instant};
+use std::{
+    collections::HashMap,
+    mem,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+use noughts_base::Time;
 use noughts_proto::RoomId;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedMutexGuard, watch};
 
-use crate::{audience::Audience, record::Record, room::Time};
+use crate::{audience::Audience, record::Record};
 
-/// Rooms that nobody holds are dropped early once there are this many more than were last in use.
-const MOST_UNHELD: usize = 20_000;
+/// Unreferenced rooms are evicted early once the cache has grown by this many since the last sweep.
+const MAX_IDLE_ROOMS: usize = 20_000;
+const EVICTION_INTERVAL: Duration = Duration::from_secs(30);
 
-/// Gives everyone who uses a room at one time the same [`LiveRoom`].
+/// Gives everyone who uses a room at one time the same [`CachedRoom`].
 #[derive(Default)]
 pub(crate) struct Cache(Mutex<Entries>);
 
@@ -22,113 +29,119 @@ struct Entries {
 }
 
 struct Entry {
-    room: Arc<LiveRoom>,
-    asked_for_since_sweep: bool,
+    room: Arc<CachedRoom>,
+    used_since_sweep: bool,
 }
 
-pub(crate) struct LiveRoom {
+pub(crate) struct CachedRoom {
     pub id: RoomId,
     pub audience: Audience,
-    known: watch::Sender<Known>,
+    cached: watch::Sender<Cached>,
     write_lock: Arc<tokio::sync::Mutex<()>>,
-    /// Held while the room is read, so that those who ask together share one read. It has when the last
-    /// read began.
+    /// Held during a read, so that concurrent readers share it. Holds when the last read began.
     pub read_lock: tokio::sync::Mutex<Option<Instant>>,
     /// When each move that is still being decided arrived.
     pending_moves: Mutex<Vec<Time>>,
 }
 
-/// Keeps a later command from ending the game on time, until it is dropped.
+/// While this guard lives, no later command can end the game on time.
 pub(crate) struct PendingMove<'a> {
-    room: &'a LiveRoom,
+    room: &'a CachedRoom,
     arrival: Time,
 }
 
 /// What this replica knows of a room.
 #[derive(Default)]
-pub(crate) struct Known {
-    /// The latest committed version that it has heard of. Only a reset takes it back, so no
-    /// watcher goes back when a slow read returns.
+pub(crate) struct Cached {
+    /// The latest committed version seen. Only a reset lowers it, so a slow read cannot take a
+    /// watcher back.
     version: i64,
-    /// The room at that version. None if it has to be read.
+    /// The room at `version`, or `None` if it has to be read.
     record: Option<Arc<Record>>,
-    /// How often its streams have been told to end.
+    /// How many times the room's streams have been told to end.
     interruptions: u32,
 }
 
-/// The right to write one room. It travels with the write, so it outlasts a caller who hangs up.
+/// The lock on writing one room. It is queued with the write, so it outlasts a caller who hangs up.
 pub(crate) struct WritePermit {
-    pub room: Arc<LiveRoom>,
+    pub room: Arc<CachedRoom>,
     _lock: OwnedMutexGuard<()>,
 }
 
 impl Cache {
-    pub(crate) fn get(&self, id: RoomId) -> Arc<LiveRoom> {
+    pub(crate) fn get(&self, id: RoomId) -> Arc<CachedRoom> {
         let mut entries = self.0.lock();
-        if entries.rooms.len() >= entries.kept_by_last_sweep + MOST_UNHELD {
+        if entries.rooms.len() >= entries.kept_by_last_sweep + MAX_IDLE_ROOMS {
             entries.sweep(|_| false);
         }
         let entry = entries.rooms.entry(id).or_insert_with(|| Entry::new(id));
-        entry.asked_for_since_sweep = true;
+        entry.used_since_sweep = true;
         entry.room.clone()
     }
 
-    /// Tells a room, if it is here, that a version of it has been committed somewhere.
-    pub(crate) fn hear_of(&self, id: RoomId, version: i64) {
+    /// Tells a cached room that some replica has committed `version` of it.
+    pub(crate) fn note_version(&self, id: RoomId, version: i64) {
         if let Some(entry) = self.0.lock().rooms.get(&id) {
-            entry.room.hear_of(version);
+            entry.room.note_version(version);
         }
     }
 
     /// The rooms that have a stream open.
-    pub(crate) fn watched(&self) -> Vec<Arc<LiveRoom>> {
+    pub(crate) fn watched(&self) -> Vec<Arc<CachedRoom>> {
         let entries = self.0.lock();
         let rooms = entries.rooms.values().map(|entry| &entry.room);
         rooms.filter(|room| room.streams() > 0).cloned().collect()
     }
 
-    /// Forgets every room and its version, and ends its streams.
+    /// Invalidates every room, with its version, and ends its streams.
     pub(crate) fn reset(&self) {
         for Entry { room, .. } in self.0.lock().rooms.values() {
-            room.known.send_modify(|known| {
-                let interruptions = known.interruptions.wrapping_add(1);
-                *known = Known { interruptions, ..Known::default() };
+            room.cached.send_modify(|cached| {
+                let interruptions = cached.interruptions.wrapping_add(1);
+                *cached = Cached { interruptions, ..Cached::default() };
             });
         }
     }
 
-    /// Drops the rooms that nobody holds, or has asked for since the last call. A live match stays, since
+    pub(crate) async fn evict_forever(&self) {
+        loop {
+            tokio::time::sleep(EVICTION_INTERVAL).await;
+            self.drop_idle();
+        }
+    }
+
+    /// Evicts rooms that are unreferenced and unused since the last call. A live match stays, since
     /// only its entry knows when a player left.
-    pub(crate) fn drop_idle(&self) {
-        self.0.lock().sweep(|Entry { room, asked_for_since_sweep }| {
-            mem::take(asked_for_since_sweep)
-                || room.record().is_some_and(|record| room.audience.is_counting(&record.room))
+    fn drop_idle(&self) {
+        self.0.lock().sweep(|Entry { room, used_since_sweep }| {
+            let must_stay = |record: Arc<Record>| room.audience.is_tracking_absence(&record.room);
+            mem::take(used_since_sweep) || room.record().is_some_and(must_stay)
         });
     }
 }
 
 impl Entries {
-    fn sweep(&mut self, spare: impl Fn(&mut Entry) -> bool) {
-        self.rooms.retain(|_, entry| spare(entry) || Arc::strong_count(&entry.room) > 1);
+    fn sweep(&mut self, keep: impl Fn(&mut Entry) -> bool) {
+        self.rooms.retain(|_, entry| keep(entry) || Arc::strong_count(&entry.room) > 1);
         self.kept_by_last_sweep = self.rooms.len();
     }
 }
 
 impl Entry {
     fn new(id: RoomId) -> Self {
-        let room = LiveRoom {
+        let room = CachedRoom {
             id,
             audience: Audience::default(),
-            known: watch::Sender::default(),
+            cached: watch::Sender::default(),
             write_lock: Arc::default(),
             read_lock: tokio::sync::Mutex::default(),
             pending_moves: Mutex::default(),
         };
-        Self { room: Arc::new(room), asked_for_since_sweep: true }
+        Self { room: Arc::new(room), used_since_sweep: true }
     }
 }
 
-impl LiveRoom {
+impl CachedRoom {
     pub(crate) async fn write_permit(self: &Arc<Self>) -> WritePermit {
         WritePermit { _lock: self.write_lock.clone().lock_owned().await, room: self.clone() }
     }
@@ -138,20 +151,20 @@ impl LiveRoom {
         PendingMove { room: self, arrival }
     }
 
-    pub(crate) fn has_a_move_from_before(&self, time: Time) -> bool {
+    pub(crate) fn has_pending_move_before(&self, time: Time) -> bool {
         self.pending_moves.lock().iter().any(|&arrival| arrival < time)
     }
 
     pub(crate) fn record(&self) -> Option<Arc<Record>> {
-        self.known.borrow().record.clone()
+        self.cached.borrow().record.clone()
     }
 
     pub(crate) fn version(&self) -> i64 {
-        self.known.borrow().version
+        self.cached.borrow().version
     }
 
     pub(crate) fn streams(&self) -> usize {
-        self.known.receiver_count()
+        self.cached.receiver_count()
     }
 
     pub(crate) fn spectators(&self) -> usize {
@@ -159,55 +172,56 @@ impl LiveRoom {
     }
 
     pub(crate) fn interruptions(&self) -> u32 {
-        self.known.borrow().interruptions
+        self.cached.borrow().interruptions
     }
 
-    pub(crate) fn subscribe(&self) -> watch::Receiver<Known> {
-        self.known.subscribe()
+    pub(crate) fn subscribe(&self) -> watch::Receiver<Cached> {
+        self.cached.subscribe()
     }
 
-    /// Takes a committed state and wakes the watchers, unless it is no news.
-    pub(crate) fn learn(&self, record: &Arc<Record>) {
-        self.known.send_if_modified(|known| {
+    /// Caches a committed state and wakes the watchers, unless the cache has it or a later one.
+    pub(crate) fn store(&self, record: &Arc<Record>) {
+        self.cached.send_if_modified(|cached| {
             let version = record.room.version;
-            let is_news =
-                known.version < version || (known.version == version && known.record.is_none());
-            if is_news {
-                (known.version, known.record) = (version, Some(record.clone()));
+            let is_newer =
+                cached.version < version || (cached.version == version && cached.record.is_none());
+            if is_newer {
+                (cached.version, cached.record) = (version, Some(record.clone()));
             }
-            is_news
+            is_newer
         });
     }
 
-    /// Replaces the room with one of the same version that shows the same. Nobody is woken.
+    /// Swaps in a record of the same version that looks the same to clients, and wakes nobody.
     pub(crate) fn amend(&self, record: &Arc<Record>) {
-        self.known.send_if_modified(|known| {
-            if known.version == record.room.version {
-                known.record = Some(record.clone());
+        self.cached.send_if_modified(|cached| {
+            if cached.version == record.room.version {
+                cached.record = Some(record.clone());
             }
             false
         });
     }
 
-    /// If that version is news, watchers wake and read it.
-    pub(crate) fn hear_of(&self, version: i64) {
-        self.known.send_if_modified(|known| {
-            let is_news = known.version < version;
-            if is_news {
-                (known.version, known.record) = (version, None);
+    /// If `version` is newer than the cached one, watchers wake and read it.
+    pub(crate) fn note_version(&self, version: i64) {
+        self.cached.send_if_modified(|cached| {
+            let is_newer = cached.version < version;
+            if is_newer {
+                (cached.version, cached.record) = (version, None);
             }
-            is_news
+            is_newer
         });
     }
 
-    /// For when the database may be ahead. Watchers wake and read it.
-    pub(crate) fn forget(&self) {
-        self.known.send_modify(|known| known.record = None);
+    /// Drops the cached room, since the database may be ahead. Watchers wake and read it.
+    pub(crate) fn invalidate(&self) {
+        self.cached.send_modify(|cached| cached.record = None);
     }
 
     /// Ends the room's streams.
     pub(crate) fn interrupt(&self) {
-        self.known.send_modify(|known| known.interruptions = known.interruptions.wrapping_add(1));
+        self.cached
+            .send_modify(|cached| cached.interruptions = cached.interruptions.wrapping_add(1));
     }
 }
 
@@ -224,8 +238,8 @@ impl Drop for PendingMove<'_> {
 mod tests {
     use super::*;
     use crate::room::{
-        Mode, Room,
-        tests::{START, at, setup},
+        Room,
+        tests::{Mode, START, at, setup},
     };
 
     #[test]
@@ -248,25 +262,25 @@ mod tests {
             Arc::new(Record::new(room, Vec::new(), None))
         };
         let live = Cache::default().get(RoomId::random());
-        live.learn(&version(5));
-        live.forget();
-        live.learn(&version(4));
+        live.store(&version(5));
+        live.invalidate();
+        live.store(&version(4));
         assert_eq!(live.record(), None);
-        live.hear_of(6);
-        live.learn(&version(5));
+        live.note_version(6);
+        live.store(&version(5));
         assert_eq!(live.record(), None);
-        live.learn(&version(6));
-        live.hear_of(6);
+        live.store(&version(6));
+        live.note_version(6);
         assert_eq!(live.record().unwrap().room.version, 6);
     }
 
     #[test]
-    fn a_flood_of_ids_does_not_grow_it_without_end() {
+    fn a_flood_of_ids_does_not_grow_the_cache_without_end() {
         let cache = Cache::default();
         let held = cache.get(RoomId::random());
-        for _ in 0..3 * MOST_UNHELD {
+        for _ in 0..3 * MAX_IDLE_ROOMS {
             cache.get(RoomId::random());
-            assert!(cache.0.lock().rooms.len() <= MOST_UNHELD + 1);
+            assert!(cache.0.lock().rooms.len() <= MAX_IDLE_ROOMS + 1);
         }
         assert!(Arc::ptr_eq(&held, &cache.get(held.id)));
     }

@@ -1,13 +1,16 @@
-//! The time that rooms go by. It is the wall clock's, except that it never steps back or stands still,
-//! and that replicas agree on it.
+//! The clock that rooms use. It follows the wall clock, but never steps back or stands still, and
+//! replicas agree on it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use noughts_base::Time;
 use parking_lot::Mutex;
+use tokio::time::Instant;
 
-use crate::room::Time;
-
-pub(crate) struct Clock(Mutex<Reading>);
+pub(crate) struct Clock {
+    wall: Box<dyn Fn() -> Time + Send + Sync>,
+    last: Mutex<Reading>,
+}
 
 /// A time, and the moment on the monotonic clock at which it was right.
 #[derive(Clone, Copy)]
@@ -17,13 +20,18 @@ struct Reading {
 }
 
 impl Clock {
-    pub(crate) fn new() -> Self {
-        Self(Mutex::new(Reading { time: wall_time(), instant: Instant::now() }))
+    pub(crate) fn new(wall: Box<dyn Fn() -> Time + Send + Sync>) -> Self {
+        Self { last: Mutex::new(Reading { time: wall(), instant: Instant::now() }), wall }
+    }
+
+    /// The time that other services use. It lags [`now`](Self::now) after a step back.
+    pub(crate) fn wall_time(&self) -> Time {
+        (self.wall)()
     }
 
     pub(crate) fn now(&self) -> Time {
         // The wall clock is read first, so that a pause between the two cannot put this one ahead.
-        self.at_least(wall_time(), Instant::now())
+        self.at_least(self.wall_time(), Instant::now())
     }
 
     /// Catches up with a time that some replica's clock showed `age` ago.
@@ -32,7 +40,7 @@ impl Clock {
     }
 
     fn at_least(&self, time: Time, instant: Instant) -> Time {
-        let mut last = self.0.lock();
+        let mut last = self.last.lock();
         let running_on = last.time + slowed(instant.saturating_duration_since(last.instant));
         if time > running_on {
             *last = Reading { time, instant };
@@ -41,13 +49,9 @@ impl Clock {
     }
 }
 
-/// While it is ahead of the wall clock, this one runs 1% slow, so that the two meet again.
+/// While the rooms' clock is ahead of the wall clock it runs 1% slow, so that the two meet again.
 fn slowed(elapsed: Duration) -> Duration {
     elapsed - elapsed / 100
-}
-
-pub(crate) fn wall_time() -> Time {
-    Time(noughts_service::clock::now())
 }
 
 #[cfg(test)]
@@ -57,7 +61,10 @@ mod tests {
     #[test]
     fn it_follows_the_wall_clock_forward_and_runs_on_when_that_steps_back() {
         let (start, second) = (Instant::now(), Duration::from_secs(1));
-        let clock = Clock(Mutex::new(Reading { time: Time(0), instant: start }));
+        let clock = Clock {
+            wall: Box::new(Time::default),
+            last: Mutex::new(Reading { time: Time(0), instant: start }),
+        };
         let at = |elapsed: u32, wall: u32| {
             clock.at_least(Time(0) + wall * second, start + elapsed * second).0 / 1_000_000
         };

@@ -1,80 +1,81 @@
-//! The one task that writes. Whatever arrives during one flush of the disk shares the next, which is
-//! where the speed comes from. Nobody hears of a change before this task has committed it.
+//! The one task that writes, by group commit: writes that arrive during one disk flush share the
+//! next, which is where the speed comes from. No change is published before it is committed.
 
 use std::{sync::Arc, time::Instant};
 
-use noughts_service::{
+use noughts_base::{
     Shutdown,
-    observe::{Cause, Span},
-    stopping,
+    observe::{Span, TraceParent},
 };
+use noughts_service::{stopping, storage::StorageError};
+use noughts_store::StoreError;
 use opentelemetry::{context::FutureExt, trace::SpanKind};
 use tokio::sync::{mpsc, oneshot};
 use tonic::Status;
 
 use crate::{
+    announcer::Announcer,
     cache::WritePermit,
-    chores::ChoreQueue,
-    inbox::Inboxes,
-    observe,
-    peers::Announcer,
-    record::Write,
-    store::{BatchError, LARGEST_BATCH, Outcome, Store},
+    inboxes::Inboxes,
+    job_queue::JobQueue,
+    metrics,
+    store::{BatchError, MAX_BATCH_SIZE, Outcome, Store},
+    write::Write,
 };
 
 /// Callers wait when this many writes are ahead of them.
 const QUEUE_LENGTH: usize = 4096;
 
-pub(crate) struct CommitQueue(mpsc::Sender<Job>);
+type CommitResult = Result<Outcome, Status>;
+
+pub(crate) struct CommitQueue(mpsc::Sender<QueuedWrite>);
 
 pub(crate) struct Committer {
-    jobs: mpsc::Receiver<Job>,
-    store: Arc<Store>,
+    queued: mpsc::Receiver<QueuedWrite>,
+    store: Store,
     inboxes: Arc<Inboxes>,
-    chores: ChoreQueue,
+    jobs: JobQueue,
     peers: Announcer,
 }
 
-struct Job {
+struct QueuedWrite {
     write: Write,
     permit: WritePermit,
-    /// The span in which its caller waits.
-    waiting: Option<Cause>,
-    reply: oneshot::Sender<Result<Outcome, Status>>,
+    /// The span in which the caller waits.
+    waiting: Option<TraceParent>,
+    reply: oneshot::Sender<CommitResult>,
 }
 
 impl CommitQueue {
     /// Once queued, the write is committed and announced even if this future is dropped.
-    pub(crate) async fn commit(
-        &self,
-        write: Write,
-        permit: WritePermit,
-    ) -> Result<Outcome, Status> {
+    pub(crate) async fn commit(&self, write: Write, permit: WritePermit) -> CommitResult {
         let (reply, outcome) = oneshot::channel();
-        let span = Span::after(Cause::current(), "commit", SpanKind::Internal);
-        span.iter().for_each(|span| span.describe(observe::attributes_of(&write.record.room)));
-        let waiting = span.as_ref().and_then(Span::cause);
-        self.0.send(Job { write, permit, waiting, reply }).await.map_err(|_| stopping())?;
+        let span = Span::after(TraceParent::current(), "commit", SpanKind::Internal);
+        span.iter().for_each(|span| span.describe(metrics::attributes_of(&write.record.room)));
+        let waiting = span.as_ref().and_then(Span::trace_parent);
+        self.0.send(QueuedWrite { write, permit, waiting, reply }).await.map_err(|_| stopping())?;
         outcome.await.map_err(|_| stopping())?
     }
 }
 
 impl Committer {
     pub(crate) fn new(
-        store: Arc<Store>,
+        store: Store,
         inboxes: Arc<Inboxes>,
-        chores: ChoreQueue,
+        jobs: JobQueue,
         peers: Announcer,
     ) -> (CommitQueue, Self) {
-        let (queue, jobs) = mpsc::channel(QUEUE_LENGTH);
-        (CommitQueue(queue), Self { jobs, store, inboxes, chores, peers })
+        let (queue, queued) = mpsc::channel(QUEUE_LENGTH);
+        (CommitQueue(queue), Self { queued, store, inboxes, jobs, peers })
     }
 
     /// Runs until `stopping`, and then until the queue is empty.
     pub(crate) async fn run(mut self, stopping: Shutdown) {
         let mut batch = Vec::new();
         loop {
-            match stopping.run_until_cancelled(self.jobs.recv_many(&mut batch, LARGEST_BATCH)).await
+            match stopping
+                .run_until_cancelled(self.queued.recv_many(&mut batch, MAX_BATCH_SIZE))
+                .await
             {
                 Some(0) => return,
                 Some(_) => {}
@@ -83,67 +84,69 @@ impl Committer {
             self.gather(&mut batch).await;
             self.commit(&mut batch).await;
         }
-        self.jobs.close();
-        while self.jobs.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+        self.queued.close();
+        while self.queued.recv_many(&mut batch, MAX_BATCH_SIZE).await > 0 {
             self.commit(&mut batch).await;
         }
     }
 
-    /// Lets the calls that are already on their way join the batch. An idle server has none, and does not wait.
-    async fn gather(&mut self, batch: &mut Vec<Job>) {
+    /// Lets calls that are in flight join the batch. An idle server has none, and does not wait.
+    async fn gather(&mut self, batch: &mut Vec<QueuedWrite>) {
         loop {
             tokio::task::yield_now().await;
-            if self.jobs.is_empty() || batch.len() == LARGEST_BATCH {
+            if self.queued.is_empty() || batch.len() == MAX_BATCH_SIZE {
                 return;
             }
-            self.jobs.recv_many(batch, LARGEST_BATCH - batch.len()).await;
+            self.queued.recv_many(batch, MAX_BATCH_SIZE - batch.len()).await;
         }
     }
 
-    async fn commit(&self, batch: &mut Vec<Job>) {
-        let writes: Vec<_> = batch.iter().map(|job| &job.write).collect();
-        // A failure is logged once for the batch, in the trace of its first write.
-        let trace = writes.first().and_then(|write| write.record.cause);
+    async fn commit(&self, batch: &mut Vec<QueuedWrite>) {
+        let writes: Vec<_> = batch.iter().map(|queued| &queued.write).collect();
+        // The database logs a batch's failure once, and that line goes into the first write's
+        // trace.
+        let trace = writes.first().and_then(|write| write.record.trace_parent);
         let storing = self.store_all(batch, &writes);
-        let outcomes = storing.with_context(trace.map(Cause::context).unwrap_or_default()).await;
+        let outcomes =
+            storing.with_context(trace.map(TraceParent::context).unwrap_or_default()).await;
         let stored =
             writes.iter().zip(&outcomes).filter(|(_, it)| matches!(it, Ok(Outcome::Stored)));
         self.peers.announce(stored.map(|(write, _)| &write.record.room));
-        for (job, outcome) in batch.drain(..).zip(outcomes) {
-            self.finish(job, outcome);
+        for (queued, outcome) in batch.drain(..).zip(outcomes) {
+            self.finish(queued, outcome);
         }
     }
 
-    async fn store_all(&self, batch: &[Job], writes: &[&Write]) -> Vec<Result<Outcome, Status>> {
-        let span = |job: &Job| self.store.span_of_a_batch(job.waiting, batch.len());
+    async fn store_all(&self, batch: &[QueuedWrite], writes: &[&Write]) -> Vec<CommitResult> {
+        let span = |queued: &QueuedWrite| self.store.commit_span(queued.waiting, batch.len());
         let (spans, start) = (Vec::from_iter(batch.iter().filter_map(span)), Instant::now());
-        let outcomes = match self.store.write(writes).await {
+        let outcomes = match self.store.commit(writes).await {
             Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
             // One bad write must not fail the others.
             Err(BatchError::Conflict) => self.write_singly(writes).await,
             Err(BatchError::Rejected(error)) => {
-                spans.iter().for_each(|span| error.mark(span));
+                spans.iter().for_each(|span| error.fail_span(span));
                 self.write_singly(writes).await
             }
             Err(BatchError::Unknown(error)) => {
-                spans.iter().for_each(|span| error.mark(span));
-                vec![Err(error.into()); writes.len()]
+                spans.iter().for_each(|span| error.fail_span(span));
+                vec![Err(unavailable(error)); writes.len()]
             }
         };
-        observe::count_commit(writes.len(), start.elapsed(), outcomes.iter().any(Result::is_err));
+        metrics::count_commit(writes.len(), start.elapsed(), outcomes.iter().any(Result::is_err));
         outcomes
     }
 
-    async fn write_singly(&self, writes: &[&Write]) -> Vec<Result<Outcome, Status>> {
+    async fn write_singly(&self, writes: &[&Write]) -> Vec<CommitResult> {
         let mut outcomes = Vec::with_capacity(writes.len());
         for &write in writes {
-            match self.store.write(&[write]).await {
+            match self.store.commit(&[write]).await {
                 Ok(outcome) => outcomes.push(Ok(outcome[0])),
                 Err(BatchError::Conflict) => outcomes.push(Ok(Outcome::Conflict)),
-                Err(BatchError::Rejected(error)) => outcomes.push(Err(error.into())),
-                // Each of the rest would wait as long to fail in the same way.
+                Err(BatchError::Rejected(error)) => outcomes.push(Err(unavailable(error))),
+                // Each remaining write would wait just as long, and fail in the same way.
                 Err(BatchError::Unknown(error)) => {
-                    outcomes.resize(writes.len(), Err(error.into()));
+                    outcomes.resize(writes.len(), Err(unavailable(error)));
                     break;
                 }
             }
@@ -151,21 +154,22 @@ impl Committer {
         outcomes
     }
 
-    fn finish(&self, Job { write, permit, reply, .. }: Job, outcome: Result<Outcome, Status>) {
+    fn finish(&self, queued: QueuedWrite, outcome: CommitResult) {
+        let QueuedWrite { write, permit, reply, .. } = queued;
         let room = &write.record.room;
         match outcome {
             Ok(Outcome::Stored) => {
-                observe::count_stored(&write);
-                permit.room.learn(&write.record);
+                metrics::count_stored(&write);
+                permit.room.store(&write.record);
                 self.inboxes.wake(room.players(), room.id);
                 if room.computer_to_move().is_some() {
-                    self.chores.suggest(room.id);
-                } else if let Some(flag_time) = room.flag_time() {
-                    self.chores.expect(flag_time);
+                    self.jobs.push(room.id);
+                } else if let Some(clock_expiry) = room.clock_expiry() {
+                    self.jobs.wake_if_soon(clock_expiry);
                 }
             }
             Ok(Outcome::Conflict) | Err(_) => {
-                permit.room.forget();
+                permit.room.invalidate();
                 self.inboxes.wake(room.players(), room.id);
             }
             Ok(Outcome::AlreadyCreated(_) | Outcome::TooManyRooms) => {}
@@ -174,4 +178,8 @@ impl Committer {
         // The caller may have hung up.
         let _ = reply.send(outcome);
     }
+}
+
+fn unavailable(error: StoreError) -> Status {
+    StorageError::from(error).into()
 }

@@ -1,29 +1,39 @@
 //! The service that runs games: everything that happens once players are seated.
 //!
-//! A call comes in through `api` and goes to `rooms`, which asks the pure `room` module what it
-//! does and hands the change to the `committer`. Once that is on disk, it reaches the `cache`, and
-//! from there each `watch` and `inbox`. `chores` does what rooms owe without being asked, `peers`
-//! follows what other replicas write, and `uptime` records outages.
+//! A call comes in through `api` and goes to `rooms`, which asks the pure `room` module what the
+//! call does and hands that `write` to the `committer`. Once it is on disk it reaches the `cache`,
+//! and from there each `watch` and `inbox`. The `scheduler` runs timeouts and the computer's moves,
+//! `peers` follows what other replicas write, and `uptime` records outages.
 
+mod announcer;
 mod api;
+mod api_enums;
 mod audience;
 mod cache;
-mod chores;
 mod clock;
 mod committer;
+mod gauges;
 mod inbox;
-mod observe;
+mod inboxes;
+mod job_queue;
+mod metrics;
 mod peers;
 mod record;
 mod retention;
 mod room;
 mod rooms;
+mod scheduler;
+mod settings;
 mod store;
+#[cfg(test)]
+mod tests;
 mod uptime;
 mod watch;
+mod write;
 
 use std::sync::Arc;
 
+use noughts_base::{Tasks, Time, observe};
 use noughts_proto::{
     internal::v1::{
         admin_service_server::AdminServiceServer, notice_service_server::NoticeServiceServer,
@@ -31,82 +41,81 @@ use noughts_proto::{
     },
     v1::room_service_server::RoomServiceServer,
 };
-use noughts_service::{Health, Link, Routes, Running, Settings, Tasks, behind_the_gateway};
+use noughts_service::{
+    Deployment, Health, Link, Routes, RunningService, SharedSettings, backend_handler,
+};
 use noughts_store::Database;
 
 use crate::{
+    announcer::Announcer,
     api::Api,
-    chores::Chores,
+    clock::Clock,
     committer::Committer,
-    inbox::Inboxes,
-    peers::Peers,
-    room::Limits,
+    inboxes::Inboxes,
+    job_queue::JobQueue,
+    room::Timeouts,
     rooms::Rooms,
+    scheduler::Scheduler,
     store::Store,
     uptime::{Uptime, UptimeRecorder},
 };
+pub use crate::{settings::Settings, store::SCHEMA, uptime::Gateways};
 
-pub use crate::{peers::NatsUrls, store::SCHEMA, uptime::Gateways};
-
-/// Takes up the work that is owed. Stopping finishes the writes that are
-/// queued, and leaves that work stored for the next start.
+/// Starts the service, which resumes the stored jobs. Stopping it finishes the queued writes.
+/// `wall_clock` is its only source of time.
 pub fn start(
+    deployment: &Deployment,
     settings: &Settings,
     database: Database,
-    nats: Option<&NatsUrls>,
+    wall_clock: Box<dyn Fn() -> Time + Send + Sync>,
     gateways: Gateways,
     opponent: Link,
-) -> Running {
-    let store = Arc::new(Store::new(database));
+) -> RunningService {
+    let SharedSettings { claim_after, close_after, delete_after, .. } = deployment.settings;
+    let Settings { notify_after, outage_after, .. } = *settings;
+    let timeouts = Timeouts { claim_after, close_after, notify_after, outage_after };
+
+    let store = Store::new(database.clone());
+    let clock = Arc::new(Clock::new(wall_clock));
+    let uptime = Arc::new(Uptime::new(clock.clone(), outage_after));
     let inboxes = Arc::new(Inboxes::default());
-    let Settings { claim_after, close_after, notify_after, outage_after, .. } = *settings;
-    let uptime = Arc::new(Uptime::new(outage_after));
-    let (chore_queue, chores) = Chores::new(opponent, uptime.clock.clone());
-    let (announcer, peers) = store.shared().map(|store| Peers::new(store, nats)).unzip();
-    let (commit_queue, committer) = Committer::new(
-        store.clone(),
-        inboxes.clone(),
-        chore_queue.clone(),
-        announcer.unwrap_or_default(),
-    );
-    let limits = Limits { claim_after, close_after, notify_after, outage_after };
-    let rooms = Arc::new(Rooms::new(store.clone(), uptime.clone(), commit_queue, limits));
+    let (jobs, queued_jobs) = JobQueue::new(clock.clone());
+    let (announcer, announced) = Announcer::new();
+    let (commits, committer) =
+        Committer::new(store.clone(), inboxes.clone(), jobs.clone(), announcer);
+    let rooms = Arc::new(Rooms::new(store.clone(), uptime.clone(), commits, timeouts));
 
     let (tasks, health) = (Tasks::default(), Health::default());
     tasks.spawn_to_finish("committer", |stopping| committer.run(stopping));
-    tasks.spawn("scheduler", chores.run(rooms.clone(), inboxes.clone()));
+    let scheduler = Scheduler::new(rooms.clone(), inboxes.clone(), jobs.clone(), opponent);
+    tasks.spawn("scheduler", scheduler.run(queued_jobs));
     let recorder =
         UptimeRecorder::new(uptime, store.clone(), gateways, health.clone(), close_after);
     tasks.spawn("recording of uptime", recorder.run());
-    let scrubbed = store.clone();
-    tasks.spawn("scrubbing of the database", async move { scrubbed.scrub_forever().await });
-    if noughts_service::observe::is_on() {
-        let (rooms, inboxes) = (rooms.clone(), inboxes.clone());
-        tasks.spawn("census of rooms", async move {
-            observe::take_censuses(&rooms, &inboxes, &chore_queue).await
-        });
+    let cached = rooms.clone();
+    tasks.spawn("eviction of idle rooms", async move { cached.cache.evict_forever().await });
+    if observe::is_on() {
+        let updating = gauges::update_forever(rooms.clone(), inboxes.clone(), jobs);
+        tasks.spawn("updating of gauges", updating);
+    }
+    if store.is_shared() {
+        let nats = settings.nats.clone().map(|urls| (urls, announced));
+        let following = peers::run(rooms.clone(), inboxes.clone(), nats, health.clone());
+        tasks.spawn("following of other replicas", following);
     }
     let (sweeps, has_swept) = tokio::sync::watch::channel(false);
-    if let Some(delete_after) = settings.delete_after {
-        let store = store.clone();
-        tasks.spawn("deletion of old rooms", async move {
-            retention::delete_old_rooms(&store, delete_after, sweeps).await
-        });
-    }
-    if let Some(peers) = peers {
-        tasks.spawn(
-            "following of other replicas",
-            peers.run(rooms.clone(), inboxes.clone(), health.clone()),
-        );
+    if let Some(delete_after) = delete_after {
+        let deleting = retention::delete_old_rooms(store, clock, delete_after, sweeps);
+        tasks.spawn("deletion of old rooms", deleting);
     }
 
-    let api = Arc::new(Api::new(rooms, inboxes, has_swept, settings));
+    let api = Arc::new(Api::new(rooms, inboxes, has_swept, deployment));
     let routes = Routes::default()
         .with(RoomServiceServer::from_arc(api.clone()))
         .with(AdminServiceServer::from_arc(api.clone()))
         .with(NoticeServiceServer::from_arc(api.clone()))
         .with(OutboxServiceServer::from_arc(api.clone()))
         .with(SeatingServiceServer::from_arc(api));
-    let handler = behind_the_gateway("rooms", routes, &settings.secrets, health);
-    Running::new(handler, tasks, async move { store.close().await })
+    let handler = backend_handler("rooms", routes, &deployment.secrets, health);
+    RunningService::new(handler, tasks, database)
 }

@@ -6,51 +6,50 @@ use std::{
 };
 
 use futures_util::future::join_all;
+use noughts_base::{Time, observe::describe_current_span};
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use noughts_rules::Mark;
-use noughts_service::observe::describe_current_span;
-use noughts_store::{StoreError, uninterrupted};
+use noughts_service::storage::StorageError;
 use tokio::time::sleep;
 use tonic::Status;
 
 use crate::{
-    cache::{Cache, LiveRoom},
+    cache::{Cache, CachedRoom},
     committer::CommitQueue,
-    observe::attributes_of,
-    record::{Record, Write},
-    room::{
-        Action, Attendance, Command, Context, Event, Limits, Refusal, Request, Room, Setup, Time,
-    },
-    store::{MOST_OPEN_ROOMS, Outcome, Store},
+    metrics::attributes_of,
+    record::Record,
+    room::{Action, Attendance, Command, Context, Event, Refusal, Request, Room, Setup, Timeouts},
+    store::{MAX_OPEN_ROOMS, Outcome, Store},
     uptime::{KnownUptime, Uptime},
+    write::Write,
 };
 
-/// A command is decided again after a stale cache, each change that time makes first, and a lost race.
-const MOST_ATTEMPTS: usize = 16;
-const PAUSE_FOR_AN_EARLIER_MOVE: Duration = Duration::from_millis(2);
-const MOST_EVENTS: i64 = 1000;
+/// A command is retried after a stale cache, a lost race, and each timeout that comes before it.
+const MAX_ATTEMPTS: usize = 16;
+const PENDING_MOVE_POLL_INTERVAL: Duration = Duration::from_millis(2);
+const MAX_EVENTS: i64 = 1000;
 
 pub(crate) struct Rooms {
-    pub store: Arc<Store>,
+    pub store: Store,
     pub cache: Cache,
     pub uptime: Arc<Uptime>,
+    pub timeouts: Timeouts,
     commits: CommitQueue,
-    limits: Limits,
 }
 
-pub(crate) struct Missed {
+pub(crate) struct MissedEvents {
     pub events: Vec<Event>,
     pub truncated: bool,
 }
 
 impl Rooms {
     pub(crate) fn new(
-        store: Arc<Store>,
+        store: Store,
         uptime: Arc<Uptime>,
         commits: CommitQueue,
-        limits: Limits,
+        timeouts: Timeouts,
     ) -> Self {
-        Self { store, cache: Cache::default(), uptime, commits, limits }
+        Self { store, cache: Cache::default(), uptime, commits, timeouts }
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -81,11 +80,15 @@ impl Rooms {
     }
 
     /// Makes the room that matchmaking has chosen an id for, unless it has been made already.
-    pub(crate) async fn create_as(&self, id: RoomId, setup: Setup) -> Result<Arc<Record>, Status> {
+    pub(crate) async fn create_with_id(
+        &self,
+        id: RoomId,
+        setup: Setup,
+    ) -> Result<Arc<Record>, Status> {
         let permit = self.cache.get(id).write_permit().await;
         if let Some(made) = self.store.room(id).await? {
             drop(permit);
-            return Ok(self.as_shown(self.up_to_date(Arc::new(made)).await));
+            return Ok(self.for_display(self.up_to_date(Arc::new(made)).await));
         }
         let write = self.first_write(id, setup, None).await?;
         let record = write.record.clone();
@@ -103,20 +106,19 @@ impl Rooms {
     ) -> Result<Write, Status> {
         self.uptime.catch_up(self.now()).await;
         let (uptime, now) = (self.uptime.known(), self.now());
-        let change =
-            Room::create(id, setup, &self.context(&uptime, now, now, Attendance::default()))?;
+        let change = Room::create(id, setup, &self.context(&uptime, now))?;
         let write = Write::create(change, request_id, now);
         describe_current_span(|| attributes_of(&write.record.room));
         Ok(write)
     }
 
     pub(crate) async fn check_room_count(&self, player: PlayerId) -> Result<(), Status> {
-        let has_space = self.store.count_open_rooms_of(player).await? < MOST_OPEN_ROOMS.into();
+        let has_space = self.store.count_open_rooms_of(player).await? < MAX_OPEN_ROOMS.into();
         if has_space { Ok(()) } else { Err(too_many_rooms()) }
     }
 
-    /// Applies a command, and gives the room once any change is on disk. The room's write permit is never
-    /// held during a read, so commands that are refused cannot hold up one that is not.
+    /// Applies a command, and returns the room once any change is on disk. The write permit is
+    /// never held during a read, so refused commands cannot hold up a valid one.
     pub(crate) async fn execute(
         &self,
         id: RoomId,
@@ -126,12 +128,12 @@ impl Rooms {
         let is_move = matches!(command, Command::Act(Request { action: Action::Move { .. }, .. }));
         let _pending = is_move.then(|| live.pending_move(arrival));
         self.uptime.catch_up(arrival).await;
-        // The room as the database has had it since the command arrived. The cache alone may be stale.
+        // A state that the database has confirmed since the command arrived, unlike the cache.
         let mut verified: Option<Arc<Record>> = None;
-        for attempt in 0..MOST_ATTEMPTS {
+        for attempt in 0..MAX_ATTEMPTS {
             let known = match live.record().or_else(|| verified.clone()) {
                 Some(record) => record,
-                None => verified.insert(self.read_afresh(&live).await?).clone(),
+                None => verified.insert(self.reload(&live).await?).clone(),
             };
             if attempt == 0 {
                 describe_current_span(|| attributes_of(&known.room));
@@ -144,48 +146,50 @@ impl Rooms {
             }
 
             let (uptime, now) = (self.uptime.known(), self.now());
-            let context = self.context(&uptime, now, arrival, attendance(&live, &record.room));
+            let attendance = attendance(&live, &record.room);
+            let context = Context { arrival, attendance, ..self.context(&uptime, now) };
             let by_time = record.room.pass_time(&command, &context).transpose();
-            let time_first = by_time.is_some();
-            let change =
-                match by_time.or_else(|| record.room.decide(&command, &context).transpose()) {
-                    Some(Ok(_)) if time_first && live.has_a_move_from_before(arrival) => {
-                        drop(permit);
-                        while live.has_a_move_from_before(arrival) {
-                            sleep(PAUSE_FOR_AN_EARLIER_MOVE).await;
-                        }
-                        continue;
+            let deadline_came_first = by_time.is_some();
+            let decision = by_time.or_else(|| record.room.decide(&command, &context).transpose());
+            let change = match decision {
+                Some(Ok(_)) if deadline_came_first && live.has_pending_move_before(arrival) => {
+                    drop(permit);
+                    while live.has_pending_move_before(arrival) {
+                        sleep(PENDING_MOVE_POLL_INTERVAL).await;
                     }
-                    Some(Ok(change)) => change,
-                    Some(Err(refusal @ Refusal::UptimeUnconfirmed(time))) => {
-                        drop(permit);
-                        Box::pin(self.uptime.confirm(time)).await.then_some(()).ok_or(refusal)?;
-                        continue;
+                    continue;
+                }
+                Some(Ok(change)) => change,
+                Some(Err(refusal @ Refusal::UptimeUnconfirmed(time))) => {
+                    drop(permit);
+                    if !Box::pin(self.uptime.confirm(time)).await {
+                        return Err(refusal.into());
                     }
-                    // A commit checks the version that it builds on. Any other answer needs a read.
-                    _ if verified.is_none() => {
-                        drop(permit);
-                        verified = Some(self.read_afresh(&live).await?);
-                        continue;
-                    }
-                    Some(Err(refusal)) => return Err(refusal.into()),
-                    None => return Ok(record),
-                };
+                    continue;
+                }
+                // A commit would detect a stale cache. A refusal or a no-op needs a read to do so.
+                _ if verified.is_none() => {
+                    drop(permit);
+                    verified = Some(self.reload(&live).await?);
+                    continue;
+                }
+                Some(Err(refusal)) => return Err(refusal.into()),
+                None => return Ok(record),
+            };
             let write = Write::update(&record, change, now);
             let changed = write.record.clone();
             verified = match self.commits.commit(write, permit).await? {
-                Outcome::Stored if !time_first => return Ok(changed),
+                Outcome::Stored if !deadline_came_first => return Ok(changed),
                 Outcome::Stored => Some(changed),
                 Outcome::TooManyRooms if verified.is_some() => return Err(too_many_rooms()),
-                Outcome::TooManyRooms => Some(self.read_afresh(&live).await?),
+                Outcome::TooManyRooms => Some(self.reload(&live).await?),
                 Outcome::Conflict | Outcome::AlreadyCreated(_) => None,
             };
         }
         Err(too_busy())
     }
 
-    /// Applies a command that ends a room. A damaged room cannot take it and is deleted instead, which
-    /// gives none.
+    /// Applies a command that closes a room. A damaged room is deleted instead, which gives `None`.
     pub(crate) async fn execute_or_delete(
         &self,
         id: RoomId,
@@ -193,8 +197,7 @@ impl Rooms {
     ) -> Result<Option<Arc<Record>>, Status> {
         match self.execute(id, command).await {
             Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomDamaged) => {
-                let store = self.store.clone();
-                uninterrupted(async move { store.delete_damaged_room(id).await }).await?;
+                self.store.delete_damaged_room(id).await?;
                 tracing::warn!("the damaged room {id} has been deleted");
                 Ok(None)
             }
@@ -203,100 +206,90 @@ impl Rooms {
     }
 
     /// Sets the stored due time to the room's real one.
-    pub(crate) async fn reschedule(&self, live: &Arc<LiveRoom>) -> Result<(), Status> {
+    pub(crate) async fn reschedule(&self, live: &Arc<CachedRoom>) -> Result<(), Status> {
         let permit = live.write_permit().await;
-        let write = Write::reschedule(self.latest(live).await?, self.now(), self.limits);
+        let write = Write::reschedule(self.latest(live).await?, self.now(), self.timeouts);
         self.commits.commit(write, permit).await.map(drop)
     }
 
-    /// Stores that a side has watched its timed game, so that this outlasts the cache and the replica.
+    /// Stores that a side has watched its timed game, so that this outlasts the cache and the
+    /// replica.
     pub(crate) async fn note_watcher(
         &self,
-        live: &Arc<LiveRoom>,
+        live: &Arc<CachedRoom>,
         mark: Mark,
     ) -> Result<(), Status> {
         let permit = live.write_permit().await;
         let Some(before) = live.record() else { return Ok(()) };
         let Some(room) = before.room.watched_by(mark) else { return Ok(()) };
-        let record = Arc::new(Record::new(room, before.recent_events.clone(), before.cause));
-        // At once, so that the player's other streams do not each write it too.
+        let record = before.with_room(room);
+        // Cached before the commit, so that the player's other streams do not each write it too.
         live.amend(&record);
-        self.commits
-            .commit(Write::reschedule(record, self.now(), self.limits), permit)
-            .await
-            .map(drop)
+        let write = Write::reschedule(record, self.now(), self.timeouts);
+        self.commits.commit(write, permit).await.map(drop)
     }
 
-    /// The room as it is now, to be shown.
+    /// The current room, for display.
     pub(crate) async fn read(&self, id: RoomId) -> Result<Arc<Record>, Status> {
-        Ok(self.as_shown(self.read_stored(id).await?))
+        Ok(self.for_display(self.read_stored(id).await?))
     }
 
-    /// The room as the database has it, once time has passed in it.
+    /// The stored room, after applying any deadline or outage that is pending.
     pub(crate) async fn read_stored(&self, id: RoomId) -> Result<Arc<Record>, Status> {
         let record = self.store.room(id).await?.ok_or_else(RoomId::not_found)?;
         Ok(self.up_to_date(Arc::new(record)).await)
     }
 
-    /// Listed rooms, with those that turn out to be closed left out unless they are wanted.
+    /// Brings listed rooms up to date. That may close some, so closed ones are filtered again.
     pub(crate) async fn all_up_to_date(
         &self,
         listed: Vec<Record>,
         include_closed: bool,
     ) -> Vec<Arc<Record>> {
-        let records =
-            join_all(listed.into_iter().map(|record| self.up_to_date(Arc::new(record)))).await;
-        let wanted =
-            records.into_iter().filter(|record| include_closed || !record.room.is_closed());
-        wanted.map(|record| self.as_shown(record)).collect()
+        let updating = listed.into_iter().map(|record| self.up_to_date(Arc::new(record)));
+        let mut records = join_all(updating).await;
+        records.retain(|record| include_closed || !record.room.is_closed());
+        records.into_iter().map(|record| self.for_display(record)).collect()
     }
 
-    /// Whether time has changed the room since it was stored, or may have.
-    pub(crate) fn is_behind(&self, room: &Room) -> bool {
-        let (uptime, now) = (self.uptime.known(), self.now());
-        let context = self.context(&uptime, now, now, Attendance::default());
+    /// Whether a deadline or an outage has yet to be applied to the room, or may have.
+    pub(crate) fn has_unapplied_deadline(&self, room: &Room) -> bool {
+        let uptime = self.uptime.known();
+        let context = self.context(&uptime, self.now());
         !matches!(room.pass_time(&Command::PassTime, &context), Ok(None))
     }
 
-    /// Passes time in a room that is behind, as many are just after an outage. If that cannot be written
-    /// now, the room is still readable as it stands.
+    /// Applies pending deadlines and outages. If that write fails, the room is returned as stored.
     pub(crate) async fn up_to_date(&self, record: Arc<Record>) -> Arc<Record> {
         if !record.room.is_closed() {
             self.uptime.catch_up(self.now()).await;
         }
-        if !self.is_behind(&record.room) {
+        if !self.has_unapplied_deadline(&record.room) {
             return record;
         }
         Box::pin(self.execute(record.room.id, Command::PassTime)).await.unwrap_or(record)
     }
 
-    /// Puts off the deadlines for any outage that the stored room does not allow for, as while the disk is
-    /// full. The result is only for showing: it must not be cached.
-    pub(crate) fn as_shown(&self, record: Arc<Record>) -> Arc<Record> {
+    /// Postpones deadlines for outages that the stored room lacks, as while the disk is full. The
+    /// result is only for display and must not be cached.
+    pub(crate) fn for_display(&self, record: Arc<Record>) -> Arc<Record> {
         let (mut uptime, now) = (self.uptime.known(), self.now());
         if let Some(open) = self.uptime.open_outage(now) {
             uptime.outages = uptime.outages.iter().copied().chain([open]).collect();
         }
-        match record.room.as_after_outages(&self.context(&uptime, now, now, Attendance::default()))
-        {
-            Some(room) => Arc::new(Record::new(room, record.recent_events.clone(), record.cause)),
-            None => record,
-        }
+        let adjusted = record.room.adjusted_for_outages(&self.context(&uptime, now));
+        adjusted.map(|room| record.with_room(room)).unwrap_or(record)
     }
 
-    fn context<'a>(
-        &self,
-        uptime: &'a KnownUptime,
-        now: Time,
-        arrival: Time,
-        attendance: Attendance,
-    ) -> Context<'a> {
+    /// The context of a command that arrives at `now`, with nobody watching.
+    fn context<'a>(&self, uptime: &'a KnownUptime, now: Time) -> Context<'a> {
         let (outages, alive_time) = (&*uptime.outages, uptime.alive_time);
-        Context { now, arrival, limits: self.limits, outages, alive_time, attendance }
+        let attendance = Attendance::default();
+        Context { now, arrival: now, timeouts: self.timeouts, outages, alive_time, attendance }
     }
 
-    /// The newest state known here, read only if it is not at hand.
-    pub(crate) async fn latest(&self, live: &LiveRoom) -> Result<Arc<Record>, Status> {
+    /// The cached room, which is read from the database only on a miss.
+    pub(crate) async fn latest(&self, live: &CachedRoom) -> Result<Arc<Record>, Status> {
         if let Some(record) = live.record() {
             return Ok(record);
         }
@@ -307,19 +300,20 @@ impl Rooms {
         }
     }
 
-    /// The events after a version, or the latest of them.
+    /// The events after a version, truncated to the latest [`MAX_EVENTS`].
     pub(crate) async fn missed(
         &self,
         record: &Record,
-        after_version: i64,
-    ) -> Result<Missed, Status> {
-        let after = after_version.max(record.room.version - MOST_EVENTS);
+        version: i64,
+    ) -> Result<MissedEvents, Status> {
+        let after = version.max(record.room.version - MAX_EVENTS);
         let last_paged = record.room.version - record.recent_events.len() as i64;
         let mut events = if after < last_paged {
             match Box::pin(self.store.paged_events(record.room.id, after, last_paged)).await {
                 // The game can go on without its older events.
-                Err(StoreError::DamagedRoom(_)) => {
-                    return Ok(Missed { events: record.recent_events.clone(), truncated: true });
+                Err(StorageError::DamagedRoom(_)) => {
+                    let events = record.recent_events.clone();
+                    return Ok(MissedEvents { events, truncated: true });
                 }
                 events => events?,
             }
@@ -327,19 +321,19 @@ impl Rooms {
             Vec::new()
         };
         events.extend(record.recent_events.iter().filter(|event| event.version > after).cloned());
-        Ok(Missed { events, truncated: after > after_version })
+        Ok(MissedEvents { events, truncated: after > version })
     }
 
-    async fn load_into(&self, live: &LiveRoom) -> Result<Arc<Record>, Status> {
-        // Boxed, because a query's future is large and every open stream would hold room for one.
-        let record =
-            Arc::new(Box::pin(self.store.room(live.id)).await?.ok_or_else(RoomId::not_found)?);
-        live.learn(&record);
+    async fn load_into(&self, live: &CachedRoom) -> Result<Arc<Record>, Status> {
+        // Boxed, since every open stream would otherwise hold space for the query's future.
+        let record = Box::pin(self.store.room(live.id)).await?;
+        let record = Arc::new(record.ok_or_else(RoomId::not_found)?);
+        live.store(&record);
         Ok(record)
     }
 
-    /// The room by a read that began after this call. Calls that wait together share one.
-    async fn read_afresh(&self, live: &LiveRoom) -> Result<Arc<Record>, Status> {
+    /// The room from a read that began after this call. Concurrent callers share one read.
+    async fn reload(&self, live: &CachedRoom) -> Result<Arc<Record>, Status> {
         let asked = Instant::now();
         let mut last_start = live.read_lock.lock().await;
         let cached = live.record();
@@ -350,7 +344,7 @@ impl Rooms {
         let record = self.load_into(live).await?;
         // The database has been restored from a backup.
         if cached.is_some_and(|cached| cached.room.version > record.room.version) {
-            live.forget();
+            live.invalidate();
         }
         *last_start = Some(start);
         Ok(record)
@@ -359,7 +353,7 @@ impl Rooms {
     /// Reads what some requests need besides the room.
     async fn fetch_details(
         &self,
-        live: &LiveRoom,
+        live: &CachedRoom,
         room: &Room,
         command: &mut Command,
     ) -> Result<(), Status> {
@@ -368,47 +362,41 @@ impl Rooms {
             && (1..room.game_number()).contains(&number)
             && request.earlier_game.is_none()
         {
-            request.earlier_game = Box::pin(self.store.earlier_games(room, number..number + 1))
-                .await?
-                .next()
-                .map(Box::new);
+            let mut games = self.store.earlier_games(room, number..number + 1).await?;
+            request.earlier_game = games.next().map(Box::new);
         }
         if request.action == Action::ClaimWin
             && let Some(turn) = room.must_attend()
             && room.holds(request.actor, turn.other())
         {
-            live.audience.start_counting(self.now());
+            live.audience.start_tracking(self.now());
             let claimable_time = room.leaver_claimable_time(attendance(live, room));
-            if let Some(store) = self.store.shared()
+            if self.store.is_shared()
                 && claimable_time.is_some_and(|time| time < self.now())
-                && let Some(&time) = Box::pin(store.sightings(&[room.id])).await?.get(&room.id)
+                && let Some(&time) = self.store.seen_times(&[room.id]).await?.get(&room.id)
             {
-                live.audience.note_sighting(room, time);
+                live.audience.note_seen_elsewhere(room, time);
             }
         }
         Ok(())
     }
 }
 
-/// It matters only where there are clocks.
-fn attendance(live: &LiveRoom, room: &Room) -> Attendance {
+/// Attendance matters only in games with clocks.
+fn attendance(live: &CachedRoom, room: &Room) -> Attendance {
     room.terms.clock.map(|_| live.audience.attendance(room)).unwrap_or_default()
 }
 
-/// Whether an error says that one room was never stored, has been deleted or is damaged. Whoever is
-/// going through many passes over it.
+/// Whether a room is missing, deleted or damaged, so that a loop over many rooms should skip it.
 pub(crate) fn is_gone(status: &Status) -> bool {
     matches!(ErrorReason::of(status), Some(ErrorReason::RoomNotFound | ErrorReason::RoomDamaged))
 }
 
 fn too_many_rooms() -> Status {
     ErrorReason::TooManyRooms
-        .status(format!("You already have {MOST_OPEN_ROOMS} open rooms. Close one first."))
+        .status(format!("You already have {MAX_OPEN_ROOMS} open rooms. Close one first."))
 }
 
 fn too_busy() -> Status {
     ErrorReason::ServiceUnavailable.status("The room is too busy just now. Try again.")
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,5 +1,5 @@
-//! One stream on one room. A watcher is a version number, not a queue: when it is woken it is sent
-//! what it lacks, so a slow one holds nobody up and misses nothing.
+//! One stream on one room. A watcher keeps a version number, not a queue: on waking it is sent what
+//! it lacks, so a slow one holds nobody up and misses nothing.
 
 use std::{
     mem,
@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use noughts_base::Time;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use tokio::{
     sync::watch,
@@ -16,34 +17,34 @@ use tokio::{
 use tonic::Status;
 
 use crate::{
-    audience::{Place, Presence},
-    cache::{Known, LiveRoom},
-    observe,
+    audience::{Presence, Viewer},
+    cache::{Cached, CachedRoom},
+    metrics,
     record::Record,
-    room::{Command, Time},
-    rooms::{Missed, Rooms},
+    room::Command,
+    rooms::{MissedEvents, Rooms},
 };
 
 /// Well inside the 15 seconds that are promised, and the idle limits of proxies.
-pub(crate) const HEARTBEAT: Duration = Duration::from_secs(12);
+pub(crate) const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(12);
 const HEARTBEAT_GRID: Duration = Duration::from_millis(250);
 const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Watcher {
     rooms: Arc<Rooms>,
-    live: Arc<LiveRoom>,
-    commits: watch::Receiver<Known>,
-    /// The room's count when this stream opened.
+    live: Arc<CachedRoom>,
+    commits: watch::Receiver<Cached>,
+    /// The room's count of interruptions when this stream opened.
     interruptions: u32,
-    place: Place,
-    /// None before the first message.
+    pub viewer: Viewer,
+    /// What the stream has sent; `None` before the first message.
     sent: Option<Sent>,
-    /// The first message's events come after this.
+    /// The first message has the events after this version.
     after_version: i64,
-    /// Or has tried to, for the clock that is now held until this viewer is back.
+    /// Whether this stream has tried to start the clock that is held until its player is back.
     has_started_clock: bool,
-    /// It may ring early, since putting it off at every message would cost more.
-    alarm: Pin<Box<Sleep>>,
+    /// May fire early, since resetting it at every message would cost more.
+    timer: Pin<Box<Sleep>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,11 +56,11 @@ struct Sent {
     presence_at: Instant,
 }
 
-/// One message's worth. With neither part it is a heartbeat.
-pub(crate) struct News {
+/// The content of one message. With neither `missed` nor `presence`, it is a heartbeat.
+pub(crate) struct Update {
     pub record: Arc<Record>,
     /// Set if the room is to be sent.
-    pub missed: Option<Missed>,
+    pub missed: Option<MissedEvents>,
     pub presence: Option<Presence>,
 }
 
@@ -67,7 +68,7 @@ impl Watcher {
     pub(crate) async fn open(
         rooms: Arc<Rooms>,
         id: RoomId,
-        viewer: Option<PlayerId>,
+        player: Option<PlayerId>,
         after_version: Option<i64>,
         max_spectators: u16,
     ) -> Result<Self, Status> {
@@ -75,52 +76,40 @@ impl Watcher {
         let live = rooms.cache.get(id);
         let (commits, interruptions) = (live.subscribe(), live.interruptions());
         let record = rooms.read_stored(id).await?;
-        live.learn(&record);
+        live.store(&record);
         if after_version.is_some_and(i64::is_negative) {
             return Err(ErrorReason::InvalidRequest.status("A version cannot be negative."));
         }
-        let place = live
-            .audience
-            .admit(viewer, &record.room, max_spectators, &rooms.uptime.clock)
-            .ok_or_else(|| {
-                ErrorReason::TooManySpectators.status(format!(
-                    "All {max_spectators} places for spectators are taken. Try again later."
-                ))
-            })?;
-        if let Some(mark) = place.mark().filter(|&mark| record.room.watched_by(mark).is_some()) {
-            // If it fails, the room's next change stores it.
+        let full = || {
+            let message =
+                format!("All {max_spectators} places for spectators are taken. Try again later.");
+            ErrorReason::TooManySpectators.status(message)
+        };
+        let viewer = live.audience.admit(player, &record.room, max_spectators, &rooms.uptime.clock);
+        let viewer = viewer.ok_or_else(full)?;
+        if let Some(mark) = viewer.mark.filter(|&mark| record.room.watched_by(mark).is_some()) {
+            // If this write fails, the room's next change stores that the player has watched.
             let _ = Box::pin(rooms.note_watcher(&live, mark)).await;
         }
-        let (after_version, has_started_clock) = (after_version.unwrap_or(i64::MAX), false);
-        let alarm = Box::pin(sleep(HEARTBEAT));
         Ok(Self {
             rooms,
             live,
             commits,
             interruptions,
-            place,
+            viewer,
             sent: None,
-            after_version,
-            has_started_clock,
-            alarm,
+            after_version: after_version.unwrap_or(i64::MAX),
+            has_started_clock: false,
+            timer: Box::pin(sleep(HEARTBEAT_INTERVAL)),
         })
-    }
-
-    pub(crate) fn viewer(&self) -> Option<PlayerId> {
-        self.place.viewer()
     }
 
     pub(crate) fn now(&self) -> Time {
         self.rooms.now()
     }
 
-    pub(crate) fn is_seated(&self) -> bool {
-        let is_the_viewer = |player| Some(player) == self.viewer();
-        self.live.record().is_some_and(|record| record.room.players().any(is_the_viewer))
-    }
-
-    /// Waits for something to send. None once the room has been shown closed.
-    pub(crate) async fn next(&mut self) -> Result<Option<News>, Status> {
+    /// Waits for something to send. Returns `None` once the room has been sent as closed.
+    pub(crate) async fn next(&mut self) -> Result<Option<Update>, Status> {
         if self.sent.is_some_and(|sent| sent.closed) {
             return Ok(None);
         }
@@ -131,59 +120,59 @@ impl Watcher {
             }
             let record = self.rooms.latest(&self.live).await?;
             let is_awaited =
-                self.place.mark().is_some_and(|mark| record.room.held_clock() == Some(mark));
+                self.viewer.mark.is_some_and(|mark| record.room.held_clock() == Some(mark));
             if !mem::replace(&mut self.has_started_clock, is_awaited) && is_awaited {
                 let _ = Box::pin(self.rooms.execute(self.live.id, Command::PassTime)).await;
                 continue;
             }
-            let record = if self.sent.is_none() { self.rooms.as_shown(record) } else { record };
+            let record = if self.sent.is_none() { self.rooms.for_display(record) } else { record };
             let (room, now) = (&record.room, Instant::now());
-            let presence = self.place.presence(room);
+            let presence = self.viewer.presence(room);
             let (version, closed) = (room.version, room.is_closed());
             let current = Sent { at: now, version, closed, presence, presence_at: now };
             let Some(sent) = self.sent else {
                 let missed = Some(self.rooms.missed(&record, self.after_version).await?);
                 self.sent = Some(current);
-                return Ok(Some(News { record, missed, presence: Some(presence) }));
+                return Ok(Some(Update { record, missed, presence: Some(presence) }));
             };
 
             let presence_due =
                 (presence != sent.presence).then(|| sent.presence_at + PRESENCE_INTERVAL);
             let due = presence_due.unwrap_or_else(|| heartbeat_after(sent.at));
             if version > sent.version || due <= now {
-                let mut news = News { record, missed: None, presence: None };
+                let mut update = Update { record, missed: None, presence: None };
                 let mut sent = Sent { at: now, ..sent };
                 if version > sent.version {
-                    let _span = observe::push(&news.record, "room");
-                    news.missed = Some(self.rooms.missed(&news.record, sent.version).await?);
+                    let _span = metrics::stream_send_span(&update.record, "room");
+                    update.missed = Some(self.rooms.missed(&update.record, sent.version).await?);
                     (sent.version, sent.closed) = (version, closed);
                 }
                 if presence_due.is_some_and(|due| due <= now) {
-                    news.presence = Some(presence);
+                    update.presence = Some(presence);
                     (sent.presence, sent.presence_at) = (presence, now);
                 }
                 self.sent = Some(sent);
-                return Ok(Some(news));
+                return Ok(Some(update));
             }
             drop(record);
-            if !(now..=due).contains(&self.alarm.deadline()) {
-                self.alarm.as_mut().reset(due);
+            if !(now..=due).contains(&self.timer.deadline()) {
+                self.timer.as_mut().reset(due);
             }
             tokio::select! {
                 biased;
                 _ = self.commits.changed() => {}
-                () = self.place.changed(), if presence_due.is_none() => {}
-                () = &mut self.alarm => {}
+                () = self.viewer.changed(), if presence_due.is_none() => {}
+                () = &mut self.timer => {}
             }
         }
     }
 }
 
-/// On a grid, so that the heartbeats of one connection's idle streams share a write.
+/// When the next heartbeat is due, rounded so that a connection's idle streams share a write.
 fn heartbeat_after(message: Instant) -> Instant {
     static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
     let off_grid = message.duration_since(*ORIGIN).as_nanos() % HEARTBEAT_GRID.as_nanos();
-    message + HEARTBEAT - Duration::from_nanos(off_grid as u64)
+    message + HEARTBEAT_INTERVAL - Duration::from_nanos(off_grid as u64)
 }
 
 /// Ends a stream that could be missing changes, rather than let it look healthy.

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { DESKTOP, eventually, guest, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
+import { DESKTOP, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 test("the screens outside a game fit, and axe finds nothing on them", async (t) => {
   const server = await Server.start(t, "--max-spectators", "0");

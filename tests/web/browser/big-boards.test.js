@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, PHONE, Visitor } from "./visitor.js";
+import { PHONE, Visitor } from "./visitor.js";
 
 const LARGEST = { width: 19, height: 19, lineLength: 5 };
 

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client, timeLeft } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, takeTurns, timedGame, twoPlayers, Visitor } from "./visitor.js";
+import { takeTurns, timedGame, twoPlayers, Visitor } from "./visitor.js";
 
 const HOUR = 3600 * 1000;
 
@@ -219,6 +220,8 @@ test("offers stop at three, but agreeing never does, even across a move", async 
   for (let count = 0; count < 3; count++) {
     await ben.press("Rematch");
     await ben.sees("You offered a rematch.");
+    // The log still has those words from the round before.
+    await ben.sees("Withdraw offer", ".commands");
     await ada.declineRematch(await room());
     await ben.sees("Ada said no to a rematch.");
   }

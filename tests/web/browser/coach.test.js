@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, guest, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const FIVE_IN_A_ROW = { width: 15, height: 15, lineLength: 5 };
 

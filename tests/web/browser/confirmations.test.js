@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
+import { newPlayer } from "../players.js";
 import { Server } from "../server.js";
-import { eventually, newPlayer, SMALL_PHONE, Visitor } from "./visitor.js";
+import { SMALL_PHONE, Visitor } from "./visitor.js";
 
 const isReady = (button) => eventually(() => button.isEnabled(), true);
 

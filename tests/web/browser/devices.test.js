@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { guest, newPlayer } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
 import { answerTo } from "./push-manager.js";
-import { guest, newPlayer, Visitor } from "./visitor.js";
+import { ownBrowser, Visitor } from "./visitor.js";
 
 const QUESTION = "Bring your player to this device?";
 const YES = "Yes, I made this link";
@@ -27,7 +28,8 @@ test("a guest in a chat app's browser takes their seat to their usual one", asyn
   const server = await Server.start(t);
   const host = await guest(server);
   const room = await host.invite();
-  const [inChat, usual] = [await Visitor.arrive(t), await Visitor.arrive(t)];
+  const inChat = await Visitor.arrive(t, { browser: await ownBrowser(t) });
+  const usual = await Visitor.arrive(t);
   await inChat.context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await inChat.join(room.url, "<b>Ben</b>");
   await inChat.page.getByText("Continue on another device").click();

@@ -3,20 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
-import {
-  eventually,
-  guest,
-  launch,
-  takeTurns,
-  TOP_ROW_WIN,
-  twoPlayers,
-  Visitor,
-} from "./visitor.js";
+import { ownBrowser, takeTurns, TOP_ROW_WIN, twoPlayers, Visitor } from "./visitor.js";
 
 test("a host invites, a friend joins, and others watch them play", async (t) => {
   const server = await Server.start(t);
-  const host = await Visitor.arrive(t);
+  const host = await Visitor.arrive(t, { browser: await ownBrowser(t) });
   await host.context.addInitScript(
     () => (navigator.share = async ({ url }) => (window.shared = url)),
   );
@@ -184,14 +178,11 @@ test("the link starts with --public-url when that is set", async (t) => {
 
 test("over plain HTTP on a network, the link is the address in use and can be copied", async (t) => {
   const server = await Server.start(t);
-  const browser = await launch({
-    args: [`--host-resolver-rules=MAP laptop.test ${server.listen}`],
-  });
+  const browser = await ownBrowser(t, `--host-resolver-rules=MAP laptop.test ${server.listen}`);
   const [host, friend] = [
     await Visitor.arrive(t, { browser }),
     await Visitor.arrive(t, { browser }),
   ];
-  t.after(() => browser.close());
   const link = await host.invite("http://laptop.test");
   assert.equal(await host.page.evaluate(() => isSecureContext), false);
   assert.match(link, /^http:\/\/laptop\.test\/r\/\w{12}$/);

@@ -4,8 +4,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { eventually } from "../eventually.js";
 import { ROOT, Server } from "../server.js";
-import { eventually, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 test("the guide's page plays the computer, and shows a refusal", async (t) => {
   const server = await Server.start(t);

@@ -3,10 +3,12 @@
 // Set NOUGHTS_SCREENSHOTS to a folder to get a picture of each.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import axe from "axe-core";
 import { DESKTOP, PHONE, SMALL_PHONE } from "./visitor.js";
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const LOOKS = [
   ["phone-light", PHONE, "light"],
   ["desktop-dark", DESKTOP, "dark"],
@@ -19,7 +21,7 @@ export async function inspect({ page }, screen) {
   const folder = process.env.NOUGHTS_SCREENSHOTS;
   const fullPage = await page.getByRole("dialog").isHidden();
   const size = page.viewportSize();
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
   for (const [look, viewport, colorScheme] of folder ? LOOKS : LOOKS.slice(0, 2)) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme });

@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { aliasOf, newPlayer, ratedGame, roomFound } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { aliasOf, eventually, newPlayer, ratedGame, roomFound, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const HOSTILE_NAME = "<img src=x onerror=f()>";
 

@@ -5,9 +5,11 @@ import { once } from "node:events";
 import { connect } from "node:http2";
 import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, guest, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const STREAMS_OF_A_PLAYER = 600;
 

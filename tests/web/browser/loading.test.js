@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { guest, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const FAILED = "Noughts did not load";
 
@@ -13,7 +14,7 @@ const answer = (status) => (route) => route.fulfill({ status, body: "Try again l
 test("a script or a style that does not come is told of, and trying again opens the room", async (t) => {
   const server = await Server.start(t);
   const { url } = await (await guest(server)).invite();
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.arrive(t, { bundled: false });
   for (const [files, failure] of [
     ["**/app/main.js", answer(429)],
     ["**/parts/board.js", answer(503)],
@@ -34,7 +35,7 @@ test("a script or a style that does not come is told of, and trying again opens 
 
 test("with no script at all the page says what to do, and a lost picture is no failure", async (t) => {
   const server = await Server.start(t);
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.arrive(t, { bundled: false });
   await visitor.page.route("**/*.{js,css}", answer(429));
   await visitor.open(server.url);
   await visitor.sees("If nothing happens, reload this page.");

@@ -3,18 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { aliasOf, guest, newPlayer, ratedGame, roomFound, USUAL_RULES } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import {
-  aliasOf,
-  eventually,
-  guest,
-  newPlayer,
-  ratedGame,
-  roomFound,
-  USUAL_RULES,
-  Visitor,
-} from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const FULL_NAME = "Ada Lovelace";
 
@@ -105,7 +98,7 @@ test("with typed names a search says who sees the name, and offers none meant fo
   await saveName(ada, "Lady A");
   await ada.sees("Saved.");
   await inspect(ada, "player-typed");
-  await ratedGame(await clientOf(ada, server), stranger);
+  await ratedGame(await clientOf(ada, server), await newPlayer(server));
   await ada.open(`${server.url}/#/leaderboard`);
   await ada.sees("Lady A (you)", "tbody");
 });

@@ -2,9 +2,9 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { eventually } from "../eventually.js";
 import { runDuring } from "../programs.js";
 import { ownAddress } from "../server.js";
-import { eventually } from "./visitor.js";
 
 const TEMPORARY_FILES = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
 
@@ -30,7 +30,7 @@ export async function startNginx(test, servers, timeout = "60s") {
         }
       }
     }`;
-  runDuring(test, (folder) => {
+  await runDuring(test, (folder) => {
     writeFileSync(join(folder, "nginx.conf"), settings);
     const flags = ["-p", folder, "-c", "nginx.conf", "-e", "error.log"];
     return { program: "nginx", flags, stdio: "inherit" };

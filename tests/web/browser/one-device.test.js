@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
 import { Server } from "../server.js";
-import { CATS_GAME, eventually, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
+import { CATS_GAME, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 /** Takes the first free square until the game ends, and gives the words for its result. */
 async function playCarelessly(player) {
@@ -102,7 +103,7 @@ test("two players pass one device, with a streak, a cat's game and replays", asy
 
 test("the first load is under 162 KB, all from the server, and makes no player", async (t) => {
   const server = await Server.start(t);
-  const visitor = await Visitor.arrive(t);
+  const visitor = await Visitor.arrive(t, { bundled: false });
   await visitor.page.goto(server.url, { waitUntil: "networkidle" });
   await visitor.sees("Granny Quelonia");
   const loads = await visitor.page.evaluate(() =>

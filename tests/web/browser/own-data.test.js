@@ -6,19 +6,13 @@ import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { guest, newPlayer, ratedGame } from "../players.js";
 import { PushService } from "../push-service.js";
 import { BINARY, ownAddress, Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { arrive, subscriptionOf } from "./push-manager.js";
-import {
-  eventually,
-  guest,
-  newPlayer,
-  ratedGame,
-  takeTurns,
-  TOP_ROW_WIN,
-  Visitor,
-} from "./visitor.js";
+import { takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 const DELETED = "Your player has been deleted";
 

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
+import { guest, newPlayer } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, guest, newPlayer, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const UNKNOWN = "This server no longer knows you";
 

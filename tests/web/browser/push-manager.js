@@ -1,8 +1,9 @@
 // A visitor whose browser subscribes at a push service on loopback.
 
-import { eventually, Visitor, WHOLE_BROWSER } from "./visitor.js";
+import { eventually } from "../eventually.js";
+import { Visitor, WHOLE_BROWSER } from "./visitor.js";
 
-/** Runs in the page. Like the real one, it keeps its subscription, and to the key that it was made with. */
+/** Fakes `PushManager` in the page. A subscription survives reloads, and is tied to its server key. */
 function standInForPushManager({ origin, keys }) {
   const stored = () => JSON.parse(localStorage.getItem("subscription"));
   const subscription = ({ endpoint, key }) => ({
@@ -35,7 +36,7 @@ export async function arrive(test, { origin, keys }, options = {}) {
 export const subscriptionOf = ({ page }) =>
   page.evaluate(() => JSON.parse(localStorage.getItem("subscription")));
 
-/** The means to push to a visitor's service worker, read the notices that it shows, and tap one. */
+/** Gives functions that push to a visitor's service worker, list its notices, and tap a notice. */
 export async function noticesOf({ context, page }, url) {
   const devTools = await context.newCDPSession(page);
   const registered = new Promise((resolve) =>
@@ -60,7 +61,7 @@ export async function noticesOf({ context, page }, url) {
     worker.evaluate(async () =>
       (await self.registration.getNotifications()).map((it) => `${it.title}: ${it.body}`).sort(),
     );
-  // Only a person's tap may focus or open a window, so these are noted rather than done.
+  // Only a person's tap may focus or open a window, so `tap` only records those calls.
   const tap = (tag) =>
     worker.evaluate(async (tag) => {
       const done = [];
@@ -74,7 +75,7 @@ export async function noticesOf({ context, page }, url) {
   return { deliver, notices, tap };
 }
 
-/** Does `act`, and waits for the call that it leads to. */
+/** Runs `act`, and gives the response to the page's next call of `method`. */
 export async function answerTo(method, { page }, act) {
   const [response] = await Promise.all([page.waitForResponse(`**/${method}`), act()]);
   await response.finished();

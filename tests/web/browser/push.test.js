@@ -3,12 +3,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { guest, newPlayer } from "../players.js";
 import { PushService } from "../push-service.js";
+import { startServices } from "../replicas.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
 import { answerTo, arrive, noticesOf, subscriptionOf } from "./push-manager.js";
-import { eventually, guest, newPlayer, ORDINARY_PROFILE } from "./visitor.js";
+import { ORDINARY_PROFILE } from "./visitor.js";
 
 const OFFER = "Get a notice when it is your turn";
 const ARE_ON = "Notices are on for this device.";
@@ -233,11 +236,7 @@ test("permission is asked for on a tap, and a refusal is explained", async (t) =
 });
 
 test("a server with no notifier offers no notices", async (t) => {
-  const names = ["opponent", "rooms", "matchmaking"];
-  const secret = "--secret=a-secret-for-tests-of-more-than-32-characters";
-  const flags = [secret, "--public-url=https://games.example"];
-  for (const name of names) flags.push(`--${name}=${(await Server.start(t, name, ...flags)).url}`);
-  const { url } = await Server.start(t, "gateway", ...flags);
+  const { url } = (await startServices(t)).gateway;
   const ada = await arrive(t, {});
   await ada.invite(url);
   const answer = await answerTo("GetPushKey", ada, () => ada.press("Copy link"));

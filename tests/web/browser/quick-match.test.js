@@ -3,22 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { aliasOf, attend, newPlayer, quickMatch, roomFound, USUAL_RULES } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import {
-  aliasOf,
-  attend,
-  eventually,
-  launch,
-  newPlayer,
-  quickMatch,
-  roomFound,
-  strangers,
-  takeTurns,
-  TOP_ROW_WIN,
-  USUAL_RULES,
-  Visitor,
-} from "./visitor.js";
+import { CACHING_BROWSER, strangers, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 const SEARCHING = "Looking for an opponent";
 const FORM = "You meet someone who has chosen the same game.";
@@ -117,9 +106,7 @@ test("a search ends with Cancel, Back or a reload, and only a press starts one",
 
 test("a search does not outlive its page in the back/forward cache", async (t) => {
   const server = await Server.start(t);
-  const browser = await launch({ ignoreDefaultArgs: ["--disable-back-forward-cache"] });
-  const ada = await Visitor.arrive(t, { browser });
-  t.after(() => browser.close());
+  const ada = await Visitor.arrive(t, { browser: CACHING_BROWSER });
   await ada.waitForStranger(server.url);
   await ada.page.evaluate(() => (window.isSamePage = true));
   await ada.open(`${server.url}/healthz`);

@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startReplicas } from "../replicas.js";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
+import { startServices } from "../replicas.js";
 import { Server } from "../server.js";
-import { eventually, guest, launch, twoPlayers, Visitor } from "./visitor.js";
+import { CACHING_BROWSER, twoPlayers, Visitor } from "./visitor.js";
 
 test("a game goes on through a reload and a restart of the server", async (t) => {
   const server = await Server.start(t);
@@ -53,9 +55,9 @@ test("an open game follows the server back to a restored backup, and says so", a
 });
 
 test("a game can be reloaded and played while matchmaking is down", async (t) => {
-  const { gateway, matchmaking } = await startReplicas(t);
-  const { host, friend } = await twoPlayers(t, gateway[0].url);
-  await Promise.all(matchmaking.map((server) => server.kill()));
+  const { gateway, matchmaking } = await startServices(t);
+  const { host, friend } = await twoPlayers(t, gateway.url);
+  await matchmaking.kill();
   await host.page.reload();
   await host.play(4);
   await friend.seesBoard("....X....");
@@ -232,9 +234,7 @@ test("ten previews of a link use no player, seat or spectator's place", async (t
 
 test("a page in the back/forward cache holds no stream, and catches up on return", async (t) => {
   const server = await Server.start(t);
-  const browser = await launch({ ignoreDefaultArgs: ["--disable-back-forward-cache"] });
-  const { host, friend } = await twoPlayers(t, server.url, { browser });
-  t.after(() => browser.close());
+  const { host, friend } = await twoPlayers(t, server.url, { browser: CACHING_BROWSER });
   await host.sees("Online", ".seat.o");
   await friend.page.evaluate(() => (window.isSamePage = true));
   await friend.open(`${server.url}/healthz`);

@@ -4,10 +4,12 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
 import { startNginx } from "./nginx.js";
-import { eventually, guest, timedGame, Visitor } from "./visitor.js";
+import { timedGame, Visitor } from "./visitor.js";
 
 /** A game with a spectator behind the proxy, whose stream has begun. */
 async function watchThroughNginx(test, timeout) {
@@ -72,31 +74,33 @@ describe("as real time passes", { concurrency: true }, () => {
     const waits = [];
     const client = new Client(server.url, { onAskedToWait: (wait) => waits.push(wait) });
     await client.createGuest();
-    const stranger = new Client(server.url);
-    await stranger.createGuest();
-    const other = await stranger.startSharedGame();
-    const guess = () => client.getRoom("000000000000").catch((error) => error);
-    let refusal;
-    do refusal = await guess();
-    while (refusal.reason === "ROOM_NOT_FOUND");
+    const useUp = async (call) => {
+      for (;;) {
+        const refusal = await call().then(
+          () => undefined,
+          (error) => error,
+        );
+        if (refusal) return refusal;
+      }
+    };
+    const refusal = await useUp(() => client.rename("Ada"));
     assert.deepEqual(
       [refusal.reason, refusal.isRefusal, refusal.isLasting],
       ["RATE_LIMITED", true, false],
     );
-    assert.ok(refusal.retryAfter > 0 && refusal.retryAfter <= 5_000, `${refusal.retryAfter} ms`);
-    await assert.rejects(client.getRoom(other.id, { outwaitLimits: true, patience: 1 }), {
-      reason: "RATE_LIMITED",
-    });
-    assert.deepEqual(waits, []);
+    assert.ok(refusal.retryAfter > 0 && refusal.retryAfter <= 1_000, `${refusal.retryAfter} ms`);
+    const impatient = await useUp(() => client.rename("Ada", { outwaitLimits: true, patience: 0 }));
+    assert.deepEqual([impatient.reason, waits], ["RATE_LIMITED", []]);
 
-    const stream = client.watchRoom(other.id);
-    const [{ value }, { room }] = await Promise.all([
-      stream.next(),
-      client.getRoom(other.id, { outwaitLimits: true }),
-    ]);
-    await stream.return();
-    assert.deepEqual([value.room.id, room.id], [other.id, other.id]);
-    // A try that came too soon would have been asked to wait again.
-    assert.equal(waits.length, 2);
+    const watch = async (stream = client.watchInbox()) => (await stream.next(), stream.return());
+    for (const [call, patiently] of [
+      [() => client.rename("Ada"), () => client.rename("Ada", { outwaitLimits: true })],
+      [() => client.listRooms(), watch],
+    ]) {
+      // The limit may have room again before the patient call arrives.
+      while (waits.length === 0) await useUp(call).then(() => patiently());
+      // A try that came too soon would have been asked to wait again.
+      assert.equal(waits.splice(0).length, 1);
+    }
   });
 });

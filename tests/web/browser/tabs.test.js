@@ -2,15 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
+import { guest } from "../players.js";
 import { Server } from "../server.js";
-import { eventually, guest, Visitor } from "./visitor.js";
+import { Visitor } from "./visitor.js";
 
 const icon = (visitor) => visitor.page.locator("link[rel=icon]").getAttribute("href");
 
 test("eight visible tabs over HTTP/1.1 all play and all keep up", async (t) => {
   const server = await Server.start(t);
   const host = await guest(server);
-  const tabs = [await Visitor.arrive(t)];
+  const tabs = [await Visitor.arrive(t, { bundled: false })];
   while (tabs.length < 8) tabs.push(await tabs[0].newTab());
   const rooms = await Promise.all(tabs.map(() => host.invite()));
   // In the first two it only watches, so no inbox brings their moves.

@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../eventually.js";
 import { Server } from "../server.js";
 import { inspect } from "./inspect.js";
-import { eventually, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
+import { takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 /** Leaves `XOOOXX...`, with X to move. */
 const ALL_SIX_DOWN = [0, 1, 4, 2, 5, 3];

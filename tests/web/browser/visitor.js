@@ -2,16 +2,15 @@
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import jsQR from "jsqr";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 import { Client } from "../../../clients/web/public/client/noughts.js";
+import { eventually, TIMEOUT } from "../eventually.js";
+import { newPlayer, roomFound, USUAL_RULES } from "../players.js";
 import { findProgram } from "../programs.js";
+import { serveBundle } from "./bundle.js";
 
-/** Generous, because the machine may be busy. Nothing waits this long unless it fails. */
-const TIMEOUT = 30_000;
 const QUIET = [
   "--disable-background-networking",
   "--disable-component-update",
@@ -20,58 +19,64 @@ const QUIET = [
   "--disable-quic",
   "--no-proxy-server",
 ];
+/** A test's pages are too short-lived to repay optimized code or a GPU process. */
+const LOW_CPU = [
+  "--js-flags=--max-lazy,--no-opt,--no-maglev,--single-threaded",
+  "--disable-gpu",
+  "--in-process-gpu",
+];
 
 export const PHONE = { width: 360, height: 740 };
 export const SMALL_PHONE = { width: 375, height: 553 };
 export const DESKTOP = { width: 1200, height: 800 };
 
-export const launch = ({ args = [], ...options } = {}) =>
+/** The headless shell lacks Chromium's own toolbars, which cost as much to draw as our pages. */
+const LIGHTEST = ["chromium-headless-shell", "chromium"];
+
+const launch = (programs, { args = [], ...options } = {}) =>
   chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: [...QUIET, ...args],
+    executablePath: findProgram(...programs),
+    args: [...QUIET, ...LOW_CPU, ...args],
     ...options,
   });
 
-/** As a visitor's `browser`. Other visitors have private windows, in which no app can be installed. */
+/** A `browser` for `Visitor.arrive` that can install an app, which a private window cannot. */
 export const ORDINARY_PROFILE = {
   newContext: (options) =>
     chromium.launchPersistentContext("", {
       executablePath: findProgram("chromium"),
-      args: [...QUIET, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"],
+      args: [...QUIET, ...LOW_CPU, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*"],
       ...options,
     }),
 };
 
-/** A browser that starts when it is first used, and lasts until the file's tests are over. */
-function shared(...programs) {
+/** A browser that starts when it is first used, and closes when all the tests are over. */
+function shared(programs, launchOptions = {}) {
   let browser;
   after(async () => (await browser)?.close());
   return {
     async newContext(options) {
-      browser ??= launch({ executablePath: findProgram(...programs) });
+      browser ??= launch(programs, launchOptions);
       return (await browser).newContext(options);
     },
   };
 }
 
-/** The shell lacks Chromium's own toolbars, which cost as much to draw as our pages. */
-const LIGHT_BROWSER = shared("chromium-headless-shell", "chromium");
-/** As a visitor's `browser`, for what else the shell lacks, such as notifications. */
-export const WHOLE_BROWSER = shared("chromium");
-
-/** Waits until `read` gives `expected`, or text that matches it. */
-export async function eventually(read, expected, timeout = TIMEOUT) {
-  const deadline = Date.now() + timeout;
-  for (;;) {
-    const actual = await read();
-    const isPattern = expected instanceof RegExp;
-    if (isPattern ? expected.test(actual) : isDeepStrictEqual(actual, expected)) return;
-    if (Date.now() > deadline) (isPattern ? assert.match : assert.deepEqual)(actual, expected);
-    await pause(50);
-  }
+const LIGHT_BROWSER = shared(LIGHTEST);
+/** A `browser` for `Visitor.arrive` with what the headless shell lacks, such as notifications. */
+export const WHOLE_BROWSER = shared(["chromium"]);
+/** A `browser` for `Visitor.arrive` with the back/forward cache, which Playwright turns off. */
+export const CACHING_BROWSER = shared(["chromium"], {
+  ignoreDefaultArgs: ["--disable-back-forward-cache"],
+});
+/** A `browser` for a test that needs its own flags, or a clipboard that no other test writes to. */
+export async function ownBrowser(test, ...args) {
+  const browser = await launch(LIGHTEST, { args });
+  test.after(() => browser.close());
+  return browser;
 }
 
-/** Without the invisible marks around names, and with all white space as single spaces. */
+/** Removes the Unicode isolates around names, and collapses white space. */
 const plain = (text) =>
   text
     .replace(/[\u2068\u2069]/g, "")
@@ -81,10 +86,11 @@ const plain = (text) =>
 /** One tab of one person's browser. */
 export class Visitor {
   /**
-   * A person with storage of their own. An uncaught error or a breach of the content security
-   * policy in any of their tabs fails `test`.
+   * Opens a tab in a new browser context, which has its own storage. An uncaught error or a breach
+   * of the content security policy in any of the context's tabs fails `test`.
+   * With `bundled: false`, the app's modules load one by one, as they are shipped.
    */
-  static async arrive(test, { browser = LIGHT_BROWSER, ...options } = {}) {
+  static async arrive(test, { browser = LIGHT_BROWSER, bundled = true, ...options } = {}) {
     // Without motion there is no animation to wait for before each click.
     const context = await browser.newContext({
       viewport: PHONE,
@@ -99,20 +105,27 @@ export class Visitor {
         reportError(new Error(`${violatedDirective} refused ${blockedURI}`)),
       ),
     );
-    // Checked after every other hook, since one that fails keeps the rest from cleaning up.
+    // `problems` is checked last, since a hook that fails keeps later hooks from cleaning up.
     test.after(async () => {
       await context.close();
       test.after(() => assert.deepEqual(problems, []));
     });
-    return new Visitor(await context.newPage());
+    return Visitor.#openTab(context, bundled);
   }
 
-  constructor(page) {
+  static async #openTab(context, bundled) {
+    const page = await context.newPage();
+    if (bundled) await serveBundle(page);
+    return new Visitor(page, bundled);
+  }
+
+  constructor(page, bundled) {
+    this.bundled = bundled;
     this.page = page;
     this.context = page.context();
     /** The API's methods that this tab has called, in order. */
     this.calls = [];
-    /** The streams that it has open. */
+    /** The streaming requests that this tab has open. */
     this.streams = new Set();
     page.on("request", (request) => {
       const method = request.url().match(/noughts\.v1\.\w+\/(\w+)$/)?.[1];
@@ -124,8 +137,8 @@ export class Visitor {
     page.on("requestfailed", (request) => this.streams.delete(request));
   }
 
-  async newTab() {
-    return new Visitor(await this.context.newPage());
+  newTab() {
+    return Visitor.#openTab(this.context, this.bundled);
   }
 
   open(url) {
@@ -155,14 +168,17 @@ export class Visitor {
     return this.page.getByRole("link", { name }).click();
   }
 
-  /** Presses a button, and then its namesake in the dialog that asks whether to. */
+  /** Presses a button, and then the button of the same name in the confirmation dialog. */
   async pressAndConfirm(name) {
     await this.press(name);
     await this.page.getByRole("dialog").getByRole("button", { name }).click();
   }
 
   async text(selector = "body") {
-    return plain((await this.page.locator(selector).allInnerTexts()).join(" "));
+    // `text` is polled, and a locator costs several times as much.
+    const read = (selector) =>
+      Array.from(document.querySelectorAll(selector), (it) => it.innerText);
+    return plain((await this.page.evaluate(read, selector)).join(" "));
   }
 
   /** Waits for words, given as text or as a pattern. */
@@ -184,7 +200,7 @@ export class Visitor {
     return eventually(async () => plain(await this.page.title()), title);
   }
 
-  /** What a camera would read in the QR code on screen. */
+  /** Decodes the QR code from a screenshot of it. */
   async scan() {
     const code = this.page.getByRole("img", { name: "QR code" });
     await code.scrollIntoViewIfNeeded();
@@ -258,15 +274,10 @@ export class Visitor {
 
   /** The marks that are drawn, such as `X...O....`. */
   board(selector = "[role=grid]") {
-    return this.page
-      .locator(`${selector} .square`)
-      .evaluateAll((squares) =>
-        squares
-          .map((square) =>
-            square.querySelector(".x") ? "X" : square.querySelector(".o") ? "O" : ".",
-          )
-          .join(""),
-      );
+    return this.page.evaluate((squares) => {
+      const markOn = (it) => (it.querySelector(".x") ? "X" : it.querySelector(".o") ? "O" : ".");
+      return Array.from(document.querySelectorAll(squares), markOn).join("");
+    }, `${selector} .square`);
   }
 
   seesBoard(board, selector) {
@@ -285,7 +296,7 @@ export class Visitor {
   }
 
   square(index) {
-    return this.page.getByRole("gridcell").getByRole("button").nth(index);
+    return this.page.locator("[role=gridcell] > button").nth(index);
   }
 
   /** Waits for the square to be playable, and so for this player's turn. */
@@ -346,14 +357,14 @@ export class Visitor {
     await this.press("Find an opponent");
   }
 
-  /** Like `search`, and waits until the server has it, so that whoever comes next is O. */
+  /** Starts a search and waits until the server has queued it, so that the next searcher is O. */
   async waitForStranger(...choices) {
     const searching = this.page.waitForResponse("**/FindMatch");
     await this.search(...choices);
     await searching;
   }
 
-  /** Headless Chromium shows every tab, so the page is told what a real one would tell it. */
+  /** Fakes `document.hidden` and its event, since headless Chromium treats every tab as visible. */
   setHidden(hidden) {
     return this.page.evaluate((value) => {
       Object.defineProperty(document, "hidden", { value, configurable: true });
@@ -384,30 +395,9 @@ export async function takeTurns(first, second, squares) {
   for (const [index, square] of squares.entries()) await (index % 2 ? second : first).play(square);
 }
 
-/** Whoever starts wins along the top row. */
+/** Moves with which the first player wins along the top row. */
 export const TOP_ROW_WIN = [0, 3, 1, 4, 2];
 export const CATS_GAME = [0, 1, 2, 4, 3, 5, 7, 6, 8];
-
-/** A player without a browser, for the other side of a test. */
-export async function guest(server) {
-  const { token } = await server.call("PlayerService/CreateGuest");
-  const call = async (method, request) => (await server.call(method, request, token)).room;
-  return {
-    invite: (request = {}) => call("MatchmakingService/CreateInvite", { name: "Ada", ...request }),
-    accept: (roomId, name = "Ben") => call("MatchmakingService/AcceptInvite", { roomId, name }),
-    play: (roomId, square) => call("RoomService/MakeMove", { roomId, move: { square } }),
-    call,
-  };
-}
-
-/** The app's client, as a new player. */
-export async function newPlayer(server, name = undefined) {
-  const client = new Client(server.url);
-  await client.createGuest(name);
-  return client;
-}
-
-export const aliasOf = async (client) => (await client.getMe()).player.alias;
 
 /** Ada, without a browser, has invited Ben to a game with this clock. */
 export async function timedGame(test, server, clock) {
@@ -417,30 +407,6 @@ export async function timedGame(test, server, clock) {
   await ben.join(url);
   const room = async () => (await ada.getRoom(id)).room;
   return { ada, ben, room, adaPlays: async (square) => ada.makeMove(await room(), square) };
-}
-
-/** The room that a search ends with. */
-export async function roomFound(search) {
-  for await (const { room } of search) if (room) return room;
-  assert.fail("The search ended without a room.");
-}
-
-/** The clock that the app's search comes with, and so the rules that meet it. */
-export const USUAL_RULES = { clock: { initial: "600s", increment: "5s" } };
-
-/** Pairs two players who have no browsers, and gives the room and who is X and O. */
-export async function quickMatch(first, second, search = {}) {
-  const [room] = await Promise.all([first, second].map((it) => roomFound(it.findMatch(search))));
-  const isFirstX = room.x.playerId === (await first.getMe()).player.id;
-  return { room, x: isFirstX ? first : second, o: isFirstX ? second : first };
-}
-
-/** Plays a rated quick match that `loser` resigns, and waits until it has been counted. */
-export async function ratedGame(winner, loser, rules = undefined) {
-  const { room, x, o } = await quickMatch(winner, loser, { rules, rated: true });
-  await loser.resign(await o.makeMove(await x.makeMove(room, 0), 1));
-  await eventually(async () => (await winner.ratingChanges(room.id)) !== undefined, true);
-  return room;
 }
 
 /** Ada, in a browser, is X in a quick match against Ben, who has none. */
@@ -455,12 +421,4 @@ export async function strangers(test, server, { rules = USUAL_RULES, ...choices 
     return ben.makeMove(await room(), square);
   }
   return { ada, ben, url, room, benPlays };
-}
-
-/** Has a player who has no browser online in a room, until the function returned is called. */
-export async function attend(test, client, roomId) {
-  const leaving = new AbortController();
-  test.after(() => leaving.abort());
-  await client.watchRoom(roomId, { signal: leaving.signal }).next();
-  return () => leaving.abort();
 }

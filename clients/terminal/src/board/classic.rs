@@ -10,7 +10,7 @@ use super::{Board, letter};
 const LARGE_X: [&str; 3] = ["  ╲ ╱  ", "   X   ", "  ╱ ╲  "];
 const LARGE_O: [&str; 3] = [" ╭───╮ ", " │ O │ ", " ╰───╯ "];
 
-/// With large marks if they fit in `rows_free`.
+/// Uses large marks if they fit in `rows_free`.
 pub(super) fn lines(board: &Board, rows_free: u16) -> Vec<Line<'static>> {
     let large = rows_free >= 11;
     let (square_height, square_width) = if large { (3, 9) } else { (1, 3) };
@@ -30,22 +30,22 @@ pub(super) fn lines(board: &Board, rows_free: u16) -> Vec<Line<'static>> {
     lines
 }
 
-/// All of a small square, or one `part` of a large one.
+/// The text of a small square, or of one row (`part`) of a large one.
 fn text(board: &Board, square: i32, part: Option<usize>) -> String {
-    let (sign, key) = (board.sign(square), char::from(b'1' + square as u8));
-    let middle = match sign {
+    let (symbol, key) = (board.symbol(square), char::from(b'1' + square as u8));
+    let middle = match symbol {
         '.' if board.cursor.is_some() => key,
         '.' => ' ',
-        _ => sign,
+        _ => symbol,
     };
     let is_a_choice =
-        board.choosing.map(letter) == Some(sign) || sign == '*' && board.cursor.is_some();
+        board.choosing.map(letter) == Some(symbol) || symbol == '*' && board.cursor.is_some();
     let (left, right) = match part {
         _ if board.picked == Some(square) => ('[', ']'),
         None | Some(0) if is_a_choice => (key, ' '),
         _ => (' ', ' '),
     };
-    match (part, sign) {
+    match (part, symbol) {
         (None, _) => format!("{left}{middle}{right}"),
         (Some(part), 'X') => format!("{left}{}{right}", LARGE_X[part]),
         (Some(part), 'O') => format!("{left}{}{right}", LARGE_O[part]),

@@ -11,22 +11,22 @@ use ratatui::{
 
 use super::Board;
 
-/// For the rows' numbers.
+/// The width of the row numbers.
 const MARGIN: u16 = 3;
 
-/// How much the board takes of the columns that it is offered. It may need more.
+/// The board's width in columns. It can exceed `offered`, if even narrow squares do not fit.
 pub(super) fn width(rules: Rules, offered: u16) -> u16 {
     MARGIN + square_width(rules, offered) * rules.width as u16
 }
 
-/// As much as fits, around the square that matters most.
+/// As much of the board as fits, around the cursor or else the last move.
 pub(super) fn lines(board: &Board, area: Rect) -> Vec<Line<'static>> {
     let Rules { width, height, .. } = board.rules;
     let square_width = square_width(board.rules, area.width);
     let focus = board.cursor.or(board.last_move.and_then(|last| last.square)).unwrap_or(0);
-    let rows = window(focus / width.max(1), height, area.height.saturating_sub(1));
-    let columns =
-        window(focus % width.max(1), width, area.width.saturating_sub(MARGIN) / square_width);
+    let rows = visible_range(focus / width.max(1), height, area.height.saturating_sub(1));
+    let columns_free = area.width.saturating_sub(MARGIN) / square_width;
+    let columns = visible_range(focus % width.max(1), width, columns_free);
 
     let numbers = columns.clone().map(|column| match square_width {
         3 => format!("{:>2} ", column + 1),
@@ -39,10 +39,10 @@ pub(super) fn lines(board: &Board, area: Rect) -> Vec<Line<'static>> {
         let squares = columns.clone().flat_map(|column| {
             let square = row * width + column;
             let is_last = board.last_move.is_some_and(|last| last.square == Some(square));
-            let sign = Some(board.sign(square)).filter(|&sign| sign != '.').unwrap_or('·');
+            let symbol = Some(board.symbol(square)).filter(|&symbol| symbol != '.').unwrap_or('·');
             let before = if square_width == 3 { " " } else { "" };
             [
-                Span::styled(format!("{before}{sign}"), board.style(square)),
+                Span::styled(format!("{before}{symbol}"), board.style(square)),
                 Span::from(if is_last { "<" } else { " " }),
             ]
         });
@@ -55,8 +55,8 @@ fn square_width(rules: Rules, offered: u16) -> u16 {
     if MARGIN + 3 * rules.width as u16 <= offered { 3 } else { 2 }
 }
 
-fn window(focus: i32, all: i32, room: u16) -> Range<i32> {
-    let shown = all.min(room.into());
-    let first = (focus - shown / 2).clamp(0, all - shown);
+fn visible_range(focus: i32, total: i32, space: u16) -> Range<i32> {
+    let shown = total.min(space.into());
+    let first = (focus - shown / 2).clamp(0, total - shown);
     first..first + shown
 }

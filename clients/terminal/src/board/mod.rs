@@ -1,4 +1,4 @@
-//! Draws a board, with the words that go with it.
+//! Draws a board, with its heading and status lines.
 
 mod classic;
 mod dotted;
@@ -11,12 +11,12 @@ use ratatui::{
     text::{Line, Text},
 };
 
-use crate::screens::wrapped;
+use crate::layout::wrapped;
 
-/// Kept free under the board, so that it does not change size as they come and go.
-const ROWS_OF_TALK: u16 = 4;
-/// Beside a large board.
-const COLUMNS_OF_TALK: u16 = 30;
+/// Reserved under the board, so that it keeps its size as status lines come and go.
+const STATUS_ROWS: u16 = 4;
+/// Reserved for the status lines beside a large board.
+const STATUS_COLUMNS: u16 = 30;
 
 pub(crate) fn colour(mark: Mark) -> Color {
     if mark == Mark::X { Color::LightRed } else { Color::LightCyan }
@@ -34,7 +34,7 @@ pub(crate) fn has_keys(rules: Rules) -> bool {
 #[derive(Default)]
 pub(crate) struct Board<'a> {
     pub rules: Rules,
-    /// As in `Game.board`.
+    /// One of `X`, `O` and `.` for each square, as in `Game.board`.
     pub squares: &'a str,
     pub winning: &'a [i32],
     pub last_move: Option<Move>,
@@ -54,48 +54,41 @@ impl Board<'_> {
         frame: &mut Frame,
         area: Rect,
         mut heading: Vec<Line<'t>>,
-        talk: Vec<Line<'t>>,
+        status: Vec<Line<'t>>,
     ) {
         if has_keys(self.rules) {
-            return self.draw_between(frame, area, heading, talk);
+            return self.draw_classic(frame, area, heading, status);
         }
-        let beside = dotted::width(self.rules, area.width.saturating_sub(COLUMNS_OF_TALK));
-        let [board, words] = if beside + COLUMNS_OF_TALK <= area.width {
-            Layout::horizontal([Constraint::Length(beside), Constraint::Fill(1)])
-                .spacing(1)
-                .areas(area)
+        let beside = dotted::width(self.rules, area.width.saturating_sub(STATUS_COLUMNS));
+        let [board, text] = if beside + STATUS_COLUMNS <= area.width {
+            let widths = [Constraint::Length(beside), Constraint::Fill(1)];
+            Layout::horizontal(widths).spacing(1).areas(area)
         } else {
             heading.clear();
-            let rows = (self.rules.height as u16 + 1).min(area.height.saturating_sub(ROWS_OF_TALK));
+            let rows = (self.rules.height as u16 + 1).min(area.height.saturating_sub(STATUS_ROWS));
             Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area)
         };
         frame.render_widget(Text::from(dotted::lines(self, board)), board);
-        heading.extend(talk);
-        frame.render_widget(wrapped(heading), words);
+        heading.extend(status);
+        frame.render_widget(wrapped(heading), text);
     }
 
-    fn draw_between<'t>(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        heading: Vec<Line<'t>>,
-        talk: Vec<Line<'t>>,
-    ) {
+    fn draw_classic(&self, frame: &mut Frame, area: Rect, heading: Vec<Line>, status: Vec<Line>) {
         let mut lines = heading;
-        let rows_free = area.height.saturating_sub(lines.len() as u16 + 1 + ROWS_OF_TALK);
+        let rows_free = area.height.saturating_sub(lines.len() as u16 + 1 + STATUS_ROWS);
         lines.extend(classic::lines(self, rows_free));
         lines.push(Line::default());
-        // In a short window the gaps go first, and then the heading, to keep the talk in sight.
+        // In a short window, drop blank lines and then the heading, to keep the status in sight.
         if lines.len() >= area.height.into() {
             lines.retain(|line| line.width() > 0);
             lines.drain(..(lines.len() + 1).saturating_sub(area.height.into()).min(2));
         }
-        lines.extend(talk);
+        lines.extend(status);
         frame.render_widget(wrapped(lines), area);
     }
 
     /// `X`, `O`, `*` where the coach would play, or else `.`.
-    fn sign(&self, square: i32) -> char {
+    fn symbol(&self, square: i32) -> char {
         match self.squares.as_bytes().get(square as usize) {
             Some(b'X') => 'X',
             Some(b'O') => 'O',
@@ -106,8 +99,8 @@ impl Board<'_> {
 
     fn style(&self, square: i32) -> Style {
         let is_to_move = self.suggested.is_some_and(|it| it.from_square == Some(square));
-        let style = match self.sign(square) {
-            sign if sign == '*' || is_to_move => Style::new().yellow().bold(),
+        let style = match self.symbol(square) {
+            symbol if symbol == '*' || is_to_move => Style::new().yellow().bold(),
             'X' => Style::new().fg(colour(Mark::X)).bold(),
             'O' => Style::new().fg(colour(Mark::O)).bold(),
             _ => Style::new().dim(),

@@ -1,16 +1,17 @@
 //! Asks for a name and a character, for one seat or for two, or for the player's own name.
 
 use crossterm::event::{Event, KeyCode};
-use noughts_client::v1::{Character, GetInviteResponse, PublicNames};
+use noughts_client::v1::{Character, PublicNames};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
     style::Stylize,
 };
 
-use super::{Intent, draw_heading, text_field::TextField, wrapped};
+use super::{Intent, Purpose, text_field::TextField};
 use crate::{
-    calls::{Call, Sitter, Wish},
+    calls::{Call, SeatInput},
+    layout::{draw_heading, wrapped},
     session::Session,
 };
 
@@ -18,10 +19,10 @@ pub(crate) struct Form {
     purpose: Purpose,
     characters: Vec<Character>,
     seats: Vec<SeatFields>,
-    /// In order, each with the index of its seat.
+    /// The fields in focus order, each with the index of its seat.
     fields: Vec<(usize, Field)>,
     focus: usize,
-    /// Who will see the name.
+    /// Tells the player who will see the name.
     note: String,
 }
 
@@ -31,14 +32,6 @@ enum Field {
     Character,
 }
 
-enum Purpose {
-    Invite,
-    Join { room_id: String },
-    Search(Wish),
-    Share,
-    Rename,
-}
-
 struct SeatFields {
     whose: &'static str,
     name: TextField,
@@ -46,73 +39,32 @@ struct SeatFields {
 }
 
 impl Form {
-    pub(crate) fn to_invite(session: &Session) -> Self {
-        Self::for_a_friend(Purpose::Invite, session.characters.clone(), session)
-    }
-
-    pub(crate) fn to_join(session: &Session, invite: GetInviteResponse) -> Self {
-        let purpose = Purpose::Join { room_id: invite.room.unwrap_or_default().id };
-        Self::for_a_friend(purpose, invite.available_characters, session)
-    }
-
-    pub(crate) fn to_search(session: &Session, wish: Wish) -> Self {
-        let (purpose, characters) = (Purpose::Search(wish), session.characters.clone());
-        if session.public_names == PublicNames::Typed {
-            let note = "A stranger will see this name.".into();
-            return Self {
-                note,
-                ..Self::new(purpose, characters, &[("Your", &session.player.name)])
-            };
-        }
-        let note = format!("Strangers see you as {}.", session.player.alias);
-        Self {
-            note,
-            fields: vec![(0, Field::Character)],
-            ..Self::new(purpose, characters, &[("Your", "")])
-        }
-    }
-
-    pub(crate) fn to_share(session: &Session) -> Self {
-        Self::new(Purpose::Share, session.characters.clone(), &[("X's", ""), ("O's", "")])
-    }
-
-    pub(crate) fn to_rename(session: &Session) -> Self {
-        let readers = match session.public_names {
-            PublicNames::Typed => "Strangers and the leaderboard see it too.".into(),
-            _ => format!("Strangers see you as {}.", session.player.alias),
-        };
-        let note =
-            format!("New games start with this name. Leave it empty to have none. {readers}");
-        let seats = [("Your", &*session.player.name)];
-        Self {
-            note,
-            fields: vec![(0, Field::Name)],
-            ..Self::new(Purpose::Rename, Vec::new(), &seats)
-        }
-    }
-
-    fn for_a_friend(purpose: Purpose, characters: Vec<Character>, session: &Session) -> Self {
-        let name = session.name_for_friends.as_ref().unwrap_or(&session.player.name);
-        let note = "Only people who have this room's link see the name.".into();
-        Self { note, ..Self::new(purpose, characters, &[("Your", name)]) }
-    }
-
-    fn new(purpose: Purpose, characters: Vec<Character>, seats: &[(&'static str, &str)]) -> Self {
-        let seat = |(character, &(whose, name))| SeatFields {
+    pub(crate) fn new(purpose: Purpose, session: &Session) -> Self {
+        let uses_alias = session.public_names != PublicNames::Typed;
+        let seat = |whose, name: &str, character| SeatFields {
             whose,
             name: TextField::new(name),
             character,
         };
-        let fields =
-            (0..seats.len()).flat_map(|seat| [(seat, Field::Name), (seat, Field::Character)]);
-        Self {
-            purpose,
-            characters,
-            seats: seats.iter().enumerate().map(seat).collect(),
-            fields: fields.collect(),
-            focus: 0,
-            note: String::new(),
-        }
+        let name_for_friends = session.name_for_friends.as_ref().unwrap_or(&session.player.name);
+        let seats = match purpose {
+            Purpose::Invite | Purpose::Join(_) => vec![seat("Your", name_for_friends, 0)],
+            Purpose::Search(_) if uses_alias => vec![seat("Your", "", 0)],
+            Purpose::Search(_) | Purpose::Rename => vec![seat("Your", &session.player.name, 0)],
+            Purpose::Share => vec![seat("X's", "", 0), seat("O's", "", 1)],
+        };
+        let both_fields = |seat| [(seat, Field::Name), (seat, Field::Character)];
+        let fields = match purpose {
+            Purpose::Search(_) if uses_alias => vec![(0, Field::Character)],
+            Purpose::Rename => vec![(0, Field::Name)],
+            _ => (0..seats.len()).flat_map(both_fields).collect(),
+        };
+        let characters = match &purpose {
+            Purpose::Join(invite) => invite.available_characters.clone(),
+            Purpose::Rename => Vec::new(),
+            _ => session.characters.clone(),
+        };
+        Self { note: note(&purpose, session), purpose, characters, seats, fields, focus: 0 }
     }
 
     pub(super) fn on_event(&mut self, event: &Event) -> Option<Intent> {
@@ -142,23 +94,25 @@ impl Form {
     }
 
     fn call(&self) -> Call {
-        let sitter = |index: usize| {
+        let input = |index: usize| {
             let seat = &self.seats[index];
-            Sitter { name: seat.name.text().into(), character_id: self.character(seat).id }
+            SeatInput { name: seat.name.text().into(), character_id: self.character(seat).id }
         };
         match &self.purpose {
-            Purpose::Invite => Call::Invite(sitter(0)),
-            Purpose::Join { room_id } => Call::Join { room_id: room_id.clone(), sitter: sitter(0) },
-            &Purpose::Search(wish) => Call::Search { sitter: sitter(0), wish },
-            Purpose::Share => Call::PlayShared { x: sitter(0), o: sitter(1) },
-            Purpose::Rename => Call::Rename(sitter(0).name),
+            Purpose::Invite => Call::Invite(input(0)),
+            Purpose::Join(invite) => {
+                Call::Join { room_id: invite.room.clone().unwrap_or_default().id, input: input(0) }
+            }
+            &Purpose::Search(options) => Call::Search { input: input(0), options },
+            Purpose::Share => Call::PlayShared { x: input(0), o: input(1) },
+            Purpose::Rename => Call::Rename(input(0).name),
         }
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
         let heading = match self.purpose {
             Purpose::Invite => "Invite a friend",
-            Purpose::Join { .. } => "Join the game",
+            Purpose::Join(_) => "Join the game",
             Purpose::Search(_) => "Play a stranger",
             Purpose::Share => "Two players on this keyboard",
             Purpose::Rename => "Your name",
@@ -181,5 +135,23 @@ impl Form {
             let label = format!("{} {} {what}", if focused { '>' } else { ' ' }, seat.whose);
             frame.render_widget(if focused { label.bold() } else { label.into() }, label_area);
         }
+    }
+}
+
+fn note(purpose: &Purpose, session: &Session) -> String {
+    const RENAME: &str = "New games start with this name. Leave it empty to have none.";
+    let is_public = session.public_names == PublicNames::Typed;
+    let alias = format!("Strangers see you as {}.", session.player.alias);
+    match purpose {
+        Purpose::Invite | Purpose::Join(_) => {
+            "Only people who have this room's link see the name.".into()
+        }
+        Purpose::Search(_) if is_public => "A stranger will see this name.".into(),
+        Purpose::Search(_) => alias,
+        Purpose::Share => String::new(),
+        Purpose::Rename if is_public => {
+            format!("{RENAME} Strangers and the leaderboard see it too.")
+        }
+        Purpose::Rename => format!("{RENAME} {alias}"),
     }
 }

@@ -9,12 +9,19 @@ use ratatui::{
     text::Text,
 };
 
-use super::{Intent, Keys, draw_heading, menu::Cursor, wrapped};
-use crate::{calls::Call, games::board_sentence, wording::rating};
+use super::{Intent, Keys, menu::Cursor};
+use crate::{
+    calls::Call,
+    games::board_sentence,
+    layout::{draw_heading, wrapped},
+    wording::rating,
+};
+
+const LEGEND: &str = "A ? means too few games so far. A rank takes a rating with no ?, and a game in the last 90 days.";
 
 pub(crate) struct Leaderboard {
     rules: Rules,
-    /// With the entries of every page so far.
+    /// The first page, extended with the entries of every later one.
     pages: GetLeaderboardResponse,
     cursor: Cursor,
 }
@@ -54,26 +61,23 @@ impl Leaderboard {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect) {
-        let area =
-            draw_heading(frame, area, &format!("Leaderboard. {}", board_sentence(self.rules)));
+        let heading = format!("Leaderboard. {}", board_sentence(self.rules));
+        let area = draw_heading(frame, area, &heading);
         if self.pages.entries.is_empty() {
-            return frame
-                .render_widget(wrapped("Nobody has played this game for a rating yet."), area);
+            let text = wrapped("Nobody has played this game for a rating yet.");
+            return frame.render_widget(text, area);
         }
-        let [titles, list, footer] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)])
-                .areas(area);
+        let heights = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)];
+        let [titles, list, footer] = Layout::vertical(heights).areas(area);
         let mine = self.pages.my_entry.as_ref();
         let row = |entry: &LeaderboardEntry| {
             let rank = if entry.rank > 0 { entry.rank.to_string() } else { "-".into() };
             let name = entry.player.as_ref().map(|it| &*it.name).filter(|name| !name.is_empty());
+            let name = name.unwrap_or("A guest");
             let you =
                 if mine.is_some_and(|mine| mine.player == entry.player) { " (you)" } else { "" };
             let (rating, games) = (rating(entry.rating, entry.provisional), entry.games);
-            Text::from(format!(
-                "{rank:>4}  {rating:6}  {games:5}  {}{you}",
-                name.unwrap_or("A guest")
-            ))
+            Text::from(format!("{rank:>4}  {rating:6}  {games:5}  {name}{you}"))
         };
         let rows = self.pages.entries.iter().map(row).collect();
         let own = mine.map_or("You have no rating yet.".into(), |mine| {
@@ -82,9 +86,6 @@ impl Leaderboard {
         });
         frame.render_widget("  Rank  Rating  Games  Player".dim(), titles);
         self.cursor.draw(frame, list, rows);
-        frame.render_widget(
-            wrapped(format!("{own} A ? means too few games so far. A rank takes a rating with no ?, and a game in the last 90 days.")),
-            footer,
-        );
+        frame.render_widget(wrapped(format!("{own} {LEGEND}")), footer);
     }
 }

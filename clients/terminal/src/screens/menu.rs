@@ -1,7 +1,7 @@
 //! A list to choose from.
 
 use crossterm::event::{KeyCode, KeyEvent};
-use noughts_client::v1::{Clock, Difficulty, GetInviteResponse, Opponent};
+use noughts_client::v1::{Difficulty, GetInviteResponse, Opponent};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -10,10 +10,12 @@ use ratatui::{
     widgets::{List, ListState},
 };
 
-use super::{Intent, draw_heading, wrapped};
+use super::{Intent, Purpose};
 use crate::{
-    calls::{Call, Wish},
-    games::{describe, describe_clock, generous_clock},
+    calls::{Call, SearchOptions},
+    games::{default_clock, describe, describe_clock},
+    layout::{draw_heading, wrapped},
+    session::Session,
 };
 
 pub(crate) struct Menu {
@@ -52,45 +54,29 @@ impl Menu {
         Self { heading: "Choose an opponent".into(), items, cursor: Cursor::default() }
     }
 
-    pub(crate) fn of_invite(invite: GetInviteResponse) -> Self {
+    pub(crate) fn of_invite(invite: Box<GetInviteResponse>) -> Self {
         let room = invite.room.clone().unwrap_or_default();
-        let heading =
-            format!("{} invites you to play", room.x.as_ref().map_or("", |host| &host.name));
-        let game = describe(room.rules.unwrap_or_default());
+        let heading = format!("{} invites you to play", room.x.as_ref().map_or("", |it| &it.name));
+        let game = format!("{} You will be O.", describe(room.rules.unwrap_or_default()));
         let items = vec![
-            item(
-                "Join the game",
-                &format!("{game} You will be O."),
-                Intent::JoinForm(invite.into()),
-            ),
+            item("Join the game", &game, Intent::Form(Purpose::Join(invite))),
             item("Just watch", "The seat stays free for someone else.", Intent::Enter(room.into())),
         ];
         Self { heading, items, cursor: Cursor::default() }
     }
 
-    /// With no clock chosen, a generous one keeps a stranger who leaves from holding the result up for days.
-    pub(crate) fn of_strangers(chosen: Option<Clock>) -> Self {
-        let leaderboard = Call::Leaderboard { page_token: String::new() };
-        let clock = chosen.unwrap_or(generous_clock());
-        let search = |rated, clock| Intent::SearchForm(Wish { rated, clock });
-        let timed = |sentence| format!("{sentence} {}.", describe_clock(clock));
+    /// The default clock keeps a stranger who leaves from holding up the result for days.
+    pub(crate) fn of_strangers(session: &Session) -> Self {
         const OWN_PACE: &str = "No clock: a move may take days.";
+        let leaderboard = Intent::Call(Call::Leaderboard { page_token: String::new() });
+        let clock = session.rules.clock.unwrap_or(default_clock());
+        let search = |rated, clock| Intent::Form(Purpose::Search(SearchOptions { rated, clock }));
+        let by_rating = format!("Against someone near your rating. {}.", describe_clock(clock));
+        let by_wait = format!("Against whoever has waited longest. {}.", describe_clock(clock));
         let items = vec![
-            item(
-                "Rated game",
-                &timed("Against someone near your rating."),
-                search(true, Some(clock)),
-            ),
-            item(
-                "Unrated game",
-                &timed("Against whoever has waited longest."),
-                search(false, Some(clock)),
-            ),
-            item(
-                "Leaderboard",
-                "The best ratings on this kind of board.",
-                Intent::Call(leaderboard),
-            ),
+            item("Rated game", &by_rating, search(true, Some(clock))),
+            item("Unrated game", &by_wait, search(false, Some(clock))),
+            item("Leaderboard", "The best ratings on this kind of board.", leaderboard),
             item("Rated game at your own pace", OWN_PACE, search(true, None)),
             item("Unrated game at your own pace", OWN_PACE, search(false, None)),
         ];
@@ -103,17 +89,10 @@ impl Menu {
 
     pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect) {
         let rows = Constraint::Length(self.items.len() as u16 + 1);
-        let [list, detail] = Layout::vertical([rows, Constraint::Fill(1)]).areas(draw_heading(
-            frame,
-            area,
-            &self.heading,
-        ));
-        let labels = self
-            .items
-            .iter()
-            .zip(1..)
-            .map(|(item, number)| format!("{number}  {}", item.label).into());
-        self.cursor.draw(frame, list, labels.collect());
+        let area = draw_heading(frame, area, &self.heading);
+        let [list, detail] = Layout::vertical([rows, Constraint::Fill(1)]).areas(area);
+        let label = |(item, number): (&Item, _)| format!("{number}  {}", item.label).into();
+        self.cursor.draw(frame, list, self.items.iter().zip(1..).map(label).collect());
         if let Some(item) = self.items.get(self.cursor.index) {
             frame.render_widget(wrapped(item.detail.as_str()), detail);
         }

@@ -2,57 +2,35 @@
 
 mod form;
 mod home;
+mod intent;
 mod leaderboard;
 mod menu;
 mod paste;
+mod room;
 mod rules;
 mod search;
-mod table;
 mod text_field;
 
 use crossterm::event::{Event, KeyEvent, KeyModifiers};
-use noughts_client::v1::{GetInviteResponse, Room, Rules};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin, Rect},
     style::Stylize,
     text::Line,
-    widgets::{Paragraph, Wrap},
 };
 
 pub(crate) use self::{
     form::Form,
     home::Home,
+    intent::{Intent, Keys, Purpose},
     leaderboard::Leaderboard,
     menu::Menu,
     paste::Paste,
+    room::RoomScreen,
     rules::RulesForm,
     search::Search,
-    table::{Review, Table},
 };
-use crate::calls::{Call, Wish};
-
-/// What the player wants next.
-#[derive(Clone)]
-pub(crate) enum Intent {
-    Quit,
-    Home,
-    NameForm,
-    InviteForm,
-    SharedForm,
-    JoinForm(Box<GetInviteResponse>),
-    StrangersMenu,
-    SearchForm(Wish),
-    RulesForm,
-    /// For the rooms that the player makes from now on.
-    PlayBy(Rules),
-    PasteLink,
-    Enter(Box<Room>),
-    Call(Call),
-}
-
-/// Keys, and what each does.
-pub(crate) type Keys = Vec<(&'static str, &'static str)>;
+use crate::{layout::wrapped, session::Session, wording::name_or_alias};
 
 pub(crate) enum Screen {
     Menu(Menu),
@@ -61,14 +39,14 @@ pub(crate) enum Screen {
     Rules(RulesForm),
     Search(Search),
     Leaderboard(Leaderboard),
-    Table(Box<Table>),
+    Room(Box<RoomScreen>),
 }
 
 impl Screen {
     pub(crate) fn on_event(&mut self, event: &Event) -> Option<Intent> {
         let key = plain_key(event);
         match self {
-            Self::Table(table) => table.on_key(key?),
+            Self::Room(room) => room.on_key(key?),
             _ if key.is_some_and(|key| key.code.is_esc()) => Some(Intent::Home),
             Self::Menu(menu) => menu.on_key(key?),
             Self::Rules(rules) => rules.on_key(key?),
@@ -91,7 +69,7 @@ impl Screen {
             Self::Paste(_) => vec![("Enter", "open"), ("Esc", "back")],
             Self::Search(_) => vec![("c", "play the computer instead"), ("Esc", "cancel")],
             Self::Leaderboard(leaderboard) => leaderboard.keys(),
-            Self::Table(table) => table.keys(),
+            Self::Room(room) => room.keys(),
         }
     }
 
@@ -103,62 +81,38 @@ impl Screen {
             Self::Rules(rules) => rules.draw(frame, area),
             Self::Search(search) => search.draw(frame, area),
             Self::Leaderboard(leaderboard) => leaderboard.draw(frame, area),
-            Self::Table(table) => table.draw(frame, area),
+            Self::Room(room) => room.draw(frame, area),
         }
     }
 }
 
-/// A key pressed without Ctrl or Alt: a habit of Ctrl-S must not STOP a room.
+/// A key pressed without Ctrl or Alt, so that a habitual Ctrl-S does not close a room.
 pub(crate) fn plain_key(event: &Event) -> Option<KeyEvent> {
     event
         .as_key_press_event()
         .filter(|key| !key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT))
 }
 
-/// What stands around every screen.
-pub(crate) struct Chrome<'a> {
-    pub name: &'a str,
-    pub server: &'a str,
-    pub notice: Option<&'a str>,
-    pub keys: Keys,
-}
-
-/// Gives the area left for the screen itself.
+/// Draws the header and footer of every screen, and returns the area between them.
 pub(crate) fn draw_chrome(
     frame: &mut Frame,
-    Chrome { name, server, notice, keys }: &Chrome,
+    session: &Session,
+    notice: Option<&str>,
+    keys: &Keys,
 ) -> Rect {
     let area = frame.area().inner(Margin::new(1, 0));
-    let keys: Line = keys
-        .iter()
-        .flat_map(|&(key, action)| [key.bold(), format!(" {action}   ").into()])
-        .collect();
+    let hints = keys.iter().flat_map(|&(key, action)| [key.bold(), format!(" {action}   ").into()]);
+    let keys = Line::from_iter(hints);
     let notice = Line::from(notice.unwrap_or_default()).yellow();
     let height = |line: &Line| {
         Constraint::Length(line.width().div_ceil(area.width.max(1).into()).clamp(1, 3) as u16)
     };
-    let [header, body, notice_area, keys_area] = Layout::vertical([
-        Constraint::Length(2),
-        Constraint::Fill(1),
-        height(&notice),
-        height(&keys),
-    ])
-    .areas(area);
+    let heights = [Constraint::Length(2), Constraint::Fill(1), height(&notice), height(&keys)];
+    let [header, body, notice_area, keys_area] = Layout::vertical(heights).areas(area);
 
-    let place = format!("  {name} at {server}");
-    frame.render_widget(Line::from(vec!["NOUGHTS".bold(), place.dim()]), header);
+    let location = format!("  {} at {}", name_or_alias(&session.player), session.client.address());
+    frame.render_widget(Line::from(vec!["NOUGHTS".bold(), location.dim()]), header);
     frame.render_widget(wrapped(notice), notice_area);
     frame.render_widget(wrapped(keys), keys_area);
     body
-}
-
-pub(crate) fn wrapped<'a>(text: impl Into<ratatui::text::Text<'a>>) -> Paragraph<'a> {
-    Paragraph::new(text).wrap(Wrap { trim: false })
-}
-
-/// Draws a heading, and gives the area below it.
-fn draw_heading(frame: &mut Frame, area: Rect, heading: &str) -> Rect {
-    let [top, rest] = Layout::vertical([Constraint::Length(2), Constraint::Fill(1)]).areas(area);
-    frame.render_widget(heading.bold(), top);
-    rest
 }

@@ -3,8 +3,8 @@
 use crossterm::event::Event;
 use ratatui::{Frame, layout::Rect};
 
-use super::{Intent, draw_heading, text_field::TextField};
-use crate::calls::Call;
+use super::{Intent, text_field::TextField};
+use crate::{calls::Call, layout::draw_heading};
 
 #[derive(Default)]
 pub(crate) struct Paste(TextField);

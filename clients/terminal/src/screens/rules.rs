@@ -1,16 +1,17 @@
-//! Chooses what new rooms play.
+//! The form that chooses the rules for new rooms.
 
 use crossterm::event::{KeyCode, KeyEvent};
 use noughts_client::v1::{Movement, Rules, Starter};
 use ratatui::{Frame, layout::Rect, style::Stylize, text::Line};
 
-use super::{Intent, draw_heading, wrapped};
+use super::Intent;
 use crate::{
     games::{PRESETS, clocks, describe, describe_clock},
+    layout::{draw_heading, wrapped},
     session::Session,
 };
 
-const SHORTEST: i32 = 3;
+const MIN_LENGTH: i32 = 3;
 const FIELDS: [Field; 6] =
     [Field::Game, Field::Width, Field::Height, Field::Line, Field::Starter, Field::Clock];
 
@@ -26,44 +27,44 @@ enum Field {
 
 pub(crate) struct RulesForm {
     rules: Rules,
-    longest_side: i32,
+    max_board_side: i32,
     focus: usize,
 }
 
 impl RulesForm {
     pub(crate) fn new(session: &Session) -> Self {
-        Self { rules: session.rules, longest_side: session.longest_side, focus: 0 }
+        Self { rules: session.rules, max_board_side: session.max_board_side, focus: 0 }
     }
 
     pub(super) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
         match key.code {
-            KeyCode::Enter => return Some(Intent::PlayBy(self.rules)),
+            KeyCode::Enter => return Some(Intent::SetRules(self.rules)),
             KeyCode::Down | KeyCode::Tab | KeyCode::Char('j') => self.focus += 1,
             KeyCode::Up | KeyCode::BackTab | KeyCode::Char('k') => self.focus += FIELDS.len() - 1,
-            KeyCode::Left | KeyCode::Char('h' | '-') => self.turn(-1),
-            KeyCode::Right | KeyCode::Char('l' | '+' | ' ') => self.turn(1),
+            KeyCode::Left | KeyCode::Char('h' | '-') => self.adjust(-1),
+            KeyCode::Right | KeyCode::Char('l' | '+' | ' ') => self.adjust(1),
             _ => {}
         }
         self.focus %= FIELDS.len();
         None
     }
 
-    /// No step leads to rules that make no game.
-    fn turn(&mut self, step: i32) {
+    /// Steps the focused field, and keeps the rules valid.
+    fn adjust(&mut self, step: i32) {
         let (preset, rules) = (self.preset(), &mut self.rules);
-        let resize = |size: &mut i32| *size = (*size + step).min(self.longest_side).max(SHORTEST);
+        let loser_starts = rules.starter() == Starter::Loser;
+        let resize =
+            |size: &mut i32| *size = (*size + step).min(self.max_board_side).max(MIN_LENGTH);
         match FIELDS[self.focus] {
             Field::Game => {
                 let next =
                     preset.map_or(0, |it| (it as i32 + step).rem_euclid(PRESETS.len() as i32));
-                *rules = on_the_board_of(PRESETS[next as usize].1, *rules);
+                *rules = apply_preset(PRESETS[next as usize].1, *rules);
             }
             Field::Width => resize(&mut rules.width),
             Field::Height => resize(&mut rules.height),
             Field::Line => resize(&mut rules.line_length),
-            Field::Starter if rules.starter() == Starter::Loser => {
-                rules.set_starter(Starter::Alternate)
-            }
+            Field::Starter if loser_starts => rules.set_starter(Starter::Alternate),
             Field::Starter => rules.set_starter(Starter::Loser),
             Field::Clock => {
                 let clocks = clocks();
@@ -72,17 +73,18 @@ impl RulesForm {
             }
         }
         rules.line_length = rules.line_length.min(rules.width.max(rules.height));
-        if rules.width.max(rules.height) > SHORTEST {
+        if rules.width.max(rules.height) > MIN_LENGTH {
             rules.pieces = 0;
             rules.set_movement(Movement::Anywhere);
         }
     }
 
     fn preset(&self) -> Option<usize> {
-        PRESETS.iter().position(|&(_, preset)| on_the_board_of(preset, self.rules) == self.rules)
+        PRESETS.iter().position(|&(_, preset)| apply_preset(preset, self.rules) == self.rules)
     }
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
+        let loser_starts = self.rules.starter() == Starter::Loser;
         let row = |(index, field)| {
             let (label, value) = match field {
                 Field::Game => {
@@ -91,16 +93,12 @@ impl RulesForm {
                 Field::Width => ("Columns", self.rules.width.to_string()),
                 Field::Height => ("Rows", self.rules.height.to_string()),
                 Field::Line => ("In a row to win", self.rules.line_length.to_string()),
-                Field::Starter if self.rules.starter() == Starter::Loser => {
-                    ("Who starts next", "The loser".into())
-                }
+                Field::Starter if loser_starts => ("Who starts next", "The loser".into()),
                 Field::Starter => ("Who starts next", "Take turns".into()),
                 Field::Clock => ("Clock", self.rules.clock.map_or("None".into(), describe_clock)),
             };
-            let line = Line::from(format!(
-                "{} {label:16}‹ {value} ›",
-                if index == self.focus { '>' } else { ' ' }
-            ));
+            let pointer = if index == self.focus { '>' } else { ' ' };
+            let line = Line::from(format!("{pointer} {label:16}‹ {value} ›"));
             if index == self.focus { line.bold() } else { line }
         };
         let mut lines = Vec::from_iter(FIELDS.into_iter().enumerate().map(row));
@@ -113,6 +111,6 @@ impl RulesForm {
     }
 }
 
-fn on_the_board_of(preset: Rules, rules: Rules) -> Rules {
+fn apply_preset(preset: Rules, rules: Rules) -> Rules {
     preset.with_starter(rules.starter()).with_clock(rules.clock)
 }

@@ -1,4 +1,4 @@
-//! The wait for a stranger.
+//! The screen shown while searching for a stranger.
 
 use std::time::Instant;
 
@@ -6,13 +6,18 @@ use crossterm::event::KeyEvent;
 use noughts_client::v1::Rules;
 use ratatui::{Frame, layout::Rect, style::Stylize, text::Line};
 
-use super::{Intent, draw_heading, wrapped};
-use crate::{calls::Call, games::describe, wording::countdown};
+use super::Intent;
+use crate::{
+    calls::Call,
+    durations::countdown,
+    games::describe,
+    layout::{draw_heading, wrapped},
+};
 
 pub(crate) struct Search {
     pub rules: Rules,
     rated: bool,
-    /// None while the server has yet to say that the search goes on.
+    /// `None` until the server confirms the search.
     started: Option<Instant>,
 }
 

@@ -3,7 +3,7 @@ use ratatui::{Frame, layout::Rect, style::Stylize, widgets::Paragraph};
 use tui_input::{Input, InputRequest, backend::crossterm::EventHandler};
 
 /// More than any name or link needs.
-const LONGEST_PASTE: usize = 2048;
+const MAX_PASTE_CHARS: usize = 2048;
 
 /// One line of typed or pasted text.
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl TextField {
     pub(super) fn on_event(&mut self, event: &Event) {
         match event {
             Event::Paste(text) => {
-                for c in text.chars().filter(|c| !c.is_control()).take(LONGEST_PASTE) {
+                for c in text.chars().filter(|c| !c.is_control()).take(MAX_PASTE_CHARS) {
                     self.0.handle(InputRequest::InsertChar(c));
                 }
             }
@@ -35,10 +35,8 @@ impl TextField {
             if self.0.value().is_empty() { placeholder.dim() } else { self.0.value().into() };
         frame.render_widget(Paragraph::new(text).scroll((0, scroll as u16)), area);
         if focused {
-            frame.set_cursor_position((
-                area.x + self.0.visual_cursor().saturating_sub(scroll) as u16,
-                area.y,
-            ));
+            let column = self.0.visual_cursor().saturating_sub(scroll) as u16;
+            frame.set_cursor_position((area.x + column, area.y));
         }
     }
 }

@@ -1,55 +1,26 @@
-//! Says what to play and why, and what went wrong in a game. On the solved boards it is exact, and
-//! elsewhere it claims only what it has proved.
+//! Hints and game reviews. The coach is exact on the solved boards, and elsewhere claims only what
+//! it has proved.
 
+mod findings;
 mod ranking;
 mod review;
-mod words;
+mod wording;
 
-use noughts_rules::{Move, Position};
+use noughts_rules::Position;
 
-use self::ranking::Ranking;
-pub use self::review::{Mistake, Remark, review};
-use crate::{TimeIsUp, Verdict, effort::Effort, solved::Solver};
+use self::ranking::{NODES_PER_POSITION, Ranking};
+pub use self::{
+    findings::{Analysis, Idea, Mistake, MoveAnalysis, MoveReview},
+    review::review,
+};
+use crate::{TimeIsUp, budget::Budget, solved::Solver};
 
-/// About as long as a move is thought about. Counting steps, not time, makes the same question get
-/// the same answer.
-const STEPS: u64 = 200_000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Analysis {
-    /// For the side to move; none unless it is proved.
-    pub verdict: Option<Verdict>,
-    /// Every legal move, best first.
-    pub moves: Vec<Appraisal>,
-    /// Why to play the first.
-    pub advice: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Appraisal {
-    pub played: Move,
-    pub verdict: Option<Verdict>,
-    pub ideas: Vec<Idea>,
-}
-
-/// Something that a move does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Idea {
-    Wins,
-    Blocks,
-    /// Makes two threats at once, and wins by it.
-    Forks,
-    BlocksFork,
-    Center,
-    Corner,
-}
-
-/// None if play is over.
+/// Ranks and explains the moves of a position. `None` if play is over.
 pub fn analyze(position: &Position, time_is_up: TimeIsUp) -> Option<Analysis> {
-    let (solver, effort) = (&mut Solver::of(position), &mut Effort::new(time_is_up));
-    let ranking = Ranking::new(position, solver.as_mut(), None, STEPS, effort)?;
-    let moves = ranking.appraise();
-    let advice = words::advice(&ranking, &moves[0]);
+    let (solver, budget) = (&mut Solver::of(position), &mut Budget::new(time_is_up));
+    let ranking = Ranking::new(position, solver.as_mut(), None, NODES_PER_POSITION, budget)?;
+    let moves = ranking.analyze_moves();
+    let advice = wording::advice(&ranking, &moves[0]);
     Some(Analysis { verdict: ranking.verdict(), moves, advice })
 }
 

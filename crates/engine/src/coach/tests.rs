@@ -1,15 +1,18 @@
 //! What the coach says, on examples and on every classic position.
 
-use noughts_rules::{Game, Mark, Movement, Rules, Square};
+use noughts_rules::{Game, Mark, Move, Movement, Rules, Square};
 
 use super::{Idea::*, Mistake::*, *};
-use crate::testing::{Minimax, after, position};
+use crate::{
+    Verdict,
+    testing::{Minimax, after, position},
+};
 
 fn analysis(position: &Position) -> Analysis {
     analyze(position, &|| false).unwrap()
 }
 
-fn reviewed(rules: Rules, squares: &[Square]) -> Vec<Remark> {
+fn reviewed(rules: Rules, squares: &[Square]) -> Vec<MoveReview> {
     let mut game = Game::new(rules, Mark::X);
     squares.iter().for_each(|&square| game.play(Move::to(square)).unwrap());
     review(&game, &|| false)
@@ -132,7 +135,7 @@ fn a_review_names_the_mistakes_of_beginners() {
     );
 }
 
-/// By the definitions, with none of the coach's shortcuts.
+/// Checks each mistake against its definition, with none of the coach's shortcuts.
 #[test]
 fn on_the_classic_board_every_move_is_judged_exactly() {
     let forks = |position: &Position, played| {
@@ -153,7 +156,7 @@ fn on_the_classic_board_every_move_is_judged_exactly() {
         }
         let mut solver = Solver::of(before);
         let ranking =
-            Ranking::new(before, solver.as_mut(), None, 0, &mut Effort::new(&|| true)).unwrap();
+            Ranking::new(before, solver.as_mut(), None, 0, &mut Budget::new(&|| true)).unwrap();
         let options = Vec::from_iter(before.successors().map(|(_, next)| next));
         for (played, next) in before.successors() {
             let verdict = minimax.of_move(before, played).verdict();
@@ -174,17 +177,20 @@ fn on_the_classic_board_every_move_is_judged_exactly() {
                 (WorseOutcome, verdict < minimax.value(before).verdict()),
             ];
             let expected = Vec::from_iter(expected.into_iter().filter(|it| it.1).map(|it| it.0));
-            let remark = review::remark(&ranking, played, game.moves().is_empty());
+            let judged = review::review_move(&ranking, played, game.moves().is_empty());
             assert_eq!(
-                (remark.verdict, &remark.mistakes),
+                (judged.verdict, &judged.mistakes),
                 (Some(verdict), &expected),
                 "{played:?} in {}",
                 before.board()
             );
-            assert_eq!(remark.better_move.is_some(), !expected.is_empty());
-            if let Some(better) = remark.better_move {
-                assert_eq!(review::remark(&ranking, better, game.moves().is_empty()).mistakes, []);
-                assert!(remark.explanation.ends_with('.'));
+            assert_eq!(judged.better_move.is_some(), !expected.is_empty());
+            if let Some(better) = judged.better_move {
+                assert_eq!(
+                    review::review_move(&ranking, better, game.moves().is_empty()).mistakes,
+                    []
+                );
+                assert!(judged.explanation.ends_with('.'));
             }
             games.push(game.clone());
             games.last_mut().unwrap().play(played).unwrap();
@@ -194,33 +200,33 @@ fn on_the_classic_board_every_move_is_judged_exactly() {
 }
 
 #[test]
-fn on_a_large_board_it_claims_only_what_it_has_proved() {
+fn on_a_large_board_the_coach_claims_only_what_it_has_proved() {
     let rules = Rules::new(15, 15, 5).unwrap();
     let opening = analysis(&Position::new(rules, Mark::X));
     assert_eq!((opening.verdict, opening.moves.len()), (None, 225));
     assert_eq!(opening.advice, "Play row 8, column 8. The middle has the most room for lines.");
     assert!(opening.moves.iter().all(|it| it.verdict.is_none()));
 
-    let remarks = reviewed(rules, &[112, 97, 113, 98, 114, 0, 115, 111, 1, 116]);
-    let mistakes = Vec::from_iter(remarks.iter().map(|it| &it.mistakes[..]));
+    let reviews = reviewed(rules, &[112, 97, 113, 98, 114, 0, 115, 111, 1, 116]);
+    let mistakes = Vec::from_iter(reviews.iter().map(|it| &it.mistakes[..]));
     assert_eq!(
         mistakes,
         [&[][..], &[], &[], &[], &[], &[AllowedFork], &[], &[], &[MissedWin], &[]]
     );
-    assert!([111, 115].contains(&remarks[5].better_move.unwrap().square));
-    let verdicts = Vec::from_iter(remarks.iter().map(|it| it.verdict));
+    assert!([111, 115].contains(&reviews[5].better_move.unwrap().square));
+    let verdicts = Vec::from_iter(reviews.iter().map(|it| it.verdict));
     assert_eq!(
         (verdicts[0], &verdicts[5..8]),
         (None, &[Verdict::Loss, Verdict::Win, Verdict::Loss].map(Some)[..])
     );
     assert_eq!(
-        remarks[8].explanation,
+        reviews[8].explanation,
         "X could have made five in a row right away, by playing row 8, column 12."
     );
 }
 
 #[test]
-fn in_a_lost_position_it_fights_near_the_action_and_knows_the_move_before_for_a_win() {
+fn a_lost_position_gets_a_nearby_hint_and_marks_the_move_before_as_a_win() {
     let rules = Rules::new(7, 6, 4).unwrap();
     for opening in [10, 17] {
         let hint = analysis(&after(&Position::new(rules, Mark::X), Move::to(opening)));
@@ -241,8 +247,8 @@ fn a_losing_move_is_a_draw_when_it_repeats_a_position_for_the_third_time() {
     let round = [(2, 5), (3, 6), (5, 2), (6, 3)].map(|(from, to)| Move::slide(from, to));
     let moves = [4, 0, 2, 3, 7, 8].map(Move::to).into_iter().chain(round).chain(round);
     moves.for_each(|played| game.play(played).unwrap());
-    let remarks = review(&game, &|| true);
-    let (second_time, third_time) = (&remarks[9], &remarks[13]);
+    let reviews = review(&game, &|| true);
+    let (second_time, third_time) = (&reviews[9], &reviews[13]);
     assert_eq!(
         (second_time.verdict, third_time.verdict),
         (Some(Verdict::Loss), Some(Verdict::Draw))

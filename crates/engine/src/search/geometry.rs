@@ -1,58 +1,57 @@
-//! How the squares of a board lie to each other, worked out before a search.
+//! Each square's lines and neighbours, computed once before a search.
 
 use noughts_rules::{DIRECTIONS, Rules, Square};
 
-use super::{shape::FIRST_BIT, squares::Squares};
+use super::{bitboard::Bitboard, pattern::FIRST_BIT};
 
-/// Room for the lines of one direction. There are most on the diagonals.
-const LINES_EACH_WAY: i32 = 2 * Rules::LONGEST_SIDE as i32;
-pub(super) const LINE_COUNT: usize = DIRECTIONS.len() * LINES_EACH_WAY as usize;
+/// Slots for the lines of one direction. The diagonals need the most.
+const LINES_PER_DIRECTION: i32 = 2 * Rules::MAX_SIDE as i32;
+pub(super) const LINE_COUNT: usize = DIRECTIONS.len() * LINES_PER_DIRECTION as usize;
 
 /// Where a square is on one of its four lines.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+pub(super) struct LinePosition {
     pub line: u8,
     pub bit: u8,
     /// What to add to a square's number to get that of the next bit.
     pub step: i16,
 }
 
-/// One square.
-pub(super) struct Place {
-    pub crossings: [Crossing; 4],
-    /// Where a move is worth a look once this square has a mark.
-    pub near: Squares,
+pub(super) struct SquareGeometry {
+    pub line_positions: [LinePosition; 4],
+    /// The squares that become candidate moves once this one has a mark.
+    pub near: Bitboard,
     /// The squares that could be in one winning line with this one.
-    pub star: Squares,
-    /// Least in the middle of the board.
-    pub remoteness: i32,
+    pub in_line: Bitboard,
+    /// The squared distance from the middle of the board, in half squares.
+    pub center_distance: i32,
 }
 
-impl Place {
+impl SquareGeometry {
     pub(super) fn of(square: Square, rules: Rules) -> Self {
         let (column, row) = rules.coordinates(square);
         let (width, height) = (i32::from(rules.width()), i32::from(rules.height()));
         let at = move |(columns, rows)| rules.square_at(column + columns, row + rows);
         let star = |reach: i32| {
             let ray = |(columns, rows)| (-reach..=reach).map(move |n| (n * columns, n * rows));
-            DIRECTIONS.into_iter().flat_map(ray).filter_map(at).collect::<Squares>()
+            DIRECTIONS.into_iter().flat_map(ray).filter_map(at).collect::<Bitboard>()
         };
         let block = (-2..=2).flat_map(|columns| (-2..=2).map(move |rows| (columns, rows)));
-        let crossing = |direction: usize| {
+        let on_line = |direction: usize| {
             let (columns, rows) = DIRECTIONS[direction];
-            // This is the same all along a line.
-            let offset = (row * columns - column * rows).rem_euclid(LINES_EACH_WAY);
-            Crossing {
-                line: (direction as i32 * LINES_EACH_WAY + offset) as u8,
+            // The offset is the same for every square of a line, so it identifies the line.
+            let offset = (row * columns - column * rows).rem_euclid(LINES_PER_DIRECTION);
+            LinePosition {
+                line: (direction as i32 * LINES_PER_DIRECTION + offset) as u8,
                 bit: (FIRST_BIT as i32 + if columns == 0 { row } else { column }) as u8,
                 step: (rows * width + columns) as i16,
             }
         };
         Self {
-            crossings: std::array::from_fn(crossing),
+            line_positions: std::array::from_fn(on_line),
             near: star(3) | block.filter_map(at).collect(),
-            star: star(i32::from(rules.line_length()) - 1),
-            remoteness: (2 * column + 1 - width).pow(2) + (2 * row + 1 - height).pow(2),
+            in_line: star(i32::from(rules.line_length()) - 1),
+            center_distance: (2 * column + 1 - width).pow(2) + (2 * row + 1 - height).pow(2),
         }
     }
 }

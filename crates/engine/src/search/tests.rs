@@ -7,17 +7,18 @@ use super::*;
 use crate::{
     Habits, Strength,
     solved::Solver,
-    testing::{after, after_asking, position, random_positions},
+    testing::{after, position, random_positions, time_limit_in_checks},
 };
 
-fn proofs(position: &Position, steps: u64) -> Vec<(Move, Option<Value>)> {
-    rank(position, None, steps, &mut Effort::new(&|| false))
+fn proofs(position: &Position, nodes: u64) -> Vec<(Move, Option<Value>)> {
+    rank(position, None, nodes, &mut Budget::new(&|| false))
 }
 
-fn play_out(rules: Rules, players: [Strength; 2], effort: u32, seed: u64) -> Outcome {
+fn play_out(rules: Rules, players: [Strength; 2], time_checks: u32, seed: u64) -> Outcome {
     let (mut position, rng) = (Position::new(rules, Mark::X), &mut StdRng::seed_from_u64(seed));
     while let Some(turn) = position.turn() {
-        let chosen = players[turn as usize].choose(&position, rng, &after_asking(effort));
+        let chosen =
+            players[turn as usize].choose(&position, rng, &time_limit_in_checks(time_checks));
         position.play(chosen.unwrap()).unwrap();
     }
     position.outcome().unwrap()
@@ -37,8 +38,8 @@ fn whatever_is_proved_is_true_and_nothing_within_four_moves_is_missed() {
         boards.into_iter().flat_map(|(sizes, marks)| random_positions(sizes, marks, 150))
     {
         let truth = Solver::of(&position).unwrap().rank(&position);
-        for steps in [0, 4000] {
-            for (played, proved) in proofs(&position, steps) {
+        for nodes in [0, 4000] {
+            for (played, proved) in proofs(&position, nodes) {
                 let (_, truth) = *truth.iter().find(|(it, _)| *it == played).unwrap();
                 let context = format!("{played:?} in {position:?}");
                 if truth.within(4) != Value::Draw {
@@ -64,7 +65,7 @@ fn a_proved_win_on_a_large_board_survives_every_reply() {
         let (first, Some(Value::Win(Reverse(5..)))) = proofs(&position, 4000)[0] else { continue };
         for (reply, next) in after(&position, first).successors() {
             let win =
-                Prover::default().find_win(&mut Grid::new(&next), &mut Effort::new(&|| false));
+                Prover::default().find_win(&mut Grid::new(&next), &mut Budget::new(&|| false));
             assert!(next.turn().is_some() && win.is_some(), "{first:?} {reply:?} in {position:?}");
         }
         checked += 1;
@@ -86,21 +87,21 @@ fn four_in_a_row_is_won_where_it_is_known_to_be_and_drawn_on_five_by_five() {
 }
 
 #[test]
-fn with_no_time_at_all_it_still_wins_blocks_and_stops_a_fork() {
+fn with_no_time_the_search_still_wins_blocks_and_stops_a_fork() {
     for (rows, expected) in [
         ("XXXX... OOOO... ....... ....... .......", &[4][..]),
         ("XXX.... OOOO... ....... ....... ......X", &[11]),
         ("X.....X .OOO... ....... ....... ......X", &[7, 11, 12]),
     ] {
         let rng = &mut StdRng::seed_from_u64(1);
-        let chosen = Effort::new(&|| true)
-            .within(0, |effort| best_move(&position(5, rows, Mark::X), rng, effort));
+        let chosen = Budget::new(&|| true)
+            .with_limit(0, |budget| best_move(&position(5, rows, Mark::X), rng, budget));
         assert!(expected.contains(&chosen.square), "{chosen:?} in {rows}");
     }
 }
 
 #[test]
-fn it_plays_whole_games_on_boards_of_every_shape_and_beats_a_careful_beginner() {
+fn the_search_plays_boards_of_every_shape_and_beats_a_careful_beginner() {
     let beginner = Strength::Casual(Habits { takes_win: 1.0, blocks: Some(1.0), builds: 0.75 });
     for (width, height, line_length) in [(15, 15, 5), (19, 19, 6)] {
         let rules = Rules::new(width, height, line_length).unwrap();

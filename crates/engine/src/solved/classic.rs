@@ -9,26 +9,26 @@ use noughts_rules::{Mark, Move, Outcome, Position, Rules};
 
 use crate::Verdict;
 
-/// A chance of 1. A game's chance is 1 over a product of different numbers up to 9, which always
-/// divides 9!, so whole numbers hold every chance exactly and ties are real ties.
+/// Probability 1, scaled to 9!. A game's probability is 1 over a product of different numbers up to
+/// 9, which always divides 9!, so integers hold every probability exactly and ties are real ties.
 const CERTAIN: u32 = 362_880;
 
 /// What a position is worth to the perfect player. Greater is better, field by field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Prospects {
-    /// Against perfect play.
+struct Score {
+    /// The verdict against perfect play.
     guaranteed: Verdict,
     /// The chance of winning against uniformly random play, out of [`CERTAIN`].
     win_chance: u32,
-    /// The moves left in each of those won games, weighted by its chance.
+    /// The number of moves left in each game won against random play, weighted by its chance.
     moves_to_win: Reverse<u32>,
 }
 
 /// A position as the perfect player sees it, so that X and O share one table: a digit in base 3
 /// for each square, and whether it is their move.
-type View = (u16, bool);
+type PositionKey = (u16, bool);
 
-static SOLVED: LazyLock<HashMap<View, Prospects>> = LazyLock::new(|| {
+static SOLVED: LazyLock<HashMap<PositionKey, Score>> = LazyLock::new(|| {
     let mut solved = HashMap::new();
     for first in Mark::BOTH {
         solve(&Position::new(Rules::CLASSIC, first), Mark::X, &mut solved);
@@ -36,45 +36,43 @@ static SOLVED: LazyLock<HashMap<View, Prospects>> = LazyLock::new(|| {
     solved
 });
 
-/// The moves that tie for best. None if play is over or the board is not classic.
+/// The moves that tie for best. Empty if play is over or the board is not classic.
 pub(crate) fn best_moves(position: &Position) -> Vec<Move> {
     let (Some(me), Rules::CLASSIC) = (position.turn(), position.rules()) else {
         return Vec::new();
     };
-    let ranked: Vec<_> = position
-        .successors()
-        .map(|(next_move, next)| (next_move, SOLVED[&view(&next, me)]))
-        .collect();
-    let best = ranked.iter().map(|&(_, prospects)| prospects).max();
-    ranked.into_iter().filter(|&(_, prospects)| Some(prospects) == best).map(|(m, _)| m).collect()
+    let score = |(next_move, next)| (next_move, SOLVED[&key(&next, me)]);
+    let ranked: Vec<_> = position.successors().map(score).collect();
+    let best = ranked.iter().map(|&(_, score)| score).max();
+    ranked.into_iter().filter(|&(_, score)| Some(score) == best).map(|(m, _)| m).collect()
 }
 
-fn view(position: &Position, me: Mark) -> View {
+fn key(position: &Position, me: Mark) -> PositionKey {
     let digit = |square| position.board().get(square).map_or(0, |mark| 1 + u16::from(mark == me));
     ((0..9).fold(0, |code, square| code * 3 + digit(square)), position.turn() == Some(me))
 }
 
-fn solve(position: &Position, me: Mark, solved: &mut HashMap<View, Prospects>) -> Prospects {
-    if let Some(&known) = solved.get(&view(position, me)) {
-        return known;
+fn solve(position: &Position, me: Mark, solved: &mut HashMap<PositionKey, Score>) -> Score {
+    if let Some(&cached) = solved.get(&key(position, me)) {
+        return cached;
     }
-    let prospects = match position.outcome() {
-        Some(outcome) => Prospects::of_outcome(outcome, me),
+    let score = match position.outcome() {
+        Some(outcome) => Score::of_outcome(outcome, me),
         None => {
             let options = position.successors().map(|(_, next)| solve(&next, me, solved));
-            let options: Vec<_> = options.map(Prospects::one_move_earlier).collect();
+            let options: Vec<_> = options.map(Score::one_move_earlier).collect();
             if position.turn() == Some(me) {
                 options.into_iter().max().expect("a game in progress has a legal move")
             } else {
-                Prospects::of_their_choice(&options)
+                Score::of_opponents_turn(&options)
             }
         }
     };
-    solved.insert(view(position, me), prospects);
-    prospects
+    solved.insert(key(position, me), score);
+    score
 }
 
-impl Prospects {
+impl Score {
     fn of_outcome(outcome: Outcome, me: Mark) -> Self {
         let (guaranteed, win_chance) = match outcome {
             Outcome::Win(winner) if winner == me => (Verdict::Win, CERTAIN),
@@ -88,8 +86,8 @@ impl Prospects {
         Self { moves_to_win: Reverse(self.moves_to_win.0 + self.win_chance), ..self }
     }
 
-    /// The guarantee assumes their best reply; the chances assume any.
-    fn of_their_choice(replies: &[Self]) -> Self {
+    /// `guaranteed` assumes the opponent's best reply, and the chances assume a random one.
+    fn of_opponents_turn(replies: &[Self]) -> Self {
         let mean =
             |of: fn(&Self) -> u32| replies.iter().map(of).sum::<u32>() / replies.len() as u32;
         Self {

@@ -11,7 +11,7 @@ use crate::{
     testing::{Minimax, after, random_positions},
 };
 
-/// By square.
+/// The value of each first move, by square.
 fn openings(rules: Rules) -> Vec<Value> {
     let start = Position::new(rules, Mark::X);
     let mut ranked = Solver::of(&start).unwrap().rank(&start);
@@ -63,8 +63,8 @@ fn every_move_has_the_value_that_a_plain_minimax_gives_it() {
     assert!(verdicts.len() >= 7, "{verdicts:?}");
 }
 
-/// The worst way that a game can end, of all that are played against the moves that tie for best.
-/// Those that go round in circles do not end.
+/// The worst outcome for `me`, playing any of the best moves against every possible reply. Games
+/// that cycle have no outcome.
 fn worst_result(start: Position, me: Mark) -> Option<Outcome> {
     let mut solver = Solver::of(&start).unwrap();
     let (mut seen, mut waiting, mut worst) = (HashSet::new(), vec![start], None);
@@ -86,7 +86,7 @@ fn worst_result(start: Position, me: Mark) -> Option<Outcome> {
 }
 
 #[test]
-fn no_way_of_playing_beats_it_or_fills_a_board_that_it_can_win() {
+fn the_solver_never_loses_and_never_draws_a_won_game() {
     let result = |rules, me| worst_result(Position::new(rules, Mark::X), me);
     for me in Mark::BOTH {
         assert_eq!(result(Rules::three_pieces(Movement::Anywhere), me), Some(Outcome::Win(me)));
@@ -105,7 +105,7 @@ fn perfect_play_needs_no_time() {
     }
 }
 
-/// Whether the side to move can force a line within that many moves, by the whole rules.
+/// Whether the side to move can force a line within `moves`, counting draws by repetition.
 fn wins_within(game: &Game, moves: u16) -> bool {
     let then = |game: &Game, played| {
         let mut next = game.clone();
@@ -122,22 +122,23 @@ fn wins_within(game: &Game, moves: u16) -> bool {
 }
 
 #[test]
-fn with_three_pieces_a_win_is_gone_once_its_way_has_been_walked_twice() {
+fn with_three_pieces_a_win_is_lost_once_its_path_has_a_repeated_position() {
     let mut spoiled = 0;
     for seed in 0..60 {
         let movement = [Movement::Adjacent, Movement::Anywhere][seed % 2];
-        let (mut game, mut pieces) =
-            (Game::new(Rules::three_pieces(movement), Mark::X), Pieces::new(movement));
-        let pastless = Pieces::new(movement);
+        let (mut game, mut tablebase) =
+            (Game::new(Rules::three_pieces(movement), Mark::X), Tablebase::new(movement));
+        let without_history = Tablebase::new(movement);
         while game.position().turn().is_some() && game.moves().len() < 24 {
-            pieces.follow(&game);
-            let best = |pieces: &Pieces| {
-                let values = game.position().successors().map(|(_, next)| pieces.value(&next, 1));
+            tablebase.update(&game);
+            let best = |tablebase: &Tablebase| {
+                let values =
+                    game.position().successors().map(|(_, next)| tablebase.value(&next, 1));
                 values.map(Value::one_move_earlier).max().unwrap()
             };
-            assert_eq!(best(&pieces) >= Value::win_in(3), wins_within(&game, 3), "{game:?}");
-            spoiled += usize::from(best(&pieces) != best(&pastless));
-            // Dithering: a move is mostly taken back.
+            assert_eq!(best(&tablebase) >= Value::win_in(3), wins_within(&game, 3), "{game:?}");
+            spoiled += usize::from(best(&tablebase) != best(&without_history));
+            // Moves are mostly taken back, so that positions repeat.
             let back = game
                 .moves()
                 .iter()

@@ -26,7 +26,7 @@ fn positions(rules: Rules, first: Mark) -> HashSet<Position> {
     seen
 }
 
-/// The least of a classic board's eight rotations and reflections.
+/// The smallest of a classic board's eight rotations and reflections.
 fn canonical(position: &Position) -> Vec<u8> {
     let rearranged = |board: &[u8], order: [usize; 9]| order.map(|square| board[square]).to_vec();
     let mut board = position.board().to_string().into_bytes();

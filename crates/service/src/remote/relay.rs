@@ -10,20 +10,20 @@ use futures_util::{FutureExt, future::BoxFuture};
 use http_body::{Body as _, Frame};
 use tonic::{Status, body::Body};
 
-use crate::{frame, link::unavailable};
+use crate::{cutoff::unavailable, frame};
 
 /// Yields only whole messages, so that a status can follow at any moment and still be understood.
 pub(crate) struct Relay {
     body: Body,
     partial: BytesMut,
     finished: bool,
-    /// When to end the response although it has not broken.
-    until: BoxFuture<'static, ()>,
+    /// Completes when the response should end although it has not broken.
+    cutoff: BoxFuture<'static, ()>,
 }
 
 impl Relay {
-    pub(crate) fn new(body: Body, until: BoxFuture<'static, ()>) -> Self {
-        Self { finished: body.is_end_stream(), body, partial: BytesMut::new(), until }
+    pub(crate) fn new(body: Body, cutoff: BoxFuture<'static, ()>) -> Self {
+        Self { finished: body.is_end_stream(), body, partial: BytesMut::new(), cutoff }
     }
 
     fn whole_messages(&mut self, data: Bytes) -> Bytes {
@@ -47,7 +47,7 @@ impl http_body::Body for Relay {
             let next = match Pin::new(&mut self.body).poll_frame(context) {
                 Poll::Ready(next) => next,
                 Poll::Pending => {
-                    ready!(self.until.poll_unpin(context));
+                    ready!(self.cutoff.poll_unpin(context));
                     None
                 }
             };

@@ -1,5 +1,5 @@
-//! Rendezvous hashing: each pair of a room and a replica has a weight, and the heaviest wins. When a
-//! replica comes or goes, only its own share of the rooms moves.
+//! Rendezvous hashing: each pair of a room and a replica has a weight, and the heaviest wins. When
+//! a replica comes or goes, only its own share of the rooms moves.
 
 use ring::digest::{SHA256, digest};
 

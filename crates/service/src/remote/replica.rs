@@ -2,7 +2,7 @@
 
 use std::{
     error::Error,
-    iter,
+    iter, mem,
     net::SocketAddr,
     sync::{
         Arc, OnceLock,
@@ -11,33 +11,34 @@ use std::{
     time::Duration,
 };
 
-use bytes::Bytes;
 use http::{HeaderValue, StatusCode, Uri, header::CONTENT_TYPE};
-use http_body_util::{BodyExt, Full};
+use http_body_util::BodyExt;
 use hyper_util::rt::TokioIo;
+use noughts_base::Shutdown;
 use parking_lot::Mutex;
 use tokio::{
     net::TcpStream,
+    sync::watch,
     time::{sleep, timeout},
 };
-use tonic::{
-    body::Body,
-    transport::{self, Channel, ClientTlsConfig, Endpoint},
-};
+use tonic::transport::{self, Channel, ClientTlsConfig, Endpoint};
 use tower::{ServiceExt, service_fn};
 
-use super::{Key, Members};
+use super::rendezvous::Key;
 use crate::{
-    Request, Response, Shutdown, frame,
+    Request, Response, frame,
     identity::{GATEWAY, KEY, KEY_REFUSED, SERVICE},
     socket::Socket,
 };
 
 /// Together these are how long a frozen replica goes unnoticed. A dead one is noticed at once.
 const PROBE_INTERVAL: Duration = Duration::from_millis(250);
-const PROBE_PATIENCE: Duration = Duration::from_millis(1200);
+const PROBE_TIMEOUT: Duration = Duration::from_millis(1200);
 /// gRPC health's `status: SERVING`.
 const SERVING: &[u8] = &[0x08, 0x01];
+
+/// The replicas as last discovered. The channel also signals when one goes up or down.
+pub(super) type Members = watch::Sender<Vec<Arc<Replica>>>;
 
 /// What a probe says of its sender.
 #[derive(Clone)]
@@ -57,8 +58,8 @@ pub(crate) enum Lane {
 pub(super) struct Replica {
     service: &'static str,
     /// For the log.
-    title: String,
-    /// Made of its address, so that callers agree on it whatever name they know it by.
+    label: String,
+    /// A hash of the address, so that callers agree on it whatever name they use for the replica.
     key: Key,
     calls: Channel,
     streams: Channel,
@@ -70,7 +71,7 @@ pub(super) struct Replica {
 
 #[derive(Default)]
 struct Logged {
-    failure: Option<std::mem::Discriminant<Failure>>,
+    failure: Option<mem::Discriminant<Failure>>,
     unknown_method: bool,
 }
 
@@ -81,7 +82,7 @@ pub(super) enum Failure {
     #[error("the connection broke ({0})")]
     Broken(String),
     #[error("it did not answer in time")]
-    Silent,
+    TimedOut,
     #[error("it says that it is not ready")]
     NotReady,
     #[error("it refused the service key; give every service the same --secret")]
@@ -108,7 +109,7 @@ impl Replica {
         });
         Ok(Self {
             service,
-            title: format!("{service} at {address}"),
+            label: format!("{service} at {address}"),
             key: Key::of(address.to_string().as_bytes()),
             calls: endpoint.connect_with_connector_lazy(connector),
             streams: endpoint.connect_with_connector_lazy(connector),
@@ -123,36 +124,36 @@ impl Replica {
     }
 
     pub(super) fn refuses_the_key(&self) -> bool {
-        self.logged.lock().failure == Some(std::mem::discriminant(&Failure::KeyRefused))
+        self.logged.lock().failure == Some(mem::discriminant(&Failure::KeyRefused))
     }
 
-    /// The highest is the one to use.
+    /// The replica with the highest rank is the one to use.
     pub(super) fn rank(&self, key: Key) -> (bool, u64) {
         (self.is_up(), key.weight_with(self.key))
     }
 
-    /// For one whose name no longer leads to it.
+    /// Called once no URL resolves to this replica.
     pub(super) fn retire(&self) {
         self.is_up.store(false, Relaxed);
-        tracing::info!("{} is no longer listed", self.title);
+        tracing::info!("{} is no longer listed", self.label);
     }
 
     pub(super) async fn send(
         &self,
         request: Request,
         lane: Lane,
-        patience: Duration,
+        time_limit: Duration,
     ) -> Result<Response, Failure> {
-        let outcome = timeout(patience, self.exchange(request, lane)).await;
-        let outcome = outcome.unwrap_or(Err(Failure::Silent));
+        let outcome = timeout(time_limit, self.exchange(request, lane)).await;
+        let outcome = outcome.unwrap_or(Err(Failure::TimedOut));
         match &outcome {
-            Err(failure @ Failure::NeverSent(_)) => self.note(Some(failure)),
+            Err(failure @ Failure::NeverSent(_)) => self.record_health(Some(failure)),
             Err(failure @ Failure::UnknownMethod)
-                if !std::mem::replace(&mut self.logged.lock().unknown_method, true) =>
+                if !mem::replace(&mut self.logged.lock().unknown_method, true) =>
             {
-                tracing::warn!("{} failed a call: {failure}", self.title);
+                tracing::warn!("{} failed a call: {failure}", self.label);
             }
-            // One call can be slow or reset on a sound replica. The probe is the judge of that.
+            // One call can be slow or reset on a healthy replica, so only the probe marks it down.
             _ => {}
         }
         outcome
@@ -166,15 +167,15 @@ impl Replica {
     }
 
     pub(super) async fn probe(&self, prober: &Prober) {
-        let outcome = timeout(PROBE_PATIENCE, self.check_health(prober)).await;
-        self.note(outcome.unwrap_or(Err(Failure::Silent)).err().as_ref());
+        let outcome = timeout(PROBE_TIMEOUT, self.check_health(prober)).await;
+        self.record_health(outcome.unwrap_or(Err(Failure::TimedOut)).err().as_ref());
     }
 
     async fn check_health(&self, prober: &Prober) -> Result<(), Failure> {
         let mut request = http::Request::post("/grpc.health.v1.Health/Check")
             .header(CONTENT_TYPE, "application/grpc")
             .header(KEY, &prober.key)
-            .body(Body::new(Full::<Bytes>::new(frame::envelope(0, &[]))))
+            .body(frame::body_of(&[]))
             .expect("its parts are constants");
         if prober.gateway.get().is_some_and(|shutdown| !shutdown.is_cancelled()) {
             request.headers_mut().insert(GATEWAY, HeaderValue::from_static("true"));
@@ -191,7 +192,7 @@ impl Replica {
     async fn exchange(&self, request: Request, lane: Lane) -> Result<Response, Failure> {
         let channel = if lane == Lane::Streams { &self.streams } else { &self.calls };
         let response = channel.clone().oneshot(request).await?;
-        // With a sentence, it is a known method's own answer.
+        // `UNIMPLEMENTED` with a message is a known method's own answer.
         let unimplemented = response.headers().get("grpc-status").is_some_and(|code| code == "12")
             && !response.headers().contains_key("grpc-message");
         if response.headers().contains_key(KEY_REFUSED) {
@@ -205,13 +206,13 @@ impl Replica {
         }
     }
 
-    fn note(&self, failure: Option<&Failure>) {
-        let kind = failure.map(std::mem::discriminant);
-        let is_new = std::mem::replace(&mut self.logged.lock().failure, kind) != kind;
+    fn record_health(&self, failure: Option<&Failure>) {
+        let kind = failure.map(mem::discriminant);
+        let is_new = mem::replace(&mut self.logged.lock().failure, kind) != kind;
         let changed = self.is_up.swap(failure.is_none(), Relaxed) != failure.is_none();
         match failure {
-            Some(failure) if is_new => tracing::warn!("waiting for {}: {failure}", self.title),
-            None if changed => tracing::info!("{} is up", self.title),
+            Some(failure) if is_new => tracing::warn!("waiting for {}: {failure}", self.label),
+            None if changed => tracing::info!("{} is up", self.label),
             _ => {}
         }
         if changed {

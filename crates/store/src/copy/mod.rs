@@ -1,6 +1,6 @@
 //! Moves a stopped deployment's SQLite files into PostgreSQL.
 //!
-//! It is one transaction, which commits only once every table has been read back and found equal.
+//! The copy is one transaction, which commits only once every table is read back and found equal.
 //! So an interruption leaves no row behind, and running it again starts afresh. Each side is marked
 //! while it is not the one to serve: the target until the commit, and the folder from then on.
 
@@ -12,12 +12,12 @@ use sqlx::{AssertSqlSafe, Executor, PgConnection};
 
 use self::table::Table;
 use crate::{
-    OpenError, PostgresUrl, Schema, Sqlite, is_copied,
+    OpenError, PostgresUrl, Schema, is_copied,
     postgres::{self, UNFINISHED_COPY},
-    sqlite::mark_as_copied,
+    sqlite::{Sqlite, mark_as_copied},
 };
 
-/// Each message is one line, with the cause and the mend.
+/// Each message is one line, with the cause and the fix.
 #[derive(Debug, thiserror::Error)]
 pub enum CopyError {
     #[error(transparent)]
@@ -51,9 +51,7 @@ pub struct Progress {
 
 /// Copies every service's data from `folder` to an empty database, and gives the number of rows.
 /// `fingerprints` are those of the secrets that the folder is served with.
-///
-/// # Errors
-/// If the deployment is running, the target holds data, or anything fails on the way.
+/// Fails if the deployment is running or the target holds data.
 pub async fn copy(
     folder: &Path,
     target: &PostgresUrl,
@@ -65,7 +63,7 @@ pub async fn copy(
     if let Some(missing) = files.find(|file| !file.exists()) {
         return Err(CopyError::NoSource(missing));
     }
-    // Before the folder is opened, which migrates it.
+    // Connect first, since opening the folder migrates it.
     let (_endpoint, mut connection) = postgres::connect(target, "copy").await?;
     let mut sources = Vec::new();
     for schema in schemas {
@@ -82,9 +80,8 @@ pub async fn copy(
     for (schema, source) in schemas.iter().zip(&sources) {
         postgres::migrate(&mut preparing, target, schema).await?;
         is_resumed |= postgres::has_an_unfinished_copy(&mut preparing).await?;
-        preparing
-            .execute(AssertSqlSafe(format!("CREATE TABLE IF NOT EXISTS {UNFINISHED_COPY} ()")))
-            .await?;
+        let mark = format!("CREATE TABLE IF NOT EXISTS {UNFINISHED_COPY} ()");
+        preparing.execute(AssertSqlSafe(mark)).await?;
         tables.extend(Table::all_of(source, schema, &mut preparing).await?);
     }
     match lock_empty_tables(&tables, &mut preparing).await {
@@ -94,7 +91,7 @@ pub async fn copy(
         }
         checked => checked?,
     }
-    // Whatever has been played where it went before would be left behind.
+    // A second copy would leave behind whatever has been played on the first copy's target.
     if is_copied(folder) && !is_resumed {
         return Err(OpenError::Copied(folder.into()).into());
     }
@@ -117,7 +114,9 @@ pub async fn copy(
         digests.push(table.copy(&mut transaction, &mut copied).await?);
     }
     for (table, sent) in tables.iter().zip(digests) {
-        if sent.rows != table.rows || table.digest(&mut transaction, &mut verified).await? != sent {
+        let is_equal = sent.rows == table.rows
+            && table.target_digest(&mut transaction, &mut verified).await? == sent;
+        if !is_equal {
             return Err(CopyError::Mismatch(table.target.clone()));
         }
     }
@@ -129,7 +128,7 @@ pub async fn copy(
         );
         sqlx::query(AssertSqlSafe(record)).bind(fingerprints).execute(&mut *transaction).await?;
     }
-    // Before the commit, so that no crash leaves both sides fit to serve.
+    // Mark before the commit, so that no crash leaves both sides fit to serve.
     mark_the_folder()?;
     transaction.commit().await?;
     Ok(of_rows)
@@ -151,14 +150,14 @@ async fn lock_empty_tables(
     let Some(in_use) = in_use else { return Ok(()) };
     // The last run may have been interrupted just after its commit.
     for table in tables.iter().filter(|table| !table.is_replaced) {
-        if table.source_digest().await? != table.digest(transaction, || {}).await? {
+        if table.source_digest().await? != table.target_digest(transaction, || {}).await? {
             return Err(CopyError::TargetInUse(in_use.clone()));
         }
     }
     Err(CopyError::AlreadyCopied)
 }
 
-/// Holding it open keeps a server from starting on it meanwhile.
+/// Holding the source open keeps a server from starting on it meanwhile.
 async fn open_source(folder: &Path, schema: &Schema) -> Result<Sqlite, CopyError> {
     match Sqlite::open(folder, schema.service, schema.sqlite).await {
         Err(OpenError::InUse(path)) => Err(CopyError::SourceInUse(path)),

@@ -1,10 +1,10 @@
-//! One table in both databases. Rows travel, and are compared, in PostgreSQL's binary `COPY` format.
+//! One table in both databases. Rows are sent and compared in PostgreSQL's binary `COPY` format.
 
-use futures_util::TryStreamExt;
+use futures_util::{Stream, TryStreamExt};
 use ring::digest::{SHA256, digest};
-use sqlx::{AssertSqlSafe, ColumnIndex, Decode, Executor, PgConnection, Row, SqlitePool, Type};
+use sqlx::{AssertSqlSafe, Executor, PgConnection, SqlitePool};
 
-use crate::{Schema, Sqlite, secrets};
+use crate::{Row, Schema, secrets, sqlite::Sqlite};
 
 const HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
 const TRAILER: &[u8] = b"\xff\xff";
@@ -13,7 +13,7 @@ const CHUNK_BYTES: usize = 256 * 1024;
 pub(super) struct Table {
     source: SqlitePool,
     name: String,
-    /// With its schema.
+    /// The table's name in PostgreSQL, with its schema.
     pub target: String,
     columns: String,
     kinds: Vec<Kind>,
@@ -32,7 +32,7 @@ enum Kind {
     Bytes,
 }
 
-/// Stands for a set of rows, in whatever order they are read.
+/// A checksum of a set of rows that does not depend on their order.
 #[derive(Default, PartialEq)]
 pub(super) struct Digest {
     pub rows: u64,
@@ -48,13 +48,12 @@ impl Table {
         schema: &Schema,
         target: &mut PgConnection,
     ) -> sqlx::Result<Vec<Self>> {
-        let source = source.readers();
+        let source = &source.readers;
         let names = "SELECT name FROM sqlite_schema WHERE type = 'table'
                      AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'sqlite_*' AND name <> $1 ORDER BY name";
+        let names = sqlx::query_scalar::<_, String>(names).bind(secrets::TABLE);
         let mut tables = Vec::new();
-        for name in
-            sqlx::query_scalar::<_, String>(names).bind(secrets::TABLE).fetch_all(source).await?
-        {
+        for name in names.fetch_all(source).await? {
             let is_replaced = schema.written_at_start.contains(&&*name);
             let (schema, name) = (schema.postgres_name(), quoted(&name));
             let columns: Vec<(String, String)> = sqlx::query_as(
@@ -64,6 +63,7 @@ impl Table {
             .bind(format!("{schema}.{name}"))
             .fetch_all(&mut *target)
             .await?;
+            let kinds = columns.iter().map(|(_, kind)| Kind::named(kind));
             let count = AssertSqlSafe(format!("SELECT count(*) FROM {name}"));
             tables.push(Self {
                 source: source.clone(),
@@ -71,10 +71,7 @@ impl Table {
                 name,
                 is_replaced,
                 columns: Vec::from_iter(columns.iter().map(|(name, _)| quoted(name))).join(", "),
-                kinds: columns
-                    .iter()
-                    .map(|(_, kind)| Kind::named(kind))
-                    .collect::<Result<_, _>>()?,
+                kinds: kinds.collect::<Result<_, _>>()?,
                 rows: sqlx::query_scalar(count).fetch_one(source).await?,
             });
         }
@@ -103,7 +100,7 @@ impl Table {
         }
         let copy = format!("COPY {} ({}) FROM STDIN (FORMAT binary)", self.target, self.columns);
         let mut sink = target.copy_in_raw(&copy).await?;
-        let mut rows = sqlx::query(self.select(&self.name)).fetch(&self.source);
+        let mut rows = self.source_rows();
         let (mut chunk, mut sent) = (HEADER.to_vec(), Digest::default());
         while let Some(row) = rows.try_next().await? {
             let row = self.encode(&row)?;
@@ -120,21 +117,27 @@ impl Table {
     }
 
     pub(super) async fn source_digest(&self) -> sqlx::Result<Digest> {
-        let mut rows = sqlx::query(self.select(&self.name)).fetch(&self.source);
-        let mut digest = Digest::default();
-        while let Some(row) = rows.try_next().await? {
-            digest.add(&self.encode(&row)?);
-        }
-        Ok(digest)
+        self.digest(self.source_rows(), || {}).await
     }
 
-    /// Of what the target holds.
-    pub(super) async fn digest(
+    pub(super) async fn target_digest(
         &self,
         target: &mut PgConnection,
+        on_row: impl FnMut(),
+    ) -> sqlx::Result<Digest> {
+        let rows = sqlx::query(self.select(&self.target)).fetch(target);
+        self.digest(rows.map_ok(Row::Postgres), on_row).await
+    }
+
+    fn source_rows(&self) -> impl Stream<Item = sqlx::Result<Row>> + Unpin {
+        sqlx::query(self.select(&self.name)).fetch(&self.source).map_ok(Row::Sqlite)
+    }
+
+    async fn digest(
+        &self,
+        mut rows: impl Stream<Item = sqlx::Result<Row>> + Unpin,
         mut on_row: impl FnMut(),
     ) -> sqlx::Result<Digest> {
-        let mut rows = sqlx::query(self.select(&self.target)).fetch(target);
         let mut digest = Digest::default();
         while let Some(row) = rows.try_next().await? {
             digest.add(&self.encode(&row)?);
@@ -147,28 +150,15 @@ impl Table {
         AssertSqlSafe(format!("SELECT {} FROM {table}", self.columns))
     }
 
-    /// A row of either database.
-    fn encode<'r, R: Row>(&self, row: &'r R) -> sqlx::Result<Vec<u8>>
-    where
-        usize: ColumnIndex<R>,
-        Option<bool>: Decode<'r, R::Database> + Type<R::Database>,
-        Option<i64>: Decode<'r, R::Database> + Type<R::Database>,
-        Option<f64>: Decode<'r, R::Database> + Type<R::Database>,
-        Option<String>: Decode<'r, R::Database> + Type<R::Database>,
-        Option<Vec<u8>>: Decode<'r, R::Database> + Type<R::Database>,
-    {
+    fn encode(&self, row: &Row) -> sqlx::Result<Vec<u8>> {
         let mut encoded = (self.kinds.len() as i16).to_be_bytes().to_vec();
         for (index, kind) in self.kinds.iter().enumerate() {
             let value: Option<Vec<u8>> = match kind {
-                Kind::Boolean => row.try_get::<Option<bool>, _>(index)?.map(|it| vec![it.into()]),
-                Kind::BigInt => {
-                    row.try_get::<Option<i64>, _>(index)?.map(|it| it.to_be_bytes().into())
-                }
-                Kind::Double => {
-                    row.try_get::<Option<f64>, _>(index)?.map(|it| it.to_be_bytes().into())
-                }
-                Kind::Text => row.try_get::<Option<String>, _>(index)?.map(String::into_bytes),
-                Kind::Bytes => row.try_get(index)?,
+                Kind::Boolean => row.decode::<Option<bool>>(index)?.map(|it| vec![it.into()]),
+                Kind::BigInt => row.decode::<Option<i64>>(index)?.map(|it| it.to_be_bytes().into()),
+                Kind::Double => row.decode::<Option<f64>>(index)?.map(|it| it.to_be_bytes().into()),
+                Kind::Text => row.decode::<Option<String>>(index)?.map(String::into_bytes),
+                Kind::Bytes => row.decode(index)?,
             };
             encoded.extend(value.as_ref().map_or(-1, |value| value.len() as i32).to_be_bytes());
             encoded.extend(value.unwrap_or_default());

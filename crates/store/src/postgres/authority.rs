@@ -1,8 +1,8 @@
-//! TLS that believes only the authority in `sslrootcert`, as libpq does.
+//! TLS that trusts only the authority in `sslrootcert`, as libpq does.
 
 use std::{io, sync::Arc};
 
-use noughts_service::tls::cryptography;
+use noughts_base::crypto_provider;
 use rustls::{
     ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
     client::{
@@ -19,30 +19,27 @@ use super::url::TlsFiles;
 #[derive(Debug)]
 struct Verifier {
     authorities: RootCertStore,
-    /// Only `verify-full` does.
-    checks_the_name: bool,
+    /// True only for `verify-full`.
+    verifies_name: bool,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
 pub(super) async fn client_config(
     files: &TlsFiles,
-    checks_the_name: bool,
+    verifies_name: bool,
 ) -> io::Result<ClientConfig> {
-    let (provider, mut authorities) = (cryptography(), RootCertStore::empty());
+    let (provider, mut authorities) = (crypto_provider(), RootCertStore::empty());
     authorities.add_parsable_certificates(certificates(&files.authority).await?);
     if authorities.is_empty() {
         return Err(invalid("sslrootcert has no certificate in PEM form"));
     }
     let algorithms = provider.signature_verification_algorithms;
+    let verifier = Verifier { authorities, verifies_name, algorithms };
     let builder = ClientConfig::builder_with_provider(provider.into())
         .with_safe_default_protocol_versions()
         .map_err(invalid)?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(Verifier {
-            authorities,
-            checks_the_name,
-            algorithms,
-        }));
+        .with_custom_certificate_verifier(Arc::new(verifier));
     match (&files.client_certificate, &files.client_key) {
         (None, None) => Ok(builder.with_no_client_auth()),
         (Some(chain), Some(key)) => {
@@ -64,7 +61,7 @@ async fn read(source: &str) -> io::Result<Vec<u8>> {
     tokio::fs::read(source).await.map_err(|error| invalid(format!("cannot read {source}: {error}")))
 }
 
-/// The kind of error that rustls gives too, and that a start does not wait out.
+/// An error of the kind that rustls returns too, which is not retried at startup.
 pub(super) fn invalid(cause: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
 }
@@ -78,16 +75,11 @@ impl ServerCertVerifier for Verifier {
         _ocsp_response: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        let (certificate, roots) = (ParsedCertificate::try_from(certificate)?, &self.authorities);
-        verify_server_cert_signed_by_trust_anchor(
-            &certificate,
-            roots,
-            intermediates,
-            now,
-            self.algorithms.all,
-        )?;
-        if self.checks_the_name {
-            verify_server_name(&certificate, name)?;
+        let parsed = ParsedCertificate::try_from(certificate)?;
+        let (roots, algorithms) = (&self.authorities, self.algorithms.all);
+        verify_server_cert_signed_by_trust_anchor(&parsed, roots, intermediates, now, algorithms)?;
+        if self.verifies_name {
+            verify_server_name(&parsed, name)?;
         }
         Ok(ServerCertVerified::assertion())
     }

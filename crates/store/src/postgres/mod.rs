@@ -12,7 +12,7 @@ use std::{
 
 use parking_lot::Mutex;
 use sqlx::{
-    AssertSqlSafe, Connection, Executor, PgConnection, PgPool,
+    AssertSqlSafe, Connection as _, Executor, PgConnection, PgPool, PgTransaction,
     pool::PoolConnection,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
@@ -21,16 +21,18 @@ use tokio::time::timeout;
 pub(crate) use self::start::{UNFINISHED_COPY, begin, connect, has_an_unfinished_copy, migrate};
 use self::tunnel::Endpoint;
 pub use self::url::PostgresUrl;
-use crate::{OpenError, Schema, StoreError};
+use crate::{
+    OpenError, Rows, Schema, Statement, StoreError, connection::Connection, error::Result,
+};
 
 const READERS: u32 = 6;
 const WRITERS: u32 = 4;
 /// Shorter than one service waits for another, so that the nearer failure is the one reported.
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIMEOUT: Duration = Duration::from_secs(4);
 /// A connection that has been idle for longer is tested before it is used.
-const TRUSTED_IDLE: Duration = Duration::from_millis(250);
+const PING_AFTER_IDLE: Duration = Duration::from_millis(250);
 
-const SESSION: &str = "
+const SESSION_SETTINGS: &str = "
     -- A replica that freezes inside a transaction must not keep its locks.
     SET idle_in_transaction_session_timeout = '2s';
     SET statement_timeout = '3s';
@@ -49,12 +51,11 @@ const SESSION: &str = "
     WHERE current_setting('synchronous_commit') = 'off';";
 
 /// Two pools, so that a flood of reads cannot hold up the commits.
-pub struct Postgres {
+pub(crate) struct Postgres {
     readers: PgPool,
     writers: PgPool,
-    /// With when it was last used.
-    kept_writer: Mutex<Option<(PoolConnection<sqlx::Postgres>, Instant)>>,
-    pub(crate) low_priority: tokio::sync::Mutex<()>,
+    /// The last write's connection and time. Returning it to the pool would cost two round trips.
+    cached_writer: Mutex<Option<(PoolConnection<sqlx::Postgres>, Instant)>>,
     _endpoint: Endpoint,
 }
 
@@ -63,82 +64,75 @@ impl Postgres {
         let endpoint = start::migrate_when_up(url, schema).await?;
         let pool = |size| pool((*endpoint.options).clone(), schema.postgres_name(), size);
         let (readers, writers) = (pool(READERS), pool(WRITERS));
-        Ok(Self {
-            readers,
-            writers,
-            kept_writer: Mutex::default(),
-            low_priority: Default::default(),
-            _endpoint: endpoint,
+        Ok(Self { readers, writers, cached_writer: Mutex::default(), _endpoint: endpoint })
+    }
+
+    pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>> {
+        // A cached connection that nobody has come back for must not take up a place in the pool.
+        self.cached_writer.lock().take_if(|(_, used)| used.elapsed() >= PING_AFTER_IDLE);
+        with_db_timeout(self.writers.begin()).await
+    }
+
+    pub(crate) async fn read(&self, statement: Statement) -> Result<Rows> {
+        with_db_timeout(async {
+            let mut reader = self.readers.acquire().await?;
+            Connection::Postgres(&mut reader).run(statement).await
         })
+        .await
     }
 
-    /// Use it [`in_time`].
-    pub fn readers(&self) -> &PgPool {
-        &self.readers
+    pub(crate) async fn write(&self, statement: Statement) -> Result<Rows> {
+        with_db_timeout(async {
+            let cached = self.cached_writer.lock().take();
+            let cached = cached.filter(|(_, used)| used.elapsed() < PING_AFTER_IDLE);
+            let mut writer = match cached {
+                Some((writer, _)) => writer,
+                None => self.writers.acquire().await?,
+            };
+            let rows = Connection::Postgres(&mut writer).run(statement).await?;
+            *self.cached_writer.lock() = Some((writer, Instant::now()));
+            Ok(rows)
+        })
+        .await
     }
 
-    /// Use it [`in_time`].
-    pub fn writers(&self) -> &PgPool {
-        &self.writers
-    }
-
-    /// The connection that was [kept](Self::keep_writer), if that was just now, or else one of the
-    /// writers. Use it [`in_time`].
-    ///
-    /// # Errors
-    /// If no connection can be had.
-    pub async fn take_writer(&self) -> sqlx::Result<PoolConnection<sqlx::Postgres>> {
-        let kept = self.kept_writer.lock().take().filter(|(_, used)| used.elapsed() < TRUSTED_IDLE);
-        match kept {
-            Some((connection, _)) => Ok(connection),
-            None => self.writers.acquire().await,
-        }
-    }
-
-    /// For a connection that has just worked. Giving it back to the pool costs two round trips.
-    pub fn keep_writer(&self, connection: PoolConnection<sqlx::Postgres>) {
-        *self.kept_writer.lock() = Some((connection, Instant::now()));
-    }
-
-    /// Says goodbye, if the server is there to hear it.
+    /// Closes the connections cleanly, but does not wait long for a server that is down.
     pub(crate) async fn close(&self) {
-        self.kept_writer.lock().take();
+        self.cached_writer.lock().take();
         let closing = async { tokio::join!(self.readers.close(), self.writers.close()) };
         let _ = timeout(Duration::from_secs(1), closing).await;
     }
 }
 
 /// Gives up on a server that is frozen or cut off, which TCP would wait many minutes for.
-///
-/// # Errors
-/// If the work fails or is not done in time. A write may then still have been committed.
-pub fn in_time<T, E: Into<StoreError>>(
-    work: impl Future<Output = Result<T, E>>,
-) -> impl Future<Output = Result<T, StoreError>> {
-    // sqlx's futures are kilobytes long, and each `async fn` that takes one as an argument doubles that.
+pub(crate) fn with_db_timeout<T>(
+    work: impl Future<Output = sqlx::Result<T>>,
+) -> impl Future<Output = Result<T>> {
+    // sqlx's futures are kilobytes long, and each `async fn` that is passed one doubles that.
     let work = Box::pin(work);
-    async { timeout(PATIENCE, work).await.map_err(|_| StoreError::Silent)?.map_err(Into::into) }
+    async { timeout(TIMEOUT, work).await.map_err(|_| StoreError::Timeout)?.map_err(Into::into) }
 }
 
 fn pool(options: PgConnectOptions, schema: String, size: u32) -> PgPool {
     PgPoolOptions::new()
         .max_connections(size)
-        .acquire_timeout(PATIENCE / 2)
+        .acquire_timeout(TIMEOUT / 2)
         .after_connect(move |connection, _| Box::pin(prepare(connection, schema.clone())))
         .test_before_acquire(false)
         .before_acquire(|connection, pooled| {
             Box::pin(async move {
-                if pooled.idle_for < TRUSTED_IDLE { Ok(true) } else { answers(connection).await }
+                if pooled.idle_for < PING_AFTER_IDLE { Ok(true) } else { ping(connection).await }
             })
         })
-        // The pool's own test waits without limit, and would keep the connection's place meanwhile.
-        .after_release(|connection, _| Box::pin(answers(connection)))
+        // The pool's own test waits without limit, and would hold the connection's slot meanwhile.
+        .after_release(|connection, _| Box::pin(ping(connection)))
         .connect_lazy_with(options)
 }
 
 async fn prepare(connection: &mut PgConnection, schema: String) -> sqlx::Result<()> {
-    connection.execute(AssertSqlSafe(format!("SET search_path = {schema}; {SESSION}"))).await?;
-    // As after a failover, while the name still leads to the old primary. Its reads could be stale.
+    let settings = format!("SET search_path = {schema}; {SESSION_SETTINGS}");
+    connection.execute(AssertSqlSafe(settings)).await?;
+    // After a failover the name may still lead to the old primary, whose reads could be stale.
     let is_standby = sqlx::query_scalar("SELECT pg_is_in_recovery()").fetch_one(connection).await?;
     // The pool hides the cause behind its own timeout, and tries many times a second.
     static WAS_STANDBY: AtomicBool = AtomicBool::new(false);
@@ -148,7 +142,7 @@ async fn prepare(connection: &mut PgConnection, schema: String) -> sqlx::Result<
     if is_standby { Err(sqlx::Error::Protocol(start::STANDBY.into())) } else { Ok(()) }
 }
 
-async fn answers(connection: &mut PgConnection) -> sqlx::Result<bool> {
+async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
     let answer = timeout(Duration::from_secs(1), connection.ping()).await;
     answer.map_err(|elapsed| sqlx::Error::Io(elapsed.into()))?.map(|()| true)
 }
@@ -164,11 +158,8 @@ mod tests {
     const SECOND: &str = "ALTER TABLE notes ADD COLUMN author TEXT";
 
     async fn open(url: &str, postgres: &'static [&'static str]) -> Result<Postgres, OpenError> {
-        Postgres::open(
-            &url.parse().unwrap(),
-            &Schema { service: "test", written_at_start: &[], sqlite: &[], postgres },
-        )
-        .await
+        let schema = Schema { service: "test", written_at_start: &[], sqlite: &[], postgres };
+        Postgres::open(&url.parse().unwrap(), &schema).await
     }
 
     #[tokio::test]
@@ -187,7 +178,7 @@ mod tests {
             let url = format!("{}?options=-c%20synchronous_commit%3D{default}", fresh_database());
             let database = open(&url, &[FIRST]).await.unwrap();
             let setting = sqlx::query_scalar::<_, String>("SHOW synchronous_commit");
-            assert_eq!(setting.fetch_one(database.writers()).await.unwrap(), used);
+            assert_eq!(setting.fetch_one(&database.writers).await.unwrap(), used);
         }
     }
 
@@ -199,7 +190,7 @@ mod tests {
         let url = format!("{}?options={options}", fresh_database());
         assert!(psql(&url, EXPLAIN).contains("Gather"));
         let database = open(&url, &[FIRST]).await.unwrap();
-        let plan = sqlx::query_scalar::<_, String>(EXPLAIN).fetch_all(database.readers());
+        let plan = sqlx::query_scalar::<_, String>(EXPLAIN).fetch_all(&database.readers);
         assert!(!plan.await.unwrap().concat().contains("Gather"));
     }
 
@@ -207,9 +198,9 @@ mod tests {
     async fn a_stalled_transaction_loses_its_locks() {
         let database = open(&fresh_database(), &[FIRST]).await.unwrap();
         let lock = || sqlx::query("SELECT pg_advisory_xact_lock(1)");
-        let mut stalled = database.writers().begin().await.unwrap();
+        let mut stalled = database.writers.begin().await.unwrap();
         lock().execute(&mut *stalled).await.unwrap();
-        let mut other = database.writers().begin().await.unwrap();
+        let mut other = database.writers.begin().await.unwrap();
         sqlx::query("SET LOCAL statement_timeout = '100s'").execute(&mut *other).await.unwrap();
         lock().execute(&mut *other).await.unwrap();
         assert!(stalled.commit().await.is_err());

@@ -7,7 +7,10 @@ use sqlx::{
 };
 use tokio::time::{sleep, timeout};
 
-use super::{Endpoint, PostgresUrl};
+use super::{
+    tunnel::{CONNECT_TIMEOUT, Endpoint},
+    url::PostgresUrl,
+};
 use crate::{OpenError, Schema, schema::migrator};
 
 pub(super) const STANDBY: &str = "it is a standby, not the primary";
@@ -15,7 +18,6 @@ pub(super) const STANDBY: &str = "it is a standby, not the primary";
 pub(crate) const UNFINISHED_COPY: &str = "unfinished_copy";
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
-pub(super) const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 
 pub(super) async fn migrate_when_up(
     url: &PostgresUrl,
@@ -28,12 +30,9 @@ pub(super) async fn migrate_when_up(
             let mut transaction = begin(&mut connection).await.map_err(|it| explain(url, &it))?;
             migrate(&mut transaction, url, schema).await?;
             if has_an_unfinished_copy(&mut transaction).await.map_err(|it| explain(url, &it))? {
-                let mend = "run `noughts copy` again, or give --database-url another database";
-                return Err(unusable(
-                    url,
-                    "a copy into it has not finished, so it has no games",
-                    mend,
-                ));
+                let fix = "run `noughts copy` again, or give --database-url another database";
+                let cause = "a copy into it has not finished, so it has no games";
+                return Err(unusable(url, cause, fix));
             }
             transaction.commit().await.map_err(|error| explain(url, &error))?;
             let _ = connection.close().await;
@@ -51,7 +50,7 @@ pub(super) async fn migrate_when_up(
     }
 }
 
-/// A connection to a primary that is fit to hold the data, and the way to make more.
+/// A connection to a primary that is fit to hold the data, and the endpoint for more.
 pub(crate) async fn connect(
     url: &PostgresUrl,
     purpose: &str,
@@ -64,7 +63,7 @@ pub(crate) async fn connect(
         let facts: (bool, String, bool) = sqlx::query_as(facts).fetch_one(&mut connection).await?;
         Ok((endpoint, connection, facts))
     };
-    let connected = timeout(LONGEST_CONNECT, connecting).await;
+    let connected = timeout(CONNECT_TIMEOUT, connecting).await;
     let (endpoint, connection, (is_standby, encoding, flushes)) = connected
         .unwrap_or_else(|_| Err(sqlx::Error::Io(io::ErrorKind::TimedOut.into())))
         .map_err(|error| explain(url, &error))?;
@@ -85,7 +84,7 @@ pub(crate) async fn begin(connection: &mut PgConnection) -> sqlx::Result<PgTrans
     connection.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
 }
 
-/// Looks in the schema that has just been migrated.
+/// Call this after [`migrate`], which sets the schema to look in.
 pub(crate) async fn has_an_unfinished_copy(transaction: &mut PgConnection) -> sqlx::Result<bool> {
     let is_marked = sqlx::query_scalar("SELECT to_regclass($1) IS NOT NULL").bind(UNFINISHED_COPY);
     is_marked.fetch_one(transaction).await
@@ -128,7 +127,7 @@ pub(crate) async fn migrate(
     })
 }
 
-/// Tells what may pass by itself from what the operator has to mend.
+/// Tells a transient failure, which is `Unreachable`, from one that the operator has to fix.
 fn explain(url: &PostgresUrl, error: &sqlx::Error) -> OpenError {
     let unreachable = |cause: &str| OpenError::Unreachable {
         server: url.to_string(),
@@ -143,7 +142,7 @@ fn explain(url: &PostgresUrl, error: &sqlx::Error) -> OpenError {
     match error {
         sqlx::Error::Database(error) => {
             // The classes are in "PostgreSQL Error Codes", an appendix of its manual.
-            let mend = match error.code().unwrap_or_default().get(..2) {
+            let fix = match error.code().unwrap_or_default().get(..2) {
                 Some("08" | "25" | "53" | "57") if error.code().as_deref() != Some("25006") => {
                     return unreachable(error.message());
                 }
@@ -151,7 +150,7 @@ fn explain(url: &PostgresUrl, error: &sqlx::Error) -> OpenError {
                 Some("3D") => "create it, or name another in --database-url",
                 _ => "give --database-url a database where this user can create schemas and write",
             };
-            unusable(url, error.message(), mend)
+            unusable(url, error.message(), fix)
         }
         sqlx::Error::Tls(cause) => unusable(url, &cause.to_string(), check_tls),
         sqlx::Error::Io(cause) if is_about_a_certificate(url, cause) => {
@@ -162,7 +161,7 @@ fn explain(url: &PostgresUrl, error: &sqlx::Error) -> OpenError {
     }
 }
 
-/// One that is refused, or whose file cannot be read.
+/// Whether a certificate was refused, or its file cannot be read.
 fn is_about_a_certificate(url: &PostgresUrl, error: &io::Error) -> bool {
     match error.kind() {
         io::ErrorKind::InvalidData => true,
@@ -174,6 +173,6 @@ fn is_about_a_certificate(url: &PostgresUrl, error: &io::Error) -> bool {
     }
 }
 
-fn unusable(url: &PostgresUrl, cause: &str, mend: &'static str) -> OpenError {
-    OpenError::Unusable { server: url.to_string(), cause: cause.into(), mend }
+fn unusable(url: &PostgresUrl, cause: &str, fix: &'static str) -> OpenError {
+    OpenError::Unusable { server: url.to_string(), cause: cause.into(), fix }
 }

@@ -1,13 +1,13 @@
 use std::{env, fmt, str::FromStr};
 
-use noughts_proto::is_local_host;
+use noughts_base::is_local_host;
 use sqlx::{
     ConnectOptions,
     postgres::{PgConnectOptions, PgSslMode},
 };
 use url::Url;
 
-/// The parameters that sqlx reads. It would pass over any other, and a mistyped `sslmode` with it.
+/// The parameters that sqlx reads. It would ignore any other, and a mistyped `sslmode` with it.
 const PARAMETERS: [&str; 17] = [
     "sslmode",
     "ssl-mode",
@@ -32,7 +32,7 @@ const PARAMETERS: [&str; 17] = [
 #[derive(Clone)]
 pub struct PostgresUrl {
     pub(super) options: Box<PgConnectOptions>,
-    /// The host to dial, which `PGHOSTADDR` may make another than the one in the certificate.
+    /// The host to dial, which `PGHOSTADDR` may make differ from the one in the certificate.
     pub(super) address: String,
     /// No `sslmode` was given for a server on another host, so its certificate is verified.
     pub(super) verifies_by_default: bool,
@@ -40,7 +40,7 @@ pub struct PostgresUrl {
     pub(super) tls_files: Option<TlsFiles>,
 }
 
-/// Each is a path, or from a variable the PEM text itself.
+/// Each field is a path, or the PEM text itself if it comes from an environment variable.
 #[derive(Clone)]
 pub(super) struct TlsFiles {
     pub authority: String,
@@ -55,7 +55,7 @@ impl FromStr for PostgresUrl {
         let url = Url::parse(text)
             .ok()
             .filter(|url| matches!(url.scheme(), "postgres" | "postgresql"))
-            // These are what is left of a password with a `#` or a `/` in it.
+            // A fragment, or an `@` in the path, is the rest of a password with `#` or `/` in it.
             .filter(|url| url.fragment().is_none() && !url.path().contains('@'))
             .ok_or(
                 "that is not a PostgreSQL URL; write one like postgres://user:password@host/database, \
@@ -63,7 +63,7 @@ impl FromStr for PostgresUrl {
             )?;
         if let Some((name, _)) = url.query_pairs().find(|(name, _)| !PARAMETERS.contains(&&**name))
         {
-            // It could be the rest of a password with a `?` in it.
+            // The name could be the rest of a password with a `?` in it.
             let name = if url.query().unwrap_or_default().contains('@') { "…" } else { &name };
             return Err(format!(
                 "the parameter {name:?} is not supported; use only sslmode, sslrootcert, sslcert, \
@@ -82,9 +82,8 @@ impl PostgresUrl {
     fn with_safe_tls(mut options: PgConnectOptions, url: &Url) -> Result<Self, String> {
         let setting = |names: &[&str], variable| {
             let given = url.query_pairs().filter(|(name, _)| names.contains(&&**name)).last();
-            given
-                .map(|(_, value)| value.into())
-                .or(env::var(variable).ok().filter(|it| !it.is_empty()))
+            let from_env = env::var(variable).ok().filter(|it| !it.is_empty());
+            given.map(|(_, value)| value.into()).or(from_env)
         };
         let mode: Option<String> = setting(&["sslmode", "ssl-mode"], "PGSSLMODE");
         // sqlx would take a misspelt variable for `prefer`.
@@ -122,11 +121,10 @@ impl PostgresUrl {
 
 impl fmt::Display for PostgresUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.options.get_socket() {
+        let options = &self.options;
+        match options.get_socket() {
             Some(folder) => write!(f, "PostgreSQL at {}", folder.display()),
-            None => {
-                write!(f, "PostgreSQL at {}:{}", self.options.get_host(), self.options.get_port())
-            }
+            None => write!(f, "PostgreSQL at {}:{}", options.get_host(), options.get_port()),
         }
     }
 }

@@ -7,13 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::OpenError;
+use crate::open_error::{COPIED, OpenError};
 
 /// One page, of the smallest size that SQLite allows.
-const SMALLEST_DATABASE: u64 = 512;
-
-/// The file that marks a folder as copied to PostgreSQL.
-pub(crate) const COPIED: &str = "copied-to-postgres";
+const MIN_DATABASE_BYTES: u64 = 512;
 
 pub fn is_copied(folder: &Path) -> bool {
     folder.join(COPIED).exists()
@@ -28,10 +25,8 @@ pub(crate) fn mark_as_copied(folder: &Path, target: &str) -> io::Result<()> {
     mark.sync_all().and_then(|()| sync_folder(folder))
 }
 
-/// Takes away whatever rights the group and other users have to a file, if it exists.
-///
-/// # Errors
-/// If they have some, and the file is not this user's.
+/// Removes the permissions of the group and other users from a file, if it exists. Fails if they
+/// have some and the file is not this user's.
 pub fn make_private(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     {
@@ -55,59 +50,46 @@ fn has_content(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
-/// Makes the data folder if it is missing, for its owner's eyes only.
-///
-/// # Errors
-/// If it cannot be made.
+/// Makes the data folder if it is missing, readable only by its owner.
 pub fn create_folder(folder: &Path) -> Result<(), OpenError> {
     if folder.is_dir() {
         return Ok(());
     }
     if folder.exists() {
-        return Err(OpenError::Unwritable {
-            path: folder.into(),
-            cause: "it is not a folder".into(),
-        });
+        let cause = "it is not a folder".into();
+        return Err(OpenError::Unwritable { path: folder.into(), cause });
     }
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     let created = builder.recursive(true).create(folder);
-    created
-        .and_then(|()| sync_folder(&folder.join("..")))
-        .map_err(|error| OpenError::from_io(folder, &error))
+    let synced = created.and_then(|()| sync_folder(&folder.join("..")));
+    synced.map_err(|error| OpenError::from_io(folder, &error))
 }
 
 /// Makes the names of a folder's new files survive a power cut.
-///
-/// # Errors
-/// If the disk fails.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
-/// The sole right to one database, until this is dropped or the process ends.
+/// An exclusive lock on one database, until this is dropped or the process ends.
 ///
 /// The lock file is empty until the database has been made, and then counts its starts, as the
 /// database does itself. That is the evidence that a database or its log was lost.
-pub(crate) struct Claim {
+pub(crate) struct DatabaseLock {
     lock: File,
     pub(crate) database: PathBuf,
 }
 
-impl Claim {
-    pub(crate) fn take(folder: &Path, service: &str) -> Result<Self, OpenError> {
+impl DatabaseLock {
+    pub(crate) fn acquire(folder: &Path, service: &str) -> Result<Self, OpenError> {
         create_folder(folder)?;
         let database = folder.join(format!("{service}.db"));
         let path = database.with_extension("lock");
         let unwritable = |error| OpenError::from_io(&path, &error);
-        let lock = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path)
-            .map_err(unwritable)?;
+        let opened =
+            File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let lock = opened.map_err(unwritable)?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { lock, database }),
             Err(TryLockError::WouldBlock) => Err(OpenError::InUse(database)),
@@ -119,15 +101,16 @@ impl Claim {
     pub(crate) fn database_exists(&self) -> Result<bool, OpenError> {
         // SQLite would quietly open an unwritable file for reading, and an empty one as new.
         match File::options().write(true).open(&self.database).and_then(|file| file.metadata()) {
-            Ok(file) if file.len() < SMALLEST_DATABASE => {
+            Ok(file) if file.len() < MIN_DATABASE_BYTES => {
                 Err(OpenError::damaged(&self.database, "it is empty or cut short"))
             }
             Ok(_) => Ok(true),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let traces = ["lock", "db-wal"].map(|kind| self.database.with_extension(kind));
-
-                match traces.into_iter().find(|trace| has_content(trace)) {
-                    Some(trace) => Err(OpenError::Missing { path: self.database.clone(), trace }),
+                let siblings = ["lock", "db-wal"].map(|kind| self.database.with_extension(kind));
+                match siblings.into_iter().find(|file| has_content(file)) {
+                    Some(evidence) => {
+                        Err(OpenError::Missing { path: self.database.clone(), evidence })
+                    }
                     None => Ok(false),
                 }
             }
@@ -136,28 +119,26 @@ impl Claim {
     }
 
     /// Where a new database is prepared, so that a crash cannot leave half of one in place.
-    pub(crate) fn fresh_draft(&self) -> Result<PathBuf, OpenError> {
+    pub(crate) fn create_draft(&self) -> Result<PathBuf, OpenError> {
         for leftover in ["new", "new-journal"] {
-            // If one is there and stays, making the draft fails and says why.
+            // If a leftover cannot be removed, making the draft fails and says why.
             let _ = fs::remove_file(self.database.with_extension(leftover));
         }
         let (draft, mut options) = (self.database.with_extension("new"), File::options());
-        // From the first moment, or another user could open it now and read it later.
+        // Private from creation, or another user could open it now and read it later.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let made = options.write(true).create_new(true).open(&draft);
         made.map_err(|error| OpenError::from_io(&draft, &error)).map(|_| draft)
     }
 
-    /// For files that were restored or copied. SQLite gives a new log the database's own rights.
+    /// For files that were restored or copied. SQLite gives a new log the database's permissions.
     pub(crate) fn make_files_private(&self) {
         for path in ["db", "db-wal", "db-shm", "lock"].map(|it| self.database.with_extension(it)) {
             // A volume may belong to another user, and be open to this one through its group.
             if let Err(error) = make_private(&path) {
-                tracing::warn!(
-                    "others may read {}, and it cannot be changed: {error}",
-                    path.display()
-                );
+                let path = path.display();
+                tracing::warn!("others may read {path}, and it cannot be changed: {error}");
             }
         }
     }
@@ -170,21 +151,21 @@ impl Claim {
 
     /// How many times the database is known to have been opened.
     pub(crate) fn starts(&self) -> i32 {
-        let note = io::read_to_string(&self.lock).unwrap_or_default();
-        note.trim().parse().unwrap_or(0)
+        let count = io::read_to_string(&self.lock).unwrap_or_default();
+        count.trim().parse().unwrap_or(0)
     }
 
     /// Call this once the database has committed the same number.
     pub(crate) fn record_start(&mut self, starts: i32) -> Result<(), OpenError> {
-        // Of one width, so that it replaces the last note without the file ever being empty.
-        let note = format!("{starts:>10}\n");
+        // Fixed width, so that it overwrites the last count without the file ever being empty.
+        let count = format!("{starts:>10}\n");
         (self.lock.rewind())
-            .and_then(|()| self.lock.write_all(note.as_bytes()))
+            .and_then(|()| self.lock.write_all(count.as_bytes()))
             .and_then(|()| self.lock.sync_all())
-            .map_err(|error| OpenError::from_io(&self.lock_path(), &error))
+            .map_err(|error| OpenError::from_io(&self.path(), &error))
     }
 
-    pub(crate) fn lock_path(&self) -> PathBuf {
+    pub(crate) fn path(&self) -> PathBuf {
         self.database.with_extension("lock")
     }
 

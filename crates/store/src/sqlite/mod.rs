@@ -1,34 +1,34 @@
-//! One SQLite file: a single writer, whose commits are on disk when they return, and a few readers.
+//! One SQLite file: one writer, whose commits are on disk when they return, and a few readers.
 
 mod files;
 mod scrub;
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::Arc};
 
 use sqlx::{
-    AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, SqlitePool, SqliteTransaction,
+    AssertSqlSafe, ConnectOptions, Connection as _, SqliteConnection, SqlitePool,
     migrate::Migrator,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
-use tokio::sync::{Mutex, MutexGuard, Notify};
+use tokio::sync::{Mutex, Notify, OwnedMutexGuard};
 
-use self::files::Claim;
-pub(crate) use self::files::{COPIED, mark_as_copied};
+pub(crate) use self::files::mark_as_copied;
 pub use self::files::{create_folder, has_been_used, is_copied, make_private, sync_folder};
-use crate::{OpenError, Schema, schema::migrator};
+use self::{files::DatabaseLock, scrub::BUSY_TIMEOUT};
+use crate::{
+    OpenError, Rows, Schema, Statement, connection::Connection, error::Result, schema::migrator,
+};
 
-/// Each is a thread.
+/// Each read connection costs a thread.
 const READERS: u32 = 3;
 /// A larger file is not read through at start, because that would delay the start by seconds.
-const LARGEST_CHECKED_BYTES: u64 = 64 << 20;
-const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_CHECKED_BYTES: u64 = 64 << 20;
 
-pub struct Sqlite {
-    writer: Mutex<SqliteConnection>,
-    readers: SqlitePool,
-    pub(crate) low_priority: Mutex<()>,
-    scrub_requests: Notify,
-    _claim: Claim,
+pub(crate) struct Sqlite {
+    writer: Arc<Mutex<SqliteConnection>>,
+    pub readers: SqlitePool,
+    pub scrub_requests: Notify,
+    _lock: DatabaseLock,
 }
 
 impl Sqlite {
@@ -42,30 +42,27 @@ impl Sqlite {
         // An absolute path cannot be mistaken for one of SQLite's `file:` URIs.
         let folder =
             std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
-        let mut claim = Claim::take(&folder, service)?;
+        let mut lock = DatabaseLock::acquire(&folder, service)?;
         let migrator = migrator(migrations);
-        if !claim.database_exists()? {
-            let draft = claim.fresh_draft()?;
+        if !lock.database_exists()? {
+            let draft = lock.create_draft()?;
             create(&draft, &migrator).await?;
-            claim.install(&draft)?;
+            lock.install(&draft)?;
         }
 
-        claim.check_log()?;
-        claim.make_files_private();
+        lock.check_log()?;
+        lock.make_files_private();
 
-        let path = claim.database.clone();
+        let path = lock.database.clone();
         let failed = |error| OpenError::from_sqlx(&path, &error);
         let mut writer =
             options(&path).journal_mode(SqliteJournalMode::Wal).connect().await.map_err(failed)?;
         check(&mut writer, &path).await?;
-        let starts = counted_starts(&mut writer, &claim).await?;
-        migrator
-            .run(&mut writer)
-            .await
-            .map_err(|error| OpenError::from_migration(&path, &error))?;
+        let starts = read_starts(&mut writer, &lock).await?;
+        migrator.run(&mut writer).await.map_err(|it| OpenError::from_migration(&path, &it))?;
         // The last process may have been killed between a deletion and its scrub.
-        let is_scrubbed = scrub::empty_the_log(&mut writer).await.unwrap_or(false);
-        count_start(&mut writer, &mut claim, starts.saturating_add(1)).await?;
+        let is_scrubbed = scrub::truncate_log(&mut writer).await.unwrap_or(false);
+        write_starts(&mut writer, &mut lock, starts.saturating_add(1)).await?;
 
         let readers = SqlitePoolOptions::new()
             .max_connections(READERS)
@@ -75,24 +72,24 @@ impl Sqlite {
         if !is_scrubbed {
             scrub_requests.notify_one();
         }
-        Ok(Self {
-            writer: Mutex::new(writer),
-            readers,
-            low_priority: Mutex::default(),
-            scrub_requests,
-            _claim: claim,
-        })
+        Ok(Self { writer: Arc::new(Mutex::new(writer)), readers, scrub_requests, _lock: lock })
     }
 
-    /// Connections that see what is committed, and cannot write.
-    pub fn readers(&self) -> &SqlitePool {
-        &self.readers
+    pub(crate) async fn read(&self, statement: Statement) -> Result<Rows> {
+        let mut reader = self.readers.acquire().await?;
+        Ok(Connection::Sqlite(&mut reader).run(statement).await?)
     }
 
-    /// The one connection that writes. Run a transaction on it from a task of its own: a request's
-    /// task can be dropped between the commit and what must follow it.
-    pub async fn writer(&self) -> MutexGuard<'_, SqliteConnection> {
-        self.writer.lock().await
+    pub(crate) async fn write(&self, statement: Statement) -> Result<Rows> {
+        Ok(Connection::Sqlite(&mut *self.writer.lock().await).run(statement).await?)
+    }
+
+    pub(crate) async fn writer(&self) -> OwnedMutexGuard<SqliteConnection> {
+        self.writer.clone().lock_owned().await
+    }
+
+    pub(crate) async fn scrub_forever(&self) {
+        scrub::run(&self.writer, &self.scrub_requests).await;
     }
 
     /// Folds the write-ahead log into the file, so that the file alone holds everything.
@@ -103,15 +100,6 @@ impl Sqlite {
             tracing::warn!("the write-ahead log stays until the next start: {error}");
         }
     }
-}
-
-/// Starts a transaction with the write lock in hand. One that read first and asked later could fail
-/// at once, whatever the busy timeout.
-///
-/// # Errors
-/// If the database cannot be written.
-pub async fn begin(writer: &mut SqliteConnection) -> sqlx::Result<SqliteTransaction<'_>> {
-    writer.begin_with("BEGIN IMMEDIATE").await
 }
 
 fn options(path: &Path) -> SqliteConnectOptions {
@@ -126,7 +114,7 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .disable_statement_logging()
 }
 
-/// Reads one column of text from a service's file without migrating it, whether or not its server runs.
+/// Reads one column of text from a service's file without migrating it, even while its server runs.
 /// Empty if the file or the table cannot be read.
 pub async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> Vec<String> {
     let reading = async {
@@ -155,7 +143,7 @@ async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), Ope
     if migrated.fetch_optional(&mut *connection).await.map_err(failed)?.is_none() {
         return Err(OpenError::damaged(path, "it is not a Noughts database"));
     }
-    if path.metadata().is_ok_and(|file| file.len() <= LARGEST_CHECKED_BYTES) {
+    if path.metadata().is_ok_and(|file| file.len() <= MAX_CHECKED_BYTES) {
         let verdict = sqlx::query_scalar::<_, String>("PRAGMA quick_check(1)");
         if verdict.fetch_one(connection).await.map_err(failed)? != "ok" {
             return Err(OpenError::damaged(path, "it fails SQLite's quick_check"));
@@ -164,26 +152,26 @@ async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), Ope
     Ok(())
 }
 
-/// How often the database has been opened. A young database has all its rows in its log, and without
-/// that would open as an empty one. The count is in the log too, so its loss shows.
-async fn counted_starts(writer: &mut SqliteConnection, claim: &Claim) -> Result<i32, OpenError> {
+/// How often the database has been opened. A young database has all its rows in its log, and would
+/// open as empty if the log were lost. The count is in the log too, which reveals such a loss.
+async fn read_starts(writer: &mut SqliteConnection, lock: &DatabaseLock) -> Result<i32, OpenError> {
     let starts = sqlx::query_scalar("PRAGMA user_version").fetch_one(writer).await;
-    let starts = starts.map_err(|error| OpenError::from_sqlx(&claim.database, &error))?;
-    if starts < claim.starts() {
-        return Err(OpenError::Outdated { path: claim.database.clone(), trace: claim.lock_path() });
+    let starts = starts.map_err(|error| OpenError::from_sqlx(&lock.database, &error))?;
+    if starts < lock.starts() {
+        return Err(OpenError::Outdated { path: lock.database.clone(), evidence: lock.path() });
     }
     Ok(starts)
 }
 
 /// As a write, this also finds another program's lock now rather than at the first move.
-async fn count_start(
+async fn write_starts(
     writer: &mut SqliteConnection,
-    claim: &mut Claim,
+    lock: &mut DatabaseLock,
     starts: i32,
 ) -> Result<(), OpenError> {
     let count = sqlx::query(AssertSqlSafe(format!("PRAGMA user_version = {starts}")));
-    count.execute(writer).await.map_err(|error| OpenError::from_sqlx(&claim.database, &error))?;
-    claim.record_start(starts)
+    count.execute(writer).await.map_err(|error| OpenError::from_sqlx(&lock.database, &error))?;
+    lock.record_start(starts)
 }
 
 #[cfg(test)]

@@ -10,14 +10,14 @@ use ipnet::IpNet;
 
 /// Comma-separated addresses and networks.
 #[derive(Clone, Debug, Default)]
-pub struct Networks(Vec<IpNet>);
+pub(crate) struct Networks(Vec<IpNet>);
 
 /// What the operator has said about addresses.
 #[derive(Clone, Debug, Default)]
-pub struct Addresses {
-    /// Whose `X-Forwarded-For` is believed.
+pub(crate) struct Addresses {
+    /// The peers whose `X-Forwarded-For` is trusted.
     pub trusted_proxies: Networks,
-    /// Limited for each player only.
+    /// Networks that have per-player limits only.
     pub unlimited: Networks,
 }
 
@@ -26,7 +26,7 @@ pub struct Addresses {
 pub(crate) struct Address(IpAddr);
 
 impl Networks {
-    fn contain(&self, address: IpAddr) -> bool {
+    fn contains(&self, address: IpAddr) -> bool {
         self.0.iter().any(|network| network.contains(&address.to_canonical()))
     }
 }
@@ -40,22 +40,19 @@ impl FromStr for Networks {
                 format!("{text:?} is not a network; write one like 10.0.0.0/8, or an address")
             })
         };
-        list.split([',', ' '])
-            .filter(|it| !it.is_empty())
-            .map(network)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let items = list.split([',', ' ']).filter(|it| !it.is_empty());
+        items.map(network).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Addresses {
-    pub(crate) fn is_a_proxy(&self, peer: IpAddr) -> bool {
-        self.trusted_proxies.contain(peer)
+    pub(crate) fn is_proxy(&self, peer: IpAddr) -> bool {
+        self.trusted_proxies.contains(peer)
     }
 
-    /// None if it is not limited.
+    /// The key that an address counts under, or `None` for `--unlimited-addresses`.
     pub(crate) fn limited(&self, address: IpAddr) -> Option<Address> {
-        (!self.unlimited.contain(address)).then(|| match address.to_canonical() {
+        (!self.unlimited.contains(address)).then(|| match address.to_canonical() {
             IpAddr::V6(v6) => Address(Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into()),
             v4 => Address(v4),
         })
@@ -66,7 +63,7 @@ impl Addresses {
         let lines = headers.get_all("x-forwarded-for").into_iter().rev();
         let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
         let mut client = peer;
-        while self.is_a_proxy(client)
+        while self.is_proxy(client)
             && let Some(earlier) = hops.next().and_then(read_hop)
         {
             client = earlier;
@@ -88,13 +85,12 @@ mod tests {
     use super::*;
 
     fn addresses() -> Addresses {
-        let (trusted_proxies, unlimited) =
-            ("10.0.0.0/8, fd00::1".parse().unwrap(), "192.0.2.7".parse().unwrap());
-        Addresses { trusted_proxies, unlimited }
+        let trusted_proxies = "10.0.0.0/8, fd00::1".parse().unwrap();
+        Addresses { trusted_proxies, unlimited: "192.0.2.7".parse().unwrap() }
     }
 
     #[test]
-    fn only_what_trusted_proxies_added_is_believed() {
+    fn only_hops_that_trusted_proxies_added_are_used() {
         for (peer, lines, client) in [
             ("1.1.1.1", &["2.2.2.2"][..], "1.1.1.1"),
             ("10.0.0.1", &[], "10.0.0.1"),

@@ -11,9 +11,9 @@ use http_body::{Body as _, Frame, SizeHint};
 use tonic::{Status, body::Body};
 
 /// A longer frame goes in pieces, whose guards show that a slow reader is still reading.
-const LONGEST_FRAME: usize = 32 * 1024;
+const MAX_FRAME_BYTES: usize = 32 * 1024;
 
-/// `guard` is given each frame's length. It is itself kept for as long as the body.
+/// `guard` makes each frame's guard from its length. The closure lives as long as the body.
 pub(super) fn guard_frames<G: Send + 'static>(
     body: Body,
     guard: impl Fn(usize) -> G + Send + Unpin + 'static,
@@ -60,11 +60,11 @@ impl<G: Send + 'static, F: Fn(usize) -> G + Unpin> http_body::Body for GuardedBo
         if pieces.is_empty() {
             let frame = ready!(Pin::new(body).poll_frame(context));
             let data = frame.as_ref().and_then(|frame| frame.as_ref().ok()?.data_ref());
-            let Some(long) = data.filter(|data| data.len() > LONGEST_FRAME) else {
+            let Some(long) = data.filter(|data| data.len() > MAX_FRAME_BYTES) else {
                 return Poll::Ready(frame.map(|frame| Ok(frame?.map_data(guarded))));
             };
             // Copies, since one unread slice would keep all of the frame in memory.
-            pieces.extend(long.chunks(LONGEST_FRAME).map(Bytes::copy_from_slice).map(guarded));
+            pieces.extend(long.chunks(MAX_FRAME_BYTES).map(Bytes::copy_from_slice).map(guarded));
         }
         Poll::Ready(pieces.pop_front().map(|piece| Ok(Frame::data(piece))))
     }

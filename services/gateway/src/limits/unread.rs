@@ -1,7 +1,7 @@
 //! Bounds the memory in replies that have been made but not read, for each address and in all.
 //!
-//! Past half of a bound, calls with large replies are refused. Past the bound, the connection with the
-//! oldest unread bytes is closed, since nothing else frees them. So is one where a reply makes no progress.
+//! Past half of a bound, calls with large replies are refused. Past the bound, the connection with
+//! the oldest unread bytes is closed, since nothing else frees them. A stalled one is closed too.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -10,36 +10,41 @@ use std::{
 };
 
 use bytes::Bytes;
-use noughts_service::Shutdown;
+use noughts_base::Shutdown;
 use parking_lot::Mutex;
 
-use super::{Address, Key, Name, Refusal, guarded_body::guard_bytes, places::SUGGESTED_WAIT};
+use super::{
+    address::Address,
+    concurrency::SUGGESTED_WAIT,
+    guarded_body::guard_bytes,
+    refusal::{Key, Name, Refusal},
+};
 
-const MAX_FOR_AN_ADDRESS: usize = 32 << 20;
-const MAX_IN_ALL: usize = 128 << 20;
-const TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_ADDRESS_BYTES: usize = 32 << 20;
+const MAX_TOTAL_BYTES: usize = 128 << 20;
+const STALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Default)]
-pub(super) struct UnreadReplies(Arc<Mutex<Ledger>>);
+pub(super) struct UnreadReplies(Arc<Mutex<State>>);
 
 /// One request's caller, and the connection that the reply leaves by.
 pub(super) struct Reader {
     address: Address,
     abort: Shutdown,
-    /// A proxy's connection carries other people's calls too, so only the bound in all closes it.
+    /// A proxy's connection carries other people's calls too, so only the total bound closes it.
     is_shared: bool,
-    /// When it last took a frame.
+    /// When the caller last read a frame.
     last_read: Mutex<Instant>,
 }
 
-/// Counts one request's replies. A request has it as an extension.
+/// Counts one request's unread replies. It travels in the request's extensions.
 #[derive(Clone)]
 pub(crate) struct ReplyMeter {
     pub(super) replies: UnreadReplies,
     pub(super) reader: Arc<Reader>,
 }
 
-/// One frame of a reply. It counts until this is dropped.
+/// A guard that counts one frame of a reply as unread until it is dropped.
 pub(super) struct Unread {
     replies: UnreadReplies,
     id: FrameId,
@@ -49,11 +54,11 @@ pub(super) struct Unread {
 type FrameId = (Address, u64);
 
 #[derive(Default)]
-struct Ledger {
+struct State {
     frames: BTreeMap<FrameId, Frame>,
     bytes_of: HashMap<Address, usize>,
     bytes: usize,
-    frames_ever: u64,
+    last_serial: u64,
 }
 
 struct Frame {
@@ -65,10 +70,10 @@ struct Frame {
 impl UnreadReplies {
     /// Whether there is room for another large reply.
     pub(super) fn check(&self, address: Address) -> Result<(), Refusal> {
-        let ledger = self.0.lock();
-        let (limit, key) = if ledger.bytes_of(address) > MAX_FOR_AN_ADDRESS / 2 {
+        let state = self.0.lock();
+        let (limit, key) = if state.bytes_of(address) > MAX_ADDRESS_BYTES / 2 {
             (Name::UnreadReplies, Key::Address(address))
-        } else if ledger.bytes > MAX_IN_ALL / 2 && ledger.bytes_of(address) > 0 {
+        } else if state.bytes > MAX_TOTAL_BYTES / 2 && state.bytes_of(address) > 0 {
             (Name::Overload, Key::Everyone)
         } else {
             return Ok(());
@@ -77,30 +82,29 @@ impl UnreadReplies {
     }
 
     fn add(&self, reader: &Arc<Reader>, bytes: usize) -> Unread {
-        let (mut ledger, address) = (self.0.lock(), reader.address);
-        ledger.frames_ever += 1;
-        let id = (address, ledger.frames_ever);
-        ledger.frames.insert(id, Frame { bytes, since: Instant::now(), reader: reader.clone() });
-        *ledger.bytes_of.entry(address).or_default() += bytes;
-        ledger.bytes += bytes;
-        while !reader.is_shared && ledger.bytes_of(address) > MAX_FOR_AN_ADDRESS {
-            ledger.abort_the_oldest_of(address);
+        let (mut state, address) = (self.0.lock(), reader.address);
+        state.last_serial += 1;
+        let id = (address, state.last_serial);
+        state.frames.insert(id, Frame { bytes, since: Instant::now(), reader: reader.clone() });
+        *state.bytes_of.entry(address).or_default() += bytes;
+        state.bytes += bytes;
+        while !reader.is_shared && state.bytes_of(address) > MAX_ADDRESS_BYTES {
+            state.abort_oldest_of(address);
         }
-        while ledger.bytes > MAX_IN_ALL
-            && let Some((&greediest, _)) = ledger.bytes_of.iter().max_by_key(|&(_, bytes)| bytes)
+        while state.bytes > MAX_TOTAL_BYTES
+            && let Some((&largest, _)) = state.bytes_of.iter().max_by_key(|&(_, bytes)| bytes)
         {
-            ledger.abort_the_oldest_of(greediest);
+            state.abort_oldest_of(largest);
         }
         Unread { replies: self.clone(), id }
     }
 
-    pub(super) fn abort_the_overdue(&self, now: Instant) {
-        let ledger = self.0.lock();
+    pub(super) fn abort_stalled(&self, now: Instant) {
+        let state = self.0.lock();
         let is_stalled =
-            |frame: &&Frame| frame.since.max(*frame.reader.last_read.lock()) + TIMEOUT < now;
-        let overdue =
-            ledger.frames.values().filter(|frame| !frame.reader.is_shared).filter(is_stalled);
-        overdue.for_each(|frame| frame.reader.abort.cancel());
+            |frame: &&Frame| frame.since.max(*frame.reader.last_read.lock()) + STALL_TIMEOUT < now;
+        let unshared = state.frames.values().filter(|frame| !frame.reader.is_shared);
+        unshared.filter(is_stalled).for_each(|frame| frame.reader.abort.cancel());
     }
 }
 
@@ -122,13 +126,13 @@ impl ReplyMeter {
     }
 }
 
-impl Ledger {
+impl State {
     fn bytes_of(&self, address: Address) -> usize {
         self.bytes_of.get(&address).copied().unwrap_or(0)
     }
 
     /// The address must have some bytes unread.
-    fn abort_the_oldest_of(&mut self, address: Address) {
+    fn abort_oldest_of(&mut self, address: Address) {
         if let Some((&id, frame)) = self.frames.range((address, 0)..=(address, u64::MAX)).next() {
             frame.reader.abort.cancel();
             self.remove(id);
@@ -155,7 +159,7 @@ impl Drop for Unread {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Addresses;
+    use crate::limits::Addresses;
 
     const MIB: usize = 1 << 20;
 
@@ -166,18 +170,16 @@ mod tests {
 
     #[test]
     fn an_address_is_refused_at_half_its_bound_and_loses_its_stalest_connection_at_the_bound() {
-        let (replies, stalled, neighbour) =
-            (UnreadReplies::default(), reader(1, false), reader(1, false));
+        let replies = UnreadReplies::default();
+        let (stalled, neighbour) = (reader(1, false), reader(1, false));
         let unread = replies.add(&stalled, 17 * MIB);
-        assert!(
-            replies.check(stalled.address).is_err()
-                && replies.check(reader(2, false).address).is_ok()
-        );
+        assert!(replies.check(stalled.address).is_err());
+        assert!(replies.check(reader(2, false).address).is_ok());
         assert!(!stalled.abort.is_cancelled());
         drop((replies.add(&neighbour, 16 * MIB), unread));
         assert!(stalled.abort.is_cancelled() && !neighbour.abort.is_cancelled());
-        let ledger = replies.0.lock();
-        assert!(ledger.frames.is_empty() && ledger.bytes_of.is_empty() && ledger.bytes == 0);
+        let state = replies.0.lock();
+        assert!(state.frames.is_empty() && state.bytes_of.is_empty() && state.bytes == 0);
     }
 
     #[test]
@@ -187,25 +189,21 @@ mod tests {
         let _unread = Vec::from_iter(
             readers.iter().zip([20, 40, 30, 30, 9]).map(|(it, size)| replies.add(it, size * MIB)),
         );
-        assert_eq!(
-            readers.each_ref().map(|it| it.abort.is_cancelled()),
-            [false, true, false, false, false]
-        );
-        assert!(
-            replies.check(readers[4].address).is_err()
-                && replies.check(reader(6, false).address).is_ok()
-        );
+        let aborted = readers.each_ref().map(|it| it.abort.is_cancelled());
+        assert_eq!(aborted, [false, true, false, false, false]);
+        assert!(replies.check(readers[4].address).is_err());
+        assert!(replies.check(reader(6, false).address).is_ok());
     }
 
     #[test]
     fn a_reply_that_stays_unread_closes_its_connection_unless_that_is_a_proxys() {
-        let (replies, readers) =
-            (UnreadReplies::default(), [reader(1, false), reader(1, true), reader(1, false)]);
+        let replies = UnreadReplies::default();
+        let readers = [reader(1, false), reader(1, true), reader(1, false)];
         let _unread = [replies.add(&readers[0], 9), replies.add(&readers[1], 9)];
         drop(replies.add(&readers[2], 9));
-        replies.abort_the_overdue(Instant::now());
+        replies.abort_stalled(Instant::now());
         assert!(!readers[0].abort.is_cancelled());
-        replies.abort_the_overdue(Instant::now() + 2 * TIMEOUT);
+        replies.abort_stalled(Instant::now() + 2 * STALL_TIMEOUT);
         assert_eq!(readers.map(|it| it.abort.is_cancelled()), [true, false, false]);
     }
 
@@ -216,7 +214,7 @@ mod tests {
         let made = Instant::now();
         while Instant::now() == made {}
         drop(first);
-        replies.abort_the_overdue(made + TIMEOUT + Duration::from_nanos(1));
+        replies.abort_stalled(made + STALL_TIMEOUT + Duration::from_nanos(1));
         assert!(!slow.abort.is_cancelled());
     }
 }

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use bytes::Bytes;
 use http::{
-    HeaderValue, StatusCode,
+    StatusCode,
     header::{ACCEPT_ENCODING, CONTENT_ENCODING, ETAG, IF_NONE_MATCH, VARY},
     request::Parts,
 };
-use noughts_service::{Response, gzip};
+use noughts_service::{Response, ResponseExt, gzip};
 use noughts_web::File;
 use parking_lot::Mutex;
 
-use super::page;
+use super::response::page;
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -22,16 +22,15 @@ pub(super) struct Files {
 
 impl Files {
     pub(super) fn get(&self, request: &Parts, file: File) -> Option<Response> {
-        // Weak, because it stands for the file whether zipped or not.
+        // A weak ETag, because it stands for the file whether zipped or not.
         let tag = format!("W/\"{:016x}\"", file.fingerprint);
         let known = request.headers.get(IF_NONE_MATCH).and_then(|known| known.to_str().ok());
 
         let mut response = if known.is_some_and(|known| known.contains(&tag)) {
             page(StatusCode::NOT_MODIFIED, file.content_type, Bytes::new())
         } else if gzip::is_accepted(request.headers.get(ACCEPT_ENCODING)) {
-            let mut response = page(StatusCode::OK, file.content_type, self.zipped(&file));
-            response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static("gzip"));
-            response
+            page(StatusCode::OK, file.content_type, self.zipped(&file))
+                .with_header(CONTENT_ENCODING, "gzip")
         } else {
             page(StatusCode::OK, file.content_type, Bytes::from_owner(file.content))
         };

@@ -5,20 +5,17 @@ use noughts_proto::RoomId;
 use noughts_service::Response;
 use qrcode::{QrCode, render::svg};
 
-use super::{page, text};
+use super::response::{page, text};
 
-const LONGEST_LINK: usize = 300;
+const MAX_LINK_BYTES: usize = 300;
 
 /// The link comes from the caller, who knows better than the server at what address it was reached.
 pub(super) fn of_link(query: &str) -> Response {
-    let link = url::form_urlencoded::parse(query.as_bytes())
-        .find(|(name, _)| name == "link")
-        .map(|(_, link)| link);
-    let code = link
-        .filter(|link| {
-            link.len() <= LONGEST_LINK && link.starts_with("http") && link.parse::<RoomId>().is_ok()
-        })
-        .and_then(|link| QrCode::new(link.as_bytes()).ok());
+    let mut parameters = url::form_urlencoded::parse(query.as_bytes());
+    let link = parameters.find(|(name, _)| name == "link").unwrap_or_default().1;
+    let is_valid =
+        link.len() <= MAX_LINK_BYTES && link.starts_with("http") && link.parse::<RoomId>().is_ok();
+    let code = is_valid.then(|| QrCode::new(link.as_bytes()).ok()).flatten();
     match code {
         Some(code) => {
             page(StatusCode::OK, "image/svg+xml", code.render::<svg::Color>().build().into())

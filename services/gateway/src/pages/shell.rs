@@ -5,19 +5,19 @@
 use std::time::Duration;
 
 use html_escape::encode_double_quoted_attribute as escape;
-use http::{HeaderValue, StatusCode};
+use http::StatusCode;
 use noughts_proto::v1::{
     ErrorReason, GetRoomRequest, Room, RoomStatus, Seat, room_service_client::RoomServiceClient,
 };
-use noughts_service::{Link, Response, Settings};
+use noughts_service::{Deployment, Link, Response, ResponseExt};
 use percent_encoding::percent_decode_str;
 
-use super::page;
+use super::response::page;
 
 const PLACEHOLDER: &str =
     "<!-- The gateway puts the base URL, the title and the link preview here. -->";
-/// The app can wait for the room by itself, and says so; a blank page cannot.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// Short, because the page is blank meanwhile, and the app can wait for the room by itself.
+const GET_ROOM_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) struct Shell {
     rooms: Link,
@@ -26,31 +26,24 @@ pub(super) struct Shell {
 }
 
 impl Shell {
-    pub(super) fn new(settings: &Settings, rooms: Link) -> Self {
+    pub(super) fn new(deployment: &Deployment, rooms: Link) -> Self {
         let picture_url =
-            settings.public_url_is_set.then(|| format!("{}/preview.png", settings.public_url));
-        Self { rooms: rooms.with_patience(PATIENCE), picture_url }
+            deployment.settings.public_url.as_ref().map(|url| format!("{url}/preview.png"));
+        Self { rooms: rooms.with_timeout(GET_ROOM_TIMEOUT), picture_url }
     }
 
-    /// It says nothing of any room.
-    pub(super) fn plain(&self, path: &str) -> Response {
-        self.render(
-            StatusCode::OK,
-            path,
-            "Noughts",
-            "Tic-tac-toe with a friend, at your own pace, or against the computer.",
-        )
+    pub(super) fn home(&self) -> Response {
+        let description = "Tic-tac-toe with a friend, at your own pace, or against the computer.";
+        self.render(StatusCode::OK, "/", "Noughts", description)
     }
 
     pub(super) async fn room(&self, path: &str) -> Response {
         let request =
             GetRoomRequest { room_id: percent_decode_str(path).decode_utf8_lossy().into() };
         let found = RoomServiceClient::new(self.rooms.clone()).get_room(request).await;
-        let (status, title, description) = match found
-            .map(|found| found.into_inner().room.unwrap_or_default())
-        {
-            Ok(room) => {
-                let (title, description) = preview(&room);
+        let (status, title, description) = match found {
+            Ok(found) => {
+                let (title, description) = preview(&found.into_inner().room.unwrap_or_default());
                 (StatusCode::OK, title, description)
             }
             Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomNotFound) => (
@@ -60,9 +53,7 @@ impl Shell {
             ),
             Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "Noughts".into(), "A game of tic-tac-toe."),
         };
-        let mut response = self.render(status, path, &title, description);
-        response.headers_mut().insert("x-robots-tag", HeaderValue::from_static("noindex"));
-        response
+        self.render(status, path, &title, description).with_header("x-robots-tag", "noindex")
     }
 
     fn render(&self, status: StatusCode, path: &str, title: &str, description: &str) -> Response {

@@ -1,7 +1,7 @@
 //! `Play`: many calls on one stream. Each command is forwarded as a call of its own, under the same
 //! limits as any other. So nothing here knows a rule, or decodes a command.
 
-mod outlet;
+mod sender;
 mod wire;
 
 use std::{collections::HashMap, future::ready, sync::Arc, time::Duration};
@@ -11,9 +11,10 @@ use futures_util::future::join_all;
 use http::{HeaderMap, HeaderName, HeaderValue, header::CONTENT_TYPE};
 use http_body::Frame;
 use http_body_util::BodyExt;
+use noughts_base::observe;
 use noughts_connect::Schema;
 use noughts_proto::{Method, v1::ErrorReason};
-use noughts_service::{Handler, Response, frame, message::Messages, observe};
+use noughts_service::{Call, Handler, Response, frame, message::Messages};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     time::{Instant, interval_at},
@@ -22,19 +23,19 @@ use tokio_util::task::AbortOnDropHandle;
 use tonic::{Status, body::Body, metadata::GRPC_CONTENT_TYPE};
 
 use self::{
-    outlet::Outlet,
-    wire::{Command, Purpose},
+    sender::ReplySender,
+    wire::{Command, CommandKind},
 };
 use crate::{
     forward::Forwarder,
-    limits::{Caller, Place, ReplyMeter},
+    limits::{Caller, Permit, ReplyMeter},
 };
 
 pub(crate) const PATH: &str = "/noughts.v1.RoomService/Play";
 
 /// With this many commands unanswered, no more are read.
-const MOST_UNANSWERED: usize = 256;
-const HEARTBEAT: Duration = Duration::from_secs(10);
+const MAX_UNANSWERED_COMMANDS: usize = 256;
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(10);
 
 /// The other protocols cannot stream both ways from a browser, which is what they are for.
 pub(crate) fn only_over_grpc(calls: Handler, schema: Arc<Schema>) -> Handler {
@@ -54,9 +55,9 @@ pub(crate) fn open(
     meter: Option<ReplyMeter>,
     commands: Messages,
 ) -> Response {
-    let mut response = Response::new(outlet::body(meter, |outlet| {
-        let unanswered = Arc::new(Semaphore::new(MOST_UNANSWERED));
-        Session { forwarder, caller, outlet, unanswered, watches: HashMap::new() }.run(commands)
+    let mut response = Response::new(sender::body(meter, |sender| {
+        let unanswered = Arc::new(Semaphore::new(MAX_UNANSWERED_COMMANDS));
+        Session { forwarder, caller, sender, unanswered, watches: HashMap::new() }.run(commands)
     }));
     response.headers_mut().insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
     response
@@ -66,7 +67,7 @@ struct Session {
     forwarder: Arc<Forwarder>,
     /// Whoever opened the stream.
     caller: Caller,
-    outlet: Outlet,
+    sender: ReplySender,
     unanswered: Arc<Semaphore>,
     watches: HashMap<i64, AbortOnDropHandle<()>>,
 }
@@ -75,73 +76,74 @@ struct Session {
 struct Relay {
     id: i64,
     method: &'static Method,
-    outlet: Outlet,
-    /// Among its address's requests or streams.
-    place: Option<Place>,
+    sender: ReplySender,
+    /// Counts the command among its address's requests or streams.
+    permit: Option<Permit>,
     unanswered: Option<OwnedSemaphorePermit>,
 }
 
 impl Session {
     async fn run(mut self, mut commands: Messages) -> Result<(), Status> {
-        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT_INTERVAL, HEARTBEAT_INTERVAL);
         loop {
             tokio::select! {
                 biased;
                 message = commands.next() => match message? {
-                    Some(message) => self.obey(Command::read(message)?).await,
+                    Some(message) => self.handle(Command::read(message)?).await,
                     None => break,
                 },
-                _ = heartbeat.tick() => self.outlet.send_unless_busy(frame::envelope(0, &[])),
+                _ = heartbeat.tick() => self.sender.send_unless_busy(frame::envelope(0, &[])),
             }
         }
         join_all(self.watches.into_values()).await;
         Ok(())
     }
 
-    async fn obey(&mut self, Command { id, token, traceparent, purpose }: Command) {
+    async fn handle(&mut self, Command { id, token, traceparent, kind }: Command) {
         if let Some(watch) = self.watches.remove(&id) {
             watch.abort();
-            // So that none of its news follows the answer to this command.
+            // Waits, so that no event of the old watch follows the answer to this command.
             let _ = watch.await;
         }
-        let streams = matches!(purpose, Purpose::Call(method, _) if method.streams);
+        let streams = matches!(kind, CommandKind::Call(method, _) if method.streams);
         let limits = self.forwarder.limits.as_ref().zip(self.caller.address);
-        let place = limits
+        let permit = limits
             .map(|(limits, address)| limits.admit_command(address, self.caller.player, streams))
             .transpose();
-        let status = match (place, purpose) {
+        let status = match (permit, kind) {
             (Err(refusal), _) => refusal,
             _ if id == 0 => {
                 ErrorReason::InvalidRequest.status("A command needs an id other than 0.")
             }
-            (_, Purpose::Unknown) => {
+            (_, CommandKind::Unknown) => {
                 ErrorReason::InvalidRequest.status("That is no command of this server's.")
             }
-            (_, Purpose::StopWatching) => Status::ok(""),
-            (Ok(place), Purpose::Call(method, message)) => {
+            (_, CommandKind::StopWatching) => Status::ok(""),
+            (Ok(permit), CommandKind::Call(method, message)) => {
                 let forwarder = self.forwarder.clone();
-                // Boxed, so that a watch does not keep the room for it.
+                // Boxed, so that a watch frees the call's memory once it has begun.
                 let call =
                     Box::pin(call(forwarder, self.caller, method, message, token, traceparent));
-                return self.start(id, method, place, call).await;
+                return self.start(id, method, permit, call).await;
             }
         };
-        self.outlet.send(wire::end(id, &status), None).await;
+        self.sender.send(wire::end(id, &status), None).await;
     }
 
-    /// In a task of its own, since a call that had to wait for this caller to read could be holding a room's lock.
+    /// Runs a call in its own task, since one that had to wait for this caller to read could be
+    /// holding a room's lock.
     async fn start(
         &mut self,
         id: i64,
         method: &'static Method,
-        place: Option<Place>,
+        permit: Option<Permit>,
         call: impl Future<Output = Result<Body, Status>> + Send + 'static,
     ) {
         let unanswered = self.unanswered.clone().acquire_owned().await.ok();
-        let relay = Relay { id, method, outlet: self.outlet.clone(), place, unanswered };
+        let relay = Relay { id, method, sender: self.sender.clone(), permit, unanswered };
         let task = tokio::spawn(relay.pass_on(call));
         if method.streams {
-            // Before the map grows, so that watches that have ended cannot fill it.
+            // Pruned before the map grows, so that watches that have ended cannot fill it.
             if self.watches.len() == self.watches.capacity() {
                 self.watches.retain(|_, watch| !watch.is_finished());
             }
@@ -160,7 +162,7 @@ async fn call(
 ) -> Result<Body, Status> {
     let mut forward = async || {
         if !token.is_empty() {
-            caller.player = Some(forwarder.holder_of(&String::from_utf8_lossy(&token))?);
+            caller.player = Some(forwarder.verify_token(&String::from_utf8_lossy(&token))?);
         }
         forwarder.send(forwarder.route(method.path)?, caller, &message).await
     };
@@ -169,7 +171,7 @@ async fn call(
         let headers =
             HeaderMap::from_iter(parent.map(|it| (HeaderName::from_static("traceparent"), it)));
         let answer = async { forward().await.unwrap_or_else(Status::into_http) };
-        Box::pin(observe::Call::answered("gateway", method.path, &headers).around(answer)).await
+        Box::pin(Call::incoming("gateway", method.path, &headers).around(answer)).await
     } else {
         forward().await?
     };
@@ -183,11 +185,11 @@ impl Relay {
             Err(refusal) => Some(refusal),
         };
         if let Some(status) = ending {
-            self.outlet.send(wire::end(self.id, &status), self.place).await;
+            self.sender.send(wire::end(self.id, &status), self.permit).await;
         }
     }
 
-    /// Gives the status, unless a call's one response has made that needless.
+    /// Returns the final status, or `None` once a unary call has had its response.
     async fn pass_on_messages(&mut self, mut body: Body) -> Option<Status> {
         loop {
             let messages = match body.frame().await.map(|frame| frame.map(Frame::into_data)) {
@@ -197,15 +199,12 @@ impl Relay {
                 }
                 Some(Err(status)) => return Some(status),
                 None => {
-                    return Some(
-                        ErrorReason::ServiceUnavailable
-                            .status("The answer was cut short. Try again."),
-                    );
+                    let sentence = "The answer was cut short. Try again.";
+                    return Some(ErrorReason::ServiceUnavailable.status(sentence));
                 }
             };
-            self.outlet
-                .send(wire::answers(self.id, self.method, &messages), self.place.clone())
-                .await;
+            let answers = wire::answers(self.id, self.method, &messages);
+            self.sender.send(answers, self.permit.clone()).await;
             self.unanswered = None;
             if !self.method.streams {
                 return None;

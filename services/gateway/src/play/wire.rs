@@ -1,4 +1,4 @@
-//! Takes a `PlayRequest` apart and puts a `PlayResponse` together, leaving the message inside as bytes.
+//! Reads a `PlayRequest` and writes a `PlayResponse`, leaving the inner message as bytes.
 
 use bytes::{Buf, BufMut, Bytes};
 use noughts_proto::{
@@ -16,19 +16,19 @@ const ID: u32 = 1;
 const TOKEN: u32 = 2;
 const TRACEPARENT: u32 = 3;
 const STOP_WATCHING: u32 = 4;
-/// A message is read before any limit applies, so it must not be much work.
-const MOST_FIELDS: usize = 32;
+/// A command is read before any limit applies, so reading it must not be much work.
+const MAX_FIELDS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Command {
     pub id: i64,
     pub token: Bytes,
     pub traceparent: Bytes,
-    pub purpose: Purpose,
+    pub kind: CommandKind,
 }
 
 #[derive(Default)]
-pub(super) enum Purpose {
+pub(super) enum CommandKind {
     #[default]
     Unknown,
     StopWatching,
@@ -38,7 +38,7 @@ pub(super) enum Purpose {
 impl Command {
     pub(super) fn read(mut message: Bytes) -> Result<Self, Status> {
         let mut command = Self::default();
-        for _ in 0..MOST_FIELDS {
+        for _ in 0..MAX_FIELDS {
             if message.is_empty() {
                 return Ok(command);
             }
@@ -61,15 +61,15 @@ impl Command {
         match (field, METHODS.iter().find(|method| method.command == Some(field))) {
             (TOKEN, _) => self.token = value,
             (TRACEPARENT, _) => self.traceparent = value,
-            (STOP_WATCHING, _) => self.purpose = Purpose::StopWatching,
-            (_, Some(method)) => self.purpose = Purpose::Call(method, value),
+            (STOP_WATCHING, _) => self.kind = CommandKind::StopWatching,
+            (_, Some(method)) => self.kind = CommandKind::Call(method, value),
             (_, None) => {}
         }
         Ok(())
     }
 }
 
-/// One for each of a response's messages, which are whole and have their prefixes.
+/// A `PlayResponse` for each of `messages`, which are whole and have their prefixes.
 pub(super) fn answers(id: i64, method: &Method, mut messages: &[u8]) -> Bytes {
     let field = method.command.unwrap_or_default();
     let mut answers = Vec::with_capacity(messages.len() + 16);

@@ -1,11 +1,11 @@
 -- Fingerprints of the secrets that this database is served with.
 CREATE TABLE secrets (
     fingerprint TEXT PRIMARY KEY,
-    -- The lowest is that of the secret which signs.
+    -- The secret with the lowest position is the one that signs.
     position INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
--- An operator deleted the player, rather than they themselves.
+-- True if an operator deleted the player, and false if they deleted themselves.
 ALTER TABLE erasures ADD COLUMN by_operator INTEGER NOT NULL DEFAULT FALSE;
 
 CREATE INDEX searches_by_room ON searches (room_id);
@@ -18,31 +18,31 @@ DROP TABLE tickets;
 CREATE TABLE tickets (
     player_id TEXT PRIMARY KEY,
     request_id BLOB NOT NULL,
-    -- Equal for those who may be paired: a FindMatchRequest with only `rules`, `rated` and `pool`.
+    -- Tickets pair only if this is equal: a FindMatchRequest with only `rules`, `rated` and `pool`.
     pool BLOB NOT NULL,
-    -- Each is empty if it was left out.
+    -- `name` and `character_id` are each empty if the request left them out.
     name TEXT NOT NULL,
     character_id TEXT NOT NULL,
     rating REAL NOT NULL,
-    -- The share of their rated games on this board in which they were X.
+    -- The share of the player's rated games on this board in which they were X.
     x_share REAL NOT NULL,
-    -- Ids of the players not to meet again at once, with spaces between.
+    -- Space-separated ids of the players not to be paired with again straight away.
     avoids TEXT NOT NULL,
     start_time INTEGER NOT NULL,
-    -- The replica that has the player's stream.
+    -- The replica that holds the player's stream: see `keepers`.
     keeper INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX tickets_by_pool ON tickets (pool);
 CREATE INDEX tickets_by_keeper ON tickets (keeper);
 
--- The replicas that have tickets. Each renews its own row, and its tickets expire with that.
+-- A lease for each replica that holds tickets. Its tickets expire unless it renews the lease.
 CREATE TABLE keepers (
     id INTEGER PRIMARY KEY,
     expire_time INTEGER NOT NULL
 ) STRICT;
 
--- Tickets that were paired or replaced, until the replica that has their stream has looked.
+-- Tickets that were paired or replaced, kept until the replica with their stream has read this.
 CREATE TABLE closed_tickets (
     keeper INTEGER NOT NULL,
     player_id TEXT NOT NULL,
@@ -51,10 +51,10 @@ CREATE TABLE closed_tickets (
 
 -- 1 once the deviation has been below 110. A rating is provisional until then.
 ALTER TABLE ratings ADD COLUMN established INTEGER NOT NULL DEFAULT 0;
--- 1 while it is established, has a game in the last 90 days, and is counted in `rank_counts`.
+-- 1 while the rating is established, has a game in the last 90 days, and is in `rank_counts`.
 ALTER TABLE ratings ADD COLUMN ranked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE ratings ADD COLUMN games_as_x INTEGER NOT NULL DEFAULT 0;
--- As `ratings.established` was after the game. It is 0 in 0.1.0's rows, where the deviation tells.
+-- `ratings.established` after the game. 0 in rows from 0.1.0, where the deviation decides.
 ALTER TABLE rating_changes ADD COLUMN established INTEGER NOT NULL DEFAULT 0;
 
 DROP INDEX leaderboards;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Bound, time::Duration};
 
+use noughts_base::Time;
 use noughts_proto::{
     PlayerId, RoomId,
     internal::v1::CreateRoomRequest,
@@ -11,42 +12,39 @@ use noughts_roster::Roster;
 use noughts_rules::Terms;
 use prost::Message;
 
-use crate::{
-    choices,
-    clock::{Time, between},
-};
+use crate::seats;
 
-/// Between ratings that are paired at once.
-const FAIR_GAP: f64 = 100.0;
+/// Players whose ratings are this close are paired without waiting.
+const INITIAL_RATING_GAP: f64 = 100.0;
 const GAP_DOUBLES_EVERY: Duration = Duration::from_secs(2);
 const ANY_GAP_AFTER: Duration = Duration::from_secs(8);
 /// Two who avoid each other meet only when both have waited this long for anyone else.
 const AVOIDED_MEET_AFTER: Duration = Duration::from_secs(10);
 
-/// A player's place in the queue.
+/// A player's entry in the queue.
 #[derive(Clone, Debug)]
 pub(crate) struct Ticket {
     pub player: PlayerId,
     pub request_id: Vec<u8>,
     /// See [`pool`].
     pub pool: Vec<u8>,
-    /// Each is empty if it was left out.
+    /// `name` and `character_id` are empty if they were left out.
     pub name: String,
     pub character_id: String,
     pub rating: f64,
-    /// See [`Rating::x_share`](crate::rating::Rating::x_share). It is 0 in an unrated search.
+    /// See [`Rating::x_share`](crate::ratings::Rating::x_share). It is 0 in an unrated search.
     pub x_share: f64,
     pub avoids: Vec<PlayerId>,
     pub start_time: Time,
 }
 
-/// Two tickets, X's first, and the room that they are owed.
+/// Two tickets, X's first, and the request that makes their room.
 pub(crate) struct Pair<'a> {
     pub tickets: [&'a Ticket; 2],
     pub room: CreateRoomRequest,
 }
 
-/// Equal for those who may be paired.
+/// The key of a pool. Only tickets with the same key can be paired.
 pub(crate) fn pool(terms: Terms, rated: bool, name: String) -> Vec<u8> {
     FindMatchRequest { rules: Some(terms.into()), rated, pool: name, ..Default::default() }
         .encode_to_vec()
@@ -56,42 +54,42 @@ pub(crate) fn pair_up<'a>(tickets: &'a mut [Ticket], roster: &Roster, now: Time)
     tickets.sort_by(|a, b| (&a.pool, a.start_time).cmp(&(&b.pool, b.start_time)));
     let mut pairs = Vec::new();
     for waiting in tickets.chunk_by(|a, b| a.pool == b.pool) {
-        let wish = FindMatchRequest::decode(&*waiting[0].pool).unwrap_or_default();
-        let places = if wish.rated { by_rating(waiting, now) } else { in_turn(waiting, now) };
-        for [earlier, later] in places.into_iter().map(|places| places.map(|place| &waiting[place]))
-        {
+        let asked = FindMatchRequest::decode(&*waiting[0].pool).unwrap_or_default();
+        let chosen = if asked.rated { by_rating(waiting, now) } else { by_arrival(waiting, now) };
+        for indices in chosen {
+            let [earlier, later] = indices.map(|index| &waiting[index]);
             let tickets =
                 if later.x_share < earlier.x_share { [later, earlier] } else { [earlier, later] };
-            pairs.push(Pair { tickets, room: room_for(tickets, &wish, roster) });
+            pairs.push(Pair { tickets, room: room_for(tickets, &asked, roster) });
         }
     }
     pairs
 }
 
-/// Each in turn takes the next whom they may meet.
-fn in_turn(waiting: &[Ticket], now: Time) -> Vec<[usize; 2]> {
+/// Pairs each player, in order of arrival, with the next one whom they may meet.
+fn by_arrival(waiting: &[Ticket], now: Time) -> Vec<[usize; 2]> {
     let (mut free, mut pairs) = (BTreeSet::from_iter(0..waiting.len()), Vec::new());
-    while let Some(place) = free.pop_first() {
-        if let Some(other) = partner(waiting, place, free.iter().copied(), now) {
+    while let Some(index) = free.pop_first() {
+        if let Some(other) = partner(waiting, index, free.iter().copied(), now) {
             free.remove(&other);
-            pairs.push([place, other]);
+            pairs.push([index, other]);
         }
     }
     pairs
 }
 
-/// The first of the candidates whom a player does not avoid. Failing that, the first who has waited long
-/// enough with them.
+/// The first candidate whom a player does not avoid. Failing that, the first with whom both have
+/// waited for [`AVOIDED_MEET_AFTER`].
 fn partner(
     waiting: &[Ticket],
-    place: usize,
+    index: usize,
     mut candidates: impl Iterator<Item = usize> + Clone,
     now: Time,
 ) -> Option<usize> {
     let welcome =
-        candidates.clone().find(|&other| !avoid_each_other(&waiting[place], &waiting[other]));
+        candidates.clone().find(|&other| !avoid_each_other(&waiting[index], &waiting[other]));
     let have_waited =
-        |&other: &usize| between(waiting[other.max(place)].start_time, now) >= AVOIDED_MEET_AFTER;
+        |&other: &usize| waiting[other.max(index)].start_time.until(now) >= AVOIDED_MEET_AFTER;
     welcome.or_else(|| candidates.find(have_waited))
 }
 
@@ -99,32 +97,32 @@ fn avoid_each_other(one: &Ticket, other: &Ticket) -> bool {
     one.avoids.contains(&other.player) || other.avoids.contains(&one.player)
 }
 
-/// Each in turn takes the closer of their two neighbours in rating, if both have waited long enough
-/// for that gap.
+/// Pairs each player, in order of arrival, with the closer of their two neighbours in rating, if
+/// both have waited long enough for that gap.
 fn by_rating(waiting: &[Ticket], now: Time) -> Vec<[usize; 2]> {
-    let key = |place: usize| (waiting[place].rating.round() as i64, place);
+    let key = |index: usize| (waiting[index].rating.round() as i64, index);
     let mut free = BTreeSet::from_iter((0..waiting.len()).map(key));
     let mut pairs = Vec::new();
-    for (place, ticket) in waiting.iter().enumerate() {
-        if !free.contains(&key(place)) {
+    for (index, ticket) in waiting.iter().enumerate() {
+        if !free.contains(&key(index)) {
             continue;
         }
-        let below = free.range(..key(place)).rev().map(|&(_, other)| other);
+        let below = free.range(..key(index)).rev().map(|&(_, other)| other);
         let above =
-            free.range((Bound::Excluded(key(place)), Bound::Unbounded)).map(|&(_, other)| other);
-        let neighbours = [partner(waiting, place, below, now), partner(waiting, place, above, now)];
+            free.range((Bound::Excluded(key(index)), Bound::Unbounded)).map(|&(_, other)| other);
+        let neighbours = [partner(waiting, index, below, now), partner(waiting, index, above, now)];
         let gap = |other: usize| (waiting[other].rating - ticket.rating).abs();
         let is_fair = |&other: &usize| {
-            gap(other) <= allowed_gap(between(waiting[other.max(place)].start_time, now))
+            gap(other) <= allowed_gap(waiting[other.max(index)].start_time.until(now))
         };
         let avoids = |other: usize| avoid_each_other(ticket, &waiting[other]);
         let by_preference =
             |&a: &usize, &b: &usize| avoids(a).cmp(&avoids(b)).then(gap(a).total_cmp(&gap(b)));
         if let Some(other) = neighbours.into_iter().flatten().filter(is_fair).min_by(by_preference)
         {
-            free.remove(&key(place));
+            free.remove(&key(index));
             free.remove(&key(other));
-            pairs.push([place.min(other), place.max(other)]);
+            pairs.push([index.min(other), index.max(other)]);
         }
     }
     pairs
@@ -134,23 +132,23 @@ fn allowed_gap(shorter_wait: Duration) -> f64 {
     if shorter_wait >= ANY_GAP_AFTER {
         return f64::INFINITY;
     }
-    FAIR_GAP * shorter_wait.div_duration_f64(GAP_DOUBLES_EVERY).exp2()
+    INITIAL_RATING_GAP * shorter_wait.div_duration_f64(GAP_DOUBLES_EVERY).exp2()
 }
 
-fn room_for([x, o]: [&Ticket; 2], wish: &FindMatchRequest, roster: &Roster) -> CreateRoomRequest {
+fn room_for([x, o]: [&Ticket; 2], asked: &FindMatchRequest, roster: &Roster) -> CreateRoomRequest {
     let x_character = roster.character(&x.character_id);
     let o_character =
         roster.character(&o.character_id).filter(|_| o.character_id != x.character_id);
-    let [x_character, o_character] = choices::two_characters(roster, x_character, o_character);
+    let [x_character, o_character] = seats::two_characters(roster, x_character, o_character);
     let seat = |ticket: &Ticket, character| {
         let name = Some(ticket.name.clone()).filter(|name| !name.is_empty());
-        Some(choices::seat(ticket.player, name, character))
+        Some(seats::seat(ticket.player, name, character))
     };
     CreateRoomRequest {
         room_id: RoomId::random().to_string(),
         mode: RoomMode::QuickMatch.into(),
-        rules: wish.rules,
-        rated: wish.rated,
+        rules: asked.rules,
+        rated: asked.rated,
         x: seat(x, x_character),
         o: seat(o, o_character),
         request_id: String::new(),
@@ -166,8 +164,6 @@ mod tests {
 
     use super::*;
 
-    const SECOND: Time = 1_000_000;
-
     fn ticket(rated: bool, rating: f64, seconds_waited: f64) -> Ticket {
         Ticket {
             player: PlayerId::random(),
@@ -178,15 +174,15 @@ mod tests {
             rating,
             x_share: 0.0,
             avoids: Vec::new(),
-            start_time: -(seconds_waited * SECOND as f64) as Time,
+            start_time: Time(0) - Duration::from_secs_f64(seconds_waited),
         }
     }
 
-    /// Of ratings with their waits. The pairs are of ratings, X's first.
+    /// `waiting` has each player's rating and wait. `expected` has each pair's ratings, X's first.
     #[track_caller]
     fn check(rated: bool, waiting: &[(f64, f64)], expected: &[[f64; 2]]) {
         let mut tickets = Vec::from_iter(waiting.iter().map(|&(it, wait)| ticket(rated, it, wait)));
-        let pairs = pair_up(&mut tickets, &Roster::built_in(), 0);
+        let pairs = pair_up(&mut tickets, &Roster::built_in(), Time(0));
         assert_eq!(Vec::from_iter(pairs.iter().map(|it| it.tickets.map(|it| it.rating))), expected);
     }
 
@@ -221,12 +217,9 @@ mod tests {
                 let of = |(&wait, rating): (_, i32)| ticket(rated, rating.into(), wait);
                 let mut tickets = Vec::from_iter(waits.iter().zip(1500..).map(of));
                 tickets[avoider].avoids = vec![tickets[1 - avoider].player];
-                let pairs = pair_up(&mut tickets, &Roster::built_in(), 0);
-                assert_eq!(
-                    pairs.first().map(|it| it.tickets.map(|it| it.rating)),
-                    expected,
-                    "{waits:?}"
-                );
+                let pairs = pair_up(&mut tickets, &Roster::built_in(), Time(0));
+                let ratings = pairs.first().map(|it| it.tickets.map(|it| it.rating));
+                assert_eq!(ratings, expected, "{waits:?}");
             }
         }
     }
@@ -236,7 +229,7 @@ mod tests {
         for (shares, x) in [([0.5, 0.4], 1501.), ([0.4, 0.5], 1500.), ([0.5, 0.5], 1500.)] {
             let mut tickets = [ticket(true, 1500., 1.), ticket(true, 1501., 0.)];
             tickets.iter_mut().zip(shares).for_each(|(ticket, share)| ticket.x_share = share);
-            assert_eq!(pair_up(&mut tickets, &Roster::built_in(), 0)[0].tickets[0].rating, x);
+            assert_eq!(pair_up(&mut tickets, &Roster::built_in(), Time(0))[0].tickets[0].rating, x);
         }
     }
 
@@ -250,7 +243,7 @@ mod tests {
         ] {
             let mut tickets =
                 chosen.map(|id| Ticket { character_id: id.into(), ..ticket(false, 0., 0.) });
-            let room = pair_up(&mut tickets, &Roster::built_in(), 0).remove(0).room;
+            let room = pair_up(&mut tickets, &Roster::built_in(), Time(0)).remove(0).room;
             assert_eq!([room.x.unwrap().name, room.o.unwrap().name], given);
         }
     }
@@ -261,12 +254,10 @@ mod tests {
         let mut tickets = Vec::from_iter((0..2001).map(|_| {
             let starter = if rng.random() { Starter::Loser } else { Starter::Alternate };
             let pool = pool(Terms { starter, ..Terms::CLASSIC }, rng.random(), String::new());
-            Ticket {
-                pool,
-                ..ticket(true, rng.random_range(0.0..3000.0), rng.random_range(8.0..20.0))
-            }
+            let rating = rng.random_range(0.0..3000.0);
+            Ticket { pool, ..ticket(true, rating, rng.random_range(8.0..20.0)) }
         }));
-        let pairs = pair_up(&mut tickets, &Roster::built_in(), 0);
+        let pairs = pair_up(&mut tickets, &Roster::built_in(), Time(0));
         let mut seated = HashSet::new();
         for Pair { tickets: [x, o], .. } in pairs {
             assert!(x.pool == o.pool && x.start_time <= o.start_time);

@@ -1,25 +1,51 @@
 //! One player's search, from its ticket to its room.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use backon::{ExponentialBuilder, Retryable};
 use futures_util::{FutureExt, StreamExt, stream};
-use noughts_proto::v1::{
-    ErrorReason, FindMatchResponse, Room, Searching, find_match_response::Progress,
+use noughts_proto::{
+    internal::v1::seating_service_client::SeatingServiceClient,
+    v1::{
+        ErrorReason, FindMatchResponse, GetRoomRequest, Room, Searching,
+        find_match_response::Progress, room_service_client::RoomServiceClient,
+    },
 };
+use noughts_service::Link;
 use opentelemetry::context::FutureExt as _;
 use tokio::{
-    sync::watch,
-    time::{sleep, timeout},
+    sync::{Semaphore, mpsc, oneshot, watch},
+    time::timeout,
 };
-use tonic::{Status, codegen::BoxStream};
+use tonic::{Code, Status, codegen::BoxStream};
 
-use super::{Message, Queue, Search, Ticket, interrupted};
-use crate::{clock, store::Fate};
+use super::{
+    pairing::Ticket,
+    round::SettledPair,
+    status::{Match, Search, SearchStatus},
+};
 
-/// Well inside the 15 seconds that are promised.
+/// Well inside the 15 seconds that the API promises between messages.
 const HEARTBEAT: Duration = Duration::from_secs(10);
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(100))
+    .with_max_delay(Duration::from_secs(2))
+    .without_max_times();
+
+/// The handle to this replica's queue worker.
+#[derive(Clone)]
+pub(crate) struct Queue {
+    pub(super) worker: mpsc::Sender<Message>,
+    pub(super) rooms: Link,
+    /// Limits concurrent calls to rooms, so that a burst waits here instead of timing out there.
+    pub(super) rooms_permits: Arc<Semaphore>,
+}
+
+pub(super) enum Message {
+    Search(Search),
+    /// The sender is answered once the pending pair is deleted, and dropped if that is not certain.
+    Settled(SettledPair, oneshot::Sender<()>),
+}
 
 impl Queue {
     /// Returns once the ticket is stored. Dropping the stream takes it out again.
@@ -27,20 +53,19 @@ impl Queue {
         &self,
         ticket: Ticket,
     ) -> Result<BoxStream<FindMatchResponse>, Status> {
-        let (start_time, (fate, mut fates)) = (ticket.start_time, watch::channel(None));
-        self.keeper
-            .send(Message::Search(Search { ticket, fate }))
-            .await
-            .map_err(|_| interrupted())?;
-        let since = match fates.wait_for(Option::is_some).await.as_deref() {
-            Ok(&Some(Fate::Waiting { since })) => since,
-            Ok(Some(Fate::Lost)) | Err(_) => return Err(interrupted()),
+        let start_time = ticket.start_time;
+        let (status, mut statuses) = watch::channel(None);
+        let search = Message::Search(Search { ticket, status });
+        self.worker.send(search).await.map_err(|_| interrupted())?;
+        let since = match statuses.wait_for(Option::is_some).await.as_deref() {
+            Ok(&Some(SearchStatus::Waiting { since })) => since,
+            Ok(Some(SearchStatus::Lost)) | Err(_) => return Err(interrupted()),
             Ok(_) => start_time,
         };
-        let start_time = Some(clock::system_time(since).into());
+        let start_time = Some(since.system_time().into());
         let searching = move || Ok(Progress::Searching(Searching { start_time }));
 
-        let finding = self.clone().find_room(fates).with_current_context().boxed();
+        let finding = self.clone().find_room(statuses).with_current_context().boxed();
         let later = stream::unfold(Some(finding), move |finding| async move {
             let mut finding = finding?;
             Some(match timeout(HEARTBEAT, &mut finding).await {
@@ -52,24 +77,68 @@ impl Queue {
         Ok(Box::pin(all.map(|progress| Ok(FindMatchResponse { progress: Some(progress?) }))))
     }
 
-    async fn find_room(self, mut fates: watch::Receiver<Option<Fate>>) -> Result<Room, Status> {
-        let is_settled = |fate: &Option<Fate>| !matches!(fate, Some(Fate::Waiting { .. }));
-        let found = match fates.wait_for(is_settled).await.as_deref() {
-            Ok(Some(Fate::Paired(found))) => found.clone(),
-            Ok(Some(Fate::Replaced)) => {
-                return Err(
-                    ErrorReason::StaleRequest.status("You are now searching somewhere else.")
-                );
+    async fn find_room(
+        self,
+        mut statuses: watch::Receiver<Option<SearchStatus>>,
+    ) -> Result<Room, Status> {
+        let is_settled =
+            |status: &Option<SearchStatus>| !matches!(status, Some(SearchStatus::Waiting { .. }));
+        let found = match statuses.wait_for(is_settled).await.as_deref() {
+            Ok(Some(SearchStatus::Paired(found))) => found.clone(),
+            Ok(Some(SearchStatus::Replaced)) => {
+                let why = "You are now searching somewhere else.";
+                return Err(ErrorReason::StaleRequest.status(why));
             }
             _ => return Err(interrupted()),
         };
-        let mut pause = FIRST_PAUSE;
-        loop {
-            if let Some(answer) = self.room(&found).await {
-                return answer;
-            }
-            sleep(pause).await;
-            pause = LONGEST_PAUSE.min(2 * pause);
-        }
+        let attempt = || async { self.room(&found).await.ok_or_else(interrupted) };
+        attempt.retry(RETRIES).await?
     }
+
+    /// Makes the room if it is pending, or else reads it. Any number of tries, on any replicas,
+    /// make it once. `None` if the call should be retried.
+    pub(super) async fn room(&self, found: &Match) -> Option<Result<Room, Status>> {
+        let (room_id, permit) = (found.room_id, self.rooms_permits.acquire().await);
+        let answer = match &found.pending {
+            Some(pending) => {
+                let mut seating = SeatingServiceClient::new(self.rooms.clone());
+                seating.create_room(*pending.clone()).await.map(|reply| reply.into_inner().room)
+            }
+            None => {
+                let mut rooms = RoomServiceClient::new(self.rooms.clone());
+                let request = GetRoomRequest { room_id: room_id.to_string() };
+                rooms.get_room(request).await.map(|reply| reply.into_inner().room)
+            }
+        };
+        drop(permit);
+        let answer = match answer {
+            Err(status) if !is_refusal(&status) => {
+                tracing::debug!(room = %room_id, "a pair waits: {}", status.message());
+                return None;
+            }
+            answer => answer.map(Option::unwrap_or_default),
+        };
+        if found.pending.is_none() {
+            return Some(answer);
+        }
+        // Settle the pair before answering, or the player's next search could get this room again.
+        let (stored, is_stored) = oneshot::channel();
+        let settled = SettledPair { room_id, has_room: answer.is_ok() };
+        let _ = self.worker.send(Message::Settled(settled, stored)).await;
+        is_stored.await.ok()?;
+        Some(answer.map_err(|refusal| {
+            let why = refusal.message();
+            tracing::warn!("a pair was refused its room, and searches again: {why}");
+            interrupted()
+        }))
+    }
+}
+
+/// Whether rooms would give the same answer every time.
+fn is_refusal(status: &Status) -> bool {
+    ErrorReason::of(status).is_some() && status.code() != Code::Unavailable
+}
+
+fn interrupted() -> Status {
+    ErrorReason::ServiceUnavailable.status("The search was interrupted. Try again in a moment.")
 }

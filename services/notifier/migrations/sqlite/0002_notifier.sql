@@ -1,6 +1,6 @@
 -- Fingerprints of the secrets that this database is served with.
 CREATE TABLE secrets (
     fingerprint TEXT PRIMARY KEY,
-    -- The lowest is that of the secret which signs.
+    -- The secret with the lowest position is the one that signs.
     position INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;

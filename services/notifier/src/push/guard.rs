@@ -11,7 +11,7 @@ use ipnet::IpNet;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Origin, Url};
 
-const LONGEST_ENDPOINT: usize = 2000;
+const MAX_ENDPOINT_BYTES: usize = 2000;
 
 /// From IANA's registries of special addresses, with multicast, and all of IPv6 outside 2000::/3.
 static NOT_PUBLIC: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
@@ -23,14 +23,14 @@ static NOT_PUBLIC: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
 
 /// The operator's exceptions, such as a push service of their own: comma-separated origins.
 #[derive(Clone, Default)]
-pub struct AllowedOrigins(Vec<Origin>);
+pub(crate) struct AllowedOrigins(Vec<Origin>);
 
-/// Judges the very addresses that are then called, so a name cannot change its answer in between.
+/// A resolver that checks the very addresses that are then called, which defeats DNS rebinding.
 pub(super) struct PublicOnly;
 
 impl AllowedOrigins {
-    /// All that can be judged without looking a name up. An error is a sentence for the user.
-    pub(crate) fn admit(&self, endpoint: &str) -> Result<Url, &'static str> {
+    /// Checks all that needs no DNS lookup. An error is a sentence for the user.
+    pub(crate) fn check(&self, endpoint: &str) -> Result<Url, &'static str> {
         let url = Url::parse(endpoint).map_err(|_| "The endpoint is not a URL.")?;
         let is_public_host = match url.host() {
             Some(Host::Domain(name)) => name.trim_end_matches('.').contains('.'),
@@ -39,14 +39,14 @@ impl AllowedOrigins {
             None => false,
         };
         let is_plain = url.username().is_empty() && url.password().is_none();
-        match self.has(&url) || (url.scheme() == "https" && is_public_host) {
-            _ if url.as_str().len() > LONGEST_ENDPOINT => Err("The endpoint is too long."),
+        match self.contains(&url) || (url.scheme() == "https" && is_public_host) {
+            _ if url.as_str().len() > MAX_ENDPOINT_BYTES => Err("The endpoint is too long."),
             true if is_plain => Ok(url),
             _ => Err("The endpoint must be a public https address."),
         }
     }
 
-    pub(super) fn has(&self, url: &Url) -> bool {
+    pub(super) fn contains(&self, url: &Url) -> bool {
         self.0.contains(&url.origin())
     }
 }
@@ -56,19 +56,13 @@ impl FromStr for AllowedOrigins {
 
     fn from_str(list: &str) -> Result<Self, String> {
         let origin = |text: &str| {
-            let url = Url::parse(text)
-                .ok()
-                .filter(|url| url.path() == "/" && url.scheme().starts_with("http"));
+            let is_origin = |url: &Url| url.path() == "/" && url.scheme().starts_with("http");
             let mistake =
                 || format!("{text:?} is not an origin; write one like https://push.internal:8443");
-            url.map(|url| url.origin()).ok_or_else(mistake)
+            Url::parse(text).ok().filter(is_origin).map(|url| url.origin()).ok_or_else(mistake)
         };
-        list.split(',')
-            .map(str::trim)
-            .filter(|it| !it.is_empty())
-            .map(origin)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let entries = list.split(',').map(str::trim).filter(|it| !it.is_empty());
+        entries.map(origin).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -97,7 +91,7 @@ fn is_public(address: IpAddr) -> bool {
     !NOT_PUBLIC.iter().any(|network| network.contains(&address))
 }
 
-/// These only judge: nothing is looked up or sent.
+/// These tests only classify addresses: nothing is looked up or sent.
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -134,16 +128,16 @@ mod tests {
         for endpoint in
             ["https://push.example.com/a?b", "HTTPS://1.0.0.1:8443", "http://127.0.0.9:900/a"]
         {
-            assert!(allowed.admit(endpoint).is_ok(), "{endpoint}");
+            assert!(allowed.check(endpoint).is_ok(), "{endpoint}");
         }
         let refused = "push.example.com http://push.example.com file:///etc/passwd https://localhost
             https://postgres.:5432 https://127.1 https://2130706433 https://0x7f.1 https://0177.0.0.1
             https://①②⑦.0.0.1 https://[::ffff:a9fe:a9fe] https://example.com@10.0.0.1 https://a:b@example.com
             http://127.0.0.9:901 https://127.0.0.9:900 http://127.0.0.9:900@10.0.0.1";
-        let too_long = format!("https://example.com/{}", "a".repeat(LONGEST_ENDPOINT));
+        let too_long = format!("https://example.com/{}", "a".repeat(MAX_ENDPOINT_BYTES));
         for endpoint in refused.split_whitespace().chain(["", &too_long]) {
-            assert!(allowed.admit(endpoint).is_err(), "{endpoint}");
+            assert!(allowed.check(endpoint).is_err(), "{endpoint}");
         }
-        assert!(AllowedOrigins::default().admit("http://127.0.0.9:900/a").is_err());
+        assert!(AllowedOrigins::default().check("http://127.0.0.9:900/a").is_err());
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::notice::type_name;
 
-/// Two names are at most 512 bytes, so it is well within what a push can carry.
+/// Two names are at most 512 bytes, so the payload is well within what a push can carry.
 pub(super) fn payload(notice: &Notice, room: &Room) -> String {
     let (title, body) = words(notice, room);
     json!({ "type": type_name(notice), "roomId": room.id, "url": room.url, "title": title, "body": body }).to_string()

@@ -1,7 +1,7 @@
 use noughts_proto::{
     RoomId,
     internal::v1::{admin_service_server::AdminService, *},
-    paging::{self, AfterRoom, PageBudget, Place},
+    paging::{self, AfterRoom, PageBudget, PageCursor},
     v1,
 };
 use prost::Message;
@@ -10,17 +10,15 @@ use tonic::{Request, Response};
 use super::{Api, Reply, messages};
 use crate::room::Command;
 
-/// Names are inside each room's state, so a search reads rooms in turn: this many seats for a call.
-const SEARCHED_AT_ONCE: u32 = 2000;
+/// Names are inside each room's state, so a search has to scan rooms.
+const MAX_SEATS_PER_SEARCH: u32 = 2000;
 
 #[tonic::async_trait]
 impl AdminService for Api {
     async fn count_rooms(&self, _: Request<CountRoomsRequest>) -> Reply<CountRoomsResponse> {
         let open_rooms = self.rooms.store.count_open_rooms().await?;
-        Ok(Response::new(CountRoomsResponse {
-            rooms: self.rooms.store.count_rooms().await?,
-            open_rooms,
-        }))
+        let rooms = self.rooms.store.count_rooms().await?;
+        Ok(Response::new(CountRoomsResponse { rooms, open_rooms }))
     }
 
     async fn search_rooms(
@@ -28,9 +26,10 @@ impl AdminService for Api {
         request: Request<SearchRoomsRequest>,
     ) -> Reply<SearchRoomsResponse> {
         let request = request.into_inner();
-        let (size, before) =
-            (paging::size(request.page_size)?, AfterRoom::from_token(&request.page_token)?);
-        let (text, id) = (request.text.trim().to_lowercase(), request.text.parse::<RoomId>().ok());
+        let size = paging::size(request.page_size)?;
+        let before = AfterRoom::from_token(&request.page_token)?;
+        let text = request.text.trim().to_lowercase();
+        let id = request.text.parse::<RoomId>().ok();
         let is_wanted = |room: &v1::Room| {
             let mut seats = [&room.x, &room.o].into_iter().flatten();
             let has_text = id.is_some_and(|id| id.as_str() == room.id)
@@ -45,12 +44,12 @@ impl AdminService for Api {
 
         let mut page = SearchRoomsResponse::default();
         let mut budget = PageBudget::new(size);
-        for listed in self.rooms.store.newest_rooms(before, SEARCHED_AT_ONCE).await? {
+        for listed in self.rooms.store.newest_rooms(before, MAX_SEATS_PER_SEARCH).await? {
             if let Some(room) = listed.record().and_then(|it| self.show(&it)).filter(is_wanted) {
                 budget.spend(room.encoded_len());
                 page.rooms.push(room);
             }
-            page.next_page_token = listed.place.token();
+            page.next_page_token = listed.cursor.token();
             if budget.is_spent() {
                 break;
             }
@@ -70,7 +69,7 @@ impl AdminService for Api {
 
     async fn shut_room(&self, request: Request<ShutRoomRequest>) -> Reply<ShutRoomResponse> {
         let id = request.get_ref().room_id.parse()?;
-        let Some(record) = self.rooms.execute_or_delete(id, Command::Shut).await? else {
+        let Some(record) = self.rooms.execute_or_delete(id, Command::OperatorClose).await? else {
             let room = Some(v1::Room { id: id.to_string(), ..Default::default() });
             return Ok(Response::new(ShutRoomResponse { room, deleted: true }));
         };

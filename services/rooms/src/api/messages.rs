@@ -1,46 +1,42 @@
 //! Rooms, games and events as the API shows them.
 
+use noughts_base::Time;
 use noughts_proto::{
     PlayerId,
     v1::{self, room_event::Kind},
 };
-use noughts_rules::{Draw, Mark};
+use noughts_rules::Mark;
 use prost::{Message, bytes::Bytes};
 use prost_types::Timestamp;
 
 use crate::{
+    api_enums::{end_reason, mode_of},
     audience::Presence,
     record::Record,
     room::{
-        Actor, Clocks, Ending, Event, EventKind, Game, Life, Mode, Occupant, Offers, Proposal,
-        Room, Seat, Tally, Time,
+        Actor, Clocks, Ending, Event, EventKind, Game, Lifecycle, Occupant, Offers, Proposal, Room,
+        Seat, Tally,
     },
 };
 
 pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &str) -> v1::Room {
-    let mode = match room.mode {
-        Mode::Invite => v1::RoomMode::Invite,
-        Mode::Computer => v1::RoomMode::Computer,
-        Mode::SharedDevice => v1::RoomMode::SharedDevice,
-        Mode::QuickMatch { .. } => v1::RoomMode::QuickMatch,
-    };
     let status = match &room.game {
         _ if room.is_closed() => v1::RoomStatus::Closed,
         None => v1::RoomStatus::Waiting,
         Some(Game { end: None, .. }) => v1::RoomStatus::Playing,
         Some(_) => v1::RoomStatus::GameOver,
     };
-    let (expire_time, close_time) = match room.life {
-        Life::Open { expire_time } => (timestamp(expire_time), None),
-        Life::Closed { close_time } => (None, timestamp(close_time)),
+    let (expire_time, close_time) = match room.lifecycle {
+        Lifecycle::Open { expire_time } => (timestamp(expire_time), None),
+        Lifecycle::Closed { close_time } => (None, timestamp(close_time)),
     };
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
-    let (offered_by, declined_by) = Proposal::marks(room.rematch.last_word);
+    let (offered_by, declined_by) = Proposal::marks(room.rematch.proposal);
     v1::Room {
         id: room.id.as_str().into(),
         url: [link_prefix, room.id.as_str()].concat(),
         version: room.version,
-        mode: mode.into(),
+        mode: mode_of(room).into(),
         status: status.into(),
         rules: Some(room.terms.into()),
         x: Some(seat(&room.x)),
@@ -54,16 +50,16 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         expire_time,
         close_time,
         rated: room.is_rated(),
-        rating_cancelled: room.was_made_rated() && !room.is_rated(),
+        rating_cancelled: room.was_made_rated && !room.is_rated(),
         rematch_offers: offer_counts(room.rematch.offers),
     }
 }
 
-/// As field 1, which is where every reply of `RoomService` has its room.
+/// The room encoded as field 1, which is where every reply of `RoomService` has it.
 pub(super) fn room_field(record: &Record, link_prefix: &str) -> Bytes {
     let encode =
         || v1::MakeMoveResponse { room: Some(room(record, link_prefix)) }.encode_to_vec().into();
-    record.shown.get_or_init(encode).clone()
+    record.encoded.get_or_init(encode).clone()
 }
 
 pub(super) fn game(game: &Game) -> v1::Game {
@@ -88,46 +84,37 @@ pub(super) fn game(game: &Game) -> v1::Game {
 }
 
 pub(super) fn event(event: &Event) -> v1::RoomEvent {
+    use v1::*;
     let kind = match event.kind {
-        EventKind::RoomCreated => Kind::RoomCreated(v1::RoomCreated {}),
-        EventKind::PlayerJoined(by) => Kind::PlayerJoined(v1::PlayerJoined { mark: mark(by) }),
-        EventKind::PlayerDeleted(whose) => {
-            Kind::PlayerDeleted(v1::PlayerDeleted { mark: mark(whose) })
-        }
-        EventKind::RoomShut => {
-            Kind::RoomClosed(v1::RoomClosed { mark: mark(None), by_operator: true })
+        EventKind::RoomCreated => Kind::RoomCreated(RoomCreated {}),
+        EventKind::PlayerJoined(by) => Kind::PlayerJoined(PlayerJoined { mark: mark(by) }),
+        EventKind::PlayerDeleted(whose) => Kind::PlayerDeleted(PlayerDeleted { mark: mark(whose) }),
+        EventKind::OperatorClosed => {
+            Kind::RoomClosed(RoomClosed { mark: mark(None), by_operator: true })
         }
         EventKind::GameStarted { first } => {
-            Kind::GameStarted(v1::GameStarted { first_mark: mark(first) })
+            Kind::GameStarted(GameStarted { first_mark: mark(first) })
         }
         EventKind::MoveMade(by, played) => {
-            Kind::MoveMade(v1::MoveMade { mark: mark(by), r#move: Some(played.into()) })
+            Kind::MoveMade(MoveMade { mark: mark(by), r#move: Some(played.into()) })
         }
-        EventKind::GameEnded(ref ending) => {
-            Kind::GameEnded(v1::GameEnded { result: Some(result(ending)) })
-        }
-        EventKind::DrawOffered(by) => Kind::DrawOffered(v1::DrawOffered { mark: mark(by) }),
-        EventKind::DrawDeclined(by) => Kind::DrawDeclined(v1::DrawDeclined { mark: mark(by) }),
-        EventKind::RematchOffered(by) => {
-            Kind::RematchOffered(v1::RematchOffered { mark: mark(by) })
-        }
-        EventKind::RematchDeclined(by) => {
-            Kind::RematchDeclined(v1::RematchDeclined { mark: mark(by) })
-        }
+        EventKind::GameEnded(ref how) => Kind::GameEnded(GameEnded { result: Some(result(how)) }),
+        EventKind::DrawOffered(by) => Kind::DrawOffered(DrawOffered { mark: mark(by) }),
+        EventKind::DrawDeclined(by) => Kind::DrawDeclined(DrawDeclined { mark: mark(by) }),
+        EventKind::RematchOffered(by) => Kind::RematchOffered(RematchOffered { mark: mark(by) }),
+        EventKind::RematchDeclined(by) => Kind::RematchDeclined(RematchDeclined { mark: mark(by) }),
         EventKind::RematchWithdrawn(by) => {
-            Kind::RematchWithdrawn(v1::RematchWithdrawn { mark: mark(by) })
+            Kind::RematchWithdrawn(RematchWithdrawn { mark: mark(by) })
         }
         EventKind::TimeGivenBack(duration) => {
-            Kind::TimeGivenBack(v1::TimeGivenBack { duration: duration.try_into().ok() })
+            Kind::TimeGivenBack(TimeGivenBack { duration: duration.try_into().ok() })
         }
-        EventKind::ClockStarted(whose) => {
-            Kind::ClockStarted(v1::ClockStarted { mark: mark(whose) })
-        }
+        EventKind::ClockStarted(whose) => Kind::ClockStarted(ClockStarted { mark: mark(whose) }),
         EventKind::RoomClosed { by } => {
-            Kind::RoomClosed(v1::RoomClosed { mark: mark(by), by_operator: false })
+            Kind::RoomClosed(RoomClosed { mark: mark(by), by_operator: false })
         }
     };
-    v1::RoomEvent {
+    RoomEvent {
         version: event.version,
         event_time: timestamp(event.time),
         game_number: event.game_number,
@@ -145,7 +132,7 @@ pub(super) fn my_marks(room: &Room, caller: Option<PlayerId>) -> Vec<i32> {
     caller.into_iter().flat_map(|player| room.marks_of(Actor::Player(player))).map(mark).collect()
 }
 
-/// Always some, as the messages' fields want it.
+/// Always `Some`, since message fields are optional.
 pub(super) fn timestamp(Time(micros): Time) -> Option<Timestamp> {
     const MILLION: i64 = 1_000_000;
     Some(Timestamp {
@@ -175,21 +162,9 @@ fn offer_counts(offers: [Offers; 2]) -> Option<v1::OfferCounts> {
 }
 
 fn result(ending: &Ending) -> v1::GameResult {
-    let reason = match ending {
-        Ending::Line { .. } => v1::EndReason::Line,
-        Ending::Draw(Draw::BoardFull) => v1::EndReason::BoardFull,
-        Ending::Draw(Draw::Repetition) => v1::EndReason::Repetition,
-        Ending::Draw(Draw::MoveLimit) => v1::EndReason::MoveLimit,
-        Ending::Resignation { .. } => v1::EndReason::Resignation,
-        Ending::NoShow { .. } => v1::EndReason::NoShow,
-        Ending::Timeout { .. } => v1::EndReason::Timeout,
-        Ending::TimeoutDraw => v1::EndReason::TimeoutDraw,
-        Ending::Agreement => v1::EndReason::Agreement,
-        Ending::Abandoned => v1::EndReason::Abandoned,
-    };
     v1::GameResult {
         winner: mark(ending.winner()),
-        reason: reason.into(),
+        reason: end_reason(ending).into(),
         line: ending.line().iter().map(|&square| square.into()).collect(),
     }
 }

@@ -1,4 +1,4 @@
-//! The gRPC face of the service. Protobuf is turned into the room's own types here, and back.
+//! The gRPC handlers, which convert between protobuf and the room's own types.
 
 mod admin_service;
 mod messages;
@@ -8,23 +8,22 @@ mod refusals;
 mod room_service;
 mod seating_service;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use noughts_proto::v1;
-use noughts_service::{Reply, Settings};
+use noughts_service::{Deployment, Reply};
 use tokio::sync::watch;
 
-use crate::{inbox::Inboxes, record::Record, rooms::Rooms};
+use crate::{inboxes::Inboxes, record::Record, rooms::Rooms};
 
 pub(crate) struct Api {
     rooms: Arc<Rooms>,
     inboxes: Arc<Inboxes>,
-    /// True once old rooms have been deleted for the first time. Closed if they never are.
+    /// True after the first sweep of old rooms. The channel is closed if rooms are kept for ever.
     has_swept: watch::Receiver<bool>,
-    /// A room's link, but for its id.
+    /// A room's link without its id.
     link_prefix: Arc<str>,
     max_spectators: u16,
-    notify_after: Duration,
 }
 
 impl Api {
@@ -32,15 +31,15 @@ impl Api {
         rooms: Arc<Rooms>,
         inboxes: Arc<Inboxes>,
         has_swept: watch::Receiver<bool>,
-        settings: &Settings,
+        deployment: &Deployment,
     ) -> Self {
-        let link_prefix = format!("{}/r/", settings.public_url).into();
-        let Settings { max_spectators, notify_after, .. } = *settings;
-        Self { rooms, inboxes, has_swept, link_prefix, max_spectators, notify_after }
+        let link_prefix = format!("{}/r/", deployment.link_base).into();
+        let max_spectators = deployment.settings.max_spectators;
+        Self { rooms, inboxes, has_swept, link_prefix, max_spectators }
     }
 
-    /// Matchmaking sweeps at its start too, and would otherwise find the old rooms still here and wait an hour.
-    async fn after_the_first_sweep(&self) {
+    /// Matchmaking sweeps at startup too. If it still found the old rooms, it would wait an hour.
+    async fn wait_for_first_sweep(&self) {
         let _ = self.has_swept.clone().wait_for(|&has_swept| has_swept).await;
     }
 

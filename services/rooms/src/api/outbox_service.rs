@@ -1,19 +1,19 @@
 use std::time::Duration;
 
 use futures_util::stream;
+use noughts_base::observe::TraceParent;
 use noughts_proto::internal::v1::{outbox_service_server::OutboxService, *};
-use noughts_service::observe::Cause;
 use tokio::time::{Instant, sleep};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use super::{Api, Reply, messages};
-use crate::{record, room::Room, store::Store};
+use crate::{room::Room, store::Store, write};
 
-const LOOK_INTERVAL: Duration = Duration::from_millis(200);
-const MOST_AT_ONCE: u32 = 500;
-/// How long results that have been sent may take to be acknowledged.
-const REPEAT_AFTER: Duration = Duration::from_secs(1);
-const HEARTBEAT: Duration = Duration::from_secs(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+const MAX_RESULTS_PER_MESSAGE: u32 = 500;
+/// Results that are not acknowledged within this time are sent again.
+const RESEND_AFTER: Duration = Duration::from_secs(1);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(10);
 
 #[tonic::async_trait]
 impl OutboxService for Api {
@@ -25,7 +25,7 @@ impl OutboxService for Api {
     ) -> Reply<Self::WatchResultsStream> {
         let start = (self.rooms.store.clone(), Vec::new());
         Ok(Response::new(Box::pin(stream::try_unfold(start, |(store, sent)| async move {
-            let results = news(&store, &sent).await?;
+            let results = next_results(&store, &sent).await?;
             Ok(Some((WatchResultsResponse { results: results.clone() }, (store, results))))
         }))))
     }
@@ -35,21 +35,21 @@ impl OutboxService for Api {
         request: Request<AcknowledgeResultsRequest>,
     ) -> Reply<AcknowledgeResultsResponse> {
         let ids = request.get_ref().room_ids.iter().map(|id| id.parse());
-        self.rooms.store.forget_results(&ids.collect::<Result<Vec<_>, _>>()?).await?;
+        self.rooms.store.delete_results(&ids.collect::<Result<Vec<_>, _>>()?).await?;
         Ok(Response::new(AcknowledgeResultsResponse {}))
     }
 }
 
 /// Waits until there is something to send, other than what has just been `sent`.
-async fn news(store: &Store, sent: &[RatedResult]) -> Result<Vec<RatedResult>, Status> {
+async fn next_results(store: &Store, sent: &[RatedResult]) -> Result<Vec<RatedResult>, Status> {
     let start = Instant::now();
     loop {
-        sleep(LOOK_INTERVAL).await;
-        let readable = store.oldest_results(MOST_AT_ONCE).await?.into_iter();
+        sleep(POLL_INTERVAL).await;
+        let readable = store.oldest_results(MAX_RESULTS_PER_MESSAGE).await?.into_iter();
         let results = Vec::from_iter(readable.filter_map(|(room, result)| show(&room, result)));
         let pause = match &results[..] {
-            [] => HEARTBEAT,
-            same if same == sent => REPEAT_AFTER,
+            [] => HEARTBEAT_INTERVAL,
+            same if same == sent => RESEND_AFTER,
             _ => Duration::ZERO,
         };
         if start.elapsed() >= pause {
@@ -58,7 +58,7 @@ async fn news(store: &Store, sent: &[RatedResult]) -> Result<Vec<RatedResult>, S
     }
 }
 
-fn show(room: &Room, result: record::RatedResult) -> Option<RatedResult> {
+fn show(room: &Room, result: write::RatedResult) -> Option<RatedResult> {
     let mut players = room.players().map(|player| player.to_string());
     Some(RatedResult {
         room_id: room.id.to_string(),
@@ -66,6 +66,6 @@ fn show(room: &Room, result: record::RatedResult) -> Option<RatedResult> {
         x_player_id: players.next()?,
         o_player_id: players.next()?,
         winner: messages::mark(result.winner),
-        cause: result.cause.map(Cause::to_bytes).unwrap_or_default(),
+        trace_parent: result.trace_parent.map(TraceParent::to_bytes).unwrap_or_default(),
     })
 }

@@ -1,23 +1,25 @@
+use std::{future::ready, sync::Arc};
+
 use futures_util::{StreamExt, stream};
+use noughts_base::Time;
 use noughts_proto::{
     Encoded,
-    paging::{self, AfterRoom, FromGame, PageBudget, Place},
+    paging::{self, AfterRoom, FromGame, PageBudget, PageCursor},
     read_duration,
     v1::{self, room_service_server::RoomService, *},
 };
-use noughts_service::{CallerExt, SEATED};
+use noughts_service::CallerExt;
 use prost::Message;
 use ring::digest::{SHA256, digest};
-use std::{future::ready, sync::Arc};
-use tonic::{Request, Response, codegen::BoxStream, metadata::MetadataValue};
+use tonic::{Request, Response, codegen::BoxStream};
 
 use super::{Api, messages};
 use crate::{
     inbox::Inbox,
     record::Record,
-    room::{self, Action, Actor, Command, OfferId, Time},
+    room::{self, Action, Actor, Command, OfferId},
     store::RoomQuery,
-    watch::{News, Watcher},
+    watch::{Update, Watcher},
 };
 
 type Reply<T> = super::Reply<Encoded<T>>;
@@ -27,30 +29,25 @@ impl RoomService for Api {
     async fn get_room(&self, request: Request<GetRoomRequest>) -> Reply<GetRoomResponse> {
         let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
         let my_marks = messages::my_marks(&record.room, request.optional_caller());
-        let is_seated = !my_marks.is_empty();
-        Ok(showing_a_room(
-            Encoded::of(&GetRoomResponse { room: self.show(&record), my_marks }),
-            is_seated,
-        ))
+        Ok(Response::new(Encoded::of(&GetRoomResponse { room: self.show(&record), my_marks })))
     }
 
     async fn list_rooms(&self, request: Request<ListRoomsRequest>) -> Reply<ListRoomsResponse> {
         let ListRoomsRequest { include_closed, page_size, ref page_token } = *request.get_ref();
         let (player, size) = (request.caller()?, paging::size(page_size)?);
-        // One more than is wanted shows whether another page follows.
+        // One extra row shows whether another page follows.
         let limit = u32::from(size) + 1;
         let query =
             RoomQuery { player, include_closed, before: AfterRoom::from_token(page_token)?, limit };
         let mut listed = self.rooms.store.rooms_of(&query).await?.into_iter().peekable();
         let (mut budget, mut records, mut last) = (PageBudget::new(size), Vec::new(), None);
-        // A damaged room takes its place in the page too, so that the row beyond the page stays unread.
+        // A damaged room counts towards the page too, so that the extra row stays unread.
         while let Some(room) = listed.next_if(|_| !budget.is_spent()) {
             let record = room.record();
-            budget.spend(
-                record.as_ref().map_or(0, |it| messages::room_field(it, &self.link_prefix).len()),
-            );
+            let encoded = record.as_ref().map(|it| messages::room_field(it, &self.link_prefix));
+            budget.spend(encoded.map_or(0, |bytes| bytes.len()));
             records.extend(record);
-            last = Some(room.place);
+            last = Some(room.cursor);
         }
         let next_page_token = listed.peek().and(last).map(|last| last.token()).unwrap_or_default();
         let records = self.rooms.all_up_to_date(records, include_closed).await;
@@ -61,7 +58,7 @@ impl RoomService for Api {
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
         let ListGamesRequest { room_id, page_size, page_token } = request.into_inner();
         let room = &self.rooms.read(room_id.parse()?).await?.room;
-        let first = FromGame::from_token(&page_token)?.map_or(1, |place| place.0);
+        let first = FromGame::from_token(&page_token)?.map_or(1, |cursor| cursor.0);
         let size = paging::size(page_size)?;
         let numbers = first..first.saturating_add(size.into());
         let earlier = self.rooms.store.earlier_games(room, numbers.clone()).await?;
@@ -89,7 +86,7 @@ impl RoomService for Api {
             Some(None) => Action::Malformed("A think time cannot be negative."),
             think_time => Action::Move {
                 played,
-                move_number: given(move_number),
+                move_number: non_zero(move_number),
                 think_time: think_time.flatten(),
             },
         };
@@ -114,7 +111,7 @@ impl RoomService for Api {
         let OfferDrawRequest { ref room_id, game_number, move_number, ref request_id } =
             *request.get_ref();
         let action =
-            Action::OfferDraw { move_number: given(move_number), id: offer_id(request_id) };
+            Action::OfferDraw { move_number: non_zero(move_number), id: offer_id(request_id) };
         self.act(&request, room_id, game_number, action).await
     }
 
@@ -123,7 +120,7 @@ impl RoomService for Api {
         request: Request<DeclineDrawRequest>,
     ) -> Reply<DeclineDrawResponse> {
         let DeclineDrawRequest { ref room_id, game_number, move_number } = *request.get_ref();
-        let action = Action::DeclineDraw { move_number: given(move_number) };
+        let action = Action::DeclineDraw { move_number: non_zero(move_number) };
         self.act(&request, room_id, game_number, action).await
     }
 
@@ -163,19 +160,18 @@ impl RoomService for Api {
         request: Request<WatchRoomRequest>,
     ) -> super::Reply<Self::WatchRoomStream> {
         let WatchRoomRequest { room_id, after_version } = request.get_ref();
-        let (id, viewer) = (room_id.parse()?, request.optional_caller());
-        let watcher =
-            Watcher::open(self.rooms.clone(), id, viewer, *after_version, self.max_spectators)
-                .await?;
-        let is_seated = watcher.is_seated();
-        let state = Box::new((watcher, self.link_prefix.clone()));
+        let (id, player) = (room_id.parse()?, request.optional_caller());
+        let opening =
+            Watcher::open(self.rooms.clone(), id, player, *after_version, self.max_spectators);
+
+        let state = Box::new((opening.await?, self.link_prefix.clone()));
         let messages = stream::try_unfold(state, |mut state| async {
             let (watcher, link_prefix) = &mut *state;
-            let news = watcher.next().await?;
-            let message = news.map(|news| room_news(news, watcher, link_prefix));
+            let update = watcher.next().await?;
+            let message = update.map(|update| room_message(update, watcher, link_prefix));
             Ok(message.map(|message| (message, state)))
         });
-        Ok(showing_a_room(Box::pin(messages), is_seated))
+        Ok(Response::new(Box::pin(messages)))
     }
 
     type WatchInboxStream = BoxStream<Encoded<WatchInboxResponse>>;
@@ -190,7 +186,7 @@ impl RoomService for Api {
             stream::try_unfold(inbox, |mut inbox| async { Ok(Some((inbox.next().await?, inbox))) });
         let (link_prefix, clock) = (self.link_prefix.clone(), self.rooms.uptime.clock.clone());
         let messages = stream::once(ready(Ok(open))).chain(later).map(move |records| {
-            records.map(|records| inbox_news(&records, &link_prefix, clock.now()))
+            records.map(|records| inbox_message(&records, &link_prefix, clock.now()))
         });
         Ok(Response::new(Box::pin(messages)))
     }
@@ -204,23 +200,15 @@ impl Api {
         game_number: i32,
         action: Action,
     ) -> Reply<R> {
-        let request = room::Request::new(Actor::Player(call.caller()?), action, given(game_number));
+        let request =
+            room::Request::new(Actor::Player(call.caller()?), action, non_zero(game_number));
         let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
         Ok(Response::new(Encoded::of_fields(messages::room_field(&record, &self.link_prefix))))
     }
 }
 
-/// The gateway keeps others' rooms from a caller who has been guessing at ids, but not their own.
-fn showing_a_room<T>(reply: T, is_seated: bool) -> Response<T> {
-    let mut response = Response::new(reply);
-    if is_seated {
-        response.metadata_mut().insert(SEATED, MetadataValue::from_static("true"));
-    }
-    response
-}
-
 /// Numbers start at 1, so 0 is one that was left out.
-fn given(number: i32) -> Option<i32> {
+fn non_zero(number: i32) -> Option<i32> {
     (number != 0).then_some(number)
 }
 
@@ -230,8 +218,8 @@ fn offer_id(request_id: &str) -> Option<OfferId> {
     OfferId::new(u64::from_be_bytes(*digest.as_ref().first_chunk()?))
 }
 
-fn room_news(
-    News { record, missed, presence }: News,
+fn room_message(
+    Update { record, missed, presence }: Update,
     watcher: &Watcher,
     link_prefix: &str,
 ) -> Encoded<WatchRoomResponse> {
@@ -241,13 +229,13 @@ fn room_news(
         events: missed.iter().flat_map(|missed| &missed.events).map(messages::event).collect(),
         events_truncated: missed.is_some_and(|missed| missed.truncated),
         presence: presence.map(messages::presence),
-        my_marks: messages::my_marks(&record.room, watcher.viewer()),
+        my_marks: messages::my_marks(&record.room, watcher.viewer.player),
         server_time: messages::timestamp(watcher.now()),
     };
     Encoded::of_fields_and(room.unwrap_or_default(), &rest)
 }
 
-fn inbox_news(
+fn inbox_message(
     records: &[Arc<Record>],
     link_prefix: &str,
     now: Time,

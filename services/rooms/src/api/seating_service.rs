@@ -1,52 +1,46 @@
 use futures_util::future::join_all;
+use noughts_base::Time;
 use noughts_proto::{
     PlayerId,
     internal::v1::{seating_service_server::SeatingService, *},
-    paging::{AfterRoom, Place},
+    paging::{AfterRoom, PageCursor},
     v1::{self, ErrorReason},
 };
-use noughts_service::clock::micros;
 use tonic::{Request, Response, Status};
 
 use super::{Api, Reply};
-use crate::room::{self, Command, Mode, Occupant, Room, Seat, Setup, Time};
+use crate::room::{self, Command, Occupant, Origin, Room, Seat, Setup};
 
-const FORGOTTEN_AT_ONCE: u32 = 100;
-const REQUESTS_AT_ONCE: u32 = 200;
+const FORGET_PAGE_SIZE: u32 = 100;
+const REQUEST_PAGE_SIZE: u32 = 200;
 
 #[tonic::async_trait]
 impl SeatingService for Api {
-    async fn create_room(
-        &self,
-        request: Request<CreateRoomRequest>,
-    ) -> Result<Response<CreateRoomResponse>, Status> {
+    async fn create_room(&self, request: Request<CreateRoomRequest>) -> Reply<CreateRoomResponse> {
         let request = request.into_inner();
         let asked_mode = request.mode();
         let (creator, x) = person(request.x)?;
-        let (mode, o) = match asked_mode {
-            v1::RoomMode::Invite => (Mode::Invite, None),
-            v1::RoomMode::Computer => (Mode::Computer, Some(computer(request.o)?)),
-            v1::RoomMode::SharedDevice => (Mode::SharedDevice, Some(person(request.o)?.1)),
-            v1::RoomMode::QuickMatch => {
-                (Mode::QuickMatch { rated: request.rated }, Some(person(request.o)?.1))
-            }
+        let (origin, o) = match asked_mode {
+            v1::RoomMode::Invite => (Origin::Invite, None),
+            v1::RoomMode::Computer => (Origin::Solo, Some(computer(request.o)?)),
+            v1::RoomMode::SharedDevice => (Origin::Solo, Some(person(request.o)?.1)),
+            v1::RoomMode::QuickMatch => (Origin::QuickMatch, Some(person(request.o)?.1)),
             v1::RoomMode::Unspecified => return Err(malformed("a mode")),
         };
-        let setup = Setup { mode, terms: request.rules.unwrap_or_default().try_into()?, x, o };
+        let terms = request.rules.unwrap_or_default().try_into()?;
+        let setup =
+            Setup { origin, is_rated: request.rated && origin == Origin::QuickMatch, terms, x, o };
         let request_id = Some(request.request_id).filter(|id| !id.is_empty());
-        let record = match mode {
-            Mode::QuickMatch { .. } => {
-                self.rooms.create_as(request.room_id.parse()?, setup).await?
+        let record = match origin {
+            Origin::QuickMatch => {
+                self.rooms.create_with_id(request.room_id.parse()?, setup).await?
             }
             _ => self.rooms.create(creator, request_id, setup).await?,
         };
         Ok(Response::new(CreateRoomResponse { room: self.show(&record) }))
     }
 
-    async fn take_seat(
-        &self,
-        request: Request<TakeSeatRequest>,
-    ) -> Result<Response<TakeSeatResponse>, Status> {
+    async fn take_seat(&self, request: Request<TakeSeatRequest>) -> Reply<TakeSeatResponse> {
         let TakeSeatRequest { room_id, seat } = request.into_inner();
         let record = self.rooms.execute(room_id.parse()?, Command::Join(person(seat)?.1)).await?;
         Ok(Response::new(TakeSeatResponse { room: self.show(&record) }))
@@ -55,7 +49,7 @@ impl SeatingService for Api {
     async fn check_room_count(
         &self,
         request: Request<CheckRoomCountRequest>,
-    ) -> Result<Response<CheckRoomCountResponse>, Status> {
+    ) -> Reply<CheckRoomCountResponse> {
         self.rooms.check_room_count(player(&request.get_ref().player_id)?).await?;
         Ok(Response::new(CheckRoomCountResponse {}))
     }
@@ -79,21 +73,21 @@ impl SeatingService for Api {
     ) -> Reply<ForgetPlayerResponse> {
         let ForgetPlayerRequest { player_id, page_token, by_operator } = request.into_inner();
         let (player, before) = (player(&player_id)?, AfterRoom::from_token(&page_token)?);
-        let seats = self.rooms.store.seats_of(player, before, FORGOTTEN_AT_ONCE).await?;
+        let seats = self.rooms.store.seats_of(player, before, FORGET_PAGE_SIZE).await?;
         if seats.is_empty() && before.is_some() {
-            self.rooms.store.forget_requests(player).await?;
+            self.rooms.store.delete_requests(player).await?;
         }
         let forgetting = seats.iter().map(|seat| {
             self.rooms.execute_or_delete(seat.1, Command::Forget { player, by_operator })
         });
         Ok(Response::new(ForgetPlayerResponse {
             incomplete: join_all(forgetting).await.iter().any(Result::is_err),
-            next_page_token: seats.last().map(Place::token).unwrap_or_default(),
+            next_page_token: seats.last().map(PageCursor::token).unwrap_or_default(),
         }))
     }
 
     async fn find_seated(&self, request: Request<FindSeatedRequest>) -> Reply<FindSeatedResponse> {
-        self.after_the_first_sweep().await;
+        self.wait_for_first_sweep().await;
         let mut player_ids = Vec::new();
         for id in request.into_inner().player_ids {
             let seats = self.rooms.store.seats_of(player(&id)?, None, 1).await?;
@@ -106,11 +100,8 @@ impl SeatingService for Api {
         &self,
         request: Request<FindDeletedRoomsRequest>,
     ) -> Reply<FindDeletedRoomsResponse> {
-        self.after_the_first_sweep().await;
-        let mut room_ids = Vec::new();
-        for id in request.into_inner().room_ids {
-            room_ids.extend((!self.rooms.store.has_room(&id).await?).then_some(id));
-        }
+        self.wait_for_first_sweep().await;
+        let room_ids = self.rooms.store.missing_rooms(&request.get_ref().room_ids).await?;
         Ok(Response::new(FindDeletedRoomsResponse { room_ids }))
     }
 
@@ -120,7 +111,7 @@ impl SeatingService for Api {
     ) -> Reply<ListRequestsResponse> {
         let ListRequestsRequest { player_id, after_request_id } = request.into_inner();
         let listed =
-            self.rooms.store.requests_of(player(&player_id)?, &after_request_id, REQUESTS_AT_ONCE);
+            self.rooms.store.requests_of(player(&player_id)?, &after_request_id, REQUEST_PAGE_SIZE);
         let show = |(request_id, room_id)| {
             Some(v1::RoomRequest { request_id: String::from_utf8(request_id).ok()?, room_id })
         };
@@ -137,7 +128,7 @@ fn opening(room: &Room, now: Time) -> Option<Opening> {
     let call_off = CallOff {
         player_id: id(by)?,
         other_player_id: id(by.other())?,
-        age: micros(time.until(now)),
+        age: time.until(now).as_micros() as i64,
     };
     Some(Opening { call_off: Some(call_off) })
 }

@@ -2,19 +2,18 @@
 
 use std::time::Duration;
 
-use noughts_service::Health;
-use noughts_store::StoreError;
+use noughts_service::{Health, storage};
 use tokio::{sync::watch, time::timeout};
 
-use crate::{cache::Cache, inbox::Inboxes, store::SharedStore};
+use crate::{cache::Cache, inboxes::Inboxes, store::Store};
 
 const INTERVAL_WITH_NATS: Duration = Duration::from_secs(4);
 const INTERVAL_WITHOUT_NATS: Duration = Duration::from_secs(1);
-const ROOMS_AT_ONCE: usize = 2000;
-const PLAYERS_AT_ONCE: usize = 200;
+const ROOMS_PER_QUERY: usize = 2000;
+const PLAYERS_PER_QUERY: usize = 200;
 
 pub(super) async fn run(
-    store: &SharedStore,
+    store: &Store,
     cache: &Cache,
     inboxes: &Inboxes,
     mut nats_is_connected: watch::Receiver<bool>,
@@ -22,13 +21,13 @@ pub(super) async fn run(
 ) {
     let mut server = None;
     loop {
-        // One failure may be no more than a dead connection, and is not worth every stream.
+        // Retried once, since a single dead connection is no reason to end every stream.
         let compared = match compare(store, &mut server, cache, inboxes).await {
             Err(_) => compare(store, &mut server, cache, inboxes).await,
             compared => compared,
         };
         let is_healthy = compared.is_ok();
-        health.depend_on("PostgreSQL", &compared).await;
+        health.record_dependency("PostgreSQL", &compared).await;
         if !is_healthy {
             cache.watched().iter().for_each(|room| room.interrupt());
             inboxes.interrupt();
@@ -38,18 +37,18 @@ pub(super) async fn run(
             true => INTERVAL_WITH_NATS,
             false => INTERVAL_WITHOUT_NATS,
         };
-        // Messages are lost around each change, so that is a reason to look at once.
+        // NATS loses messages around a change of connection, so compare at once after one.
         let _ = timeout(interval, nats_is_connected.changed()).await;
     }
 }
 
 async fn compare(
-    store: &SharedStore,
+    store: &Store,
     server: &mut Option<String>,
     cache: &Cache,
     inboxes: &Inboxes,
-) -> Result<(), StoreError> {
-    // A standby that lagged, or a restored backup, has rooms at earlier versions than are known here.
+) -> storage::Result<()> {
+    // A standby that lagged, or a restored backup, may have earlier versions than the cache.
     let start_time = store.server_start_time().await?;
     if server.replace(start_time.clone()).is_some_and(|before| before != start_time) {
         tracing::info!("PostgreSQL has restarted or been replaced, so every room is read afresh");
@@ -57,12 +56,12 @@ async fn compare(
         inboxes.interrupt();
     }
     let known: Vec<_> = cache.watched().iter().map(|room| (room.id, room.version())).collect();
-    for known in known.chunks(ROOMS_AT_ONCE) {
+    for known in known.chunks(ROOMS_PER_QUERY) {
         for (id, version) in store.later_versions(known).await? {
-            cache.hear_of(id, version);
+            cache.note_version(id, version);
         }
     }
-    for players in inboxes.players().chunks(PLAYERS_AT_ONCE) {
+    for players in inboxes.players().chunks(PLAYERS_PER_QUERY) {
         for (&player, open) in players.iter().zip(store.open_rooms(players).await?) {
             inboxes.compare(player, &open, cache);
         }

@@ -1,10 +1,13 @@
 //! Wake-ups between replicas: one message for each commit, on one subject that they all hear.
+//!
+//! A subject for each room would cost a message for each move, and a subscription for each watcher.
 
 use std::{str::FromStr, time::Duration};
 
 use async_nats::{ConnectOptions, Event, ServerAddr};
 use futures_util::StreamExt;
-use noughts_proto::{PlayerId, internal::v1::WakeUp, is_local_host};
+use noughts_base::is_local_host;
+use noughts_proto::{PlayerId, internal::v1::WakeUp};
 use percent_encoding::percent_decode_str;
 use prost::Message;
 use tokio::{
@@ -12,18 +15,18 @@ use tokio::{
     time::sleep,
 };
 
-use crate::{cache::Cache, inbox::Inboxes};
+use crate::{cache::Cache, inboxes::Inboxes};
 
 const SUBJECT: &str = "noughts.rooms.changed";
-/// The query by which an operator allows a password to travel unencrypted.
+/// The URL query by which an operator allows a password to travel unencrypted.
 const PLAIN_TEXT: &str = "tls=off";
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-/// A server that leaves a few of these unanswered counts as gone.
+/// A server that leaves a few pings unanswered counts as gone.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 
 /// The servers of one NATS cluster. The first one's user and password, or token, serve for all.
 #[derive(Clone)]
-pub struct NatsUrls(Vec<ServerAddr>);
+pub(crate) struct NatsUrls(Vec<ServerAddr>);
 
 impl FromStr for NatsUrls {
     type Err = String;
@@ -72,7 +75,7 @@ pub(super) async fn run(
         while let Some(message) = messages.next().await {
             for room in WakeUp::decode(message.payload).unwrap_or_default().rooms {
                 let Ok(id) = room.id.parse() else { continue };
-                cache.hear_of(id, room.version);
+                cache.note_version(id, room.version);
                 inboxes.wake(room.player_ids.iter().filter_map(|id| PlayerId::parse(id)), id);
             }
         }
@@ -80,7 +83,7 @@ pub(super) async fn run(
     tokio::join!(publishing, listening);
 }
 
-/// The client mends a connection by itself, but would not say why it cannot make the first.
+/// The client reconnects by itself, but would not log why its first connection fails.
 async fn connect(urls: &NatsUrls, connected: &watch::Sender<bool>) -> async_nats::Client {
     let (first, mut logged) = (&urls.0[0], None);
     let servers = Vec::from_iter(urls.0.iter().map(without_credentials));

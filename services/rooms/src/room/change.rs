@@ -3,25 +3,26 @@
 
 use std::{mem, sync::Arc, time::Duration};
 
+use noughts_base::Time;
 use noughts_proto::RoomId;
 use noughts_rules::{Mark, Move};
 
 use super::{
-    Attendance, CallOff, Clocks, Context, Ending, Event, EventKind, Game, Life, Limits, Mode,
-    MoveTiming, OfferId, Outage, Proposal, Refusal, Rematch, Room, Seat, Setup, Tally, Time,
+    Attendance, CallOff, Clocks, Context, Ending, Event, EventKind, Game, Lifecycle, MoveTiming,
+    OfferId, Outage, Proposal, Refusal, Rematch, Room, Seat, Setup, Tally, Timeouts,
 };
 
-/// For each side of a quick match, so that nobody waits long for a stranger who has left.
-const TIME_FOR_A_FIRST_MOVE: Duration = Duration::from_secs(30);
+/// Each side's limit in a quick match, so that nobody waits long for a stranger who has left.
+const FIRST_MOVE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A room after one command, and how it got there.
 #[derive(Clone, Debug)]
 pub(crate) struct Change {
     pub room: Room,
     pub events: Vec<Event>,
-    /// The finished game that a new one has taken the place of.
+    /// The finished game that a new one has replaced.
     pub replaced_game: Option<Game>,
-    pub limits: Limits,
+    pub timeouts: Timeouts,
     attendance: Attendance,
 }
 
@@ -38,7 +39,8 @@ impl Change {
             id,
             version: 0,
             time: now,
-            mode: setup.mode,
+            origin: setup.origin,
+            was_made_rated: setup.is_rated,
             terms: setup.terms,
             x: Arc::new(setup.x),
             o: setup.o.map(Arc::new),
@@ -49,15 +51,18 @@ impl Change {
             call_off: None,
             create_time: now,
             paused_until,
-            life: Life::Open { expire_time: now.max(paused_until) + context.limits.close_after },
+            lifecycle: Lifecycle::Open {
+                expire_time: now.max(paused_until) + context.timeouts.close_after,
+            },
         };
         let mut change = Self::of(room, context);
         change.record(EventKind::RoomCreated);
         change
     }
 
-    fn of(room: Room, &Context { limits, attendance, .. }: &Context) -> Self {
-        let mut change = Self { room, events: Vec::new(), replaced_game: None, limits, attendance };
+    fn of(room: Room, &Context { timeouts, attendance, .. }: &Context) -> Self {
+        let mut change =
+            Self { room, events: Vec::new(), replaced_game: None, timeouts, attendance };
         change.note_watchers();
         change
     }
@@ -120,9 +125,9 @@ impl Change {
 
     /// `quitter` is who called the match off, if this ends it unplayed.
     fn end_game_because_of(&mut self, quitter: Option<Mark>, ending: Ending) {
-        let Room { mode, time, .. } = self.room;
+        let (policy, time) = (self.room.policy(), self.room.time);
         let Some(game) = self.room.game.as_mut().filter(|game| game.end.is_none()) else { return };
-        if matches!(mode, Mode::QuickMatch { .. }) && game.number == 1 && game.is_opening() {
+        if policy.can_be_called_off && game.number == 1 && game.is_opening() {
             self.room.is_unplayed = true;
             self.room.call_off = quitter.map(|by| CallOff { by, time });
         }
@@ -151,7 +156,7 @@ impl Change {
 
     pub(super) fn offer_rematch(&mut self, mark: Mark, id: Option<OfferId>) {
         let rematch = &mut self.room.rematch;
-        (rematch.last_word, rematch.both_declined) = (Some(Proposal::OfferedBy(mark)), false);
+        (rematch.proposal, rematch.both_declined) = (Some(Proposal::OfferedBy(mark)), false);
         rematch.offers[mark as usize].add(id);
         rematch.announced[mark as usize].get_or_insert(self.room.time);
         self.record(EventKind::RematchOffered(mark));
@@ -159,7 +164,7 @@ impl Change {
 
     pub(super) fn decline_rematch(&mut self, mark: Mark) {
         let rematch = &mut self.room.rematch;
-        rematch.both_declined = rematch.last_word == Some(Proposal::DeclinedBy(mark.other()));
+        rematch.both_declined = rematch.proposal == Some(Proposal::DeclinedBy(mark.other()));
         self.end_rematch_offer(Some(Proposal::DeclinedBy(mark)));
         self.record(EventKind::RematchDeclined(mark));
     }
@@ -169,52 +174,52 @@ impl Change {
         self.record(EventKind::RematchWithdrawn(mark));
     }
 
-    /// An offer that ends before its notice is due leaves that notice to the next.
-    fn end_rematch_offer(&mut self, last_word: Option<Proposal>) {
+    /// If an offer ends before its notice is due, the side's next offer gets the notice.
+    fn end_rematch_offer(&mut self, proposal: Option<Proposal>) {
         let Room { rematch, time, .. } = &mut self.room;
-        if let Some(Proposal::OfferedBy(by)) = mem::replace(&mut rematch.last_word, last_word) {
+        if let Some(Proposal::OfferedBy(by)) = mem::replace(&mut rematch.proposal, proposal) {
             rematch.announced[by as usize]
-                .take_if(|since| *time < *since + self.limits.notify_after);
+                .take_if(|since| *time < *since + self.timeouts.notify_after);
         }
     }
 
-    /// As an event it raises the version, so no replica can write an older copy over it.
+    /// The event raises the version, so no replica can write an older copy over the erasure.
     pub(super) fn erase_name(&mut self, mark: Mark) {
         let seat = if mark == Mark::X { Some(&mut self.room.x) } else { self.room.o.as_mut() };
         seat.into_iter().for_each(|seat| Arc::make_mut(seat).name.clear());
         self.record(EventKind::PlayerDeleted(mark));
     }
 
-    /// With nobody to close it, the side to move has let its time pass.
+    /// `by` is `None` for an idle room, and then the side to move counts as the quitter.
     pub(super) fn close(&mut self, by: Option<Mark>) {
         let quitter = by.or(self.room.game.as_ref().and_then(Game::turn));
         self.end_with(quitter, EventKind::RoomClosed { by });
     }
 
-    pub(super) fn shut(&mut self) {
-        self.end_with(None, EventKind::RoomShut);
+    pub(super) fn close_as_operator(&mut self) {
+        self.end_with(None, EventKind::OperatorClosed);
     }
 
     fn end_with(&mut self, quitter: Option<Mark>, last: EventKind) {
         self.end_game_because_of(quitter, Ending::Abandoned);
-        self.room.life = Life::Closed { close_time: self.room.time };
+        self.room.lifecycle = Lifecycle::Closed { close_time: self.room.time };
         self.record(last);
     }
 
-    /// Puts off each deadline that had not passed when the outage began, and gives by how much.
+    /// Postpones each deadline that had not passed when the outage began, and returns by how much.
     /// [`announce_time_given_back`](Self::announce_time_given_back) must follow.
     pub(super) fn pause_for(&mut self, outage: Outage) -> Duration {
         let (from, until) = (outage.start.max(self.room.timers_start()), outage.resume_time());
-        let put_off = |deadline: &mut Time| {
+        let postpone = |deadline: &mut Time| {
             if *deadline > from {
                 *deadline = *deadline + from.until(until);
             }
         };
-        if let Life::Open { expire_time } = &mut self.room.life {
-            put_off(expire_time);
+        if let Lifecycle::Open { expire_time } = &mut self.room.lifecycle {
+            postpone(expire_time);
         }
         if let Some(game) = &mut self.room.game {
-            game.claimable_time.iter_mut().chain(&mut game.reminder_time).for_each(put_off);
+            game.claimable_time.iter_mut().chain(&mut game.reminder_time).for_each(postpone);
             if let (Some(turn), Some(clocks)) = (game.turn(), &mut game.clocks) {
                 clocks.pause(turn, from, until);
             }
@@ -227,43 +232,43 @@ impl Change {
         self.record(EventKind::TimeGivenBack(duration));
     }
 
-    /// For a clock that was held until its player came back.
+    /// Starts a clock that was held until its player came back.
     pub(super) fn start_clock(&mut self, mark: Mark) {
         let start = self.room.time.max(self.room.paused_until);
         self.room.game.iter_mut().for_each(|game| game.start_timers(start, true, None));
-        self.room.life = Life::Open { expire_time: start + self.limits.close_after };
+        self.room.lifecycle = Lifecycle::Open { expire_time: start + self.timeouts.close_after };
         self.record(EventKind::ClockStarted(mark));
     }
 
     fn restart_timers(&mut self) {
-        let is_live_match = self.room.is_live_match();
-        let Room { time, mode, game, life, paused_until, .. } = &mut self.room;
+        let (policy, is_live_match) = (self.room.policy(), self.room.is_live_match());
+        let has_two_players = self.room.has_two_players();
+        let Room { time, game, lifecycle, paused_until, .. } = &mut self.room;
         let Some(game) = game else { return };
         game.turn_start_time = *time;
         let start = (*time).max(*paused_until);
 
-        let mut idle_limit = self.limits.close_after;
-        let is_first_with_a_stranger = matches!(mode, Mode::QuickMatch { .. }) && game.number == 1;
-        if game.is_opening() && (is_first_with_a_stranger || is_live_match) {
-            idle_limit = idle_limit.min(TIME_FOR_A_FIRST_MOVE);
+        let mut idle_limit = self.timeouts.close_after;
+        let can_be_called_off = policy.can_be_called_off && game.number == 1;
+        if game.is_opening() && (can_be_called_off || is_live_match) {
+            idle_limit = idle_limit.min(FIRST_MOVE_TIMEOUT);
         }
-        *life = Life::Open { expire_time: start + idle_limit };
+        *lifecycle = Lifecycle::Open { expire_time: start + idle_limit };
 
-        let waited_for = game.turn().filter(|_| mode.is_between_two_people());
-        // Whoever moved first and left could not know when the friend would start the clocks.
+        let waited_for = game.turn().filter(|_| has_two_players);
         let is_held = |turn| {
-            *mode == Mode::Invite
+            policy.holds_first_clock
                 && game.play.moves().len() == 2
                 && game.has_left(turn, self.attendance)
         };
         let clock_runs = game.clocks.is_some()
             && !game.is_opening()
             && waited_for.is_some_and(|turn| !is_held(turn));
-        let claim_after = waited_for.filter(|_| !clock_runs).map(|_| self.limits.claim_after);
+        let claim_after = waited_for.filter(|_| !clock_runs).map(|_| self.timeouts.claim_after);
         game.start_timers(start, clock_runs, claim_after);
     }
 
-    /// So that a stream which is open already needs no write of its own for that.
+    /// Records who is watching, so that a stream that is already open needs no write of its own.
     fn note_watchers(&mut self) {
         if let Some(game) = self.room.game.as_mut().filter(|game| game.clocks.is_some()) {
             game.has_watched = Mark::BOTH.map(|mark| game.was_watched_by(mark, self.attendance));

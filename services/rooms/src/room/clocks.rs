@@ -1,28 +1,27 @@
 use std::time::Duration;
 
+use noughts_base::Time;
 use noughts_rules::{Clock, Mark};
 
-use super::Time;
-
 /// How long after zero a clock's end waits for a move that may be on its way.
-const LONGEST_WAIT_FOR_LAG: Duration = Duration::from_secs(2);
+const MAX_WAIT_FOR_LAG: Duration = Duration::from_secs(2);
 
 /// A game's two clocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Clocks {
     /// By mark, as of when each last stopped.
     pub remaining: [Duration; 2],
-    /// When that of the side to move started, or starts after an outage. None while neither runs.
+    /// When the running clock started, or resumes after an outage. `None` while neither runs.
     pub running_since: Option<Time>,
     pub lag: [Lag; 2],
 }
 
-/// What one side can be given back for the time that its moves spend on the network. The figures are
+/// One side's lag compensation, for time that its moves spend on the network. The figures are
 /// Lichess's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lag {
     pub allowance: Duration,
-    /// Its last move came with a think time.
+    /// Whether the side's last move came with a think time.
     pub is_reported: bool,
 }
 
@@ -61,16 +60,16 @@ impl Clocks {
         Some(self.running_since? + self.remaining[turn as usize])
     }
 
-    /// When the game ends if no move has come.
-    pub(super) fn flag_time(self, turn: Mark) -> Option<Time> {
+    /// When the game is lost on time ("the flag falls") if no move has come.
+    pub(super) fn clock_expiry(self, turn: Mark) -> Option<Time> {
         let Lag { allowance, is_reported } = self.lag[turn as usize];
-        let wait = if is_reported { allowance.min(LONGEST_WAIT_FOR_LAG) } else { Duration::ZERO };
+        let wait = if is_reported { allowance.min(MAX_WAIT_FOR_LAG) } else { Duration::ZERO };
         Some(self.zero_time(turn)? + wait)
     }
 
     /// When this move had to arrive by.
-    pub(super) fn flag_time_for(self, turn: Mark, timing: MoveTiming) -> Option<Time> {
-        Some(self.flag_time(turn)?.min(self.zero_time(turn)? + self.refund(turn, timing)))
+    pub(super) fn clock_expiry_for(self, turn: Mark, timing: MoveTiming) -> Option<Time> {
+        Some(self.clock_expiry(turn)?.min(self.zero_time(turn)? + self.refund(turn, timing)))
     }
 
     /// Charges the side to move for its turn, less its lag.
@@ -89,7 +88,7 @@ impl Clocks {
         *remaining = remaining.saturating_sub(used);
     }
 
-    /// Has a running clock stand still between two times.
+    /// Pauses a running clock between two times.
     pub(super) fn pause(&mut self, turn: Mark, from: Time, until: Time) {
         let Some(since) = self.running_since else { return };
         self.stop(turn, from);
@@ -97,10 +96,9 @@ impl Clocks {
     }
 
     fn refund(self, turn: Mark, MoveTiming { arrival, think_time }: MoveTiming) -> Duration {
-        let lag = (self.running_since.zip(think_time))
-            .map_or(Duration::ZERO, |(since, thought)| {
-                since.until(arrival).saturating_sub(thought)
-            });
-        lag.min(self.lag[turn as usize].allowance)
+        let (Some(since), Some(think_time)) = (self.running_since, think_time) else {
+            return Duration::ZERO;
+        };
+        since.until(arrival).saturating_sub(think_time).min(self.lag[turn as usize].allowance)
     }
 }

@@ -3,27 +3,28 @@ use std::time::Duration;
 use noughts_proto::PlayerId;
 use noughts_rules::{Mark, Move, Terms};
 
-use super::{Game, Mode, OfferId, Seat};
+use super::{Actor, Game, OfferId, Origin, Seat};
 
 /// What a new room starts with.
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
-    pub mode: Mode,
+    pub origin: Origin,
+    pub is_rated: bool,
     pub terms: Terms,
     pub x: Seat,
-    /// None for an invite.
+    /// `None` for an invite, whose friend joins later.
     pub o: Option<Seat>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    /// Does only what comes before every command: see [`Room::pass_time`](super::Room::pass_time).
+    /// Only applies deadlines and outages: see [`Room::pass_time`](super::Room::pass_time).
     PassTime,
     /// Takes O's seat.
     Join(Seat),
     Act(Request),
     /// An operator closes the room, whatever is going on in it.
-    Shut,
+    OperatorClose,
     /// The player has been deleted, by an operator or by themselves.
     Forget {
         player: PlayerId,
@@ -31,50 +32,31 @@ pub(crate) enum Command {
     },
 }
 
-/// What someone seated asks for. Numbers and squares are as they were sent, because which fault
-/// counts first is itself a rule of the room.
+/// A request from a seated player. Numbers and squares are unvalidated, because the order of errors
+/// is itself a rule of the room.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub actor: Actor,
     pub action: Action,
-    /// None: meant for now.
+    /// `None` means the current game.
     pub game_number: Option<i32>,
-    /// The game of that number if a later one has begun, to recognise a late repeat by.
+    /// Game `game_number`, if a later one has begun, so that a late retry can be recognised.
     pub earlier_game: Option<Box<Game>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Actor {
-    Player(PlayerId),
-    Computer,
-}
-
+/// `played` is `None` if a move's squares fit no board. `Malformed` says why a request could not
+/// be parsed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
-    Move {
-        /// None if its squares could be on no board.
-        played: Option<Move>,
-        move_number: Option<i32>,
-        think_time: Option<Duration>,
-    },
-    Resign {
-        mark: Option<Mark>,
-    },
+    Move { played: Option<Move>, move_number: Option<i32>, think_time: Option<Duration> },
+    Resign { mark: Option<Mark> },
     ClaimWin,
-    OfferDraw {
-        move_number: Option<i32>,
-        id: Option<OfferId>,
-    },
-    DeclineDraw {
-        move_number: Option<i32>,
-    },
-    OfferRematch {
-        id: Option<OfferId>,
-    },
+    OfferDraw { move_number: Option<i32>, id: Option<OfferId> },
+    DeclineDraw { move_number: Option<i32> },
+    OfferRematch { id: Option<OfferId> },
     DeclineRematch,
     WithdrawRematch,
     Close,
-    /// Could not be read, for this reason.
     Malformed(&'static str),
 }
 

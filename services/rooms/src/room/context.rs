@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Limits, Time};
+use noughts_base::Time;
 
 /// After an outage, the time that players get to reconnect.
 const GRACE: Duration = Duration::from_secs(3);
@@ -10,15 +10,25 @@ const GRACE: Duration = Duration::from_secs(3);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Context<'a> {
     pub now: Time,
-    /// When the command reached this service. It is in time if it was then.
+    /// When the command reached this service. Deadlines are checked against this, not `now`.
     pub arrival: Time,
-    pub limits: Limits,
+    pub timeouts: Timeouts,
     /// Oldest first.
     pub outages: &'a [Outage],
-    /// When players are last known to have been able to move. An outage may have begun since, so no
-    /// later deadline can be enforced yet.
+    /// The latest heartbeat. An outage may have begun since, so no later deadline is enforced yet.
     pub alive_time: Time,
     pub attendance: Attendance,
+}
+
+/// How long a room waits. A deadline is fixed when it is set, so a change to these never moves one
+/// that a player has been shown.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeouts {
+    pub claim_after: Duration,
+    pub close_after: Duration,
+    pub notify_after: Duration,
+    /// A longer stretch in which nobody could move is an outage.
+    pub outage_after: Duration,
 }
 
 /// A stretch in which no player could have moved.

@@ -1,22 +1,21 @@
-//! What time alone does to a room, and the time that does not count: outages, and a player's absence.
+//! Timeouts and the idle close, and the time that does not count: outages and a held clock.
 
 use std::time::Duration;
 
+use noughts_base::Time;
 use noughts_rules::Mark;
 
 use super::{
-    Action, Attendance, Change, Command, Context, Ending, Game, Life, Mode, MoveTiming, Outage,
-    Refusal, Room, Time,
+    Action, Attendance, Change, Command, Context, Ending, Game, Lifecycle, MoveTiming, Outage,
+    Refusal, Room,
 };
 
 /// How long a player may be away from a live match, on their own turn.
-const LONGEST_ABSENCE: Duration = Duration::from_mins(1);
-/// With more than this on the clock, players go at their own pace.
-pub(super) const LONGEST_LIVE_CLOCK: Duration = Duration::from_hours(1);
+const MAX_ABSENCE: Duration = Duration::from_mins(1);
 
 impl Room {
-    /// The next change that time makes before `command` can be decided. Apply it and ask again, until
-    /// there is none.
+    /// The next change that time makes before `command` can be decided. Apply it and ask again,
+    /// until there is none.
     pub(crate) fn pass_time(
         &self,
         command: &Command,
@@ -28,9 +27,11 @@ impl Room {
         let deadline = self.deadline_for(command, context.arrival);
         let passed = deadline.filter(|&deadline| deadline <= context.arrival);
         // A running clock must not be charged for an outage that has yet to be recorded.
-        let charged = self.flag_time().map(|_| context.arrival - context.limits.outage_after);
+        let charged = self.clock_expiry().map(|_| context.arrival - context.timeouts.outage_after);
         match passed.max(charged).filter(|&time| time > context.alive_time) {
-            Some(_) if matches!(command, Command::Shut | Command::Forget { .. }) => Ok(None),
+            Some(_) if matches!(command, Command::OperatorClose | Command::Forget { .. }) => {
+                Ok(None)
+            }
             Some(time) => Err(Refusal::UptimeUnconfirmed(time)),
             None => Ok(match passed {
                 Some(deadline) => Some(self.enforce(deadline, context)),
@@ -39,29 +40,28 @@ impl Room {
         }
     }
 
-    /// The room as it will be once it has been given these outages back, at its present version. It is
-    /// for showing, while that cannot be stored.
-    pub(crate) fn as_after_outages(&self, context: &Context) -> Option<Self> {
+    /// The room with its deadlines postponed for the outages, but at its present version. Only for
+    /// display, while that change cannot be stored.
+    pub(crate) fn adjusted_for_outages(&self, context: &Context) -> Option<Self> {
         let room = self.allow_for_outages(context)?.room;
         Some(Self { version: self.version, time: self.time, ..room })
     }
 
+    /// When the room's next job is due; `None` once it is closed.
+    pub(crate) fn due_time(&self) -> Option<Time> {
+        if self.computer_to_move().is_some() { Some(self.time) } else { self.deadline() }
+    }
+
     /// When time alone next changes the room: a clock runs out, or it closes.
     pub(super) fn deadline(&self) -> Option<Time> {
-        let Life::Open { expire_time } = self.life else { return None };
-        Some(self.flag_time().map_or(expire_time, |flag_time| flag_time.min(expire_time)))
+        let Lifecycle::Open { expire_time } = self.lifecycle else { return None };
+        Some(self.clock_expiry().map_or(expire_time, |clock_expiry| clock_expiry.min(expire_time)))
     }
 
     /// When the clock that is running ends the game.
-    pub(crate) fn flag_time(&self) -> Option<Time> {
+    pub(crate) fn clock_expiry(&self) -> Option<Time> {
         let game = self.game.as_ref()?;
-        game.clocks?.flag_time(game.turn()?)
-    }
-
-    /// A quick match that is played at one sitting.
-    pub(super) fn is_live_match(&self) -> bool {
-        matches!(self.mode, Mode::QuickMatch { .. })
-            && self.terms.clock.is_some_and(|clock| clock.initial <= LONGEST_LIVE_CLOCK)
+        game.clocks?.clock_expiry(game.turn()?)
     }
 
     /// The side that would lose by staying away: the one to move in a live match.
@@ -74,7 +74,7 @@ impl Room {
         let (game, turn) = (self.game.as_ref()?, self.must_attend()?);
         let since = [attendance.last_seen[turn as usize], attendance.known_since];
         let since = since.into_iter().flatten().fold(self.timers_start(), Time::max);
-        game.has_left(turn, attendance).then(|| since + LONGEST_ABSENCE)
+        game.has_left(turn, attendance).then(|| since + MAX_ABSENCE)
     }
 
     /// The side whose clock does not start until it is back.
@@ -83,21 +83,15 @@ impl Room {
         game.turn().filter(|_| game.clocks.is_some_and(|clocks| clocks.running_since.is_none()))
     }
 
-    /// The same room with a side noted as having watched its timed game, unless it is already. That is no
-    /// event, and makes no version.
+    /// The room with `mark` recorded as having watched its timed game, or `None` if nothing
+    /// changes. This adds no event and no version.
     pub(crate) fn watched_by(&self, mark: Mark) -> Option<Self> {
-        let is_news = |game: &Game| {
+        let is_unwatched = |game: &Game| {
             game.clocks.is_some() && game.end.is_none() && !game.has_watched[mark as usize]
         };
-        let mut room = self.game.as_ref().is_some_and(is_news).then(|| self.clone())?;
+        let mut room = self.game.as_ref().is_some_and(is_unwatched).then(|| self.clone())?;
         room.game.iter_mut().for_each(|game| game.has_watched[mark as usize] = true);
         Some(room)
-    }
-
-    /// Since when the present deadlines have been running without an outage.
-    pub(super) fn timers_start(&self) -> Time {
-        let start = self.game.as_ref().map_or(self.create_time, |game| game.turn_start_time);
-        start.max(self.paused_until)
     }
 
     /// A move that says how much of its turn was lag has a deadline of its own.
@@ -111,7 +105,7 @@ impl Room {
                 && request.game_number.is_none_or(|number| number == game.number);
             game.clocks
                 .filter(|_| is_this_move)?
-                .flag_time_for(turn, MoveTiming { arrival, think_time })
+                .clock_expiry_for(turn, MoveTiming { arrival, think_time })
         };
         let deadline = self.deadline()?;
         Some(of_the_move().map_or(deadline, |time| time.min(deadline)))
@@ -134,7 +128,7 @@ impl Room {
         Some(change)
     }
 
-    /// False if a deadline passed fairly before it, and so has to be enforced first.
+    /// False if a deadline passed before the outage, and so has to be enforced first.
     fn was_interrupted_by(&self, outage: Outage) -> bool {
         self.deadline().is_some_and(|deadline| deadline > outage.start)
     }
@@ -163,18 +157,6 @@ impl Room {
 }
 
 impl Game {
-    /// Whether a side has watched this game, and is now offline. A bot that never watches never leaves.
-    pub(super) fn has_left(&self, mark: Mark, attendance: Attendance) -> bool {
-        !attendance.is_online[mark as usize] && self.was_watched_by(mark, attendance)
-    }
-
-    pub(super) fn was_watched_by(&self, mark: Mark, attendance: Attendance) -> bool {
-        let side = mark as usize;
-        self.has_watched[side]
-            || attendance.is_online[side]
-            || attendance.last_seen[side].is_some_and(|time| time > self.start_time)
-    }
-
     fn ending_on_time(&self, loser: Mark) -> Ending {
         if self.play.position().can_still_win(loser.other()) {
             Ending::Timeout { winner: loser.other() }

@@ -4,7 +4,7 @@ use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
-    Action, Actor, Change, Command, Context, Ending, Game, Mode, MoveTiming, Proposal, Refusal,
+    Action, Actor, Change, Closing, Command, Context, Ending, Game, MoveTiming, Proposal, Refusal,
     Request, Room, Seat, Setup,
 };
 
@@ -18,69 +18,63 @@ impl Room {
         Ok(change)
     }
 
-    /// None if the command succeeds and leaves the room as it is. [`pass_time`](Self::pass_time) comes
-    /// first.
+    /// Returns `None` if the command succeeds without changing the room. Call
+    /// [`pass_time`](Self::pass_time) first.
     pub(crate) fn decide(
         &self,
         command: &Command,
         context: &Context,
     ) -> Result<Option<Change>, Refusal> {
-        let change = Change::to(self, context.now, context);
-        let change = match command {
-            Command::PassTime => change,
-            Command::Join(seat) => self.join(seat, change)?,
-            Command::Act(request) => self.act(request, context, change)?,
-            Command::Shut => self.shut(change),
-            &Command::Forget { player, by_operator } => self.forget(player, by_operator, change),
-        };
+        let mut change = Change::to(self, context.now, context);
+        match *command {
+            Command::Join(ref seat) => self.join(seat, &mut change)?,
+            Command::Act(ref request) => self.act(request, context, &mut change)?,
+            Command::OperatorClose if !self.is_closed() => change.close_as_operator(),
+            Command::OperatorClose | Command::PassTime => {}
+            Command::Forget { player, by_operator } => {
+                self.forget(player, by_operator, &mut change)
+            }
+        }
         Ok((!change.events.is_empty()).then_some(change))
     }
 
-    fn shut(&self, mut change: Change) -> Change {
-        if !self.is_closed() {
-            change.shut();
-        }
-        change
-    }
-
-    fn forget(&self, player: PlayerId, by_operator: bool, mut change: Change) -> Change {
+    fn forget(&self, player: PlayerId, by_operator: bool, change: &mut Change) {
         let is_named = |&mark: &Mark| self.seat(mark).is_some_and(|seat| !seat.is_deleted());
         let marks = Vec::from_iter(self.marks_of(Actor::Player(player)).filter(is_named));
-        let Some(&me) = marks.first() else { return change };
+        let Some(&me) = marks.first() else { return };
         change.end_game(Ending::Resignation { winner: me.other() });
         marks.into_iter().for_each(|mark| change.erase_name(mark));
         match self.is_closed() {
             true => {}
-            false if by_operator => change.shut(),
+            false if by_operator => change.close_as_operator(),
             false => change.close(Some(me)),
         }
-        change
     }
 
-    fn join(&self, seat: &Seat, mut change: Change) -> Result<Change, Refusal> {
+    fn join(&self, seat: &Seat, change: &mut Change) -> Result<(), Refusal> {
         if self.players().any(|seated| Some(seated) == seat.player()) {
-            return Ok(change);
+            return Ok(());
         }
         self.check_open()?;
         require(self.o.is_none(), Refusal::Full)?;
         self.check_character(seat)?;
         change.seat(seat.clone());
         change.start_game();
-        Ok(change)
+        Ok(())
     }
 
     fn act(
         &self,
         request: &Request,
         context: &Context,
-        mut change: Change,
-    ) -> Result<Change, Refusal> {
+        change: &mut Change,
+    ) -> Result<(), Refusal> {
         // On a shared device this is X, who speaks for both.
         let me = self.marks_of(request.actor).next().ok_or(Refusal::NotSeated)?;
         let mine = |mark| self.holds(request.actor, mark);
-        self.check_form(request)?;
+        self.validate(request)?;
         if self.has_taken_effect(request, me) {
-            return Ok(change);
+            return Ok(());
         }
         self.check_numbers(request, me)?;
 
@@ -121,52 +115,48 @@ impl Room {
                 }
             }
             Action::OfferRematch { id } => {
-                let standing = self.rematch_talk()?;
-                if standing == Some(Proposal::OfferedBy(me.other()))
-                    || !self.mode.is_between_two_people()
-                {
+                let standing = self.rematch_proposal()?;
+                if standing == Some(Proposal::OfferedBy(me.other())) || !self.has_two_players() {
                     change.offer_rematch(me, id);
                     change.start_game();
                 } else if standing != Some(Proposal::OfferedBy(me)) {
-                    require(
-                        !self.rematch.offers[me as usize].are_used_up(),
-                        Refusal::TooManyOffers,
-                    )?;
+                    let offers = &self.rematch.offers[me as usize];
+                    require(!offers.are_used_up(), Refusal::TooManyOffers)?;
                     change.offer_rematch(me, id);
                 }
             }
             Action::DeclineRematch => {
-                if self.rematch_talk()? != Some(Proposal::DeclinedBy(me))
-                    && !self.rematch.both_declined
-                {
+                let has_declined = self.rematch_proposal()? == Some(Proposal::DeclinedBy(me));
+                if !has_declined && !self.rematch.both_declined {
                     change.decline_rematch(me);
                 }
             }
             Action::WithdrawRematch => {
-                if self.rematch_talk()? == Some(Proposal::OfferedBy(me)) {
+                if self.rematch_proposal()? == Some(Proposal::OfferedBy(me)) {
                     change.withdraw_rematch(me);
                 }
             }
             Action::Close => {
-                let must_play_on = self.game_in_progress().is_ok_and(|(game, _)| match self.mode {
-                    Mode::QuickMatch { .. } => game.has_moved(me),
-                    Mode::Invite => !game.play.moves().is_empty(),
-                    Mode::Computer | Mode::SharedDevice => false,
-                });
+                let must_play_on =
+                    self.game_in_progress().is_ok_and(|(game, _)| match self.policy().closing {
+                        Closing::Always => false,
+                        Closing::UntilAnyMove => !game.play.moves().is_empty(),
+                        Closing::UntilOwnMove => game.has_moved(me),
+                    });
                 require(!must_play_on, Refusal::GameInProgress)?;
                 change.close(Some(me));
             }
             Action::Malformed(why) => return Err(Refusal::Malformed(why)),
         }
-        Ok(change)
+        Ok(())
     }
 
-    fn check_form(&self, request: &Request) -> Result<(), Refusal> {
+    fn validate(&self, request: &Request) -> Result<(), Refusal> {
         let form = |holds, why| require(holds, Refusal::Malformed(why));
         match request.action {
             Action::Move { played, .. } => _ = self.on_board(played)?,
             Action::OfferDraw { .. } | Action::DeclineDraw { .. } => {
-                form(self.mode.is_between_two_people(), "Only two people can agree on a draw.")?;
+                form(self.has_two_players(), "Only two people can agree on a draw.")?;
             }
             Action::Resign { mark: Some(mark) } => {
                 form(self.holds(request.actor, mark), "You can resign only for your own side.")?;
@@ -181,8 +171,8 @@ impl Room {
         form(request.game_number.is_none_or(|number| number > 0), "Game numbers start at 1.")
     }
 
-    /// Whether this is a repeat of a request that worked. The room's own history says so, which is
-    /// why no request has to be remembered.
+    /// Whether the request is a retry of one that succeeded. The room's history shows that, so no
+    /// request has to be stored.
     fn has_taken_effect(&self, request: &Request, me: Mark) -> bool {
         let has_the_id = match request.action {
             Action::OfferDraw { id, .. } => {
@@ -195,13 +185,10 @@ impl Room {
             return has_the_id || (request.action == Action::Close && self.is_closed());
         };
         let mine = |mark| self.holds(request.actor, mark);
-        let game = self
-            .game
-            .iter()
-            .chain(request.earlier_game.as_deref())
-            .find(|game| game.number == number);
+        let mut games = self.game.iter().chain(request.earlier_game.as_deref());
+        let game = games.find(|game| game.number == number);
         let ending = game.and_then(Game::ending);
-        let rematch = self.rematch.last_word.filter(|_| number == self.game_number());
+        let rematch = self.rematch.proposal.filter(|_| number == self.game_number());
         let has_come = |game: &&Game| request.action.move_number() <= Some(game.next_move_number());
         let draw = game.filter(has_come).and_then(|game| game.draw);
         match request.action {
@@ -212,7 +199,8 @@ impl Room {
                 if mine(winner.other()) && mark != Some(winner)),
             Action::ClaimWin => matches!(ending, Some(&Ending::NoShow { winner }) if mine(winner)),
             Action::OfferDraw { move_number, id } => {
-                // With no id, one for the same board is the same offer, unless it agrees.
+                // Without an id, an offer on the same board is a retry, unless it accepts the other
+                // side's.
                 let was_declined = |game: &Game| {
                     id.is_none()
                         && move_number == Some(game.next_move_number())
@@ -238,17 +226,15 @@ impl Room {
     fn check_numbers(&self, request: &Request, me: Mark) -> Result<(), Refusal> {
         if let Some(number) = request.action.move_number() {
             let game = self.game.as_ref().ok_or(Refusal::Stale)?;
-            // An offer stands through its maker's own move, which its answer may have crossed.
+            // An offer survives its maker's own move, which the answer may have crossed in transit.
             let has_crossed = !matches!(request.action, Action::Move { .. })
                 && game.draw == Some(Proposal::OfferedBy(me.other()))
                 && game.turn() == Some(me)
                 && number == game.next_move_number() - 1;
             require(number == game.next_move_number() || has_crossed, Refusal::Stale)?;
         }
-        require(
-            request.game_number.is_none_or(|number| number == self.game_number()),
-            Refusal::Stale,
-        )
+        let is_current = request.game_number.is_none_or(|number| number == self.game_number());
+        require(is_current, Refusal::Stale)
     }
 
     fn check_open(&self) -> Result<(), Refusal> {
@@ -268,16 +254,16 @@ impl Room {
         self.game.as_ref().ok_or(Refusal::GameNotStarted)
     }
 
-    /// With the side to move.
+    /// The game in progress, and the side to move.
     fn game_in_progress(&self) -> Result<(&Game, Mark), Refusal> {
         let game = self.latest_game()?;
         Ok((game, game.turn().ok_or(Refusal::GameOver)?))
     }
 
-    /// What has been said about a rematch, if it is the time to talk of one.
-    fn rematch_talk(&self) -> Result<Option<Proposal>, Refusal> {
+    /// The latest offer or decline of a rematch. Fails while a game is in progress.
+    fn rematch_proposal(&self) -> Result<Option<Proposal>, Refusal> {
         require(self.latest_game()?.end.is_some(), Refusal::GameInProgress)?;
-        Ok(self.rematch.last_word)
+        Ok(self.rematch.proposal)
     }
 }
 

@@ -1,8 +1,9 @@
 use std::time::Duration;
 
+use noughts_base::Time;
 use noughts_rules::{Mark, Move};
 
-use super::{Ending, Time};
+use super::Ending;
 
 /// One change to a room. It names seats by mark, so history holds nothing about a person.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,14 +31,13 @@ pub(crate) enum EventKind {
     RematchWithdrawn(Mark),
     /// The deadlines were put off by this much, for outages.
     TimeGivenBack(Duration),
-    /// A clock that was held until its player came back.
+    /// A clock that was held until its player came back has started.
     ClockStarted(Mark),
-    /// By nobody when the room was idle for too long.
+    /// `by` is `None` when the room was idle for too long.
     RoomClosed {
         by: Option<Mark>,
     },
-    /// Closed by an operator.
-    RoomShut,
+    OperatorClosed,
     /// The only event that can come after the room has closed.
     PlayerDeleted(Mark),
 }

@@ -1,8 +1,12 @@
 use std::time::Duration;
 
+use noughts_base::Time;
 use noughts_rules::{Draw, Mark, Move, Outcome, Position, Square};
 
-use super::{Clocks, Offers, Proposal, Time, deadlines::LONGEST_LIVE_CLOCK};
+use super::{Attendance, Clocks, Offers, Proposal};
+
+/// With a longer clock, players go at their own pace and need not stay online.
+pub(super) const MAX_LIVE_CLOCK: Duration = Duration::from_hours(1);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
@@ -10,38 +14,29 @@ pub(crate) struct Game {
     /// What has happened on the board.
     pub play: noughts_rules::Game,
     pub start_time: Time,
-    /// Once the game is over, its end.
+    /// When the current turn began or, once the game is over, when it ended.
     pub turn_start_time: Time,
-    /// None where no claim applies.
+    /// When the waiting side may claim a win; `None` where no claim applies.
     pub claimable_time: Option<Time>,
     /// When to warn the side to move of the claim, or of a long clock's end.
     pub reminder_time: Option<Time>,
     pub clocks: Option<Clocks>,
     pub draw: Option<Proposal>,
-    /// By mark. They are counted since the last move.
+    /// By mark, the draw offers since the last move.
     pub draw_offers: [Offers; 2],
-    /// By mark. It is kept only where there are clocks.
+    /// By mark, whether the player has had a stream open. Kept only in games with clocks.
     pub has_watched: [bool; 2],
     pub end: Option<(Ending, Time)>,
 }
 
+/// `TimeoutDraw` is a clock that ran out when the other side could no longer make a line.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ending {
-    Line {
-        winner: Mark,
-        squares: Vec<Square>,
-    },
+    Line { winner: Mark, squares: Vec<Square> },
     Draw(Draw),
-    Resignation {
-        winner: Mark,
-    },
-    NoShow {
-        winner: Mark,
-    },
-    Timeout {
-        winner: Mark,
-    },
-    /// A clock ran out, but the other side could no longer make a line.
+    Resignation { winner: Mark },
+    NoShow { winner: Mark },
+    Timeout { winner: Mark },
     TimeoutDraw,
     Agreement,
     Abandoned,
@@ -57,7 +52,7 @@ pub(crate) struct Tally {
 }
 
 impl Game {
-    /// None once the game is over, on the board or otherwise.
+    /// The side to move; `None` once the game is over, on the board or otherwise.
     pub(crate) fn turn(&self) -> Option<Mark> {
         self.play.position().turn().filter(|_| self.end.is_none())
     }
@@ -76,15 +71,27 @@ impl Game {
         self.play.moves().len() > usize::from(mark != self.play.first())
     }
 
+    /// Whether a side watched this game and is now offline. A bot that never watches never leaves.
+    pub(super) fn has_left(&self, mark: Mark, attendance: Attendance) -> bool {
+        !attendance.is_online[mark as usize] && self.was_watched_by(mark, attendance)
+    }
+
+    pub(super) fn was_watched_by(&self, mark: Mark, attendance: Attendance) -> bool {
+        let side = mark as usize;
+        self.has_watched[side]
+            || attendance.is_online[side]
+            || attendance.last_seen[side].is_some_and(|time| time > self.start_time)
+    }
+
     pub(super) fn start_timers(
         &mut self,
         start: Time,
         clock_runs: bool,
         claim_after: Option<Duration>,
     ) {
-        self.clocks
-            .iter_mut()
-            .for_each(|clocks| clocks.running_since = clock_runs.then_some(start));
+        if let Some(clocks) = &mut self.clocks {
+            clocks.running_since = clock_runs.then_some(start);
+        }
         self.claimable_time = claim_after.map(|wait| start + wait);
         self.reminder_time = self.reminder_time_from(start);
     }
@@ -93,7 +100,7 @@ impl Game {
     pub(crate) fn reminder_time_from(&self, start: Time) -> Option<Time> {
         let on_the_clock = || Some(start.until(self.clocks?.zero_time(self.turn()?)?));
         let allowed = (self.claimable_time.map(|time| start.until(time)))
-            .or_else(|| on_the_clock().filter(|&left| left > LONGEST_LIVE_CLOCK))?;
+            .or_else(|| on_the_clock().filter(|&left| left > MAX_LIVE_CLOCK))?;
         Some(start + allowed * 4 / 5)
     }
 
@@ -142,15 +149,12 @@ impl Ending {
 impl Tally {
     pub(super) fn after(self, ending: &Ending) -> Self {
         let Self { x_wins, o_wins, draws, x_streak, o_streak } = self;
+        let no_streaks = Self { x_streak: 0, o_streak: 0, ..self };
         match ending.winner() {
-            Some(Mark::X) => {
-                Self { x_wins: x_wins + 1, x_streak: x_streak + 1, o_streak: 0, ..self }
-            }
-            Some(Mark::O) => {
-                Self { o_wins: o_wins + 1, o_streak: o_streak + 1, x_streak: 0, ..self }
-            }
+            Some(Mark::X) => Self { x_wins: x_wins + 1, x_streak: x_streak + 1, ..no_streaks },
+            Some(Mark::O) => Self { o_wins: o_wins + 1, o_streak: o_streak + 1, ..no_streaks },
             None if *ending == Ending::Abandoned => self,
-            None => Self { draws: draws + 1, x_streak: 0, o_streak: 0, ..self },
+            None => Self { draws: draws + 1, ..no_streaks },
         }
     }
 }

@@ -1,26 +1,27 @@
-//! What a room's players should be told if they are away. It follows from the room as it stands, so a
-//! notice that is answered in time is never made.
+//! What a room's players should be told if they are away. It follows from the room as it stands, so
+//! a notice that is answered in time is never made.
 
 use std::time::Duration;
 
+use noughts_base::Time;
 use noughts_rules::Mark;
 
-use super::{Ending, EventKind, Game, Mode, Proposal, Room, Time};
+use super::{Ending, EventKind, Game, Proposal, Room};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Notice {
-    pub about: Subject,
+    pub kind: NoticeKind,
     pub to: Mark,
-    /// When what it tells of began.
+    /// When the situation that the notice reports began.
     pub since: Time,
     pub due: Time,
-    /// When time alone makes it untrue.
+    /// When the notice expires, if it does.
     pub until: Option<Time>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Subject {
-    /// It stands for the host's first turn too.
+pub(crate) enum NoticeKind {
+    /// Also replaces the notice of the host's first turn.
     Joined,
     Turn,
     ClaimNear,
@@ -36,7 +37,7 @@ impl Room {
         last_event: Option<&EventKind>,
         notify_after: Duration,
     ) -> impl Iterator<Item = Notice> + use<> {
-        let game = self.game.as_ref().filter(|_| self.mode.is_between_two_people());
+        let game = self.game.as_ref().filter(|_| self.has_two_players());
         let notices = game.map(|game| match game.turn() {
             Some(turn) => self.notices_of_a_turn(game, turn, notify_after),
             None => self.notices_after(game, last_event, notify_after),
@@ -48,26 +49,20 @@ impl Room {
     fn notices_of_a_turn(&self, game: &Game, turn: Mark, wait: Duration) -> [Option<Notice>; 3] {
         let since = game.turn_start_time;
         let has_joined =
-            self.mode == Mode::Invite && game.number == 1 && game.play.moves().is_empty();
+            self.policy().announces_join && game.number == 1 && game.play.moves().is_empty();
         let claim = game.claimable_time;
+        let first = if has_joined { NoticeKind::Joined } else { NoticeKind::Turn };
+        let near = if claim.is_some() { NoticeKind::ClaimNear } else { NoticeKind::ClockLow };
+        let until = claim.or(self.clock_expiry());
+        let reminder = |due| Notice { kind: near, to: turn, since, due, until };
+        let claim_open = |due| {
+            let kind = NoticeKind::ClaimOpen;
+            Notice { kind, to: turn.other(), since: due, due, until: None }
+        };
         [
-            Some(unanswered(
-                if has_joined { Subject::Joined } else { Subject::Turn },
-                turn,
-                since,
-                wait,
-            )),
-            game.reminder_time.map(|due| {
-                let about = if claim.is_some() { Subject::ClaimNear } else { Subject::ClockLow };
-                Notice { about, to: turn, since, due, until: claim.or(self.flag_time()) }
-            }),
-            claim.map(|due| Notice {
-                about: Subject::ClaimOpen,
-                to: turn.other(),
-                since: due,
-                due,
-                until: None,
-            }),
+            Some(unanswered(first, turn, since, wait)),
+            game.reminder_time.map(reminder),
+            claim.map(claim_open),
         ]
     }
 
@@ -77,7 +72,7 @@ impl Room {
         last_event: Option<&EventKind>,
         wait: Duration,
     ) -> [Option<Notice>; 3] {
-        let (offered_by, declined_by) = Proposal::marks(self.rematch.last_word);
+        let (offered_by, declined_by) = Proposal::marks(self.rematch.proposal);
         let left_by = match last_event {
             Some(&EventKind::RoomClosed { by }) => by,
             Some(&EventKind::RematchWithdrawn(by)) => Some(by),
@@ -87,11 +82,11 @@ impl Room {
         let [x, o] = Mark::BOTH.map(|to| {
             let (_, end_time) =
                 game.end.as_ref().filter(|_| !know_of_the_end.contains(&Some(to)))?;
-            Some(unanswered(Subject::GameEnded, to, *end_time, wait))
+            Some(unanswered(NoticeKind::GameEnded, to, *end_time, wait))
         });
         let offer = offered_by.filter(|_| !self.is_closed()).and_then(|by| {
             let since = self.rematch.announced[by as usize]?;
-            Some(unanswered(Subject::Rematch, by.other(), since, wait))
+            Some(unanswered(NoticeKind::Rematch, by.other(), since, wait))
         });
         [x, o, offer]
     }
@@ -108,8 +103,8 @@ fn ended_by(game: &Game) -> Option<Mark> {
     }
 }
 
-/// Due a little late, on a grid, so that moves in quick succession leave the stored time as it is.
-fn unanswered(about: Subject, to: Mark, since: Time, wait: Duration) -> Notice {
+/// The due time is rounded up, so that moves in quick succession leave the stored time as it is.
+fn unanswered(kind: NoticeKind, to: Mark, since: Time, wait: Duration) -> Notice {
     let due = (since + wait).rounded_up(Duration::from_secs(1).min(wait / 10));
-    Notice { about, to, since, due, until: None }
+    Notice { kind, to, since, due, until: None }
 }

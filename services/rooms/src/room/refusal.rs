@@ -1,6 +1,5 @@
+use noughts_base::Time;
 use noughts_rules::IllegalMove;
-
-use super::Time;
 
 /// Why a room will not do something, in words fit to show a player.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -33,7 +32,7 @@ pub(crate) enum Refusal {
     ClaimTooEarly,
     #[error("You have asked three times. Now it is up to the other player.")]
     TooManyOffers,
-    /// Nothing can be decided until players are known to have been able to move at this time.
+    /// The decision needs a heartbeat at this time or later, to rule out an outage.
     #[error("The server is catching up after a pause. Try again in a moment.")]
     UptimeUnconfirmed(Time),
 }

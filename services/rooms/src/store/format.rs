@@ -1,18 +1,20 @@
-//! Between rooms and their stored bytes. Decoding gives none for bytes that make no room.
+//! Encodes and decodes stored rooms. Decoding returns `None` for damaged bytes.
 
 use std::{array, iter, sync::Arc, time::Duration};
 
+use noughts_base::{Time, observe::TraceParent};
 use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{Clock, Draw, Mark, Move, Movement, Rules, Starter, Terms};
-use noughts_service::observe::Cause;
 use prost::Message;
 
+use self::stored::room::Lifecycle::{CloseTime, ExpireTime};
 use crate::{
-    record::{RatedResult, Record},
+    record::Record,
     room::{
-        CallOff, Clocks, Ending, Event, EventKind, Game, Lag, Life, Mode, Occupant, OfferId,
-        Offers, Proposal, Rematch, Room, Seat, Tally, Time,
+        CallOff, Clocks, Ending, Event, EventKind, Game, Lag, Lifecycle, Occupant, OfferId, Offers,
+        Origin, Proposal, Rematch, Room, Seat, Seating, Tally,
     },
+    write::RatedResult,
 };
 
 #[allow(clippy::all, unreachable_pub)]
@@ -20,26 +22,26 @@ mod stored {
     include!(concat!(env!("OUT_DIR"), "/noughts.stored.v1.rs"));
 }
 
-/// The format that rooms are written in. Format 1, which 0.1.0 wrote, only lacks some of its fields.
+/// The format that rooms are written in. Format 1, of release 0.1.0, only lacks some fields.
 pub(super) const FORMAT: i64 = 2;
 
-pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) -> Vec<u8> {
+pub(super) fn encode_record(Record { room, recent_events, trace_parent, .. }: &Record) -> Vec<u8> {
     let Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally;
-    let (offered_by, declined_by) = Proposal::marks(room.rematch.last_word);
+    let (offered_by, declined_by) = Proposal::marks(room.rematch.proposal);
     let [x_rematch_offers, o_rematch_offers] = [0, 1].map(|side| {
         let offers = store_offers(room.rematch.offers[side]);
         let announced_time = room.rematch.announced[side].map(|time| time.0);
         offers.is_some().then_some(stored::RematchOffers { offers, announced_time })
     });
-    let mode = match room.mode {
-        Mode::Invite => stored::Mode::Invite,
-        Mode::Computer => stored::Mode::Computer,
-        Mode::SharedDevice => stored::Mode::SharedDevice,
-        Mode::QuickMatch { .. } => stored::Mode::QuickMatch,
+    let mode = match (room.origin, room.seating()) {
+        (Origin::Invite, _) => stored::Mode::Invite,
+        (Origin::QuickMatch, _) => stored::Mode::QuickMatch,
+        (Origin::Solo, Seating::Computer) => stored::Mode::Computer,
+        (Origin::Solo, _) => stored::Mode::SharedDevice,
     };
     let room = stored::Room {
         mode: mode.into(),
-        rated: room.was_made_rated(),
+        rated: room.was_made_rated,
         is_unplayed: room.is_unplayed,
         call_off: (room.call_off)
             .map(|CallOff { by, time }| stored::CallOff { by: store_mark(Some(by)), time: time.0 }),
@@ -55,12 +57,12 @@ pub(super) fn encode_record(Record { room, recent_events, cause, .. }: &Record) 
         rematch_offered_by: store_mark(offered_by),
         rematch_declined_by: store_mark(declined_by),
         create_time: room.create_time.0,
-        life: Some(match room.life {
-            Life::Open { expire_time } => stored::room::Life::ExpireTime(expire_time.0),
-            Life::Closed { close_time } => stored::room::Life::CloseTime(close_time.0),
+        lifecycle: Some(match room.lifecycle {
+            Lifecycle::Open { expire_time } => ExpireTime(expire_time.0),
+            Lifecycle::Closed { close_time } => CloseTime(close_time.0),
         }),
         recent_events: recent_events.iter().map(store_event).collect(),
-        cause: cause.map(Cause::to_bytes).unwrap_or_default(),
+        trace_parent: trace_parent.map(TraceParent::to_bytes).unwrap_or_default(),
     };
     room.encode_to_vec()
 }
@@ -70,18 +72,18 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
     let terms = load_terms(room.rules?)?;
     let stored::Tally { x_wins, o_wins, draws, x_streak, o_streak } = room.tally?;
     let recent_events = load_events(&room.recent_events, version)?;
-    let cause = Cause::from_bytes(&room.cause);
+    let trace_parent = TraceParent::from_bytes(&room.trace_parent);
     let time = recent_events.last()?.time;
     let room = Room {
         id,
         version,
         time,
-        mode: match room.mode() {
+        was_made_rated: room.rated,
+        origin: match room.mode() {
             stored::Mode::Unspecified => return None,
-            stored::Mode::Invite => Mode::Invite,
-            stored::Mode::Computer => Mode::Computer,
-            stored::Mode::SharedDevice => Mode::SharedDevice,
-            stored::Mode::QuickMatch => Mode::QuickMatch { rated: room.rated },
+            stored::Mode::Invite => Origin::Invite,
+            stored::Mode::Computer | stored::Mode::SharedDevice => Origin::Solo,
+            stored::Mode::QuickMatch => Origin::QuickMatch,
         },
         terms,
         tally: Tally { x_wins, o_wins, draws, x_streak, o_streak },
@@ -95,12 +97,12 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
         o: if_present(room.o, load_seat)?,
         game: if_present(room.game, |game| load_game(&game, terms))?,
         create_time: Time(room.create_time),
-        life: match room.life? {
-            stored::room::Life::ExpireTime(time) => Life::Open { expire_time: Time(time) },
-            stored::room::Life::CloseTime(time) => Life::Closed { close_time: Time(time) },
+        lifecycle: match room.lifecycle? {
+            ExpireTime(time) => Lifecycle::Open { expire_time: Time(time) },
+            CloseTime(time) => Lifecycle::Closed { close_time: Time(time) },
         },
     };
-    Some(Record::new(room, recent_events, cause))
+    Some(Record::new(room, recent_events, trace_parent))
 }
 
 pub(super) fn time_of_last_event(state: &[u8]) -> Option<Time> {
@@ -123,18 +125,18 @@ pub(super) fn decode_game(bytes: &[u8], terms: Terms) -> Option<Game> {
     load_game(&stored::Game::decode(bytes).ok()?, terms)
 }
 
-pub(super) fn encode_result(RatedResult { winner, cause, .. }: RatedResult) -> Vec<u8> {
-    let cause = cause.map(Cause::to_bytes).unwrap_or_default();
-    stored::RatedResult { winner: store_mark(winner), cause }.encode_to_vec()
+pub(super) fn encode_result(RatedResult { winner, trace_parent, .. }: RatedResult) -> Vec<u8> {
+    let trace_parent = trace_parent.map(TraceParent::to_bytes).unwrap_or_default();
+    stored::RatedResult { winner: store_mark(winner), trace_parent }.encode_to_vec()
 }
 
 pub(super) fn decode_result(bytes: &[u8], end_time: Time) -> Option<RatedResult> {
     let result = stored::RatedResult::decode(bytes).ok()?;
-    let (winner, cause) = (load_mark(result.winner()), Cause::from_bytes(&result.cause));
-    Some(RatedResult { end_time, winner, cause })
+    let trace_parent = TraceParent::from_bytes(&result.trace_parent);
+    Some(RatedResult { end_time, winner: load_mark(result.winner()), trace_parent })
 }
 
-/// Loads a part that may be absent, but must be sound if it is there.
+/// Loads a part that may be absent. The outer `None` means that it is present but damaged.
 fn if_present<S, T>(part: Option<S>, load: impl FnOnce(S) -> Option<T>) -> Option<Option<T>> {
     part.map_or(Some(None), |part| load(part).map(Some))
 }
@@ -161,19 +163,19 @@ fn load_proposal(offered_by: stored::Mark, declined_by: stored::Mark) -> Option<
         .or(load_mark(declined_by).map(Proposal::DeclinedBy))
 }
 
-/// Format 1 counted no offers. There, one that stands was made by the room's last event.
+/// Format 1 has no counts of offers. A pending offer there was made by the room's last event.
 fn load_rematch(room: &stored::Room, last_event_time: Time) -> Rematch {
-    let last_word = load_proposal(room.rematch_offered_by(), room.rematch_declined_by());
+    let proposal = load_proposal(room.rematch_offered_by(), room.rematch_declined_by());
     let load = |mark, stored: &Option<stored::RematchOffers>| match stored {
         Some(stored) => (load_offers(&stored.offers), stored.announced_time.map(Time)),
-        None if last_word == Some(Proposal::OfferedBy(mark)) => {
+        None if proposal == Some(Proposal::OfferedBy(mark)) => {
             (Offers { count: 1, ..Offers::default() }, Some(last_event_time))
         }
         None => Default::default(),
     };
     let (x, o) = (load(Mark::X, &room.x_rematch_offers), load(Mark::O, &room.o_rematch_offers));
     let both_declined = room.both_declined_rematch;
-    Rematch { last_word, offers: [x.0, o.0], announced: [x.1, o.1], both_declined }
+    Rematch { proposal, offers: [x.0, o.0], announced: [x.1, o.1], both_declined }
 }
 
 fn store_offers(offers: Offers) -> Option<stored::Offers> {
@@ -212,10 +214,9 @@ fn store_terms(Terms { rules, starter, clock }: Terms) -> stored::Rules {
 }
 
 fn load_terms(kept: stored::Rules) -> Option<Terms> {
+    let stored::Rules { width, height, line_length, .. } = kept;
     let rules = match kept.movement.try_into().ok()? {
-        stored::Movement::Unspecified => {
-            Rules::new(kept.width, kept.height, kept.line_length).ok()?
-        }
+        stored::Movement::Unspecified => Rules::new(width, height, line_length).ok()?,
         stored::Movement::Anywhere => Rules::three_pieces(Movement::Anywhere),
         stored::Movement::Adjacent => Rules::three_pieces(Movement::Adjacent),
     };
@@ -243,9 +244,8 @@ fn store_seat(seat: &Seat) -> stored::Seat {
     }
 }
 
-fn load_seat(
-    stored::Seat { name, player_id, character_id, opponent_id }: stored::Seat,
-) -> Option<Arc<Seat>> {
+fn load_seat(seat: stored::Seat) -> Option<Arc<Seat>> {
+    let stored::Seat { name, player_id, character_id, opponent_id } = seat;
     let occupant = if opponent_id.is_empty() {
         Occupant::Person { player: PlayerId::parse(&player_id)?, character_id }
     } else {
@@ -256,16 +256,12 @@ fn load_seat(
 
 fn store_game(game: &Game) -> stored::Game {
     let (offered_by, declined_by) = Proposal::marks(game.draw);
+    let moves = game.play.moves();
     stored::Game {
         number: game.number,
         first: store_mark(Some(game.play.first())),
-        squares: game.play.moves().iter().map(|played| played.square.into()).collect(),
-        from_squares: game
-            .play
-            .moves()
-            .iter()
-            .filter_map(|played| played.from.map(u32::from))
-            .collect(),
+        squares: moves.iter().map(|played| played.square.into()).collect(),
+        from_squares: moves.iter().filter_map(|played| played.from.map(u32::from)).collect(),
         start_time: game.start_time.0,
         turn_start_time: game.turn_start_time.0,
         claimable_time: game.claimable_time.map(|time| time.0),
@@ -357,16 +353,10 @@ fn store_ending(ending: &Ending) -> stored::Ending {
 
 fn load_ending(ending: &stored::Ending) -> Option<Ending> {
     let winner = load_mark(ending.winner());
+    let line: Option<_> = ending.line.iter().map(|&square| square.try_into().ok()).collect();
     Some(match ending.reason() {
         stored::Reason::Unspecified => return None,
-        stored::Reason::Line => Ending::Line {
-            winner: winner?,
-            squares: ending
-                .line
-                .iter()
-                .map(|&square| square.try_into().ok())
-                .collect::<Option<_>>()?,
-        },
+        stored::Reason::Line => Ending::Line { winner: winner?, squares: line? },
         stored::Reason::BoardFull => Ending::Draw(Draw::BoardFull),
         stored::Reason::Repetition => Ending::Draw(Draw::Repetition),
         stored::Reason::MoveLimit => Ending::Draw(Draw::MoveLimit),
@@ -410,7 +400,7 @@ fn store_event(event: &Event) -> stored::Event {
             stored::Event { duration: micros(duration), ..of(Kind::TimeGivenBack, None) }
         }
         EventKind::ClockStarted(mark) => of(Kind::ClockStarted, Some(mark)),
-        EventKind::RoomShut => of(Kind::RoomShut, None),
+        EventKind::OperatorClosed => of(Kind::OperatorClosed, None),
         EventKind::PlayerDeleted(mark) => of(Kind::PlayerDeleted, Some(mark)),
     }
 }
@@ -438,7 +428,7 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::RoomClosed => EventKind::RoomClosed { by: mark },
         Kind::TimeGivenBack => EventKind::TimeGivenBack(Duration::from_micros(event.duration)),
         Kind::ClockStarted => EventKind::ClockStarted(mark?),
-        Kind::RoomShut => EventKind::RoomShut,
+        Kind::OperatorClosed => EventKind::OperatorClosed,
         Kind::PlayerDeleted => EventKind::PlayerDeleted(mark?),
     };
     Some(Event { version, time: Time(event.time), game_number: event.game_number, kind })

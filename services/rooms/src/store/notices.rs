@@ -1,12 +1,16 @@
 //! When the next notice is due, and how far each room's players have been told.
+//!
+//! Notices have no outbox. Each move of a brisk game would write and delete a row, and rows would pile
+//! up while no notifier runs.
 
+use noughts_base::Time;
 use noughts_proto::internal::v1::Receipt;
-use noughts_store::{Database, StoreError, in_time, read, row};
+use noughts_service::storage::Result;
+use noughts_store::{Statement, row, sql};
 
 use super::Store;
-use crate::room::Time;
 
-/// A room that has changed meanwhile has its own new time.
+/// Leaves `notice_time` alone in a room that has changed meanwhile, since that change set it.
 macro_rules! acknowledge_from {
     ($receipts:literal) => {
         concat!(
@@ -19,37 +23,26 @@ macro_rules! acknowledge_from {
 }
 
 impl Store {
-    pub(crate) async fn earliest_notice_time(&self) -> Result<Option<Time>, StoreError> {
-        let earliest: Option<i64> = read!(self.database, "SELECT rooms", |db| {
-            sqlx::query_scalar("SELECT min(notice_time) FROM rooms WHERE notice_time IS NOT NULL")
-                .fetch_one(db)
-        })?;
-        Ok(earliest.map(Time))
+    pub(crate) async fn earliest_notice_time(&self) -> Result<Option<Time>> {
+        let select = sql!("SELECT min(notice_time) FROM rooms WHERE notice_time IS NOT NULL");
+        Ok(self.database.read(select).await?.one()?)
     }
 
-    pub(crate) async fn acknowledge_notices(&self, receipts: &[Receipt]) -> Result<(), StoreError> {
-        let Database::Postgres(database) = &self.database else {
-            let mut writer = self.database.writer().await?;
-            let mut transaction = writer.take_turn("notices").await?;
-            let rows = receipts
-                .iter()
-                .map(|it| row![&*it.room_id, it.version, it.told_time, it.next_time()]);
-            transaction.execute_rows(acknowledge_from!("({rows})"), rows.collect()).await?;
-            return transaction.commit().await;
+    pub(crate) async fn acknowledge_notices(&self, receipts: &[Receipt]) -> Result<()> {
+        let rows =
+            receipts.iter().map(|it| row![it.room_id, it.version, it.told_time, it.next_time()]);
+        let acknowledge = if self.is_shared() {
+            // Locks the rooms in id order, as a batch of moves does, so the two cannot deadlock.
+            let acknowledge = acknowledge_from!(
+                "(SELECT asked.* FROM (
+                     SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
+                     AS asked (column1, column2, column3, column4) ORDER BY column1 COLLATE \"C\"
+                 ) AS asked, LATERAL (SELECT FROM rooms WHERE id = column1 FOR NO KEY UPDATE) AS locked)"
+            );
+            Statement::with_arrays(acknowledge, rows)
+        } else {
+            Statement::with_rows(acknowledge_from!("({rows})"), rows)
         };
-        // One statement, locking in id order, for the same reasons as a batch of moves.
-        let acknowledge = sqlx::query(acknowledge_from!(
-            "(SELECT asked.* FROM (
-                 SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
-                 AS asked (column1, column2, column3, column4) ORDER BY column1 COLLATE \"C\"
-             ) AS asked, LATERAL (SELECT FROM rooms WHERE id = column1 FOR NO KEY UPDATE) AS locked)"
-        ));
-        let column = |value: fn(&Receipt) -> i64| Vec::from_iter(receipts.iter().map(value));
-        let acknowledge = (acknowledge
-            .bind(Vec::from_iter(receipts.iter().map(|it| &*it.room_id))))
-        .bind(column(|it| it.version))
-        .bind(column(|it| it.told_time))
-        .bind(column(Receipt::next_time));
-        in_time(acknowledge.execute(database.writers())).await.map(drop)
+        Ok(self.database.write(acknowledge).await.map(drop)?)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use futures_util::future::join_all;
+use noughts_proto::RoomId;
 use noughts_rules::{Draw, Mark, Move, Movement, Rules, Starter, Terms};
 use noughts_store::Location;
 use noughts_test_servers::{fresh_database, psql};
@@ -11,15 +12,16 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    record::{LEASE, Write},
+    record::Record,
     room::{
-        Action, Command, Ending, EventKind, Mode, Outage,
+        Action, Command, Ending, EventKind, Outage, Room,
         tests::{
-            HOUR, OFFER_REMATCH, START, Table, Who, at,
+            HOUR, Mode, OFFER_REMATCH, START, Table, Who, at, moving,
             properties::{self, Step},
             setup,
         },
     },
+    write::{LEASE, Write},
 };
 
 macro_rules! on_both_databases {
@@ -42,7 +44,7 @@ macro_rules! on_both_databases {
 on_both_databases![
     a_stale_write_stores_nothing_of_itself,
     one_request_id_twice_in_a_batch_makes_one_room,
-    leased_work_comes_round_again_only_when_the_lease_has_run_out,
+    a_leased_job_is_due_again_only_when_its_lease_expires,
     only_what_follows_the_latest_heartbeat_is_recorded,
 ];
 
@@ -76,17 +78,15 @@ async fn check_history(store: Store, table: &Table) {
             None => Write::create(change, None, now),
             Some(last) => Write::update(&last.record, change, now),
         };
-        assert_eq!(store.write(&[&write]).await.unwrap(), [Outcome::Stored]);
+        assert_eq!(store.commit(&[&write]).await.unwrap(), [Outcome::Stored]);
         let room = &write.record.room;
         assert_eq!(store.room(room.id).await.unwrap().as_ref(), Some(&*write.record));
 
         let (stored, real) = (store.earliest_due_time().await.unwrap(), room.due_time());
         let latest_allowed =
             if room.computer_to_move().is_some() { Some(now + LEASE) } else { real };
-        assert!(
-            stored.is_some() == real.is_some() && stored <= latest_allowed,
-            "work would be late"
-        );
+        assert_eq!(stored.is_some(), real.is_some());
+        assert!(stored <= latest_allowed, "work would be late");
         last = Some(write);
     }
 
@@ -96,15 +96,13 @@ async fn check_history(store: Store, table: &Table) {
         let paged = store.paged_events(room.id, after, last_paged).await.unwrap();
         assert_eq!([paged, recent_events.clone()].concat(), table.events[after as usize..]);
     }
-    assert_eq!(
-        Vec::from_iter(store.earlier_games(room, 1..i32::MAX).await.unwrap()),
-        table.earlier_games
-    );
+    let earlier_games = store.earlier_games(room, 1..i32::MAX).await.unwrap();
+    assert_eq!(Vec::from_iter(earlier_games), table.earlier_games);
     for player in room.players() {
         let open = RoomQuery { player, include_closed: false, before: None, limit: 9 };
         assert_eq!(store.rooms_of(&open).await.unwrap().is_empty(), room.is_closed());
     }
-    store.close().await;
+    store.database.close().await;
 }
 
 proptest! {
@@ -134,7 +132,7 @@ async fn a_quick_match_comes_back_with_its_clocks() {
         table.outage(HOUR);
         table.wait(pause);
     }
-    table.wait(table.now.until(table.room.flag_time().unwrap()));
+    table.wait(table.now.until(table.room.clock_expiry().unwrap()));
     assert_eq!(table.room.tally.o_wins, 1);
     let (store, _folder) = sqlite_store().await;
     check_history(store, &table).await;
@@ -165,20 +163,15 @@ async fn a_held_clock_offers_and_a_call_off_come_back() {
 
 #[tokio::test]
 async fn every_variation_comes_back() {
-    let moving = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
+    let three_pieces = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
     let mut endings = Vec::new();
-    for rules in moving.into_iter().chain(Rules::new(19, 7, 6)) {
-        let mut table = Table::with_terms(
-            Mode::SharedDevice,
-            Terms { rules, starter: Starter::Loser, clock: None },
-        );
+    for rules in three_pieces.into_iter().chain(Rules::new(19, 7, 6)) {
+        let terms = Terms { rules, starter: Starter::Loser, clock: None };
+        let mut table = Table::with_terms(Mode::SharedDevice, terms);
         let there_and_back = [(2, 5), (3, 6), (5, 2), (6, 3)].map(|(a, b)| Move::slide(a, b));
         let placed = [0, 1, 2, 3, 7, 8].map(Move::to);
         for played in placed.into_iter().chain(there_and_back.repeat(2)) {
-            table.take(Step::Ask(
-                None,
-                Action::Move { played: Some(played), move_number: None, think_time: None },
-            ));
+            table.take(Step::Ask(None, moving(Some(played), None)));
         }
         for index in 0..100 {
             table.take(Step::PlayLegal(index * index % 7));
@@ -193,14 +186,14 @@ async fn every_variation_comes_back() {
 
 async fn a_stale_write_stores_nothing_of_itself(store: Store) {
     let (contested, bystander) = (invite(None), invite(None));
-    store.write(&[&contested, &bystander]).await.unwrap();
+    store.commit(&[&contested, &bystander]).await.unwrap();
     let (winner, loser) = (join(&contested, Who::Other), join(&contested, Who::Stranger));
-    store.write(&[&winner]).await.unwrap();
+    store.commit(&[&winner]).await.unwrap();
 
     let beside = join(&bystander, Who::Other);
-    let outcomes = store.write(&[&beside, &loser]).await;
+    let outcomes = store.commit(&[&beside, &loser]).await;
     // SQLite has no other writer, so it need not make a conflict cheap for the rest of the batch.
-    let bystander = if store.shared().is_some() {
+    let bystander = if store.is_shared() {
         assert_eq!(outcomes.unwrap(), [Outcome::Stored, Outcome::Conflict]);
         beside
     } else {
@@ -217,25 +210,20 @@ async fn a_stale_write_stores_nothing_of_itself(store: Store) {
 
 async fn one_request_id_twice_in_a_batch_makes_one_room(store: Store) {
     let (first, second) = (invite(Some("a\0b")), invite(Some("a\0b")));
-    let outcomes = store.write(&[&first, &second, &invite(Some("a\0c"))]).await.unwrap();
-    assert_eq!(
-        outcomes,
-        [Outcome::Stored, Outcome::AlreadyCreated(first.record.room.id), Outcome::Stored]
-    );
+    let outcomes = store.commit(&[&first, &second, &invite(Some("a\0c"))]).await.unwrap();
+    let repeat = Outcome::AlreadyCreated(first.record.room.id);
+    assert_eq!(outcomes, [Outcome::Stored, repeat, Outcome::Stored]);
     assert_eq!(store.room(second.record.room.id).await.unwrap(), None);
 }
 
-async fn leased_work_comes_round_again_only_when_the_lease_has_run_out(store: Store) {
+async fn a_leased_job_is_due_again_only_when_its_lease_expires(store: Store) {
     let write = invite(None);
-    store.write(&[&write]).await.unwrap();
+    store.commit(&[&write]).await.unwrap();
     for (hours, is_due) in [(167, false), (168, true), (169, false), (170, true)] {
         let now = START + hours * HOUR;
         let leased = store.lease(now, now + 2 * HOUR, 10).await.unwrap();
-        assert_eq!(
-            leased,
-            Vec::from_iter(is_due.then_some((write.record.room.id, 1))),
-            "after {hours} hours"
-        );
+        let expected = Vec::from_iter(is_due.then_some((write.record.room.id, 1)));
+        assert_eq!(leased, expected, "after {hours} hours");
     }
 }
 
@@ -257,7 +245,7 @@ async fn only_what_follows_the_latest_heartbeat_is_recorded(store: Store) {
     };
     let outage = Some(Outage { start: START + HOUR, end: START + 2 * HOUR });
     assert_eq!((outages().await, latest().await.time), (vec![None, outage], START + 2 * HOUR));
-    store.forget_outages_before(START + HOUR).await.unwrap();
+    store.delete_outages_before(START + HOUR).await.unwrap();
     assert_eq!(outages().await, [outage]);
 }
 
@@ -275,7 +263,7 @@ async fn replicas_that_write_the_same_rooms_in_any_order_store_each_once_without
     let replicas = three_replicas().await;
     for _ in 0..10 {
         let invites: Vec<_> = (0..40).map(|_| invite(None)).collect();
-        replicas[0].write(&Vec::from_iter(&invites)).await.unwrap();
+        replicas[0].commit(&Vec::from_iter(&invites)).await.unwrap();
         let close = |invite: &Write| {
             let late = START + 1000 * HOUR;
             let change = invite.record.room.pass_time(&Command::PassTime, &at(late));
@@ -285,9 +273,8 @@ async fn replicas_that_write_the_same_rooms_in_any_order_store_each_once_without
         let (forward, backward) =
             (Vec::from_iter(&closings), Vec::from_iter(closings.iter().rev()));
         let racing = replicas.iter().zip([&forward, &backward, &forward]);
-        let outcomes =
-            join_all(racing.map(async |(replica, batch)| replica.write(batch).await.unwrap()))
-                .await;
+        let racing = racing.map(async |(replica, batch)| replica.commit(batch).await.unwrap());
+        let outcomes = join_all(racing).await;
         assert_eq!(count(&outcomes, Outcome::Stored), 40);
         assert_eq!(count(&outcomes, Outcome::Conflict), 80);
     }
@@ -299,14 +286,12 @@ async fn replicas_together_keep_to_one_room_for_a_request_id_and_500_for_a_playe
     let race = async |request_id, size| {
         let write = async |replica: &Store| {
             let batch: Vec<_> = (0..size).map(|_| invite(request_id)).collect();
-            replica.write(&Vec::from_iter(&batch)).await.unwrap()
+            replica.commit(&Vec::from_iter(&batch)).await.unwrap()
         };
         join_all(replicas.iter().map(write)).await
     };
     assert_eq!(count(&race(Some("once"), 2).await, Outcome::Stored), 1);
     let outcomes = race(None, 200).await;
-    assert_eq!(
-        (count(&outcomes, Outcome::Stored), count(&outcomes, Outcome::TooManyRooms)),
-        (499, 101)
-    );
+    assert_eq!(count(&outcomes, Outcome::Stored), 499);
+    assert_eq!(count(&outcomes, Outcome::TooManyRooms), 101);
 }

@@ -14,23 +14,15 @@ pub(super) const CHANGED: Answer = Ok(true);
 pub(super) const UNCHANGED: Answer = Ok(false);
 
 pub(super) fn to(square: Square) -> Action {
-    Move { played: Some(noughts_rules::Move::to(square)), move_number: None, think_time: None }
+    moving(Some(noughts_rules::Move::to(square)), None)
 }
 
 fn numbered(move_number: i32, square: Square) -> Action {
-    Move {
-        played: Some(noughts_rules::Move::to(square)),
-        move_number: Some(move_number),
-        think_time: None,
-    }
+    moving(Some(noughts_rules::Move::to(square)), Some(move_number))
 }
 
 fn slide(from: Square, square: Square, move_number: i32) -> Action {
-    Move {
-        played: Some(noughts_rules::Move::slide(from, square)),
-        move_number: Some(move_number),
-        think_time: None,
-    }
+    moving(Some(noughts_rules::Move::slide(from, square)), Some(move_number))
 }
 
 pub(super) fn friends() -> Table {
@@ -69,11 +61,8 @@ impl Table {
     #[track_caller]
     pub(super) fn check(&mut self, steps: &[(Who, Action, Option<i32>, Answer)]) {
         for (index, &(who, action, game_number, expected)) in steps.iter().enumerate() {
-            assert_eq!(
-                self.ask(who, action, game_number),
-                expected,
-                "step {index}: {who:?} {action:?}"
-            );
+            let answer = self.ask(who, action, game_number);
+            assert_eq!(answer, expected, "step {index}: {who:?} {action:?}");
         }
     }
 }
@@ -92,10 +81,8 @@ fn streaks_count_wins_in_a_row_and_a_draw_ends_them() {
     let table = table.rematch().play(&CATS_GAME);
     assert_eq!(table.room.tally, Tally { x_wins: 2, draws: 1, ..Tally::default() });
     let table = table.rematch().play(&FIRST_WINS);
-    assert_eq!(
-        table.room.tally,
-        Tally { x_wins: 2, o_wins: 1, draws: 1, x_streak: 0, o_streak: 1 }
-    );
+    let tally = Tally { x_wins: 2, o_wins: 1, draws: 1, x_streak: 0, o_streak: 1 };
+    assert_eq!(table.room.tally, tally);
 }
 
 #[test]
@@ -120,12 +107,7 @@ fn when_several_things_are_wrong_the_api_s_order_decides() {
         (Stranger, numbered(-1, 9), None, Err(Refusal::NotSeated)),
         (Stranger, Malformed("?"), None, Err(Refusal::NotSeated)),
         (Host, numbered(-1, 9), None, Err(IllegalMove::OffBoard.into())),
-        (
-            Host,
-            Move { played: None, move_number: None, think_time: None },
-            Some(7),
-            Err(IllegalMove::OffBoard.into()),
-        ),
+        (Host, moving(None, None), Some(7), Err(IllegalMove::OffBoard.into())),
         (Host, numbered(7, 4), None, Err(Refusal::Malformed("A move number needs a game number."))),
         (Host, to(4), Some(-1), Err(Refusal::Malformed("Game numbers start at 1."))),
         (Host, numbered(7, 4), Some(1), Err(Refusal::Stale)),
@@ -170,23 +152,21 @@ fn a_rematch_takes_two_offers_and_can_be_declined_or_withdrawn() {
         (Other, DeclineRematch, Some(1), UNCHANGED),
         (Other, WithdrawRematch, Some(1), UNCHANGED),
     ]);
-    assert_eq!(table.room.rematch.last_word, Some(Proposal::DeclinedBy(Mark::O)));
+    assert_eq!(table.room.rematch.proposal, Some(Proposal::DeclinedBy(Mark::O)));
     table.check(&[
         (Host, OFFER_REMATCH, Some(1), CHANGED),
         (Host, WithdrawRematch, Some(1), CHANGED),
         (Other, OFFER_REMATCH, Some(1), CHANGED),
     ]);
-    assert_eq!(
-        (table.room.game_number(), table.room.rematch.last_word),
-        (1, Some(Proposal::OfferedBy(Mark::O)))
-    );
+    assert_eq!(table.room.game_number(), 1);
+    assert_eq!(table.room.rematch.proposal, Some(Proposal::OfferedBy(Mark::O)));
     table.check(&[
         (Host, OFFER_REMATCH, Some(1), CHANGED),
         (Other, OFFER_REMATCH, Some(1), UNCHANGED),
         (Other, DeclineRematch, Some(1), Err(Refusal::Stale)),
         (Other, WithdrawRematch, Some(1), Err(Refusal::Stale)),
     ]);
-    assert_eq!((table.room.game_number(), table.room.rematch.last_word), (2, None));
+    assert_eq!((table.room.game_number(), table.room.rematch.proposal), (2, None));
 }
 
 #[test]
@@ -197,10 +177,7 @@ fn one_offer_is_enough_against_the_computer_and_on_a_shared_device() {
             (Host, OFFER_REMATCH, Some(1), CHANGED),
             (Host, OFFER_REMATCH, Some(1), UNCHANGED),
         ]);
-        assert_eq!(
-            table.room.game.as_ref().map(|game| (game.number, game.turn())),
-            Some((2, Some(Mark::O)))
-        );
+        assert_eq!((table.game().number, table.game().turn()), (2, Some(Mark::O)));
         assert_eq!(table.room.computer_to_move().is_some(), mode == Mode::Computer);
     }
 }
@@ -254,7 +231,7 @@ fn offers_do_not_put_off_the_idle_close() {
     table.wait(167 * HOUR);
     table.check(&[(Host, OFFER_REMATCH, Some(1), CHANGED)]);
     table.wait(5 * HOUR);
-    assert_eq!(table.room.life, Life::Closed { close_time: START + 168 * HOUR });
+    assert_eq!(table.room.lifecycle, Lifecycle::Closed { close_time: START + 168 * HOUR });
     table.check(&[
         (Other, OFFER_REMATCH, Some(1), Err(Refusal::Closed)),
         (Host, OFFER_REMATCH, Some(1), UNCHANGED),
@@ -263,7 +240,7 @@ fn offers_do_not_put_off_the_idle_close() {
 
 #[test]
 fn by_agreement_the_loser_starts() {
-    let first = |table: &Table| table.room.game.as_ref().unwrap().play.first();
+    let first = |table: &Table| table.game().play.first();
     let table = friends_agreeing(Terms { starter: Starter::Loser, ..Terms::CLASSIC });
     let mut table = table.play(&FIRST_WINS).rematch();
     assert_eq!(first(&table), Mark::O);

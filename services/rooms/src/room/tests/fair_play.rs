@@ -80,10 +80,8 @@ fn each_first_move_has_thirty_seconds_in_game_one_and_in_every_game_of_a_live_ma
             let table = table.play(&FIRST_WINS[2..]).rematch().play(opening).after(nearly);
             assert!(!table.room.is_closed());
             let table = table.after(INSTANT);
-            assert_eq!(
-                (table.room.is_closed(), table.called_off_by(), table.room.is_rated()),
-                (is_live, None, true)
-            );
+            assert_eq!(table.room.is_closed(), is_live);
+            assert_eq!((table.called_off_by(), table.room.is_rated()), (None, true));
         }
     }
 }
@@ -103,10 +101,8 @@ fn a_leaver_can_be_claimed_against_after_a_minute_of_their_own_turn() {
         (Other, ClaimWin, None, Err(Refusal::ClaimNotAllowed)),
         (Host, ClaimWin, None, CHANGED),
     ]);
-    assert_eq!(
-        (table.ending(), table.room.is_rated()),
-        (Some(Ending::NoShow { winner: Mark::X }), true)
-    );
+    assert_eq!(table.ending(), Some(Ending::NoShow { winner: Mark::X }));
+    assert!(table.room.is_rated());
 }
 
 #[test]
@@ -145,11 +141,9 @@ fn a_host_who_is_away_for_the_friend_s_first_move_has_no_clock_until_they_are_ba
 
     let table = away().watched_by_both().after(Duration::ZERO);
     assert_eq!(table.events.last().unwrap().kind, EventKind::ClockStarted(Mark::X));
-    assert_eq!(
-        (table.room.flag_time(), table.game().claimable_time),
-        (Some(table.now + 62 * SECOND), None)
-    );
-    let at_the_last_moment = away().after(LIMITS.close_after - HOUR - SECOND).watched_by_both();
+    assert_eq!(table.room.clock_expiry(), Some(table.now + 62 * SECOND));
+    assert_eq!(table.game().claimable_time, None);
+    let at_the_last_moment = away().after(TIMEOUTS.close_after - HOUR - SECOND).watched_by_both();
     assert_eq!(at_the_last_moment.after(Duration::ZERO).after(MINUTE).ending(), None);
     assert_eq!(away().play(&[8]).seconds_left(), [64, 62]);
 

@@ -1,4 +1,4 @@
-//! A room on a table, with a clock that the test winds.
+//! A fixture for one room, with a clock that the test advances.
 
 mod examples;
 mod fair_play;
@@ -9,12 +9,14 @@ mod timed;
 
 use std::{sync::LazyLock, time::Duration};
 
-use noughts_rules::{Draw, IllegalMove, Movement, Rules, Square, Starter};
+pub(crate) use noughts_base::Time;
+use noughts_proto::{PlayerId, RoomId};
+use noughts_rules::{Draw, IllegalMove, Mark, Movement, Rules, Square, Starter, Terms};
 
 use super::*;
 
 pub(crate) const HOUR: Duration = Duration::from_hours(1);
-pub(crate) const LIMITS: Limits = Limits {
+pub(crate) const TIMEOUTS: Timeouts = Timeouts {
     claim_after: Duration::from_hours(48),
     close_after: Duration::from_hours(7 * 24),
     notify_after: Duration::from_secs(10),
@@ -24,16 +26,14 @@ pub(crate) const START: Time = Time(1_800_000_000_000_000);
 
 pub(crate) const OFFER_REMATCH: Action = Action::OfferRematch { id: None };
 
-/// On a server that has never had an outage, with nobody watching.
+pub(crate) fn moving(played: Option<noughts_rules::Move>, move_number: Option<i32>) -> Action {
+    Action::Move { played, move_number, think_time: None }
+}
+
+/// A context with no outages and nobody watching.
 pub(crate) fn at(now: Time) -> Context<'static> {
-    Context {
-        now,
-        arrival: now,
-        limits: LIMITS,
-        outages: &[],
-        alive_time: now,
-        attendance: Attendance::default(),
-    }
+    let attendance = Attendance::default();
+    Context { now, arrival: now, timeouts: TIMEOUTS, outages: &[], alive_time: now, attendance }
 }
 
 /// Whether a command changed the room, or why it was refused.
@@ -56,6 +56,15 @@ impl Who {
     }
 }
 
+/// The kinds of room that the API can make.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mode {
+    Invite,
+    Computer,
+    SharedDevice,
+    QuickMatch { rated: bool },
+}
+
 pub(crate) fn setup(mode: Mode) -> Setup {
     let person =
         |player, character: &str| Occupant::Person { player, character_id: character.into() };
@@ -66,7 +75,13 @@ pub(crate) fn setup(mode: Mode) -> Setup {
         Mode::QuickMatch { .. } => Some(Who::Other.seat().occupant),
     };
     let o = o.map(|occupant| Seat { name: "Oh".into(), occupant });
-    Setup { mode, terms: Terms::CLASSIC, x: Who::Host.seat(), o }
+    let origin = match mode {
+        Mode::Invite => Origin::Invite,
+        Mode::Computer | Mode::SharedDevice => Origin::Solo,
+        Mode::QuickMatch { .. } => Origin::QuickMatch,
+    };
+    let is_rated = mode == Mode::QuickMatch { rated: true };
+    Setup { origin, is_rated, terms: Terms::CLASSIC, x: Who::Host.seat(), o }
 }
 
 pub(crate) struct Table {
@@ -90,15 +105,8 @@ impl Table {
         let change = Room::create(RoomId::random(), setup, &at(START)).unwrap();
         let (room, events) = (change.room.clone(), change.events.clone());
         let (outages, attendance, earlier_games) = Default::default();
-        Self {
-            room,
-            now: START,
-            outages,
-            attendance,
-            events,
-            earlier_games,
-            changes: vec![(change, START)],
-        }
+        let changes = vec![(change, START)];
+        Self { room, now: START, outages, attendance, events, earlier_games, changes }
     }
 
     /// Time passes first, as it does in the service.
@@ -137,21 +145,17 @@ impl Table {
     }
 
     fn actor(&self, who: Who) -> Actor {
-        match (who, self.room.mode) {
-            (Who::Other, Mode::Computer) => Actor::Computer,
+        match (who, self.room.seating()) {
+            (Who::Other, Seating::Computer) => Actor::Computer,
             _ => Actor::Player(PLAYERS[who as usize]),
         }
     }
 
     fn ask(&mut self, who: Who, action: Action, game_number: Option<i32>) -> Answer {
-        let earlier_game =
-            self.earlier_games.iter().find(|game| Some(game.number) == game_number).cloned();
-        self.apply(&Command::Act(Request {
-            actor: self.actor(who),
-            action,
-            game_number,
-            earlier_game: earlier_game.map(Box::new),
-        }))
+        let earlier_game = self.earlier_games.iter().find(|game| Some(game.number) == game_number);
+        let earlier_game = earlier_game.cloned().map(Box::new);
+        let request = Request { actor: self.actor(who), action, game_number, earlier_game };
+        self.apply(&Command::Act(request))
     }
 
     pub(crate) fn wait(&mut self, duration: Duration) {
@@ -161,7 +165,7 @@ impl Table {
 
     fn who_is_to_move(&self) -> Who {
         match self.room.game.as_ref().and_then(Game::turn) {
-            Some(Mark::O) if self.room.mode != Mode::SharedDevice => Who::Other,
+            Some(Mark::O) if self.room.seating() != Seating::SharedDevice => Who::Other,
             _ => Who::Host,
         }
     }

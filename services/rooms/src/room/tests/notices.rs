@@ -4,16 +4,17 @@ use Who::*;
 
 use super::{examples::*, *};
 use crate::{
-    record::{Schedule, Write},
-    room::Subject::{Rematch, *},
+    room::NoticeKind::{Rematch, *},
+    write::{Schedule, Write},
 };
 
 impl Table {
     /// With the hours until each is due.
-    fn notices(&self) -> Vec<(Subject, Mark, f64)> {
-        let notices = self.room.notices(self.events.last().map(|it| &it.kind), LIMITS.notify_after);
+    fn notices(&self) -> Vec<(NoticeKind, Mark, f64)> {
+        let notices =
+            self.room.notices(self.events.last().map(|it| &it.kind), TIMEOUTS.notify_after);
         let hours = |due| (self.now.until(due).div_duration_f64(HOUR) * 10.0).round() / 10.0;
-        notices.map(|it| (it.about, it.to, hours(it.due))).collect()
+        notices.map(|it| (it.kind, it.to, hours(it.due))).collect()
     }
 }
 
@@ -44,7 +45,7 @@ fn an_ending_is_told_to_whoever_has_not_acted_on_it() {
     table.check(&[(Other, Action::DeclineRematch, None, CHANGED)]);
     assert_eq!(told(&table), []);
     let mut table = friends().play(&[4]);
-    table.wait(LIMITS.close_after);
+    table.wait(TIMEOUTS.close_after);
     assert_eq!(told(&table), [(GameEnded, Mark::X), (GameEnded, Mark::O)]);
 }
 
@@ -82,7 +83,7 @@ fn of_a_side_s_offers_of_a_rematch_only_the_first_that_stands_long_enough_is_tol
     let (mut table, mut due_times) = (friends().play(&CATS_GAME), Vec::new());
     for stands_for in [9, 20, 20] {
         table.check(&[(Host, OFFER_REMATCH, None, CHANGED)]);
-        let offer = table.room.notices(None, LIMITS.notify_after).find(|it| it.about == Rematch);
+        let offer = table.room.notices(None, TIMEOUTS.notify_after).find(|it| it.kind == Rematch);
         due_times.push(START.until(offer.unwrap().due).as_secs());
         table.wait(Duration::from_secs(stands_for));
         table.check(&[(Host, Action::WithdrawRematch, None, CHANGED)]);

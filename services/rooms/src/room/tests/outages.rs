@@ -28,7 +28,7 @@ fn a_clock_stands_still_and_a_move_in_the_grace_gains_nothing() {
     assert_eq!((table.given_back(), table.seconds_left()), (vec![26 * SECOND], [20, 62]));
     let table = table.play(&[8]);
     assert_eq!(table.seconds_left(), [22, 62]);
-    assert_eq!(table.room.flag_time(), Some(table.now + (2 + 62) * SECOND));
+    assert_eq!(table.room.clock_expiry(), Some(table.now + (2 + 62) * SECOND));
     assert_eq!(table.after(HOUR).given_back().len(), 1);
 }
 
@@ -41,13 +41,11 @@ fn the_claim_the_first_move_and_the_idle_close_keep_the_time_that_they_had() {
 
     for (table, limit) in [
         (strangers(None), 30 * SECOND),
-        (Table::new(Mode::Invite), LIMITS.close_after),
-        (Table::new(Mode::Computer).play(&FIRST_WINS), LIMITS.close_after),
+        (Table::new(Mode::Invite), TIMEOUTS.close_after),
+        (Table::new(Mode::Computer).play(&FIRST_WINS), TIMEOUTS.close_after),
     ] {
-        let table = table
-            .after(SECOND)
-            .after_an_outage(8 * 24 * HOUR)
-            .after(limit - SECOND + GRACE - INSTANT);
+        let table = table.after(SECOND).after_an_outage(8 * 24 * HOUR);
+        let table = table.after(limit - SECOND + GRACE - INSTANT);
         assert!(!table.room.is_closed());
         assert!(table.after(INSTANT).room.is_closed());
     }
@@ -69,9 +67,8 @@ fn what_was_lost_before_an_outage_stays_lost() {
 fn a_room_made_in_the_grace_waits_for_its_end_and_has_nothing_to_be_given() {
     let outages = [Outage { start: START - HOUR, end: START - SECOND }];
     let context = Context { outages: &outages, ..at(START) };
-    let room = Room::create(RoomId::random(), setup(Mode::QuickMatch { rated: false }), &context)
-        .unwrap()
-        .room;
+    let setup = setup(Mode::QuickMatch { rated: false });
+    let room = Room::create(RoomId::random(), setup, &context).unwrap().room;
     assert_eq!(room.due_time(), Some(START + 32 * SECOND));
     assert!(room.pass_time(&Command::PassTime, &context).unwrap().is_none());
 }
@@ -82,32 +79,25 @@ fn nothing_is_enforced_or_charged_that_an_unrecorded_outage_may_cover() {
     let passes = |command: &Command, alive_time, now| {
         table.room.pass_time(command, &Context { alive_time, ..at(now) }).map(|it| it.is_some())
     };
-    assert_eq!(
-        passes(&Command::PassTime, zero - INSTANT, zero),
-        Err(Refusal::UptimeUnconfirmed(zero))
-    );
+    let unconfirmed = |time| Err(Refusal::UptimeUnconfirmed(time));
+    assert_eq!(passes(&Command::PassTime, zero - INSTANT, zero), unconfirmed(zero));
     assert_eq!(passes(&Command::PassTime, zero, zero), CHANGED);
-    assert_eq!(passes(&Command::Shut, START, zero), UNCHANGED);
+    assert_eq!(passes(&Command::OperatorClose, START, zero), UNCHANGED);
     let late_move = Command::Act(Request::new(table.actor(Host), to(8), None));
     assert_eq!(passes(&late_move, START, START + 2 * SECOND), UNCHANGED);
-    assert_eq!(
-        passes(&late_move, START, START + 3 * SECOND),
-        Err(Refusal::UptimeUnconfirmed(START + SECOND))
-    );
+    assert_eq!(passes(&late_move, START, START + 3 * SECOND), unconfirmed(START + SECOND));
 
-    let (table, claimable) = (friends(), START + LIMITS.claim_after);
+    let (table, claimable) = (friends(), START + TIMEOUTS.claim_after);
     let claim = Command::Act(Request::new(table.actor(Other), Action::ClaimWin, None));
     let context = Context { alive_time: claimable - INSTANT, ..at(claimable + SECOND) };
-    assert_eq!(
-        table.room.decide(&claim, &context).unwrap_err(),
-        Refusal::UptimeUnconfirmed(claimable)
-    );
+    let refusal = table.room.decide(&claim, &context).unwrap_err();
+    assert_eq!(refusal, Refusal::UptimeUnconfirmed(claimable));
 }
 
 proptest! {
     #![proptest_config(config(300))]
 
-    /// A count of the seconds that should run, one by one, is the judge.
+    /// The expected end comes from counting the unpaused seconds one by one.
     #[test]
     fn with_many_outages_in_a_turn_a_clock_ends_after_its_time_whenever_the_room_is_looked_at(
         stretches in prop::collection::vec((0..25_u32, 3..200_u32, any::<bool>()), 0..12),

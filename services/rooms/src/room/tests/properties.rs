@@ -1,4 +1,4 @@
-//! Random histories over simulated weeks, judged by an onlooker who has only the events.
+//! Random histories over simulated weeks, checked by a model that sees only the events.
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -13,10 +13,10 @@ pub(crate) enum Step {
         hours: u32,
     },
     Join(Who),
-    Shut,
-    /// With the present numbers. Nobody in particular means whoever is to move.
+    OperatorClose,
+    /// A request with the current game and move numbers. `None` means whoever is to move.
     Ask(Option<Who>, Action),
-    /// Whoever is to move plays this one of the legal moves, counting round and round.
+    /// Whoever is to move plays the legal move at this index, modulo their count.
     PlayLegal(usize),
     AskWithNumbers(Who, Action, Option<i32>),
 }
@@ -25,12 +25,8 @@ pub(crate) enum Step {
 type Effective = (Who, Action, Option<i32>);
 
 pub(crate) fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(9),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+    let rng_seed = RngSeed::Fixed(9);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
@@ -38,7 +34,7 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
     let moves = || {
         (-1..10, proptest::option::of(0..6)).prop_map(|(square, move_number)| {
             let played = Square::try_from(square).ok().map(noughts_rules::Move::to);
-            Action::Move { played, move_number, think_time: None }
+            moving(played, move_number)
         })
     };
     let action = || {
@@ -62,7 +58,7 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
         1 => (160..400_u32).prop_map(|hours| Step::Wait { hours }),
         4 => (0..30_u32).prop_map(|hours| Step::ClockSetBack { hours }),
         1 => who().prop_map(|who| Step::Ask(Some(who), Action::Close)),
-        1 => Just(Step::Shut),
+        1 => Just(Step::OperatorClose),
     ];
     let mode = prop_oneof![3 => Just(Mode::Invite), 1 => Just(Mode::Computer), 1 => Just(Mode::SharedDevice)];
     (mode, prop::collection::vec(step, 0..250))
@@ -70,53 +66,39 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
 
 impl Table {
     pub(crate) fn take(&mut self, step: Step) -> Option<Effective> {
-        let (who, action, game_number) = match step {
-            Step::Wait { hours } => {
-                self.wait(hours * HOUR);
-                return None;
-            }
-            Step::ClockSetBack { hours } => {
-                self.now.0 -= (hours * HOUR).as_micros() as i64;
-                return None;
-            }
-            Step::Shut => {
-                self.apply(&Command::Shut).unwrap();
-                return None;
-            }
-            Step::Join(who) => {
-                let _ = self.join(who);
-                return None;
-            }
+        match step {
+            Step::Wait { hours } => self.wait(hours * HOUR),
+            Step::ClockSetBack { hours } => self.now.0 -= (hours * HOUR).as_micros() as i64,
+            Step::OperatorClose => _ = self.apply(&Command::OperatorClose).unwrap(),
+            Step::Join(who) => _ = self.join(who),
             Step::Ask(who, mut action) => {
+                let game = self.room.game.as_ref();
                 if let Action::Move { move_number, .. } = &mut action {
-                    *move_number = self.room.game.as_ref().map(Game::next_move_number);
+                    *move_number = game.map(Game::next_move_number);
                 }
-                let game_number = self
-                    .room
-                    .game
-                    .as_ref()
-                    .map(|game| game.number)
-                    .filter(|_| action != Action::Close);
-                (who.unwrap_or(self.who_is_to_move()), action, game_number)
+                let number = game.map(|game| game.number).filter(|_| action != Action::Close);
+                let who = who.unwrap_or(self.who_is_to_move());
+                return self.take(Step::AskWithNumbers(who, action, number));
             }
             Step::PlayLegal(index) => {
                 let position = self.room.game.as_ref()?.play.position();
-                let played =
-                    position.legal_moves().nth(index % position.legal_moves().count().max(1));
-                return self.take(Step::Ask(
-                    None,
-                    Action::Move { played, move_number: None, think_time: None },
-                ));
+                let index = index % position.legal_moves().count().max(1);
+                let played = position.legal_moves().nth(index);
+                return self.take(Step::Ask(None, moving(played, None)));
             }
-            Step::AskWithNumbers(who, action, game_number) => (who, action, game_number),
-        };
-        (self.ask(who, action, game_number) == Ok(true)).then_some((who, action, game_number))
+            Step::AskWithNumbers(who, action, number) => {
+                return (self.ask(who, action, number) == Ok(true))
+                    .then_some((who, action, number));
+            }
+        }
+        None
     }
 }
 
 /// Follows the events by the rules as written, with none of the room's code.
-struct Onlooker {
-    mode: Mode,
+#[derive(Default)]
+struct Model {
+    is_invite: bool,
     seen: usize,
     time: Time,
     last_activity: Time,
@@ -124,28 +106,17 @@ struct Onlooker {
     board: [Option<Mark>; 9],
     turn: Option<Mark>,
     /// What the board shows or both have offered, until the event that says so.
-    owed_ending: Option<Ending>,
-    /// Of a draw during a game, and of a rematch after it.
+    pending_ending: Option<Ending>,
+    /// Who has offered a draw during a game, or a rematch after it.
     offers: Vec<Mark>,
     winners: Vec<Option<Mark>>,
     closed: bool,
 }
 
-impl Onlooker {
+impl Model {
     fn new(mode: Mode) -> Self {
-        Self {
-            mode,
-            seen: 0,
-            time: START,
-            last_activity: START,
-            games: 0,
-            board: [None; 9],
-            turn: None,
-            owed_ending: None,
-            offers: Vec::new(),
-            winners: Vec::new(),
-            closed: false,
-        }
+        let is_invite = mode == Mode::Invite;
+        Self { is_invite, time: START, last_activity: START, ..Self::default() }
     }
 
     fn see(&mut self, event: &Event) {
@@ -153,9 +124,9 @@ impl Onlooker {
         assert_eq!(event.version, self.seen as i64, "events are numbered without gaps");
         assert!(event.time >= self.time, "time never runs backwards");
         assert!(!self.closed, "nothing happens in a closed room");
-        assert!(self.owed_ending.is_none() || matches!(event.kind, EventKind::GameEnded(_)));
+        assert!(self.pending_ending.is_none() || matches!(event.kind, EventKind::GameEnded(_)));
         self.time = event.time;
-        let expiry = self.last_activity + LIMITS.close_after;
+        let expiry = self.last_activity + TIMEOUTS.close_after;
         let is_closing = matches!(
             event.kind,
             EventKind::GameEnded(Ending::Abandoned) | EventKind::RoomClosed { .. }
@@ -168,19 +139,15 @@ impl Onlooker {
         match event.kind {
             EventKind::RoomCreated => assert_eq!(self.seen, 1),
             EventKind::PlayerJoined(mark) => {
-                assert_eq!((self.mode, self.games, mark), (Mode::Invite, 0, Mark::O))
+                assert!(self.is_invite && self.games == 0 && mark == Mark::O)
             }
             EventKind::GameStarted { first } => self.see_start(first),
             EventKind::MoveMade(mark, played) => self.see_move(mark, played.square),
             EventKind::GameEnded(ref ending) => self.see_end(ending),
             EventKind::DrawOffered(mark) => {
-                assert!(
-                    self.mode == Mode::Invite
-                        && self.turn.is_some()
-                        && !self.offers.contains(&mark)
-                );
+                assert!(self.is_invite && self.turn.is_some() && !self.offers.contains(&mark));
                 self.offers.push(mark);
-                self.owed_ending = (self.offers.len() == 2).then_some(Ending::Agreement);
+                self.pending_ending = (self.offers.len() == 2).then_some(Ending::Agreement);
             }
             EventKind::DrawDeclined(mark) => assert_eq!(self.offers.pop(), Some(mark.other())),
             EventKind::RematchOffered(mark) => {
@@ -198,7 +165,7 @@ impl Onlooker {
             | EventKind::ClockStarted(_) => {
                 panic!("these histories have no deletions, outages or clocks")
             }
-            EventKind::RoomShut => {
+            EventKind::OperatorClosed => {
                 assert_eq!(self.turn, None);
                 self.closed = true;
             }
@@ -207,12 +174,10 @@ impl Onlooker {
     }
 
     fn see_start(&mut self, first: Mark) {
-        let offers_needed = if self.games == 0 {
-            0
-        } else if self.mode == Mode::Invite {
-            2
-        } else {
-            1
+        let offers_needed = match self.games {
+            0 => 0,
+            _ if self.is_invite => 2,
+            _ => 1,
         };
         assert_eq!((self.turn, self.offers.len()), (None, offers_needed));
         assert_eq!(first, Mark::BOTH[self.games as usize % 2], "the starter alternates");
@@ -239,7 +204,7 @@ impl Onlooker {
         let squares: Vec<_> = (0..9)
             .filter(|it| LINES.iter().filter(is_whole).any(|line| line.contains(it)))
             .collect();
-        self.owed_ending = match squares[..] {
+        self.pending_ending = match squares[..] {
             [] => self.board.iter().all(Option::is_some).then_some(Ending::Draw(Draw::BoardFull)),
             _ => Some(Ending::Line { winner: mark, squares }),
         };
@@ -249,12 +214,13 @@ impl Onlooker {
 
     fn see_end(&mut self, ending: &Ending) {
         let turn = self.turn.take().expect("a game ends once");
-        let is_owed = matches!(ending, Ending::Line { .. } | Ending::Draw(_) | Ending::Agreement);
-        assert_eq!(self.owed_ending.take().as_ref(), is_owed.then_some(ending));
+        let is_pending =
+            matches!(ending, Ending::Line { .. } | Ending::Draw(_) | Ending::Agreement);
+        assert_eq!(self.pending_ending.take().as_ref(), is_pending.then_some(ending));
         self.offers.clear();
         if let Ending::NoShow { winner } = *ending {
-            assert_eq!((self.mode, winner), (Mode::Invite, turn.other()));
-            assert!(self.time > self.last_activity + LIMITS.claim_after);
+            assert_eq!((self.is_invite, winner), (true, turn.other()));
+            assert!(self.time > self.last_activity + TIMEOUTS.claim_after);
         }
         if *ending != Ending::Abandoned {
             self.winners.push(ending.winner());
@@ -267,39 +233,29 @@ impl Onlooker {
         let streak =
             |mark| self.winners.iter().rev().take_while(|&&it| it == Some(mark)).count() as i32;
         let (x_wins, o_wins, draws) = (count(Some(Mark::X)), count(Some(Mark::O)), count(None));
-        assert_eq!(
-            room.tally,
-            Tally { x_wins, o_wins, draws, x_streak: streak(Mark::X), o_streak: streak(Mark::O) }
-        );
-        assert_eq!(
-            (room.version, room.time, room.game_number()),
-            (self.seen as i64, self.time, self.games)
-        );
+        let (x_streak, o_streak) = (streak(Mark::X), streak(Mark::O));
+        assert_eq!(room.tally, Tally { x_wins, o_wins, draws, x_streak, o_streak });
+        assert_eq!((room.version, room.time), (self.seen as i64, self.time));
+        assert_eq!(room.game_number(), self.games);
         let draw = Proposal::marks(room.game.as_ref().and_then(|game| game.draw)).0;
-        assert_eq!(
-            (draw.or(Proposal::marks(room.rematch.last_word).0), None),
-            (self.offers.first().copied(), self.owed_ending.as_ref())
-        );
+        let offer = draw.or(Proposal::marks(room.rematch.proposal).0);
+        assert_eq!(offer, self.offers.first().copied());
+        assert_eq!(self.pending_ending, None);
 
-        let expire_time = self.last_activity + LIMITS.close_after;
-        assert_eq!(
-            room.life,
-            if self.closed {
-                Life::Closed { close_time: self.time }
-            } else {
-                Life::Open { expire_time }
-            }
-        );
+        let expire_time = self.last_activity + TIMEOUTS.close_after;
+        let lifecycle = match self.closed {
+            true => Lifecycle::Closed { close_time: self.time },
+            false => Lifecycle::Open { expire_time },
+        };
+        assert_eq!(room.lifecycle, lifecycle);
         assert!(self.closed || now < expire_time);
         if let Some(game) = &room.game {
             let board: String =
                 self.board.iter().map(|mark| mark.map_or('.', Mark::letter)).collect();
             assert_eq!((game.play.position().board().to_string(), game.turn()), (board, self.turn));
-            let claim_applies = self.mode == Mode::Invite && self.turn.is_some();
-            assert_eq!(
-                game.claimable_time,
-                claim_applies.then(|| self.last_activity + LIMITS.claim_after)
-            );
+            let claim_applies = self.is_invite && self.turn.is_some();
+            let claimable_time = claim_applies.then(|| self.last_activity + TIMEOUTS.claim_after);
+            assert_eq!(game.claimable_time, claimable_time);
         }
     }
 }
@@ -308,12 +264,12 @@ proptest! {
     #![proptest_config(config(400))]
 
     #[test]
-    fn the_events_are_lawful_and_tell_the_whole_story((mode, steps) in histories()) {
-        let (mut table, mut onlooker) = (Table::new(mode), Onlooker::new(mode));
+    fn the_events_follow_the_rules_and_reproduce_the_room((mode, steps) in histories()) {
+        let (mut table, mut model) = (Table::new(mode), Model::new(mode));
         for step in steps {
             table.take(step);
-            table.events[onlooker.seen..].iter().for_each(|event| onlooker.see(event));
-            onlooker.compare(&table.room, table.now);
+            table.events[model.seen..].iter().for_each(|event| model.see(event));
+            model.compare(&table.room, table.now);
         }
     }
 
@@ -352,7 +308,7 @@ proptest! {
 
         let after = &table.room;
         prop_assert!(after.is_closed() && after.x.name.is_empty());
-        prop_assert!(!before.is_closed() || before.life == after.life);
+        prop_assert!(!before.is_closed() || before.lifecycle == after.lifecycle);
         let rival = after.o.as_ref().map(|seat| seat.name.is_empty());
         prop_assert_eq!(rival, before.o.as_ref().map(|_| mode == Mode::SharedDevice));
         let was_playing = before.game.as_ref().is_some_and(|game| game.end.is_none());
@@ -381,7 +337,7 @@ proptest! {
     }
 }
 
-/// The properties would hold of histories in which nothing happens.
+/// Guards against vacuous properties, which would hold for histories in which nothing happens.
 #[test]
 fn the_histories_reach_every_kind_of_event_and_ending() {
     let kinds = std::cell::RefCell::new(std::collections::HashSet::new());

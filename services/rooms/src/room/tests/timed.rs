@@ -16,17 +16,14 @@ pub(super) fn timed() -> Table {
 }
 
 fn having_thought(square: Square, think_time: Duration) -> Action {
-    Action::Move {
-        played: Some(noughts_rules::Move::to(square)),
-        move_number: None,
-        think_time: Some(think_time),
-    }
+    let played = Some(noughts_rules::Move::to(square));
+    Action::Move { played, move_number: None, think_time: Some(think_time) }
 }
 
 /// At 30 seconds plus 1, whose allowance gains 430 ms a move. Both have sent a think time.
 fn with_lag() -> Table {
-    let (clock, rules) =
-        (Clock { initial: 30 * SECOND, increment: SECOND }, Rules::new(19, 19, 19).unwrap());
+    let clock = Clock { initial: 30 * SECOND, increment: SECOND };
+    let rules = Rules::new(19, 19, 19).unwrap();
     let mut table = friends_agreeing(Terms { rules, clock: Some(clock), ..Terms::CLASSIC });
     table.check(&[
         (Host, having_thought(0, SECOND), None, CHANGED),
@@ -60,10 +57,8 @@ fn a_clock_ends_the_game_as_it_reaches_zero_and_the_rematch_has_fresh_ones() {
     let table = timed().play(&[4, 0]).after(62 * SECOND - INSTANT);
     assert_eq!(table.ending(), None);
     let mut table = table.after(INSTANT);
-    assert_eq!(
-        (table.ending(), table.seconds_left()),
-        (Some(Ending::Timeout { winner: Mark::O }), [0, 62])
-    );
+    assert_eq!(table.ending(), Some(Ending::Timeout { winner: Mark::O }));
+    assert_eq!(table.seconds_left(), [0, 62]);
     table.check(&[(Host, to(8), None, Err(Refusal::GameOver))]);
     assert_eq!(table.rematch().game().clocks, Some(Clocks::new(MINUTE_AND_TWO)));
 }

@@ -1,0 +1,154 @@
+//! Every setting of the server. The ones here are about the process; the rest are declared beside
+//! the code that reads them, in `SharedSettings` and each service's `Settings`.
+
+use std::{fs, net::SocketAddr, path::PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{ArgAction, Args, ValueEnum};
+use http::Uri;
+use noughts_roster::Roster;
+use noughts_service::{SecretTooShort, Secrets, SharedSettings};
+use noughts_settings::{
+    LITERAL, read_toml,
+    values::{self, List},
+};
+use noughts_store::{Location, PostgresUrl, Schema};
+use noughts_telemetry::LogFormat;
+
+#[derive(Args)]
+pub(crate) struct Config {
+    /// Where to take calls; port 0 picks a free one
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:8080", value_parser = values::address)]
+    pub listen: SocketAddr,
+    /// A certificate chain in PEM form, to serve https with. It is read again when it changes
+    #[arg(long, value_name = "FILE", value_parser = values::path)]
+    pub tls_cert: Option<PathBuf>,
+    /// The certificate's private key [default: the same file]
+    #[arg(long, value_name = "FILE", value_parser = values::path)]
+    pub tls_key: Option<PathBuf>,
+    /// Serve Prometheus's /metrics there
+    #[arg(long, value_name = "HOST:PORT", value_parser = values::address)]
+    pub metrics_listen: Option<SocketAddr>,
+    /// Where the admin API is served, when all services share one process
+    #[arg(long, value_name = "HOST:PORT", value_parser = values::address)]
+    pub admin_listen: Option<SocketAddr>,
+    /// How to write the log
+    #[arg(long, value_name = "text|json", default_value = "text")]
+    pub log_format: LogFormat,
+
+    /// Where games are kept
+    #[arg(long, help_heading = "Storage", value_name = "FOLDER", default_value = "noughts-data", value_parser = values::path)]
+    pub data_dir: PathBuf,
+    /// Keep games in PostgreSQL instead, so that every service can have replicas
+    #[arg(long, help_heading = "Storage", value_name = "postgres://…")]
+    pub database_url: Option<PostgresUrl>,
+    /// One or more, comma-separated, of at least 32 characters each: the first signs tokens, and all
+    /// are accepted. Required when services run apart or on PostgreSQL [default: made and kept in the data folder]
+    #[arg(long, help_heading = "Storage", value_name = "SECRETS", allow_hyphen_values = true, value_parser = secrets)]
+    pub secret: Option<Secrets>,
+    /// Start without the secret that signs the data's tokens. That locks every guest out, so pass it once
+    #[arg(long, help_heading = "Storage", value_name = "on|off", value_parser = values::switch, action = ArgAction::Set)]
+    #[arg(default_value = "off", default_missing_value = "on", num_args = 0..=1, require_equals = true)]
+    pub replace_secret: bool,
+
+    /// Where the rooms service is
+    #[arg(long, help_heading = APART, value_name = "URLS", value_parser = values::service_urls)]
+    pub rooms: Option<List<Uri>>,
+    /// Where the matchmaking service is
+    #[arg(long, help_heading = APART, value_name = "URLS", value_parser = values::service_urls)]
+    pub matchmaking: Option<List<Uri>>,
+    /// Where the opponent service is
+    #[arg(long, help_heading = APART, value_name = "URLS", value_parser = values::service_urls)]
+    pub opponent: Option<List<Uri>>,
+    /// Where the notifier is, if there is one
+    #[arg(long, help_heading = APART, value_name = "URLS", value_parser = values::service_urls)]
+    pub notifier: Option<List<Uri>>,
+
+    /// A TOML file that adds opponents, or changes the built-in names, characters and art
+    #[arg(long, help_heading = "Games", value_name = "FILE", value_parser = values::path)]
+    roster: Option<PathBuf>,
+    #[command(flatten)]
+    pub shared: SharedSettings,
+    #[command(flatten)]
+    pub for_rooms: noughts_rooms::Settings,
+    #[command(flatten)]
+    pub for_notifier: noughts_notifier::Settings,
+    #[command(flatten)]
+    pub for_matchmaking: noughts_matchmaking::Settings,
+    #[command(flatten)]
+    pub for_gateway: noughts_gateway::Settings,
+}
+
+const APART: &str = "When services run apart";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Service {
+    Gateway,
+    Rooms,
+    Matchmaking,
+    Opponent,
+    Notifier,
+}
+
+impl Config {
+    /// Checks the settings that go together. Only the service that uses them demands them together,
+    /// so that a file which all services share need not have the webhook's secret.
+    pub(crate) fn check(&self, runs: impl Fn(Service) -> bool) -> Result<()> {
+        if runs(Service::Notifier) {
+            self.for_notifier.check().map_err(|why| anyhow!(why))?;
+        }
+        if runs(Service::Matchmaking) {
+            self.for_matchmaking.check().map_err(|why| anyhow!(why))?;
+        }
+        ensure!(
+            !runs(Service::Gateway) || self.tls_cert.is_some() || self.tls_key.is_none(),
+            "--tls-key needs its certificate; give that with --tls-cert"
+        );
+        Ok(())
+    }
+
+    /// Reads the roster file, and the pictures that it names.
+    pub(crate) fn roster(&self) -> Result<Roster> {
+        let Some(path) = &self.roster else { return Ok(Roster::built_in()) };
+
+        let example =
+            "each entry under its own [[opponents]] or [[characters]], like id = \"nino\"";
+        let read_image = |image: &str| {
+            let image = path.with_file_name("").join(values::path(image)?);
+            fs::read(&image).map_err(|error| format!("cannot read {}: {error}", image.display()))
+        };
+        let roster = Roster::built_in().with(read_toml(path, "roster", example)?, read_image);
+        roster.map_err(|why| anyhow!("{}: {why}", path.display()))
+    }
+
+    /// The schemas of the data folder. A player is stored before their seat, and a notice is taken
+    /// from its room before the room forgets it, so copies made in this order lack neither.
+    pub(crate) fn schemas(&self) -> Vec<&'static Schema> {
+        let has_notifier = self.data_dir.join(noughts_notifier::SCHEMA.file_name()).exists();
+        let notifier = has_notifier.then_some(&noughts_notifier::SCHEMA);
+        [&noughts_rooms::SCHEMA, &noughts_matchmaking::SCHEMA].into_iter().chain(notifier).collect()
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        match &self.database_url {
+            Some(url) => Location::Postgres(url.clone()),
+            None => Location::Folder(self.data_dir.clone()),
+        }
+    }
+}
+
+fn secrets(text: &str) -> Result<Secrets, String> {
+    let mut secrets = Vec::new();
+    for secret in text.split(',').map(str::trim) {
+        let parts = secret.split(|it: char| it.is_whitespace() || it == ';');
+        match secret.strip_prefix(LITERAL) {
+            None if parts.filter(|part| part.parse::<Secrets>().is_ok()).count() > 1 => {
+                return Err(
+                    "that is several secrets with no comma between them; write NEW,OLD".into()
+                );
+            }
+            literal => secrets.push(literal.unwrap_or(secret)),
+        }
+    }
+    secrets.join(",").parse().map_err(|error: SecretTooShort| error.to_string())
+}

@@ -1,0 +1,246 @@
+//! Wires the services together, in one process or one to a process.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use http::Uri;
+use noughts_base::{supervised, wall_time};
+use noughts_gateway::Backends;
+use noughts_matchmaking::Links;
+use noughts_rooms::Gateways;
+use noughts_roster::Roster;
+use noughts_service::{Deployment, Handler, Link, RunningService, Secrets};
+use noughts_store::{BackupLock, Database};
+use noughts_telemetry::{Telemetry, start_logging};
+use tokio::try_join;
+
+use crate::{
+    admin,
+    config::{Config, Service},
+    data,
+    port::Port,
+    process,
+};
+
+pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> {
+    let runs = |one| service.is_none_or(|only| only == one);
+    config.check(runs)?;
+    let roster = config.roster()?;
+    start_logging(config.log_format);
+    process::allow_many_connections();
+    let shutdown = process::shutdown_on_signal().context("cannot listen for signals")?;
+    // Bound before any file is touched, so that a port in use leaves no data folder behind.
+    let bind = |flag, address| Port::bind(flag, address, shutdown.clone());
+    let mut port = bind("listen", config.listen)?;
+    if let Some(chain) = config.tls_cert.as_ref().filter(|_| runs(Service::Gateway)) {
+        port.use_tls(chain.clone(), config.tls_key.as_ref().unwrap_or(chain).clone())?;
+    }
+    let metrics_port =
+        config.metrics_listen.map(|address| bind("metrics-listen", address)).transpose()?;
+    let admin_listen = config.admin_listen.filter(|_| service.is_none());
+    let admin_port = admin_listen.map(|address| bind("admin-listen", address)).transpose()?;
+
+    let name = service.and_then(|service| service.to_possible_value());
+    let name = name.map_or("noughts".into(), |name| format!("noughts-{}", name.get_name()));
+    let telemetry = Telemetry::start(&name, metrics_port.is_some())?;
+    if let Some(port) = metrics_port {
+        tracing::info!("metrics are at {}/metrics", port.url);
+        tokio::spawn(supervised("port for metrics", port.serve(telemetry.scrape_handler())));
+    }
+    let served = match service {
+        None => serve_all(port, admin_port, &config, roster).await,
+        Some(service) => serve_one(service, port, &config, roster).await,
+    };
+    telemetry.stop().await;
+    served
+}
+
+async fn serve_all(
+    port: Port,
+    admin_port: Option<Port>,
+    config: &Config,
+    roster: Roster,
+) -> Result<()> {
+    let given = match config.database_url {
+        None => config.secret.clone(),
+        Some(_) => Some(given_secrets(config, "servers on PostgreSQL")?),
+    };
+    ensure!(
+        config.shared.public_url.is_some() || !config.listen.ip().is_unspecified(),
+        "links cannot start with {}; give the address that players open with --public-url, such as \
+         https://noughts.example.com or http://192.168.1.20:8080",
+        port.url
+    );
+    let schemas = [&noughts_rooms::SCHEMA, &noughts_notifier::SCHEMA, &noughts_matchmaking::SCHEMA];
+    let opened = port.unless_stopped(data::open(config, schemas, given)).await?;
+    let Some((secrets, [rooms, notifier, matchmaking])) = opened else { return Ok(()) };
+    let deployment = deployment(config, roster, secrets, &port);
+    let link = |handler: &Handler| Link::in_process(handler.clone(), &deployment.secrets);
+    let opponent = link(&start_opponent(&deployment)?);
+    let gateways = Gateways::InProcess(port.shutdown.clone());
+    let rooms = start_rooms(&deployment, config, rooms, gateways, opponent.clone());
+    let notifier =
+        noughts_notifier::start(&deployment, &config.for_notifier, notifier, link(&rooms.handler));
+    let (to_rooms, to_notifier) = (link(&rooms.handler), Some(link(&notifier.handler)));
+    let links = Links {
+        rooms: to_rooms.clone(),
+        opponent: opponent.clone(),
+        notifier: to_notifier.clone(),
+    };
+    let matchmaking = start_matchmaking(&deployment, config, matchmaking, links);
+    let backends = Backends {
+        rooms: to_rooms,
+        matchmaking: link(&matchmaking.handler),
+        opponent,
+        notifier: to_notifier,
+    };
+    let shutdown = port.shutdown.clone();
+    let gateway =
+        noughts_gateway::start(&deployment, &config.for_gateway, backends, shutdown).await;
+
+    port.announce();
+    let url = &deployment.link_base;
+    tracing::info!("to play, open {url} in a browser, or run `noughts play --url {url}`");
+    let administering = async {
+        let Some(port) = admin_port else { return };
+        tracing::info!("the admin API is at {}", port.url);
+        port.serve(admin::api(rooms.handler.clone(), matchmaking.handler.clone())).await;
+    };
+    tokio::join!(port.serve_public(gateway), administering);
+    tokio::join!(notifier.stop(), matchmaking.stop(), rooms.stop());
+    Ok(())
+}
+
+async fn serve_one(service: Service, port: Port, config: &Config, roster: Roster) -> Result<()> {
+    let secrets = given_secrets(config, "services that run apart")?;
+    let deployment = deployment(config, roster, secrets, &port);
+    // Only a gateway knows an address of its own that players can open.
+    let require_public_url = || {
+        let missing = "services that run apart make links to the gateways; give the address that \
+                       players open with --public-url, such as https://noughts.example.com";
+        config.shared.public_url.as_ref().context(missing).map(drop)
+    };
+    let open = async |schema| {
+        require_public_url()?;
+        let opening = data::open(config, [schema], Some(deployment.secrets.clone()));
+        anyhow::Ok(port.unless_stopped(opening).await?.map(|(_, [database])| database))
+    };
+    let rooms = || remote("rooms", &config.rooms, &deployment);
+    let matchmaking = || remote("matchmaking", &config.matchmaking, &deployment);
+    let opponent = || remote("opponent", &config.opponent, &deployment);
+    let notifier = async || match config.notifier {
+        Some(_) => remote("notifier", &config.notifier, &deployment)?.await.map(Some),
+        None => Ok(None),
+    };
+
+    match service {
+        Service::Gateway => {
+            let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
+            // Matchmaking has checked its own secret against the database.
+            ensure!(
+                !matchmaking.rejects_our_service_key(),
+                "matchmaking does not accept this --secret, so no player's token would work here; give \
+                 every service the same one"
+            );
+            let backends = Backends { rooms, matchmaking, opponent, notifier: notifier().await? };
+            let shutdown = port.shutdown.clone();
+            let gateway =
+                noughts_gateway::start(&deployment, &config.for_gateway, backends, shutdown).await;
+            port.announce();
+            port.serve_public(gateway).await;
+        }
+        Service::Rooms => {
+            let opponent = opponent()?;
+            let Some(database) = open(&noughts_rooms::SCHEMA).await? else { return Ok(()) };
+            let service =
+                start_rooms(&deployment, config, database, Gateways::Remote, opponent.await?);
+            port.serve_until_stopped(service).await;
+        }
+        Service::Matchmaking => {
+            let (rooms, opponent) = (rooms()?, opponent()?);
+            let Some(database) = open(&noughts_matchmaking::SCHEMA).await? else { return Ok(()) };
+            let (rooms, opponent) = try_join!(rooms, opponent)?;
+            let links = Links { rooms, opponent, notifier: notifier().await? };
+            let service = start_matchmaking(&deployment, config, database, links);
+            port.serve_until_stopped(service).await;
+        }
+        Service::Opponent => {
+            require_public_url()?;
+            port.serve_backend(start_opponent(&deployment)?).await;
+        }
+        Service::Notifier => {
+            let rooms = rooms()?;
+            let Some(database) = open(&noughts_notifier::SCHEMA).await? else { return Ok(()) };
+            let service =
+                noughts_notifier::start(&deployment, &config.for_notifier, database, rooms.await?);
+            port.serve_until_stopped(service).await;
+        }
+    }
+    Ok(())
+}
+
+fn start_rooms(
+    deployment: &Deployment,
+    config: &Config,
+    database: Database,
+    gateways: Gateways,
+    opponent: Link,
+) -> RunningService {
+    let clock = Box::new(wall_time);
+    noughts_rooms::start(deployment, &config.for_rooms, database, clock, gateways, opponent)
+}
+
+fn start_matchmaking(
+    deployment: &Deployment,
+    config: &Config,
+    database: Database,
+    links: Links,
+) -> RunningService {
+    warn_of_likely_mistakes(config);
+    let backups = BackupLock::of(&config.location());
+    noughts_matchmaking::start(deployment, &config.for_matchmaking, database, backups, links)
+}
+
+fn start_opponent(deployment: &Deployment) -> Result<Handler> {
+    noughts_opponent::start(deployment).context("cannot set up TLS for an opponent in --roster")
+}
+
+fn given_secrets(config: &Config, who: &str) -> Result<Secrets> {
+    config.secret.clone().with_context(|| {
+        format!(
+            "{who} need a secret; give each the same --secret: the one in the data folder's \
+             `secret` file if there is one, or else one from `openssl rand -hex 32`"
+        )
+    })
+}
+
+/// A missing URL is found before anything is awaited, so that it is all that the operator reads.
+fn remote(
+    name: &'static str,
+    urls: &Option<Vec<Uri>>,
+    deployment: &Deployment,
+) -> Result<impl Future<Output = Result<Link>>> {
+    let urls = (urls.as_ref())
+        .with_context(|| format!("this service calls {name}; give its URL with --{name}"))?;
+    Ok(async move {
+        let link = Link::remote(name, urls, &deployment.secrets).await;
+        link.with_context(|| format!("cannot set up TLS for --{name}"))
+    })
+}
+
+fn warn_of_likely_mistakes(config: &Config) {
+    if config.for_rooms.has_nats() && config.database_url.is_none() {
+        tracing::warn!("--nats does nothing without --database-url, since SQLite has no replicas");
+    }
+    if config.shared.claim_after >= config.shared.close_after {
+        tracing::warn!(
+            "no win can be claimed, since --claim-after is no shorter than --close-after"
+        );
+    }
+}
+
+fn deployment(config: &Config, roster: Roster, secrets: Secrets, port: &Port) -> Deployment {
+    let link_base = config.shared.public_url.as_ref().unwrap_or(&port.url).clone();
+    Deployment { settings: config.shared.clone(), link_base, roster: Arc::new(roster), secrets }
+}

@@ -1,0 +1,152 @@
+//! One `Play` stream, shared by a player's commands and watches. It opens on demand, and closes
+//! when idle.
+
+use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
+
+use futures_util::{StreamExt, stream};
+use noughts_proto::v1::{
+    PlayRequest, StopWatching, play_request::Command, play_response::Answer,
+    room_service_client::RoomServiceClient,
+};
+use parking_lot::Mutex;
+use tokio::{
+    sync::{
+        mpsc::{self, UnboundedReceiver, UnboundedSender},
+        oneshot,
+    },
+    time::timeout,
+};
+
+use crate::{
+    Error,
+    connection::{ATTEMPT_TIMEOUT, Connection, SILENCE_TIMEOUT, with_timeout},
+    error::required,
+};
+
+/// A watch this far behind is dropped, so that it blocks no other. It resumes when next read.
+const MAX_UNREAD_ANSWERS: usize = 256;
+
+type Delivery = Result<Box<Answer>, Error>;
+
+#[derive(Default)]
+pub(crate) struct PlayStream(Mutex<Option<Arc<OpenStream>>>);
+
+/// The stream ends once this is dropped.
+struct OpenStream {
+    commands: UnboundedSender<PlayRequest>,
+    pending: Arc<Mutex<Pending>>,
+}
+
+#[derive(Default)]
+struct Pending {
+    by_id: HashMap<i64, mpsc::Sender<Delivery>>,
+    last_id: i64,
+    has_ended: bool,
+}
+
+/// The answers to one command. Dropping it stops a watch.
+pub(crate) struct Answers {
+    id: i64,
+    is_a_watch: bool,
+    deliveries: mpsc::Receiver<Delivery>,
+    open: Arc<OpenStream>,
+}
+
+impl PlayStream {
+    pub(crate) fn send(&self, connection: &Connection, command: Command) -> Answers {
+        let mut current = self.0.lock();
+        let is_a_watch = matches!(command, Command::WatchRoom(_) | Command::WatchInbox(_));
+        loop {
+            let open = current.get_or_insert_with(|| OpenStream::start(connection)).clone();
+            let mut pending = open.pending.lock();
+            if pending.has_ended {
+                *current = None;
+                continue;
+            }
+            pending.last_id += 1;
+            let (id, (sender, deliveries)) = (pending.last_id, mpsc::channel(MAX_UNREAD_ANSWERS));
+            pending.by_id.insert(id, sender);
+            drop(pending);
+            open.send(id, command);
+            return Answers { id, is_a_watch, deliveries, open };
+        }
+    }
+}
+
+impl OpenStream {
+    fn start(connection: &Connection) -> Arc<Self> {
+        let (commands, unsent) = mpsc::unbounded_channel();
+        let pending = Arc::<Mutex<Pending>>::default();
+        let (connection, shared) = (connection.clone(), pending.clone());
+        tokio::spawn(async move {
+            let Err(error) = run_stream(connection, unsent, &shared).await;
+            let mut pending = shared.lock();
+            pending.has_ended = true;
+            pending.by_id.drain().for_each(|(_, sender)| _ = sender.try_send(Err(error.clone())));
+        });
+        Arc::new(Self { commands, pending })
+    }
+
+    /// A failed send is ignored: the stream has ended, and its task fails every pending command.
+    fn send(&self, id: i64, command: Command) {
+        let request = PlayRequest { id, command: Some(command), ..PlayRequest::default() };
+        let _ = self.commands.send(request);
+    }
+}
+
+async fn run_stream(
+    connection: Connection,
+    mut unsent: UnboundedReceiver<PlayRequest>,
+    pending: &Mutex<Pending>,
+) -> Result<Infallible, Error> {
+    // HTTP/2 keeps a stream open while either half is, so the requests must end when this returns.
+    let (_until_this_returns, returned) = oneshot::channel::<()>();
+    let commands = stream::poll_fn(move |context| unsent.poll_recv(context));
+    let commands = connection.request(commands.take_until(returned));
+    let mut stub = connection.stub(RoomServiceClient::with_origin);
+    let mut answers = with_timeout(ATTEMPT_TIMEOUT, stub.play(commands)).await?.into_inner();
+    loop {
+        // An error here is the stream's, so it must not look like the refusal of a command.
+        let next = with_timeout(SILENCE_TIMEOUT, answers.message())
+            .await
+            .map_err(|error| Error::Unavailable(error.to_string()));
+        let response = next?.ok_or_else(Error::no_answer)?;
+        let Pending { by_id, has_ended, .. } = &mut *pending.lock();
+        // Close on an idle heartbeat: open streams count against a limit, and a chat frontend has a
+        // client for each of its players.
+        if response.id == 0 && by_id.is_empty() {
+            *has_ended = true;
+            return Err(Error::no_answer());
+        }
+        if let (Some(sender), Some(answer)) = (by_id.get(&response.id), response.answer)
+            && sender.try_send(Ok(Box::new(answer))).is_err()
+        {
+            by_id.remove(&response.id);
+        }
+    }
+}
+
+impl Answers {
+    pub(crate) async fn next<R>(
+        &mut self,
+        max_wait: Duration,
+        unwrap: fn(Answer) -> Option<R>,
+    ) -> Result<R, Error> {
+        let delivery =
+            timeout(max_wait, self.deliveries.recv()).await.map_err(|_| Error::no_answer())?;
+        let fell_behind = || Error::Unavailable("The watch was left unread for too long.".into());
+        match *delivery.ok_or_else(fell_behind)?? {
+            Answer::End(end) => Err(Error::from_play_end(end)),
+            answer => required(unwrap(answer)),
+        }
+    }
+}
+
+impl Drop for Answers {
+    fn drop(&mut self) {
+        self.open.pending.lock().by_id.remove(&self.id);
+        if self.is_a_watch {
+            self.open.send(self.id, Command::StopWatching(StopWatching::default()));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+use noughts_proto::v1::{matchmaking_service_server::MatchmakingService, *};
+use noughts_service::{CallerExt, RATE_LIMITS_ON, Reply};
+use tonic::{Request, Response, Status, codegen::BoxStream};
+
+use crate::{
+    invites::Invites,
+    players::{Player, PlayerStore},
+    queue::QuickMatch,
+    ratings::{RatingStore, leaderboard},
+};
+
+pub(crate) struct MatchmakingApi {
+    pub players: PlayerStore,
+    pub invites: Invites,
+    pub quick_match: QuickMatch,
+    pub ratings: RatingStore,
+    pub public_names: PublicNames,
+}
+
+#[tonic::async_trait]
+impl MatchmakingService for MatchmakingApi {
+    async fn list_characters(
+        &self,
+        _: Request<ListCharactersRequest>,
+    ) -> Reply<ListCharactersResponse> {
+        let characters = self.invites.characters().collect();
+        Ok(Response::new(ListCharactersResponse { characters }))
+    }
+
+    async fn create_invite(
+        &self,
+        request: Request<CreateInviteRequest>,
+    ) -> Reply<CreateInviteResponse> {
+        let room = self.invites.create(self.player(&request).await?, request.into_inner()).await?;
+        Ok(Response::new(CreateInviteResponse { room }))
+    }
+
+    async fn get_invite(&self, request: Request<GetInviteRequest>) -> Reply<GetInviteResponse> {
+        let caller = request.optional_caller();
+        self.invites.get(caller, request.into_inner().room_id).await.map(Response::new)
+    }
+
+    async fn accept_invite(
+        &self,
+        request: Request<AcceptInviteRequest>,
+    ) -> Reply<AcceptInviteResponse> {
+        let room = self.invites.accept(self.player(&request).await?, request.into_inner()).await?;
+        Ok(Response::new(AcceptInviteResponse { room }))
+    }
+
+    async fn start_computer_game(
+        &self,
+        request: Request<StartComputerGameRequest>,
+    ) -> Reply<StartComputerGameResponse> {
+        let player = self.player(&request).await?;
+        let room = self.invites.start_computer_game(player, request.into_inner()).await?;
+        Ok(Response::new(StartComputerGameResponse { room }))
+    }
+
+    async fn start_shared_game(
+        &self,
+        request: Request<StartSharedGameRequest>,
+    ) -> Reply<StartSharedGameResponse> {
+        let player = self.player(&request).await?;
+        let room = self.invites.start_shared_game(player.id, request.into_inner()).await?;
+        Ok(Response::new(StartSharedGameResponse { room }))
+    }
+
+    type FindMatchStream = BoxStream<FindMatchResponse>;
+
+    async fn find_match(&self, request: Request<FindMatchRequest>) -> Reply<Self::FindMatchStream> {
+        let (player, is_limited) =
+            (request.caller()?, request.metadata().contains_key(RATE_LIMITS_ON));
+        let search = self.quick_match.find(&self.players, player, request.into_inner(), is_limited);
+        search.await.map(Response::new)
+    }
+
+    async fn get_leaderboard(
+        &self,
+        request: Request<GetLeaderboardRequest>,
+    ) -> Reply<GetLeaderboardResponse> {
+        let caller = request.optional_caller();
+        let page = leaderboard(&self.ratings, request.into_inner(), caller, self.public_names);
+        page.await.map(Response::new)
+    }
+
+    async fn get_rating_changes(
+        &self,
+        request: Request<GetRatingChangesRequest>,
+    ) -> Reply<GetRatingChangesResponse> {
+        let [x, o] = self.ratings.rating_changes(request.get_ref().room_id.parse()?).await?;
+        Ok(Response::new(GetRatingChangesResponse { x, o }))
+    }
+}
+
+impl MatchmakingApi {
+    async fn player<T: Sync>(&self, request: &Request<T>) -> Result<Player, Status> {
+        self.players.get(request.caller()?).await
+    }
+}

@@ -1,0 +1,124 @@
+//! The SQL that deletes players, and the rows that go with a deleted room.
+
+use noughts_base::{Time, wall_time};
+use noughts_proto::PlayerId;
+use noughts_service::storage::{Result, id_rows};
+use noughts_store::{Database, Statement, Value, row, sql};
+
+use crate::players::PLAYERS_LOCK;
+
+/// Held while deleting ratings and searches, where deleting rows in two orders could deadlock.
+const ERASURES_LOCK: &str = "erasures";
+const BATCH_SIZE: i64 = 100;
+
+pub(super) struct DeletionStore(pub Database);
+
+/// A stored job: a deleted player whose data the services have yet to erase.
+#[derive(Clone, Copy)]
+pub(super) struct Erasure {
+    pub player: PlayerId,
+    pub delete_time: Time,
+    pub by_operator: bool,
+}
+
+impl DeletionStore {
+    /// Deletes the players who have not been seen since a time, and counts them. Their names and
+    /// credentials go at once, and each gets an [`Erasure`] for the rest.
+    pub(super) async fn delete_players(
+        &self,
+        players: &[PlayerId],
+        unseen_since: Time,
+        by_operator: bool,
+    ) -> Result<usize> {
+        let _queued = self.0.low_priority().await;
+        let mut transaction = self.0.transaction(&[PLAYERS_LOCK]).await?;
+        let delete = "DELETE FROM players WHERE id IN (
+                SELECT id FROM ({rows}) AS asked CROSS JOIN players WHERE id = column1 AND seen_time < column2
+            ) RETURNING id";
+        let delete =
+            Statement::with_rows(delete, players.iter().map(|id| row![id.as_str(), unseen_since]));
+        let deleted: Vec<String> = transaction.run(delete).await?.all()?;
+        for delete in [
+            "DELETE FROM accounts WHERE player_id IN ({rows})",
+            "DELETE FROM device_codes WHERE player_id IN ({rows})",
+        ] {
+            let ids = deleted.iter().map(|id| row![id]);
+            transaction.run(Statement::with_rows(delete, ids)).await?;
+        }
+        let insert = "INSERT INTO erasures (player_id, delete_time, due_time, by_operator)
+            SELECT column1, column2, column2, column3 = 1 FROM ({rows}) AS new";
+        let rows = deleted.iter().map(|id| row![id, wall_time(), by_operator]);
+        transaction.run(Statement::with_rows(insert, rows)).await?;
+        transaction.commit().await?;
+        Ok(deleted.len())
+    }
+
+    pub(super) async fn lease_erasures(&self, now: Time, until: Time) -> Result<Vec<Erasure>> {
+        // A read comes first, so that an idle server writes nothing.
+        let due = sql!("SELECT 1 FROM erasures WHERE due_time <= $1 LIMIT 1", now);
+        if self.0.read(due).await?.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut transaction = self.0.transaction(&[ERASURES_LOCK]).await?;
+        let lease = "UPDATE erasures SET due_time = $2 WHERE player_id IN
+            (SELECT player_id FROM erasures WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
+            RETURNING player_id, delete_time, by_operator";
+        let leased = transaction.run(sql!(lease, now, until, BATCH_SIZE)).await?.all()?;
+        transaction.commit().await?;
+        let erasure = |(id, delete_time, by_operator): (String, Time, bool)| {
+            Some(Erasure { player: PlayerId::parse(&id)?, delete_time, by_operator })
+        };
+        Ok(leased.into_iter().filter_map(erasure).collect())
+    }
+
+    /// Ratings go last, since they are needed to count the game that a deletion resigns.
+    pub(super) async fn finish_erasures(&self, players: &[PlayerId]) -> Result<()> {
+        let deletes = [
+            "DELETE FROM ratings WHERE player_id IN ({rows})",
+            "DELETE FROM rating_changes WHERE player_id IN ({rows})",
+            "DELETE FROM searches WHERE player_id IN ({rows})",
+            "DELETE FROM erasures WHERE player_id IN ({rows})",
+        ];
+        self.delete(&deletes, id_rows(players)).await.inspect(|()| self.0.request_scrub())
+    }
+
+    /// The guests who come before a seen time and id, the latest first.
+    pub(super) async fn guests_before(
+        &self,
+        (seen_time, id): &(Time, String),
+    ) -> Result<Vec<(Time, String)>> {
+        let select = "SELECT seen_time, id FROM players WHERE (seen_time, id) < ($1, $2)
+            AND NOT EXISTS (SELECT 1 FROM accounts WHERE player_id = id)
+            ORDER BY seen_time DESC, id DESC LIMIT $3";
+        Ok(self.0.read(sql!(select, seen_time, id, BATCH_SIZE)).await?.all()?)
+    }
+
+    /// The next rooms, by id, that have a counted game or a search from before the cutoff. A later
+    /// search's room may not have been made yet, and must not be taken for a deleted one.
+    pub(super) async fn rooms_after(&self, id: &str, cutoff: Time) -> Result<Vec<String>> {
+        let select = "SELECT room_id FROM (
+                SELECT DISTINCT room_id FROM searches WHERE room_id > $1 AND pair_time < $2
+                ORDER BY room_id LIMIT $3
+            ) AS paired UNION SELECT room_id FROM (
+                SELECT room_id FROM counted_games WHERE room_id > $1 ORDER BY room_id LIMIT $3
+            ) AS counted ORDER BY room_id LIMIT $3";
+        Ok(self.0.read(sql!(select, id, cutoff, BATCH_SIZE)).await?.all()?)
+    }
+
+    pub(super) async fn purge_rooms(&self, ids: &[String]) -> Result<()> {
+        let deletes = [
+            "DELETE FROM rating_changes WHERE room_id IN ({rows})",
+            "DELETE FROM searches WHERE room_id IN ({rows})",
+            "DELETE FROM counted_games WHERE room_id IN ({rows})",
+        ];
+        self.delete(&deletes, ids.iter().map(|id| row![id]).collect()).await
+    }
+
+    async fn delete(&self, deletes: &[&'static str], keys: Vec<Vec<Value>>) -> Result<()> {
+        let mut transaction = self.0.transaction(&[ERASURES_LOCK]).await?;
+        for delete in deletes {
+            transaction.run(Statement::with_rows(delete, keys.clone())).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,15 @@
+//! Ratings: counting the results of rated games, and the leaderboard.
+
+mod counting;
+mod leaderboard;
+mod ranks;
+mod rating;
+mod results;
+mod store;
+
+pub(crate) use self::{
+    leaderboard::{expire_ranks, leaderboard},
+    rating::{Rating, board_name},
+    results::ResultConsumer,
+    store::RatingStore,
+};

@@ -1,0 +1,60 @@
+//! Checks the name and character that a player asks for, and fills in what they leave out.
+
+use noughts_proto::{
+    PlayerId,
+    v1::{ErrorReason, Seat},
+};
+use noughts_roster::{Identity, Name, Roster};
+use tonic::Status;
+
+const MAX_REQUEST_ID_BYTES: usize = 128;
+
+/// `None` if the name was left out.
+pub(crate) fn name(text: Option<&str>) -> Result<Option<String>, Status> {
+    let name = text.map(Name::parse).transpose();
+    Ok(name.map_err(|why| ErrorReason::InvalidName.status(why))?.map(String::from))
+}
+
+/// `None` if the id was left out.
+pub(crate) fn character<'a>(roster: &'a Roster, id: &str) -> Result<Option<&'a Identity>, Status> {
+    if id.is_empty() {
+        return Ok(None);
+    }
+    roster.character(id).map(Some).ok_or_else(|| {
+        let ids = Vec::from_iter(roster.characters().map(|character| &*character.id)).join(", ");
+        ErrorReason::CharacterNotFound
+            .status(format!("There is no such character. Choose one of: {ids}."))
+    })
+}
+
+pub(crate) fn first_free<'a>(roster: &'a Roster, taken_id: Option<&str>) -> &'a Identity {
+    let mut free = roster.characters().filter(|character| Some(&*character.id) != taken_id);
+    free.next().expect("a roster has at least eight")
+}
+
+/// X's character and O's. One that was left out becomes the first that the other does not have.
+pub(crate) fn two_characters<'a>(
+    roster: &'a Roster,
+    x: Option<&'a Identity>,
+    o: Option<&'a Identity>,
+) -> [&'a Identity; 2] {
+    let x = x.unwrap_or(first_free(roster, o.map(|o| &*o.id)));
+    [x, o.unwrap_or(first_free(roster, Some(&x.id)))]
+}
+
+pub(crate) fn seat(player: PlayerId, name: Option<String>, character: &Identity) -> Seat {
+    Seat {
+        player_id: player.to_string(),
+        name: name.unwrap_or_else(|| character.name.clone()),
+        character_id: character.id.clone(),
+        ..Seat::default()
+    }
+}
+
+pub(crate) fn check_request_id(id: &str) -> Result<(), Status> {
+    if id.len() > MAX_REQUEST_ID_BYTES {
+        return Err(ErrorReason::InvalidRequest
+            .status(format!("A request id can be at most {MAX_REQUEST_ID_BYTES} bytes long.")));
+    }
+    Ok(())
+}

@@ -1,0 +1,27 @@
+// What the app says of a room, where that needs no browser.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { View } from "../../clients/web/public/app/view.js";
+import { drawRefusal, isolated } from "../../clients/web/public/app/wording.js";
+
+/** X is to move after an even number of moves. The last event says nothing of what was played. */
+const roomAfter = (moves, drawOfferedBy = undefined) => ({
+  mode: "ROOM_MODE_INVITE",
+  x: { playerId: "ada", name: "Ada" },
+  o: { playerId: "ben", name: "Ben" },
+  lastEvent: { timeGivenBack: { duration: "5s" } },
+  game: {
+    number: 1,
+    firstMark: "MARK_X",
+    turn: moves % 2 ? "MARK_O" : "MARK_X",
+    moves: Array(moves).fill({}),
+    drawOfferedBy,
+  },
+});
+
+test("a no to a draw is told from playing on, even when time was given back since", () => {
+  const answer = (moves) => drawRefusal(new View(roomAfter(moves), "ada"), roomAfter(2, "MARK_X"));
+  const no = `${isolated("Ben")} said no to a draw.`;
+  assert.deepEqual([2, 3, 4].map(answer), [no, no, `No draw: ${isolated("Ben")} played on.`]);
+});
