@@ -7,6 +7,7 @@ use futures_util::future::join_all;
 use crate::harness::{player_service_client::PlayerServiceClient, *};
 
 in_layouts! {
+    a_used_code_works_again_only_for_the_request_that_used_it: one_process, postgres;
     with_no_provider_signing_in_is_refused_for_good: one_process;
     a_code_carries_a_player_once_however_many_try_it: one_process, replicas;
     a_code_lasts_ten_minutes_through_a_restart_unless_a_newer_is_made: one_process, postgres;
@@ -109,4 +110,22 @@ async fn with_no_provider_signing_in_is_refused_for_good(layout: Layout) {
     let mut players = PlayerServiceClient::new(suite.visitor().wire());
     let refusal = players.sign_in(SignInRequest { id_token: "a.b.c".into() }).await.unwrap_err();
     assert_eq!(refusal.code(), tonic::Code::Unimplemented);
+}
+
+async fn a_used_code_works_again_only_for_the_request_that_used_it(layout: Layout) {
+    let suite = Suite::start(layout);
+    let me = suite.guest().await;
+    let made = me.create_device_code().await.unwrap();
+    assert_eq!(me.me().await.unwrap().device_code_expire_time, made.expire_time);
+    let redeem = async |request_id: &str| {
+        let request =
+            RedeemDeviceCodeRequest { code: made.code.clone(), request_id: request_id.into() };
+        PlayerServiceClient::new(suite.visitor().wire()).redeem_device_code(request).await
+    };
+    for _ in 0..2 {
+        assert_eq!(redeem("first").await.unwrap().into_inner().player.unwrap().id, me.id);
+        refused(redeem("second").await, ErrorReason::CodeNotFound);
+        refused(redeem("").await, ErrorReason::CodeNotFound);
+    }
+    assert_eq!(me.me().await.unwrap().device_code_expire_time, None);
 }

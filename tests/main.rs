@@ -50,6 +50,7 @@ mod gateway;
 mod harness;
 mod heartbeats;
 mod inbox;
+mod languages;
 mod limits;
 mod methods;
 mod metrics;

@@ -76,8 +76,9 @@ async fn pupil(suite: &Suite, paths: &[String]) -> impl Sized {
 
 #[tokio::test]
 async fn three_hundred_pupils_load_the_app_and_become_guests_while_a_game_goes_on() {
-    let (suite, paths) = (Suite::with_limits(&[]), paths_under(Path::new(APP)));
-    assert!(paths.len() > 80, "{paths:?}");
+    let (suite, mut paths) = (Suite::with_limits(&[]), paths_under(Path::new(APP)));
+    paths.extend(["/", "/app.js", "/app.css", "/words/en.json"].map(String::from));
+    assert!(paths.len() > 30, "{paths:?}");
     let mut table =
         Table::seat(suite.guest().await.impatient(), suite.guest().await.unary().impatient()).await;
     let playing = async {

@@ -6,6 +6,7 @@ use std::{fs, net::SocketAddr, path::PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use clap::{ArgAction, Args, ValueEnum};
 use http::Uri;
+use noughts_locales::Locales;
 use noughts_roster::Roster;
 use noughts_service::{SecretTooShort, Secrets, SharedSettings};
 use noughts_settings::{
@@ -14,6 +15,8 @@ use noughts_settings::{
 };
 use noughts_store::{Location, PostgresUrl, Schema};
 use noughts_telemetry::LogFormat;
+
+use crate::catalogues::read_catalogues;
 
 #[derive(Args)]
 pub(crate) struct Config {
@@ -64,9 +67,12 @@ pub(crate) struct Config {
     #[arg(long, help_heading = APART, value_name = "URLS", value_parser = values::service_urls)]
     pub notifier: Option<List<Uri>>,
 
-    /// A TOML file that adds opponents, or changes the built-in names, characters and art
+    /// A TOML file that adds opponents, or changes the built-in names, characters and art, or the site's name, logo and color
     #[arg(long, help_heading = "Games", value_name = "FILE", value_parser = values::path)]
     roster: Option<PathBuf>,
+    /// A folder of Fluent files, such as fr.ftl, that add a language or reword one
+    #[arg(long, help_heading = "Games", value_name = "DIR", value_parser = values::path)]
+    locales: Option<PathBuf>,
     #[command(flatten)]
     pub shared: SharedSettings,
     #[command(flatten)]
@@ -119,6 +125,12 @@ impl Config {
         };
         let roster = Roster::built_in().with(read_toml(path, "roster", example)?, read_image);
         roster.map_err(|why| anyhow!("{}: {why}", path.display()))
+    }
+
+    /// Reads the operator's catalogues, and lays them over the built-in ones.
+    pub(crate) fn locales(&self, site_name: &str) -> Result<Locales> {
+        let sources = self.locales.as_deref().map(read_catalogues).transpose()?;
+        Locales::new(site_name, &sources.unwrap_or_default()).map_err(|why| anyhow!(why))
     }
 
     /// The schemas of the data folder. A player is stored before their seat, and a notice is taken

@@ -4,6 +4,7 @@ mod admin;
 mod args;
 mod backup;
 mod bench;
+mod catalogues;
 mod config;
 mod copy;
 mod data;

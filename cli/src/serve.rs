@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use http::Uri;
 use noughts_base::{supervised, wall_time};
 use noughts_gateway::Backends;
+use noughts_locales::Locales;
 use noughts_matchmaking::Links;
 use noughts_rooms::Gateways;
 use noughts_roster::Roster;
@@ -23,10 +24,17 @@ use crate::{
     process,
 };
 
+/// What is read from the operator's files before anything starts.
+struct Content {
+    roster: Roster,
+    locales: Locales,
+}
+
 pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> {
     let runs = |one| service.is_none_or(|only| only == one);
     config.check(runs)?;
     let roster = config.roster()?;
+    let content = Content { locales: config.locales(roster.site.name())?, roster };
     start_logging(config.log_format);
     process::allow_many_connections();
     let shutdown = process::shutdown_on_signal().context("cannot listen for signals")?;
@@ -49,8 +57,8 @@ pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> 
         tokio::spawn(supervised("port for metrics", port.serve(telemetry.scrape_handler())));
     }
     let served = match service {
-        None => serve_all(port, admin_port, &config, roster).await,
-        Some(service) => serve_one(service, port, &config, roster).await,
+        None => serve_all(port, admin_port, &config, content).await,
+        Some(service) => serve_one(service, port, &config, content).await,
     };
     telemetry.stop().await;
     served
@@ -60,7 +68,7 @@ async fn serve_all(
     port: Port,
     admin_port: Option<Port>,
     config: &Config,
-    roster: Roster,
+    content: Content,
 ) -> Result<()> {
     let given = match config.database_url {
         None => config.secret.clone(),
@@ -75,7 +83,7 @@ async fn serve_all(
     let schemas = [&noughts_rooms::SCHEMA, &noughts_notifier::SCHEMA, &noughts_matchmaking::SCHEMA];
     let opened = port.unless_stopped(data::open(config, schemas, given)).await?;
     let Some((secrets, [rooms, notifier, matchmaking])) = opened else { return Ok(()) };
-    let deployment = deployment(config, roster, secrets, &port);
+    let deployment = deployment(config, content, secrets, &port);
     let link = |handler: &Handler| Link::in_process(handler.clone(), &deployment.secrets);
     let opponent = link(&start_opponent(&deployment)?);
     let gateways = Gateways::InProcess(port.shutdown.clone());
@@ -112,9 +120,9 @@ async fn serve_all(
     Ok(())
 }
 
-async fn serve_one(service: Service, port: Port, config: &Config, roster: Roster) -> Result<()> {
+async fn serve_one(service: Service, port: Port, config: &Config, content: Content) -> Result<()> {
     let secrets = given_secrets(config, "services that run apart")?;
-    let deployment = deployment(config, roster, secrets, &port);
+    let deployment = deployment(config, content, secrets, &port);
     // Only a gateway knows an address of its own that players can open.
     let require_public_url = || {
         let missing = "services that run apart make links to the gateways; give the address that \
@@ -240,7 +248,13 @@ fn warn_of_likely_mistakes(config: &Config) {
     }
 }
 
-fn deployment(config: &Config, roster: Roster, secrets: Secrets, port: &Port) -> Deployment {
+fn deployment(config: &Config, content: Content, secrets: Secrets, port: &Port) -> Deployment {
     let link_base = config.shared.public_url.as_ref().unwrap_or(&port.url).clone();
-    Deployment { settings: config.shared.clone(), link_base, roster: Arc::new(roster), secrets }
+    Deployment {
+        settings: config.shared.clone(),
+        link_base,
+        roster: Arc::new(content.roster),
+        locales: Box::leak(content.locales.into()),
+        secrets,
+    }
 }

@@ -9,6 +9,7 @@ use futures_util::stream;
 use http_body::Frame;
 use http_body_util::{BodyExt, StreamBody};
 use noughts_connect::{Schema, translate};
+use noughts_locales::Locales;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, room_named_in};
 use noughts_service::{
     Handler, Request, Response, frame, handler,
@@ -27,7 +28,8 @@ const CONTENT_TYPES: [&str; 8] = [
     "grpc-web+json",
     "grpc-web-text",
 ];
-const HEADERS: [(&str, &str); 6] = [
+const HEADERS: [(&str, &str); 7] = [
+    ("accept-language", "pt"),
     ("content-encoding", "gzip"),
     ("connect-content-encoding", "gzip"),
     ("grpc-encoding", "gzip"),
@@ -39,7 +41,12 @@ const HEADERS: [(&str, &str); 6] = [
 static RUNTIME: LazyLock<Runtime> =
     LazyLock::new(|| Builder::new_current_thread().enable_time().build().expect("a runtime"));
 static TRANSLATOR: LazyLock<Handler> = LazyLock::new(|| {
-    translate(handler(echo), Arc::new(Schema::new(&[PUBLIC_DESCRIPTORS]).expect("a schema")))
+    let locales = Box::leak(Locales::new("Noughts", &[]).expect("built in").into());
+    translate(
+        handler(echo),
+        Arc::new(Schema::new(&[PUBLIC_DESCRIPTORS]).expect("a schema")),
+        locales,
+    )
 });
 
 async fn echo(request: Request) -> Result<Response, Status> {

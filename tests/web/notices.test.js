@@ -100,3 +100,13 @@ test("the Python receiver tells of a webhook, once, and refuses a forged one", a
   assert.equal(await nextLine(), line("turn.waiting", "Cy"));
   assert.equal(await nextLine(), line("turn.waiting", "\\x1b[2J\\n\\u202e"));
 });
+
+test("a push is in the language of its subscription, whatever the other player's is", async (t) => {
+  const { service, server } = await PushService.withServer(t);
+  const [host, friend] = await twoClients(server);
+  [host.language, friend.language] = ["pt-BR", "es"];
+  await host.subscribe({ endpoint: `${service.origin}/push`, keys: service.keys });
+  await friend.acceptInvite((await host.createInvite()).id, { name: "Ben" });
+  const { title, body } = JSON.parse((await service.next()).text);
+  assert.match(`${title}: ${body}`, /^Sua vez: Ben entrou/);
+});

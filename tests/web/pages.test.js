@@ -1,8 +1,9 @@
 // What the gateway serves to a plain GET.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Server } from "./server.js";
+import { ownFiles, ROOT, Server } from "./server.js";
 
 async function invite(server, name) {
   const { token } = await server.call("PlayerService/CreateGuest");
@@ -78,4 +79,86 @@ test("only a room's link is made into a QR code", async (t) => {
     const response = await fetch(`${server.url}/qr.svg?${new URLSearchParams({ link })}`);
     assert.equal(response.status, status, link);
   }
+});
+
+test("the page names only lasting addresses, and an old page gets no newer code", async (t) => {
+  const server = await Server.start(t);
+  const page = await fetch(server.url);
+  assert.deepEqual(
+    ["cache-control", "content-encoding"].map((name) => page.headers.get(name)),
+    ["no-cache", "gzip"],
+  );
+  const lasting = (await page.text()).match(/assets\/[^"]+/g);
+  assert.equal(lasting.length, 5);
+  for (const path of lasting) {
+    assert.match((await fetch(`${server.url}/${path}`)).headers.get("cache-control"), /immutable/);
+    const old = await fetch(`${server.url}/${path.replace(/\/.*?\//, "/earlier/")}`);
+    assert.deepEqual(
+      [old.status, old.headers.get("cache-control")],
+      [/(svg|png)$/.test(path) ? 200 : 404, "no-cache"],
+    );
+  }
+  assert.match(await (await fetch(`${server.url}/client/noughts.d.ts`)).text(), /class Client/);
+});
+
+test("a preview names the game and the clock, in the reader's language", async (t) => {
+  const server = await Server.start(t);
+  const { token } = await server.call("PlayerService/CreateGuest");
+  const rules = {
+    width: 15,
+    height: 15,
+    lineLength: 5,
+    clock: { initial: "180s", increment: "2s" },
+  };
+  const { room } = await server.call(
+    "MatchmakingService/CreateInvite",
+    { name: "{{boot}}</script>", rules },
+    token,
+  );
+  const page = async (language) =>
+    (await fetch(room.url, { headers: { "accept-language": language } })).text();
+  const english = await page("fr");
+  assert.match(
+    english,
+    /og:title" content="{{boot}}&lt;\/script&gt; invites you to play: Five in a row"/,
+  );
+  assert.match(
+    english,
+    /og:description" content="Game: Five in a row\. Clock: 3\smin\s\+\s2\. Pick/,
+  );
+  assert.equal(
+    JSON.parse(english.match(/application\/json">(.*?)<\/script>/)[1]).room.x.name,
+    "{{boot}}</script>",
+  );
+  assert.match(await page("es-AR"), /lang="es"[^]*og:description" content="[^"]*Cinco en raya/);
+});
+
+test("the site's name, logo and color are in previews and the manifest", async (t) => {
+  const logo = readFileSync(`${ROOT}/clients/web/public/icons/badge.png`);
+  const folder = ownFiles(t, {
+    "roster.toml": '[site]\nname = "Zoë\'s"\nlogo = "logo.png"\naccent = "teal"',
+    "logo.png": logo,
+  });
+  const server = await Server.start(
+    t,
+    "--roster",
+    `${folder}/roster.toml`,
+    "--public-url",
+    "https://example.com",
+  );
+  const html = await (await fetch(server.url)).text();
+  for (const tag of [
+    'og:site_name" content="Zoë\'s"',
+    'og:image" content="https://example.com/logo"',
+    'theme-color" content="#008080"',
+  ]) {
+    assert.ok(html.includes(tag), tag);
+  }
+  assert.doesNotMatch(html, /Noughts/);
+  const { name, theme_color, icons } = await (await fetch(`${server.url}/app.webmanifest`)).json();
+  assert.deepEqual([name, theme_color, icons.length], ["Zoë's", "#008080", 1]);
+  assert.deepEqual(
+    Buffer.from(await (await fetch(`${server.url}/${icons[0].src}`)).arrayBuffer()),
+    logo,
+  );
 });

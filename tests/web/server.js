@@ -118,3 +118,11 @@ export class Server {
     return fetch(`${this.url}/noughts.v1.${method}`, { method: "POST", headers, body });
   }
 }
+
+/** Gives a folder with these files in it, which is removed when `test` ends. */
+export function ownFiles(test, files) {
+  const folder = mkdtempSync(join(tmpdir(), "noughts-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return folder;
+}

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { View } from "../../clients/web/public/app/view.js";
-import { drawRefusal, isolated } from "../../clients/web/public/app/wording.js";
+import { View } from "../../clients/web/app/game/view.js";
+import { drawRefusal } from "../../clients/web/app/game/wording.js";
+import { isolated, useCatalogue } from "../../clients/web/app/ui/words.js";
+import { Server } from "./server.js";
 
 /** X is to move after an even number of moves. The last event says nothing of what was played. */
 const roomAfter = (moves, drawOfferedBy = undefined) => ({
@@ -20,7 +22,9 @@ const roomAfter = (moves, drawOfferedBy = undefined) => ({
   },
 });
 
-test("a no to a draw is told from playing on, even when time was given back since", () => {
+test("a no to a draw is told from playing on, even when time was given back since", async (t) => {
+  const server = await Server.start(t);
+  useCatalogue("en", await (await fetch(`${server.url}/words/en.json`)).json());
   const answer = (moves) => drawRefusal(new View(roomAfter(moves), "ada"), roomAfter(2, "MARK_X"));
   const no = `${isolated("Ben")} said no to a draw.`;
   assert.deepEqual([2, 3, 4].map(answer), [no, no, `No draw: ${isolated("Ben")} played on.`]);

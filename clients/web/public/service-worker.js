@@ -1,8 +1,7 @@
-// Shows each push as a notice, and leads a tap on it to its room. It caches and fetches nothing.
+// Shows each push as a notice, and leads a tap on it to its room. It serves no request.
 //
 // Its address names the player whose subscription it has, since a device may hold several.
-// It cannot read the player's token, so it leaves a subscription that the browser has replaced
-// (`pushsubscriptionchange`) to the app's next start.
+// It cannot read the app's storage, so the app leaves what else it needs in a cache.
 
 /// <reference lib="webworker" />
 
@@ -15,27 +14,57 @@ const ANSWER_TIME = 400;
 
 worker.addEventListener("install", () => worker.skipWaiting());
 
-worker.addEventListener("push", (event) => {
-  // A push that shows nothing can cost the permission, so even an unreadable one is shown.
-  const { title = "Noughts", body = "There is news of your games.", roomId } = read(event.data);
-  // The push's own `url` may be of another origin, where this browser is not the same player.
-  const address = new URL(roomId ? `r/${encodeURIComponent(roomId)}` : "#/games", scope).href;
-  const options = {
-    body,
-    tag: roomId ?? "noughts",
-    renotify: true,
-    icon: "icons/192.png",
-    badge: "icons/badge.png",
-    data: { address, player },
-  };
-  event.waitUntil(worker.registration.showNotification(title, options));
-});
+worker.addEventListener("push", (event) => event.waitUntil(show(read(event.data))));
+
+worker.addEventListener("pushsubscriptionchange", (event) =>
+  /** @type {ExtendableEvent} */ (event).waitUntil(subscribeAgain()),
+);
 
 worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
   const { address = scope, player } = event.notification.data;
   event.waitUntil(goTo(address, player));
 });
+
+/** @type {() => Promise<Partial<Record<"token" | "key" | "language" | "icon" | "title" | "body", string>>>} */
+async function subscriber() {
+  const cache = await caches.open(`noughts:${new URL(scope).pathname}`);
+  return (await cache.match(new URL("subscriber", scope)))?.json() ?? {};
+}
+
+/** @param {ReturnType<typeof read>} push */
+async function show({ title, body, roomId }) {
+  // A push that shows nothing can cost the permission, so even an unreadable one is shown.
+  const usual = await subscriber().catch(() => undefined);
+  // The push's own `url` may be of another origin, where this browser is not the same player.
+  const address = new URL(roomId ? `r/${encodeURIComponent(roomId)}` : "#/games", scope).href;
+  const options = {
+    body: body ?? usual?.body,
+    tag: roomId ?? "noughts",
+    renotify: true,
+    icon: usual?.icon ?? "icons/192.png",
+    badge: "icons/badge.png",
+    data: { address, player },
+  };
+  await worker.registration.showNotification(title ?? usual?.title ?? "Noughts", options);
+}
+
+/** If this fails, the app subscribes at its next start. */
+async function subscribeAgain() {
+  const { token, key, language = "en" } = await subscriber();
+  if (!token) return;
+  const options = { userVisibleOnly: true, applicationServerKey: key };
+  const { endpoint, keys } = (await worker.registration.pushManager.subscribe(options)).toJSON();
+  await fetch(new URL("noughts.v1.NotificationService/Subscribe", scope), {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      "accept-language": language,
+      authorization: `Bearer ${token}`,
+    },
+    body: JSON.stringify({ endpoint, keys }),
+  });
+}
 
 /** @type {(data: PushMessageData | null) => { title?: string, body?: string, roomId?: string }} */
 function read(data) {

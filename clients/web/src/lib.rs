@@ -1,45 +1,20 @@
-//! The web app's files, built into the binary as they are. Nothing is bundled or compiled.
+//! The web app, built into the binary. `build/` joins its modules into one script, and its styles
+//! into one sheet.
 
-use std::{
-    borrow::Cow,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-};
+use std::borrow::Cow;
+
+/// The HTML, with placeholders such as `{{language}}` for the gateway to fill.
+pub const PAGE: &str = include_str!("../index.html");
+/// The script that goes in the page itself.
+pub const LOAD_FAILURE: &str = include_str!(concat!(env!("OUT_DIR"), "/load-failure.js"));
+pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/app.js"));
+pub const STYLES: &str = include_str!(concat!(env!("OUT_DIR"), "/app.css"));
 
 #[derive(rust_embed::Embed)]
 #[folder = "public"]
 struct Public;
 
-/// One file of the app.
-#[derive(Clone)]
-pub struct File {
-    pub content: Cow<'static, [u8]>,
-    pub content_type: &'static str,
-    /// A hash of the content.
-    pub fingerprint: u64,
-}
-
-const SVG: &str = "image/svg+xml";
-
-impl File {
-    /// An SVG that is supplied at run time, rather than built in.
-    pub fn svg(content: &[u8]) -> Self {
-        let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one(content);
-        Self { content: content.to_owned().into(), content_type: SVG, fingerprint }
-    }
-}
-
-/// The file at a path such as `art/pip.svg`.
-pub fn file(path: &str) -> Option<File> {
-    let content_type = match path.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "webmanifest" => "application/manifest+json",
-        "svg" => SVG,
-        "png" => "image/png",
-        _ => return None,
-    };
-    let file = Public::get(path)?;
-    let fingerprint = u64::from_be_bytes(*file.metadata.sha256_hash().first_chunk()?);
-    Some(File { content: file.data, content_type, fingerprint })
+/// The files that are served as they are, by a name such as `art/pip.svg`.
+pub fn public_files() -> impl Iterator<Item = (Cow<'static, str>, Cow<'static, [u8]>)> {
+    Public::iter().filter_map(|name| Public::get(&name).map(|file| (name, file.data)))
 }

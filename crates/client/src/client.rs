@@ -70,7 +70,7 @@ impl Client {
         };
         let channel = endpoint.connect_lazy();
         Ok(Self {
-            connection: Connection { channel, origin, authorization: None },
+            connection: Connection { channel, origin, authorization: None, language: None },
             patience: Duration::from_secs(30),
             play_stream: Some(Arc::default()),
             turns_seen: Arc::default(),
@@ -86,6 +86,16 @@ impl Client {
         let connection =
             Connection { authorization: Some(authorization), ..self.connection.clone() };
         Ok(Self { connection, play_stream, turns_seen: Arc::default(), ..self.clone() })
+    }
+
+    /// Has the server word its errors, the coach and descriptions in a language such as `pt-BR`, if
+    /// it is among the server info's `languages`. This crate's own errors are in English.
+    pub fn with_language(&self, language: &str) -> Result<Self, Error> {
+        let language = MetadataValue::try_from(language.trim())
+            .map_err(|_| Error::Invalid("That is not a language.".into()))?;
+        let connection = Connection { language: Some(language), ..self.connection.clone() };
+        let play_stream = self.play_stream.as_ref().map(|_| Arc::default());
+        Ok(Self { connection, play_stream, ..self.clone() })
     }
 
     /// Makes each command and watch a call of its own, for a proxy without bidirectional streams.

@@ -16,12 +16,13 @@ pub(crate) const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(12);
 /// The server sends something on a stream at least every 15 seconds.
 pub(crate) const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
 
-/// The channel to a server, and the token that its requests carry.
+/// The channel to a server, and the token and language that its requests carry.
 #[derive(Clone)]
 pub(crate) struct Connection {
     pub channel: Channel,
     pub origin: Uri,
     pub authorization: Option<MetadataValue<Ascii>>,
+    pub language: Option<MetadataValue<Ascii>>,
 }
 
 impl Connection {
@@ -34,6 +35,9 @@ impl Connection {
         let mut request = Request::new(message);
         if let Some(authorization) = &self.authorization {
             request.metadata_mut().insert("authorization", authorization.clone());
+        }
+        if let Some(language) = &self.language {
+            request.metadata_mut().insert("accept-language", language.clone());
         }
         request
     }

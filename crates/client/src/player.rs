@@ -9,6 +9,7 @@ use crate::{
     client::rpc,
     connection::{ATTEMPT_TIMEOUT, with_timeout},
     error::required,
+    lobby::request_id,
 };
 
 impl Client {
@@ -45,10 +46,10 @@ impl Client {
             .await
     }
 
-    /// Redeems a device code or its link. A code works once, so a lost reply means making another.
+    /// Redeems a device code or its link. A code works once, and this call's own retries are safe.
     pub async fn redeem_device_code(&self, code: &str) -> Result<RedeemDeviceCodeResponse, Error> {
         let visitor = self.without_token();
-        let request = RedeemDeviceCodeRequest { code: code.into() };
+        let request = RedeemDeviceCodeRequest { code: code.into(), request_id: request_id() };
         rpc!(visitor, PlayerServiceClient::redeem_device_code, request).await
     }
 

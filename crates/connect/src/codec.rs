@@ -1,6 +1,7 @@
 //! Between the caller's form of a message and protobuf's binary one.
 
 use bytes::Bytes;
+use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use prost::Message;
 use prost_reflect::{DynamicMessage, MessageDescriptor};
@@ -43,8 +44,11 @@ impl Codec {
     }
 }
 
-fn read_json(text: &[u8], input: &MessageDescriptor) -> Result<DynamicMessage, String> {
-    let malformed = |error: serde_json::Error| format!("The request's JSON is malformed: {error}.");
+fn read_json(
+    text: &[u8],
+    input: &MessageDescriptor,
+) -> Result<DynamicMessage, noughts_locales::Message> {
+    let malformed = |error: serde_json::Error| message!("error-json", detail = error);
     let mut canonical = serde_json::Deserializer::from_slice(text);
     let message = DynamicMessage::deserialize(input.clone(), &mut canonical);
     message.and_then(|message| canonical.end().map(|()| message)).or_else(|text_error| {

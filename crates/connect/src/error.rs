@@ -5,7 +5,6 @@ use http::StatusCode;
 use noughts_proto::retry_delay;
 use noughts_service::{Response, ResponseExt};
 use prost::Message;
-use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
 use tonic::{Code, Status};
 
@@ -37,9 +36,7 @@ pub(crate) fn to_json(status: &Status, schema: &Schema) -> Value {
 fn detail_to_json(type_url: &str, value: &[u8], schema: &Schema) -> Value {
     let name = type_url.rsplit('/').next().unwrap_or_default();
     let mut detail = json!({ "type": name, "value": BASE64_STANDARD_NO_PAD.encode(value) });
-    let descriptor = schema.pool.get_message_by_name(name);
-    let decoded = descriptor.and_then(|it| DynamicMessage::decode(it, value).ok());
-    if let Some(readable) = decoded.and_then(|message| serde_json::to_value(message).ok()) {
+    if let Some(readable) = schema.to_json(name, value) {
         detail["debug"] = readable;
     }
     detail

@@ -9,6 +9,7 @@ use http::{
 };
 use http_body::Frame;
 use http_body_util::{BodyExt, StreamBody};
+use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use noughts_service::{Handler, Request, frame};
 use tonic::{Code, Status, body::Body, metadata::GRPC_CONTENT_TYPE};
@@ -27,17 +28,15 @@ pub(crate) enum Reply {
 
 /// Turns Connect's own headers into gRPC's.
 pub(crate) fn adopt_connect_headers(headers: &mut HeaderMap) -> Result<(), Status> {
-    let malformed = |sentence| ErrorReason::InvalidRequest.status(sentence);
+    let malformed = |why| ErrorReason::InvalidRequest.status(why);
     if headers.get("connect-protocol-version").is_some_and(|version| version != "1") {
-        return Err(malformed("Connect-Protocol-Version must be 1."));
+        return Err(malformed(message!("error-connect-version")));
     }
     if let Some(timeout) = headers.get("connect-timeout-ms") {
         let millis = (timeout.to_str().ok())
             .filter(|digits| digits.len() <= 10)
             .and_then(|digits| digits.parse::<u64>().ok())
-            .ok_or_else(|| {
-                malformed("Connect-Timeout-Ms must be a number of at most ten digits.")
-            })?;
+            .ok_or_else(|| malformed(message!("error-connect-timeout")))?;
         // gRPC allows only eight digits.
         let timeout =
             if millis < 100_000_000 { format!("{millis}m") } else { format!("{}S", millis / 1000) };

@@ -7,6 +7,7 @@ use http_body::Frame;
 use noughts_service::{
     Handler, Request, Response, ResponseExt, frame, handler,
     message::{self, Encoding},
+    translate_errors,
 };
 use tonic_web::GrpcWebLayer;
 use tower::Layer;
@@ -52,5 +53,7 @@ pub(crate) async fn answer_in_json(
             })))
         }
     });
-    answer(in_json, request).await.with_header(CONTENT_TYPE, "application/grpc-web+json")
+    answer(translate_errors(in_json, translator.locales), request)
+        .await
+        .with_header(CONTENT_TYPE, "application/grpc-web+json")
 }

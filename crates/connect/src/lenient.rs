@@ -1,6 +1,7 @@
 //! Reads JSON as people and their libraries write it, but refuses an unknown field: if ignored, a
 //! misspelt one would ask for another room or an unguarded move.
 
+use noughts_locales::{Message, message};
 use prost_reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::{Map, Value};
 
@@ -15,7 +16,7 @@ pub(crate) fn normalize(
     json: &mut Value,
     message: &MessageDescriptor,
     path: &str,
-) -> Result<(), String> {
+) -> Result<(), Message> {
     // Lua and PHP have one kind of empty table, and write it as either.
     if json.as_array().is_some_and(Vec::is_empty) {
         *json = Map::new().into();
@@ -36,7 +37,7 @@ pub(crate) fn normalize(
     Ok(())
 }
 
-fn normalize_value(json: &mut Value, field: &FieldDescriptor, path: &str) -> Result<(), String> {
+fn normalize_value(json: &mut Value, field: &FieldDescriptor, path: &str) -> Result<(), Message> {
     match (&*json, field.kind()) {
         (Value::String(name), Kind::Enum(values)) => *json = enum_number(name, &values).into(),
         // Durations and times are text, and have no fields to name.
@@ -56,16 +57,16 @@ fn enum_number(name: &str, values: &EnumDescriptor) -> i32 {
     value.map_or(UNKNOWN_ENUM_VALUE, |value| value.number())
 }
 
-fn unknown_field(key: &str, message: &MessageDescriptor, path: &str) -> String {
+fn unknown_field(key: &str, message: &MessageDescriptor, path: &str) -> Message {
     let key = String::from_iter(key.chars().take(MAX_FIELD_NAME_CHARS));
     let similarity = |field: &FieldDescriptor| {
         strsim::jaro_winkler(&key.to_lowercase(), &field.json_name().to_lowercase())
     };
-    let unknown = format!("The request has an unknown field, {:?}", format!("{path}{key}"));
-    match message.fields().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
+    let unknown = message!("error-unknown-field", field = format!("{path}{}", key.escape_debug()));
+    unknown.then(match message.fields().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
         Some(nearest) => {
-            format!("{unknown}. The nearest known one is \"{path}{}\".", nearest.json_name())
+            message!("error-nearest-field", nearest = format!("{path}{}", nearest.json_name()))
         }
-        None => format!("{unknown}. It takes none there."),
-    }
+        None => message!("error-no-fields"),
+    })
 }

@@ -21,7 +21,8 @@ use http::{
     StatusCode,
     header::{ALLOW, CONTENT_TYPE},
 };
-use noughts_service::{Handler, Request, Response, ResponseExt, message};
+use noughts_locales::Locales;
+use noughts_service::{Handler, Request, Response, ResponseExt, message, translate_errors};
 use tonic::Status;
 
 pub use crate::schema::Schema;
@@ -31,9 +32,11 @@ use crate::{
     schema::{Method, Translator},
 };
 
-/// A handler that takes all three protocols, and gives `grpc` only gRPC.
-pub fn translate(grpc: Handler, schema: Arc<Schema>) -> Handler {
-    let translator = Arc::new(Translator { grpc, schema });
+/// A handler that takes all three protocols, and gives `grpc` only gRPC. Errors are worded in the
+/// caller's language.
+pub fn translate(grpc: Handler, schema: Arc<Schema>, locales: &'static Locales) -> Handler {
+    let translator =
+        Arc::new(Translator { grpc: translate_errors(grpc, locales), schema, locales });
     Handler::new(move |request| match Protocol::of(&request) {
         Some(Protocol::Grpc) => translator.grpc.answer(request),
         protocol => Box::pin(translator.clone().answer(protocol, request)),

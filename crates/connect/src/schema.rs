@@ -1,7 +1,8 @@
 use std::{collections::HashMap, sync::Arc};
 
+use noughts_locales::Locales;
 use noughts_service::Handler;
-use prost_reflect::{DescriptorError, DescriptorPool, MethodDescriptor};
+use prost_reflect::{DescriptorError, DescriptorPool, DynamicMessage, MethodDescriptor};
 
 use crate::shape::Shape;
 
@@ -32,10 +33,18 @@ impl Schema {
         };
         Ok(Self { methods: methods.map(by_path).collect(), pool })
     }
+
+    /// An encoded message of a type such as `noughts.v1.Room`, in canonical JSON.
+    pub fn to_json(&self, type_name: &str, message: &[u8]) -> Option<serde_json::Value> {
+        let message = DynamicMessage::decode(self.pool.get_message_by_name(type_name)?, message);
+        serde_json::to_value(message.ok()?).ok()
+    }
 }
 
 /// What every translated call needs: the gRPC handler to call, and its schema.
 pub(crate) struct Translator {
     pub grpc: Handler,
     pub schema: Arc<Schema>,
+    /// For the errors of a request that never becomes gRPC.
+    pub locales: &'static Locales,
 }

@@ -212,9 +212,9 @@ mod tests {
     fn every_public_reply_is_written_as_prost_reflect_would() {
         let pool = DescriptorPool::decode(noughts_proto::PUBLIC_DESCRIPTORS).unwrap();
         let mut rng = StdRng::seed_from_u64(1);
-        for reply in
-            pool.services().flat_map(|it| Vec::from_iter(it.methods())).map(|it| it.output())
-        {
+        let methods = pool.services().flat_map(|it| Vec::from_iter(it.methods()));
+        // Only gRPC carries a stream of requests.
+        for reply in methods.filter(|it| !it.is_client_streaming()).map(|it| it.output()) {
             let shape = Shape::of(&reply).unwrap();
             for _ in 0..50 {
                 let message = arbitrary(reply.clone(), &mut rng);
@@ -230,9 +230,9 @@ mod tests {
     #[test]
     fn an_unknown_field_is_passed_over_and_what_is_unusual_is_left_to_prost_reflect() {
         let pool = DescriptorPool::decode(noughts_proto::PUBLIC_DESCRIPTORS).unwrap();
-        let shape = Shape::of(&pool.get_message_by_name("noughts.v1.PlayEnd").unwrap()).unwrap();
-        assert_eq!(shape.to_json(b"\x78\x01\x08\x05").unwrap(), br#"{"code":5}"#);
-        for unusual in [&b"\x08\x05\x08\x06"[..], b"\x18\xff\x07", b"\x12\x05cut", b"\x0a\x00"] {
+        let shape = Shape::of(&pool.get_message_by_name("noughts.v1.Opponent").unwrap()).unwrap();
+        assert_eq!(shape.to_json(b"\x78\x01\x0a\x01a").unwrap(), br#"{"id":"a"}"#);
+        for unusual in [&b"\x0a\x01a\x0a\x01b"[..], b"\x18\xff\x07", b"\x12\x05cut", b"\x08\x00"] {
             assert_eq!(shape.to_json(unusual), None);
         }
     }

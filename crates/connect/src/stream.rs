@@ -6,8 +6,9 @@ use std::sync::Arc;
 use bytes::Bytes;
 use http::{header::CONTENT_TYPE, request::Parts};
 use http_body::Frame;
+use noughts_proto::translate;
 use noughts_service::{
-    Request, Response, ResponseExt, frame, gzip,
+    Request, Response, ResponseExt, frame, gzip, language_of,
     message::{self, Encoding},
 };
 use serde_json::json;
@@ -32,7 +33,9 @@ pub(crate) async fn answer(
 ) -> Response {
     let (head, body) = request.into_parts();
     let may_zip = gzip::is_accepted(head.headers.get("connect-accept-encoding"));
-    let replies = call(&translator, &method, codec, head, body).await.unwrap_or_else(Replies::only);
+    let language = language_of(&head.headers, translator.locales);
+    let replies = (call(&translator, &method, codec, head, body).await)
+        .unwrap_or_else(|status| Replies::only(translate(status, language)));
 
     let body = replies.into_body(move |reply| {
         let (flags, content) = match reply {

@@ -9,9 +9,10 @@ use http::{
     header::{ACCEPT_ENCODING, CONTENT_ENCODING},
     request::Parts,
 };
-use noughts_proto::v1::ErrorReason;
+use noughts_locales::message;
+use noughts_proto::{translate, v1::ErrorReason};
 use noughts_service::{
-    Request, Response, ResponseExt, frame, gzip,
+    Request, Response, ResponseExt, frame, gzip, language_of,
     message::{self, Encoding},
 };
 use prost_reflect::prost_types::method_options::IdempotencyLevel;
@@ -31,12 +32,15 @@ pub(crate) async fn answer_post(
     request: Request,
 ) -> Response {
     let (head, body) = request.into_parts();
+    let language = language_of(&head.headers, translator.locales);
     let answer = async {
         let message =
             message::read_bare(body, Encoding::named(head.headers.get(CONTENT_ENCODING))?).await?;
         call(translator, method, codec, head, message).await
     };
-    answer.await.unwrap_or_else(|status| error::response(&status, &translator.schema))
+    answer
+        .await
+        .unwrap_or_else(|status| error::response(&translate(status, language), &translator.schema))
 }
 
 pub(crate) fn allows_get(method: &Method) -> bool {
@@ -51,6 +55,7 @@ pub(crate) async fn answer_get(
     request: Request,
 ) -> Response {
     let (head, _) = request.into_parts();
+    let language = language_of(&head.headers, translator.locales);
     let query = head.uri.query().unwrap_or_default().as_bytes();
     let query: HashMap<_, _> = url::form_urlencoded::parse(query).into_owned().collect();
     let parameter = |name| query.get(name).map(String::as_str);
@@ -67,17 +72,17 @@ pub(crate) async fn answer_get(
     let answer = async {
         let message = parameter("message").unwrap_or_default();
         let message = match parameter("base64") {
-            Some("1") => {
-                BASE64_URL_SAFE_NO_PAD.decode(message.trim_end_matches('=')).map_err(|_| {
-                    ErrorReason::InvalidRequest.status("The message is not URL-safe base64.")
-                })?
-            }
+            Some("1") => BASE64_URL_SAFE_NO_PAD
+                .decode(message.trim_end_matches('='))
+                .map_err(|_| ErrorReason::InvalidRequest.status(message!("error-base64")))?,
             _ => message.into(),
         };
         let message = Encoding::named(parameter("compression"))?.decode(message.into())?;
         call(translator, method, codec, head, message).await
     };
-    answer.await.unwrap_or_else(|status| error::response(&status, &translator.schema))
+    answer
+        .await
+        .unwrap_or_else(|status| error::response(&translate(status, language), &translator.schema))
 }
 
 async fn call(

@@ -27,7 +27,8 @@ fn main() -> Fallible<()> {
     for line in io::stdin().lines() {
         match line?.trim().split([' ', ',']).collect::<Vec<_>>()[..] {
             ["START", side] => {
-                session.rules = Rules::new(side.parse()?, side.parse()?, 5)?;
+                session.rules = Rules::new(side.parse()?, side.parse()?, 5)
+                    .map_err(|why| format!("{why:?}"))?;
                 session.board = vec![b'.'; session.rules.square_count().into()];
                 println!("OK");
             }
@@ -60,7 +61,8 @@ impl Session {
 
     fn answer(&mut self) -> Fallible<()> {
         let deadline = Instant::now() + self.turn_timeout;
-        let position = Position::parse(self.rules, str::from_utf8(&self.board)?, Mark::X)?;
+        let position = Position::parse(self.rules, str::from_utf8(&self.board)?, Mark::X)
+            .map_err(|why| format!("{why:?}"))?;
         let chosen =
             Strength::Best.choose(&position, &mut rand::rng(), &|| Instant::now() >= deadline);
         let square = chosen.ok_or("the game is over")?.square;

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use noughts_locales::message;
 use prost::Message;
 use tonic::{
     Status,
@@ -50,7 +51,8 @@ impl<In: Message + Default, const SERVER: bool> codec::Decoder for Decoder<In, S
     fn decode(&mut self, bytes: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
         In::decode(bytes).map(Some).map_err(|error| {
             if SERVER {
-                ErrorReason::InvalidRequest.status(format!("The request is malformed: {error}."))
+                ErrorReason::InvalidRequest
+                    .status(message!("error-request-malformed", detail = error))
             } else {
                 Status::internal(format!("The reply is malformed: {error}."))
             }

@@ -2,7 +2,11 @@
 
 use std::{ops::RangeInclusive, time::Duration};
 
-use noughts_rules::{Clock, IllegalMove, Mark, Move, Movement, Position, Rules, Starter, Terms};
+use noughts_locales::{Message, message};
+use noughts_rules::{
+    Clock, IllegalMove, InvalidPosition, InvalidRules, Mark, Move, Movement, Position, Rules,
+    Starter, Terms,
+};
 use tonic::Status;
 
 use crate::v1::{self, ErrorReason};
@@ -57,6 +61,37 @@ impl From<IllegalMove> for ErrorReason {
     }
 }
 
+pub fn explain_illegal_move(illegal: IllegalMove) -> Message {
+    Message::new(match illegal {
+        IllegalMove::OffBoard => "error-off-board",
+        IllegalMove::GameOver => "error-game-over",
+        IllegalMove::SquareTaken => "error-square-taken",
+        IllegalMove::MustMovePiece => "error-must-move-piece",
+        IllegalMove::MustPlacePiece => "error-must-place-piece",
+        IllegalMove::NotOwnPiece => "error-not-own-piece",
+        IllegalMove::TooFar => "error-too-far",
+    })
+}
+
+fn explain_invalid_rules(invalid: InvalidRules) -> Message {
+    let (min, max) = (Rules::MIN_LENGTH, Rules::MAX_SIDE);
+    match invalid {
+        InvalidRules::Side => message!("error-side", field = "rules", min = min, max = max),
+        InvalidRules::LineLength => {
+            message!("error-line-length", field = "rules.line_length", min = min)
+        }
+    }
+}
+
+fn explain_invalid_position(invalid: InvalidPosition) -> Message {
+    match invalid {
+        InvalidPosition::Malformed(count) => message!("error-board-malformed", count = count),
+        InvalidPosition::Impossible(mark) => message!("error-board-impossible", mark = mark),
+        InvalidPosition::TooManyPieces => message!("error-too-many-pieces", max = Rules::PIECES),
+        InvalidPosition::Over => message!("error-board-over"),
+    }
+}
+
 impl From<Terms> for v1::Rules {
     fn from(Terms { rules, starter, clock }: Terms) -> Self {
         let movement = match rules.movement() {
@@ -92,33 +127,33 @@ impl TryFrom<v1::Rules> for Terms {
 
 const PIECES: i32 = Rules::PIECES as i32;
 
-fn read_terms(asked: v1::Rules) -> Result<Terms, String> {
+fn read_terms(asked: v1::Rules) -> Result<Terms, Message> {
     let board = match [asked.width, asked.height, asked.line_length] {
         [0, 0, 0] => Rules::CLASSIC,
         sizes if sizes.contains(&0) => {
-            return Err("Give the width, the height and the line length, or none.".into());
+            return Err(message!("error-some-sizes"));
         }
         [width, height, line_length] => {
-            Rules::new(width, height, line_length).map_err(|error| error.to_string())?
+            Rules::new(width, height, line_length).map_err(explain_invalid_rules)?
         }
     };
     // The getters would read a later release's value as the default, and start another game.
     let movement = match asked.movement.try_into() {
         Ok(v1::Movement::Unspecified | v1::Movement::Anywhere) => Movement::Anywhere,
         Ok(v1::Movement::Adjacent) => Movement::Adjacent,
-        Err(_) => return Err("This server does not know that way for pieces to move.".into()),
+        Err(_) => return Err(message!("error-unknown-movement")),
     };
     let starter = match asked.starter.try_into() {
         Ok(v1::Starter::Unspecified | v1::Starter::Alternate) => Starter::Alternate,
         Ok(v1::Starter::Loser) => Starter::Loser,
-        Err(_) => return Err("This server does not know that way to choose who starts.".into()),
+        Err(_) => return Err(message!("error-unknown-starter")),
     };
     let rules = match asked.pieces {
         0 if movement == Movement::Anywhere => board,
-        0 => return Err("Pieces move only when each side has three.".into()),
+        0 => return Err(message!("error-movement-without-pieces")),
         PIECES if board == Rules::CLASSIC => Rules::three_pieces(movement),
-        PIECES => return Err("Three pieces each is played on the 3 by 3 board.".into()),
-        _ => return Err("A side has either three pieces or no limit.".into()),
+        PIECES => return Err(message!("error-pieces-board")),
+        _ => return Err(message!("error-pieces")),
     };
     Ok(Terms { rules, starter, clock: asked.clock.map(read_clock).transpose()? })
 }
@@ -128,7 +163,7 @@ pub fn read_duration(asked: prost_types::Duration) -> Option<Duration> {
     (asked.seconds >= 0).then(|| asked.try_into().ok())?
 }
 
-fn read_clock(asked: v1::Clock) -> Result<Clock, &'static str> {
+fn read_clock(asked: v1::Clock) -> Result<Clock, Message> {
     let within = |range: RangeInclusive<Duration>, asked: Option<prost_types::Duration>| {
         let asked = read_duration(asked.unwrap_or_default());
         // Times are kept to the microsecond.
@@ -136,9 +171,9 @@ fn read_clock(asked: v1::Clock) -> Result<Clock, &'static str> {
     };
     Ok(Clock {
         initial: within(Duration::from_secs(1)..=Duration::from_hours(24), asked.initial)
-            .ok_or("A clock starts with 1 second to 1 day.")?,
+            .ok_or_else(|| message!("error-clock-initial", field = "rules.clock.initial"))?,
         increment: within(Duration::ZERO..=Duration::from_hours(1), asked.increment)
-            .ok_or("A clock gains 0 to 1 hour with each move.")?,
+            .ok_or_else(|| message!("error-clock-increment", field = "rules.clock.increment"))?,
     })
 }
 
@@ -158,8 +193,8 @@ impl TryFrom<v1::Position> for Position {
     fn try_from(position: v1::Position) -> Result<Self, Status> {
         let Terms { rules, .. } = position.rules.unwrap_or_default().try_into()?;
         let turn = Option::from(position.turn())
-            .ok_or_else(|| ErrorReason::InvalidPosition.status("Say whose turn it is."))?;
+            .ok_or_else(|| ErrorReason::InvalidPosition.status(message!("error-no-turn")))?;
         Self::parse(rules, &position.board, turn)
-            .map_err(|error| ErrorReason::InvalidPosition.status(error))
+            .map_err(|error| ErrorReason::InvalidPosition.status(explain_invalid_position(error)))
     }
 }

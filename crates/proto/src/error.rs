@@ -1,7 +1,8 @@
 //! Pairs each error reason with its gRPC code, and carries it in a `google.rpc.ErrorInfo`.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
+use noughts_locales::{Catalogue, Locales, Message, message};
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
@@ -42,25 +43,35 @@ impl ErrorReason {
         }
     }
 
-    /// An error with this reason, and a sentence fit to show a player.
+    /// An error with this reason. It is worded in English, until the gateway [`translate`]s it.
     #[doc(hidden)]
-    pub fn status(self, sentence: impl ToString) -> Status {
-        let details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
-        Status::with_error_details(self.code(), sentence.to_string(), details)
+    pub fn status(self, message: Message) -> Status {
+        self.status_with(message, None)
     }
 
     /// Like `status`, with a retry delay, which also ends the sentence.
     #[doc(hidden)]
-    pub fn status_with_retry(self, sentence: &str, wait: Duration) -> Status {
-        let mut details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
-        details.set_retry_info(Some(wait));
-        let when = match wait.as_secs_f64().ceil() {
-            ..=1.0 => "a moment".into(),
-            seconds @ ..=120.0 => format!("{seconds} seconds"),
-            seconds @ ..=7200.0 => format!("{} minutes", (seconds / 60.0).ceil()),
-            seconds => format!("{} hours", (seconds / 3600.0).ceil()),
+    pub fn status_with_retry(self, message: Message, wait: Duration) -> Status {
+        let (unit, count) = match wait.as_secs_f64().ceil() {
+            seconds @ ..=1.0 => ("moment", seconds),
+            seconds @ ..=120.0 => ("seconds", seconds),
+            seconds @ ..=7200.0 => ("minutes", (seconds / 60.0).ceil()),
+            seconds => ("hours", (seconds / 3600.0).ceil()),
         };
-        Status::with_error_details(self.code(), format!("{sentence} Try again in {when}."), details)
+        self.status_with(
+            message.then(message!("error-try-again", unit = unit, count = count)),
+            Some(wait),
+        )
+    }
+
+    fn status_with(self, message: Message, wait: Option<Duration>) -> Status {
+        let sentence = Locales::original().say(&message);
+        let mut details =
+            ErrorDetails::with_error_info(self.name(), DOMAIN, message.into_metadata());
+        if wait.is_some() {
+            details.set_retry_info(wait);
+        }
+        Status::with_error_details(self.code(), sentence, details)
     }
 
     /// The reason in an error, if it has one that this release knows.
@@ -69,6 +80,25 @@ impl ErrorReason {
         let info = status.get_details_error_info().filter(|info| info.domain == DOMAIN)?;
         Self::from_str_name(&format!("{PREFIX}{}", info.reason))
     }
+}
+
+/// The values in an error's sentence, and the ids of its messages.
+pub fn error_metadata(status: &Status) -> HashMap<String, String> {
+    status.get_details_error_info().map(|info| info.metadata).unwrap_or_default()
+}
+
+/// Words an error anew. One that has no reason is about the protocol, and stays in English.
+pub fn translate(status: Status, language: &Catalogue) -> Status {
+    let message = (!language.is_original).then(|| Message::from_metadata(error_metadata(&status)));
+    let Some(message) = message.flatten().filter(|it| language.knows(it)) else { return status };
+    let mut details = status.get_error_details();
+    details.set_localized_message(&language.tag, language.say(&message));
+    Status::with_error_details_and_metadata(
+        status.code(),
+        language.say(&message),
+        details,
+        status.metadata().clone(),
+    )
 }
 
 /// How long an error asks its caller to wait.
@@ -89,7 +119,7 @@ mod tests {
             let name = declaration.split(' ').next().unwrap();
             let reason = ErrorReason::from_str_name(&format!("{PREFIX}{name}")).unwrap();
             let documented = comment.split(['/', ' ', '\n', '.']).find(|word| !word.is_empty());
-            let status = reason.status("No.");
+            let status = reason.status(message!("close"));
             let code = format!("{:?}", status.code()).to_uppercase();
             assert_eq!(code, documented.unwrap().replace('_', ""), "{name}");
             assert_eq!(status.get_details_error_info().unwrap().reason, name);

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use noughts_locales::message;
 use rand::RngExt;
 use tonic::Status;
 
@@ -41,7 +42,7 @@ impl RoomId {
 
     /// The error for a room that does not exist.
     pub fn not_found() -> Status {
-        ErrorReason::RoomNotFound.status("There is no such room. Check that the link is whole.")
+        ErrorReason::RoomNotFound.status(message!("error-no-such-room"))
     }
 }
 
@@ -53,9 +54,7 @@ impl FromStr for RoomId {
         let mut linked = Self::links_in(text).map(|(_, id)| id);
         match linked.next() {
             Some(id) if linked.all(|other| other == id) => Ok(id),
-            Some(_) => {
-                Err(ErrorReason::RoomNotFound.status("That has links to several rooms. Give one."))
-            }
+            Some(_) => Err(ErrorReason::RoomNotFound.status(message!("error-several-rooms"))),
             None => {
                 let path = text.split(['?', '#']).next().unwrap_or_default();
                 let bare = path.trim_start().trim_start_matches("r/");
@@ -90,8 +89,7 @@ impl DeviceCode {
     }
 
     pub fn not_found() -> Status {
-        ErrorReason::CodeNotFound
-            .status("That code is wrong, used or too old. Get a new one on your other device.")
+        ErrorReason::CodeNotFound.status(message!("error-no-such-code"))
     }
 }
 

@@ -12,9 +12,9 @@ pub mod paging;
 mod routing;
 
 #[cfg(feature = "server")]
-pub use convert::read_duration;
+pub use convert::{explain_illegal_move, read_duration};
 pub use encoded::Encoded;
-pub use error::retry_delay;
+pub use error::{error_metadata, retry_delay, translate};
 pub use id::{DeviceCode, PlayerId, RoomId};
 pub use routing::room_named_in;
 

@@ -1,5 +1,6 @@
 //! Page sizes and tokens. A token names a position in its list, so new items shift nothing.
 
+use noughts_locales::message;
 use tonic::Status;
 
 use crate::{PlayerId, RoomId, v1::ErrorReason};
@@ -32,7 +33,10 @@ impl PageBudget {
 
 pub fn size(asked: i32) -> Result<u16, Status> {
     match asked {
-        ..0 => Err(ErrorReason::InvalidRequest.status("A page size cannot be negative.")),
+        ..0 => {
+            Err(ErrorReason::InvalidRequest
+                .status(message!("error-page-size", field = "page_size")))
+        }
         0 => Ok(DEFAULT_PAGE_SIZE),
         1.. => Ok(u16::try_from(asked).map_or(MAX_PAGE_SIZE, |size| size.min(MAX_PAGE_SIZE))),
     }
@@ -56,8 +60,9 @@ pub trait PageCursor: Sized {
         if token.is_empty() {
             return Ok(None);
         }
-        let invalid =
-            || ErrorReason::InvalidRequest.status("That page token is not from this list.");
+        let invalid = || {
+            ErrorReason::InvalidRequest.status(message!("error-page-token", field = "page_token"))
+        };
         token.strip_prefix(Self::LIST).and_then(Self::read).map(Some).ok_or_else(invalid)
     }
 }

@@ -7,7 +7,10 @@ use http::Uri;
 use serde::Deserialize;
 
 use crate::{
-    Difficulty, Identity, Name, Opponent, Roster, Style, name::disturbs_other_text, portrait,
+    Difficulty, Identity, Opponent, Roster, Style,
+    name::{disturbs_other_text, read_name},
+    portrait,
+    site::SiteEntry,
 };
 
 /// The API promises frontends this many characters.
@@ -22,6 +25,8 @@ pub struct Changes {
     opponents: Vec<OpponentEntry>,
     #[serde(default, alias = "character")]
     characters: Vec<IdentityEntry>,
+    #[serde(default)]
+    site: SiteEntry,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +64,7 @@ impl Roster {
     ) -> Result<Self, String> {
         let characters = changes.characters.iter().map(|entry| &entry.id);
         check_distinct(characters.chain(changes.opponents.iter().map(|entry| &entry.id)))?;
+        self.site = changes.site.read(&read_image).map_err(|why| format!("[site]: {why}"))?;
         let before = self.clone();
         for entry in changes.characters {
             let label = format!("character {:?}", entry.id);
@@ -92,7 +98,7 @@ impl Roster {
 
 impl IdentityEntry {
     fn applied_to(self, old: Option<Identity>, read_image: ReadImage) -> Result<Identity, String> {
-        let name = self.name.as_deref().map(Name::parse).transpose()?.map(String::from);
+        let name = self.name.as_deref().map(read_name).transpose()?;
         let portrait =
             self.image.map(|path| portrait::of_file(read_image(path.trim())?)).transpose()?;
         let old = match (old, &name) {
@@ -132,12 +138,14 @@ impl OpponentEntry {
         let style = strength.or(model.map(|model| model.style)).ok_or("give it a strength")?;
         let aliases = aliases.iter().flatten().map(|alias| read_id(alias));
         let description = description.as_deref().map(read_description).transpose()?;
-        let (old_identity, old_description, old_aliases) =
-            old.map(|old| (Some(old.identity), old.description, old.aliases)).unwrap_or_default();
+        let (old_identity, old_description, old_aliases) = old
+            .map_or((None, Some(String::new()), Vec::new()), |old| {
+                (Some(old.identity), old.description, old.aliases)
+            });
         Ok(Opponent {
             identity: IdentityEntry { id, name, image, hidden }
                 .applied_to(old_identity, read_image)?,
-            description: description.unwrap_or(old_description),
+            description: description.or(old_description),
             difficulty,
             style: check_chances(style)?,
             url: url.as_deref().map(read_url).transpose()?,
@@ -255,7 +263,7 @@ mod tests {
             r#"opponents = [{ id = "granny-quelonia", aliases = ["gran"], url = "bot:9" }]"#;
         let roster = changed(entry).unwrap();
         for id in ["gran", "hard", "unbeatable"] {
-            assert_eq!(roster.opponent(id).unwrap().description, "");
+            assert_eq!(roster.opponent(id).unwrap().description.as_deref(), Some(""));
         }
     }
 

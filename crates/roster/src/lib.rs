@@ -1,18 +1,23 @@
 //! Who can sit at a table: the computer's players, and the characters that people choose from.
 //! `roster.toml` has the built-in ones, and an operator's [`Changes`] are in the same format.
+//! They can also give the [`Site`] a name and looks.
 
 mod changes;
 mod name;
 mod portrait;
+mod site;
 
 use http::Uri;
 use serde::Deserialize;
 
 pub use changes::Changes;
 pub use name::Name;
+pub use portrait::Picture;
+pub use site::{Accent, Site};
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
+    pub site: Site,
     /// Easiest first.
     opponents: Vec<Opponent>,
     characters: Vec<Identity>,
@@ -32,7 +37,8 @@ pub struct Identity {
 #[derive(Clone, Debug)]
 pub struct Opponent {
     pub identity: Identity,
-    pub description: String,
+    /// `None` where the catalogues' `opponent-description` has it, in each language.
+    pub description: Option<String>,
     pub difficulty: Difficulty,
     /// How the opponent plays when it has no `url`, or that server gives no move.
     pub style: Style,
@@ -71,7 +77,9 @@ impl Roster {
         let mut roster =
             Self::default().with(changes, |_| Err("none is named".into())).expect("likewise");
         roster.characters.iter_mut().for_each(|character| character.portrait = None);
-        roster.opponents.iter_mut().for_each(|opponent| opponent.identity.portrait = None);
+        for opponent in &mut roster.opponents {
+            (opponent.identity.portrait, opponent.description) = (None, None);
+        }
         roster
     }
 

@@ -5,6 +5,7 @@ use icu_properties::{
     CodePointMapData, CodePointSetData,
     props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup},
 };
+use noughts_locales::{Message, message};
 use unicode_segmentation::UnicodeSegmentation;
 
 const MAX_GRAPHEMES: usize = 24;
@@ -15,26 +16,30 @@ const MAX_BYTES: usize = 256;
 pub struct Name(String);
 
 impl Name {
-    /// An error is a sentence fit to show a player.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, Message> {
         // Pasted text often brings a byte order mark or a zero-width space with it.
         let text =
             text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
         let name = ComposingNormalizerBorrowed::new_nfc().normalize(text);
         if name.graphemes(true).count() > MAX_GRAPHEMES {
-            Err(format!("A name can be at most {MAX_GRAPHEMES} characters long."))
+            Err(message!("error-name-too-long", max = MAX_GRAPHEMES))
         } else if name.len() > MAX_BYTES {
-            Err(format!(
-                "A name can take up at most {MAX_BYTES} bytes. Use fewer emoji or accents."
-            ))
+            Err(message!("error-name-too-large", max = MAX_BYTES))
         } else if name.chars().any(disturbs_other_text) {
-            Err("A name cannot contain control characters or change the direction of text.".into())
+            Err(message!("error-name-disturbs"))
         } else if !name.chars().any(is_visible) {
-            Err("A name needs at least one visible character.".into())
+            Err(message!("error-name-invisible"))
         } else {
             Ok(Self(name.into_owned()))
         }
     }
+}
+
+/// For a name that the operator gives, whose errors are in English.
+pub(crate) fn read_name(text: &str) -> Result<String, String> {
+    Name::parse(text)
+        .map(String::from)
+        .map_err(|why| noughts_locales::Locales::original().say(&why))
 }
 
 impl From<Name> for String {

@@ -4,27 +4,46 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use unicode_segmentation::UnicodeSegmentation;
 
 const MAX_KIB: usize = 1024;
+const SVG: &str = "image/svg+xml";
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
-/// The content decides the kind, whatever the file is called.
+/// An operator's image file.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+impl Picture {
+    /// The content decides the kind, whatever the file is called.
+    pub(crate) fn read(bytes: Vec<u8>) -> Result<Self, String> {
+        let media_type = match infer::get(&bytes).map(|kind| kind.mime_type()) {
+            _ if bytes.len() > MAX_KIB * 1024 => {
+                return Err(format!(
+                    "its image is over {MAX_KIB} KiB; 256 pixels a side is plenty"
+                ));
+            }
+            Some(raster @ ("image/png" | "image/jpeg" | "image/gif" | "image/webp")) => raster,
+            // A browser draws no SVG that lacks the namespace.
+            _ if String::from_utf8_lossy(&bytes).contains(NAMESPACE) => SVG,
+            _ => {
+                return Err(
+                    "its image is not an SVG (with an xmlns), PNG, JPEG, GIF or WebP file".into()
+                );
+            }
+        };
+        Ok(Self { media_type, bytes })
+    }
+}
+
 pub(crate) fn of_file(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
-    let media_type = match infer::get(&bytes).map(|kind| kind.mime_type()) {
-        _ if bytes.len() > MAX_KIB * 1024 => {
-            return Err(format!("its image is over {MAX_KIB} KiB; 256 pixels a side is plenty"));
-        }
-        Some(raster @ ("image/png" | "image/jpeg" | "image/gif" | "image/webp")) => raster,
-        // A browser draws no SVG that lacks the namespace.
-        _ if String::from_utf8_lossy(&bytes).contains(NAMESPACE) => return Ok(bytes),
-        _ => {
-            return Err(
-                "its image is not an SVG (with an xmlns), PNG, JPEG, GIF or WebP file".into()
-            );
-        }
-    };
-    Ok(square(&format!(
-        r#"<image width="128" height="128" preserveAspectRatio="xMidYMid slice" href="data:{media_type};base64,{}"/>"#,
-        BASE64_STANDARD.encode(bytes)
-    )))
+    Ok(match Picture::read(bytes)? {
+        Picture { media_type: SVG, bytes } => bytes,
+        Picture { media_type, bytes } => square(&format!(
+            r#"<image width="128" height="128" preserveAspectRatio="xMidYMid slice" href="data:{media_type};base64,{}"/>"#,
+            BASE64_STANDARD.encode(bytes)
+        )),
+    })
 }
 
 /// For a name that comes with no picture.

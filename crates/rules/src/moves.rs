@@ -24,20 +24,13 @@ impl Move {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IllegalMove {
-    #[error("Choose a square on the board.")]
     OffBoard,
-    #[error("The game is over.")]
     GameOver,
-    #[error("That square is taken.")]
     SquareTaken,
-    #[error("All of your pieces are on the board. Choose one to move.")]
     MustMovePiece,
-    #[error("You cannot move a piece now. Place a new one.")]
     MustPlacePiece,
-    #[error("You can move only a piece of your own.")]
     NotOwnPiece,
-    #[error("A piece moves one step, along a line.")]
     TooFar,
 }

@@ -28,15 +28,11 @@ enum State {
     Over(Outcome),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InvalidPosition {
-    #[error("A board needs one X, O or . for each of its {0} squares.")]
     Malformed(u16),
-    #[error("With those marks on the board it cannot be {0}'s turn.")]
     Impossible(Mark),
-    #[error("A side has only {} pieces.", Rules::PIECES)]
     TooManyPieces,
-    #[error("The game on that board is already over.")]
     Over,
 }
 

@@ -43,11 +43,9 @@ pub struct Clock {
 }
 
 /// Why [`Rules::new`] refused a size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InvalidRules {
-    #[error("A side of the board must be {} to {} squares.", Rules::MIN_LENGTH, Rules::MAX_SIDE)]
     Side,
-    #[error("A line must be at least {} long, and fit on the board.", Rules::MIN_LENGTH)]
     LineLength,
 }
 
@@ -57,7 +55,7 @@ impl Rules {
     pub const MAX_SIDE: u8 = 19;
     /// How many pieces a side has in the games whose pieces move.
     pub const PIECES: usize = 3;
-    const MIN_LENGTH: u8 = 3;
+    pub const MIN_LENGTH: u8 = 3;
 
     /// Rules with no limit on pieces. A side must be 3 to 19, and a line 3 up to the longer side.
     pub fn new(width: i32, height: i32, line_length: i32) -> Result<Self, InvalidRules> {

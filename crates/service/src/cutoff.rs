@@ -10,6 +10,7 @@ use bytes::Bytes;
 use futures_util::{FutureExt, future::BoxFuture};
 use http_body::Frame;
 use noughts_base::Shutdown;
+use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, sleep_until};
 use tonic::{Status, body::Body};
@@ -36,13 +37,12 @@ pub fn end_at_deadline_or_shutdown(inner: Handler, shutdown: Shutdown) -> Handle
 
 /// The error for a call that is cut short by shutdown.
 pub fn stopping() -> Status {
-    ErrorReason::ServiceUnavailable.status("The server is stopping. Try again in a moment.")
+    ErrorReason::ServiceUnavailable.status(message!("error-stopping"))
 }
 
 /// The error for a call that another service did not answer.
 pub(crate) fn unavailable() -> Status {
-    ErrorReason::ServiceUnavailable
-        .status("Part of the server is not answering. Try again in a moment.")
+    ErrorReason::ServiceUnavailable.status(message!("error-part-down"))
 }
 
 async fn deadline_exceeded(deadline: Option<Instant>) -> Status {

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use noughts_locales::Locales;
 use noughts_proto::v1::PublicNames;
 use noughts_roster::Roster;
 use noughts_settings::values;
@@ -43,6 +44,8 @@ pub struct Deployment {
     /// `--public-url`, or else the listening address, with no trailing slash.
     pub link_base: String,
     pub roster: Arc<Roster>,
+    /// They last as long as the process, so a call can carry its language at no cost.
+    pub locales: &'static Locales,
     pub secrets: Secrets,
 }
 

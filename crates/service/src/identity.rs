@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use http::{HeaderMap, HeaderName, HeaderValue};
+use noughts_locales::message;
 use noughts_proto::{PlayerId, v1::ErrorReason};
 use subtle::ConstantTimeEq;
 use tonic::{Status, service::Interceptor};
@@ -81,7 +82,7 @@ pub trait CallerExt {
 
     fn caller(&self) -> Result<PlayerId, Status> {
         self.optional_caller()
-            .ok_or_else(|| ErrorReason::TokenMissing.status("This call needs a player's token."))
+            .ok_or_else(|| ErrorReason::TokenMissing.status(message!("error-token-needed")))
     }
 }
 

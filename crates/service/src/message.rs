@@ -7,6 +7,7 @@ use bytes::{Bytes, BytesMut};
 use http::HeaderValue;
 use http_body::Body as _;
 use http_body_util::{BodyExt, Limited};
+use noughts_locales::{Message, message};
 pub use noughts_proto::MAX_REQUEST_BYTES;
 use noughts_proto::v1::ErrorReason;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -48,7 +49,7 @@ impl Encoding {
         let message = match self {
             Self::Gzip if (1..=MAX_REQUEST_BYTES).contains(&message.len()) => {
                 gzip::unzip(&message, MAX_REQUEST_BYTES + 1)
-                    .map_err(|_| malformed("The request is not the gzip that it says it is."))?
+                    .map_err(|_| malformed(message!("error-gzip")))?
                     .into()
             }
             _ => message,
@@ -64,8 +65,7 @@ pub async fn read_bare(body: Body, encoding: Encoding) -> Result<Bytes, Status> 
 
 /// Reads a body that is one message with its prefix, and gives the message.
 pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Status> {
-    let not_one_message =
-        || malformed("A request must be exactly one message, after its five-byte prefix.");
+    let not_one_message = || malformed(message!("error-not-one-message"));
     let check = |bytes: &[u8]| match declared_length(bytes) {
         // First, so that a message sent with no prefix is not taken for a huge one.
         _ if bytes.first().is_some_and(|&flags| flags > COMPRESSED) => Err(not_one_message()),
@@ -117,7 +117,7 @@ fn decompress(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, St
     match (flags, encoding) {
         (0, _) => Ok(message),
         (COMPRESSED, Encoding::Gzip) => encoding.decode(message),
-        _ => Err(malformed("The request is compressed, but no header says how.")),
+        _ => Err(malformed(message!("error-compression-unnamed"))),
     }
 }
 
@@ -158,13 +158,14 @@ fn check_size(message: &[u8]) -> Result<(), Status> {
 }
 
 fn too_large() -> Status {
-    ErrorReason::RequestTooLarge.status("The request is larger than 64 KiB.")
+    ErrorReason::RequestTooLarge
+        .status(message!("error-request-too-large", max = MAX_REQUEST_BYTES / 1024))
 }
 
 fn cut_short() -> Status {
-    malformed("The request's body is cut short or malformed.")
+    malformed(message!("error-body-cut"))
 }
 
-fn malformed(sentence: &str) -> Status {
-    ErrorReason::InvalidRequest.status(sentence)
+fn malformed(why: Message) -> Status {
+    ErrorReason::InvalidRequest.status(why)
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use noughts_locales::message;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use noughts_store::{Database, Row, StoreError, Value, row, sql};
 use tonic::Status;
@@ -22,11 +23,12 @@ pub enum StorageError {
 impl From<StorageError> for Status {
     fn from(error: StorageError) -> Self {
         match error {
-            StorageError::Database(_) => ErrorReason::ServiceUnavailable
-                .status("The server cannot use its storage just now. Try again in a moment."),
-            StorageError::DamagedRoom(_) => ErrorReason::RoomDamaged.status(
-                "This room's data is damaged, so it cannot be opened. Other rooms still work.",
-            ),
+            StorageError::Database(_) => {
+                ErrorReason::ServiceUnavailable.status(message!("error-storage"))
+            }
+            StorageError::DamagedRoom(_) => {
+                ErrorReason::RoomDamaged.status(message!("error-room-damaged"))
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
-//! TOML files, as editors really save them.
+//! Text and TOML files, as editors really save them.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
@@ -23,17 +23,26 @@ pub(crate) fn read_settings(path: &Path) -> Result<BTreeMap<String, String>> {
     Ok(settings)
 }
 
-/// Reads the file that `flag` names. An error is one line, which for bad TOML suggests `example`.
-pub fn read_toml<T: DeserializeOwned>(path: &Path, flag: &str, example: &str) -> Result<T> {
+/// Reads a text file that `flag` leads to. Its lines end in `\n`.
+pub fn read_text(path: &Path, flag: &str) -> Result<String> {
     let (bytes, path) = (fs::read(path), path.display());
     let bytes = bytes.map_err(|error| {
         anyhow!("cannot read {path}: {error}; check the path given to --{flag}")
     })?;
     // `decode` obeys a byte order mark, which Windows tools add to UTF-8 and PowerShell to UTF-16.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed, "{path} is not UTF-8 text; save it as UTF-8");
-    // TOML refuses a lone CR, and the no-break spaces of text that is pasted from a web page.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if is_malformed {
+        let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+        bail!("{path}, line {line}: it is not UTF-8 text; save it as UTF-8");
+    }
+    Ok(text)
+}
+
+/// Reads the file that `flag` names. An error is one line, which for bad TOML suggests `example`.
+pub fn read_toml<T: DeserializeOwned>(path: &Path, flag: &str, example: &str) -> Result<T> {
+    // TOML refuses the no-break spaces of text that is pasted from a web page.
+    let (text, path) = (read_text(path, flag)?.replace('\u{a0}', " "), path.display());
     toml::from_str(&text).map_err(|error: toml::de::Error| {
         // The error's own display quotes the line, which may hold the secret.
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();

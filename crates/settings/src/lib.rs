@@ -9,6 +9,6 @@ mod literal;
 mod sources;
 pub mod values;
 
-pub use file::read_toml;
+pub use file::{read_text, read_toml};
 pub use flags::Flags;
 pub use literal::LITERAL;

@@ -5,15 +5,16 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use futures_util::future::Either;
 use http::{
     HeaderMap, HeaderValue, Uri,
-    header::{AUTHORIZATION, CONTENT_TYPE, TE},
+    header::{ACCEPT_LANGUAGE, AUTHORIZATION, CONTENT_TYPE, TE},
 };
 use noughts_base::observe::describe_current_span;
+use noughts_locales::{Catalogue, Locales, message};
 use noughts_proto::{
     METHODS, PlayerId, room_named_in,
     v1::{ErrorReason, Limit},
 };
 use noughts_service::{
-    Link, RATE_LIMITS_ON, Request, Response, Secrets, ServiceKeys, Tokens, frame, set_caller,
+    Deployment, Link, RATE_LIMITS_ON, Request, Response, ServiceKeys, Tokens, frame, set_caller,
 };
 use opentelemetry::KeyValue;
 use tonic::{Status, metadata::GRPC_CONTENT_TYPE};
@@ -32,6 +33,7 @@ pub(crate) struct Forwarder {
     tokens: Tokens,
     pub service_keys: ServiceKeys,
     matchmaking: Link,
+    pub locales: &'static Locales,
     pub limits: Option<Arc<Limits>>,
 }
 
@@ -39,12 +41,14 @@ pub(crate) struct Route {
     pub uri: Uri,
     link: Link,
     open: bool,
+    /// Whether its service has words of its own for the caller. Errors are translated here.
+    needs_language: bool,
     limits: MethodLimits,
 }
 
 impl Forwarder {
     pub(crate) fn new(
-        secrets: &Secrets,
+        Deployment { secrets, locales, .. }: &Deployment,
         backends: Backends,
         info: Link,
         limits: Option<Arc<Limits>>,
@@ -63,14 +67,19 @@ impl Forwarder {
             let link = if method.streams { link.for_streams() } else { link.clone() };
             let link = link.with_timeout(TIMEOUT);
             let limits = MethodLimits::new(method, is_needed_for_play);
+            let needs_language = matches!(
+                method.service,
+                "noughts.v1.OpponentService" | "noughts.v1.NotificationService"
+            );
             let uri = Uri::from_static(method.path);
-            Some((method.path, Route { uri, link, open: method.open, limits }))
+            Some((method.path, Route { uri, link, open: method.open, needs_language, limits }))
         });
         Self {
             routes: routes.collect(),
             tokens: Tokens::new(secrets),
             service_keys: ServiceKeys::new(secrets),
             matchmaking: backends.matchmaking,
+            locales,
             limits,
         }
     }
@@ -85,6 +94,7 @@ impl Forwarder {
         &self,
         route: &Route,
         caller: Caller,
+        language: &Catalogue,
         message: &[u8],
     ) -> impl Future<Output = Result<Response, Status>> {
         describe_current_span(|| {
@@ -99,6 +109,11 @@ impl Forwarder {
             headers.insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
             headers.insert(TE, HeaderValue::from_static("trailers"));
             caller.player.into_iter().for_each(|player| set_caller(headers, player));
+            if route.needs_language
+                && let Ok(tag) = HeaderValue::from_str(&language.tag)
+            {
+                headers.insert(ACCEPT_LANGUAGE, tag);
+            }
             // Matchmaking has a limit of its own on searches, which `--rate-limit off` lifts too.
             if self.limits.is_some() && route.limits.limit == Limit::NewRooms {
                 headers.insert(RATE_LIMITS_ON, HeaderValue::from_static("true"));
@@ -129,13 +144,10 @@ impl Forwarder {
         let authorization = match headers.get(AUTHORIZATION) {
             Some(authorization) => authorization,
             None if route.open => return Ok(None),
-            None => return Err(ErrorReason::TokenMissing.status(
-                "This call needs a player. Get a token from CreateGuest, and send it as `authorization: Bearer TOKEN`.",
-            )),
+            None => return Err(ErrorReason::TokenMissing.status(message!("error-token-missing"))),
         };
-        let token = bearer_token(authorization).ok_or_else(|| {
-            ErrorReason::TokenInvalid.status("Send the token as `authorization: Bearer TOKEN`.")
-        })?;
+        let token = bearer_token(authorization)
+            .ok_or_else(|| ErrorReason::TokenInvalid.status(message!("error-token-scheme")))?;
         self.verify_token(token).map(Some)
     }
 
@@ -144,10 +156,9 @@ impl Forwarder {
         player.ok_or_else(|| {
             // The token may be good, and its holder must not be told to give it up.
             if self.matchmaking.rejects_our_service_key() {
-                return ErrorReason::ServiceUnavailable
-                    .status("The server cannot check tokens just now. Try again in a moment.");
+                return ErrorReason::ServiceUnavailable.status(message!("error-token-unchecked"));
             }
-            ErrorReason::TokenInvalid.status("That token is not one of this server's.")
+            ErrorReason::TokenInvalid.status(message!("error-token-foreign"))
         })
     }
 }

@@ -26,6 +26,7 @@ impl InfoService for Info {
             max_board_side: MAX_BOARD_SIDE,
             server_time: Some(SystemTime::now().into()),
             public_url: settings.public_url.clone().unwrap_or_default(),
+            languages: self.0.locales.all().iter().map(|it| it.tag.clone()).collect(),
         }))
     }
 }

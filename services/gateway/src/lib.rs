@@ -19,7 +19,7 @@ use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
     Deployment, Handler, Link, Request, Response, Routes, Tokens, calls_to,
-    end_at_deadline_or_shutdown, handler,
+    end_at_deadline_or_shutdown, handler, language_of,
     message::{self, Encoding, Messages},
 };
 use tonic::{Status, body::Body};
@@ -63,22 +63,23 @@ pub async fn start(
     }
     // Rooms counts any time without such probes as an outage.
     backends.rooms.probe_as_a_gateway(shutdown.clone());
-    let pages = Pages::new(deployment, &backends, shutdown.clone()).into_handler();
+    let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(VALID_DESCRIPTORS));
+    let pages = Pages::new(deployment, &backends, schema.clone(), shutdown.clone()).into_handler();
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
     let calls =
         end_at_deadline_or_shutdown(grpc(deployment, backends, limits.clone()).await, shutdown);
-    let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(VALID_DESCRIPTORS));
-    let calls = noughts_connect::translate(calls_to("gateway", calls), schema.clone());
+    let calls =
+        noughts_connect::translate(calls_to("gateway", calls), schema.clone(), deployment.locales);
     let calls = play::only_over_grpc(calls, schema.clone());
     let inner = cors::allow_any_origin(either(is_call, calls, pages));
-    ConnectionLimiter { inner, schema, limits }
+    ConnectionLimiter { inner, schema, locales: deployment.locales, limits }
 }
 
 async fn grpc(deployment: &Deployment, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {
     let info =
         Routes::default().with(InfoServiceServer::new(Info(deployment.clone()))).into_handler();
     let info = Link::in_process(info, &deployment.secrets);
-    let forwarder = Arc::new(Forwarder::new(&deployment.secrets, backends, info, limits));
+    let forwarder = Arc::new(Forwarder::new(deployment, backends, info, limits));
     let ours = handler(move |request| read_and_forward(forwarder.clone(), request));
     either(|request| request.uri().path().starts_with("/grpc."), standard_services().await, ours)
 }
@@ -92,17 +93,19 @@ async fn read_and_forward(forwarder: Arc<Forwarder>, request: Request) -> Result
     }
     let route = forwarder.route(head.uri.path())?;
     let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
-    let address = head.extensions.remove();
+    let (address, language) =
+        (head.extensions.remove(), language_of(&head.headers, forwarder.locales));
     if route.uri == play::PATH {
         let caller = Caller { player: forwarder.player(&head.headers, route)?, address };
         let (commands, meter) = (Messages::new(body, encoding), head.extensions.remove());
-        let open = || async { Ok(play::open(forwarder.clone(), caller, meter, commands)) };
+        let open =
+            || async { Ok(play::open(forwarder.clone(), caller, language, meter, commands)) };
         return forwarder.within_limits(route, caller, open).await;
     }
     let message = message::read_enveloped(body, encoding).await?;
     let caller = Caller { player: forwarder.player(&head.headers, route)?, address };
     drop(head);
-    forwarder.send(route, caller, &message).await
+    forwarder.send(route, caller, language, &message).await
 }
 
 /// Health, and reflection in both of its versions.

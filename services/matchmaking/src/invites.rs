@@ -3,6 +3,7 @@
 //! The checks run in the order in which the API ranks its errors. An invite is only a waiting room,
 //! and nothing is stored here, so the race for its seat is settled in the room's own commit.
 
+use noughts_locales::message;
 use noughts_proto::{
     PlayerId,
     internal::v1::{
@@ -92,8 +93,8 @@ impl Invites {
         let x_character = seats::character(roster, &request.x_character_id)?;
         let o_character = seats::character(roster, &request.o_character_id)?;
         let [x_character, o_character] = seats::two_characters(roster, x_character, o_character);
-        let x = seat(player, seats::name(request.x_name.as_deref())?, x_character);
-        let o = seat(player, seats::name(request.o_name.as_deref())?, o_character);
+        let x = seat(player, seats::name("x_name", request.x_name.as_deref())?, x_character);
+        let o = seat(player, seats::name("o_name", request.o_name.as_deref())?, o_character);
         self.create_room(RoomMode::SharedDevice, x, Some(o), request.rules, request.request_id)
             .await
     }
@@ -117,7 +118,7 @@ impl Invites {
         let roster = &self.deployment.roster;
         let character =
             seats::character(roster, character_id)?.unwrap_or(first_free(roster, taken_id));
-        Ok(seat(player.id, seats::name(name)?.or(player.name), character))
+        Ok(seat(player.id, seats::name("name", name)?.or(player.name), character))
     }
 
     fn seating(&self) -> SeatingServiceClient<Link> {
@@ -140,7 +141,7 @@ impl Invites {
     ) -> Result<Option<Room>, Status> {
         let terms = Terms::try_from(rules.unwrap_or_default())?;
         if terms.clock.is_some() && mode != RoomMode::Invite {
-            let why = "Clocks are only for games between two people.";
+            let why = message!("error-clock-mode");
             return Err(ErrorReason::InvalidRules.status(why));
         }
         seats::check_request_id(&request_id)?;

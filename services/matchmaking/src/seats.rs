@@ -1,5 +1,6 @@
 //! Checks the name and character that a player asks for, and fills in what they leave out.
 
+use noughts_locales::message;
 use noughts_proto::{
     PlayerId,
     v1::{ErrorReason, Seat},
@@ -9,10 +10,12 @@ use tonic::Status;
 
 const MAX_REQUEST_ID_BYTES: usize = 128;
 
-/// `None` if the name was left out.
-pub(crate) fn name(text: Option<&str>) -> Result<Option<String>, Status> {
+/// `None` if the name was left out. An error names the request's `field`.
+pub(crate) fn name(field: &str, text: Option<&str>) -> Result<Option<String>, Status> {
     let name = text.map(Name::parse).transpose();
-    Ok(name.map_err(|why| ErrorReason::InvalidName.status(why))?.map(String::from))
+    Ok(name
+        .map_err(|why| ErrorReason::InvalidName.status(why.with("field", &field)))?
+        .map(String::from))
 }
 
 /// `None` if the id was left out.
@@ -22,8 +25,7 @@ pub(crate) fn character<'a>(roster: &'a Roster, id: &str) -> Result<Option<&'a I
     }
     roster.character(id).map(Some).ok_or_else(|| {
         let ids = Vec::from_iter(roster.characters().map(|character| &*character.id)).join(", ");
-        ErrorReason::CharacterNotFound
-            .status(format!("There is no such character. Choose one of: {ids}."))
+        ErrorReason::CharacterNotFound.status(message!("error-no-such-character", choices = ids))
     })
 }
 
@@ -53,8 +55,11 @@ pub(crate) fn seat(player: PlayerId, name: Option<String>, character: &Identity)
 
 pub(crate) fn check_request_id(id: &str) -> Result<(), Status> {
     if id.len() > MAX_REQUEST_ID_BYTES {
-        return Err(ErrorReason::InvalidRequest
-            .status(format!("A request id can be at most {MAX_REQUEST_ID_BYTES} bytes long.")));
+        return Err(ErrorReason::InvalidRequest.status(message!(
+            "error-request-id-too-long",
+            field = "request_id",
+            max = MAX_REQUEST_ID_BYTES
+        )));
     }
     Ok(())
 }

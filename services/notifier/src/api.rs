@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use noughts_locales::message;
 use noughts_proto::{
     internal::v1::{subscriber_service_server::SubscriberService, *},
     v1::{notification_service_server::NotificationService, *},
 };
-use noughts_service::{CallerExt, Reply};
+use noughts_service::{CallerExt, Reply, language_of};
 use tonic::{Request, Response};
 use url::Url;
 
@@ -27,13 +28,14 @@ impl NotificationService for Api {
 
     async fn subscribe(&self, request: Request<SubscribeRequest>) -> Reply<SubscribeResponse> {
         let player = request.caller()?;
+        let language = language_of(request.metadata().as_ref(), self.push.locales);
         let SubscribeRequest { endpoint, keys } = request.into_inner();
         let invalid = |why| ErrorReason::InvalidRequest.status(why);
         let endpoint = self.push.allowed.check(&endpoint).map_err(invalid)?;
         let keys = keys.and_then(|keys| Keys::new(&decode(&keys.p256dh)?, &decode(&keys.auth)?));
-        let keys = keys.ok_or_else(|| invalid("Those are not a subscription's keys."))?;
-        if !self.store.subscribe(player, endpoint, keys).await? {
-            return Err(ErrorReason::TokenInvalid.status("That player has been deleted."));
+        let keys = keys.ok_or_else(|| invalid(message!("error-push-keys")))?;
+        if !self.store.subscribe(player, endpoint, keys, &language.tag).await? {
+            return Err(ErrorReason::TokenInvalid.status(message!("error-player-deleted")));
         }
         Ok(Response::new(SubscribeResponse {}))
     }
@@ -57,8 +59,8 @@ impl SubscriberService for Api {
         request: Request<ListEndpointsRequest>,
     ) -> Reply<ListEndpointsResponse> {
         let subscriptions = self.store.endpoints_of(&request.get_ref().player_id).await?;
-        let (endpoints, subscribe_times) = subscriptions.into_iter().unzip();
-        Ok(Response::new(ListEndpointsResponse { endpoints, subscribe_times }))
+        let (endpoints, subscribe_times, languages) = subscriptions.into_iter().collect();
+        Ok(Response::new(ListEndpointsResponse { endpoints, subscribe_times, languages }))
     }
 
     async fn forget_subscribers(

@@ -107,7 +107,9 @@ impl Sender {
     async fn send(&self, delivery: &Delivery, room: Room) -> (Outcome, NextStep) {
         let Delivery { endpoint, notice, .. } = delivery;
         let sent = match (&delivery.keys, &self.webhook) {
-            (Some(keys), _) => self.push.send(endpoint, keys, notice, &room).await,
+            (Some(keys), _) => {
+                self.push.send(endpoint, keys, &delivery.language, notice, &room).await
+            }
             (None, Some(webhook)) => webhook.send(notice, &room).await,
             (None, None) => Err(Failure::transient("this notifier has no --webhook-url")),
         };

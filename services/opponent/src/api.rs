@@ -1,13 +1,14 @@
 use std::time::Duration;
 
 use noughts_engine::coach;
+use noughts_locales::{Catalogue, message};
 use noughts_proto::{
     internal::v1::{GetOpponentRequest, GetOpponentResponse, roster_service_server::RosterService},
     v1::{self, opponent_service_server::OpponentService, *},
 };
 use noughts_roster::{Difficulty, Opponent};
 use noughts_rules::Position;
-use noughts_service::{CallerExt, Deployment, Reply};
+use noughts_service::{CallerExt, Deployment, Reply, language_of};
 use tonic::{Request, Response, Status, transport};
 
 use crate::{coaching, play::MoveChooser, search_pool::SearchPool};
@@ -38,7 +39,7 @@ impl Api {
         self.deployment.roster.opponent(asked).ok_or_else(|| {
             let ids = Vec::from_iter(self.deployment.roster.opponents().map(|it| &*it.identity.id));
             ErrorReason::OpponentNotFound
-                .status(format!("There is no such opponent. Choose one of: {}.", ids.join(", ")))
+                .status(message!("error-no-such-opponent", choices = ids.join(", ")))
         })
     }
 
@@ -51,7 +52,11 @@ impl Api {
         })
     }
 
-    fn show(&self, opponent: &Opponent) -> v1::Opponent {
+    fn language<T>(&self, request: &Request<T>) -> &'static Catalogue {
+        language_of(request.metadata().as_ref(), self.deployment.locales)
+    }
+
+    fn show(&self, opponent: &Opponent, language: &Catalogue) -> v1::Opponent {
         let difficulty = match opponent.difficulty {
             Difficulty::Easy => v1::Difficulty::Easy,
             Difficulty::Medium => v1::Difficulty::Medium,
@@ -61,7 +66,9 @@ impl Api {
             id: opponent.identity.id.clone(),
             name: opponent.identity.name.clone(),
             difficulty: difficulty.into(),
-            description: opponent.description.clone(),
+            description: opponent.description.clone().unwrap_or_else(|| {
+                language.say(&message!("opponent-description", id = opponent.identity.id))
+            }),
             image_url: self.deployment.portrait_url(&opponent.identity.id),
         }
     }
@@ -71,9 +78,11 @@ impl Api {
 impl OpponentService for Api {
     async fn list_opponents(
         &self,
-        _: Request<ListOpponentsRequest>,
+        request: Request<ListOpponentsRequest>,
     ) -> Reply<ListOpponentsResponse> {
-        let opponents = self.deployment.roster.opponents().map(|it| self.show(it)).collect();
+        let language = self.language(&request);
+        let opponents =
+            self.deployment.roster.opponents().map(|it| self.show(it, language)).collect();
         Ok(Response::new(ListOpponentsResponse { opponents }))
     }
 
@@ -92,17 +101,21 @@ impl OpponentService for Api {
     }
 
     async fn analyze(&self, request: Request<AnalyzeRequest>) -> Reply<AnalyzeResponse> {
+        let language = self.language(&request);
         let position = Position::try_from(request.into_inner().position.unwrap_or_default())?;
         let search = (self.public_pool)
             .run(ANALYZE_BUDGET, move |time_is_up| coach::analyze(&position, time_is_up));
-        Ok(Response::new(search.await?.map(coaching::analysis).unwrap_or_default()))
+        Ok(Response::new(
+            search.await?.map(|it| coaching::analysis(it, language)).unwrap_or_default(),
+        ))
     }
 
     async fn review_game(&self, request: Request<ReviewGameRequest>) -> Reply<ReviewGameResponse> {
-        let game = coaching::game(request.get_ref())?;
+        let (game, language) = (coaching::game(request.get_ref())?, self.language(&request));
         let search = (self.public_pool)
             .run(REVIEW_BUDGET, move |time_is_up| coach::review(&game, time_is_up));
-        let moves = search.await?.into_iter().map(coaching::move_review).collect();
+        let moves =
+            search.await?.into_iter().map(|it| coaching::move_review(it, language)).collect();
         Ok(Response::new(ReviewGameResponse { moves }))
     }
 }
@@ -114,6 +127,8 @@ impl RosterService for Api {
         request: Request<GetOpponentRequest>,
     ) -> Reply<GetOpponentResponse> {
         let opponent = self.find(&request.get_ref().opponent_id)?;
-        Ok(Response::new(GetOpponentResponse { opponent: Some(self.show(opponent)) }))
+        Ok(Response::new(GetOpponentResponse {
+            opponent: Some(self.show(opponent, self.language(&request))),
+        }))
     }
 }

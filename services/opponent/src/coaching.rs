@@ -4,14 +4,20 @@ use noughts_engine::{
     Verdict,
     coach::{Analysis, Idea, Mistake, MoveAnalysis, MoveReview},
 };
-use noughts_proto::v1::{self, ErrorReason};
+use noughts_locales::{Catalogue, message};
+use noughts_proto::{
+    explain_illegal_move,
+    v1::{self, ErrorReason},
+};
 use noughts_rules::{Game, IllegalMove, Mark, Move, Terms};
 use tonic::Status;
 
 pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
     let Terms { rules, .. } = request.rules.unwrap_or_default().try_into()?;
     let refusal = |index: usize, why: IllegalMove| {
-        ErrorReason::from(why).status(format!("Move {} cannot be played. {why}", index + 1))
+        ErrorReason::from(why).status(
+            message!("error-move-unplayable", number = index + 1).then(explain_illegal_move(why)),
+        )
     };
     // The API ranks its errors, and a square off the board comes before any other illegal move.
     let read = |(index, &played)| {
@@ -20,7 +26,7 @@ pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
     };
     let moves: Vec<Move> = request.moves.iter().enumerate().map(read).collect::<Result<_, _>>()?;
     let first = v1::Mark::try_from(request.first_mark)
-        .map_err(|_| ErrorReason::InvalidRequest.status("The first to move is X or O."))?;
+        .map_err(|_| ErrorReason::InvalidRequest.status(message!("error-first-mark")))?;
     let mut game = Game::new(rules, Option::from(first).unwrap_or(Mark::X));
     for (index, played) in moves.into_iter().enumerate() {
         game.play(played).map_err(|why| refusal(index, why))?;
@@ -28,7 +34,10 @@ pub(crate) fn game(request: &v1::ReviewGameRequest) -> Result<Game, Status> {
     Ok(game)
 }
 
-pub(crate) fn analysis(Analysis { verdict, moves, advice }: Analysis) -> v1::AnalyzeResponse {
+pub(crate) fn analysis(
+    Analysis { verdict, moves, advice }: Analysis,
+    language: &Catalogue,
+) -> v1::AnalyzeResponse {
     let move_analysis = |MoveAnalysis { played, verdict, ideas }| v1::MoveAnalysis {
         r#move: Some(played.into()),
         outcome: outcome(verdict).into(),
@@ -37,17 +46,17 @@ pub(crate) fn analysis(Analysis { verdict, moves, advice }: Analysis) -> v1::Ana
     v1::AnalyzeResponse {
         outcome: outcome(verdict).into(),
         moves: moves.into_iter().map(move_analysis).collect(),
-        advice,
+        advice: language.say_all(&advice),
     }
 }
 
-pub(crate) fn move_review(review: MoveReview) -> v1::MoveReview {
+pub(crate) fn move_review(review: MoveReview, language: &Catalogue) -> v1::MoveReview {
     v1::MoveReview {
         r#move: Some(review.played.into()),
         outcome: outcome(review.verdict).into(),
         mistakes: review.mistakes.into_iter().map(|it| mistake(it).into()).collect(),
         better_move: review.better_move.map(Into::into),
-        explanation: review.explanation,
+        explanation: language.say_all(&review.explanation),
     }
 }
 

@@ -5,6 +5,8 @@
 
 use std::{error::Error, iter, time::Duration};
 
+use noughts_locales::Locales;
+use noughts_proto::explain_illegal_move;
 use noughts_proto::v1::{ChooseMoveRequest, opponent_service_client::OpponentServiceClient};
 use noughts_rules::{Move, Position};
 use tokio::time::timeout;
@@ -56,7 +58,10 @@ impl RemoteOpponent {
             _ => return Err(format!("it did not answer within {} seconds", TIMEOUT.as_secs())),
         };
         let legal = Move::try_from(reply).and_then(|it| position.clone().play(it).map(|()| it));
-        legal.map_err(|why| format!("its move was illegal ({why} It sent {reply:?})"))
+        legal.map_err(|why| {
+            let why = Locales::original().say(&explain_illegal_move(why));
+            format!("its move was illegal ({why} It sent {reply:?})")
+        })
     }
 }
 

@@ -11,6 +11,7 @@ use std::{
 };
 
 use noughts_engine::TimeIsUp;
+use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use tokio::{
     sync::{Semaphore, oneshot},
@@ -87,8 +88,7 @@ impl Drop for CallerGuard<'_> {
 }
 
 fn busy<E>(_: E) -> Status {
-    ErrorReason::ServiceUnavailable
-        .status("The computer has too much to think about. Try again in a moment.")
+    ErrorReason::ServiceUnavailable.status(message!("error-computer-busy"))
 }
 
 /// Only on Linux does a thread have a niceness of its own.

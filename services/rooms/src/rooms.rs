@@ -7,6 +7,7 @@ use std::{
 
 use futures_util::future::join_all;
 use noughts_base::{Time, observe::describe_current_span};
+use noughts_locales::message;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use noughts_rules::Mark;
 use noughts_service::storage::StorageError;
@@ -393,10 +394,9 @@ pub(crate) fn is_gone(status: &Status) -> bool {
 }
 
 fn too_many_rooms() -> Status {
-    ErrorReason::TooManyRooms
-        .status(format!("You already have {MAX_OPEN_ROOMS} open rooms. Close one first."))
+    ErrorReason::TooManyRooms.status(message!("error-too-many-rooms", max = MAX_OPEN_ROOMS))
 }
 
 fn too_busy() -> Status {
-    ErrorReason::ServiceUnavailable.status("The room is too busy just now. Try again.")
+    ErrorReason::ServiceUnavailable.status(message!("error-room-busy"))
 }

@@ -9,6 +9,7 @@ use std::{
 };
 
 use noughts_base::Time;
+use noughts_locales::message;
 use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
 use tokio::{
     sync::watch,
@@ -78,11 +79,10 @@ impl Watcher {
         let record = rooms.read_stored(id).await?;
         live.store(&record);
         if after_version.is_some_and(i64::is_negative) {
-            return Err(ErrorReason::InvalidRequest.status("A version cannot be negative."));
+            return Err(ErrorReason::InvalidRequest.status(message!("error-version")));
         }
         let full = || {
-            let message =
-                format!("All {max_spectators} places for spectators are taken. Try again later.");
+            let message = message!("error-too-many-spectators", max = max_spectators);
             ErrorReason::TooManySpectators.status(message)
         };
         let viewer = live.audience.admit(player, &record.room, max_spectators, &rooms.uptime.clock);
@@ -177,5 +177,5 @@ fn heartbeat_after(message: Instant) -> Instant {
 
 /// Ends a stream that could be missing changes, rather than let it look healthy.
 pub(crate) fn interrupted() -> Status {
-    ErrorReason::ServiceUnavailable.status("This stream cannot be kept up to date. Open it again.")
+    ErrorReason::ServiceUnavailable.status(message!("error-stream-behind"))
 }

@@ -22,7 +22,7 @@ test("the screens outside a game fit, and axe finds nothing on them", async (t) 
     ["rules", "#/rules", "Common mistakes"],
     ["no-games", "#/games", "no games under way"],
     ["join", `r/${open.id}`, "invites you"],
-    ["no-place", `r/${full.id}`, "Too many people"],
+    ["no-place", `r/${full.id}`, "cannot be watched"],
     ["no-room", "r/nothing", "no such room"],
   ]) {
     await visitor.open(`${server.url}/${path}`);
@@ -88,10 +88,10 @@ test("a game can be played by keyboard alone, and is announced", async (t) => {
 
   await friend.open(room.url);
   await friend.sees("invites you");
-  await press("Tab", "Tab", "Tab", "Tab", "ArrowRight", "Tab");
+  await press("Tab", "Tab", "Tab", "Tab", "Tab", "ArrowRight", "Tab");
   await keyboard.type("Ben\n");
   await eventually(focused, /^Against .Ada.$/);
-  assert.equal(await friend.page.locator(".seat.o img").getAttribute("src"), "art/tansy.svg");
+  assert.match(await friend.page.locator(".seat.o img").getAttribute("src"), /art\/tansy.svg$/);
   assert.ok(await friend.page.getByRole("grid", { name: "Board, 3 by 3" }).isVisible());
 
   await press("Tab");
@@ -111,7 +111,6 @@ test("a game can be played by keyboard alone, and is announced", async (t) => {
   await press("Escape");
   await eventually(focused, "Resign");
   await press("Enter", "Tab");
-  await eventually(() => friend.button("Keep playing").isEnabled(), true);
   await press("Enter");
   await hears("You resigned. Ada wins! Wins 0 · Cat’s games 0 · Losses 1.");
   await eventually(focused, "Rematch");

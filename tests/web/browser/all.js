@@ -10,7 +10,7 @@ import "./visitor.js";
 /** These mostly wait, some for nearly a minute, so they start first. */
 const FIRST = ["real-time.test.js"];
 
-describe("in a browser", { concurrency: 4 }, async () => {
+describe("in a browser", { concurrency: 6 }, async () => {
   const files = readdirSync(import.meta.dirname).filter((name) => name.endsWith(".test.js"));
   for (const file of new Set([...FIRST, ...files])) await import(`./${file}`);
 });

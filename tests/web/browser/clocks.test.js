@@ -54,7 +54,7 @@ test("a timed game has offers that are declined, lapse and are accepted", async 
   await ben.sees(`${longName} offers a draw.`, "[role=log]");
   await ben.seesTitle(`(1) Draw? · Against ${longName} · Noughts`);
   await spectator.sees("offers a draw.", ".status");
-  assert.equal(await spectator.text(".commands"), "");
+  assert.equal(await spectator.text(".actions"), "");
   assert.deepEqual(await boardPlace(ben), place);
 
   await ben.page.evaluate(() => scrollTo(0, document.body.scrollHeight));
@@ -74,7 +74,7 @@ test("a timed game has offers that are declined, lapse and are accepted", async 
 
   await ada.follow("Games");
   await ben.seesBoard("O.O.X...X");
-  await ben.sees(/^Resign Offer draw$/, ".commands");
+  await ben.sees(/^Resign Offer draw$/, ".actions");
   await ben.pressAndConfirm("Offer draw");
   await ada.follow(/offers a draw\. Classic · 10.min.\+.5/);
   await ada.press("Accept draw");
@@ -195,7 +195,7 @@ test("offers stop at three, but agreeing never does, even across a move", async 
   const other = new Client(server.url, await ben.storedPlayer());
   await adaPlays(4);
   await ben.play(0);
-  await ben.sees("Resign Offer draw", ".commands");
+  await ben.sees("Resign Offer draw", ".actions");
   // Ben's other device uses up his offers while this one, made the fourth, is on its way.
   await ben.page.route(
     "**/OfferDraw",
@@ -208,7 +208,7 @@ test("offers stop at three, but agreeing never does, even across a move", async 
   );
   await ben.pressAndConfirm("Offer draw");
   await ben.sees("You have asked three times.", "#toast");
-  await ben.sees(/^Resign$/, ".commands");
+  await ben.sees(/^Resign$/, ".actions");
 
   await ada.offerDraw(await room());
   const release = await ben.hold("OfferDraw");
@@ -221,11 +221,11 @@ test("offers stop at three, but agreeing never does, even across a move", async 
     await ben.press("Rematch");
     await ben.sees("You offered a rematch.");
     // The log still has those words from the round before.
-    await ben.sees("Withdraw offer", ".commands");
+    await ben.sees("Withdraw offer", ".actions");
     await ada.declineRematch(await room());
     await ben.sees("Ada said no to a rematch.");
   }
-  await ben.sees(/^Close room$/, ".commands");
+  await ben.sees(/^Review game Close room$/, ".actions");
   await ada.offerRematch(await room());
   await ben.press("Accept rematch");
   await ben.seesStatus("Your turn.");
@@ -253,5 +253,5 @@ test("neither the computer nor a shared device has clocks or offers", async (t) 
     assert.doesNotMatch(await both.text(), /clock/i);
   }
   await both.openSharedGame(server, {}, [4, 0]);
-  assert.equal(await both.text(".commands"), "Resign Stop");
+  assert.equal(await both.text(".actions"), "Hint Resign Stop");
 });

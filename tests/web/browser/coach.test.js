@@ -23,6 +23,7 @@ test("a hint is shown and marked, can be asked for again, and goes with its boar
   await failOnce(both, "Analyze");
   await both.press("Hint");
   await both.sees(/The coach did not answer\..*try again/, ".advice");
+
   await both.press("Hint");
   const { advice } = await client.analyze({ board: room.game.board, turn: "MARK_O" });
   await both.sees(advice, ".advice");

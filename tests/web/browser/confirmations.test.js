@@ -2,12 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually } from "../eventually.js";
 import { newPlayer } from "../players.js";
 import { Server } from "../server.js";
 import { SMALL_PHONE, Visitor } from "./visitor.js";
-
-const isReady = (button) => eventually(() => button.isEnabled(), true);
 
 /** The page's time stands still until `clock.resume`, so a slow machine makes no tap a late one. */
 async function stopTime({ page }) {
@@ -42,7 +39,7 @@ test("taps that follow Delete my player at once delete nobody, however many they
     await tap(ada, yes);
   }
   await ada.page.clock.resume();
-  await isReady(yes);
+  await ada.takeInTheScreen();
   assert.ok(!ada.calls.includes("DeleteMe"));
   await tap(ada, yes);
   await ada.sees("Your player has been deleted");
@@ -61,7 +58,7 @@ test("a device link takes no tap that was meant for the page before it", async (
   await tap(ada, yes);
   await tap(ada, yes);
   await ada.page.clock.resume();
-  await isReady(yes);
+  await ada.takeInTheScreen();
   assert.ok(!ada.calls.includes("RedeemDeviceCode"));
 
   const place = await centerOf(yes);
@@ -85,7 +82,7 @@ test("Enter pressed twice or held, and a finger that was down already, answer no
   await mouse.move(...(await centerOf(yes)));
   await mouse.down();
   await clock.resume();
-  await isReady(yes);
+  await both.takeInTheScreen();
 
   await mouse.up();
   // A key that is down already repeats.
@@ -93,6 +90,7 @@ test("Enter pressed twice or held, and a finger that was down already, answer no
   await keyboard.up("Enter");
   assert.ok(await dialog.isVisible());
   assert.ok(!both.calls.includes("Resign"));
+  await yes.focus();
   await both.pressKeys("Enter");
   await both.seesStatus("Ben resigned. Ada wins!");
 });

@@ -76,6 +76,7 @@ test("a link spends nothing until it is agreed to, and leaves the address at onc
   await ada.sees(QUESTION);
   assert.equal(ada.page.url(), `${server.url}/`);
   await ada.page.reload();
+  await ada.press("No thanks");
   await ada.sees("Your invite");
   assert.deepEqual(await ada.storedPlayer(), before);
   assert.ok(!ada.calls.includes("RedeemDeviceCode"));

@@ -82,7 +82,7 @@ test("with typed names a search says who sees the name, and offers none meant fo
   await ada.open(`${server.url}/#/stranger`);
   await ada.sees("Strangers see this name");
   assert.equal(await nameField(ada).inputValue(), "");
-  assert.equal(await nameField(ada).getAttribute("placeholder"), "Tansy");
+  assert.equal(await nameField(ada).getAttribute("placeholder"), (await ada.storedPlayer()).alias);
   await inspect(ada, "stranger-typed");
   await ada.waitForStranger(server.url, { name: "Countess" });
   assert.doesNotMatch(await ada.text("main"), /Strangers see you/);

@@ -37,8 +37,11 @@ test("each computer opponent plays, keeps the score, plays again and stops", asy
     await player.seesBoard(/^\.*O\.*$/);
     await player.pressAndConfirm("Resign");
     await player.seesStatus(`You resigned. ${opponent} wins!`);
-    await player.press("Stop");
-    await player.sees(`Wins ${wins} Cat’s games ${draws} Losses ${losses + 1}`, ".ending");
+    await player.pressAndConfirm("Stop");
+    await player.sees(
+      new RegExp(`Wins? ${wins} Cat’s games? ${draws} Loss(es)? ${losses + 1}`),
+      ".ending",
+    );
   }
 });
 
@@ -76,7 +79,7 @@ test("two players pass one device, with a streak, a cat's game and replays", asy
   await both.play(4);
   await both.seesStatus("Ada’s turn.");
   await both.pressAndConfirm("Stop");
-  await both.sees("Ada 2 Cat’s games 1 Fizz 0", ".ending");
+  await both.sees("Ada 2 Cat’s game 1 Fizz 0", ".ending");
 
   await both.page.reload();
   await eventually(() => both.page.getByRole("button", { name: "Replay game" }).count(), 4);
@@ -101,9 +104,9 @@ test("two players pass one device, with a streak, a cat's game and replays", asy
   await both.sees("The game was not finished.", "dialog");
 });
 
-test("the first load is under 162 KB, all from the server, and makes no player", async (t) => {
+test("the first load is under 100 KB, all from the server, and makes no player", async (t) => {
   const server = await Server.start(t);
-  const visitor = await Visitor.arrive(t, { bundled: false });
+  const visitor = await Visitor.arrive(t);
   await visitor.page.goto(server.url, { waitUntil: "networkidle" });
   await visitor.sees("Granny Quelonia");
   const loads = await visitor.page.evaluate(() =>
@@ -113,12 +116,12 @@ test("the first load is under 162 KB, all from the server, and makes no player",
   );
   const bytes = loads.reduce((sum, load) => sum + load.transferSize, 0);
   t.diagnostic(`${bytes} bytes in ${loads.length} requests`);
-  assert.ok(bytes > 10_000 && bytes < 162_000, `${bytes} bytes`);
+  assert.ok(bytes > 10_000 && bytes < 100_000, `${bytes} bytes`);
   assert.deepEqual(
     loads.filter(({ name }) => !name.startsWith(server.url)),
     [],
   );
-  assert.deepEqual(visitor.calls, ["ListOpponents"]);
+  assert.deepEqual(visitor.calls, []);
 
   await visitor.follow("Rules");
   await visitor.sees(/center.*Win before you block.*double threat.*Perfect play.*Common mistakes/);

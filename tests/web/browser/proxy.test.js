@@ -10,7 +10,7 @@ import { CATS_GAME, twoPlayers } from "./visitor.js";
 test("the app works under a path prefix, and rides out the proxy's 502", async (t) => {
   const server = await Server.start(t);
   const url = await startNginx(t, [server]);
-  const { host, friend, link } = await twoPlayers(t, url, { bundled: false });
+  const { host, friend, link } = await twoPlayers(t, url);
   assert.match(link, new RegExp(`^${url}/r/\\w{12}$`));
 
   await server.kill();

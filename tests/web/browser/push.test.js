@@ -245,3 +245,26 @@ test("a server with no notifier offers no notices", async (t) => {
   await ada.sees("Your invite");
   assert.doesNotMatch(await ada.text(), /notice|Reconnecting/i);
 });
+
+test("a subscription that the browser replaces is made again, with no page open", async (t) => {
+  const { service, server } = await PushService.withServer(t);
+  const host = await guest(server);
+  const room = await host.invite();
+  const ben = await arrive(t, service, { locale: "es" });
+  await ben.open(room.url);
+  await ben.page.locator(".seat-form > .primary").click();
+  await answerTo("Subscribe", ben, () => ben.page.locator(".push-panel button").first().click());
+  const { token } = await ben.storedPlayer();
+  await new Client(server.url, { token }).unsubscribe((await subscriptionOf(ben)).endpoint);
+  await ben.open("about:blank");
+
+  const replacement = { endpoint: `${service.origin}/replacement`, keys: service.keys };
+  await ben.context.serviceWorkers()[0].evaluate((replacement) => {
+    self.PushManager.prototype.subscribe = async () => ({ toJSON: () => replacement });
+    const event = new Event("pushsubscriptionchange");
+    return new Promise((waitUntil) => self.dispatchEvent(Object.assign(event, { waitUntil })));
+  }, replacement);
+  await host.play(room.id, 4);
+  const { endpoint, text } = await service.next();
+  assert.deepEqual([endpoint, JSON.parse(text).title], [replacement.endpoint, "Te toca"]);
+});

@@ -10,7 +10,7 @@ import { inspect } from "./inspect.js";
 import { CACHING_BROWSER, strangers, takeTurns, TOP_ROW_WIN, Visitor } from "./visitor.js";
 
 const SEARCHING = "Looking for an opponent";
-const FORM = "You meet someone who has chosen the same game.";
+const FORM = "You meet someone who has chosen the same game";
 
 test("two strangers play a rated game, see their ratings, and move on", async (t) => {
   const server = await Server.start(t, "--public-names", "typed");
@@ -64,10 +64,10 @@ test("two strangers play a rated game, see their ratings, and move on", async (t
   );
   await ben.sees("Your rating is 1258? after 1 game. Keep playing to get a rank.");
 
-  await ada.press("New opponent");
+  await ada.pressAndConfirm("New opponent");
   await ada.sees(/Looking for an opponent.*The game is rated\./);
   await ben.page.goBack();
-  await ben.sees("Ada said no to a rematch.");
+  await ben.sees("Ada has left.", ".status");
   const next = await roomFound(
     (await newPlayer(server, "Cy")).findMatch({ rules: USUAL_RULES, rated: true }),
   );
@@ -82,7 +82,7 @@ test("a search ends with Cancel, Back or a reload, and only a press starts one",
   await ada.waitForStranger(server.url);
   await ada.sees(/^0:(?!00)/, "[role=timer]");
   const animations = () => ada.page.evaluate(() => document.getAnimations().length);
-  assert.equal(await animations(), 1);
+  await eventually(animations, 1);
   await ada.page.emulateMedia({ reducedMotion: "reduce" });
   await eventually(animations, 0);
 

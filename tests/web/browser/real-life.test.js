@@ -219,7 +219,7 @@ test("ten previews of a link use no player, seat or spectator's place", async (t
   const previewer = await Visitor.arrive(t);
   await previewer.open(room.url);
   await previewer.sees("Ada invites you to play");
-  assert.deepEqual(new Set(previewer.calls), new Set(["GetRoom", "GetInvite", "GetServerInfo"]));
+  await eventually(() => [...new Set(previewer.calls)], ["GetRoom"]);
   const invite = await server.call("MatchmakingService/GetInvite", { roomId: room.id });
   assert.deepEqual([invite.joinable, invite.room.version], [true, room.version]);
 

@@ -90,6 +90,6 @@ test("the app shows whoever is on the roster, and nobody else", async (t) => {
   await player.seesBoard(/O/);
   await player.sees(MARKUP, ".seat.o");
   await player.sees(LONG_NAME, ".seat.x");
-  await player.page.locator(".seat.o img[src='art/robo.svg']").evaluate((image) => image.decode());
+  await player.page.locator(".seat.o img[src$='art/robo.svg']").evaluate((image) => image.decode());
   assert.ok(portraits.has("wolf") && !portraits.has("marlow"));
 });

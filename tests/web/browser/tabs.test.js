@@ -7,12 +7,16 @@ import { guest } from "../players.js";
 import { Server } from "../server.js";
 import { Visitor } from "./visitor.js";
 
-const icon = (visitor) => visitor.page.locator("link[rel=icon]").getAttribute("href");
+const icon = (visitor) =>
+  visitor.page
+    .locator("link[rel=icon]")
+    .getAttribute("href")
+    .then((href) => href.split("/").at(-1));
 
 test("eight visible tabs over HTTP/1.1 all play and all keep up", async (t) => {
   const server = await Server.start(t);
   const host = await guest(server);
-  const tabs = [await Visitor.arrive(t, { bundled: false })];
+  const tabs = [await Visitor.arrive(t)];
   while (tabs.length < 8) tabs.push(await tabs[0].newTab());
   const rooms = await Promise.all(tabs.map(() => host.invite()));
   // In the first two it only watches, so no inbox brings their moves.
@@ -47,7 +51,7 @@ test("your games say whose turn it is, and so do a hidden tab's title and icon",
   await tab.join(second.url);
   const list = await tab.newTab();
   await list.open(`${server.url}/#/games`);
-  await list.sees("Against Cy Cy’s turn. Classic Against Ada Ada’s turn.");
+  await list.sees(/Against Cy Cy’s turn\. Classic .* Against Ada Ada’s turn\./);
 
   const watchesRoom = () => tab.hasStream("WatchRoom");
   await tab.seesTitle("Against Cy · Noughts");
@@ -59,7 +63,7 @@ test("your games say whose turn it is, and so do a hidden tab's title and icon",
   await host.play(first.id, 0);
   await tab.seesTitle("(1) Your turn · Against Cy · Noughts");
   assert.equal(await icon(tab), "icon-news.svg");
-  await list.sees("Against Ada Your turn. Classic Against Cy Cy’s turn.");
+  await list.sees(/Against Ada Your turn\. Classic .* Against Cy Cy’s turn\./);
   await list.follow("Your turn.");
   await list.play(4);
   await tab.seesTitle("Against Cy · Noughts");

@@ -94,8 +94,11 @@ test("a piece is picked, shows where one step takes it, and moves", async (t) =>
   await both.square(5).tap();
   assert.deepEqual(await reach(), [8]);
   await both.square(7).tap({ force: true });
+  await both.sees("That is too far.", "#toast");
+  await both.takeInTheScreen();
   await both.square(5).tap();
   assert.deepEqual(await reach(), []);
+  await both.takeInTheScreen();
   await both.square(5).tap();
   await both.square(4).tap();
   assert.deepEqual(await reach(), [6, 7, 8]);
@@ -116,7 +119,7 @@ test("pieces move by keyboard, and a repetition ends the game and replays", asyn
   await both.pressKeys("Enter", "Escape");
   assert.deepEqual(await both.squaresThatAre("[aria-pressed=true]"), []);
   await both.pressKeys("ArrowDown", "ArrowDown", "Space");
-  await both.sees("It can go to row 2, column 1 or row 3, column 1 or", "[role=log]");
+  await both.sees("It can go to row 2, column 1, row 3, column 1, or row 3", "[role=log]");
   await both.pressKeys("ArrowUp", "Home");
   assert.equal(await both.focused(), "Empty, row 2, column 1, in reach");
   await both.pressKeys("Enter");

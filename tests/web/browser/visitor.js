@@ -9,7 +9,6 @@ import { Client } from "../../../clients/web/public/client/noughts.js";
 import { eventually, TIMEOUT } from "../eventually.js";
 import { newPlayer, roomFound, USUAL_RULES } from "../players.js";
 import { findProgram } from "../programs.js";
-import { serveBundle } from "./bundle.js";
 
 const QUIET = [
   "--disable-background-networking",
@@ -26,6 +25,10 @@ const LOW_CPU = [
   "--in-process-gpu",
 ];
 
+/** As in the app's press guard. */
+const SETTLING_TIME = 500;
+
+export const TINY_PHONE = { width: 320, height: 568 };
 export const PHONE = { width: 360, height: 740 };
 export const SMALL_PHONE = { width: 375, height: 553 };
 export const DESKTOP = { width: 1200, height: 800 };
@@ -88,9 +91,8 @@ export class Visitor {
   /**
    * Opens a tab in a new browser context, which has its own storage. An uncaught error or a breach
    * of the content security policy in any of the context's tabs fails `test`.
-   * With `bundled: false`, the app's modules load one by one, as they are shipped.
    */
-  static async arrive(test, { browser = LIGHT_BROWSER, bundled = true, ...options } = {}) {
+  static async arrive(test, { browser = LIGHT_BROWSER, ...options } = {}) {
     // Without motion there is no animation to wait for before each click.
     const context = await browser.newContext({
       viewport: PHONE,
@@ -110,17 +112,10 @@ export class Visitor {
       await context.close();
       test.after(() => assert.deepEqual(problems, []));
     });
-    return Visitor.#openTab(context, bundled);
+    return new Visitor(await context.newPage());
   }
 
-  static async #openTab(context, bundled) {
-    const page = await context.newPage();
-    if (bundled) await serveBundle(page);
-    return new Visitor(page, bundled);
-  }
-
-  constructor(page, bundled) {
-    this.bundled = bundled;
+  constructor(page) {
     this.page = page;
     this.context = page.context();
     /** The API's methods that this tab has called, in order. */
@@ -137,8 +132,8 @@ export class Visitor {
     page.on("requestfailed", (request) => this.streams.delete(request));
   }
 
-  newTab() {
-    return Visitor.#openTab(this.context, this.bundled);
+  async newTab() {
+    return new Visitor(await this.context.newPage());
   }
 
   open(url) {
@@ -149,12 +144,23 @@ export class Visitor {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  press(name) {
-    return this.button(name).click();
+  async press(name) {
+    // The same button again at once would be a double click.
+    if (name === this.lastPressed) await this.takeInTheScreen();
+    this.lastPressed = name;
+    await this.button(name).click();
   }
 
   async pressKeys(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) {
+      if (key === "Enter" || key === "Space") await this.takeInTheScreen();
+      await this.page.keyboard.press(key);
+    }
+  }
+
+  /** Lets the time pass in which the app takes a press for one that was meant for what was before. */
+  takeInTheScreen() {
+    return this.page.waitForTimeout(SETTLING_TIME + 50);
   }
 
   /** The name of whatever has the focus. */

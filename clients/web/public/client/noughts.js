@@ -23,149 +23,27 @@
  * - A limit's refusal says when to try again, in `retryAfter`. A call throws it; a stream waits
  *   that long and opens again, except that a search throws a wait of over 30 seconds.
  * - A move in a timed game says how long the player took, so that the server can give lag back.
+ * - `noughts.d.ts`, which is served beside this file, has the types.
  * - Replies and streams race, so pass each copy of a room through {@link newerRoom}.
  *
  * @module
  */
 
+/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, ErrorReason, FindMatchResponse, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, Mark, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, Room, RoomRequest, Rules, WatchRoomResponse } from "./noughts.js" */
+
 /**
- * @typedef {"MARK_X" | "MARK_O"} Mark
- * @typedef {{ id: string, name?: string, alias: string }} Player `alias`, such as `Brave Otter 27`,
- *   is made by the server and never changes.
- * @typedef {`PUBLIC_NAMES_${"GENERATED" | "TYPED"}`} PublicNames Whether a quick match's seats and
- *   the leaderboards have a player's alias or their name.
- * @typedef {{ id: string, name: string, imageUrl: string }} Character
- * @typedef {Character & { difficulty: string, description?: string }} Opponent
- * @typedef {{ square: number, fromSquare?: number }} Move
- * @typedef {{ rules?: Partial<Rules>, board: string, turn: Mark }} Position
- * @typedef {{ name: string, playerId?: string, characterId?: string, opponentId?: string,
- *   deleted?: boolean }} Seat
- * @typedef {{ reason: string, winner?: Mark, line?: number[] }} GameResult `reason` is such as
- *   `END_REASON_LINE` or `END_REASON_TIMEOUT_DRAW`.
- * @typedef {Partial<Record<"xWins" | "oWins" | "draws" | "xStreak" | "oStreak", number>>} Tally
- * @typedef {{ spectators?: number, xOnline?: boolean, oOnline?: boolean,
- *   claimableTime?: string }} Presence `claimableTime` is set while the side to move has left.
- * @typedef {{ version: string, eventTime: string, timeGivenBack?: { duration: Duration },
- *   clockStarted?: { mark: Mark }, [kind: string]: any }} RoomEvent
- * @typedef {{ x?: number, o?: number }} OfferCounts A side's fourth is `TOO_MANY_OFFERS`.
  * @typedef {{ name?: string, characterId?: string, rules?: Partial<Rules>, requestId?: string }} NewRoom
- */
-
-/**
- * @typedef {object} Rules What a request leaves out is as in the classic game.
- * @property {number} width Give all three sizes or none.
- * @property {number} height
- * @property {number} lineLength
- * @property {number} [pieces] 3 on the classic board; unset for no limit.
- * @property {`MOVEMENT_${"ANYWHERE" | "ADJACENT"}`} [movement]
- * @property {`STARTER_${"ALTERNATE" | "LOSER"}`} [starter]
- * @property {Clock} [clock] Only for an invite or a quick match.
- */
-
-/**
- * @typedef {string} Duration Seconds, such as `180s` or `0.500s`; see {@link millisecondsIn}.
- * @typedef {{ initial: Duration, increment?: Duration }} Clock
- * @typedef {{ xRemaining?: Duration, oRemaining?: Duration, turnStartTime?: string }} Clocks
- *   As they were when the turn began; see {@link timeLeft}.
- */
-
-/**
- * @typedef {object} Game
- * @property {number} number
- * @property {string} board One of `X`, `O` and `.` for each square, row by row.
- * @property {Mark} firstMark
- * @property {Mark} [turn] Unset once the game is over.
- * @property {Move[]} [moves]
- * @property {GameResult} [result]
- * @property {string} [endTime]
- * @property {string} [claimableTime]
- * @property {Mark} [drawOfferedBy]
- * @property {OfferCounts} [drawOffers] Since the last move.
- * @property {Clocks} [clocks]
- */
-
-/**
- * @typedef {object} Room
- * @property {string} id
- * @property {string} url
- * @property {string} version
- * @property {`ROOM_MODE_${"INVITE" | "COMPUTER" | "SHARED_DEVICE" | "QUICK_MATCH"}`} mode
- * @property {`ROOM_STATUS_${"WAITING" | "PLAYING" | "GAME_OVER" | "CLOSED"}`} status
- * @property {Rules} rules
- * @property {Seat} x
- * @property {Seat} [o]
- * @property {Game} [game]
- * @property {Tally} [tally]
- * @property {Mark} [rematchOfferedBy]
- * @property {Mark} [rematchDeclinedBy]
- * @property {OfferCounts} [rematchOffers] Since the latest game ended.
- * @property {RoomEvent} lastEvent
- * @property {string} createTime
- * @property {string} [closeTime]
- * @property {string} [expireTime]
- * @property {boolean} [rated] Game 1 counts, unless it is abandoned.
- * @property {boolean} [ratingCancelled] It was `rated` until game 1 ended before both had moved.
- */
-
-/**
- * @typedef {object} RoomNews A message with neither `room` nor `presence` is a heartbeat.
- * @property {Room} [room]
- * @property {RoomEvent[]} [events]
- * @property {boolean} [eventsTruncated]
- * @property {boolean} [wentBack] The server was restored from a backup: `room` replaces newer copies.
- * @property {Presence} [presence]
- * @property {Mark[]} [myMarks]
- */
-
-/**
- * @typedef {object} Invite
- * @property {Room} room
- * @property {Mark[]} [myMarks]
- * @property {boolean} [joinable]
- * @property {Character[]} [availableCharacters]
- */
-
-/**
  * @typedef {NewRoom & { rated?: boolean, pool?: string }} Search `name` is used only with
  *   `PUBLIC_NAMES_TYPED`. Only searches with the same `pool`, of up to 64 bytes, meet, and one with
  *   a pool cannot be `rated`.
- * @typedef {{ searching?: { startTime: string }, room?: Room }} SearchNews
- * @typedef {{ oldRating: number, newRating: number, provisional?: boolean }} RatingChange
- * @typedef {{ x?: RatingChange, o?: RatingChange }} RatingChanges A deleted player's is left out.
- * @typedef {{ player: Player, rating: number, deviation: number, games: number,
- *   provisional?: boolean, rank?: number }} LeaderboardEntry Ties share a `rank`. A rating that is
- *   provisional, or has had no game for 90 days, has none.
- * @typedef {{ entries: LeaderboardEntry[], nextPageToken?: string,
- *   myEntry?: LeaderboardEntry }} LeaderboardPage
- */
-
-/**
- * @typedef {`OUTCOME_${"WIN" | "DRAW" | "LOSS"}`} Outcome For the side that moves, where proved.
- * @typedef {{ move: Move, outcome?: Outcome, ideas?: string[] }} MoveAnalysis
- * @typedef {{ outcome?: Outcome, moves: MoveAnalysis[], advice: string }} Analysis
- */
-
-/**
- * @typedef {object} MoveReview
- * @property {Move} move
- * @property {Outcome} [outcome]
- * @property {string[]} [mistakes] Such as `MISTAKE_MISSED_BLOCK`.
- * @property {Move} [betterMove] Set exactly when there are mistakes.
- * @property {string} [explanation]
- */
-
-/**
- * @typedef {object} DeviceCode Whoever has any of this can become the player.
- * @property {string} code Such as `7K2M9-QX4TD`.
- * @property {string} expireTime
- * @property {string} url `LINK_BASE#device=CODE`.
- * @property {string[]} qrCode That link: rows of `#` for dark and `.` for light, with no margin.
- */
-
-/**
- * @typedef {{ player: Player, createTime: string, [field: string]: unknown }} Profile
- * @typedef {{ roomId: string, mark: Mark, oldRating: number, newRating: number,
- *   newDeviation: number, provisional?: boolean }} RatedGame
+ * @typedef {WatchRoomResponse & { wentBack?: boolean }} RoomNews With `wentBack`, the server was
+ *   restored from a backup, and `room` replaces newer copies.
+ * @typedef {GetLeaderboardResponse & { entries: NonNullable<GetLeaderboardResponse["entries"]> }} LeaderboardPage
+ * @typedef {FindMatchResponse} SearchNews
+ * @typedef {GetInviteResponse} Invite
+ * @typedef {GetRatingChangesResponse} RatingChanges
+ * @typedef {AnalyzeResponse} Analysis
+ * @typedef {CreateDeviceCodeResponse} DeviceCode Whoever has any of this can become the player.
  */
 
 /**
@@ -173,7 +51,7 @@
  * @property {Profile} profile
  * @property {{ room: Room, games: Game[] }[]} rooms
  * @property {RatedGame[]} [ratingChanges]
- * @property {{ requestId: string, roomId: string }[]} [requests] Those that made or found a room.
+ * @property {RoomRequest[]} [requests]
  */
 
 /**
@@ -204,17 +82,19 @@ export class NoughtsError extends Error {
   /**
    * @param {string} code The Connect code, such as `failed_precondition`.
    * @param {string} message
-   * @param {string} [reason] What to branch on, such as `NOT_YOUR_TURN`, or `ROOM_DAMAGED` for a room
+   * @param {ErrorReason | ""} [reason] What to branch on, such as `NOT_YOUR_TURN`, or `ROOM_DAMAGED` for a room
    *   whose stored data cannot be read; empty if none was given.
    * @param {number} [retryAfter] The milliseconds that the server asks for before the next try, as
    *   with `RATE_LIMITED` and `TOO_MANY_STREAMS`.
+   * @param {Record<string, string>} [metadata] The values in the message, such as `field` and `max`.
    */
-  constructor(code, message, reason = "", retryAfter = undefined) {
+  constructor(code, message, reason = "", retryAfter = undefined, metadata = {}) {
     super(message);
     this.name = "NoughtsError";
     this.code = code;
     this.reason = reason;
     this.retryAfter = retryAfter;
+    this.metadata = metadata;
   }
 
   /** A refusal changed nothing. Any other failure leaves open whether the call took effect. */
@@ -279,6 +159,8 @@ export class Client {
    *   slash.
    * @param {object} [options]
    * @param {string} [options.token] From an earlier {@link Client.createGuest}.
+   * @param {string} [options.language] Such as `pt-BR`, for errors, the coach, descriptions and
+   *   notices. By default a browser sends its own.
    * @param {number} [options.patience] The default for calls: 45,000 ms, which outlasts a restart.
    * @param {number} [options.longestTry] How long to wait for each answer: 10,000 ms.
    * @param {number} [options.longestSilence] After this a stream is taken for dead: 25,000 ms.
@@ -293,6 +175,8 @@ export class Client {
     this.#options = options;
     /** Sent with every call from now on. */
     this.token = options.token;
+    /** Likewise. */
+    this.language = options.language;
   }
 
   /**
@@ -353,8 +237,7 @@ export class Client {
 
   /**
    * @param {CallOptions} [options]
-   * @returns {Promise<{ version: string, maxBoardSide: number, maxSpectators?: number,
-   *   publicUrl?: string, publicNames: PublicNames, serverTime: string }>}
+   * @returns {Promise<GetServerInfoResponse>}
    */
   getServerInfo(options) {
     return this.call("InfoService/GetServerInfo", {}, options);
@@ -373,7 +256,7 @@ export class Client {
   /**
    * The caller, and a renewed token, which is used from now on: store it in place of the old one.
    * @param {CallOptions} [options]
-   * @returns {Promise<{ player: Player, token: string }>}
+   * @returns {Promise<GetMeResponse>}
    */
   async getMe(options) {
     const sent = options?.token ?? this.token;
@@ -412,12 +295,16 @@ export class Client {
 
   /**
    * Becomes the player who made a code. Nothing is merged, so keep the token that the client had
-   * too. If the reply is lost the code is spent, and this throws `CODE_NOT_FOUND`.
+   * too. A spent code works again only with the `requestId` that spent it.
    * @param {string} code As it was typed, or its whole link.
-   * @param {CallOptions} [options]
+   * @param {CallOptions & { requestId?: string }} [options]
    */
-  redeemDeviceCode(code, options) {
-    return this.#become("PlayerService/RedeemDeviceCode", { code }, { token: "", ...options });
+  redeemDeviceCode(code, { requestId = newRequestId(), ...options } = {}) {
+    return this.#become(
+      "PlayerService/RedeemDeviceCode",
+      { code, requestId },
+      { token: "", ...options },
+    );
   }
 
   /**
@@ -479,7 +366,7 @@ export class Client {
 
   /**
    * Every legal move, best first, and advice about the first.
-   * @type {(position: Position, options?: CallOptions) => Promise<Analysis>}
+   * @type {(position: Omit<Position, "rules"> & { rules?: Partial<Rules> }, options?: CallOptions) => Promise<Analysis>}
    */
   analyze(position, options) {
     return this.call("OpponentService/Analyze", { position }, options);
@@ -569,17 +456,17 @@ export class Client {
     return (await this.call("MatchmakingService/AcceptInvite", { ...seat, roomId })).room;
   }
 
-  /** @type {(roomId: string, options?: CallOptions) => Promise<{ room: Room, myMarks?: Mark[] }>} */
+  /** @type {(roomId: string, options?: CallOptions) => Promise<GetRoomResponse>} */
   getRoom(roomId, options) {
     return this.call("RoomService/GetRoom", { roomId }, options);
   }
 
   /**
-   * All of the caller's rooms, newest first.
-   * @type {(options?: CallOptions & { includeClosed?: boolean }) => Promise<Room[]>}
+   * The caller's rooms, newest first: all of them, or as many as `limit`.
+   * @type {(options?: CallOptions & { includeClosed?: boolean, limit?: number }) => Promise<Room[]>}
    */
-  listRooms({ includeClosed, ...options } = {}) {
-    return this.#allPages("RoomService/ListRooms", { includeClosed }, "rooms", options);
+  listRooms({ includeClosed, limit, ...options } = {}) {
+    return this.#allPages("RoomService/ListRooms", { includeClosed }, "rooms", options, limit);
   }
 
   /**
@@ -747,15 +634,16 @@ export class Client {
     return (await this.call(`RoomService/${method}`, request)).room;
   }
 
-  /** @type {(method: string, request: object, field: string, options?: CallOptions) => Promise<any[]>} */
-  async #allPages(method, request, field, options) {
+  /** @type {(method: string, request: object, field: string, options?: CallOptions, limit?: number) => Promise<any[]>} */
+  async #allPages(method, request, field, options, limit = Infinity) {
     const all = [];
     let pageToken;
     do {
-      const page = await this.call(method, { ...request, pageSize: 200, pageToken }, options);
+      const pageSize = Math.min(limit - all.length, 200);
+      const page = await this.call(method, { ...request, pageSize, pageToken }, options);
       all.push(...(page[field] ?? []));
       pageToken = page.nextPageToken;
-    } while (pageToken);
+    } while (pageToken && all.length < limit);
     return all;
   }
 
@@ -834,6 +722,7 @@ export class Client {
     const headers = {
       "content-type": typeof body === "string" ? "application/json" : "application/connect+json",
       "connect-protocol-version": "1",
+      ...(this.language && { "accept-language": this.language }),
       ...(token && { authorization: `Bearer ${token}` }),
     };
     const url = `${this.#url}noughts.v1.${method}`;
@@ -955,7 +844,8 @@ function errorFromJson({ code, message, details }) {
   const retry = detail("RetryInfo");
   const retryAfter = retry && millisecondsIn(retry.retryDelay);
   const sentence = message || "Something went wrong.";
-  return new NoughtsError(code, sentence, detail("ErrorInfo")?.reason, retryAfter);
+  const { reason, metadata } = detail("ErrorInfo") ?? {};
+  return new NoughtsError(code, sentence, reason, retryAfter, metadata);
 }
 
 /** @param {string} text */

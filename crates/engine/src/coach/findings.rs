@@ -1,5 +1,6 @@
 //! What the coach reports of a position or a move.
 
+use noughts_locales::Message;
 use noughts_rules::Move;
 
 use crate::Verdict;
@@ -11,7 +12,7 @@ pub struct Analysis {
     /// Every legal move, best first.
     pub moves: Vec<MoveAnalysis>,
     /// Why to play the first of `moves`.
-    pub advice: String,
+    pub advice: Vec<Message>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +45,7 @@ pub struct MoveReview {
     /// `Some` exactly when there are mistakes.
     pub better_move: Option<Move>,
     /// Empty if there is nothing to say.
-    pub explanation: String,
+    pub explanation: Vec<Message>,
 }
 
 /// A mistake is reported only if another move would have avoided it.

@@ -73,7 +73,7 @@ pub(super) fn review_move(ranking: &Ranking, played: Move, is_first: bool) -> Mo
         _ => ranking.best(),
     });
     let mut reviewed =
-        MoveReview { played, verdict, mistakes, better_move, explanation: String::new() };
+        MoveReview { played, verdict, mistakes, better_move, explanation: Vec::new() };
     reviewed.explanation = wording::explanation(ranking, &reviewed);
     reviewed
 }

@@ -1,5 +1,6 @@
 //! What the coach says, on examples and on every classic position.
 
+use noughts_locales::{Locales, Message};
 use noughts_rules::{Game, Mark, Move, Movement, Rules, Square};
 
 use super::{Idea::*, Mistake::*, *};
@@ -7,6 +8,10 @@ use crate::{
     Verdict,
     testing::{Minimax, after, position},
 };
+
+fn english(sentences: &[Message]) -> String {
+    Locales::original().say_all(sentences)
+}
 
 fn analysis(position: &Position) -> Analysis {
     analyze(position, &|| false).unwrap()
@@ -21,7 +26,7 @@ fn reviewed(rules: Rules, squares: &[Square]) -> Vec<MoveReview> {
 #[track_caller]
 fn check_last(rules: Rules, squares: &[Square], mistakes: &[Mistake], explanation: &str) {
     let last = reviewed(rules, squares).pop().unwrap();
-    assert_eq!((&last.mistakes[..], &*last.explanation), (mistakes, explanation));
+    assert_eq!((&last.mistakes[..], &*english(&last.explanation)), (mistakes, explanation));
 }
 
 #[test]
@@ -73,7 +78,7 @@ fn a_hint_says_why() {
         ),
     ] {
         let analysis = analysis(&position(3, rows, turn));
-        assert_eq!((&analysis.moves[0].ideas[..], &*analysis.advice), (ideas, advice));
+        assert_eq!((&analysis.moves[0].ideas[..], &*english(&analysis.advice)), (ideas, advice));
     }
 }
 
@@ -190,7 +195,7 @@ fn on_the_classic_board_every_move_is_judged_exactly() {
                     review::review_move(&ranking, better, game.moves().is_empty()).mistakes,
                     []
                 );
-                assert!(judged.explanation.ends_with('.'));
+                assert!(english(&judged.explanation).ends_with('.'));
             }
             games.push(game.clone());
             games.last_mut().unwrap().play(played).unwrap();
@@ -204,7 +209,10 @@ fn on_a_large_board_the_coach_claims_only_what_it_has_proved() {
     let rules = Rules::new(15, 15, 5).unwrap();
     let opening = analysis(&Position::new(rules, Mark::X));
     assert_eq!((opening.verdict, opening.moves.len()), (None, 225));
-    assert_eq!(opening.advice, "Play row 8, column 8. The middle has the most room for lines.");
+    assert_eq!(
+        english(&opening.advice),
+        "Play row 8, column 8. The middle has the most room for lines."
+    );
     assert!(opening.moves.iter().all(|it| it.verdict.is_none()));
 
     let reviews = reviewed(rules, &[112, 97, 113, 98, 114, 0, 115, 111, 1, 116]);
@@ -220,7 +228,7 @@ fn on_a_large_board_the_coach_claims_only_what_it_has_proved() {
         (None, &[Verdict::Loss, Verdict::Win, Verdict::Loss].map(Some)[..])
     );
     assert_eq!(
-        reviews[8].explanation,
+        english(&reviews[8].explanation),
         "X could have made five in a row right away, by playing row 8, column 12."
     );
 }
@@ -236,7 +244,7 @@ fn a_lost_position_gets_a_nearby_hint_and_marks_the_move_before_as_a_win() {
     }
     let first = &reviewed(rules, &[17, 0])[0];
     assert_eq!(
-        (first.verdict, &*first.explanation),
+        (first.verdict, &*english(&first.explanation)),
         (Some(Verdict::Win), "X can force a win from here.")
     );
 }

@@ -5,8 +5,9 @@ use std::{future::ready, net::IpAddr, sync::Arc};
 use http::header::AUTHORIZATION;
 use noughts_base::Shutdown;
 use noughts_connect::Schema;
-use noughts_proto::{METHODS, PlayerId};
-use noughts_service::{ConnectionConfig, Handler, Request, Response, handler};
+use noughts_locales::Locales;
+use noughts_proto::{METHODS, PlayerId, translate};
+use noughts_service::{ConnectionConfig, Handler, Request, Response, handler, language_of};
 use tonic::{Status, body::Body};
 
 use super::{
@@ -29,12 +30,14 @@ const MAX_CALLS_PER_CONNECTION: u32 = 4096;
 pub struct ConnectionLimiter {
     pub(crate) inner: Handler,
     pub(crate) schema: Arc<Schema>,
+    pub(crate) locales: &'static Locales,
     pub(crate) limits: Option<Arc<Limits>>,
 }
 
 struct Connection {
     inner: Handler,
     schema: Arc<Schema>,
+    locales: &'static Locales,
     limits: Arc<Limits>,
     peer: IpAddr,
     /// `None` for an unlimited address, or a proxy, whose connection carries many people's calls.
@@ -62,8 +65,17 @@ impl ConnectionLimiter {
                 return None;
             }
             let (schema, close, abort) = (self.schema.clone(), close.clone(), abort.clone());
-            handler = Connection { inner: handler, schema, limits, peer, permit, close, abort }
-                .into_handler();
+            handler = Connection {
+                inner: handler,
+                schema,
+                locales: self.locales,
+                limits,
+                peer,
+                permit,
+                close,
+                abort,
+            }
+            .into_handler();
             max_calls = address.map(|_| MAX_CALLS_PER_CONNECTION);
         }
         Some(ConnectionConfig { handler: with_one_leading_slash(handler), max_calls, abort })
@@ -170,7 +182,9 @@ impl Connection {
         request: Request,
         refusal: Refusal,
     ) -> Response {
-        let (status, schema) = (self.limits.refuse(refusal), self.schema.clone());
+        let language = language_of(request.headers(), self.locales);
+        let (status, schema) =
+            (translate(self.limits.refuse(refusal), language), self.schema.clone());
         let refuser = handler(move |request| {
             ready(Ok(if is_call(&request) {
                 noughts_connect::refuse(request, status.clone(), &schema)

@@ -8,7 +8,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::address::Address;
 
-/// A limit's name: the metric's label, and with spaces the word in the caller's error.
+/// A limit's name: the metric's label, and the `limit` of the caller's error.
 #[derive(Clone, Copy, Debug, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum Name {

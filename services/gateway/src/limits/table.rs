@@ -6,6 +6,7 @@ use std::{
 };
 
 use noughts_base::observe::meter;
+use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use noughts_service::Tokens;
 use opentelemetry::metrics::Counter;
@@ -150,12 +151,11 @@ impl Limits {
             Name::Overload => ErrorReason::ServiceUnavailable,
             _ => ErrorReason::RateLimited,
         };
-        let things = <&str>::from(limit).replace('_', " ");
-        let sentence = match key {
-            Key::Player(_) => format!("There are too many {things} from you."),
-            Key::Address(_) => format!("There are too many {things} from your network."),
-            Key::Everyone => "The server is too busy to begin anything new.".into(),
+        let message = match key {
+            Key::Player(_) => "error-too-many-from-player",
+            Key::Address(_) => "error-too-many-from-network",
+            Key::Everyone => "error-overload",
         };
-        reason.status_with_retry(&sentence, wait)
+        reason.status_with_retry(message!(message, limit = <&str>::from(limit)), wait)
     }
 }

@@ -1,47 +1,51 @@
 //! Everything on the public port that is not a call: the web app, and the probes.
 
-mod files;
+mod assets;
+mod boot;
+mod manifest;
+mod preview;
 mod qr;
 mod response;
 mod shell;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use http::{
     Method, StatusCode,
-    header::{ALLOW, CONTENT_SECURITY_POLICY},
+    header::{ACCEPT, ALLOW},
     request::Parts,
 };
 use noughts_base::Shutdown;
-use noughts_service::{Deployment, Handler, Link, Request, Response, ResponseExt, handler};
-use noughts_web::File;
+use noughts_connect::Schema;
+use noughts_service::{
+    Deployment, Handler, Link, Request, Response, ResponseExt, handler, language_of,
+};
 
 pub(crate) use self::response::refusal;
-use self::{files::Files, response::text, shell::Shell};
+use self::{assets::Assets, manifest::manifest, response::text, shell::Shell};
 use crate::backends::Backends;
-
-/// A drawing program's SVG has inline styles and pictures, and maybe a script, which must not run.
-const PORTRAIT_POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 
 pub(crate) const QR_CODE: &str = "/qr.svg";
 
 pub(crate) struct Pages {
     shell: Shell,
-    files: Files,
-    /// By id.
-    portraits: HashMap<String, File>,
+    assets: Arc<Assets>,
+    deployment: Deployment,
     matchmaking: Link,
     shutdown: Shutdown,
 }
 
 impl Pages {
-    pub(crate) fn new(deployment: &Deployment, backends: &Backends, shutdown: Shutdown) -> Self {
-        let portraits = deployment.roster.portraits();
-        let portraits = portraits.map(|(id, svg)| (id.to_owned(), File::svg(svg))).collect();
-        let shell = Shell::new(deployment, backends.rooms.clone());
+    pub(crate) fn new(
+        deployment: &Deployment,
+        backends: &Backends,
+        schema: Arc<Schema>,
+        shutdown: Shutdown,
+    ) -> Self {
+        let assets = Arc::new(Assets::new(deployment));
+        let shell = Shell::new(deployment, assets.clone(), backends.rooms.clone(), schema);
         let matchmaking = backends.matchmaking.clone();
-        Self { shell, files: Files::default(), portraits, matchmaking, shutdown }
+        Self { shell, assets, deployment: deployment.clone(), matchmaking, shutdown }
     }
 
     pub(crate) fn into_handler(self) -> Handler {
@@ -67,22 +71,27 @@ impl Pages {
                 "this gateway has another secret than matchmaking\n",
             ),
             "/healthz" | "/readyz" => text(StatusCode::OK, "ok\n"),
-            "/" | "/index.html" => self.shell.home(),
+            "/" | "/index.html" => self.shell.home(request),
+            "/app.webmanifest" => {
+                let language = language_of(&request.headers, self.deployment.locales);
+                manifest(&self.deployment.roster.site, &self.assets, language)
+            }
             QR_CODE => qr::of_link(request.uri.query().unwrap_or_default()),
-            _ if is_room(path) => self.shell.room(path).await,
-            _ => (self
-                .portrait(request)
-                .or_else(|| self.files.get(request, noughts_web::file(path.strip_prefix('/')?)?)))
-            .unwrap_or_else(|| text(StatusCode::NOT_FOUND, "There is no such page.\n")),
+            _ if is_room(path) => self.shell.room(request).await,
+            _ => match self.assets.get(path, &request.headers) {
+                Some(asset) => asset,
+                None if wants_html(request) => self.shell.no_such_page(request),
+                None => text(StatusCode::NOT_FOUND, "There is no such page.\n"),
+            },
         }
     }
+}
 
-    /// A portrait from the operator's roster file.
-    fn portrait(&self, request: &Parts) -> Option<Response> {
-        let id = request.uri.path().strip_prefix("/art/")?.strip_suffix(".svg")?;
-        let response = self.files.get(request, self.portraits.get(id)?.clone())?;
-        Some(response.with_header(CONTENT_SECURITY_POLICY, PORTRAIT_POLICY))
-    }
+fn wants_html(request: &Parts) -> bool {
+    request
+        .headers
+        .get(ACCEPT)
+        .is_some_and(|accepted| accepted.as_bytes().starts_with(b"text/html"))
 }
 
 pub(crate) fn is_room(path: &str) -> bool {

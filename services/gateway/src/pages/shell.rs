@@ -1,62 +1,142 @@
-//! The app's one HTML page, with a title and a preview for the link that it was opened by.
+//! The app's one HTML page, with a preview and the first screen's data for the link that it was
+//! opened by.
 //!
 //! Chat apps fetch a link as soon as it is pasted, so this only reads.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use bytes::Bytes;
 use html_escape::encode_double_quoted_attribute as escape;
-use http::StatusCode;
+use http::{StatusCode, header::VARY, request::Parts};
+use noughts_connect::Schema;
+use noughts_locales::{Catalogue, message};
 use noughts_proto::v1::{
-    ErrorReason, GetRoomRequest, Room, RoomStatus, Seat, room_service_client::RoomServiceClient,
+    ErrorReason, GetRoomRequest, Room, room_service_client::RoomServiceClient,
 };
-use noughts_service::{Deployment, Link, Response, ResponseExt};
+use noughts_service::{Deployment, Link, Response, ResponseExt, gzip, language_of};
 use percent_encoding::percent_decode_str;
+use prost::Message;
+use serde_json::Value;
 
-use super::response::page;
+use super::{
+    assets::{self, Assets, LOGO, SCRIPT, STYLES},
+    boot,
+    manifest::PAPER,
+    preview::Preview,
+    response::{page, zipped_if_accepted},
+};
 
-const PLACEHOLDER: &str =
-    "<!-- The gateway puts the base URL, the title and the link preview here. -->";
 /// Short, because the page is blank meanwhile, and the app can wait for the room by itself.
 const GET_ROOM_TIMEOUT: Duration = Duration::from_secs(2);
+const DARK_PAPER: &str = "#201925";
 
 pub(super) struct Shell {
+    deployment: Deployment,
+    assets: Arc<Assets>,
     rooms: Link,
-    /// Previews need a whole URL, so there is none unless the operator has given its base.
-    picture_url: Option<String>,
+    schema: Arc<Schema>,
+    boot: Value,
 }
 
 impl Shell {
-    pub(super) fn new(deployment: &Deployment, rooms: Link) -> Self {
-        let picture_url =
-            deployment.settings.public_url.as_ref().map(|url| format!("{url}/preview.png"));
-        Self { rooms: rooms.with_timeout(GET_ROOM_TIMEOUT), picture_url }
+    pub(super) fn new(
+        deployment: &Deployment,
+        assets: Arc<Assets>,
+        rooms: Link,
+        schema: Arc<Schema>,
+    ) -> Self {
+        let boot = boot::data(deployment, &assets, logo_or(deployment, "icon.svg"));
+        Self {
+            deployment: deployment.clone(),
+            assets,
+            rooms: rooms.with_timeout(GET_ROOM_TIMEOUT),
+            schema,
+            boot,
+        }
     }
 
-    pub(super) fn home(&self) -> Response {
-        let description = "Tic-tac-toe with a friend, at your own pace, or against the computer.";
-        self.render(StatusCode::OK, "/", "Noughts", description)
+    pub(super) fn home(&self, request: &Parts) -> Response {
+        let language = language_of(&request.headers, self.deployment.locales);
+        self.render(request, StatusCode::OK, Preview::of_site("preview-home", language), None)
     }
 
-    pub(super) async fn room(&self, path: &str) -> Response {
-        let request =
-            GetRoomRequest { room_id: percent_decode_str(path).decode_utf8_lossy().into() };
-        let found = RoomServiceClient::new(self.rooms.clone()).get_room(request).await;
-        let (status, title, description) = match found {
+    pub(super) fn no_such_page(&self, request: &Parts) -> Response {
+        let language = language_of(&request.headers, self.deployment.locales);
+        self.render(
+            request,
+            StatusCode::NOT_FOUND,
+            Preview::of_site("trouble-no-page", language),
+            None,
+        )
+    }
+
+    pub(super) async fn room(&self, request: &Parts) -> Response {
+        let language = language_of(&request.headers, self.deployment.locales);
+        let room_id = percent_decode_str(request.uri.path()).decode_utf8_lossy().into();
+        let found =
+            RoomServiceClient::new(self.rooms.clone()).get_room(GetRoomRequest { room_id }).await;
+        let (status, preview, room) = match found {
             Ok(found) => {
-                let (title, description) = preview(&found.into_inner().room.unwrap_or_default());
-                (StatusCode::OK, title, description)
+                let room = found.into_inner().room.unwrap_or_default();
+                let can_be_watched = self.deployment.settings.max_spectators > 0;
+                (StatusCode::OK, Preview::of_room(&room, can_be_watched, language), Some(room))
             }
-            Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomNotFound) => (
-                StatusCode::NOT_FOUND,
-                "There is no such room".into(),
-                "Check that the link is whole, or start a game of your own.",
+            Err(status) if ErrorReason::of(&status) == Some(ErrorReason::RoomNotFound) => {
+                (StatusCode::NOT_FOUND, Preview::of_no_room(language), None)
+            }
+            Err(_) => (
+                StatusCode::SERVICE_UNAVAILABLE,
+                Preview::of_site("preview-unknown", language),
+                None,
             ),
-            Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "Noughts".into(), "A game of tic-tac-toe."),
         };
-        self.render(status, path, &title, description).with_header("x-robots-tag", "noindex")
+        self.render(request, status, preview, room).with_header("x-robots-tag", "noindex")
     }
 
-    fn render(&self, status: StatusCode, path: &str, title: &str, description: &str) -> Response {
+    fn render(
+        &self,
+        request: &Parts,
+        status: StatusCode,
+        preview: Preview,
+        room: Option<Room>,
+    ) -> Response {
+        let language = language_of(&request.headers, self.deployment.locales);
+        let accent = self.deployment.roster.site.accent.as_ref().map(|accent| &*accent.color);
+        let value = |placeholder: &str| match placeholder {
+            "language" => language.tag.clone(),
+            "direction" => language.direction().into(),
+            "light-color" => accent.unwrap_or(PAPER).into(),
+            "dark-color" => accent.unwrap_or(DARK_PAPER).into(),
+            "logo" => self.assets.url(logo_or(&self.deployment, "icon.svg")),
+            "touch-icon" => self.assets.url(logo_or(&self.deployment, "icons/apple-touch.png")),
+            "words" => self.assets.url(&assets::words(language)),
+            "styles" => self.assets.url(STYLES),
+            "script" => self.assets.url(SCRIPT),
+            id => language.say(&message!(id)),
+        };
+        // One pass, so that a name which looks like a placeholder stays a name.
+        let mut html = String::new();
+        for piece in noughts_web::PAGE.split("{{") {
+            match piece.split_once("}}") {
+                Some(("head", rest)) => {
+                    html.extend([&self.head(request.uri.path(), &preview), rest])
+                }
+                Some(("boot", rest)) => {
+                    html.extend([&self.boot_json(language, room.as_ref()), rest])
+                }
+                Some((placeholder, rest)) => html.extend([&*escape(&value(placeholder)), rest]),
+                None => html.push_str(piece),
+            }
+        }
+        let html = Bytes::from(html);
+        let response = page(status, "text/html; charset=utf-8", html.clone())
+            .with_header(VARY, "accept-language");
+        zipped_if_accepted(response, &request.headers, || gzip::zip(&html).into())
+    }
+
+    fn head(&self, path: &str, Preview { title, description }: &Preview) -> String {
+        let site_name = self.deployment.roster.site.name();
+        let title = title.as_deref().unwrap_or(site_name);
         // Relative, so that the app also works under a proxy's path prefix.
         let base = format!("./{}", "../".repeat(path.matches('/').count() - 1));
         let mut tags =
@@ -66,35 +146,38 @@ impl Shell {
         };
         meta("name", "description", description);
         meta("property", "og:type", "website");
-        meta("property", "og:site_name", "Noughts");
+        meta("property", "og:site_name", site_name);
         meta("property", "og:title", title);
         meta("property", "og:description", description);
-        if let Some(url) = &self.picture_url {
-            meta("property", "og:image", url);
+        // Previews need a whole URL, so there is no picture unless the operator has given its base.
+        if let Some(url) = &self.deployment.settings.public_url {
+            meta(
+                "property",
+                "og:image",
+                &format!("{url}/{}", logo_or(&self.deployment, "preview.png")),
+            );
         }
         if path != "/" {
             meta("name", "robots", "noindex");
         }
-        let index = noughts_web::file("index.html").expect("the app has its page");
-        let html =
-            String::from_utf8_lossy(&index.content).replacen(PLACEHOLDER, &tags.join("\n    "), 1);
-        page(status, index.content_type, html.into())
+        tags.push(format!("<script>{}</script>", noughts_web::LOAD_FAILURE));
+        tags.join("\n    ")
+    }
+
+    fn boot_json(&self, language: &Catalogue, room: Option<&Room>) -> String {
+        let mut boot = self.boot.clone();
+        boot["language"] = language.tag.clone().into();
+        if let Some(room) =
+            room.and_then(|it| self.schema.to_json("noughts.v1.Room", &it.encode_to_vec()))
+        {
+            boot["room"] = room;
+        }
+        // No name can then end the script element that this goes in.
+        boot.to_string().replace('<', "\\u003c")
     }
 }
 
-fn preview(room: &Room) -> (String, &'static str) {
-    let name = |seat: &Option<Seat>| seat.as_ref().map(|seat| seat.name.clone());
-    let host = name(&room.x).unwrap_or_default();
-    let players = name(&room.o)
-        .map_or_else(|| format!("{host}'s game"), |other| format!("{host} against {other}"));
-    match room.status() {
-        RoomStatus::Waiting => (
-            format!("{host} invites you to tic-tac-toe"),
-            "Pick a character and play. No account is needed.",
-        ),
-        RoomStatus::Closed => {
-            (players, "This room is closed. See how its games of tic-tac-toe went.")
-        }
-        _ => (players, "Watch this game of tic-tac-toe."),
-    }
+/// The name of the operator's logo among the assets, or else that of a built-in picture.
+fn logo_or(deployment: &Deployment, built_in: &'static str) -> &'static str {
+    if deployment.roster.site.logo.is_some() { LOGO } else { built_in }
 }

@@ -13,6 +13,7 @@ use http_body::Frame;
 use http_body_util::BodyExt;
 use noughts_base::observe;
 use noughts_connect::Schema;
+use noughts_locales::{Catalogue, message};
 use noughts_proto::{Method, v1::ErrorReason};
 use noughts_service::{Call, Handler, Response, frame, message::Messages};
 use tokio::{
@@ -52,12 +53,14 @@ pub(crate) fn only_over_grpc(calls: Handler, schema: Arc<Schema>) -> Handler {
 pub(crate) fn open(
     forwarder: Arc<Forwarder>,
     caller: Caller,
+    language: &'static Catalogue,
     meter: Option<ReplyMeter>,
     commands: Messages,
 ) -> Response {
     let mut response = Response::new(sender::body(meter, |sender| {
         let unanswered = Arc::new(Semaphore::new(MAX_UNANSWERED_COMMANDS));
-        Session { forwarder, caller, sender, unanswered, watches: HashMap::new() }.run(commands)
+        Session { forwarder, caller, language, sender, unanswered, watches: HashMap::new() }
+            .run(commands)
     }));
     response.headers_mut().insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
     response
@@ -67,6 +70,7 @@ struct Session {
     forwarder: Arc<Forwarder>,
     /// Whoever opened the stream.
     caller: Caller,
+    language: &'static Catalogue,
     sender: ReplySender,
     unanswered: Arc<Semaphore>,
     watches: HashMap<i64, AbortOnDropHandle<()>>,
@@ -76,6 +80,7 @@ struct Session {
 struct Relay {
     id: i64,
     method: &'static Method,
+    language: &'static Catalogue,
     sender: ReplySender,
     /// Counts the command among its address's requests or streams.
     permit: Option<Permit>,
@@ -112,22 +117,27 @@ impl Session {
             .transpose();
         let status = match (permit, kind) {
             (Err(refusal), _) => refusal,
-            _ if id == 0 => {
-                ErrorReason::InvalidRequest.status("A command needs an id other than 0.")
-            }
+            _ if id == 0 => ErrorReason::InvalidRequest.status(message!("error-command-id")),
             (_, CommandKind::Unknown) => {
-                ErrorReason::InvalidRequest.status("That is no command of this server's.")
+                ErrorReason::InvalidRequest.status(message!("error-command-unknown"))
             }
             (_, CommandKind::StopWatching) => Status::ok(""),
             (Ok(permit), CommandKind::Call(method, message)) => {
                 let forwarder = self.forwarder.clone();
                 // Boxed, so that a watch frees the call's memory once it has begun.
-                let call =
-                    Box::pin(call(forwarder, self.caller, method, message, token, traceparent));
+                let call = Box::pin(call(
+                    forwarder,
+                    self.caller,
+                    self.language,
+                    method,
+                    message,
+                    token,
+                    traceparent,
+                ));
                 return self.start(id, method, permit, call).await;
             }
         };
-        self.sender.send(wire::end(id, &status), None).await;
+        self.sender.send(wire::end(id, status, self.language), None).await;
     }
 
     /// Runs a call in its own task, since one that had to wait for this caller to read could be
@@ -140,7 +150,14 @@ impl Session {
         call: impl Future<Output = Result<Body, Status>> + Send + 'static,
     ) {
         let unanswered = self.unanswered.clone().acquire_owned().await.ok();
-        let relay = Relay { id, method, sender: self.sender.clone(), permit, unanswered };
+        let relay = Relay {
+            id,
+            method,
+            language: self.language,
+            sender: self.sender.clone(),
+            permit,
+            unanswered,
+        };
         let task = tokio::spawn(relay.pass_on(call));
         if method.streams {
             // Pruned before the map grows, so that watches that have ended cannot fill it.
@@ -155,6 +172,7 @@ impl Session {
 async fn call(
     forwarder: Arc<Forwarder>,
     mut caller: Caller,
+    language: &Catalogue,
     method: &Method,
     message: Bytes,
     token: Bytes,
@@ -164,7 +182,7 @@ async fn call(
         if !token.is_empty() {
             caller.player = Some(forwarder.verify_token(&String::from_utf8_lossy(&token))?);
         }
-        forwarder.send(forwarder.route(method.path)?, caller, &message).await
+        forwarder.send(forwarder.route(method.path)?, caller, language, &message).await
     };
     let response = if observe::is_on() {
         let parent = HeaderValue::from_bytes(&traceparent).ok();
@@ -185,7 +203,7 @@ impl Relay {
             Err(refusal) => Some(refusal),
         };
         if let Some(status) = ending {
-            self.sender.send(wire::end(self.id, &status), self.permit).await;
+            self.sender.send(wire::end(self.id, status, self.language), self.permit).await;
         }
     }
 
@@ -199,8 +217,9 @@ impl Relay {
                 }
                 Some(Err(status)) => return Some(status),
                 None => {
-                    let sentence = "The answer was cut short. Try again.";
-                    return Some(ErrorReason::ServiceUnavailable.status(sentence));
+                    return Some(
+                        ErrorReason::ServiceUnavailable.status(message!("error-answer-cut")),
+                    );
                 }
             };
             let answers = wire::answers(self.id, self.method, &messages);

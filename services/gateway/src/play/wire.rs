@@ -1,8 +1,9 @@
 //! Reads a `PlayRequest` and writes a `PlayResponse`, leaving the inner message as bytes.
 
 use bytes::{Buf, BufMut, Bytes};
+use noughts_locales::{Catalogue, message};
 use noughts_proto::{
-    METHODS, Method, retry_delay,
+    METHODS, Method, error_metadata, retry_delay, translate,
     v1::{ErrorReason, PlayEnd, PlayResponse, play_response::Answer},
 };
 use noughts_service::frame::{self, PREFIX_BYTES};
@@ -43,10 +44,11 @@ impl Command {
                 return Ok(command);
             }
             (command.read_field(&mut message)).map_err(|error| {
-                ErrorReason::InvalidRequest.status(format!("A command is malformed: {error}."))
+                ErrorReason::InvalidRequest
+                    .status(message!("error-command-malformed", detail = error))
             })?;
         }
-        Err(ErrorReason::InvalidRequest.status("A command has too many fields."))
+        Err(ErrorReason::InvalidRequest.status(message!("error-command-fields")))
     }
 
     fn read_field(&mut self, message: &mut Bytes) -> Result<(), DecodeError> {
@@ -89,12 +91,14 @@ pub(super) fn answers(id: i64, method: &Method, mut messages: &[u8]) -> Bytes {
     answers.into()
 }
 
-pub(super) fn end(id: i64, status: &Status) -> Bytes {
+pub(super) fn end(id: i64, status: Status, language: &Catalogue) -> Bytes {
+    let status = &translate(status, language);
     let end = PlayEnd {
         code: status.code().into(),
         message: status.message().into(),
         reason: ErrorReason::of(status).unwrap_or_default().into(),
         retry_delay: retry_delay(status).and_then(|delay| delay.try_into().ok()),
+        metadata: error_metadata(status),
     };
     frame::envelope(0, &PlayResponse { id, answer: Some(Answer::End(end)) }.encode_to_vec())
 }

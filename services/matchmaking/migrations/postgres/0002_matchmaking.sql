@@ -70,3 +70,5 @@ SELECT board, 0, floor(greatest(rating, 0) * 16)::bigint AS bucket, count(*) FRO
 
 INSERT INTO rank_counts (board, level, bucket, players)
 SELECT board, 1, bucket / 256, sum(players) FROM rank_counts GROUP BY board, bucket / 256;
+
+ALTER TABLE device_codes ADD COLUMN used BIGINT NOT NULL DEFAULT 0;

@@ -87,3 +87,6 @@ SELECT board, 0, CAST(max(rating, 0) * 16 AS INTEGER) AS bucket, count(*) FROM r
 
 INSERT INTO rank_counts (board, level, bucket, players)
 SELECT board, 1, bucket / 256, sum(players) FROM rank_counts GROUP BY board, bucket / 256;
+
+-- 1 once the code has been redeemed. Its digest then covers the request id too, so only a retry matches.
+ALTER TABLE device_codes ADD COLUMN used INTEGER NOT NULL DEFAULT 0;

@@ -1,6 +1,7 @@
 use std::{sync::Arc, time::Duration};
 
 use noughts_base::wall_time;
+use noughts_locales::message;
 use noughts_proto::{
     DeviceCode, PlayerId,
     internal::v1::{player_admin_service_server::PlayerAdminService, *},
@@ -32,7 +33,7 @@ impl PlayerService for PlayerApi {
         &self,
         request: Request<CreateGuestRequest>,
     ) -> Reply<CreateGuestResponse> {
-        let name = seats::name(request.get_ref().name.as_deref())?;
+        let name = seats::name("name", request.get_ref().name.as_deref())?;
         let player = self.players.create(name).await?;
         let token = self.tokens.issue(player.id);
         Ok(Response::new(CreateGuestResponse { token, player: Some(player.into()) }))
@@ -40,15 +41,17 @@ impl PlayerService for PlayerApi {
 
     async fn get_me(&self, request: Request<GetMeRequest>) -> Reply<GetMeResponse> {
         let (player, token) = self.with_token(request.caller()?).await?;
-        Ok(Response::new(GetMeResponse { player, token }))
+        let expiry = self.players.unused_code_expiry(request.caller()?).await?;
+        let device_code_expire_time = expiry.map(|time| time.system_time().into());
+        Ok(Response::new(GetMeResponse { player, token, device_code_expire_time }))
     }
 
     async fn update_me(&self, request: Request<UpdateMeRequest>) -> Reply<UpdateMeResponse> {
         let mut player = self.players.get(request.caller()?).await?;
         let UpdateMeRequest { name, clear_name } = request.into_inner();
-        let name = seats::name(name.as_deref())?;
+        let name = seats::name("name", name.as_deref())?;
         if name.is_some() && clear_name {
-            return Err(ErrorReason::InvalidRequest.status("Give a name or clear it, not both."));
+            return Err(ErrorReason::InvalidRequest.status(message!("error-name-and-clear")));
         }
         if name.is_some() || clear_name {
             self.players.rename(player.id, name.clone()).await?;
@@ -80,7 +83,9 @@ impl PlayerService for PlayerApi {
         &self,
         request: Request<RedeemDeviceCodeRequest>,
     ) -> Reply<RedeemDeviceCodeResponse> {
-        let owner = self.players.redeem_code(request.get_ref().code.parse()?).await?;
+        let RedeemDeviceCodeRequest { code, request_id } = request.get_ref();
+        seats::check_request_id(request_id)?;
+        let owner = self.players.redeem_code(code.parse()?, request_id).await?;
         let (player, token) = self.with_token(owner.ok_or_else(DeviceCode::not_found)?).await?;
         Ok(Response::new(RedeemDeviceCodeResponse { player, token }))
     }

@@ -39,7 +39,7 @@ impl Exporter {
             let timestamp = |time| Time(time).system_time().into();
             profile.push_subscribe_times =
                 listed.subscribe_times.into_iter().map(timestamp).collect();
-            profile.push_endpoints = listed.endpoints;
+            (profile.push_endpoints, profile.push_languages) = (listed.endpoints, listed.languages);
         }
         let parts = stream::iter([Ok(Part::Profile(profile))])
             .chain(rooms_with_games(player, self.rooms.clone()))

@@ -22,21 +22,34 @@ impl PlayerStore {
         transaction.run(sql!(delete, player.as_str(), wall_time())).await?;
         let insert =
             "INSERT INTO device_codes (player_id, digest, expire_time) VALUES ($1, $2, $3)";
-        transaction.run(sql!(insert, player.as_str(), digest(code), expire_time)).await?;
+        transaction.run(sql!(insert, player.as_str(), digest(code, ""), expire_time)).await?;
         Ok(transaction.commit().await?)
     }
 
-    /// Uses a code up, and gives its player.
-    pub(crate) async fn redeem_code(&self, code: DeviceCode) -> Result<Option<PlayerId>> {
+    /// Uses a code up, and gives its player. With a request id, the code then works only with that.
+    pub(crate) async fn redeem_code(
+        &self,
+        code: DeviceCode,
+        request_id: &str,
+    ) -> Result<Option<PlayerId>> {
+        let (unused, used) = (digest(code, ""), digest(code, request_id));
         // A read comes first, so that wrong guesses hold up no write.
-        let select = sql!("SELECT 1 FROM device_codes WHERE digest = $1", digest(code));
+        let select = sql!("SELECT 1 FROM device_codes WHERE digest IN ($1, $2)", unused, used);
         if self.database.read(select).await?.is_empty() {
             return Ok(None);
         }
-        let delete =
-            "DELETE FROM device_codes WHERE digest = $1 AND expire_time > $2 RETURNING player_id";
-        let deleted = self.database.write(sql!(delete, digest(code), wall_time())).await?;
-        deleted.first::<String>()?.as_deref().map(player_id).transpose()
+        let spend = if request_id.is_empty() {
+            "DELETE FROM device_codes WHERE digest IN ($1, $2) AND expire_time > $3 RETURNING player_id"
+        } else {
+            "UPDATE device_codes SET digest = $2, used = 1 WHERE digest IN ($1, $2) AND expire_time > $3 RETURNING player_id"
+        };
+        let spent = self.database.write(sql!(spend, unused, used, wall_time())).await?;
+        spent.first::<String>()?.as_deref().map(player_id).transpose()
+    }
+
+    pub(crate) async fn unused_code_expiry(&self, player: PlayerId) -> Result<Option<Time>> {
+        let select = "SELECT expire_time FROM device_codes WHERE player_id = $1 AND used = 0 AND expire_time > $2";
+        Ok(self.database.read(sql!(select, player.as_str(), wall_time())).await?.first()?)
     }
 
     /// The account's player. At the first sign-in that is the caller if a guest, or else a new one.
@@ -65,6 +78,6 @@ impl PlayerStore {
     }
 }
 
-fn digest(code: DeviceCode) -> Vec<u8> {
-    ring::digest::digest(&SHA256, code.to_string().as_bytes()).as_ref().into()
+fn digest(code: DeviceCode, request_id: &str) -> Vec<u8> {
+    ring::digest::digest(&SHA256, format!("{code}{request_id}").as_bytes()).as_ref().into()
 }

@@ -1,5 +1,6 @@
 //! A device code as a link and a QR code. No server is sent the link, so it reaches no log.
 
+use noughts_locales::message;
 use noughts_proto::{DeviceCode, v1::ErrorReason};
 use qrcode::QrCode;
 use tonic::Status;
@@ -12,8 +13,11 @@ pub(crate) fn url(base: &str, code: DeviceCode) -> Result<String, Status> {
         matches!(url.scheme(), "http" | "https") && url.as_str().len() <= MAX_BASE_BYTES
     };
     let mut url = Url::parse(base).ok().filter(is_valid).ok_or_else(|| {
-        ErrorReason::InvalidRequest
-            .status("The link's base must be a web address of at most 200 bytes.")
+        ErrorReason::InvalidRequest.status(message!(
+            "error-link-base",
+            field = "link_base",
+            max = MAX_BASE_BYTES
+        ))
     })?;
     url.set_fragment(None);
     Ok(format!("{url}{}{code}", DeviceCode::IN_A_LINK))

@@ -8,6 +8,7 @@ use jsonwebtoken::{
     jwk::{Jwk, PublicKeyUse},
 };
 use noughts_base::{Time, is_local_host, wall_time};
+use noughts_locales::message;
 use noughts_proto::v1::{Account, ErrorReason};
 use noughts_service::tls::LazyClient;
 use reqwest::redirect::Policy;
@@ -77,10 +78,10 @@ impl Provider {
     }
 
     pub(crate) async fn verify(&self, id_token: &str) -> Result<Account, Status> {
-        let header = jsonwebtoken::decode_header(id_token).map_err(|_| refusal("is malformed"))?;
+        let header = jsonwebtoken::decode_header(id_token).map_err(|_| refusal("malformed"))?;
         // A shared secret could be the provider's public key, which anyone can sign with.
         if header.alg.family() == AlgorithmFamily::Hmac {
-            return Err(refusal("is not signed with a private key"));
+            return Err(refusal("unsigned"));
         }
         // Spawned, or a caller who hung up would cancel the one fetch that the interval allows.
         let (provider, wanted) = (self.clone(), header.clone());
@@ -92,16 +93,16 @@ impl Provider {
         validation.set_audience(&self.audiences);
         validation.validate_nbf = true;
 
-        let mut why = "is not signed by the provider";
+        let mut why = "forged";
         for key in keys.named_in(&header).filter_map(|key| DecodingKey::from_jwk(key).ok()) {
             why = match jsonwebtoken::decode::<Claims>(id_token, &key, &validation) {
                 Ok(token) => return self.account(token.claims),
                 Err(error) => match error.kind() {
-                    ErrorKind::ExpiredSignature => "has expired",
-                    ErrorKind::ImmatureSignature => "is not valid yet",
-                    ErrorKind::InvalidIssuer => "is from another provider",
-                    ErrorKind::InvalidAudience => "is for another application",
-                    ErrorKind::MissingRequiredClaim(_) | ErrorKind::Json(_) => "is incomplete",
+                    ErrorKind::ExpiredSignature => "expired",
+                    ErrorKind::ImmatureSignature => "early",
+                    ErrorKind::InvalidIssuer => "issuer",
+                    ErrorKind::InvalidAudience => "audience",
+                    ErrorKind::MissingRequiredClaim(_) | ErrorKind::Json(_) => "incomplete",
                     _ => why,
                 },
             };
@@ -112,10 +113,10 @@ impl Provider {
     fn account(&self, Claims { sub, azp, aud }: Claims) -> Result<Account, Status> {
         let is_shared = aud.as_array().is_some_and(|audiences| audiences.len() > 1);
         if is_shared && azp.is_some_and(|party| !self.audiences.contains(&party)) {
-            return Err(refusal("was issued to another application"));
+            return Err(refusal("party"));
         }
         if !(1..=MAX_SUBJECT_BYTES).contains(&sub.len()) || sub.contains(char::is_control) {
-            return Err(refusal("names no account"));
+            return Err(refusal("subject"));
         }
         Ok(Account { issuer: self.issuer.clone(), subject: sub })
     }
@@ -188,9 +189,10 @@ fn is_safe(url: &Url) -> bool {
 
 fn unavailable() -> Status {
     ErrorReason::ServiceUnavailable
-        .status_with_retry("That sign-in cannot be checked just now.", MIN_FETCH_INTERVAL)
+        .status_with_retry(message!("error-sign-in-unchecked"), MIN_FETCH_INTERVAL)
 }
 
-fn refusal(why: &str) -> Status {
-    ErrorReason::TokenInvalid.status(format!("That id token {why}."))
+/// `fault` is one of the choices of the message `error-id-token`.
+fn refusal(fault: &str) -> Status {
+    ErrorReason::TokenInvalid.status(message!("error-id-token", fault = fault))
 }

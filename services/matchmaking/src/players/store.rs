@@ -1,6 +1,7 @@
 use std::{path::Path, sync::Arc, time::Duration};
 
 use noughts_base::{Time, wall_time};
+use noughts_locales::message;
 use noughts_proto::{
     PlayerId,
     v1::{self, ErrorReason},
@@ -103,5 +104,5 @@ pub async fn has_players_in(folder: &Path) -> bool {
 }
 
 fn unknown_player() -> Status {
-    ErrorReason::TokenInvalid.status("This server does not know that player.")
+    ErrorReason::TokenInvalid.status(message!("error-unknown-player"))
 }

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use noughts_base::wall_time;
+use noughts_locales::message;
 use noughts_proto::{
     PlayerId,
     internal::v1::{
@@ -86,7 +87,7 @@ impl QuickMatch {
         let FindMatchRequest { name, character_id, rules, rated, request_id, pool } = request;
         let Player { id: player, name: own_name } = player;
         let character = seats::character(&self.roster, &character_id)?;
-        let name = seats::name(name.as_deref())?.or(own_name);
+        let name = seats::name("name", name.as_deref())?.or(own_name);
         let terms = Terms::try_from(rules.unwrap_or_default())?;
         seats::check_request_id(&request_id)?;
         check_pool(&pool, rated)?;
@@ -136,16 +137,16 @@ impl QuickMatch {
 }
 
 fn banned(wait: Duration) -> Status {
-    let why = "You left several matches before they began, which keeps others waiting.";
+    let why = message!("error-search-banned");
     ErrorReason::RateLimited.status_with_retry(why, wait)
 }
 
 fn check_pool(pool: &str, rated: bool) -> Result<(), Status> {
     let refusal = if pool.len() > MAX_POOL_NAME_BYTES {
-        format!("A pool's name can be at most {MAX_POOL_NAME_BYTES} bytes long.")
+        message!("error-pool-too-long", field = "pool", max = MAX_POOL_NAME_BYTES)
     } else if rated && !pool.is_empty() {
         // Friends could otherwise arrange to meet, and feed each other's ratings.
-        "A search in a named pool cannot be rated.".into()
+        message!("error-pool-rated")
     } else {
         return Ok(());
     };

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use backon::{ExponentialBuilder, Retryable};
 use futures_util::{FutureExt, StreamExt, stream};
+use noughts_locales::message;
 use noughts_proto::{
     internal::v1::seating_service_client::SeatingServiceClient,
     v1::{
@@ -86,7 +87,7 @@ impl Queue {
         let found = match statuses.wait_for(is_settled).await.as_deref() {
             Ok(Some(SearchStatus::Paired(found))) => found.clone(),
             Ok(Some(SearchStatus::Replaced)) => {
-                let why = "You are now searching somewhere else.";
+                let why = message!("error-search-replaced");
                 return Err(ErrorReason::StaleRequest.status(why));
             }
             _ => return Err(interrupted()),
@@ -140,5 +141,5 @@ fn is_refusal(status: &Status) -> bool {
 }
 
 fn interrupted() -> Status {
-    ErrorReason::ServiceUnavailable.status("The search was interrupted. Try again in a moment.")
+    ErrorReason::ServiceUnavailable.status(message!("error-search-interrupted"))
 }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use ipnet::IpNet;
+use noughts_locales::{Message, message};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Origin, Url};
 
@@ -30,8 +31,8 @@ pub(super) struct PublicOnly;
 
 impl AllowedOrigins {
     /// Checks all that needs no DNS lookup. An error is a sentence for the user.
-    pub(crate) fn check(&self, endpoint: &str) -> Result<Url, &'static str> {
-        let url = Url::parse(endpoint).map_err(|_| "The endpoint is not a URL.")?;
+    pub(crate) fn check(&self, endpoint: &str) -> Result<Url, Message> {
+        let url = Url::parse(endpoint).map_err(|_| message!("error-endpoint-malformed"))?;
         let is_public_host = match url.host() {
             Some(Host::Domain(name)) => name.trim_end_matches('.').contains('.'),
             Some(Host::Ipv4(address)) => is_public(address.into()),
@@ -40,9 +41,11 @@ impl AllowedOrigins {
         };
         let is_plain = url.username().is_empty() && url.password().is_none();
         match self.contains(&url) || (url.scheme() == "https" && is_public_host) {
-            _ if url.as_str().len() > MAX_ENDPOINT_BYTES => Err("The endpoint is too long."),
+            _ if url.as_str().len() > MAX_ENDPOINT_BYTES => {
+                Err(message!("error-endpoint-too-long"))
+            }
             true if is_plain => Ok(url),
-            _ => Err("The endpoint must be a public https address."),
+            _ => Err(message!("error-endpoint-private")),
         }
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use noughts_base::{Time, wall_time};
+use noughts_locales::Locales;
 use noughts_proto::{internal::v1::Notice, v1::Room};
 use noughts_service::{Deployment, Secrets, storage};
 use noughts_store::StoreError;
@@ -40,6 +41,7 @@ pub(crate) struct Push {
     /// The operator's URL, for a push service to contact.
     contact: String,
     secrets: Secrets,
+    pub locales: &'static Locales,
     pub allowed: AllowedOrigins,
     guarded: HttpClient,
     unguarded: HttpClient,
@@ -52,6 +54,7 @@ impl Push {
             key: OnceCell::new(),
             contact: deployment.link_base.replacen("http://", "https://", 1),
             secrets: deployment.secrets.clone(),
+            locales: deployment.locales,
             allowed,
             // A proxy would look the name up for itself, unchecked.
             guarded: HttpClient::new(|builder| builder.no_proxy().dns_resolver(PublicOnly)),
@@ -76,16 +79,20 @@ impl Push {
         &self,
         endpoint: &str,
         keys: &Keys,
+        language: &str,
         notice: &Notice,
         room: &Room,
     ) -> Result<(), Failure> {
         // Checked again, since the operator's list may have changed.
-        let url = self.allowed.check(endpoint).map_err(Failure::permanent)?;
+        let url = self
+            .allowed
+            .check(endpoint)
+            .map_err(|why| Failure::permanent(Locales::original().say(&why)))?;
         let uri = endpoint.parse().map_err(Failure::permanent)?;
         let builder = WebPushBuilder::new(uri, keys.p256dh, keys.auth.into())
             .with_valid_duration(TIME_TO_LIVE);
-        let mut request =
-            builder.build(wording::payload(notice, room)).map_err(Failure::permanent)?;
+        let payload = wording::payload(notice, room, self.locales.best_for(language));
+        let mut request = builder.build(payload).map_err(Failure::permanent)?;
         let authorization = self.authorization(&url).await?;
         let topic = self.topic(endpoint, room);
         let headers = [("authorization", &*authorization), ("topic", &topic), ("urgency", "high")];

@@ -1,61 +1,62 @@
 //! A notice in words, for the player that it goes to.
 
+use noughts_locales::{Catalogue, Message, message};
 use noughts_proto::{
     internal::v1::{Notice, NoticeType},
-    v1::{EndReason, Mark, Room},
+    v1::{EndReason, Mark, Room, Seat},
 };
 use serde_json::json;
 
 use crate::notice::type_name;
 
-/// Two names are at most 512 bytes, so the payload is well within what a push can carry.
-pub(super) fn payload(notice: &Notice, room: &Room) -> String {
-    let (title, body) = words(notice, room);
+/// An operator's wording is cut to these many characters, so that it fits the 4 KiB of a push.
+const MAX_TITLE: usize = 100;
+const MAX_BODY: usize = 600;
+
+pub(super) fn payload(notice: &Notice, room: &Room, language: &Catalogue) -> String {
+    let is_x = room.x.as_ref().is_some_and(|x| x.player_id == notice.player_id);
+    let (me, rival) = if is_x { (Mark::X, &room.o) } else { (Mark::O, &room.x) };
+    let rival = rival.clone().unwrap_or_default();
+    let name =
+        if rival.deleted { language.say(&message!("seat-deleted")) } else { rival.name.clone() };
+    let (title, body) = messages(notice, room, ending(room, me, &rival));
+    let say = |message: Message, max| {
+        String::from_iter(language.say(&message.with("name", &name)).chars().take(max))
+    };
+    let (title, body) = (say(message!(title), MAX_TITLE), say(body, MAX_BODY));
     json!({ "type": type_name(notice), "roomId": room.id, "url": room.url, "title": title, "body": body }).to_string()
 }
 
-fn words(notice: &Notice, room: &Room) -> (String, String) {
-    let is_x = room.x.as_ref().is_some_and(|x| x.player_id == notice.player_id);
-    let (me, rival) = if is_x { (Mark::X, &room.o) } else { (Mark::O, &room.x) };
-    let is_deleted = rival.as_ref().is_some_and(|seat| seat.deleted);
-    let rival = rival.as_ref().map_or("", |seat| &seat.name);
-    let game = room.game.clone().unwrap_or_default();
-    let result = game.result.unwrap_or_default();
-    let ending = match result.winner() {
-        Mark::Unspecified if result.reason() == EndReason::Abandoned => {
-            format!("Your game with {rival} was not finished.")
-        }
-        _ if is_deleted && result.reason() == EndReason::Resignation && result.winner() == me => {
-            "The other player was deleted, so you won.".into()
-        }
-        Mark::Unspecified => format!("You drew with {rival}."),
-        winner if winner == me => format!("You won against {rival}."),
-        _ => format!("{rival} won."),
-    };
+/// The id of the title, and the body.
+fn messages(notice: &Notice, room: &Room, ending: &'static str) -> (&'static str, Message) {
+    let is_new = room.game.as_ref().is_none_or(|game| game.moves.is_empty());
     let (title, body) = match notice.r#type() {
-        NoticeType::PlayerJoined => ("Your turn", format!("{rival} has joined your game.")),
-        NoticeType::TurnWaiting if game.moves.is_empty() => {
-            ("Your turn", format!("A game with {rival} has begun."))
-        }
-        NoticeType::TurnWaiting => ("Your turn", format!("{rival} has moved.")),
-        NoticeType::ClaimNear => {
-            ("Your time is nearly up", format!("Move soon, or {rival} can claim the win."))
-        }
-        NoticeType::ClockLow => (
-            "Your time is nearly up",
-            format!("Your clock is running low in your game with {rival}."),
-        ),
-        NoticeType::ClaimOpen => {
-            ("You can claim the win", format!("{rival} has not moved in time."))
-        }
+        NoticeType::PlayerJoined => ("push-title-turn", "push-joined"),
+        NoticeType::TurnWaiting if is_new => ("push-title-turn", "push-begun"),
+        NoticeType::TurnWaiting => ("push-title-turn", "push-moved"),
+        NoticeType::ClaimNear => ("push-title-hurry", "push-claim-near"),
+        NoticeType::ClockLow => ("push-title-hurry", "push-clock-low"),
+        NoticeType::ClaimOpen => ("push-title-claim", "push-claim-open"),
         // A device shows one notice for a room, and these two can come in either order.
         NoticeType::GameEnded | NoticeType::RematchOffered
             if room.rematch_offered_by() != Mark::Unspecified && room.close_time.is_none() =>
         {
-            ("Rematch?", format!("{ending} They want to play again."))
+            return ("push-title-rematch", message!(ending).then(message!("push-rematch")));
         }
-        NoticeType::GameEnded | NoticeType::RematchOffered => ("Game over", ending),
-        NoticeType::Unspecified => ("Noughts", format!("There is news of your game with {rival}.")),
+        NoticeType::GameEnded | NoticeType::RematchOffered => ("push-title-over", ending),
+        NoticeType::Unspecified => ("push-title-other", "push-other"),
     };
-    (title.into(), body)
+    (title, message!(body))
+}
+
+/// The id of the message that says how the game ended.
+fn ending(room: &Room, me: Mark, rival: &Seat) -> &'static str {
+    let result = room.game.as_ref().and_then(|game| game.result.clone()).unwrap_or_default();
+    match (result.winner(), result.reason()) {
+        (Mark::Unspecified, EndReason::Abandoned) => "push-unfinished",
+        (Mark::Unspecified, _) => "push-drew",
+        (winner, EndReason::Resignation) if winner == me && rival.deleted => "push-won-by-deletion",
+        (winner, _) if winner == me => "push-won",
+        _ => "push-lost",
+    }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Delivery {
     pub notice: Notice,
     /// `None` for the webhook, and once the player has unsubscribed.
     pub keys: Option<Keys>,
+    /// The subscription's.
+    pub language: String,
     pub ready_time: Time,
     pub failures: i64,
 }
@@ -56,6 +58,7 @@ impl FromRow for Delivery {
             receiver: row.get(2)?,
             // A damaged notice names no room, and so expires unsent.
             notice: Notice::decode(&*row.get::<Vec<u8>>(3)?).unwrap_or_default(),
+            language: row.get::<Option<String>>(8)?.unwrap_or_default(),
             ready_time: row.get(4)?,
             failures: row.get(5)?,
             keys: keys.and_then(|(p256dh, auth)| Keys::new(&p256dh, &auth)),
@@ -170,7 +173,7 @@ async fn lease(
     share: usize,
 ) -> Result<Vec<Delivery>> {
     let now = wall_time();
-    let select = "SELECT notice_id, endpoint, due.receiver, notice, ready_time, failures, p256dh, auth
+    let select = "SELECT notice_id, endpoint, due.receiver, notice, ready_time, failures, p256dh, auth, language
         FROM (SELECT * FROM deliveries WHERE receiver = $1 AND due_time <= $2 ORDER BY due_time LIMIT $3) AS due
         LEFT JOIN subscriptions USING (endpoint, player_id)";
     let due: Vec<Delivery> =

@@ -43,6 +43,7 @@ impl Store {
         player: PlayerId,
         endpoint: Url,
         keys: Keys,
+        language: &str,
     ) -> Result<bool> {
         let _queued = self.0.low_priority().await;
         let mut transaction = self.0.transaction(&[SUBSCRIPTIONS_LOCK]).await?;
@@ -51,14 +52,22 @@ impl Store {
         if !transaction.run(deleted).await?.is_empty() {
             return Ok(false);
         }
-        let upsert = "INSERT INTO subscriptions (endpoint, player_id, receiver, p256dh, auth, subscribe_time)
-            VALUES ($1, $2, $3, $4, $5, $6)
-            ON CONFLICT (endpoint) DO UPDATE SET player_id = excluded.player_id,
+        let upsert = "INSERT INTO subscriptions (endpoint, player_id, receiver, p256dh, auth, subscribe_time, language)
+            VALUES ($1, $2, $3, $4, $5, $6, $7)
+            ON CONFLICT (endpoint) DO UPDATE SET player_id = excluded.player_id, language = excluded.language,
                 p256dh = excluded.p256dh, auth = excluded.auth, subscribe_time = excluded.subscribe_time";
         let receiver = endpoint.origin().ascii_serialization();
         let p256dh = keys.p256dh.to_sec1_bytes();
-        let upsert =
-            sql!(upsert, endpoint.as_str(), player, receiver, *p256dh, keys.auth[..], wall_time());
+        let upsert = sql!(
+            upsert,
+            endpoint.as_str(),
+            player,
+            receiver,
+            *p256dh,
+            keys.auth[..],
+            wall_time(),
+            language
+        );
         transaction.run(upsert).await?;
         let drop_the_oldest = "DELETE FROM subscriptions WHERE player_id = $1 AND endpoint NOT IN
             (SELECT endpoint FROM subscriptions WHERE player_id = $1 ORDER BY subscribe_time DESC LIMIT $2)";
@@ -74,9 +83,10 @@ impl Store {
         Ok(self.0.traced("DELETE subscriptions", deleting).await.map(drop)?)
     }
 
-    /// A player's endpoints, each with when it was subscribed.
-    pub(crate) async fn endpoints_of(&self, player: &str) -> Result<Vec<(String, i64)>> {
-        let select = "SELECT endpoint, subscribe_time FROM subscriptions WHERE player_id = $1";
+    /// A player's endpoints, each with when it was subscribed and its language.
+    pub(crate) async fn endpoints_of(&self, player: &str) -> Result<Vec<(String, i64, String)>> {
+        let select =
+            "SELECT endpoint, subscribe_time, language FROM subscriptions WHERE player_id = $1";
         Ok(self.0.read(sql!(select, player)).await?.all()?)
     }
 

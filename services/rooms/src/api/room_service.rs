@@ -83,7 +83,7 @@ impl RoomService for Api {
             *request.get_ref();
         let played = r#move.and_then(|played| played.try_into().ok());
         let action = match think_time.map(read_duration) {
-            Some(None) => Action::Malformed("A think time cannot be negative."),
+            Some(None) => Action::Malformed("error-think-time"),
             think_time => Action::Move {
                 played,
                 move_number: non_zero(move_number),
@@ -97,7 +97,7 @@ impl RoomService for Api {
         let ResignRequest { ref room_id, game_number, mark } = *request.get_ref();
         let action = match v1::Mark::try_from(mark) {
             Ok(mark) => Action::Resign { mark: mark.into() },
-            Err(_) => Action::Malformed("A mark is X or O."),
+            Err(_) => Action::Malformed("error-mark"),
         };
         self.act(&request, room_id, game_number, action).await
     }

@@ -1,5 +1,6 @@
 use futures_util::future::join_all;
 use noughts_base::Time;
+use noughts_locales::message;
 use noughts_proto::{
     PlayerId,
     internal::v1::{seating_service_server::SeatingService, *},
@@ -150,5 +151,5 @@ fn computer(seat: Option<v1::Seat>) -> Result<Seat, Status> {
 }
 
 fn malformed(missing: &str) -> Status {
-    ErrorReason::InvalidRequest.status(format!("The room needs {missing}."))
+    ErrorReason::InvalidRequest.status(message!("error-room-incomplete", detail = missing))
 }

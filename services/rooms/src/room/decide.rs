@@ -156,19 +156,19 @@ impl Room {
         match request.action {
             Action::Move { played, .. } => _ = self.on_board(played)?,
             Action::OfferDraw { .. } | Action::DeclineDraw { .. } => {
-                form(self.has_two_players(), "Only two people can agree on a draw.")?;
+                form(self.has_two_players(), "error-draw-needs-two")?;
             }
             Action::Resign { mark: Some(mark) } => {
-                form(self.holds(request.actor, mark), "You can resign only for your own side.")?;
+                form(self.holds(request.actor, mark), "error-resign-other")?;
             }
             Action::Malformed(why) => return Err(Refusal::Malformed(why)),
             _ => {}
         }
         if let Some(number) = request.action.move_number() {
-            form(number > 0, "Move numbers start at 1.")?;
-            form(request.game_number.is_some(), "A move number needs a game number.")?;
+            form(number > 0, "error-move-number")?;
+            form(request.game_number.is_some(), "error-move-number-alone")?;
         }
-        form(request.game_number.is_none_or(|number| number > 0), "Game numbers start at 1.")
+        form(request.game_number.is_none_or(|number| number > 0), "error-game-number")
     }
 
     /// Whether the request is a retry of one that succeeded. The room's history shows that, so no

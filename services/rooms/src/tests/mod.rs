@@ -74,8 +74,14 @@ impl Fixture {
             delete_after: None,
         };
         let roster = Roster::built_in().into();
-        let deployment =
-            Deployment { settings: shared, link_base: String::new(), roster, secrets: secrets() };
+        let locales = Box::leak(noughts_locales::Locales::new("", &[]).unwrap().into());
+        let deployment = Deployment {
+            settings: shared,
+            link_base: String::new(),
+            roster,
+            locales,
+            secrets: secrets(),
+        };
         let settings = Settings { notify_after: TIMEOUTS.notify_after, outage_after, nats: None };
         let opponent = Arc::new(FlakyOpponent::default());
         let to_opponent = Routes::default().with(OpponentServiceServer::from_arc(opponent.clone()));
@@ -187,7 +193,8 @@ struct FlakyOpponent {
 impl OpponentService for FlakyOpponent {
     async fn choose_move(&self, _: Request<ChooseMoveRequest>) -> Reply<ChooseMoveResponse> {
         match self.calls.fetch_add(1, Relaxed) {
-            0 => Err(ErrorReason::ServiceUnavailable.status("Not now.")),
+            0 => Err(ErrorReason::ServiceUnavailable
+                .status(noughts_locales::message!("error-computer-busy"))),
             _ => Ok(Response::new(ChooseMoveResponse { r#move: Some(Move::place(8)) })),
         }
     }

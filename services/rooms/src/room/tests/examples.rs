@@ -108,8 +108,8 @@ fn when_several_things_are_wrong_the_api_s_order_decides() {
         (Stranger, Malformed("?"), None, Err(Refusal::NotSeated)),
         (Host, numbered(-1, 9), None, Err(IllegalMove::OffBoard.into())),
         (Host, moving(None, None), Some(7), Err(IllegalMove::OffBoard.into())),
-        (Host, numbered(7, 4), None, Err(Refusal::Malformed("A move number needs a game number."))),
-        (Host, to(4), Some(-1), Err(Refusal::Malformed("Game numbers start at 1."))),
+        (Host, numbered(7, 4), None, Err(Refusal::Malformed("error-move-number-alone"))),
+        (Host, to(4), Some(-1), Err(Refusal::Malformed("error-game-number"))),
         (Host, numbered(7, 4), Some(1), Err(Refusal::Stale)),
         (Host, numbered(2, 4), Some(1), Err(Refusal::NotYourTurn)),
         (Other, numbered(2, 4), Some(1), Err(IllegalMove::SquareTaken.into())),
@@ -193,7 +193,7 @@ fn a_shared_device_resigns_for_the_side_to_move_unless_told_otherwise() {
         ]);
         assert_eq!(table.ending(), Some(Ending::Resignation { winner }));
     }
-    let for_the_other = Err(Refusal::Malformed("You can resign only for your own side."));
+    let for_the_other = Err(Refusal::Malformed("error-resign-other"));
     friends().check(&[(Host, Resign { mark: Some(Mark::O) }, None, for_the_other)]);
 }
 

@@ -1,0 +1,47 @@
+// Which game this is: a small picture, its name and how it is played.
+
+import { allSquares, neighbor } from "../game/squares.js";
+import { gameName, howTimeWorks, howToPlay } from "../game/variations.js";
+import { html } from "../ui/render.js";
+import { sentences } from "../ui/words.js";
+import { thumbnail } from "./drawings.js";
+
+/** @import { Rules } from "../../public/client/noughts.js" */
+
+/** @param {Rules} rules */
+export const gameSummary = (rules) =>
+  html(
+    "span",
+    { class: "game-summary" },
+    rules.pieces ? samplePieces(rules) : sampleLine(rules),
+    html(
+      "span",
+      {},
+      html("b", {}, gameName(rules)),
+      " ",
+      html("small", {}, sentences(howToPlay(rules), rules.clock && howTimeWorks(rules.clock))),
+    ),
+  );
+
+/**
+ * A winning line through the middle, slanting if there is room.
+ * @param {Rules} rules
+ */
+function sampleLine(rules) {
+  const { width, height, lineLength } = rules;
+  const [down, across] = [Number(height >= lineLength), Number(width >= lineLength)];
+  /** @type {(side: number, stride: number) => number} */
+  const margin = (side, stride) => Math.floor((side - 1 - stride * (lineLength - 1)) / 2);
+  const start = margin(height, down) * width + margin(width, across);
+  const line = Array.from({ length: lineLength }, (_, steps) =>
+    neighbor(rules, start, { rows: steps * down, columns: steps * across }),
+  );
+  const board = allSquares(rules).map((square) => (line.includes(square) ? "X" : "."));
+  return thumbnail(rules, board.join(""));
+}
+
+/** @param {Rules} rules */
+function samplePieces(rules) {
+  const move = { fromSquare: 3, square: rules.movement === "MOVEMENT_ADJACENT" ? 4 : 5 };
+  return thumbnail(rules, "OXOX...OX", { move });
+}

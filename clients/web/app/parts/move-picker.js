@@ -1,0 +1,105 @@
+// Turns presses on a board into moves. Most take one press. A piece is picked up first, and a
+// finger on small squares only aims.
+
+import { allSquares, destinations, piecesInHand } from "../game/squares.js";
+import { place } from "../game/wording.js";
+import { announce, toast } from "../ui/messages.js";
+import { html, redraw } from "../ui/render.js";
+import { language, t } from "../ui/words.js";
+import { aimPad } from "./aim-pad.js";
+import { playableBoard } from "./playable-board.js";
+
+/** @import { Move, Rules } from "../../public/client/noughts.js" */
+/** @import { Scene } from "./board.js" */
+
+/** @type {(rules: Rules, scene: Scene, picked?: number) => import("./playable-board.js").Choices} */
+function choicesIn(rules, { board, toPlay }, picked) {
+  if (!toPlay) return { targets: [], pieces: [] };
+  const squaresWith = (/** @type {string} */ letter) =>
+    allSquares(rules).filter((square) => board[square] === letter);
+  if (piecesInHand(rules, board, toPlay) > 0) return { targets: squaresWith("."), pieces: [] };
+  return {
+    targets: picked === undefined ? [] : destinations(rules, board, picked),
+    pieces: squaresWith(toPlay).filter((piece) => destinations(rules, board, piece).length > 0),
+    picked,
+  };
+}
+
+/**
+ * @param {Rules} rules
+ * @param {() => Scene} scene
+ * @param {(move: Move) => void} onMove
+ * @param {AbortSignal} signal
+ */
+export function movePicker(rules, scene, onMove, signal) {
+  /** @type {{ turn?: string, picked?: number, aimed?: number }} */
+  let halfMade = {};
+
+  /** What has been picked or aimed at lasts only as long as its turn. */
+  function current() {
+    const turn = `${scene().toPlay} ${scene().board}`;
+    if (halfMade.turn !== turn) halfMade = { turn };
+    return halfMade;
+  }
+
+  /** @param {number} square */
+  function press(square) {
+    const [{ board, toPlay }, { picked }] = [scene(), current()];
+    const { targets, pieces } = choicesIn(rules, scene(), picked);
+    if (targets.includes(square)) onMove({ square, fromSquare: picked });
+    else if (pieces.includes(square)) pick(square === picked ? undefined : square);
+    else if (pieces.length > 0 && board[square] === toPlay)
+      toast(t("piece-blocked"), { isCalm: true });
+    else if (picked !== undefined && board[square] === ".")
+      toast(t("piece-too-far"), { isCalm: true });
+  }
+
+  /** @param {number | undefined} piece */
+  function pick(piece) {
+    current().picked = piece;
+    if (piece === undefined) return announce(t("piece-put-back"));
+    const places = destinations(rules, scene().board, piece).map((to) =>
+      t("place", place(rules, to)),
+    );
+    const list = new Intl.ListFormat(language(), { type: "disjunction" }).format(places);
+    announce(t("piece-picked-up", { places: list }));
+  }
+
+  /** @param {number} square */
+  function aim(square) {
+    if (!scene().toPlay) return;
+    current().aimed = square;
+    announce(t("aim-at", place(rules, square)));
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onkeydown({ key }) {
+    if (key === "Escape" && current().picked !== undefined) pick(undefined);
+  }
+
+  /** @param {Event} event */
+  function stopAimingIfOutside(event) {
+    const isNear = (/** @type {any} */ node) => node.matches?.(".board-card, .aim-pad");
+    if (!event.composedPath().some(isNear)) current().aimed = undefined;
+    redraw();
+  }
+
+  // On the body, since Safari sends no click to the document from what is not a control.
+  document.body.addEventListener("click", stopAimingIfOutside, { signal });
+  // Touching the aimed square again does not play it: that may be a second try at its neighbor.
+  const board = playableBoard(rules, { onPress: press, onRoughPress: aim });
+
+  return {
+    board() {
+      const { picked, aimed } = current();
+      const drawn = board({ ...scene(), aimed }, choicesIn(rules, scene(), picked));
+      return html("div", { class: "card board-card", onkeydown }, drawn);
+    },
+    aimPad() {
+      const { aimed } = current();
+      if (aimed === undefined) return undefined;
+      const isFree = scene().board[aimed] === ".";
+      return aimPad(rules, { aimed, isFree }, { onAim: aim, onConfirm: press });
+    },
+  };
+}

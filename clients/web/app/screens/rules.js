@@ -1,0 +1,85 @@
+// The rules, and how to play well.
+
+import { CLASSIC, PRESETS } from "../game/variations.js";
+import { boardPicture } from "../parts/board.js";
+import { gameSummary } from "../parts/game-summary.js";
+import { heading, hint } from "../ui/elements.js";
+import { html } from "../ui/render.js";
+import { t } from "../ui/words.js";
+
+/** @import { Child, Description } from "../ui/render.js" */
+
+/**
+ * @typedef {import("../parts/board.js").Scene & { id: string }} Lesson Its message is the title, and
+ *   has the attributes `text` and `picture`.
+ */
+
+/** @type {Lesson[]} */
+const RULES = [
+  { id: "lesson-line", board: "XO..XO..X", line: [0, 4, 8] },
+  { id: "lesson-draw", board: "XOXXOOOXX" },
+];
+
+/** @type {Lesson[]} */
+const TIPS = [
+  { id: "lesson-center", board: "O...X....", latest: { square: 4 } },
+  { id: "lesson-win-first", board: "XX.OO....", latest: { square: 2 } },
+  { id: "lesson-fork", board: "X.O.O.X.X", latest: { square: 6 } },
+  { id: "lesson-perfect", board: "XXOOOXXOX" },
+];
+
+/** Ids of messages that are a title, with the attribute `text`. */
+const MISTAKES = [
+  "slip-no-block",
+  "slip-no-win",
+  "slip-edge",
+  "slip-corner-reply",
+  "slip-center-reply",
+  "slip-opposite-corners",
+];
+const WITH_OTHERS = [
+  "about-links",
+  "about-strangers",
+  "about-clocks",
+  "about-draws",
+  "about-ratings",
+];
+
+/** @type {import("../state/router.js").Screen} */
+export const rulesScreen = () => ({
+  title: t("rules"),
+  content: html(
+    "div",
+    { class: "rules" },
+    heading(t("rules")),
+    section(t("rules-how-to-play"), html("div", { class: "lessons" }, RULES.map(lesson))),
+    section(
+      t("rules-variations"),
+      html(
+        "div",
+        { class: "card variations" },
+        PRESETS.filter((rules) => rules !== CLASSIC).map(gameSummary),
+        hint(t("rules-variations-detail")),
+      ),
+    ),
+    section(t("rules-how-to-win"), html("div", { class: "lessons" }, TIPS.map(lesson))),
+    section(t("rules-mistakes"), html("ul", { class: "card" }, MISTAKES.map(mistake))),
+    WITH_OTHERS.map((id) => section(t(id), html("p", { class: "card" }, t(`${id}.text`)))),
+  ),
+});
+
+/** @type {(title: string, content: Child) => Description} */
+const section = (title, content) => html("section", {}, html("h2", {}, title), content);
+
+/** @param {string} id */
+const mistake = (id) => html("li", {}, html("b", {}, t(id)), " ", t(`${id}.text`));
+
+/** @param {Lesson} lesson */
+const lesson = ({ id, ...scene }) =>
+  html(
+    "div",
+    { class: "card lesson" },
+    boardPicture(CLASSIC, scene, t(`${id}.picture`)),
+    html("h3", {}, t(id)),
+    html("p", {}, t(`${id}.text`)),
+  );

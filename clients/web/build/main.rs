@@ -1,0 +1,34 @@
+//! Makes the app's one script and one style sheet, with no need of Node.
+
+mod bundle;
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+/// Later ones override earlier ones.
+const STYLES: [&str; 12] = [
+    "base",
+    "masthead",
+    "board",
+    "big-board",
+    "screens",
+    "room",
+    "table",
+    "variations",
+    "replay",
+    "quick-match",
+    "ratings",
+    "player",
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for source in ["app", "load-failure.js", "public", "styles"] {
+        println!("cargo::rerun-if-changed={source}");
+    }
+    let read = |path: &str| fs::read_to_string(path).map_err(|error| format!("{path}: {error}"));
+    let styles = STYLES.map(|name| read(&format!("styles/{name}.css")));
+    let styles = styles.into_iter().collect::<Result<String, _>>()?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("app.js"), bundle::bundle("app/main.js", &read)?)?;
+    fs::write(out.join("app.css"), bundle::compact(&styles))?;
+    Ok(fs::write(out.join("load-failure.js"), bundle::compact(&read("load-failure.js")?))?)
+}
