@@ -43,6 +43,7 @@ const ALWAYS_SET = {
   RoomRequest: "requestId roomId",
   Rules: "width height lineLength",
   Seat: "name",
+  SquareChange: "square symbol",
 };
 
 const HEADER = `// The types of noughts.js. They are generated from the protos and from its comments.

@@ -36,7 +36,7 @@ install_system_packages() {
   local pair packages=()
   for pair in cc:build-essential chromium:chromium curl:curl faketime:faketime jq:jq nginx:nginx-light \
     npm:npm python3:python3-venv shellcheck:shellcheck nats-server:nats-server haproxy:haproxy \
-    docker-compose:docker-compose openssl:openssl wget:wget; do
+    docker-compose:docker-compose godot3-server:godot3-server openssl:openssl wget:wget; do
     has "${pair%:*}" || packages+=("${pair#*:}")
   done
   has initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || packages+=(postgresql)
@@ -69,11 +69,13 @@ install_rust_components() {
 install_node_packages() {
   node -e 'const [major, minor] = process.versions.node.split("."); process.exit(+(major * 100 + +minor < 2019))' ||
     fail "Node.js $(node --version) is too old; install 20.19 or later"
-  local folder
+  local folder flags
   for folder in . bench/peers; do
+    # The peers are only type-checked, so their programs are left out.
+    [ $folder = . ] && flags=() || flags=(--omit=optional)
     [ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ] || continue
     step "installing the Node.js packages in $folder"
-    (cd $folder && npm ci --silent --no-audit --no-fund --ignore-scripts) || fail "npm ci failed; run it to see why"
+    (cd $folder && npm ci --silent --no-audit --no-fund --ignore-scripts "${flags[@]}") || fail "npm ci failed; run it to see why"
   done
 }
 

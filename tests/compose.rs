@@ -236,13 +236,18 @@ async fn its_services_become_healthy_and_serve_a_game_through_the_loss_of_any_re
         let url = project.translate("proxy", "http://127.0.0.1:8080");
         let mut table = Table::seat(Caller::guest(&url).await, Caller::guest(&url).await).await;
         assert!(http_get(&format!("{url}/r/{}", table.room.id)).contains("og:title"));
-        let mut watch = table.o.watch_room(&table.room.id, None);
+        let mut watches = [table.o.clone(), table.o.clone().by_websocket()].map(|it| it.watch_room(&table.room.id, None));
+        // More than HAProxy lets one connection have by default.
+        let streams = futures_util::future::try_join_all((0..130).map(|_| table.x.stream(&table.room, None)));
+        drop(streams.await.unwrap());
         for (victim, square) in
             ["gateway-1", "gateway-2", "rooms-1", "rooms-2"].into_iter().zip(0..)
         {
             running.remove(victim);
             table.play(&[square]).await;
-            while next_news(&mut watch).await.room.as_ref() != Some(&table.room) {}
+            for watch in &mut watches {
+                while next_news(watch).await.room.as_ref() != Some(&table.room) {}
+            }
             running.extend([start(victim)]);
             eventually(async || project.is_healthy(victim).then_some(())).await;
         }

@@ -93,8 +93,11 @@ async fn a_deadline_ends_a_stream(layout: Layout) {
     let suite = Suite::start(layout);
     let Table { x, room, .. } = suite.table().await;
     x.stream(&room, None).await.unwrap();
-    let mut request =
-        tonic::Request::new(WatchRoomRequest { room_id: room.id, after_version: None });
+    let mut request = tonic::Request::new(WatchRoomRequest {
+        room_id: room.id,
+        after_version: None,
+        brief: false,
+    });
     request.set_timeout(Duration::from_secs(3));
     let mut stream = x.raw_rooms().watch_room(request).await.unwrap().into_inner();
     assert_eq!(drain(&mut stream).await.1.unwrap_err().code(), Code::DeadlineExceeded);

@@ -132,7 +132,8 @@ async fn streams_are_counted_for_a_player_and_an_address_until_they_end() {
     let (school, mut open) = (from("192.0.2.1", &suite), Vec::new());
     let watches = async |line: &Line| {
         let guest = suite.guest().await;
-        let request = WatchRoomRequest { room_id: guest.host().await.id, after_version: None };
+        let request =
+            WatchRoomRequest { room_id: guest.host().await.id, after_version: None, brief: false };
         let (line, request) = (line.bearing(&guest.token), framed(&request));
         async move |path| {
             in_time(line.send(path, if path == WATCH_ROOM { &request } else { EMPTY })).await

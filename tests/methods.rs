@@ -64,6 +64,7 @@ const EXPECTED: &[(&str, bool, Option<ErrorReason>)] = &[
     ("Subscribe", CLOSED, Some(InvalidRequest)),
     ("Unsubscribe", CLOSED, None),
     ("UpdateMe", CLOSED, None),
+    ("WaitRoom", OPEN, None),
     ("WatchInbox", CLOSED, None),
     ("WatchRoom", OPEN, None),
     ("WithdrawRematch", CLOSED, Some(NotSeated)),
@@ -205,7 +206,12 @@ async fn arbitrary_requests_are_answered_or_refused_with_a_reason(layout: Layout
         methods.shuffle(&mut random);
         methods.sort_by_key(|method| method.name() == "DeleteMe");
         for method in methods.iter().flat_map(|method| [method; 6]) {
-            let request = Arbitrary { random: &mut random, rooms: &rooms }.message(method.input());
+            let mut request =
+                Arbitrary { random: &mut random, rooms: &rooms }.message(method.input());
+            if method.name() == "WaitRoom" {
+                // Or it might wait for 25 seconds.
+                request.clear_field_by_name("after_version");
+            }
             let caller = line.bearing(&[&x, &o].choose(&mut random).unwrap().token);
             match caller.send(&path(method), &framed(&request)).await {
                 Ok(reply) => {

@@ -7,7 +7,7 @@ use futures_util::{
     stream,
 };
 use noughts_client::Update;
-use noughts_proto::METHODS;
+use noughts_proto::{METHODS, Method};
 use tokio::sync::mpsc;
 use tonic::{Code, Request, Streaming, transport::Endpoint};
 
@@ -69,15 +69,18 @@ fn next_move(room: &Room, square: i32) -> Command {
 }
 
 fn watch(room: &Room, after_version: Option<i64>) -> Command {
-    Command::WatchRoom(WatchRoomRequest { room_id: room.url.clone(), after_version })
+    Command::WatchRoom(WatchRoomRequest { room_id: room.url.clone(), after_version, brief: false })
 }
 
 #[test]
-fn it_carries_every_other_method_of_its_service_under_the_same_number_both_ways() {
+fn it_carries_its_services_calls_under_the_same_number_both_ways() {
     let pool = prost_reflect::DescriptorPool::decode(noughts_proto::PUBLIC_DESCRIPTORS).unwrap();
     let responses = pool.get_message_by_name("noughts.v1.PlayResponse").unwrap();
-    for method in METHODS.iter().filter(|it| it.service.ends_with("RoomService") && it.path != PLAY)
-    {
+    let is_carried = |it: &&Method| {
+        it.command.is_some()
+            || it.service.ends_with("RoomService") && it.path != PLAY && !it.is_long_poll()
+    };
+    for method in METHODS.iter().filter(is_carried) {
         let answer = responses.get_field(method.command.unwrap()).unwrap().kind();
         assert_eq!(
             answer.as_message().unwrap().name(),

@@ -91,6 +91,10 @@ async fn the_client_crate_plays_over_https_only_with_a_server_that_it_trusts() {
     let report: serde_json::Value =
         serde_json::from_str(&output_of(bench.env("SSL_CERT_FILE", "ca.pem"))).unwrap();
     assert!(report["moves"].as_u64().unwrap() > 0);
+    let over_wss = output_of(bench.args(["--transport=ws", "--brief"]));
+    assert!(
+        serde_json::from_str::<serde_json::Value>(&over_wss).unwrap()["moves"].as_u64() > Some(0)
+    );
 
     let said =
         complaint(&mut suite.tool(&["--listen=0", "--tls-cert=first.pem", "--tls-key=second.key"]));

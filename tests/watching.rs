@@ -156,7 +156,8 @@ async fn a_watcher_who_does_not_read_holds_nobody_up_and_misses_nothing(layout: 
     let narrow = tonic::transport::Endpoint::from_shared(suite.url())
         .unwrap()
         .initial_stream_window_size(64);
-    let request = WatchRoomRequest { room_id: table.room.id.clone(), after_version: Some(0) };
+    let request =
+        WatchRoomRequest { room_id: table.room.id.clone(), after_version: Some(0), brief: false };
     let mut rooms = room_service_client::RoomServiceClient::new(narrow.connect_lazy());
     let mut stalled = rooms.watch_room(request).await.unwrap().into_inner();
     for _ in 0..20 {

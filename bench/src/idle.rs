@@ -4,7 +4,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use noughts_client::{Client, Error, SeatChoice, Watch, v1::WatchRoomResponse};
 use tokio::{task::JoinSet, try_join};
 
-use crate::{ClientOptions, SETUP_CONCURRENCY, room::guest_on};
+use crate::{ClientOptions, SETUP_CONCURRENCY, Transport};
 
 /// The server's limit on one player's open rooms.
 const MAX_ROOMS_PER_PLAYER: u32 = 500;
@@ -28,7 +28,7 @@ impl IdleLoad {
             connections.map_or(1, |count| (2 * rooms).div_ceil(count).min(MAX_ROOMS_PER_PLAYER));
         let pairs = (0..rooms).step_by(rooms_each as usize).map(|first| {
             let [x, o] = [(); 2].map(|()| shared.next().map_or_else(|| options.connect(url), Ok));
-            async move { watch_rooms(rooms_each.min(rooms - first), x?, o?).await }
+            async move { watch_rooms(rooms_each.min(rooms - first), [x?, o?], url, options).await }
         });
         let watches: Vec<_> =
             stream::iter(pairs).buffer_unordered(4 * SETUP_CONCURRENCY).try_concat().await?;
@@ -46,15 +46,26 @@ impl IdleLoad {
 
 async fn watch_rooms(
     count: u32,
-    x: Client,
-    o: Client,
+    visitors: [Client; 2],
+    url: &str,
+    options: ClientOptions,
 ) -> Result<Vec<Watch<WatchRoomResponse>>, Error> {
-    let (x, o) = try_join!(guest_on(x), guest_on(o))?;
+    let sit = async |visitor: &Client| {
+        let token = visitor.create_guest(None).await?.token;
+        let player = visitor.with_token(&token)?;
+        // A player on a WebSocket must not keep the gRPC connection that seated them.
+        let watcher = match options.transport {
+            Transport::Ws => options.connect(url)?.with_token(&token)?,
+            Transport::Grpc | Transport::Unary => player.clone(),
+        };
+        Ok::<_, Error>((player, watcher))
+    };
+    let ((x, x_watcher), (o, o_watcher)) = try_join!(sit(&visitors[0]), sit(&visitors[1]))?;
     let mut watches = Vec::new();
     for _ in 0..count {
         let invite = x.create_invite(SeatChoice::default(), None).await?;
         o.accept_invite(&invite.id, SeatChoice::default()).await?;
-        for player in [&x, &o] {
+        for player in [&x_watcher, &o_watcher] {
             let mut watch = player.watch_room(&invite.id, None);
             if let Some(noughts_client::Update::Reconnecting(outage)) = watch.next().await? {
                 return Err(outage);

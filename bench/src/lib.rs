@@ -27,17 +27,35 @@ const SETUP_CONCURRENCY: usize = 16;
 /// How the simulated players call the server.
 #[derive(Clone, Copy, Default)]
 pub struct ClientOptions {
-    /// Make a call for each command and watch, rather than use the `Play` stream.
-    pub unary: bool,
+    pub transport: Transport,
+    /// Ask for brief replies and news.
+    pub is_brief: bool,
     /// Retry as a frontend would, to measure a failover. Off by default, since a retry would hide a
     /// fault inside a slow move.
     pub retries: bool,
 }
 
+/// How commands and watches travel.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Transport {
+    /// A WebSocket for each player, in binary
+    Ws,
+    /// A gRPC Play stream for each player
+    #[default]
+    Grpc,
+    /// A gRPC call for each move and watch
+    Unary,
+}
+
 impl ClientOptions {
     fn connect(self, url: &str) -> Result<Client, Error> {
         let client = Client::new(url)?;
-        let client = if self.unary { client.without_play() } else { client };
+        let client = match self.transport {
+            Transport::Ws => client.with_websocket(),
+            Transport::Grpc => client,
+            Transport::Unary => client.without_play(),
+        };
+        let client = if self.is_brief { client.with_brief() } else { client };
         Ok(if self.retries { client } else { client.with_patience(Duration::ZERO) })
     }
 }

@@ -68,7 +68,8 @@ impl BenchRoom {
             let Self { x, o, spectators, room } = &mut self;
             let Some(game) = room.game.as_ref().filter(|game| game.result.is_none()) else {
                 x.client.offer_rematch(room).await?;
-                *room = o.client.offer_rematch(room).await?;
+                let version = o.client.offer_rematch(room).await?.version;
+                *room = x.next_room(version).await?;
                 continue;
             };
             let (mover, other) = if game.turn() == Mark::X { (x, o) } else { (o, x) };
@@ -80,12 +81,13 @@ impl BenchRoom {
             }
             let sent = Instant::now();
             let seen = async {
-                for viewer in spectators.iter_mut().chain([other]) {
-                    viewer.wait_for_version(room.version + 1).await?;
+                for spectator in spectators {
+                    spectator.wait_for_version(room.version + 1).await?;
                 }
-                Ok(sent.elapsed())
+                Ok((other.next_room(room.version + 1).await?, sent.elapsed()))
             };
-            let (after, took) = try_join!(mover.client.make_move(room, random_square(game)), seen)?;
+            let (_, (after, took)) =
+                try_join!(mover.client.make_move(room, random_square(game)), seen)?;
             *room = after;
             let pause = sent + took - std::mem::replace(&mut last_seen, sent + took);
             // The receiver is gone once another room has failed.
@@ -107,25 +109,32 @@ impl Player {
     }
 
     async fn wait_for_version(&mut self, version: i64) -> Result<(), Error> {
-        while self.version < version {
+        if self.version < version {
+            self.next_room(version).await?;
+        }
+        Ok(())
+    }
+
+    /// The first room that the watch has yet to show, of `version` or later.
+    async fn next_room(&mut self, version: i64) -> Result<Room, Error> {
+        loop {
             match self.watch.next().await? {
-                Some(Update::News(news)) => {
-                    self.version = news.room.map_or(self.version, |room| room.version)
+                Some(Update::News(WatchRoomResponse { room: Some(room), .. })) => {
+                    self.version = room.version;
+                    if room.version >= version {
+                        return Ok(room);
+                    }
                 }
                 Some(Update::Reconnecting(outage)) if !self.options.retries => return Err(outage),
                 Some(_) => {}
                 None => return Err(Error::Invalid("A room closed during the run.".into())),
             }
         }
-        Ok(())
     }
 }
 
 pub(crate) async fn guest(url: &str, options: ClientOptions) -> Result<Client, Error> {
-    guest_on(options.connect(url)?).await
-}
-
-pub(crate) async fn guest_on(visitor: Client) -> Result<Client, Error> {
+    let visitor = options.connect(url)?;
     visitor.with_token(&visitor.create_guest(None).await?.token)
 }
 

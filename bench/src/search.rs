@@ -20,8 +20,12 @@ pub struct SearchReport {
 }
 
 impl SearchLoad {
-    pub async fn create_guests(url: &str, count: u32) -> Result<Self, Error> {
-        set_up("gathering", count, || guest(url, ClientOptions::default())).await.map(Self)
+    pub async fn create_guests(
+        url: &str,
+        count: u32,
+        options: ClientOptions,
+    ) -> Result<Self, Error> {
+        set_up("gathering", count, || guest(url, options)).await.map(Self)
     }
 
     /// Searches in a private pool, away from real players. The rooms expire unplayed.

@@ -179,9 +179,15 @@ pub(crate) struct BenchFlags {
     /// Spectators in each room, with a connection each
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub spectators: u32,
-    /// Make a call for each move and watch, rather than use Play
-    #[arg(long)]
+    /// How commands and watches travel
+    #[arg(long, value_enum, default_value_t)]
+    pub transport: noughts_bench::Transport,
+    /// The same as --transport unary
+    #[arg(long, conflicts_with = "transport")]
     pub unary: bool,
+    /// Ask for brief replies and news, in place of whole rooms
+    #[arg(long)]
+    pub brief: bool,
     /// Rather than play, only watch each room, and say when all are watched
     #[arg(long, conflicts_with_all = ["rate", "spectators", "pairs"])]
     pub idle: bool,

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use noughts_bench::{
-    ClientOptions, Error, IdleLoad, PlayLoad, PlayReport, SearchLoad, SearchReport,
+    ClientOptions, Error, IdleLoad, PlayLoad, PlayReport, SearchLoad, SearchReport, Transport,
 };
 
 use crate::{args::BenchFlags, process};
@@ -63,11 +63,12 @@ async fn idle(flags: &BenchFlags) -> Result<()> {
 }
 
 fn client_options(flags: &BenchFlags) -> ClientOptions {
-    ClientOptions { unary: flags.unary, retries: flags.retry }
+    let transport = if flags.unary { Transport::Unary } else { flags.transport };
+    ClientOptions { transport, is_brief: flags.brief, retries: flags.retry }
 }
 
 async fn search(flags: &BenchFlags, pairs: u32) -> Result<String> {
-    let load = SearchLoad::create_guests(&flags.url, 2 * pairs).await?;
+    let load = SearchLoad::create_guests(&flags.url, 2 * pairs, client_options(flags)).await?;
     writeln!(io::stderr(), "{} guests are about to search", 2 * pairs)?;
     let report = load.search().await?;
     if flags.json {

@@ -90,7 +90,7 @@ async fn serve_all(
     let rooms = start_rooms(&deployment, config, rooms, gateways, opponent.clone());
     let notifier =
         noughts_notifier::start(&deployment, &config.for_notifier, notifier, link(&rooms.handler));
-    let (to_rooms, to_notifier) = (link(&rooms.handler), Some(link(&notifier.handler)));
+    let (to_rooms, to_notifier) = (rooms.link(&deployment.secrets), Some(link(&notifier.handler)));
     let links = Links {
         rooms: to_rooms.clone(),
         opponent: opponent.clone(),

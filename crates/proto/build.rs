@@ -129,7 +129,31 @@ impl ServiceGenerator for ClientsAndServers {
             for method in &mut service.methods {
                 method.output_type = format!("crate::Encoded<crate::v1::{}>", method.output_type);
             }
+            out.push_str(&direct_calls(&service));
         }
         servers.generate(service, out);
     }
+}
+
+/// The source of `call_room_service`.
+fn direct_calls(service: &Service) -> String {
+    let arm = |method: &prost_build::Method| {
+        let (path, handler) = (&method.proto_name, &method.name);
+        let reply = if method.server_streaming { "many" } else { "one" };
+        format!(
+            "\"/noughts.v1.RoomService/{path}\" => service.{handler}(crate::raw::decode(request)?).await.map(crate::raw::{reply}),"
+        )
+    };
+    format!(
+        "/// Calls the method at `path` as its server would, but with no HTTP around the messages.
+        #[cfg(feature = \"server\")]
+        pub async fn call_room_service(
+            service: &impl room_service_server::RoomService,
+            path: &str,
+            request: tonic::Request<prost::bytes::Bytes>,
+        ) -> Result<crate::RawReply, tonic::Status> {{
+            match path {{ {} _ => Err(tonic::Status::unimplemented(\"\")) }}
+        }}",
+        String::from_iter(service.methods.iter().map(arm))
+    )
 }

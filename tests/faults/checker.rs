@@ -77,6 +77,7 @@ fn nothing_was_taken_back(room: &RoomHistory) -> Verdict {
         ensure!(stored == Some(event), "{event:?} was shown, but {stored:?} is stored");
     }
     for shown in &room.shown {
+        ensure!(shown.version <= room.stored.len() as i64, "version {} was shown", shown.version);
         let Some(game) = &shown.game else { continue };
         let stored = moves_in(&room.stored[..shown.version as usize]);
         ensure!(squares(game) == squares_of_game(&stored, game.number), "{game:?} was shown");

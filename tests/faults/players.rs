@@ -62,8 +62,11 @@ impl Crowd {
 impl Pair {
     pub(super) async fn play(crowd: Arc<Crowd>, seed: u64, against_computer: bool) -> Self {
         let (x, o) = tokio::join!(crowd.guest(HOSTS_NAME), crowd.guest("Friend"));
-        // The host uses `Play`.
-        let o = o.map(Caller::unary);
+        // Half of the players use WebSockets. Of the rest, hosts use `Play` over gRPC.
+        let (x, o) = match seed % 2 {
+            0 => (x.map(Caller::by_websocket), o.map(Caller::by_websocket)),
+            _ => (x, o.map(Caller::unary)),
+        };
         let rng = Mutex::new(StdRng::seed_from_u64(seed));
         let (rooms, inbox) = Default::default();
         let pair = Self { crowd, x, o, against_computer, rng, rooms, inbox };

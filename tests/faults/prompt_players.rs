@@ -36,7 +36,8 @@ impl PromptPair {
         let Table { x, o, room } =
             Table::playing_by(timed(4.0, 1.0).filter(|_| is_timed), x, o).await;
         let at_each = |(mark, player): (_, Caller)| {
-            gateways.iter().map(move |url| (mark, player.at(url).unary().impatient()))
+            let transport = if mark == Mark::X { Caller::by_websocket } else { Caller::unary };
+            gateways.iter().map(move |url| (mark, transport(player.at(url)).impatient()))
         };
         Self {
             players: [(Mark::X, x), (Mark::O, o)].into_iter().flat_map(at_each).collect(),

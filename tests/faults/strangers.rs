@@ -39,6 +39,7 @@ impl Stranger {
 
     async fn new(crowd: &Arc<Crowd>, seed: u64) -> Self {
         let me = crowd.guest(HOSTS_NAME).await;
+        let me = if seed.is_multiple_of(2) { me.map(Caller::by_websocket) } else { me };
         Self { crowd: crowd.clone(), me, rng: StdRng::seed_from_u64(seed), found: Vec::new() }
     }
 

@@ -71,6 +71,11 @@ impl Caller {
         Self { client: self.without_play(), ..self }
     }
 
+    /// Sends commands and watches over a WebSocket, with brief replies and news.
+    pub(crate) fn by_websocket(self) -> Self {
+        Self { client: self.with_websocket().with_brief(), ..self }
+    }
+
     /// Sends each call once, so that a refusal shows.
     pub(crate) fn impatient(self) -> Self {
         Self { client: self.with_patience(std::time::Duration::ZERO), ..self }
@@ -111,7 +116,7 @@ impl Caller {
         room: &Room,
         after_version: Option<i64>,
     ) -> Result<Streaming<WatchRoomResponse>, Status> {
-        let request = WatchRoomRequest { room_id: room.id.clone(), after_version };
+        let request = WatchRoomRequest { room_id: room.id.clone(), after_version, brief: false };
         Ok(self.raw_rooms().watch_room(request).await?.into_inner())
     }
 

@@ -225,7 +225,10 @@ test("a silent stream is resumed, and a server that has gone back is believed", 
     { room: { version: "9" }, wentBack: true },
     { room: closed },
   ]);
-  assert.deepEqual(requests, [{ roomId: "A" }, { roomId: "A", afterVersion: "10" }]);
+  assert.deepEqual(requests, [
+    { roomId: "A", brief: true },
+    { roomId: "A", brief: true, afterVersion: "10" },
+  ]);
   assert.equal(newerRoom(closed, { version: "2" }), closed);
 });
 

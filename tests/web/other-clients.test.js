@@ -1,4 +1,5 @@
-// Clients that we did not write: `buf curl`, and the examples' curl, Connect and grpcio.
+// Clients that we did not write: `buf curl`, one generated from OpenAPI, and the examples' curl,
+// Connect, grpcio and Godot.
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
@@ -9,7 +10,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
-import { ownAddress, ROOT, Server } from "./server.js";
+import { newPlayer, roomFound } from "./players.js";
+import { ownAddress, ownFiles, ROOT, Server } from "./server.js";
 
 const options = {
   cwd: ROOT,
@@ -141,4 +143,53 @@ test("the Python opponent joins the roster, and what it cannot play is played fo
   const fiveInARow = { width: 15, height: 15, lineLength: 5 };
   assert.deepEqual(await answers(fiveInARow, [112, 113, 114, 224, 223]), [96, 111, 115, 126, 81]);
   assert.equal((await answers({ pieces: 3 }, [4])).length, 1);
+});
+
+test("the Godot example finds a stranger and plays a whole game, through a crash", async (t) => {
+  const server = await Server.start(t);
+  const env = { ...options.env, HOME: ownFiles(t, {}) };
+  const flags = ["--path", "clients/examples/godot", `--server=${server.url}`];
+  const godot = promisify(execFile)("godot3-server", flags, { ...options, env });
+  t.after(() => godot.child.kill());
+  const ben = await newPlayer(server);
+  const { id } = await roomFound(ben.findMatch());
+  let [game, hasCrashed] = [undefined, false];
+  for await (const { room, myMarks } of ben.watchRoom(id)) {
+    game = room?.game ?? game;
+    if (game.result) break;
+    if (!room || !myMarks.includes(game.turn)) continue;
+    if ([2, 3].includes(game.moves?.length) && !hasCrashed) {
+      hasCrashed = true;
+      await server.kill();
+      await server.revive();
+    }
+    await ben.makeMove(room, game.board.lastIndexOf("."));
+  }
+  assert.equal(game.result.reason, "END_REASON_LINE");
+  const { stdout } = await godot;
+  assert.ok(stdout.includes(`${game.board}\nWinner: ${game.result.winner}`), stdout);
+});
+
+test("/openapi.json is valid, and the client that is generated from it plays a game", async (t) => {
+  const server = await Server.start(t);
+  const text = await (await fetch(`${server.url}/openapi.json`)).text();
+  const folder = ownFiles(t, { "openapi.json": text, "config.yaml": "post_hooks: []" });
+  const inFolder = (command, ...args) =>
+    promisify(execFile)(command, args, {
+      ...options,
+      cwd: folder,
+      env: { ...options.env, PYTHONPATH: folder },
+    });
+  const generate =
+    "generate --path openapi.json --config config.yaml --meta none --fail-on-warning";
+  await Promise.all([
+    inFolder("openapi-spec-validator", "openapi.json"),
+    inFolder("openapi-python-client", ...generate.split(" ")),
+  ]);
+  const { stdout } = await inFolder("python", join(ROOT, "tests/web/openapi_game.py"), server.url);
+  assert.match(stdout, /^INVALID_SQUARE\n/);
+  assert.match((await roomNamedIn(server, stdout)).game.result.reason, /LINE|BOARD_FULL/);
+  const { paths, components } = JSON.parse(text);
+  assert.match(components.schemas.Move.properties.square.description, /counted row by row/);
+  assert.equal(paths["/noughts.v1.RoomService/WatchRoom"], undefined);
 });

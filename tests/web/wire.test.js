@@ -222,6 +222,15 @@ test("gRPC-Web takes base64 and gzip, and answers a bad frame with a status", as
   assert.ok(reply.message.includes("Ana"));
   assert.match(trailers.message.toString(), /^grpc-status: ?0\r\n/);
 
+  // A sender pads each chunk that it flushes, and may accept a list of types.
+  const whole = envelope(0, named);
+  const padded = [whole.subarray(0, 5), whole.subarray(5)].map((it) => it.toString("base64"));
+  for (const accept of [`application/json, ${text};q=0.9`, "*/*"]) {
+    const answer = await send(server, GUEST, { "content-type": text, accept }, padded.join(""));
+    assert.match(answer.headers["content-type"], /grpc-web-text/);
+    assert.ok(Buffer.from(answer.bytes.toString(), "base64").includes("Ana"));
+  }
+
   const binary = { "content-type": "application/grpc-web+proto", "grpc-encoding": "gzip" };
   assert.ok(
     (await send(server, GUEST, binary, envelope(1, gzipSync(named)))).bytes.includes("Ana"),

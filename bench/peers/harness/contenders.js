@@ -53,18 +53,36 @@ export const BOARDGAME_POSTGRES = {
   usesPostgres: true,
 };
 /** @type {Contender} */
-export const PLAY = { ...noughts, name: "Noughts on SQLite, Play" };
+export const WORKERD = { ...peer("workerd"), name: "Durable Object on workerd, saved" };
+/** @type {Contender} */
+export const WEBSOCKET = {
+  ...noughts,
+  name: "Noughts, WebSocket",
+  load: [...noughts.load, "--transport=ws", "--brief"],
+};
+/** @type {Contender} */
+export const WEBSOCKET_JSON = {
+  ...noughts,
+  name: "Noughts, WebSocket in JSON",
+  load: [...script("load/main.js"), "websocket"],
+};
+/** @type {Contender} */
+export const PLAY = { ...noughts, name: "Noughts, gRPC Play" };
 /** @type {Contender} */
 export const UNARY = {
   ...noughts,
-  name: "Noughts on SQLite, unary calls",
-  load: [...noughts.load, "--unary"],
+  name: "Noughts, unary calls",
+  load: [...noughts.load, "--transport=unary"],
 };
 /** @type {Contender} */
 export const CONNECT = {
   ...noughts,
-  name: "Noughts on SQLite, Connect JSON",
+  name: "Noughts, Connect JSON",
   load: [...script("load/main.js"), "connect"],
 };
 /** @type {Contender} */
-export const PLAY_POSTGRES = { ...PLAY, name: "Noughts on PostgreSQL, Play", usesPostgres: true };
+export const PLAY_POSTGRES = {
+  ...PLAY,
+  name: "Noughts on PostgreSQL, gRPC Play",
+  usesPostgres: true,
+};

@@ -1,6 +1,6 @@
 // A load generator with the flags and the report of `noughts bench --json`. It stops at the first
 // failure, since a retry would hide a fault inside a slow move.
-// Usage: node main.js colyseus|boardgame|connect --url URL --rooms N --seconds S
+// Usage: node main.js colyseus|boardgame|workerd|connect|websocket --url URL --rooms N --seconds S
 //          [--rate MOVES_PER_SECOND] [--spectators K] [--idle]
 
 import { once } from "node:events";

@@ -21,6 +21,7 @@ export function describeRun({ rounds, seconds }) {
     Colyseus: dependencies["@colyseus/core"],
     "boardgame.io": dependencies["boardgame.io"],
     "bgio-postgres": dependencies["bgio-postgres"],
+    workerd: dependencies.workerd,
     Node: process.versions.node,
     PostgreSQL: ask(["postgres", "--version"], /\d\S*/),
   };

@@ -6,13 +6,27 @@ import {
   PLAY,
   PLAY_POSTGRES,
   UNARY,
+  WEBSOCKET,
+  WEBSOCKET_JSON,
+  WORKERD,
 } from "../harness/contenders.js";
 import { playAfresh } from "../harness/server.js";
 import { number } from "../report/numbers.js";
 import { median } from "../statistics.js";
 import { costLine } from "./cost.js";
 
-const CONTENDERS = [COLYSEUS, BOARDGAME, PLAY, UNARY, CONNECT, BOARDGAME_POSTGRES, PLAY_POSTGRES];
+const CONTENDERS = [
+  COLYSEUS,
+  WEBSOCKET,
+  WEBSOCKET_JSON,
+  WORKERD,
+  BOARDGAME,
+  PLAY,
+  UNARY,
+  CONNECT,
+  BOARDGAME_POSTGRES,
+  PLAY_POSTGRES,
+];
 
 /** @type {(settings: import("../settings.js").Settings) => import("../harness/rounds.js").Row} */
 export function cpu({ size, seconds }) {
@@ -28,9 +42,8 @@ export function cpu({ size, seconds }) {
       const colyseus = median(figures(COLYSEUS.name, "micros"));
       const boardgame = median(figures(BOARDGAME_POSTGRES.name, "micros"));
       const targets = new Map([
-        [PLAY, { most: colyseus, why: "Colyseus" }],
-        [UNARY, { most: 1.5 * colyseus, why: "1.5 × Colyseus" }],
-        [CONNECT, { most: 2 * colyseus, why: "2 × Colyseus" }],
+        [WEBSOCKET, { most: colyseus, why: "Colyseus" }],
+        [WEBSOCKET_JSON, { most: 1.25 * colyseus, why: "1.25 × Colyseus" }],
         [PLAY_POSTGRES, { most: boardgame / 30, why: "boardgame.io on PostgreSQL ÷ 30" }],
       ]);
       return CONTENDERS.map((each) => costLine(work, each.name, figures, targets.get(each)));

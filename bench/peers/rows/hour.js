@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 
-import { PLAY } from "../harness/contenders.js";
+import { WEBSOCKET } from "../harness/contenders.js";
 import { roomsDatabase, Server } from "../harness/server.js";
 import { number } from "../report/numbers.js";
 import { median } from "../statistics.js";
@@ -13,7 +13,7 @@ export function hour({ size, minutes }) {
 
   /** @param {import("../harness/stage.js").Stage} stage */
   async function measure(stage) {
-    const server = await Server.start(stage, PLAY);
+    const server = await Server.start(stage, WEBSOCKET);
     const load = server.startLoad(work);
     const start = performance.now();
     const memory = [];
@@ -38,7 +38,7 @@ export function hour({ size, minutes }) {
   }
 
   return {
-    trials: [{ name: PLAY.name, once: true, measure }],
+    trials: [{ name: WEBSOCKET.name, once: true, measure }],
 
     lines: (figures) =>
       Object.entries({ memory: "memory", log: "write-ahead log" }).flatMap(([key, what]) => {
@@ -46,8 +46,8 @@ export function hour({ size, minutes }) {
           work: `peak ${what} in ${minutes} min at ${number(work.rate)} moves a second`,
           unit: "MiB",
         };
-        const early = figures(PLAY.name, `${key}Early`);
-        const late = figures(PLAY.name, `${key}Late`);
+        const early = figures(WEBSOCKET.name, `${key}Early`);
+        const late = figures(WEBSOCKET.name, `${key}Late`);
         const target = { most: 1.1 * median(early), why: "1.1 × the first half" };
         return [
           { ...line, who: "Noughts, first half", values: early },

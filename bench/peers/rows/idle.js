@@ -1,7 +1,6 @@
-import { BOARDGAME, BOARDGAME_POSTGRES, COLYSEUS, PLAY } from "../harness/contenders.js";
+import { BOARDGAME, BOARDGAME_POSTGRES, COLYSEUS, PLAY, WEBSOCKET } from "../harness/contenders.js";
 import { Server } from "../harness/server.js";
 import { number } from "../report/numbers.js";
-import { median } from "../statistics.js";
 
 const PEERS = [COLYSEUS, BOARDGAME, BOARDGAME_POSTGRES];
 const MULTIPLEXED = `${PLAY.name}, multiplexed`;
@@ -31,7 +30,7 @@ export function idle({ size }) {
 
   return {
     trials: [
-      ...[...PEERS, PLAY].map((contender) => ({
+      ...[...PEERS, WEBSOCKET, PLAY].map((contender) => ({
         name: contender.name,
         once: contender.usesPostgres,
         measure: (/** @type {import("../harness/stage.js").Stage} */ stage) =>
@@ -51,10 +50,10 @@ export function idle({ size }) {
         unit: "KiB",
       });
       const peers = PEERS.map(({ name }) => line(name));
-      const most = Math.min(...peers.map(({ values }) => median(values)));
       return [
         ...peers,
-        { ...line(PLAY.name), target: { most, why: "the least of the peers" } },
+        { ...line(WEBSOCKET.name), target: { most: 12 } },
+        line(PLAY.name),
         { ...line(MULTIPLEXED), target: { most: 6 } },
       ];
     },

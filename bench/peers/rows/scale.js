@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-import { PLAY } from "../harness/contenders.js";
+import { WEBSOCKET } from "../harness/contenders.js";
 import { playAfresh, roomsDatabase, Server } from "../harness/server.js";
 import { number } from "../report/numbers.js";
 import { median } from "../statistics.js";
@@ -19,13 +19,13 @@ export function scale({ size, seconds }) {
 
   /** @param {import("../harness/stage.js").Stage} stage */
   async function measureFull(stage) {
-    const server = await Server.start(stage, PLAY);
+    const server = await Server.start(stage, WEBSOCKET);
     await server.play(ORIGINALS);
     await server.stop();
     const database = roomsDatabase(stage);
     await stage.start(["python3", FILL, database, String(stored)]).succeed();
     const mebibytes = statSync(database).size / 2 ** 20;
-    return { ...(await playAfresh(stage, PLAY, { rooms: many, seconds })), mebibytes };
+    return { ...(await playAfresh(stage, WEBSOCKET, { rooms: many, seconds })), mebibytes };
   }
 
   return {
@@ -35,7 +35,7 @@ export function scale({ size, seconds }) {
       {
         name: empty,
         once: true,
-        measure: (stage) => playAfresh(stage, PLAY, { rooms: few, seconds }),
+        measure: (stage) => playAfresh(stage, WEBSOCKET, { rooms: few, seconds }),
       },
     ],
 

@@ -1,4 +1,4 @@
-import { COLYSEUS, PLAY } from "../harness/contenders.js";
+import { COLYSEUS, WEBSOCKET } from "../harness/contenders.js";
 import { playAfresh } from "../harness/server.js";
 import { median } from "../statistics.js";
 import { costLine } from "./cost.js";
@@ -8,16 +8,16 @@ export function spectators({ size, seconds }) {
   const load = { rooms: 1, spectators: size(50), seconds };
   const work = `CPU per move, one room with ${load.spectators} spectators`;
   return {
-    trials: [COLYSEUS, PLAY].map((contender) => ({
+    trials: [COLYSEUS, WEBSOCKET].map((contender) => ({
       name: contender.name,
       measure: (stage) => playAfresh(stage, contender, load),
     })),
 
     lines(figures) {
-      const most = 0.8 * median(figures(COLYSEUS.name, "micros"));
+      const most = 1.4 * median(figures(COLYSEUS.name, "micros"));
       return [
         costLine(work, COLYSEUS.name, figures),
-        costLine(work, PLAY.name, figures, { most, why: "0.8 × Colyseus" }),
+        costLine(work, WEBSOCKET.name, figures, { most, why: "1.4 × Colyseus" }),
       ];
     },
   };

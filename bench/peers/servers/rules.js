@@ -1,5 +1,5 @@
 /**
- * The game that both peers serve. It changes a state in place, which suits a Colyseus schema and a
+ * The game that the peers serve. It changes a state in place, which suits a Colyseus schema and a
  * boardgame.io draft alike. A command that is refused gives false and changes nothing.
  *
  * @module

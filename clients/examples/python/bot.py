@@ -23,6 +23,14 @@ from noughts.v1.room_service_pb2_grpc import RoomServiceStub
 FAVOURITE_SQUARES = [4, 0, 2, 6, 8, 1, 3, 5, 7]
 OUTAGES = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED}
 TOO_LATE = {grpc.StatusCode.ABORTED, grpc.StatusCode.FAILED_PRECONDITION}
+# Without pings, a stream on a connection that has silently died waits for ever. grpcio otherwise
+# stops pinging after two, unless it has sent data.
+KEEP_ALIVE = [
+    ("grpc.keepalive_time_ms", 15_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
 
 Metadata = list[tuple[str, str]]
 
@@ -47,9 +55,9 @@ def respond(rooms: RoomServiceStub, room: Room, metadata: Metadata) -> None:
 def play(link: str) -> None:
     server = urlsplit(link)
     if server.scheme == "https":
-        channel = grpc.secure_channel(server.netloc, grpc.ssl_channel_credentials())
+        channel = grpc.secure_channel(server.netloc, grpc.ssl_channel_credentials(), KEEP_ALIVE)
     else:
-        channel = grpc.insecure_channel(server.netloc)
+        channel = grpc.insecure_channel(server.netloc, KEEP_ALIVE)
     guest = PlayerServiceStub(channel).CreateGuest(player_pb.CreateGuestRequest(name="Python"))
     metadata = [("authorization", f"Bearer {guest.token}")]
     accept = matchmaking_pb.AcceptInviteRequest(room_id=link)

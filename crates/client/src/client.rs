@@ -29,6 +29,7 @@ use crate::{
 pub struct Client {
     pub(crate) connection: Connection,
     patience: Duration,
+    pub(crate) is_brief: bool,
     /// `None` after `without_play`, which makes each command a call of its own.
     play_stream: Option<Arc<PlayStream>>,
     pub(crate) turns_seen: Arc<TurnsSeen>,
@@ -70,8 +71,15 @@ impl Client {
         };
         let channel = endpoint.connect_lazy();
         Ok(Self {
-            connection: Connection { channel, origin, authorization: None, language: None },
+            connection: Connection {
+                channel,
+                origin,
+                authorization: None,
+                language: None,
+                uses_websocket: false,
+            },
             patience: Duration::from_secs(30),
+            is_brief: false,
             play_stream: Some(Arc::default()),
             turns_seen: Arc::default(),
         })
@@ -104,12 +112,28 @@ impl Client {
         Self { play_stream: None, ..self.clone() }
     }
 
-    /// Sends a command on the `Play` stream. `None` if it needs a call of its own: `Play` requires
-    /// a token, and an oversized message would end the stream.
+    /// Sends commands and watches over a WebSocket, which costs the server least. Other calls still
+    /// use gRPC.
+    #[must_use]
+    pub fn with_websocket(&self) -> Self {
+        let connection = Connection { uses_websocket: true, ..self.connection.clone() };
+        Self { connection, play_stream: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// Has the server send only what changes. A watch still gives whole rooms, but a command such as
+    /// [`make_move`](Self::make_move) may give one with only its `id` and `version`.
+    #[must_use]
+    pub fn with_brief(&self) -> Self {
+        Self { is_brief: true, ..self.clone() }
+    }
+
+    /// Sends a command on the `Play` stream. `None` if it needs a call of its own: over gRPC
+    /// `Play` requires a token, and an oversized message would end the stream.
     pub(crate) fn send_by_play(&self, command: Command) -> Option<Answers> {
         let fits = command.encoded_len() < MAX_REQUEST_BYTES / 2;
-        let can_send = self.connection.authorization.is_some() && fits;
-        Some(self.play_stream.as_ref().filter(|_| can_send)?.send(&self.connection, command))
+        let can_send = self.connection.authorization.is_some() || self.connection.uses_websocket;
+        let stream = self.play_stream.as_ref().filter(|_| can_send && fits)?;
+        Some(stream.send(&self.connection, command, self.is_brief))
     }
 
     pub(crate) fn without_token(&self) -> Self {

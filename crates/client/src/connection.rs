@@ -23,6 +23,8 @@ pub(crate) struct Connection {
     pub origin: Uri,
     pub authorization: Option<MetadataValue<Ascii>>,
     pub language: Option<MetadataValue<Ascii>>,
+    /// Whether `Play` runs over a WebSocket, and not over the channel.
+    pub uses_websocket: bool,
 }
 
 impl Connection {

@@ -50,6 +50,7 @@ mod retry;
 mod think_time;
 pub mod v1;
 mod watch;
+mod websocket;
 
 pub use client::Client;
 pub use error::Error;

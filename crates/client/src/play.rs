@@ -13,6 +13,8 @@ use crate::{
 };
 
 const PAGE_SIZE: i32 = 200;
+/// Less than one attempt may take.
+const WAIT_SECONDS: i64 = 10;
 
 /// Sends a command by `Play` or as a call, and gives the room in its response.
 macro_rules! command {
@@ -31,6 +33,23 @@ impl Client {
         let found = rpc!(self, RoomServiceClient::get_room, request).await?;
         found.room.iter().for_each(|room| self.turns_seen.record(room));
         Ok(found)
+    }
+
+    /// The room as soon as it is past `after_version`, or else after 10 seconds. This is for a
+    /// program that cannot keep a [`watch_room`](Self::watch_room) open between its steps.
+    pub async fn wait_room(
+        &self,
+        link: &str,
+        after_version: i64,
+    ) -> Result<WaitRoomResponse, Error> {
+        let request = WaitRoomRequest {
+            room_id: link.into(),
+            after_version: Some(after_version),
+            wait: Some(prost_types::Duration { seconds: WAIT_SECONDS, nanos: 0 }),
+        };
+        let news = rpc!(self, RoomServiceClient::wait_room, request).await?;
+        news.room.iter().for_each(|room| self.turns_seen.record(room));
+        Ok(news)
     }
 
     /// All of this player's rooms, newest first.

@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use noughts_proto::v1::{
     PlayRequest, StopWatching, play_request::Command, play_response::Answer,
     room_service_client::RoomServiceClient,
@@ -21,6 +21,7 @@ use crate::{
     Error,
     connection::{ATTEMPT_TIMEOUT, Connection, SILENCE_TIMEOUT, with_timeout},
     error::required,
+    websocket,
 };
 
 /// A watch this far behind is dropped, so that it blocks no other. It resumes when next read.
@@ -53,9 +54,12 @@ pub(crate) struct Answers {
 }
 
 impl PlayStream {
-    pub(crate) fn send(&self, connection: &Connection, command: Command) -> Answers {
+    pub(crate) fn send(&self, connection: &Connection, command: Command, brief: bool) -> Answers {
         let mut current = self.0.lock();
-        let is_a_watch = matches!(command, Command::WatchRoom(_) | Command::WatchInbox(_));
+        let is_a_watch = matches!(
+            command,
+            Command::WatchRoom(_) | Command::WatchInbox(_) | Command::FindMatch(_)
+        );
         loop {
             let open = current.get_or_insert_with(|| OpenStream::start(connection)).clone();
             let mut pending = open.pending.lock();
@@ -67,7 +71,7 @@ impl PlayStream {
             let (id, (sender, deliveries)) = (pending.last_id, mpsc::channel(MAX_UNREAD_ANSWERS));
             pending.by_id.insert(id, sender);
             drop(pending);
-            open.send(id, command);
+            open.send(id, command, brief);
             return Answers { id, is_a_watch, deliveries, open };
         }
     }
@@ -88,8 +92,8 @@ impl OpenStream {
     }
 
     /// A failed send is ignored: the stream has ended, and its task fails every pending command.
-    fn send(&self, id: i64, command: Command) {
-        let request = PlayRequest { id, command: Some(command), ..PlayRequest::default() };
+    fn send(&self, id: i64, command: Command, brief: bool) {
+        let request = PlayRequest { id, brief, command: Some(command), ..PlayRequest::default() };
         let _ = self.commands.send(request);
     }
 }
@@ -102,12 +106,17 @@ async fn run_stream(
     // HTTP/2 keeps a stream open while either half is, so the requests must end when this returns.
     let (_until_this_returns, returned) = oneshot::channel::<()>();
     let commands = stream::poll_fn(move |context| unsent.poll_recv(context));
-    let commands = connection.request(commands.take_until(returned));
-    let mut stub = connection.stub(RoomServiceClient::with_origin);
-    let mut answers = with_timeout(ATTEMPT_TIMEOUT, stub.play(commands)).await?.into_inner();
+    let commands = commands.take_until(returned);
+    let mut answers = if connection.uses_websocket {
+        Box::pin(websocket::open(&connection, commands)).await?
+    } else {
+        let mut stub = connection.stub(RoomServiceClient::with_origin);
+        let opening = with_timeout(ATTEMPT_TIMEOUT, stub.play(connection.request(commands)));
+        opening.await?.into_inner().boxed()
+    };
     loop {
         // An error here is the stream's, so it must not look like the refusal of a command.
-        let next = with_timeout(SILENCE_TIMEOUT, answers.message())
+        let next = with_timeout(SILENCE_TIMEOUT, answers.try_next())
             .await
             .map_err(|error| Error::Unavailable(error.to_string()));
         let response = next?.ok_or_else(Error::no_answer)?;
@@ -146,7 +155,7 @@ impl Drop for Answers {
     fn drop(&mut self) {
         self.open.pending.lock().by_id.remove(&self.id);
         if self.is_a_watch {
-            self.open.send(self.id, Command::StopWatching(StopWatching::default()));
+            self.open.send(self.id, Command::StopWatching(StopWatching::default()), false);
         }
     }
 }

@@ -21,9 +21,9 @@ pub use noughts_proto::v1::{
     GetServerInfoResponse, Idea, LeaderboardEntry, Mark, Mistake, Move, MoveAnalysis, MoveMade,
     MoveReview, Movement, OfferCounts, Opponent, Outcome, Player, PlayerDeleted, PlayerJoined,
     Position, Presence, Profile, PublicNames, RatedGame, RatingChange, RedeemDeviceCodeResponse,
-    RematchDeclined, RematchOffered, RematchWithdrawn, Room, RoomClosed, RoomCreated, RoomEvent,
-    RoomMode, RoomRequest, RoomStatus, Rules, Searching, Seat, SignInResponse, Starter, Tally,
-    TimeGivenBack, WatchInboxResponse, WatchRoomResponse, export_my_data_response,
-    find_match_response, room_event,
+    RematchDeclined, RematchOffered, RematchWithdrawn, Room, RoomChange, RoomClosed, RoomCreated,
+    RoomEvent, RoomMode, RoomRequest, RoomStatus, Rules, Searching, Seat, SignInResponse,
+    SquareChange, Starter, Tally, TimeGivenBack, WaitRoomResponse, WatchInboxResponse,
+    WatchRoomResponse, export_my_data_response, find_match_response, room_event,
 };
 pub use prost_types::{Duration, Timestamp};

@@ -70,8 +70,9 @@ impl Client {
     /// more than 1,000 pass during one outage, which sets `events_truncated`. Trust the room that
     /// follows an outage even if it is older than yours: the server was restored from a backup.
     pub fn watch_room(&self, link: &str, after_version: Option<i64>) -> Watch<WatchRoomResponse> {
-        let request = WatchRoomRequest { room_id: link.into(), after_version };
-        follow(self.clone(), OneRoom { request, closed: false })
+        let request =
+            WatchRoomRequest { room_id: link.into(), after_version, brief: self.is_brief };
+        follow(self.clone(), OneRoom { request, closed: false, shown: None })
     }
 
     /// Follows all of this player's rooms. The first message, and the first after each
@@ -124,11 +125,12 @@ trait WatchTarget: Send + Sync + 'static {
     ) -> impl Future<Output = Result<Response<Streaming<Self::Message>>, Status>> + Send;
 
     /// `None` if the stream cannot go by `Play`, and needs a call of its own.
-    fn open_by_play(&self, _: &Client) -> Option<Source<Self::Message>> {
-        None
-    }
+    fn open_by_play(&self, client: &Client) -> Option<Source<Self::Message>>;
 
-    fn record(&mut self, _: &Self::Message) {}
+    /// Notes where to resume, and completes a brief message. An error reopens the stream.
+    fn record(&mut self, _: &mut Self::Message) -> Result<(), Error> {
+        Ok(())
+    }
 
     fn is_over(&self) -> bool {
         false
@@ -138,6 +140,8 @@ trait WatchTarget: Send + Sync + 'static {
 struct OneRoom {
     request: WatchRoomRequest,
     closed: bool,
+    /// For a brief watch, the room that the next change applies to.
+    shown: Option<Room>,
 }
 
 impl WatchTarget for OneRoom {
@@ -156,11 +160,18 @@ impl WatchTarget for OneRoom {
         Source::by_play(client, self.request.clone(), by_play!(WatchRoom))
     }
 
-    fn record(&mut self, message: &Self::Message) {
+    fn record(&mut self, message: &mut Self::Message) -> Result<(), Error> {
+        if let Some(change) = &message.change {
+            let room = self.shown.take().and_then(|room| room.after(change, &message.events));
+            let misfit = || Error::Unavailable("A change did not fit its room.".into());
+            message.room = Some(room.ok_or_else(misfit)?);
+        }
         if let Some(room) = &message.room {
             self.request.after_version = Some(room.version);
             self.closed = room.status() == RoomStatus::Closed;
+            self.shown = self.request.brief.then(|| room.clone());
         }
+        Ok(())
     }
 
     fn is_over(&self) -> bool {
@@ -209,8 +220,13 @@ impl WatchTarget for Search {
         client.connection.stub(MatchmakingServiceClient::with_origin).find_match(request).await
     }
 
-    fn record(&mut self, message: &Self::Message) {
+    fn open_by_play(&self, client: &Client) -> Option<Source<Self::Message>> {
+        Source::by_play(client, self.request.clone(), by_play!(FindMatch))
+    }
+
+    fn record(&mut self, message: &mut Self::Message) -> Result<(), Error> {
         self.has_room = matches!(message.progress, Some(Progress::Room(_)));
+        Ok(())
     }
 
     fn is_over(&self) -> bool {
@@ -266,7 +282,6 @@ impl<S: WatchTarget> Watcher<S> {
             match self.receive().await {
                 Ok(message) => {
                     self.backoff = None;
-                    self.target.record(&message);
                     for room in S::rooms_in(&message) {
                         self.client.turns_seen.record(room);
                     }
@@ -296,7 +311,8 @@ impl<S: WatchTarget> Watcher<S> {
                 Source::Call(opening.await?.into_inner().into())
             }
         };
-        let message = stream.next().await?;
+        let mut message = stream.next().await?;
+        self.target.record(&mut message)?;
         self.stream = Some(stream);
         Ok(message)
     }

@@ -1,5 +1,7 @@
 //! Between the caller's form of a message and protobuf's binary one.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
@@ -8,13 +10,37 @@ use prost_reflect::{DynamicMessage, MessageDescriptor};
 use serde_json::Value;
 use tonic::Status;
 
-use crate::{lenient, schema::Method};
+use crate::{
+    lenient,
+    schema::{Method, Schema},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
     Proto,
     /// The canonical proto3 mapping.
     Json,
+}
+
+/// Reads one method's requests from JSON, and writes its responses as JSON.
+#[derive(Clone)]
+pub struct JsonCodec(Arc<Method>);
+
+impl Schema {
+    /// `None` if there is no method at `path`.
+    pub fn json_codec(&self, path: &str) -> Option<JsonCodec> {
+        self.methods.get(path).cloned().map(JsonCodec)
+    }
+}
+
+impl JsonCodec {
+    pub fn read(&self, json: Bytes) -> Result<Bytes, Status> {
+        Codec::Json.read(json, &self.0)
+    }
+
+    pub fn write(&self, response: Bytes) -> Result<Bytes, Status> {
+        Codec::Json.write(response, &self.0)
+    }
 }
 
 impl Codec {

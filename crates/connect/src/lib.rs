@@ -8,6 +8,7 @@ mod error;
 mod grpc;
 mod grpc_web;
 mod lenient;
+mod openapi;
 mod protocol;
 mod response;
 mod schema;
@@ -25,12 +26,12 @@ use noughts_locales::Locales;
 use noughts_service::{Handler, Request, Response, ResponseExt, message, translate_errors};
 use tonic::Status;
 
-pub use crate::schema::Schema;
 use crate::{
     codec::Codec,
     protocol::Protocol,
     schema::{Method, Translator},
 };
+pub use crate::{codec::JsonCodec, schema::Schema};
 
 /// A handler that takes all three protocols, and gives `grpc` only gRPC. Errors are worded in the
 /// caller's language.
@@ -73,7 +74,10 @@ impl Translator {
             (Some(Protocol::GrpcWeb(Codec::Json)), Some(method)) => {
                 return grpc_web::answer_in_json(&self, method, request).await;
             }
-            (Some(Protocol::GrpcWeb(_) | Protocol::GrpcWebText), _) => {
+            (Some(Protocol::GrpcWebText), _) => {
+                return grpc_web::answer_in_text(&self, request).await;
+            }
+            (Some(Protocol::GrpcWeb(_)), _) => {
                 return grpc_web::answer(self.grpc.clone(), request).await;
             }
             (Some(Protocol::ConnectUnary(codec)), Some(method)) if !streams(&method) => {

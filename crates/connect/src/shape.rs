@@ -36,6 +36,8 @@ enum Value {
     Timestamp,
     Duration,
     Message(Shape),
+    /// Only errors have one, so it is left to prost-reflect.
+    Map,
 }
 
 impl Shape {
@@ -47,14 +49,14 @@ impl Shape {
     fn at_depth(message: &MessageDescriptor, depth: usize) -> Option<Self> {
         let mut fields = Vec::new();
         for field in message.fields() {
-            if field.is_map() || field.number() >= u64::BITS || depth > DEEPEST {
+            if field.number() >= u64::BITS || depth > DEEPEST {
                 return None;
             }
             fields.resize_with(field.number() as usize, || None);
             fields.push(Some(Field {
                 key: format!("\"{}\":", field.json_name()),
                 is_list: field.is_list(),
-                value: Value::of(field.kind(), depth)?,
+                value: if field.is_map() { Value::Map } else { Value::of(field.kind(), depth)? },
             }));
         }
         Some(Self(fields))
@@ -162,6 +164,7 @@ impl Value {
                 write!(json, "\"{}\"", Duration::decode(take_delimited(bytes)?).ok()?).ok()
             }
             Self::Message(shape) => shape.write(take_delimited(bytes)?, json),
+            Self::Map => None,
         }
     }
 }
@@ -187,7 +190,7 @@ mod tests {
                 .set_field_by_number(2, Any::I32(rng.random_range(0..1_000_000_000) / unit * unit));
             return message;
         }
-        for field in of_type.fields() {
+        for field in of_type.fields().filter(|field| !field.is_map()) {
             let count = rng.random_range(0..4);
             let mut values = (0..count).map(|_| match field.kind() {
                 Kind::Bool => Any::Bool(rng.random()),
@@ -213,8 +216,7 @@ mod tests {
         let pool = DescriptorPool::decode(noughts_proto::PUBLIC_DESCRIPTORS).unwrap();
         let mut rng = StdRng::seed_from_u64(1);
         let methods = pool.services().flat_map(|it| Vec::from_iter(it.methods()));
-        // Only gRPC carries a stream of requests.
-        for reply in methods.filter(|it| !it.is_client_streaming()).map(|it| it.output()) {
+        for reply in methods.map(|it| it.output()) {
             let shape = Shape::of(&reply).unwrap();
             for _ in 0..50 {
                 let message = arbitrary(reply.clone(), &mut rng);

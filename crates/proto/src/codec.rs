@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use noughts_locales::message;
-use prost::Message;
+use prost::{DecodeError, Message};
 use tonic::{
     Status,
     codec::{self, BufferSettings, DecodeBuf},
@@ -51,8 +51,7 @@ impl<In: Message + Default, const SERVER: bool> codec::Decoder for Decoder<In, S
     fn decode(&mut self, bytes: &mut DecodeBuf<'_>) -> Result<Option<In>, Status> {
         In::decode(bytes).map(Some).map_err(|error| {
             if SERVER {
-                ErrorReason::InvalidRequest
-                    .status(message!("error-request-malformed", detail = error))
+                malformed_request(error)
             } else {
                 Status::internal(format!("The reply is malformed: {error}."))
             }
@@ -62,4 +61,8 @@ impl<In: Message + Default, const SERVER: bool> codec::Decoder for Decoder<In, S
     fn buffer_settings(&self) -> BufferSettings {
         small_buffers()
     }
+}
+
+pub(crate) fn malformed_request(error: DecodeError) -> Status {
+    ErrorReason::InvalidRequest.status(message!("error-request-malformed", detail = error))
 }

@@ -28,6 +28,16 @@ impl<T: Message> Encoded<T> {
     }
 }
 
+impl<T> From<Encoded<T>> for Bytes {
+    fn from(Encoded(fields, rest, _): Encoded<T>) -> Self {
+        match (&*fields, &*rest) {
+            (_, []) => fields,
+            ([], _) => rest.into(),
+            _ => [&*fields, &rest].concat().into(),
+        }
+    }
+}
+
 impl<T: Message> Message for Encoded<T> {
     fn encode_raw(&self, buffer: &mut impl BufMut) {
         buffer.put_slice(&self.0);

@@ -10,6 +10,10 @@ use crate::v1::ErrorReason;
 
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
+fn is_in_alphabet(letter: u8) -> bool {
+    matches!(letter, b'0'..=b'9' | b'A'..=b'Z') && !matches!(letter, b'I' | b'L' | b'O' | b'U')
+}
+
 /// Names a room. Knowing it is what lets someone join or watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RoomId(Code<12>);
@@ -51,6 +55,10 @@ impl FromStr for RoomId {
     type Err = Status;
 
     fn from_str(text: &str) -> Result<Self, Status> {
+        // Nearly every request has the id as the server gave it.
+        if let Some(code) = Code::parse_exact(text) {
+            return Ok(Self(code));
+        }
         let mut linked = Self::links_in(text).map(|(_, id)| id);
         match linked.next() {
             Some(id) if linked.all(|other| other == id) => Ok(id),
@@ -71,8 +79,7 @@ impl PlayerId {
 
     /// Reads exactly what [`as_str`](Self::as_str) gives.
     pub fn parse(text: &str) -> Option<Self> {
-        let letters: [u8; _] = text.as_bytes().try_into().ok()?;
-        letters.iter().all(|letter| ALPHABET.contains(letter)).then_some(Self(Code(letters)))
+        Code::parse_exact(text).map(Self)
     }
 
     pub fn as_str(&self) -> &str {
@@ -134,6 +141,11 @@ impl<const LENGTH: usize> Code<LENGTH> {
         Self(bytes.map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]))
     }
 
+    fn parse_exact(text: &str) -> Option<Self> {
+        let letters: [u8; LENGTH] = text.as_bytes().try_into().ok()?;
+        letters.iter().all(|&letter| is_in_alphabet(letter)).then_some(Self(letters))
+    }
+
     /// Reads a code with nothing around it but brackets, quotes and punctuation.
     fn parse_wrapped(text: &str) -> Option<Self> {
         let (code, rest) = Self::split(text.trim_matches(|it: char| !it.is_alphanumeric()))?;
@@ -160,7 +172,7 @@ impl<const LENGTH: usize> Code<LENGTH> {
             *slot = match u8::try_from(letter).ok()?.to_ascii_uppercase() {
                 b'O' => b'0',
                 b'I' | b'L' => b'1',
-                letter if ALPHABET.contains(&letter) => letter,
+                letter if is_in_alphabet(letter) => letter,
                 _ => return None,
             };
         }

@@ -1,6 +1,7 @@
 //! The Noughts API as Rust types: the generated messages, clients and servers, with the ids, error
 //! reasons and conversions that go with them.
 
+mod change;
 mod codec;
 mod construct;
 #[cfg(feature = "server")]
@@ -9,6 +10,8 @@ mod encoded;
 mod error;
 mod id;
 pub mod paging;
+#[cfg(feature = "server")]
+mod raw;
 mod routing;
 
 #[cfg(feature = "server")]
@@ -16,6 +19,8 @@ pub use convert::{explain_illegal_move, read_duration};
 pub use encoded::Encoded;
 pub use error::{error_metadata, retry_delay, translate};
 pub use id::{DeviceCode, PlayerId, RoomId};
+#[cfg(feature = "server")]
+pub use raw::RawReply;
 pub use routing::room_named_in;
 
 /// The most squares on a side of a board.
@@ -24,6 +29,9 @@ pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::MAX_SIDE as i32;
 
 /// The largest request that a server takes, in bytes.
 pub const MAX_REQUEST_BYTES: usize = 64 * 1024;
+
+/// The longest that `WaitRoom` waits.
+pub const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(25);
 
 /// The public API, `noughts.v1`.
 #[allow(clippy::all, rustdoc::all)]
@@ -68,4 +76,20 @@ pub struct Method {
     pub streams: bool,
     /// The number of its field in `PlayRequest` and in `PlayResponse`, if `Play` carries it.
     pub command: Option<u32>,
+}
+
+impl Method {
+    pub fn at(path: &str) -> Option<&'static Self> {
+        METHODS.iter().find(|method| method.path == path)
+    }
+
+    /// Whether it is a unary call that waits for news.
+    pub fn is_long_poll(&self) -> bool {
+        self.limit == v1::Limit::LongPolls
+    }
+
+    /// Whether a call lasts, and so counts as an open stream.
+    pub fn stays_open(&self) -> bool {
+        self.streams || self.is_long_poll()
+    }
 }

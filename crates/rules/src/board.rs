@@ -45,6 +45,12 @@ impl Board {
         (0..self.rules.square_count()).filter(move |&square| self.get(square) == mark)
     }
 
+    /// The squares that hold something else than on `other`, with what they hold here.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = (Square, Option<Mark>)> {
+        let pairs = (0..).zip(self.squares.iter().zip(&other.squares));
+        pairs.filter(|(_, (here, there))| here != there).map(|(square, (&here, _))| (square, here))
+    }
+
     /// The moves that `mark` would have on its turn, ascending by destination.
     pub(crate) fn moves_of(&self, mark: Mark) -> impl Iterator<Item = Move> + '_ {
         let movement = self.movement_of(mark);

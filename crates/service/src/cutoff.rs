@@ -11,23 +11,25 @@ use futures_util::{FutureExt, future::BoxFuture};
 use http_body::Frame;
 use noughts_base::Shutdown;
 use noughts_locales::message;
-use noughts_proto::v1::ErrorReason;
+use noughts_proto::{Method, v1::ErrorReason};
 use tokio::time::{Instant, sleep_until};
 use tonic::{Status, body::Body};
 
 use crate::{Handler, Request, deadline, frame, handler};
 
-/// Enforces the caller's `grpc-timeout`, and at shutdown ends streams with `UNAVAILABLE`. A call
-/// whose response has not begun by then is left to finish.
+/// Enforces the caller's `grpc-timeout`, and at shutdown ends streams and long polls with
+/// `UNAVAILABLE`. Any other call whose response has not begun by then is left to finish.
 pub fn end_at_deadline_or_shutdown(inner: Handler, shutdown: Shutdown) -> Handler {
     handler(move |request: Request| {
         let deadline = deadline::from_headers(request.headers());
+        let is_long_poll = Method::at(request.uri().path()).is_some_and(Method::is_long_poll);
         let (answer, shutdown) = (inner.answer(request), shutdown.clone());
         async move {
             let response = tokio::select! {
                 biased;
                 status = deadline_exceeded(deadline) => return Err(status),
                 response = deadline::CURRENT.scope(deadline, answer) => response,
+                () = shutdown.cancelled(), if is_long_poll => return Err(stopping()),
             };
             Ok(response
                 .map(|body| Body::new(CutoffBody { body, deadline, shutdown, cutoff: None })))

@@ -17,6 +17,15 @@ pub fn envelope(flags: u8, message: &[u8]) -> Bytes {
     [&[flags][..], &length.to_be_bytes(), message].concat().into()
 }
 
+/// Adds an uncompressed message, with its prefix.
+pub fn append(bytes: &mut Vec<u8>, message: &[u8]) {
+    let length = u32::try_from(message.len()).expect("no message is near 4 GiB");
+    bytes.reserve(PREFIX_BYTES + message.len());
+    bytes.push(0);
+    bytes.extend(length.to_be_bytes());
+    bytes.extend_from_slice(message);
+}
+
 /// A body of one uncompressed message.
 pub fn body_of(message: &[u8]) -> Body {
     Body::new(Full::new(envelope(0, message)))

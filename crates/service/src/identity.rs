@@ -12,7 +12,7 @@ use tonic::{Status, service::Interceptor};
 
 use crate::Secrets;
 
-pub(crate) const PLAYER: &str = "noughts-player";
+pub(crate) const PLAYER: HeaderName = HeaderName::from_static("noughts-player");
 pub(crate) const KEY: HeaderName = HeaderName::from_static("noughts-key");
 /// Lets a link tell a refusal of its key from a refusal of the player's token.
 pub(crate) const KEY_REFUSED: HeaderName = HeaderName::from_static("noughts-key-refused");
@@ -23,6 +23,9 @@ pub(crate) const SERVICE: HeaderName = HeaderName::from_static("noughts-service"
 
 /// Set on a call that counts as `LIMIT_NEW_ROOMS`, by a gateway that limits its callers.
 pub const RATE_LIMITS_ON: &str = "noughts-limited";
+
+/// Set on a command whose `PlayRequest` is `brief`.
+pub const BRIEF_REPLY: HeaderName = HeaderName::from_static("noughts-brief");
 
 /// What one service shows to another: a key for each secret, in order.
 #[derive(Clone)]
@@ -88,6 +91,6 @@ pub trait CallerExt {
 
 impl<T> CallerExt for tonic::Request<T> {
     fn optional_caller(&self) -> Option<PlayerId> {
-        PlayerId::parse(self.metadata().get(PLAYER)?.to_str().ok()?)
+        PlayerId::parse(self.metadata().as_ref().get(PLAYER)?.to_str().ok()?)
     }
 }

@@ -7,19 +7,28 @@ use std::{
     time::Duration,
 };
 
+use bytes::Bytes;
 use futures_util::{
     FutureExt, TryFutureExt,
     future::{BoxFuture, Either},
 };
-use http::{HeaderValue, Uri};
+use http::{
+    Extensions, HeaderMap, HeaderValue, Uri,
+    header::{CONTENT_TYPE, TE},
+};
 use noughts_base::{Shutdown, observe};
+use noughts_proto::{Method, RawReply};
 use tokio::time::timeout;
-use tonic::{Status, transport};
+use tonic::{
+    Status,
+    metadata::{GRPC_CONTENT_TYPE, MetadataMap},
+    transport,
+};
 
 use crate::{
-    Call, Handler, Request, Response, Secrets, ServiceKeys,
+    Call, DirectHandler, Handler, Request, Response, Secrets, ServiceKeys,
     cutoff::unavailable,
-    identity,
+    frame, identity, raw,
     remote::{Lane, Replicas},
 };
 
@@ -34,14 +43,23 @@ pub struct Link {
 
 #[derive(Clone)]
 enum Route {
-    InProcess(Handler),
+    InProcess(Handler, Option<DirectHandler>),
     Remote(Arc<Replicas>, Lane),
 }
 
 impl Link {
     /// To a service in this process.
     pub fn in_process(service: Handler, secrets: &Secrets) -> Self {
-        Self::new(Route::InProcess(service), secrets)
+        Self::new(Route::InProcess(service, None), secrets)
+    }
+
+    /// To a service in this process, whose public methods [`call_raw`](Self::call_raw) reaches directly.
+    pub(crate) fn direct(
+        service: Handler,
+        direct: Option<DirectHandler>,
+        secrets: &Secrets,
+    ) -> Self {
+        Self::new(Route::InProcess(service, direct), secrets)
     }
 
     /// To the replicas of a service: every address of every URL. No replica need be up, so services
@@ -69,7 +87,7 @@ impl Link {
     #[must_use]
     pub fn for_streams(&self) -> Self {
         let route = match &self.route {
-            Route::InProcess(_) => self.route.clone(),
+            Route::InProcess(..) => self.route.clone(),
             Route::Remote(replicas, _) => Route::Remote(replicas.clone(), Lane::Streams),
         };
         Self { route, ..self.clone() }
@@ -87,13 +105,46 @@ impl Link {
         matches!(&self.route, Route::Remote(replicas, _) if replicas.refuse_the_key())
     }
 
+    /// Calls a public method with an encoded request, and leaves its reply encoded.
+    pub async fn call_raw(
+        &self,
+        method: &'static Method,
+        headers: HeaderMap,
+        message: Bytes,
+    ) -> Result<RawReply, Status> {
+        let Route::InProcess(_, Some(direct)) = &self.route else {
+            // Boxed, so that a direct call does not carry this larger future around.
+            return Box::pin(self.call_over_http(method, headers, message)).await;
+        };
+        let metadata = MetadataMap::from_headers(headers);
+        let request = tonic::Request::from_parts(metadata, Extensions::new(), message);
+        let answer = timeout(self.time_limit, direct.answer(method.path, request));
+        answer.await.map_err(|_| unavailable())?
+    }
+
+    async fn call_over_http(
+        &self,
+        method: &'static Method,
+        mut headers: HeaderMap,
+        message: Bytes,
+    ) -> Result<RawReply, Status> {
+        headers.insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
+        headers.insert(TE, HeaderValue::from_static("trailers"));
+        let mut request = Request::new(frame::body_of(&message));
+        *request.method_mut() = http::Method::POST;
+        *request.uri_mut() = Uri::from_static(method.path);
+        *request.version_mut() = http::Version::HTTP_2;
+        *request.headers_mut() = headers;
+        raw::reply_in(self.send(request).await?, method).await
+    }
+
     pub fn send(
         &self,
         mut request: Request,
     ) -> impl Future<Output = Result<Response, Status>> + use<> {
         request.headers_mut().insert(identity::KEY, self.key.clone());
         match &self.route {
-            Route::InProcess(service) => {
+            Route::InProcess(service, _) => {
                 let answer = timeout(self.time_limit, service.answer(request));
                 Either::Left(answer.map_err(|_| unavailable()))
             }

@@ -15,7 +15,7 @@ use std::{
 };
 
 use futures_util::{TryFutureExt, future::BoxFuture};
-use hyper::body::Incoming;
+use hyper::{body::Incoming, upgrade::OnUpgrade};
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
     server::conn::auto::Builder,
@@ -30,7 +30,7 @@ use tokio_util::{either::Either, task::TaskTracker};
 use tonic::body::Body;
 use tower::ServiceExt;
 
-use crate::{Handler, socket::Socket, tls::Certificate};
+use crate::{Handler, Upgrade, socket::Socket, tls::Certificate};
 
 /// A vanished peer is dropped within twice this, and stops counting as a spectator.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
@@ -41,6 +41,14 @@ const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_HEAD_BYTES: usize = 128 * 1024;
 /// How long calls under way may take once their connection is to close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
+/// h2 ends a connection once its unread small frames, counted as 256 bytes each, pass half of the
+/// connection's window. This far apart, a `Play` stream's own window stops its sender first.
+const STREAM_WINDOW_BYTES: u32 = 32 << 10;
+const CONNECTION_WINDOW_BYTES: u32 = 32 << 20;
+/// h2 also ends a connection with this many calls that were cancelled before they were accepted.
+/// One that many people share must survive a stall during which they all give up.
+const MAX_EARLY_RESETS: usize = 500;
+const MAX_SHARED_EARLY_RESETS: usize = 100_000;
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
 /// Is given each public peer and a token that closes its connection. It refuses the peer with `None`.
@@ -49,7 +57,8 @@ type Admit = dyn Fn(IpAddr, &Shutdown) -> Option<ConnectionConfig> + Send + Sync
 /// How one connection is served.
 pub struct ConnectionConfig {
     pub handler: Handler,
-    /// HTTP/2's limit on calls at once. Beyond it a client waits, and is told nothing.
+    /// HTTP/2's limit on calls at once. Beyond it a client waits, and is told nothing. `None` is for
+    /// a peer that carries many people's calls.
     pub max_calls: Option<u32>,
     /// Drops the connection at once, with whatever it has yet to send.
     pub abort: Shutdown,
@@ -63,13 +72,13 @@ pub fn serve(
     shutdown: Shutdown,
 ) -> BoxFuture<'static, ()> {
     Box::pin(async move {
-        accept(listener, shutdown, |stream, _, close| {
+        accept(listener, shutdown, |stream, _, close, connections| {
             let config = ConnectionConfig {
                 handler: handler.clone(),
                 max_calls: None,
                 abort: Shutdown::new(),
             };
-            Some(serve_connection(stream, None, config, Duration::MAX, close))
+            Some(serve_connection(stream, None, config, Duration::MAX, close, connections))
         })
         .await;
     })
@@ -88,9 +97,10 @@ pub fn serve_public(
                 supervised("reloading of the certificate", certificate.reload_forever()).await;
             }
         });
-        let accepting = accept(listener, shutdown.clone(), |stream, peer, close| {
+        let accepting = accept(listener, shutdown.clone(), |stream, peer, close, connections| {
             let config = admit(peer, &close)?;
-            Some(serve_connection(stream, certificate.clone(), config, START_TIMEOUT, close))
+            let certificate = certificate.clone();
+            Some(serve_connection(stream, certificate, config, START_TIMEOUT, close, connections))
         });
         tokio::join!(accepting, reloading);
     })
@@ -99,13 +109,14 @@ pub fn serve_public(
 async fn accept<F>(
     listener: TcpListener,
     shutdown: Shutdown,
-    serve: impl Fn(TcpStream, IpAddr, Shutdown) -> Option<F>,
+    serve: impl Fn(TcpStream, IpAddr, Shutdown, TaskTracker) -> Option<F>,
 ) where
     F: Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send + 'static,
 {
     let connections = TaskTracker::new();
     while let Some(accepted) = shutdown.run_until_cancelled(listener.accept()).await {
-        match accepted.map(|(stream, peer)| serve(stream, peer.ip(), shutdown.child_token())) {
+        let close = shutdown.child_token();
+        match accepted.map(|(stream, peer)| serve(stream, peer.ip(), close, connections.clone())) {
             Ok(Some(serving)) => {
                 let log = |error| tracing::debug!("a connection ended badly: {error}");
                 connections.spawn(serving.unwrap_or_else(log));
@@ -131,6 +142,7 @@ async fn serve_connection(
     ConnectionConfig { handler, max_calls, abort }: ConnectionConfig,
     start_timeout: Duration,
     close: Shutdown,
+    connections: TaskTracker,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
     let socket = match certificate {
         // Boxed, so that plain connections are no larger for it.
@@ -152,16 +164,37 @@ async fn serve_connection(
         .timer(TokioTimer::new())
         .keep_alive_interval(PING_INTERVAL)
         .keep_alive_timeout(PING_INTERVAL)
+        .initial_stream_window_size(STREAM_WINDOW_BYTES)
+        .initial_connection_window_size(CONNECTION_WINDOW_BYTES)
+        .max_pending_accept_reset_streams(
+            max_calls.map_or(MAX_SHARED_EARLY_RESETS, |_| MAX_EARLY_RESETS),
+        )
+        // Lets a WebSocket run on a stream, as HAProxy and browsers prefer.
+        .enable_connect_protocol()
         // The default of 200 is too few for a gateway or a bot that watches many rooms.
         .max_concurrent_streams(max_calls);
+    if max_calls.is_none() {
+        builder.http2().max_local_error_reset_streams(None);
+    }
     let has_begun = Arc::new(AtomicBool::new(false));
     let begins = has_begun.clone();
-    let service = handler.map_request(move |request: http::Request<Incoming>| {
+    let for_upgrades = Arc::new((connections, handler.clone(), close.clone(), abort.clone()));
+    let service = handler.map_request(move |mut request: http::Request<Incoming>| {
         begins.store(true, Relaxed);
+        if let Some(switched) = request.extensions_mut().remove::<OnUpgrade>() {
+            let (connections, handler, close, abort) = (*for_upgrades).clone();
+            request.extensions_mut().insert(Upgrade {
+                switched,
+                connections,
+                handler,
+                close,
+                abort,
+            });
+        }
         request.map(Body::new)
     });
-    let connection =
-        builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(service));
+    let connection = builder
+        .serve_connection_with_upgrades(TokioIo::new(socket), TowerToHyperService::new(service));
     tokio::pin!(connection);
     let is_to_close = async {
         if timeout(start_timeout, close.cancelled()).await.is_err() && has_begun.load(Relaxed) {

@@ -54,13 +54,18 @@ impl Encoding {
             }
             _ => message,
         };
-        check_size(&message).map(|()| message)
+        check_size(&message, MAX_REQUEST_BYTES).map(|()| message)
     }
 }
 
 /// Reads a body that is the message itself.
 pub async fn read_bare(body: Body, encoding: Encoding) -> Result<Bytes, Status> {
-    encoding.decode(read(body, check_size).await?)
+    encoding.decode(read_up_to(body, MAX_REQUEST_BYTES).await?)
+}
+
+/// Reads a whole body, whatever is in it.
+pub async fn read_up_to(body: Body, max_bytes: usize) -> Result<Bytes, Status> {
+    read(body, max_bytes, |_| Ok(())).await
 }
 
 /// Reads a body that is one message with its prefix, and gives the message.
@@ -73,7 +78,7 @@ pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Sta
         Some(length) if bytes.len() > PREFIX_BYTES + length => Err(not_one_message()),
         _ => Ok(()),
     };
-    let bytes = read(body, check).await?;
+    let bytes = read(body, PREFIX_BYTES + MAX_REQUEST_BYTES, check).await?;
     if declared_length(&bytes).is_none_or(|length| bytes.len() < PREFIX_BYTES + length) {
         return Err(not_one_message());
     }
@@ -123,9 +128,10 @@ fn decompress(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, St
 
 async fn read(
     mut body: Body,
+    max_bytes: usize,
     check: impl Fn(&[u8]) -> Result<(), Status>,
 ) -> Result<Bytes, Status> {
-    if body.size_hint().lower() > (PREFIX_BYTES + MAX_REQUEST_BYTES) as u64 {
+    if body.size_hint().lower() > max_bytes as u64 {
         discard(body);
         return Err(too_large());
     }
@@ -135,7 +141,7 @@ async fn read(
     while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
         let frame = frame.map_err(|_| cut_short())?;
         bytes.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
-        if let Err(refusal) = check(&bytes) {
+        if let Err(refusal) = check(&bytes).and_then(|()| check_size(&bytes, max_bytes)) {
             discard(body);
             return Err(refusal);
         }
@@ -153,11 +159,11 @@ pub fn discard(body: Body) {
     }
 }
 
-fn check_size(message: &[u8]) -> Result<(), Status> {
-    if message.len() > MAX_REQUEST_BYTES { Err(too_large()) } else { Ok(()) }
+fn check_size(bytes: &[u8], max_bytes: usize) -> Result<(), Status> {
+    if bytes.len() > max_bytes { Err(too_large()) } else { Ok(()) }
 }
 
-fn too_large() -> Status {
+pub fn too_large() -> Status {
     ErrorReason::RequestTooLarge
         .status(message!("error-request-too-large", max = MAX_REQUEST_BYTES / 1024))
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use http::{HeaderMap, HeaderName, HeaderValue};
 use noughts_base::observe::{Span, TraceParent, durations, is_on};
-use noughts_proto::{method_name, v1::ErrorReason};
+use noughts_proto::{RawReply, method_name, v1::ErrorReason};
 use opentelemetry::{
     Context, KeyValue,
     context::FutureExt,
@@ -94,10 +94,20 @@ impl Call {
     }
 
     /// Runs `answer` inside the call's span, and records its outcome.
-    pub async fn around(self, answer: impl Future<Output = Response>) -> Response {
+    async fn around(self, answer: impl Future<Output = Response>) -> Response {
         let response = answer.with_context(self.context()).await;
         self.end(Ok(&response));
         response
+    }
+
+    /// Like [`around`](Self::around), for a call that has no HTTP response.
+    pub async fn around_raw(
+        mut self,
+        answer: impl Future<Output = Result<RawReply, Status>>,
+    ) -> Result<RawReply, Status> {
+        let reply = answer.with_context(self.context()).await;
+        self.outcome = Some(reply.as_ref().map_or_else(outcome, |_| (Code::Ok, None)));
+        reply
     }
 
     fn span_name(&self) -> &'static str {
@@ -109,7 +119,6 @@ impl Call {
     }
 
     pub(crate) fn end(mut self, answer: Result<&Response, &Status>) {
-        let outcome = |status: &Status| (status.code(), ErrorReason::of(status));
         self.outcome = Some(match answer {
             Ok(response) => Status::from_header_map(response.headers())
                 .as_ref()
@@ -144,6 +153,10 @@ impl Drop for Call {
         let durations = if self.is_outgoing { &CLIENT_DURATIONS } else { &SERVER_DURATIONS };
         durations.record((now - self.start).as_secs_f64(), &attributes);
     }
+}
+
+fn outcome(status: &Status) -> (Code, Option<ErrorReason>) {
+    (status.code(), ErrorReason::of(status))
 }
 
 fn is_the_servers_fault(code: Code) -> bool {

@@ -34,12 +34,14 @@ impl Socket {
 }
 
 impl AsyncWrite for Socket {
+    /// HTTP writes in parts. A WebSocket writes this way, and has gathered its messages already.
     fn poll_write(
-        self: Pin<&mut Self>,
+        mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        self.poll_write_vectored(context, &[IoSlice::new(bytes)])
+        self.has_written = true;
+        Pin::new(&mut self.stream).poll_write(context, bytes)
     }
 
     /// Lets the tasks that are ready run first, as they often have more for this connection: one

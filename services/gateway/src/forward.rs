@@ -2,26 +2,27 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use futures_util::future::Either;
+use bytes::Bytes;
+use futures_util::{StreamExt, TryFutureExt, future::Either};
 use http::{
-    HeaderMap, HeaderValue, Uri,
-    header::{ACCEPT_LANGUAGE, AUTHORIZATION, CONTENT_TYPE, TE},
+    HeaderMap, HeaderValue,
+    header::{ACCEPT_LANGUAGE, AUTHORIZATION},
 };
 use noughts_base::observe::describe_current_span;
 use noughts_locales::{Catalogue, Locales, message};
 use noughts_proto::{
-    METHODS, PlayerId, room_named_in,
+    MAX_WAIT, METHODS, Method, PlayerId, RawReply, room_named_in,
     v1::{ErrorReason, Limit},
 };
 use noughts_service::{
-    Deployment, Link, RATE_LIMITS_ON, Request, Response, ServiceKeys, Tokens, frame, set_caller,
+    BRIEF_REPLY, Deployment, Link, RATE_LIMITS_ON, ServiceKeys, Tokens, set_caller,
 };
 use opentelemetry::KeyValue;
-use tonic::{Status, metadata::GRPC_CONTENT_TYPE};
+use tonic::Status;
 
 use crate::{
     backends::Backends,
-    limits::{Caller, Limits, MethodLimits},
+    limits::{Caller, Limits, MethodLimits, Permit},
     routing::bearer_token,
 };
 
@@ -38,12 +39,28 @@ pub(crate) struct Forwarder {
 }
 
 pub(crate) struct Route {
-    pub uri: Uri,
+    pub method: &'static Method,
     link: Link,
-    open: bool,
     /// Whether its service has words of its own for the caller. Errors are translated here.
     needs_language: bool,
     limits: MethodLimits,
+}
+
+/// How a caller wants to be answered.
+#[derive(Clone, Copy)]
+pub(crate) struct ReplyStyle {
+    pub language: &'static Catalogue,
+    /// See `PlayRequest.brief`.
+    pub is_brief: bool,
+}
+
+impl Route {
+    pub(crate) fn check_access(&self, player: Option<PlayerId>) -> Result<(), Status> {
+        if player.is_none() && !self.method.open {
+            return Err(ErrorReason::TokenMissing.status(message!("error-token-missing")));
+        }
+        Ok(())
+    }
 }
 
 impl Forwarder {
@@ -64,15 +81,15 @@ impl Forwarder {
                 "noughts.v1.NotificationService" => (backends.notifier.as_ref()?, false),
                 other => unreachable!("{other} is in the protos, but has no owner here"),
             };
-            let link = if method.streams { link.for_streams() } else { link.clone() };
-            let link = link.with_timeout(TIMEOUT);
+            let link = if method.stays_open() { link.for_streams() } else { link.clone() };
+            let link =
+                link.with_timeout(if method.is_long_poll() { MAX_WAIT + TIMEOUT } else { TIMEOUT });
             let limits = MethodLimits::new(method, is_needed_for_play);
             let needs_language = matches!(
                 method.service,
                 "noughts.v1.OpponentService" | "noughts.v1.NotificationService"
             );
-            let uri = Uri::from_static(method.path);
-            Some((method.path, Route { uri, link, open: method.open, needs_language, limits }))
+            Some((method.path, Route { method, link, needs_language, limits }))
         });
         Self {
             routes: routes.collect(),
@@ -89,63 +106,64 @@ impl Forwarder {
         route.ok_or_else(|| Status::unimplemented("This server has no such method."))
     }
 
-    /// The request is made afresh, so that nobody can bring an identity of their own.
-    pub(crate) fn send(
+    /// Makes a call within its caller's limits. Its headers are made afresh, so that nobody can bring
+    /// an identity of their own.
+    pub(crate) async fn call(
         &self,
         route: &Route,
         caller: Caller,
-        language: &Catalogue,
-        message: &[u8],
-    ) -> impl Future<Output = Result<Response, Status>> {
+        style: ReplyStyle,
+        message: Bytes,
+    ) -> Result<RawReply, Status> {
+        route.check_access(caller.player)?;
         describe_current_span(|| {
-            let room = room_named_in(route.uri.path(), message);
+            let room = room_named_in(route.method.path, &message);
             room.map(|id| KeyValue::new("noughts.room.id", id.to_string()))
         });
-        let call = move || {
-            let mut request = Request::new(frame::body_of(message));
-            (*request.method_mut(), *request.uri_mut()) = (http::Method::POST, route.uri.clone());
-            *request.version_mut() = http::Version::HTTP_2;
-            let headers = request.headers_mut();
-            headers.insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
-            headers.insert(TE, HeaderValue::from_static("trailers"));
-            caller.player.into_iter().for_each(|player| set_caller(headers, player));
-            if route.needs_language
-                && let Ok(tag) = HeaderValue::from_str(&language.tag)
-            {
-                headers.insert(ACCEPT_LANGUAGE, tag);
+        let call =
+            || route.link.call_raw(route.method, self.headers(route, caller, style), message);
+        Ok(match self.within_limits(route, caller, call).await? {
+            (RawReply::Many(messages), Some(permit)) => {
+                RawReply::Many(messages.inspect(move |_| _ = &permit).boxed())
             }
-            // Matchmaking has a limit of its own on searches, which `--rate-limit off` lifts too.
-            if self.limits.is_some() && route.limits.limit == Limit::NewRooms {
-                headers.insert(RATE_LIMITS_ON, HeaderValue::from_static("true"));
-            }
-            route.link.send(request)
-        };
-        self.within_limits(route, caller, call)
+            (reply, _) => reply,
+        })
     }
 
-    pub(crate) fn within_limits<F: Future<Output = Result<Response, Status>>>(
+    fn headers(&self, route: &Route, caller: Caller, style: ReplyStyle) -> HeaderMap {
+        let mut headers = HeaderMap::new();
+        caller.player.into_iter().for_each(|player| set_caller(&mut headers, player));
+        if route.needs_language
+            && let Ok(tag) = HeaderValue::from_str(&style.language.tag)
+        {
+            headers.insert(ACCEPT_LANGUAGE, tag);
+        }
+        if style.is_brief {
+            headers.insert(BRIEF_REPLY, HeaderValue::from_static("true"));
+        }
+        // Matchmaking has a limit of its own on searches, which `--rate-limit off` lifts too.
+        if self.limits.is_some() && route.limits.limit == Limit::NewRooms {
+            headers.insert(RATE_LIMITS_ON, HeaderValue::from_static("true"));
+        }
+        headers
+    }
+
+    /// A stream comes with the permit that counts it among its player's.
+    pub(crate) fn within_limits<T, F: Future<Output = Result<T, Status>>>(
         &self,
         route: &Route,
         caller: Caller,
         call: impl FnOnce() -> F,
-    ) -> impl Future<Output = Result<Response, Status>> {
+    ) -> impl Future<Output = Result<(T, Option<Permit>), Status>> {
         match &self.limits {
             Some(limits) => Either::Left(limits.call_within_limits(route.limits, caller, call)),
-            None => Either::Right(call()),
+            None => Either::Right(call().map_ok(|reply| (reply, None))),
         }
     }
 
-    /// The caller's player, or `None` if an open method was called without a token.
-    pub(crate) fn player(
-        &self,
-        headers: &HeaderMap,
-        route: &Route,
-    ) -> Result<Option<PlayerId>, Status> {
-        let authorization = match headers.get(AUTHORIZATION) {
-            Some(authorization) => authorization,
-            None if route.open => return Ok(None),
-            None => return Err(ErrorReason::TokenMissing.status(message!("error-token-missing"))),
-        };
+    /// The caller's player, or `None` if there is no token.
+    pub(crate) fn player(&self, headers: &HeaderMap) -> Result<Option<PlayerId>, Status> {
+        let Some(authorization) = headers.get(AUTHORIZATION) else { return Ok(None) };
         let token = bearer_token(authorization)
             .ok_or_else(|| ErrorReason::TokenInvalid.status(message!("error-token-scheme")))?;
         self.verify_token(token).map(Some)

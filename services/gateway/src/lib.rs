@@ -19,17 +19,17 @@ use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
     Deployment, Handler, Link, Request, Response, Routes, Tokens, calls_to,
-    end_at_deadline_or_shutdown, handler, language_of,
+    end_at_deadline_or_shutdown, grpc_response, handler, language_of,
     message::{self, Encoding, Messages},
 };
 use tonic::{Status, body::Body};
 
 use crate::{
-    forward::Forwarder,
+    forward::{Forwarder, ReplyStyle},
     info::Info,
     limits::{Caller, Limits},
     pages::Pages,
-    routing::{either, is_call},
+    routing::{WEBSOCKET_PATH, either, is_call},
 };
 
 pub use crate::{backends::Backends, limits::ConnectionLimiter, settings::Settings};
@@ -65,21 +65,28 @@ pub async fn start(
     backends.rooms.probe_as_a_gateway(shutdown.clone());
     let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(VALID_DESCRIPTORS));
     let pages = Pages::new(deployment, &backends, schema.clone(), shutdown.clone()).into_handler();
+    let forwarder =
+        Arc::new(Forwarder::new(deployment, backends, info(deployment), limits.clone()));
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
-    let calls =
-        end_at_deadline_or_shutdown(grpc(deployment, backends, limits.clone()).await, shutdown);
+    let calls = end_at_deadline_or_shutdown(grpc(forwarder.clone()).await, shutdown);
     let calls =
         noughts_connect::translate(calls_to("gateway", calls), schema.clone(), deployment.locales);
     let calls = play::only_over_grpc(calls, schema.clone());
-    let inner = cors::allow_any_origin(either(is_call, calls, pages));
+    let inner = either(
+        |request| request.uri().path() == WEBSOCKET_PATH,
+        play::websockets(forwarder, &schema),
+        cors::allow_any_origin(either(is_call, calls, pages)),
+    );
     ConnectionLimiter { inner, schema, locales: deployment.locales, limits }
 }
 
-async fn grpc(deployment: &Deployment, backends: Backends, limits: Option<Arc<Limits>>) -> Handler {
-    let info =
-        Routes::default().with(InfoServiceServer::new(Info(deployment.clone()))).into_handler();
-    let info = Link::in_process(info, &deployment.secrets);
-    let forwarder = Arc::new(Forwarder::new(deployment, backends, info, limits));
+/// The one service that the gateway answers itself.
+fn info(deployment: &Deployment) -> Link {
+    let routes = Routes::default().with(InfoServiceServer::new(Info(deployment.clone())));
+    Link::in_process(routes.into_handler(), &deployment.secrets)
+}
+
+async fn grpc(forwarder: Arc<Forwarder>) -> Handler {
     let ours = handler(move |request| read_and_forward(forwarder.clone(), request));
     either(|request| request.uri().path().starts_with("/grpc."), standard_services().await, ours)
 }
@@ -93,19 +100,16 @@ async fn read_and_forward(forwarder: Arc<Forwarder>, request: Request) -> Result
     }
     let route = forwarder.route(head.uri.path())?;
     let encoding = Encoding::named(head.headers.get("grpc-encoding"))?;
-    let (address, language) =
-        (head.extensions.remove(), language_of(&head.headers, forwarder.locales));
-    if route.uri == play::PATH {
-        let caller = Caller { player: forwarder.player(&head.headers, route)?, address };
-        let (commands, meter) = (Messages::new(body, encoding), head.extensions.remove());
-        let open =
-            || async { Ok(play::open(forwarder.clone(), caller, language, meter, commands)) };
-        return forwarder.within_limits(route, caller, open).await;
+    if route.method.path == play::PATH {
+        return play::open_over_grpc(&forwarder, route, head, Messages::new(body, encoding)).await;
     }
     let message = message::read_enveloped(body, encoding).await?;
-    let caller = Caller { player: forwarder.player(&head.headers, route)?, address };
+    let caller =
+        Caller { player: forwarder.player(&head.headers)?, address: head.extensions.remove() };
+    let style =
+        ReplyStyle { language: language_of(&head.headers, forwarder.locales), is_brief: false };
     drop(head);
-    forwarder.send(route, caller, language, &message).await
+    forwarder.call(route, caller, style, message).await.map(grpc_response)
 }
 
 /// Health, and reflection in both of its versions.

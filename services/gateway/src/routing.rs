@@ -3,6 +3,8 @@
 use http::{HeaderValue, Uri};
 use noughts_service::{Handler, Request};
 
+pub(crate) const WEBSOCKET_PATH: &str = "/ws";
+
 pub(crate) fn is_call(request: &Request) -> bool {
     let path = request.uri().path();
     request.method() == http::Method::POST

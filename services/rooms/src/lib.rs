@@ -16,6 +16,7 @@ mod gauges;
 mod inbox;
 mod inboxes;
 mod job_queue;
+mod long_poll;
 mod metrics;
 mod peers;
 mod record;
@@ -39,10 +40,11 @@ use noughts_proto::{
         admin_service_server::AdminServiceServer, notice_service_server::NoticeServiceServer,
         outbox_service_server::OutboxServiceServer, seating_service_server::SeatingServiceServer,
     },
-    v1::room_service_server::RoomServiceServer,
+    v1::{call_room_service, room_service_server::RoomServiceServer},
 };
 use noughts_service::{
-    Deployment, Health, Link, Routes, RunningService, SharedSettings, backend_handler,
+    Deployment, DirectHandler, Health, Link, Routes, RunningService, SharedSettings,
+    backend_handler,
 };
 use noughts_store::Database;
 
@@ -53,6 +55,7 @@ use crate::{
     committer::Committer,
     inboxes::Inboxes,
     job_queue::JobQueue,
+    long_poll::LongPolls,
     room::Timeouts,
     rooms::Rooms,
     scheduler::Scheduler,
@@ -109,13 +112,20 @@ pub fn start(
         tasks.spawn("deletion of old rooms", deleting);
     }
 
-    let api = Arc::new(Api::new(rooms, inboxes, has_swept, deployment));
+    let long_polls = Arc::new(LongPolls::new(rooms.clone(), deployment.settings.max_spectators));
+    tasks.spawn("sweeping of long polls", long_polls.clone().sweep_forever());
+
+    let api = Arc::new(Api::new(rooms, inboxes, long_polls, has_swept, deployment));
     let routes = Routes::default()
         .with(RoomServiceServer::from_arc(api.clone()))
         .with(AdminServiceServer::from_arc(api.clone()))
         .with(NoticeServiceServer::from_arc(api.clone()))
         .with(OutboxServiceServer::from_arc(api.clone()))
-        .with(SeatingServiceServer::from_arc(api));
+        .with(SeatingServiceServer::from_arc(api.clone()));
     let handler = backend_handler("rooms", routes, &deployment.secrets, health);
-    RunningService::new(handler, tasks, database)
+    let direct = DirectHandler::new("rooms", move |path, request| {
+        let api = api.clone();
+        async move { call_room_service(&*api, path, request).await }
+    });
+    RunningService::new(handler, tasks, database).with_direct(direct)
 }

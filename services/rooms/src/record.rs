@@ -20,6 +20,8 @@ pub(crate) struct Record {
     pub trace_parent: Option<TraceParent>,
     /// The room as the API encodes it, cached on first use.
     pub encoded: OnceLock<Bytes>,
+    /// Likewise the last event and its change, as a brief watch sends them.
+    pub encoded_change: OnceLock<Option<Bytes>>,
 }
 
 impl Record {
@@ -28,7 +30,8 @@ impl Record {
         recent_events: Vec<Event>,
         trace_parent: Option<TraceParent>,
     ) -> Self {
-        Self { room, recent_events, trace_parent, encoded: OnceLock::new() }
+        let (encoded, encoded_change) = Default::default();
+        Self { room, recent_events, trace_parent, encoded, encoded_change }
     }
 
     pub(crate) fn with_room(&self, room: Room) -> Arc<Self> {

@@ -40,6 +40,8 @@ pub(crate) struct Watcher {
     pub viewer: Viewer,
     /// What the stream has sent; `None` before the first message.
     sent: Option<Sent>,
+    /// The room as the stream last showed it.
+    shown: Option<Arc<Record>>,
     /// The first message has the events after this version.
     after_version: i64,
     /// Whether this stream has tried to start the clock that is held until its player is back.
@@ -55,6 +57,8 @@ struct Sent {
     closed: bool,
     presence: Presence,
     presence_at: Instant,
+    /// When a change of presence that is being held back is due.
+    presence_due: Option<Instant>,
 }
 
 /// The content of one message. With neither `missed` nor `presence`, it is a heartbeat.
@@ -62,6 +66,8 @@ pub(crate) struct Update {
     pub record: Arc<Record>,
     /// Set if the room is to be sent.
     pub missed: Option<MissedEvents>,
+    /// The room before `missed`, if the stream has shown it.
+    pub before: Option<Arc<Record>>,
     pub presence: Option<Presence>,
 }
 
@@ -76,11 +82,7 @@ impl Watcher {
         // Subscribing comes first, so that no commit falls between the read and the wait.
         let live = rooms.cache.get(id);
         let (commits, interruptions) = (live.subscribe(), live.interruptions());
-        let record = rooms.read_stored(id).await?;
-        live.store(&record);
-        if after_version.is_some_and(i64::is_negative) {
-            return Err(ErrorReason::InvalidRequest.status(message!("error-version")));
-        }
+        let record = read_for_first_message(&rooms, &live, after_version).await?;
         let full = || {
             let message = message!("error-too-many-spectators", max = max_spectators);
             ErrorReason::TooManySpectators.status(message)
@@ -98,10 +100,19 @@ impl Watcher {
             interruptions,
             viewer,
             sent: None,
+            shown: None,
             after_version: after_version.unwrap_or(i64::MAX),
             has_started_clock: false,
             timer: Box::pin(sleep(HEARTBEAT_INTERVAL)),
         })
+    }
+
+    /// Begins again with a first message, without leaving the audience.
+    pub(crate) async fn reopen(self, after_version: Option<i64>) -> Result<Self, Status> {
+        let interruptions = self.live.interruptions();
+        read_for_first_message(&self.rooms, &self.live, after_version).await?;
+        let after_version = after_version.unwrap_or(i64::MAX);
+        Ok(Self { interruptions, sent: None, shown: None, after_version, ..self })
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -110,8 +121,10 @@ impl Watcher {
 
     /// Waits for something to send. Returns `None` once the room has been sent as closed.
     pub(crate) async fn next(&mut self) -> Result<Option<Update>, Status> {
-        if self.sent.is_some_and(|sent| sent.closed) {
-            return Ok(None);
+        match self.sent {
+            Some(sent) if sent.closed => return Ok(None),
+            Some(sent) => self.wait_for_news(sent, sent.at).await,
+            None => {}
         }
         loop {
             self.commits.mark_unchanged();
@@ -129,25 +142,26 @@ impl Watcher {
             let (room, now) = (&record.room, Instant::now());
             let presence = self.viewer.presence(room);
             let (version, closed) = (room.version, room.is_closed());
-            let current = Sent { at: now, version, closed, presence, presence_at: now };
-            let Some(sent) = self.sent else {
+            let current =
+                Sent { at: now, version, closed, presence, presence_at: now, presence_due: None };
+            let Some(mut sent) = self.sent else {
                 let missed = Some(self.rooms.missed(&record, self.after_version).await?);
-                self.sent = Some(current);
-                return Ok(Some(Update { record, missed, presence: Some(presence) }));
+                (self.sent, self.shown) = (Some(current), Some(record.clone()));
+                return Ok(Some(Update { record, missed, before: None, presence: Some(presence) }));
             };
 
-            let presence_due =
+            sent.presence_due =
                 (presence != sent.presence).then(|| sent.presence_at + PRESENCE_INTERVAL);
-            let due = presence_due.unwrap_or_else(|| heartbeat_after(sent.at));
-            if version > sent.version || due <= now {
-                let mut update = Update { record, missed: None, presence: None };
-                let mut sent = Sent { at: now, ..sent };
+            if version > sent.version || sent.next_due() <= now {
+                let mut update = Update { record, missed: None, before: None, presence: None };
+                sent.at = now;
                 if version > sent.version {
                     let _span = metrics::stream_send_span(&update.record, "room");
                     update.missed = Some(self.rooms.missed(&update.record, sent.version).await?);
+                    update.before = self.shown.replace(update.record.clone());
                     (sent.version, sent.closed) = (version, closed);
                 }
-                if presence_due.is_some_and(|due| due <= now) {
+                if sent.presence_due.take_if(|due| *due <= now).is_some() {
                     update.presence = Some(presence);
                     (sent.presence, sent.presence_at) = (presence, now);
                 }
@@ -155,17 +169,45 @@ impl Watcher {
                 return Ok(Some(update));
             }
             drop(record);
-            if !(now..=due).contains(&self.timer.deadline()) {
-                self.timer.as_mut().reset(due);
-            }
-            tokio::select! {
-                biased;
-                _ = self.commits.changed() => {}
-                () = self.viewer.changed(), if presence_due.is_none() => {}
-                () = &mut self.timer => {}
-            }
+            self.wait_for_news(sent, now).await;
         }
     }
+
+    /// Returns at once if the room or its audience has changed since they were last read.
+    async fn wait_for_news(&mut self, sent: Sent, now: Instant) {
+        let (deadline, latest) =
+            (self.timer.deadline(), sent.presence_due.unwrap_or(sent.at + HEARTBEAT_INTERVAL));
+        if deadline <= now || deadline > latest {
+            self.timer.as_mut().reset(sent.next_due());
+        }
+        tokio::select! {
+            biased;
+            _ = self.commits.changed() => {}
+            () = self.viewer.changed(), if sent.presence_due.is_none() => {}
+            () = &mut self.timer => {}
+        }
+    }
+}
+
+impl Sent {
+    /// When the next message is due, if no commit comes first.
+    fn next_due(self) -> Instant {
+        self.presence_due.unwrap_or_else(|| heartbeat_after(self.at))
+    }
+}
+
+/// Reads the database, since the cache may be stale.
+async fn read_for_first_message(
+    rooms: &Rooms,
+    live: &CachedRoom,
+    after_version: Option<i64>,
+) -> Result<Arc<Record>, Status> {
+    let record = rooms.read_stored(live.id).await?;
+    live.store(&record);
+    if after_version.is_some_and(i64::is_negative) {
+        return Err(ErrorReason::InvalidRequest.status(message!("error-version")));
+    }
+    Ok(record)
 }
 
 /// When the next heartbeat is due, rounded so that a connection's idle streams share a write.

@@ -145,7 +145,8 @@ async fn an_unfair_end_is_found_once_outages_are_not_given_back() {
             suite.restart();
             let pair = PromptPair::sit_down(&[suite.url()], 0, is_timed).await;
             let [x, o] = [0, 1].map(|side| pair.players[side].1.with_patience(HOUR));
-            let room = o.make_move(&x.make_move(&pair.room, 4).await.unwrap(), 0).await.unwrap();
+            x.make_move(&pair.room, 4).await.unwrap();
+            let room = o.make_move(&pair.players[1].1.latest(&pair.room).await, 0).await.unwrap();
             suite.kill_all();
             suite.skip(down_for);
             suite.restart();

@@ -197,16 +197,11 @@ test("offers stop at three, but agreeing never does, even across a move", async 
   await ben.play(0);
   await ben.sees("Resign Offer draw", ".actions");
   // Ben's other device uses up his offers while this one, made the fourth, is on its way.
-  await ben.page.route(
-    "**/OfferDraw",
-    async (route) => {
-      for (let count = 0; count < 3; count++)
-        await ada.declineDraw(await other.offerDraw(await room()));
-      await route.continue();
-    },
-    { times: 1 },
-  );
+  const releaseFourth = await ben.hold("OfferDraw");
   await ben.pressAndConfirm("Offer draw");
+  for (let count = 0; count < 3; count++)
+    await ada.declineDraw(await other.offerDraw(await room()));
+  await releaseFourth();
   await ben.sees("You have asked three times.", "#toast");
   await ben.sees(/^Resign$/, ".actions");
 

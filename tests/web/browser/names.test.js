@@ -56,9 +56,8 @@ test("a search asks for no name, and a stranger and the leaderboard see the alia
   await ada.sees(`Strangers see you as ${alias}.`, "form");
   assert.equal(await ada.page.getByRole("textbox").count(), 0);
   await inspect(ada, "stranger-with-alias");
-  const sent = ada.page.waitForRequest("**/FindMatch");
   await ada.waitForStranger(server.url, { rated: true });
-  assert.doesNotMatch((await sent).postData(), /Ada/);
+  assert.doesNotMatch(JSON.stringify(ada.frames.filter((it) => it.findMatch)), /Ada/);
   const stranger = await newPlayer(server, "call me 555 0100");
   const room = await roomFound(
     stranger.findMatch({ name: "call me 555 0100", rules: USUAL_RULES, rated: true }),

@@ -27,6 +27,8 @@ export async function startNginx(test, servers, timeout = "60s") {
           proxy_pass http://noughts/;
           proxy_http_version 1.1;
           proxy_read_timeout ${timeout};
+          proxy_set_header Upgrade $http_upgrade;
+          proxy_set_header Connection upgrade;
         }
       }
     }`;

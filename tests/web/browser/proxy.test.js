@@ -19,6 +19,10 @@ test("the app works under a path prefix, and rides out the proxy's 502", async (
   await server.revive();
   await friend.seesBoard("....X....");
   assert.equal(await host.text("#toast"), "");
+  assert.ok(
+    friend.frames.some(({ watchRoom }) => watchRoom?.room),
+    "it did not use a WebSocket",
+  );
 
   await friend.follow("Noughts");
   await friend.sees("Granny Quelonia");

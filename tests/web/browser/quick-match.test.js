@@ -149,10 +149,6 @@ test("a search in a second tab ends the first, which says so and can take it bac
 test("a search outlasts a restart, and a hidden tab's title tells of the match", async (t) => {
   const server = await Server.start(t);
   const ada = await Visitor.arrive(t);
-  const requests = new Set();
-  ada.page.on("request", (request) => {
-    if (request.url().endsWith("FindMatch")) requests.add(request.postData());
-  });
   await ada.waitForStranger(server.url);
   await ada.setHidden(true);
   await server.kill();
@@ -163,7 +159,8 @@ test("a search outlasts a restart, and a hidden tab's title tells of the match",
   const { o } = await roomFound((await newPlayer(server)).findMatch({ rules: USUAL_RULES }));
   await ada.seesTitle(`(1) Opponent found · Against ${o.name} · Noughts`);
   assert.ok(ada.timesCalled("FindMatch") > 1);
-  assert.equal(requests.size, 1);
+  const ids = ada.frames.flatMap(({ findMatch }) => findMatch?.requestId ?? []);
+  assert.equal(new Set(ids).size, 1);
   await ada.setHidden(false);
   await ada.seesTitle(`(1) Your turn · Against ${o.name} · Noughts`);
   assert.equal(await ada.page.locator("#running-game").isVisible(), false);
@@ -190,7 +187,7 @@ test("a match made for a cancelled search is called off, and one from another de
   const ben = await newPlayer(server, "Ben");
   const search = ben.findMatch({ rules: USUAL_RULES });
   await search.next();
-  const ada = await Visitor.arrive(t);
+  const ada = await Visitor.arrive(t, { withoutSockets: true });
   const banner = ada.page.locator("#running-game");
   // The server gets her search, but its answer is still on the way when she cancels.
   const holdAnswer = (route) => route.fetch().catch(() => "the server was killed first");
@@ -320,8 +317,9 @@ test("a player who hides the tab or goes elsewhere in the app has not left", asy
   await benPlays(0);
   await ada.seesBoard("O...X....");
   for (const lookAway of [() => ada.setHidden(true), () => ada.follow("Rules")]) {
-    const isWatch = (request) => request.url().endsWith("/WatchRoom");
-    await Promise.all([ada.page.waitForResponse(isWatch), lookAway()]);
+    const earlier = ada.frames.length;
+    await lookAway();
+    await eventually(() => ada.frames.slice(earlier).some((it) => it.watchRoom?.presence), true);
     for await (const { presence } of server.stream("RoomService/WatchRoom", { roomId: url })) {
       assert.deepEqual([presence.xOnline, presence.claimableTime], [true, undefined]);
       break;

@@ -82,12 +82,13 @@ test("a phone catches up after being offline, and after an hour asleep", async (
   // Sleep leaves streams that look open and bring nothing. Here silence is never noticed either,
   // so only waking can bring the move.
   await phone.page.addInitScript(() => {
-    const { fetch, setTimeout } = window;
+    const { setTimeout } = window;
     window.setTimeout = (run, delay) => (delay < 10_000 ? setTimeout(run, delay) : 0);
-    window.fetch = async (url, options) => {
-      const response = await fetch(url, options);
-      const transform = (chunk, stream) => window.isAsleep || stream.enqueue(chunk);
-      return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+    window.WebSocket = class extends WebSocket {
+      constructor(url) {
+        super(url);
+        this.addEventListener("message", (it) => window.isAsleep && it.stopImmediatePropagation());
+      }
     };
   });
   await phone.page.reload();
@@ -108,10 +109,10 @@ test("a phone catches up after being offline, and after an hour asleep", async (
 
 test("a mark shows at once, and is taken back if it is refused", async (t) => {
   const server = await Server.start(t);
-  const { host, friend } = await twoPlayers(t, server.url);
+  const { host, friend } = await twoPlayers(t, server.url, { withoutSockets: true });
   const otherTab = await host.newTab();
   // This tab hears nothing, so it does not learn that the other has moved.
-  await otherTab.page.route("**/{WatchRoom,WatchInbox,ListRooms}", () => {});
+  await otherTab.page.route("**/{WatchRoom,WaitRoom,WatchInbox,ListRooms}", () => {});
   await otherTab.page.addInitScript(() => delete window.BroadcastChannel);
   await otherTab.open(host.page.url());
   await otherTab.seesStatus("Your turn.");
@@ -128,7 +129,7 @@ test("a mark shows at once, and is taken back if it is refused", async (t) => {
 
 test("a call whose reply is lost is sent again, and takes effect once", async (t) => {
   const server = await Server.start(t);
-  const both = await Visitor.arrive(t);
+  const both = await Visitor.arrive(t, { withoutSockets: true });
   for (const method of ["StartSharedGame", "MakeMove"]) {
     const loseReply = (route) => route.fetch().then(() => route.abort());
     await both.page.route(`**/${method}`, loseReply, { times: 1 });
@@ -148,7 +149,7 @@ test("a call whose reply is lost is sent again, and takes effect once", async (t
 
 test("a command that is seen to have worked does not hold up the next", async (t) => {
   const server = await Server.start(t);
-  const both = await Visitor.arrive(t);
+  const both = await Visitor.arrive(t, { withoutSockets: true });
   await both.openSharedGame(server, {}, [4]);
   // The stream tells of each resignation, and the reply never comes.
   await both.page.route("**/Resign", (route) => route.fetch());

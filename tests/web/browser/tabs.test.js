@@ -13,10 +13,10 @@ const icon = (visitor) =>
     .getAttribute("href")
     .then((href) => href.split("/").at(-1));
 
-test("eight visible tabs over HTTP/1.1 all play and all keep up", async (t) => {
+test("eight visible tabs with no WebSocket, over HTTP/1.1, all play and all keep up", async (t) => {
   const server = await Server.start(t);
   const host = await guest(server);
-  const tabs = [await Visitor.arrive(t)];
+  const tabs = [await Visitor.arrive(t, { withoutSockets: true })];
   while (tabs.length < 8) tabs.push(await tabs[0].newTab());
   const rooms = await Promise.all(tabs.map(() => host.invite()));
   // In the first two it only watches, so no inbox brings their moves.
@@ -41,6 +41,34 @@ test("eight visible tabs over HTTP/1.1 all play and all keep up", async (t) => {
   for (const tab of tabs.slice(1)) await tab.page.close();
   await eventually(() => tabs[0].streams.size, 2);
 });
+
+for (const withoutSockets of [false, true]) {
+  const how = withoutSockets ? "with no WebSocket" : "over WebSockets";
+  test(`six tabs of another frontend all move and hear of it, ${how}`, async (t) => {
+    const server = await Server.start(t);
+    const tabs = [await Visitor.arrive(t, { withoutSockets })];
+    while (tabs.length < 6) tabs.push(await tabs[0].newTab());
+    for (const tab of tabs) await tab.open(`${server.url}/client/noughts.js`);
+    for (const { page } of tabs) {
+      await page.evaluate(async () => {
+        const { Client } = await import(location.href);
+        const client = new Client(location.origin, { longestTry: 2_000 });
+        await client.createGuest();
+        const news = client.watchRoom((await client.startSharedGame()).id);
+        Object.assign(window, { client, news, room: (await news.next()).value.room });
+      });
+    }
+    const playing = tabs.map(({ page }) =>
+      page.evaluate(async () => {
+        const moving = window.client.makeMove(window.room, 4);
+        for await (const { room } of window.news) {
+          if (room?.game.moves) return [room.game.board, (await moving).game.board];
+        }
+      }),
+    );
+    assert.deepEqual(await Promise.all(playing), Array(6).fill(["....X....", "....X...."]));
+  });
+}
 
 test("your games say whose turn it is, and so do a hidden tab's title and icon", async (t) => {
   const server = await Server.start(t);

@@ -86,13 +86,24 @@ const plain = (text) =>
     .replace(/\s+/g, " ")
     .trim();
 
+function misdirectSockets() {
+  window.WebSocket = class extends WebSocket {
+    constructor(url) {
+      super(`${url}-blocked`);
+    }
+  };
+}
+
+const isStream = (method) => /^Watch|^FindMatch$/.test(method);
+
 /** One tab of one person's browser. */
 export class Visitor {
   /**
    * Opens a tab in a new browser context, which has its own storage. An uncaught error or a breach
-   * of the content security policy in any of the context's tabs fails `test`.
+   * of the content security policy in any of the context's tabs fails `test`. With
+   * `withoutSockets` the browser's WebSockets fail, so that a test can route its streams and moves.
    */
-  static async arrive(test, { browser = LIGHT_BROWSER, ...options } = {}) {
+  static async arrive(test, { browser = LIGHT_BROWSER, withoutSockets, ...options } = {}) {
     // Without motion there is no animation to wait for before each click.
     const context = await browser.newContext({
       viewport: PHONE,
@@ -107,6 +118,7 @@ export class Visitor {
         reportError(new Error(`${violatedDirective} refused ${blockedURI}`)),
       ),
     );
+    if (withoutSockets) await context.addInitScript(misdirectSockets);
     // `problems` is checked last, since a hook that fails keeps later hooks from cleaning up.
     test.after(async () => {
       await context.close();
@@ -120,16 +132,44 @@ export class Visitor {
     this.context = page.context();
     /** The API's methods that this tab has called, in order. */
     this.calls = [];
-    /** The streaming requests that this tab has open. */
-    this.streams = new Set();
+    /** The method of each stream that this tab has open, by its request or its command. */
+    this.streams = new Map();
+    /** The commands that this tab has sent on WebSockets, and the answers that it has had. */
+    this.frames = [];
     page.on("request", (request) => {
       const method = request.url().match(/noughts\.v1\.\w+\/(\w+)$/)?.[1];
       if (request.isNavigationRequest()) this.streams.clear();
-      if (method) this.calls.push(method);
-      if (method?.startsWith("Watch") || method === "FindMatch") this.streams.add(request);
+      if (method) this.#noteCall(method, request);
     });
     page.on("requestfinished", (request) => this.streams.delete(request));
     page.on("requestfailed", (request) => this.streams.delete(request));
+    page.on("websocket", (socket) => this.#observe(socket));
+  }
+
+  #noteCall(method, key) {
+    this.calls.push(method);
+    if (isStream(method)) this.streams.set(key, method);
+  }
+
+  #observe(socket) {
+    const commands = new Map();
+    const end = (id) => this.streams.delete(commands.get(Number(id)));
+    socket.on("framesent", ({ payload }) => {
+      const { id, ...command } = JSON.parse(payload);
+      const [kind] = Object.keys(command);
+      this.frames.push(command);
+      if (kind === "stopWatching") end(id);
+      else if (kind !== "authenticate") {
+        commands.set(id, command);
+        this.#noteCall(kind[0].toUpperCase() + kind.slice(1), command);
+      }
+    });
+    socket.on("framereceived", ({ payload }) => {
+      const answer = JSON.parse(payload);
+      this.frames.push(answer);
+      if (answer.end) end(answer.id);
+    });
+    socket.on("close", () => [...commands.keys()].forEach(end));
   }
 
   async newTab() {
@@ -263,7 +303,7 @@ export class Visitor {
   }
 
   hasStream(method) {
-    return [...this.streams].some((stream) => stream.url().endsWith(method));
+    return [...this.streams.values()].includes(method);
   }
 
   /**
@@ -365,9 +405,9 @@ export class Visitor {
 
   /** Starts a search and waits until the server has queued it, so that the next searcher is O. */
   async waitForStranger(...choices) {
-    const searching = this.page.waitForResponse("**/FindMatch");
+    const earlier = this.frames.length;
     await this.search(...choices);
-    await searching;
+    await eventually(() => this.frames.slice(earlier).some((it) => it.findMatch?.searching), true);
   }
 
   /** Fakes `document.hidden` and its event, since headless Chromium treats every tab as visible. */
@@ -383,7 +423,23 @@ export class Visitor {
     let release;
     const released = new Promise((resolve) => (release = resolve));
     await this.page.route(`**/${method}`, (route) => released.then(() => route.continue()));
-    return release;
+    const kind = method[0].toLowerCase() + method.slice(1).replace("*", "");
+    const releaseFrames = await this.page.evaluateHandle((kind) => {
+      const [{ send }, held] = [WebSocket.prototype, []];
+      WebSocket.prototype.send = function (text) {
+        if (text.includes(`,"${kind}`)) held.push(() => send.call(this, text));
+        else send.call(this, text);
+      };
+      return () => {
+        WebSocket.prototype.send = send;
+        for (const sendLate of held) sendLate();
+      };
+    }, kind);
+    return () => {
+      release();
+      // The page may have been left meanwhile.
+      return releaseFrames.evaluate((it) => it()).catch(() => {});
+    };
   }
 }
 

@@ -1,8 +1,9 @@
 // Shares a few streams between all of the app's tabs.
 //
-// Over HTTP/1.1 a browser opens six connections to a server, for all tabs together. A stream holds
-// one for good, so six streams would leave none for a move. Each tab therefore tells the others
-// what it would like to stream and how badly, and all of them work out the same winners.
+// Over HTTP/1.1 a browser opens six connections to a server, for all tabs together. Where WebSockets
+// are blocked a stream holds one for good, so six streams would leave none for a move. Each tab
+// therefore tells the others what it would like to stream and how badly, and all of them work out
+// the same winners.
 
 import { newRequestId } from "../../public/client/noughts.js";
 import { BASE } from "./address.js";

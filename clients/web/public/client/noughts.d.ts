@@ -317,6 +317,64 @@ export type Room = {
   rematchOffers?: OfferCounts;
 };
 
+/** What some moves did to the room that the stream showed last. The `events` beside it are all `move_made`, and the game goes on. To make the whole room: 1. Append each event's move to `game.moves`. 2. Set `last_event` to the last event, and `version` to its version. 3. Unset `game.draw_offers`. 4. Apply each field below as it says. Nothing else has changed. */
+export type RoomChange = {
+  /** Write each into `game.board`. */
+  squares?: SquareChange[];
+  /** Replaces `game.turn`. */
+  turn?: Mark;
+  /** Replaces `expire_time`. */
+  expireTime?: Timestamp;
+  /** Replaces `game.claimable_time`, even if it is unset. */
+  claimableTime?: Timestamp;
+  /** Replaces `game.draw_offered_by`, even if it is unset. */
+  drawOfferedBy?: Mark;
+  /** If set, replaces `game.clocks.x_remaining`. */
+  xRemaining?: Duration;
+  /** If set, replaces `game.clocks.o_remaining`. */
+  oRemaining?: Duration;
+  /** If true, `game.clocks.turn_start_time` becomes the last event's `event_time`. If not, it becomes unset. */
+  clockRunning?: boolean;
+};
+
+/** One change to a room. A call may make several: a winning move is `move_made` and then `game_ended`. */
+export type RoomEvent = {
+  /** A room's events are numbered 1, 2, 3 and so on, with no gap. */
+  version: string;
+  /** Never earlier than the event before. */
+  eventTime: Timestamp;
+  /** The room's latest game once this has happened; 0 before the first. */
+  gameNumber?: number;
+  /** Always the first event. */
+  roomCreated?: RoomCreated;
+  /** An invite was accepted. */
+  playerJoined?: PlayerJoined;
+  /** The first game or a rematch began. */
+  gameStarted?: GameStarted;
+  /** A mark was placed. */
+  moveMade?: MoveMade;
+  /** The game is over. */
+  gameEnded?: GameEnded;
+  /** A side asked to play again. */
+  rematchOffered?: RematchOffered;
+  /** A side said no to playing again. */
+  rematchDeclined?: RematchDeclined;
+  /** A side took its offer back. */
+  rematchWithdrawn?: RematchWithdrawn;
+  /** Nothing follows it but `player_deleted`. */
+  roomClosed?: RoomClosed;
+  /** A side proposed a draw, or agreed to one. */
+  drawOffered?: DrawOffered;
+  /** A side said no to a draw. An offer that lapses by a move has no event. */
+  drawDeclined?: DrawDeclined;
+  /** A seat lost its name. */
+  playerDeleted?: PlayerDeleted;
+  /** The server had an outage, and the room's deadlines have been put off. */
+  timeGivenBack?: TimeGivenBack;
+  /** A clock that was waiting for its player to come back has started. */
+  clockStarted?: ClockStarted;
+};
+
 /** A request that made or found a room. */
 export type RoomRequest = {
   /** As it was sent. Empty for a search that had none. */
@@ -343,9 +401,9 @@ export type Rules = {
   clock?: Clock;
 };
 
-/** News of a room. A message with neither `room` nor `presence` is a heartbeat. */
+/** News of a room. A message with no `room`, `change` or `presence` is a heartbeat. */
 export type WatchRoomResponse = {
-  /** Set in the first message and when the room has changed: its state as of the last of `events`. */
+  /** Set in the first message, and when the room has changed and there is no `change`: its state as of the last of `events`. */
   room?: Room;
   /** Every event since the message before, in order, none twice. */
   events?: RoomEvent[];
@@ -357,6 +415,8 @@ export type WatchRoomResponse = {
   myMarks?: Mark[];
   /** Count down from this, because a device's own clock may be wrong. */
   serverTime?: Timestamp;
+  /** Only with `WatchRoomRequest.brief`. */
+  change?: RoomChange;
 };
 
 /** How a game ends for one side if both play perfectly from here. */
@@ -511,86 +571,13 @@ export type Tally = {
   oStreak?: number;
 };
 
-/** One change to a room. A call may make several: a winning move is `move_made` and then `game_ended`. */
-export type RoomEvent = {
-  /** A room's events are numbered 1, 2, 3 and so on, with no gap. */
-  version: string;
-  /** Never earlier than the event before. */
-  eventTime: Timestamp;
-  /** The room's latest game once this has happened; 0 before the first. */
-  gameNumber?: number;
-  /** Always the first event. */
-  roomCreated?: RoomCreated;
-  /** An invite was accepted. */
-  playerJoined?: PlayerJoined;
-  /** The first game or a rematch began. */
-  gameStarted?: GameStarted;
-  /** A mark was placed. */
-  moveMade?: MoveMade;
-  /** The game is over. */
-  gameEnded?: GameEnded;
-  /** A side asked to play again. */
-  rematchOffered?: RematchOffered;
-  /** A side said no to playing again. */
-  rematchDeclined?: RematchDeclined;
-  /** A side took its offer back. */
-  rematchWithdrawn?: RematchWithdrawn;
-  /** Nothing follows it but `player_deleted`. */
-  roomClosed?: RoomClosed;
-  /** A side proposed a draw, or agreed to one. */
-  drawOffered?: DrawOffered;
-  /** A side said no to a draw. An offer that lapses by a move has no event. */
-  drawDeclined?: DrawDeclined;
-  /** A seat lost its name. */
-  playerDeleted?: PlayerDeleted;
-  /** The server had an outage, and the room's deadlines have been put off. */
-  timeGivenBack?: TimeGivenBack;
-  /** A clock that was waiting for its player to come back has started. */
-  clockStarted?: ClockStarted;
+/** A square whose content has changed. */
+export type SquareChange = {
+  /** Its index in `Game.board`. Always set. */
+  square: number;
+  /** Its new character there: `X`, `O` or `.`. */
+  symbol: string;
 };
-
-/** Where a piece that is on the board may go. */
-export type Movement = "MOVEMENT_ANYWHERE" | "MOVEMENT_ADJACENT";
-
-/** Who moves first in a rematch. X always starts game 1. */
-export type Starter = "STARTER_ALTERNATE" | "STARTER_LOSER";
-
-/** The time that each side has for a whole game. A side's clock runs during its turns, once it has made its first move. */
-export type Clock = {
-  /** What each side starts with: 1 second to 1 day. */
-  initial: Duration;
-  /** What a side gains with each of its moves: 0 to 1 hour. */
-  increment?: Duration;
-};
-
-/** Who is looking at a room. It changes no version and is not stored. */
-export type Presence = {
-  /** People watching without a seat. One player's streams count once; each stream without a token counts by itself. */
-  spectators?: number;
-  /** X has a `WatchRoom` stream open on this room. */
-  xOnline?: boolean;
-  /** O has one open. Always true of the computer. */
-  oOnline?: boolean;
-  /** Set while the side to move has left a quick match whose clock starts at an hour or less: it has watched this game, and is now offline. After this time, 60 seconds into its absence on its own turn, the other may call `RoomService.ClaimWin`. The 60 seconds start again after an outage, and when another replica may have taken the room over. */
-  claimableTime?: Timestamp;
-};
-
-/** Something that a move does. A threat is a square on which a side could make a line with its next move. */
-export type Idea =
-  "IDEA_WINS" | "IDEA_BLOCKS" | "IDEA_FORKS" | "IDEA_BLOCKS_FORK" | "IDEA_CENTER" | "IDEA_CORNER";
-
-/** What ends a game. Later releases add reasons, so show `GameResult.winner` alone for one that you do not know. */
-export type EndReason =
-  | "END_REASON_LINE"
-  | "END_REASON_BOARD_FULL"
-  | "END_REASON_RESIGNATION"
-  | "END_REASON_NO_SHOW"
-  | "END_REASON_ABANDONED"
-  | "END_REASON_REPETITION"
-  | "END_REASON_MOVE_LIMIT"
-  | "END_REASON_TIMEOUT"
-  | "END_REASON_AGREEMENT"
-  | "END_REASON_TIMEOUT_DRAW";
 
 /** The room came to be. */
 export type RoomCreated = Record<string, never>;
@@ -676,6 +663,49 @@ export type ClockStarted = {
   /** Whose clock. */
   mark?: Mark;
 };
+
+/** Where a piece that is on the board may go. */
+export type Movement = "MOVEMENT_ANYWHERE" | "MOVEMENT_ADJACENT";
+
+/** Who moves first in a rematch. X always starts game 1. */
+export type Starter = "STARTER_ALTERNATE" | "STARTER_LOSER";
+
+/** The time that each side has for a whole game. A side's clock runs during its turns, once it has made its first move. */
+export type Clock = {
+  /** What each side starts with: 1 second to 1 day. */
+  initial: Duration;
+  /** What a side gains with each of its moves: 0 to 1 hour. */
+  increment?: Duration;
+};
+
+/** Who is looking at a room. It changes no version and is not stored. */
+export type Presence = {
+  /** People watching without a seat. One player's streams count once; each stream without a token counts by itself. */
+  spectators?: number;
+  /** X has a `WatchRoom` stream open on this room. */
+  xOnline?: boolean;
+  /** O has one open. Always true of the computer. */
+  oOnline?: boolean;
+  /** Set while the side to move has left a quick match whose clock starts at an hour or less: it has watched this game, and is now offline. After this time, 60 seconds into its absence on its own turn, the other may call `RoomService.ClaimWin`. The 60 seconds start again after an outage, and when another replica may have taken the room over. */
+  claimableTime?: Timestamp;
+};
+
+/** Something that a move does. A threat is a square on which a side could make a line with its next move. */
+export type Idea =
+  "IDEA_WINS" | "IDEA_BLOCKS" | "IDEA_FORKS" | "IDEA_BLOCKS_FORK" | "IDEA_CENTER" | "IDEA_CORNER";
+
+/** What ends a game. Later releases add reasons, so show `GameResult.winner` alone for one that you do not know. */
+export type EndReason =
+  | "END_REASON_LINE"
+  | "END_REASON_BOARD_FULL"
+  | "END_REASON_RESIGNATION"
+  | "END_REASON_NO_SHOW"
+  | "END_REASON_ABANDONED"
+  | "END_REASON_REPETITION"
+  | "END_REASON_MOVE_LIMIT"
+  | "END_REASON_TIMEOUT"
+  | "END_REASON_AGREEMENT"
+  | "END_REASON_TIMEOUT_DRAW";
 
 /**
  * The milliseconds on a side's clock, which stands still until its `turnStartTime`. At 0 the game

@@ -1,6 +1,6 @@
 /**
- * A client for the Noughts API, over Connect with JSON. It imports nothing and touches no DOM, so
- * it runs as it is in a browser or in Node 20.
+ * A client for the Noughts API, in JSON. It imports nothing and touches no DOM, so it runs as it is
+ * in a browser or in Node 20.
  *
  * ```js
  * import { Client } from "./noughts.js";
@@ -19,6 +19,8 @@
  * - A failure is a {@link NoughtsError}, except that an aborted call throws its signal's reason.
  * - A call that gets no answer is sent again. That is safe, because commands carry the numbers of
  *   the game and move that they are meant for, and new rooms carry a request id.
+ * - Streams share one WebSocket, which also carries moves while it is open. Where there is none or
+ *   the network blocks it, they use HTTP, and where HTTP's streams are held back too, they poll.
  * - A stream resumes by itself after a broken connection, a silence or a restart of the server.
  * - A limit's refusal says when to try again, in `retryAfter`. A call throws it; a stream waits
  *   that long and opens again, except that a search throws a wait of over 30 seconds.
@@ -29,7 +31,7 @@
  * @module
  */
 
-/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, ErrorReason, FindMatchResponse, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, Mark, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, Room, RoomRequest, Rules, WatchRoomResponse } from "./noughts.js" */
+/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, ErrorReason, FindMatchResponse, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, Mark, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, Room, RoomChange, RoomEvent, RoomRequest, Rules, WatchRoomResponse } from "./noughts.js" */
 
 /**
  * @typedef {{ name?: string, characterId?: string, rules?: Partial<Rules>, requestId?: string }} NewRoom
@@ -76,6 +78,27 @@ const TIMED_ROOMS = 1_000;
 const TIME_READINGS = 5;
 const END_OF_STREAM = 0b10;
 const SIGN_IN = "PlayerService/SignIn";
+const WATCH_ROOM = "RoomService/WatchRoom";
+const WATCH_INBOX = "RoomService/WatchInbox";
+/** A new WebSocket or stream that says nothing for this long is taken for blocked. */
+const FIRST_MESSAGE_WAIT = 4_000;
+/** A way that was blocked is tried again after pauses that double between these. */
+const [FIRST_PROBE_PAUSE, LONGEST_PROBE_PAUSE] = [2_000, 300_000];
+/** A stream that has a first message at once, and needs no token or room. */
+const HEALTH = "grpc.health.v1.Health/Watch";
+/** Short, since a poll holds one of the six connections that a browser's tabs share. */
+const ROOM_POLL_WAIT = 2_000;
+const INBOX_POLL_INTERVAL = 10_000;
+/** A search that is held back is heard of only when it ends. */
+const HELD_SEARCH_SILENCE = 60_000;
+/** A stream that is left unread for this many messages resumes when it is read again. */
+const MOST_UNREAD = 1_000;
+/** The calls that change a room. */
+const COMMAND = /^RoomService\/(MakeMove|Resign|ClaimWin|Offer|Decline|Withdraw|CloseRoom)/;
+/** Connect's names for gRPC's codes, by number. */
+const CODES = `ok canceled unknown invalid_argument deadline_exceeded not_found already_exists
+  permission_denied resource_exhausted failed_precondition aborted out_of_range unimplemented internal
+  unavailable data_loss unauthenticated`.split(/\s+/);
 
 /** A refusal, or a call that got no answer. Its `message` is fit to show a player. */
 export class NoughtsError extends Error {
@@ -153,6 +176,12 @@ export class Client {
   #cutOff = new Set();
   /** @type {Set<() => void>} Each cuts short a pause or a stream. */
   #sleepers = new Set();
+  /** @type {Socket | undefined} */
+  #socket;
+  /** @type {Set<"socket" | "streams">} The ways that new streams do without. */
+  #blocked = new Set();
+  /** Whether this browser has no connection to spare for a stream. */
+  #isCrowded = false;
 
   /**
    * @param {string | URL} url The server, with a proxy's path prefix if there is one. It may end in a
@@ -193,6 +222,7 @@ export class Client {
   /** Reopens every stream and ends every pause. Call it when the device wakes or changes network. */
   reconnect() {
     for (const wake of [...this.#sleepers]) wake();
+    this.#socket?.close();
   }
 
   /**
@@ -212,13 +242,13 @@ export class Client {
         const attempt = new Attempt(signal);
         let retryAfter;
         try {
-          const exchange = this.#post(method, token, JSON.stringify(request), attempt.signal);
-          const reply = exchange.then((response) => response.json());
+          const reply = this.#ask(method, token, request, attempt);
           const message = await attempt.within(this.#longestTry, reply);
           if (message.serverTime) this.#infoOffset = offsetOf(message);
           return this.#noteRooms(message);
         } catch (thrown) {
           signal?.throwIfAborted();
+          if (attempt.hasTimedOut) this.#freeConnections();
           // SignIn gives the same reason for a bad id token, which says nothing of the player's.
           const error = this.#failure(thrown, method === SIGN_IN ? undefined : token);
           ({ retryAfter } = error);
@@ -577,9 +607,16 @@ export class Client {
    * @returns {AsyncGenerator<RoomNews, void>}
    */
   async *watchRoom(roomId, { afterVersion, signal } = {}) {
-    const request = () => ({ roomId, afterVersion });
-    for await (const { message } of this.#follow("RoomService/WatchRoom", request, signal)) {
+    const request = () => ({ roomId, afterVersion, brief: true });
+    // Kept as text, since the caller is free to change the rooms that it is given.
+    let shown = "";
+    for await (const { message } of this.#follow(WATCH_ROOM, request, signal)) {
+      if (message.change) {
+        message.room = changedRoom(JSON.parse(shown), message.change, message.events);
+        this.#noteRooms(message);
+      }
       const { room } = message;
+      if (room) shown = JSON.stringify(room);
       if (room && BigInt(room.version) < BigInt(afterVersion ?? 0)) message.wentBack = true;
       if (message.wentBack) this.#turns.delete(roomId);
       afterVersion = room?.version ?? afterVersion;
@@ -597,10 +634,10 @@ export class Client {
   async *watchInbox({ signal } = {}) {
     /** @type {Map<string, Room>} */
     const rooms = new Map();
-    const messages = this.#follow("RoomService/WatchInbox", () => ({}), signal);
+    const messages = this.#follow(WATCH_INBOX, () => ({}), signal);
     for await (const { message, isFirst } of messages) {
       // A room that closed during an outage is simply missing from the first message after it.
-      if (isFirst) rooms.clear();
+      if (isFirst || message.isWhole) rooms.clear();
       for (const room of message.rooms ?? []) {
         if (room.status === "ROOM_STATUS_CLOSED") rooms.delete(room.id);
         else rooms.set(room.id, room);
@@ -670,7 +707,7 @@ export class Client {
         this.#sleepers.add(wake);
         try {
           let isFirst = true;
-          for await (const message of this.#read(method, token, request(), attempt)) {
+          for await (const message of this.#open(method, token, request(), attempt)) {
             if (signal?.aborted) break;
             failures = 0;
             this.#setCutOff(thisStream, false);
@@ -698,18 +735,152 @@ export class Client {
   }
 
   /**
-   * The messages of a stream that is opened once.
-   * @type {(method: string, token: string | undefined, request: object, attempt: Attempt) => AsyncGenerator<any, void>}
+   * The messages of a stream that is opened once, in the first way that gives any. A way is taken
+   * for blocked only once the next has worked, since the server may just be down.
+   * @type {(method: string, token: string | undefined, request: any, attempt: Attempt) => AsyncGenerator<any, void>}
    */
-  async *#read(method, token, request, attempt) {
-    const longestSilence = this.#options.longestSilence ?? LONGEST_SILENCE;
-    const opening = this.#post(method, token, envelope(request), attempt.signal);
-    const messages = readEnvelopes(await attempt.within(this.#longestTry, opening));
-    for (;;) {
-      const { done, value } = await attempt.within(longestSilence, messages.next());
-      if (done) return;
-      yield value;
+  async *#open(method, token, request, attempt) {
+    const hasSocket = "WebSocket" in globalThis && !this.#blocked.has("socket");
+    const ways = /** @type {const} */ ([
+      ["socket", this.#readSocket, hasSocket],
+      ["streams", this.#read, !this.#blocked.has("streams")],
+      [undefined, this.#poll, true],
+    ]);
+    /** @type {("socket" | "streams")[]} */
+    const failed = [];
+    for (const [name, read] of ways.filter(([, , isUsable]) => isUsable)) {
+      const step = new Attempt(attempt.signal);
+      const messages = read.call(this, method, token, request, step);
+      let first;
+      try {
+        const wait = Math.min(FIRST_MESSAGE_WAIT, this.#longestTry);
+        first = await (name === "streams" ? step.within(wait, messages.next()) : messages.next());
+      } catch (thrown) {
+        const isBlocked = name === "socket" ? !this.#socket?.hasWorked : step.hasTimedOut;
+        if (!name || !isBlocked || attempt.signal.aborted) throw thrown;
+        failed.push(name);
+        continue;
+      }
+      for (const way of failed) this.#blocked.add(way);
+      if (this.#blocked.size > 0) this.#probeBlockedWays(attempt.signal);
+      if (first.done) return;
+      yield first.value;
+      return yield* messages;
     }
+  }
+
+  /**
+   * Moves the streams back to a better way once it works, since a passing fault looks like a block.
+   * @param {AbortSignal} signal
+   */
+  async #probeBlockedWays(signal) {
+    for (let pause = FIRST_PROBE_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PROBE_PAUSE)) {
+      await this.#sleep(pause, signal);
+      // A stream would work at once in a crowded browser, and then hold its connection again.
+      const isSparing = this.#isCrowded && pause < LONGEST_PROBE_PAUSE;
+      for (const way of /** @type {const} */ (["socket", "streams"])) {
+        if (signal.aborted) return;
+        if (!this.#blocked.has(way) || (way === "streams" && isSparing)) continue;
+        const probe = new Attempt(signal);
+        // Stopping a watch that does not exist is the cheapest command that gets an answer.
+        const messages =
+          way === "socket"
+            ? this.#readSocket("/StopWatching", this.token, {}, probe)
+            : this.#read(HEALTH, undefined, {}, probe);
+        const works = await probe.within(FIRST_MESSAGE_WAIT, messages.next()).catch(() => false);
+        probe.end();
+        if (!works) continue;
+        this.#blocked.delete(way);
+        this.#blocked.delete("streams");
+        this.#isCrowded = false;
+        return this.reconnect();
+      }
+    }
+  }
+
+  /** @type {(method: string, token: string | undefined, request: any, attempt: Attempt) => AsyncGenerator<any, void>} */
+  async *#readSocket(method, token, request, attempt) {
+    if (!this.#socket?.isOpen) {
+      // Cleared first, in case a page's policy forbids a new one.
+      this.#socket = undefined;
+      this.#socket = new Socket(new URL("ws", new URL(this.#url, globalThis.location?.href)));
+    }
+    const answers = this.#socket.send(method, { token, language: this.language }, request, attempt);
+    yield* attempt.eachWithin(this.#longestSilence, answers);
+  }
+
+  /** @type {(method: string, token: string | undefined, request: any, attempt: Attempt) => AsyncGenerator<any, void>} */
+  async *#read(method, token, request, attempt) {
+    const opening = this.#post(method, token, envelope(request), attempt.signal);
+    const response = await attempt.within(this.#longestTry, opening);
+    yield* attempt.eachWithin(this.#longestSilence, readEnvelopes(response));
+  }
+
+  /**
+   * Stands in for a stream on a network that passes on only whole responses.
+   * @type {(method: string, token: string | undefined, request: any, attempt: Attempt) => AsyncGenerator<any, void>}
+   */
+  async *#poll(method, token, request, attempt) {
+    /** @type {(method: string, request: object) => Promise<any>} */
+    const ask = (method, request) =>
+      attempt.within(ROOM_POLL_WAIT + this.#longestTry, this.#ask(method, token, request, attempt));
+    if (method === WATCH_ROOM) {
+      const { roomId } = request;
+      let { afterVersion } = request;
+      for (let wait = 0; ; wait = ROOM_POLL_WAIT) {
+        const news = await ask("RoomService/WaitRoom", {
+          roomId,
+          afterVersion,
+          wait: `${wait / 1000}s`,
+        });
+        if (wait && news.room.version === afterVersion) delete news.room;
+        afterVersion = news.room?.version ?? afterVersion;
+        yield news;
+      }
+    } else if (method === WATCH_INBOX) {
+      const options = { token: token ?? "", signal: attempt.signal, patience: 0 };
+      for (;;) {
+        yield { rooms: await this.listRooms(options), isWhole: true };
+        await this.#sleep(INBOX_POLL_INTERVAL, attempt.signal);
+      }
+    }
+    // A search ends with its room, so that does arrive. Only the news before it has to be made up.
+    for (;;) {
+      await ask("InfoService/GetServerInfo", {});
+      yield { searching: {} };
+      const search = new Attempt(attempt.signal);
+      try {
+        const opening = this.#post(method, token, envelope(request), search.signal);
+        const response = await search.within(HELD_SEARCH_SILENCE, opening);
+        return yield* search.eachWithin(HELD_SEARCH_SILENCE, readEnvelopes(response));
+      } catch (thrown) {
+        if (!search.hasTimedOut) throw thrown;
+      }
+    }
+  }
+
+  /**
+   * One try of a unary call.
+   * @type {(method: string, token: string | undefined, request: object, attempt: Attempt) => Promise<any>}
+   */
+  async #ask(method, token, request, attempt) {
+    const socket = this.#socket;
+    if (socket?.isOpen && socket.hasWorked && COMMAND.test(method)) {
+      const caller = { token, language: this.language };
+      return (await socket.send(method, caller, request, attempt).next()).value;
+    }
+    return (await this.#post(method, token, JSON.stringify(request), attempt.signal)).json();
+  }
+
+  /**
+   * Without a WebSocket, the streams of several tabs can hold all of a browser's connections, and
+   * leave a call waiting for ever. So after a call has hung, this client polls.
+   */
+  #freeConnections() {
+    if (!this.#blocked.has("socket") || this.#blocked.has("streams")) return;
+    this.#isCrowded = true;
+    this.#blocked.add("streams");
+    this.reconnect();
   }
 
   /**
@@ -725,7 +896,7 @@ export class Client {
       ...(this.language && { "accept-language": this.language }),
       ...(token && { authorization: `Bearer ${token}` }),
     };
-    const url = `${this.#url}noughts.v1.${method}`;
+    const url = `${this.#url}${method === HEALTH ? "" : "noughts.v1."}${method}`;
     const response = await fetch(url, { method: "POST", headers, body, signal });
     if (response.ok) return response;
     const text = await response.text();
@@ -734,6 +905,10 @@ export class Client {
 
   get #longestTry() {
     return this.#options.longestTry ?? LONGEST_TRY;
+  }
+
+  get #longestSilence() {
+    return this.#options.longestSilence ?? LONGEST_SILENCE;
   }
 
   /** @type {(thrown: unknown, token?: string) => NoughtsError} */
@@ -782,6 +957,11 @@ export class Client {
     const longest = Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE);
     const length = (retryAfter ?? 0) + (longest * (1 + Math.random())) / 2;
     if (retryAfter !== undefined) this.#options.onAskedToWait?.(length);
+    return this.#sleep(length, signal);
+  }
+
+  /** @type {(milliseconds: number, signal?: AbortSignal) => Promise<void>} */
+  #sleep(milliseconds, signal) {
     return new Promise((resolve) => {
       const wake = () => {
         clearTimeout(timer);
@@ -789,15 +969,104 @@ export class Client {
         signal?.removeEventListener("abort", wake);
         resolve();
       };
-      const timer = setTimeout(wake, length);
+      const timer = setTimeout(wake, signal?.aborted ? 0 : milliseconds);
       this.#sleepers.add(wake);
       signal?.addEventListener("abort", wake);
     });
   }
 }
 
-/** One HTTP request, which ends with its caller's signal or when it takes too long. */
+/** One WebSocket, which closes once nothing is waiting for an answer on it. */
+class Socket {
+  isOpen = true;
+  /** Whether a message has ever come through it. */
+  hasWorked = false;
+  #socket;
+  #timer = setTimeout(() => this.close(), FIRST_MESSAGE_WAIT);
+  /** @type {string[]} What was sent before the connection was made. */
+  #unsent = [];
+  /** @type {Map<number, (answer: any) => void>} By the ids of their commands. */
+  #listeners = new Map();
+  #lastId = 0;
+  /** As it was last sent. */
+  #caller = "";
+
+  /** @param {URL} url */
+  constructor(url) {
+    this.#socket = new WebSocket(url.href.replace(/^http/, "ws"));
+    this.#socket.onopen = () => this.#unsent.splice(0).forEach((it) => this.#socket.send(it));
+    this.#socket.onerror = this.#socket.onclose = () => this.close();
+    this.#socket.onmessage = ({ data }) => {
+      const answer = JSON.parse(data);
+      this.hasWorked = true;
+      clearTimeout(this.#timer);
+      this.#listeners.get(Number(answer.id))?.(answer);
+    };
+  }
+
+  /**
+   * Sends a command, and gives its answers until its `end`. It is stopped when `attempt` ends.
+   * @param {string} method
+   * @param {{ token?: string, language?: string }} caller
+   * @param {object} request
+   * @param {Attempt} attempt
+   * @returns {AsyncGenerator<any, void>}
+   */
+  async *send(method, caller, request, attempt) {
+    attempt.signal.throwIfAborted();
+    const kind = method.replace(/.*\/(.)/, (_, first) => first.toLowerCase());
+    const id = ++this.#lastId;
+    /** @type {any[]} An answer of `undefined` stands for a broken connection. */
+    const unread = [];
+    let wake = () => {};
+    let isWatching = !COMMAND.test(method);
+    const stop = () => {
+      if (!this.#listeners.delete(id)) return;
+      unread.push(undefined);
+      wake();
+      // A silence means that the connection is dead for the others too.
+      if (attempt.hasTimedOut || this.#listeners.size === 0) this.close();
+      else if (isWatching) this.#write({ id, stopWatching: {} });
+    };
+    this.#listeners.set(id, (answer) => {
+      isWatching &&= !answer?.end;
+      unread.push(answer);
+      if (unread.length >= MOST_UNREAD) stop();
+      wake();
+    });
+    attempt.signal.addEventListener("abort", stop);
+    if (this.#caller !== JSON.stringify(caller)) this.#write({ id: -1, authenticate: caller });
+    this.#caller = JSON.stringify(caller);
+    this.#write({ id, [kind]: request });
+    for (;;) {
+      while (unread.length === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
+      const answer = unread.shift();
+      if (!answer) throw unreachable();
+      if (answer.end?.code) throw errorFromEnd(answer.end);
+      if (answer.end) return;
+      yield answer[kind];
+    }
+  }
+
+  close() {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    clearTimeout(this.#timer);
+    this.#socket.close();
+    for (const listener of this.#listeners.values()) listener(undefined);
+    this.#listeners.clear();
+  }
+
+  /** @param {object} command */
+  #write(command) {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
+    else this.#unsent.push(JSON.stringify(command));
+  }
+}
+
+/** One try of a call or a stream, which ends with its caller's signal or when it takes too long. */
 class Attempt {
+  hasTimedOut = false;
   #controller = new AbortController();
   signal = this.#controller.signal;
 
@@ -813,13 +1082,48 @@ class Attempt {
    * @param {Promise<T>} step Fails when this attempt's signal aborts.
    */
   within(milliseconds, step) {
-    const timer = setTimeout(() => this.end(), milliseconds);
+    const timer = setTimeout(() => {
+      this.hasTimedOut = true;
+      this.end();
+    }, milliseconds);
     return step.finally(() => clearTimeout(timer));
+  }
+
+  /** @type {(milliseconds: number, messages: AsyncGenerator<any, void>) => AsyncGenerator<any, void>} */
+  async *eachWithin(milliseconds, messages) {
+    for (;;) {
+      const { done, value } = await this.within(milliseconds, messages.next());
+      if (done) return;
+      yield value;
+    }
   }
 
   end() {
     this.#controller.abort();
   }
+}
+
+/**
+ * Applies brief news, as `RoomChange` in the protos says to.
+ * @type {(room: Room, change: RoomChange, events: RoomEvent[]) => Room}
+ */
+function changedRoom(room, change, events) {
+  const { squares = [], turn, expireTime, claimableTime, drawOfferedBy } = change;
+  const before = /** @type {Game} */ (room.game);
+  const lastEvent = /** @type {RoomEvent} */ (events.at(-1));
+  const board = [...before.board];
+  for (const { square, symbol } of squares) board[square] = symbol;
+  const clocks = before.clocks && {
+    xRemaining: change.xRemaining ?? before.clocks.xRemaining,
+    oRemaining: change.oRemaining ?? before.clocks.oRemaining,
+    turnStartTime: change.clockRunning ? lastEvent.eventTime : undefined,
+  };
+  const moves = [...(before.moves ?? []), ...events.map(({ moveMade }) => moveMade?.move)];
+  const changed = { turn, claimableTime, drawOfferedBy, drawOffers: undefined, clocks, moves };
+  const game = { ...before, ...changed, board: board.join("") };
+  // JSON leaves out what is undefined, as the server would have.
+  const after = { ...room, version: lastEvent.version, lastEvent, expireTime, game };
+  return JSON.parse(JSON.stringify(after));
 }
 
 /** @param {Room} room */
@@ -846,6 +1150,14 @@ function errorFromJson({ code, message, details }) {
   const sentence = message || "Something went wrong.";
   const { reason, metadata } = detail("ErrorInfo") ?? {};
   return new NoughtsError(code, sentence, reason, retryAfter, metadata);
+}
+
+/** @param {{ code: number, message?: string, reason?: string, retryDelay?: Duration, metadata?: Record<string, string> }} end */
+function errorFromEnd({ code, message, reason = "", retryDelay, metadata }) {
+  const name = /** @type {ErrorReason} */ (reason.replace("ERROR_REASON_", ""));
+  const retryAfter = retryDelay ? millisecondsIn(retryDelay) : undefined;
+  const sentence = message || "Something went wrong.";
+  return new NoughtsError(CODES[code] ?? "unknown", sentence, name, retryAfter, metadata);
 }
 
 /** @param {string} text */

@@ -242,7 +242,10 @@ fn endpoint(url: &Uri, address: SocketAddr) -> Result<Endpoint, transport::Error
         .keep_alive_timeout(Duration::from_secs(10))
         // A stalled stream holds its window. These leave room for 32,000 of them on a connection.
         .initial_stream_window_size(64 * 1024)
-        .initial_connection_window_size(i32::MAX.unsigned_abs());
+        .initial_connection_window_size(i32::MAX.unsigned_abs())
+        // A reply to a call that was cancelled counts as an error, and enough of them would end the
+        // connection that every player shares.
+        .http2_max_local_error_reset_streams(None);
     if scheme != "https" {
         return Ok(endpoint);
     }

@@ -6,12 +6,12 @@ use std::{
 };
 
 use noughts_proto::{Method, v1::Limit};
-use noughts_service::Response;
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
 use super::{
     address::Address,
+    concurrency::Permit,
     refusal::{Caller, Key, Name, Refusal},
     table::Limits,
 };
@@ -25,7 +25,7 @@ const OVERLOAD_RETRY_DELAY: Duration = Duration::from_secs(2);
 pub(crate) struct MethodLimits {
     pub limit: Limit,
     service: &'static str,
-    streams: bool,
+    stays_open: bool,
     /// Whether an unanswered call shows that the services which games need are behind.
     joins_backlog: bool,
 }
@@ -35,10 +35,11 @@ struct BacklogGuard<'a>(&'a AtomicU32);
 impl MethodLimits {
     /// `is_needed_for_play` says whether games depend on the method's service.
     pub(crate) fn new(method: &Method, is_needed_for_play: bool) -> Self {
-        let Method { limit, service, streams, .. } = *method;
-        // Analysis is slow by design, and has its own queue.
-        let joins_backlog = is_needed_for_play && limit != Limit::Analysis;
-        Self { limit, service, streams, joins_backlog }
+        let Method { limit, service, .. } = *method;
+        // These are slow by design, and analysis has its own queue.
+        let joins_backlog =
+            is_needed_for_play && !matches!(limit, Limit::Analysis | Limit::LongPolls);
+        Self { limit, service, stays_open: method.stays_open(), joins_backlog }
     }
 
     fn has_large_replies(self) -> bool {
@@ -48,19 +49,19 @@ impl MethodLimits {
 }
 
 impl Limits {
-    /// Makes a call unless it is over a limit.
-    pub(crate) async fn call_within_limits<F: Future<Output = Result<Response, Status>>>(
+    /// Makes a call unless it is over a limit. The permit counts a stream among its player's.
+    pub(crate) async fn call_within_limits<T, F: Future<Output = Result<T, Status>>>(
         &self,
         method: MethodLimits,
         caller: Caller,
         call: impl FnOnce() -> F,
-    ) -> Result<Response, Status> {
+    ) -> Result<(T, Option<Permit>), Status> {
         let refuse = |refusal| self.refuse(refusal);
         self.charge(method, caller).map_err(refuse)?;
         let streams =
             if method.limit == Limit::Inbox { &self.inboxes } else { &self.player_streams };
         let permit =
-            caller.player.filter(|_| method.streams).map(|it| streams.take(Key::Player(it)));
+            caller.player.filter(|_| method.stays_open).map(|it| streams.take(Key::Player(it)));
         let permit = permit.transpose().map_err(refuse)?;
         // Boxed, so that a move's future is no larger for it.
         let _queue_permit = match caller.address.filter(|_| method.has_large_replies()) {
@@ -71,14 +72,8 @@ impl Limits {
         };
         let share = caller.address.map(|it| self.backlog_share.take(Key::Address(it))).transpose();
         let share = share.ok().filter(|_| method.joins_backlog);
-        let in_backlog = share.map(|share| (share, BacklogGuard::new(&self.backlog)));
-        let response = call().await?;
-        drop(in_backlog);
-
-        Ok(match permit {
-            Some(permit) => response.map(|body| permit.hold_during(body)),
-            None => response,
-        })
+        let _in_backlog = share.map(|share| (share, BacklogGuard::new(&self.backlog)));
+        Ok((call().await?, permit))
     }
 
     async fn wait_in_costly_queue(
@@ -106,7 +101,7 @@ impl Limits {
             Limit::Analysis => &self.analysis,
             Limit::Exports => &self.exports,
             Limit::Inbox => return self.costly.take(caller),
-            Limit::Play => return Ok(()),
+            Limit::Play | Limit::LongPolls => return Ok(()),
             Limit::Unspecified => unreachable!("a method without a limit fails the build"),
         };
         if self.backlog.load(Relaxed) >= MAX_BACKLOG {

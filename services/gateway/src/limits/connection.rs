@@ -6,7 +6,7 @@ use http::header::AUTHORIZATION;
 use noughts_base::Shutdown;
 use noughts_connect::Schema;
 use noughts_locales::Locales;
-use noughts_proto::{METHODS, PlayerId, translate};
+use noughts_proto::{Method, PlayerId, translate};
 use noughts_service::{ConnectionConfig, Handler, Request, Response, handler, language_of};
 use tonic::{Status, body::Body};
 
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     cors, pages,
-    routing::{bearer_token, is_call, with_one_leading_slash},
+    routing::{WEBSOCKET_PATH, bearer_token, is_call, with_one_leading_slash},
 };
 
 /// More than an address may have under way, so that a caller meets a refusal rather than this.
@@ -93,6 +93,10 @@ impl Limits {
         self.admit(address, streams, || player).map_err(|refusal| self.refuse(refusal))
     }
 
+    pub(crate) fn admit_costly(&self, address: Address) -> Result<(), Status> {
+        self.costly.take(address.into()).map_err(|refusal| self.refuse(refusal))
+    }
+
     /// `player` is called only once the address is over a limit.
     fn admit(
         &self,
@@ -119,7 +123,7 @@ impl Limits {
 /// Whether a request is for a static file, which is the same for everyone.
 fn is_file(request: &Request) -> bool {
     let path = request.uri().path();
-    !is_call(request) && !pages::is_room(path) && path != pages::QR_CODE
+    !is_call(request) && !pages::is_room(path) && ![pages::QR_CODE, WEBSOCKET_PATH].contains(&path)
 }
 
 impl Connection {
@@ -147,6 +151,10 @@ impl Connection {
         let meter = ReplyMeter { replies: self.limits.unread_replies.clone(), reader };
         request.extensions_mut().insert(address);
         request.extensions_mut().insert(meter.clone());
+        if request.uri().path() == WEBSOCKET_PATH {
+            // A socket outlasts its response.
+            request.extensions_mut().insert(permit.clone());
+        }
         let response = self.inner.answer(request).await;
         // Files are small, and every caller is sent the same copy, so they are not metered.
         let guard = move |bytes| (permit.clone(), (!is_file).then(|| meter.add(bytes)));
@@ -166,7 +174,8 @@ impl Connection {
         let is_reflection = path.starts_with("/grpc.reflection.");
         let streams = is_reflection
             || path == "/grpc.health.v1.Health/Watch"
-            || METHODS.iter().any(|method| method.streams && method.path == path);
+            || path == WEBSOCKET_PATH
+            || Method::at(path).is_some_and(Method::stays_open);
         let player =
             || self.limits.tokens.verify(bearer_token(request.headers().get(AUTHORIZATION)?)?);
         let permit = self.limits.admit(address, streams, player)?;

@@ -16,7 +16,7 @@ mod unread;
 
 pub use self::connection::ConnectionLimiter;
 pub(crate) use self::{
-    address::{Addresses, Networks},
+    address::{Address, Addresses, Networks},
     calls::MethodLimits,
     concurrency::Permit,
     refusal::Caller,

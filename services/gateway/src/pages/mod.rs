@@ -1,4 +1,4 @@
-//! Everything on the public port that is not a call: the web app, and the probes.
+//! Everything on the public port that is not a call: the web app, `/openapi.json` and the probes.
 
 mod assets;
 mod boot;
@@ -8,8 +8,9 @@ mod qr;
 mod response;
 mod shell;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use bytes::Bytes;
 use http::{
     Method, StatusCode,
     header::{ACCEPT, ALLOW},
@@ -18,11 +19,16 @@ use http::{
 use noughts_base::Shutdown;
 use noughts_connect::Schema;
 use noughts_service::{
-    Deployment, Handler, Link, Request, Response, ResponseExt, handler, language_of,
+    Deployment, Handler, Link, Request, Response, ResponseExt, gzip, handler, language_of,
 };
 
 pub(crate) use self::response::refusal;
-use self::{assets::Assets, manifest::manifest, response::text, shell::Shell};
+use self::{
+    assets::Assets,
+    manifest::manifest,
+    response::{page, text, zipped_if_accepted},
+    shell::Shell,
+};
 use crate::backends::Backends;
 
 pub(crate) const QR_CODE: &str = "/qr.svg";
@@ -30,6 +36,9 @@ pub(crate) const QR_CODE: &str = "/qr.svg";
 pub(crate) struct Pages {
     shell: Shell,
     assets: Arc<Assets>,
+    schema: Arc<Schema>,
+    /// The API's description, and the same zipped. It is made when it is first asked for.
+    openapi: OnceLock<[Bytes; 2]>,
     deployment: Deployment,
     matchmaking: Link,
     shutdown: Shutdown,
@@ -43,9 +52,10 @@ impl Pages {
         shutdown: Shutdown,
     ) -> Self {
         let assets = Arc::new(Assets::new(deployment));
-        let shell = Shell::new(deployment, assets.clone(), backends.rooms.clone(), schema);
+        let shell = Shell::new(deployment, assets.clone(), backends.rooms.clone(), schema.clone());
         let matchmaking = backends.matchmaking.clone();
-        Self { shell, assets, deployment: deployment.clone(), matchmaking, shutdown }
+        let (openapi, deployment) = (OnceLock::new(), deployment.clone());
+        Self { shell, assets, schema, openapi, deployment, matchmaking, shutdown }
     }
 
     pub(crate) fn into_handler(self) -> Handler {
@@ -76,6 +86,7 @@ impl Pages {
                 let language = language_of(&request.headers, self.deployment.locales);
                 manifest(&self.deployment.roster.site, &self.assets, language)
             }
+            "/openapi.json" => self.openapi(request),
             QR_CODE => qr::of_link(request.uri.query().unwrap_or_default()),
             _ if is_room(path) => self.shell.room(request).await,
             _ => match self.assets.get(path, &request.headers) {
@@ -84,6 +95,16 @@ impl Pages {
                 None => text(StatusCode::NOT_FOUND, "There is no such page.\n"),
             },
         }
+    }
+
+    fn openapi(&self, request: &Parts) -> Response {
+        let [json, zipped] = self.openapi.get_or_init(|| {
+            let json = self.schema.openapi(&self.deployment.link_base).to_string();
+            let zipped = gzip::zip(json.as_bytes());
+            [json.into(), zipped.into()]
+        });
+        let response = page(StatusCode::OK, "application/json", json.clone());
+        zipped_if_accepted(response, &request.headers, || zipped.clone())
     }
 }
 

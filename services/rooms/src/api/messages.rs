@@ -62,6 +62,13 @@ pub(super) fn room_field(record: &Record, link_prefix: &str) -> Bytes {
     record.encoded.get_or_init(encode).clone()
 }
 
+/// Like [`room_field`], with only the room's id and version.
+pub(super) fn brief_room_field(room: &Room) -> Bytes {
+    let room =
+        v1::Room { id: room.id.as_str().into(), version: room.version, ..Default::default() };
+    v1::MakeMoveResponse { room: Some(room) }.encode_to_vec().into()
+}
+
 pub(super) fn game(game: &Game) -> v1::Game {
     v1::Game {
         number: game.number,

@@ -2,6 +2,7 @@
 
 mod admin_service;
 mod messages;
+mod news;
 mod notice_service;
 mod outbox_service;
 mod refusals;
@@ -14,11 +15,12 @@ use noughts_proto::v1;
 use noughts_service::{Deployment, Reply};
 use tokio::sync::watch;
 
-use crate::{inboxes::Inboxes, record::Record, rooms::Rooms};
+use crate::{inboxes::Inboxes, long_poll::LongPolls, record::Record, rooms::Rooms};
 
 pub(crate) struct Api {
     rooms: Arc<Rooms>,
     inboxes: Arc<Inboxes>,
+    long_polls: Arc<LongPolls>,
     /// True after the first sweep of old rooms. The channel is closed if rooms are kept for ever.
     has_swept: watch::Receiver<bool>,
     /// A room's link without its id.
@@ -30,12 +32,13 @@ impl Api {
     pub(crate) fn new(
         rooms: Arc<Rooms>,
         inboxes: Arc<Inboxes>,
+        long_polls: Arc<LongPolls>,
         has_swept: watch::Receiver<bool>,
         deployment: &Deployment,
     ) -> Self {
         let link_prefix = format!("{}/r/", deployment.link_base).into();
         let max_spectators = deployment.settings.max_spectators;
-        Self { rooms, inboxes, has_swept, link_prefix, max_spectators }
+        Self { rooms, inboxes, long_polls, has_swept, link_prefix, max_spectators }
     }
 
     /// Matchmaking sweeps at startup too. If it still found the old rooms, it would wait an hour.

@@ -2,24 +2,28 @@ use std::{future::ready, sync::Arc};
 
 use futures_util::{StreamExt, stream};
 use noughts_base::Time;
+use noughts_locales::message;
 use noughts_proto::{
-    Encoded,
+    Encoded, MAX_WAIT,
     paging::{self, AfterRoom, FromGame, PageBudget, PageCursor},
     read_duration,
     v1::{self, room_service_server::RoomService, *},
 };
-use noughts_service::CallerExt;
+use noughts_service::{BRIEF_REPLY, CallerExt};
 use prost::Message;
 use ring::digest::{SHA256, digest};
 use tonic::{Request, Response, codegen::BoxStream};
 
-use super::{Api, messages};
+use super::{
+    Api, messages,
+    news::{self, Recipient},
+};
 use crate::{
     inbox::Inbox,
     record::Record,
     room::{self, Action, Actor, Command, OfferId},
     store::RoomQuery,
-    watch::{Update, Watcher},
+    watch::Watcher,
 };
 
 type Reply<T> = super::Reply<Encoded<T>>;
@@ -159,19 +163,31 @@ impl RoomService for Api {
         &self,
         request: Request<WatchRoomRequest>,
     ) -> super::Reply<Self::WatchRoomStream> {
-        let WatchRoomRequest { room_id, after_version } = request.get_ref();
+        let WatchRoomRequest { ref room_id, after_version, brief } = *request.get_ref();
         let (id, player) = (room_id.parse()?, request.optional_caller());
         let opening =
-            Watcher::open(self.rooms.clone(), id, player, *after_version, self.max_spectators);
+            Watcher::open(self.rooms.clone(), id, player, after_version, self.max_spectators);
 
         let state = Box::new((opening.await?, self.link_prefix.clone()));
-        let messages = stream::try_unfold(state, |mut state| async {
+        let messages = stream::try_unfold(state, move |mut state| async move {
             let (watcher, link_prefix) = &mut *state;
             let update = watcher.next().await?;
-            let message = update.map(|update| room_message(update, watcher, link_prefix));
+            let recipient = Recipient { player, is_brief: brief, link_prefix };
+            let message = update.map(|it| news::watch_message(it, &recipient, watcher.now()));
             Ok(message.map(|message| (message, state)))
         });
         Ok(Response::new(Box::pin(messages)))
+    }
+
+    async fn wait_room(&self, request: Request<WaitRoomRequest>) -> Reply<WaitRoomResponse> {
+        let WaitRoomRequest { ref room_id, after_version, wait } = *request.get_ref();
+        let (id, player) = (room_id.parse()?, request.optional_caller());
+        let wait = wait.map_or(Some(MAX_WAIT), read_duration);
+        let wait =
+            wait.ok_or_else(|| ErrorReason::InvalidRequest.status(message!("error-wait")))?;
+        let update = self.long_polls.wait((id, player), after_version, wait.min(MAX_WAIT)).await?;
+        let recipient = Recipient { player, is_brief: false, link_prefix: &self.link_prefix };
+        Ok(Response::new(news::wait_message(update, &recipient, self.rooms.now())))
     }
 
     type WatchInboxStream = BoxStream<Encoded<WatchInboxResponse>>;
@@ -203,7 +219,11 @@ impl Api {
         let request =
             room::Request::new(Actor::Player(call.caller()?), action, non_zero(game_number));
         let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
-        Ok(Response::new(Encoded::of_fields(messages::room_field(&record, &self.link_prefix))))
+        let room = match call.metadata().as_ref().contains_key(BRIEF_REPLY) {
+            true => messages::brief_room_field(&record.room),
+            false => messages::room_field(&record, &self.link_prefix),
+        };
+        Ok(Response::new(Encoded::of_fields(room)))
     }
 }
 
@@ -216,23 +236,6 @@ fn non_zero(number: i32) -> Option<i32> {
 fn offer_id(request_id: &str) -> Option<OfferId> {
     let digest = (!request_id.is_empty()).then(|| digest(&SHA256, request_id.as_bytes()))?;
     OfferId::new(u64::from_be_bytes(*digest.as_ref().first_chunk()?))
-}
-
-fn room_message(
-    Update { record, missed, presence }: Update,
-    watcher: &Watcher,
-    link_prefix: &str,
-) -> Encoded<WatchRoomResponse> {
-    let room = missed.is_some().then(|| messages::room_field(&record, link_prefix));
-    let rest = WatchRoomResponse {
-        room: None,
-        events: missed.iter().flat_map(|missed| &missed.events).map(messages::event).collect(),
-        events_truncated: missed.is_some_and(|missed| missed.truncated),
-        presence: presence.map(messages::presence),
-        my_marks: messages::my_marks(&record.room, watcher.viewer.player),
-        server_time: messages::timestamp(watcher.now()),
-    };
-    Encoded::of_fields_and(room.unwrap_or_default(), &rest)
 }
 
 fn inbox_message(

@@ -1,6 +1,7 @@
 //! The service as a whole, on a real SQLite file and a paused clock.
 
 mod committer;
+mod long_poll;
 mod ordering;
 mod scheduler;
 mod watcher;
@@ -41,6 +42,7 @@ use crate::{
     room::tests::{START, TIMEOUTS},
 };
 
+const MAX_SPECTATORS: u16 = 3;
 const SECOND: Duration = Duration::from_secs(1);
 /// As `--outage-after`, so that a jump of the clock is time that passes.
 const NO_OUTAGES: Duration = Duration::from_hours(100_000);
@@ -70,7 +72,7 @@ impl Fixture {
             public_names: PublicNames::Generated,
             claim_after: TIMEOUTS.claim_after,
             close_after: TIMEOUTS.close_after,
-            max_spectators: 50,
+            max_spectators: MAX_SPECTATORS,
             delete_after: None,
         };
         let roster = Roster::built_in().into();
@@ -150,7 +152,8 @@ impl Fixture {
 
     /// A spectator's stream, after its first message.
     async fn watch(&self, room: &Room) -> Streaming<WatchRoomResponse> {
-        let request = WatchRoomRequest { room_id: room.id.clone(), after_version: None };
+        let request =
+            WatchRoomRequest { room_id: room.id.clone(), after_version: None, brief: false };
         let mut stream = self.rooms().watch_room(request).await.unwrap().into_inner();
         stream.message().await.unwrap();
         stream

@@ -32,7 +32,7 @@ pub(super) async fn commit(
     if let [only] = &*batch
         && only.is_one_update()
     {
-        return expect_updated(database.write(update(&[only])).await?.affected, 1);
+        return expect_updated(database.write(update_one(only)).await?.affected, 1);
     }
     let mut transaction = seat_checks::begin_and_check(database, batch).await?;
     let accepted = Vec::from_iter(batch.iter().filter(|write| write.is_accepted()));
@@ -55,6 +55,20 @@ fn update(writes: &[&WriteRows]) -> Statement {
         false => update_rooms!(", due_time = column5, notice_time = column6"),
     };
     Statement::with_padded_rows(sql, writes.iter().map(|write| room_row(write)))
+}
+
+/// Unlike [`update`], this makes no temporary table.
+fn update_one(write: &WriteRows) -> Statement {
+    let sql = match write.keeps_times {
+        true => {
+            "UPDATE rooms SET version = $2, format = $3, state = $4 WHERE id = $1 AND version = $7"
+        }
+        false => {
+            "UPDATE rooms SET version = $2, format = $3, state = $4, due_time = $5, notice_time = $6
+            WHERE id = $1 AND version = $7"
+        }
+    };
+    Statement::new(sql, room_row(write))
 }
 
 fn expect_updated(affected: u64, expected: usize) -> Result<(), BatchError> {
