@@ -8,6 +8,7 @@ use crate::harness::*;
 
 in_layouts! {
     it_counts_finds_shows_and_closes_rooms: one_process, replicas;
+    it_finds_renames_suspends_and_recovers_players: one_process;
     it_needs_the_secret_and_is_not_public: one_process, four_processes;
 }
 
@@ -90,6 +91,35 @@ async fn it_counts_finds_shows_and_closes_rooms(layout: Layout) {
         json!({ "players": 2, "rooms": 3, "openRooms": 2 })
     );
     assert!(complaint(&mut suite.tool(&["admin", "show", "nothing"])).contains("no such room"));
+}
+
+async fn it_finds_renames_suspends_and_recovers_players(layout: Layout) {
+    let (mut suite, _) = administered(layout);
+    let Table { x, room, .. } = suite.table().await;
+    x.rename("Zoë").await.unwrap();
+    assert!(admin(&mut suite, &["players", "ZOE"]).contains(&x.id));
+    admin(&mut suite, &["rename", &x.id, "Gil", "--lock"]);
+    admin(&mut suite, &["suspend", &x.id, "--for", "3d", "--reason", "spam"]);
+    until_refused(ErrorReason::PlayerSuspended, async || x.rooms(true).await).await;
+    let shown = admin(&mut suite, &["player", &x.id]);
+    assert!(["Gil", "locked", "suspended", "spam"].iter().all(|it| shown.contains(it)), "{shown}");
+    admin(&mut suite, &["lift-suspension", &x.id]);
+    admin(&mut suite, &["revoke-tokens", &x.id]);
+    let code = admin_json(&mut suite, &["recover", &x.id])["code"].take();
+    let x = x.bearing(&x.redeem_device_code(code.as_str().unwrap()).await.unwrap().token);
+    admin(&mut suite, &["end-game", &room.url, "o"]);
+    assert_eq!(ending(&x.latest(&room).await), (Mark::O, EndReason::Ruling));
+
+    let actions = admin_json(&mut suite, &["actions"])["actions"].take();
+    assert_eq!(
+        Vec::from_iter(actions.as_array().unwrap().iter().map(|it| &it["actor"])),
+        ["admin"; 6]
+    );
+    assert!(admin(&mut suite, &["actions", &x.id]).contains("Zoë"));
+    assert!(
+        complaint(&mut suite.tool(&["admin", "player", "ext:nobody"]))
+            .contains("no player has that id")
+    );
 }
 
 async fn it_needs_the_secret_and_is_not_public(layout: Layout) {

@@ -52,7 +52,11 @@ fn rows_in(url: &str) -> String {
 #[tokio::test]
 async fn links_tokens_and_games_in_progress_keep_working() {
     in_time(async {
-        let mut suite = Suite::start(Layout::OneProcess);
+        let mut suite = Suite::with_keys(Layout::OneProcess, &[]);
+        let (backend, mut fixture) =
+            (suite.backend(), suite.fixture(|it| it.metadata("round", "1")).await);
+        fixture.play(&FIRST_WINS).await;
+        backend.suspend_player("ext:Ben", None, "spam").await.unwrap();
         let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
         for _ in 0..3 {
             table.play(&CATS_GAME).await;
@@ -71,6 +75,7 @@ async fn links_tokens_and_games_in_progress_keep_working() {
             me.raw_matchmaking().create_invite(request).await.unwrap().into_inner().room.unwrap()
         };
         let invite = create().await;
+        backend.feed(4).await;
         let everything = async || {
             (
                 (
@@ -80,6 +85,11 @@ async fn links_tokens_and_games_in_progress_keep_working() {
                 ),
                 (me.leaderboard(None, "").await.unwrap(), table.counted().await, push_key().await),
                 me.games(&table.room.url).await.unwrap(),
+                (backend.feed(4).await, me.stats(ResultFilter::default()).await.unwrap()),
+                (
+                    backend.player("ext:Ben").await.unwrap(),
+                    backend.actions(None, "").await.unwrap(),
+                ),
                 next_news(&mut me.watch_room(&table.room.url, Some(0))).await.events,
             )
         };
@@ -98,12 +108,13 @@ async fn links_tokens_and_games_in_progress_keep_working() {
 
         let data = suite.folder.path().join("noughts-data");
         assert!(complaint(&mut serve_on(&suite, &url)).contains("--secret is not the one"));
-        suite.flags = vec![kept_secret(&suite)];
+        suite.flags.push(kept_secret(&suite));
         suite.database_url = Some(url.clone());
         let moved = suite.folder.path().join("moved");
         fs::rename(data, &moved).unwrap();
         suite.restart();
         assert_eq!(everything().await, before);
+        refused(fixture.o.rooms(true).await, ErrorReason::PlayerSuspended);
         assert_eq!(create().await, invite);
         table.o.accept_invite(&invite.url, SeatChoice::default()).await.unwrap();
         table.play(&FIRST_WINS[2..]).await;

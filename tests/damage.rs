@@ -92,14 +92,24 @@ async fn a_game_goes_on_although_its_history_is_damaged(layout: Layout) {
 }
 
 #[tokio::test]
-async fn a_rated_game_is_counted_although_its_result_is_damaged() {
-    let mut suite = Suite::start(Layout::FourProcesses);
-    let mut table = Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
+async fn a_damaged_result_holds_up_neither_the_feed_nor_the_ratings() {
+    let mut suite = Suite::with_keys(Layout::FourProcesses, &[]);
+    let (mut damaged, mut sound) =
+        (suite.fixture(NewMatch::rated).await, suite.fixture(NewMatch::rated).await);
     suite.kill("matchmaking");
-    table.play(&FIRST_WINS).await;
-    damage(&mut suite, "UPDATE outbox SET result = GARBAGE").await;
-    let [x, o] = table.counted().await;
+    damaged.play(&FIRST_WINS).await;
+    sound.play(&FIRST_WINS).await;
+    damage(
+        &mut suite,
+        &format!("UPDATE rooms SET state = GARBAGE WHERE id = '{}'", damaged.room.id),
+    )
+    .await;
+    let [x, o] = sound.counted().await;
     assert!(x.new_rating > o.new_rating);
+    assert_eq!(
+        Vec::from_iter(suite.backend().feed(1).await.into_iter().map(|it| it.room_id)),
+        [sound.room.id]
+    );
 }
 
 async fn a_pair_whose_room_is_refused_for_good_can_search_again(layout: Layout) {

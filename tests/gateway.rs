@@ -43,8 +43,18 @@ async fn health_and_reflection_show_only_the_public_services(layout: Layout) {
     ours.sort();
     assert_eq!(
         ours,
-        ["Info", "Matchmaking", "Notification", "Opponent", "Player", "Room"]
-            .map(|it| format!("noughts.v1.{it}Service"))
+        [
+            "Backend",
+            "Info",
+            "Matchmaking",
+            "Moderation",
+            "Notification",
+            "Opponent",
+            "Player",
+            "Result",
+            "Room"
+        ]
+        .map(|it| format!("noughts.v1.{it}Service"))
     );
 
     for service in ours.into_iter().chain([String::new()]) {

@@ -30,10 +30,12 @@ macro_rules! layout {
 }
 
 mod admin;
+mod backend;
 mod backup;
 mod bench;
 mod client;
 mod clocks;
+mod closed_site;
 mod compose;
 mod copy;
 mod crashes;
@@ -52,8 +54,10 @@ mod heartbeats;
 mod inbox;
 mod languages;
 mod limits;
+mod matches;
 mod methods;
 mod metrics;
+mod moderation;
 mod names;
 mod notices;
 mod outages;
@@ -65,6 +69,7 @@ mod quick_match;
 mod ranks;
 mod ratings;
 mod replicas;
+mod results;
 mod roster;
 mod school;
 mod seating;

@@ -98,7 +98,8 @@ async fn a_refusal_has_its_reason_and_changes_nothing(layout: Layout) {
         };
         refused(caller.raw_rooms().make_move(request).await, reason);
     }
-    let unknown_mark = ResignRequest { room_id: room.id.clone(), game_number: 0, mark: 7 };
+    let unknown_mark =
+        ResignRequest { room_id: room.id.clone(), game_number: 0, mark: 7, whole_series: false };
     refused(x.raw_rooms().resign(unknown_mark).await, ErrorReason::InvalidRequest);
     refused(x.claim_win(&room).await, ErrorReason::ClaimTooEarly);
     refused(o.claim_win(&room).await, ErrorReason::ClaimNotAllowed);

@@ -140,3 +140,24 @@ async fn an_endpoint_that_is_not_allowed_and_keys_that_are_not_keys_are_refused(
         refused(me.raw_notifications().subscribe(request).await, ErrorReason::InvalidRequest);
     }
 }
+
+#[tokio::test]
+async fn refused_tokens_lose_their_subscriptions_although_the_notifier_was_away() {
+    let mut suite = Suite::stopped(Layout::FourProcesses, &KEY_FLAGS);
+    suite.has_notifier = true;
+    suite.restart();
+    let (revoked, suspended) = (suite.guest().await, suite.guest().await);
+    let endpoint = |name: &str| format!("https://fcm.googleapis.com/{name}");
+    subscribe(&revoked, endpoint("thief")).await.unwrap();
+    subscribe(&suspended, endpoint("rude")).await.unwrap();
+
+    suite.kill("notifier");
+    suite.backend().revoke_tokens(&revoked.id).await.unwrap();
+    suite.backend().suspend_player(&suspended.id, None, "").await.unwrap();
+    let owner =
+        revoked.bearing(&suite.backend().issue_token(&revoked.id, None).await.unwrap().token);
+    suite.restart();
+    eventually(async || subscribe(&owner, endpoint("owner")).await.ok()).await;
+    let left = async || suite.sql("notifier", "SELECT endpoint FROM subscriptions").await;
+    eventually(async || (left().await == [endpoint("owner")]).then_some(())).await;
+}

@@ -150,6 +150,7 @@ async fn text_that_was_meant_for_a_shell_signs_nothing_unless_it_is_marked_as_li
     write(&format!("{NEW}, literal:{PLACEHOLDER}"));
     suite.restart();
     let player = noughts_proto::PlayerId::parse(&suite.guest().await.id).unwrap();
-    let token = noughts_service::Tokens::new(&PLACEHOLDER.parse().unwrap()).issue(player);
+    let token = noughts_service::Tokens::new(&PLACEHOLDER.parse().unwrap())
+        .issue(noughts_service::Claims::lasting(player, 0));
     suite.visitor().bearing(&token).me().await.unwrap();
 }

@@ -128,7 +128,7 @@ async fn a_hint_is_offered_against_the_computer_and_a_review_after_the_game() {
 async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
     let suite = Suite::start(Layout::OneProcess);
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
-    ana.at(HOME, &format!("g{LEFT}{UP}{UP}{RIGHT}\r")).await;
+    ana.at(HOME, &format!("g{LEFT}{UP}{UP}{UP}{UP}{RIGHT}\r")).await;
     let chosen = "Three pieces each, which then move one step. The loser goes first.";
     ana.shows("New games: Three pieces each, which then move one step.").await;
     let link = invite(&mut ana).await;
@@ -372,4 +372,51 @@ fn what_stops_it_from_starting_is_one_line() {
 
     suite.kill_all();
     assert!(play(&suite, &[]).contains("Start one with `noughts serve`"));
+}
+
+#[tokio::test]
+async fn a_member_of_a_closed_site_plays_their_match_and_is_offered_nothing_that_is_off() {
+    in_time(async {
+        let suite =
+            Suite::with_keys(Layout::OneProcess, &["--disable=guests,invites,quick-match,coach"]);
+        let terms = |it: NewMatch| {
+            it.series(Series::first_to(2)).private().turn_limit(std::time::Duration::from_hours(1))
+        };
+        let (mut table, url) = (suite.fixture(terms).await, suite.url());
+        Terminal::open(&suite, &["--url", &url]).shows("takes no new players").await;
+        let link = suite.backend().recover_player("ext:Ana").await.unwrap().url;
+        output_of(
+            noughts(suite.folder.path()).env("HOME", suite.folder.path()).args(["device", &link]),
+        );
+
+        let mut ana = Terminal::open(&suite, &[&table.room.url]);
+        ana.shows("First to 2 wins. Nobody can watch.").await;
+        ana.shows("or you lose the match.").await;
+        table.play(&FIRST_WINS).await;
+        assert!(!ana.shows("The next game starts in").await.contains("review"));
+        ana.at("NEXT GAME", "p").await;
+        ana.shows("You are ready.").await;
+        table.o.offer_rematch(&table.room).await.unwrap();
+        ana.at("Ben has", "s").await;
+        ana.at("Give up the whole match?", "y").await;
+        ana.at("Ben won the match.", "q").await;
+        let home = ana.shows("Leaderboard").await;
+        assert!(!home.contains("Invite a friend") && !home.contains("stranger"), "{home}");
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn an_invite_can_be_first_to_three_and_private() {
+    in_time(async {
+        let suite = Suite::with_keys(Layout::OneProcess, &[]);
+        let mut ada = Terminal::open(&suite, &["--url", &suite.url()]);
+        ada.at("Play the computer", "g").await;
+        ada.at("Choose the game", "klkll\r").await;
+        ada.at("First to 3 wins.", "3\r\r").await;
+        ada.shows("Waiting for a friend").await;
+        let room = suite.moderator().search_rooms("", "").await.unwrap().rooms.remove(0);
+        assert_eq!((room.series.unwrap().wins, room.private), (3, true));
+    })
+    .await;
 }

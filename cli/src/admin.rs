@@ -15,7 +15,9 @@ pub(crate) fn api(rooms: Handler, matchmaking: Handler) -> Handler {
     handler(move |request: Request| {
         let service = match request.uri().path().split('/').nth(1) {
             Some("noughts.internal.v1.AdminService") => Ok(rooms.clone()),
-            Some("noughts.internal.v1.PlayerAdminService") => Ok(matchmaking.clone()),
+            Some("noughts.internal.v1.PlayerAdminService" | "noughts.v1.ModerationService") => {
+                Ok(matchmaking.clone())
+            }
             _ => Err(Status::unimplemented("This port has only the admin API.")),
         };
         async move { Ok(service?.answer(request).await) }
@@ -27,9 +29,9 @@ pub(crate) async fn run(config: Config, action: Action, json: bool) -> Result<()
     let urls = |apart: &Option<Vec<Uri>>| {
         one_process.iter().chain(apart.iter().flatten()).cloned().collect()
     };
-    let (rooms, matchmaking): (Vec<_>, _) = (urls(&config.rooms), urls(&config.matchmaking));
+    let (rooms, matchmaking): (Vec<_>, Vec<_>) = (urls(&config.rooms), urls(&config.matchmaking));
     ensure!(
-        !rooms.is_empty(),
+        !rooms.is_empty() || !matchmaking.is_empty(),
         "there is no server to ask; start it with --admin-listen 127.0.0.1:8090 and give that here \
          too, or for services that run apart give --rooms and --matchmaking"
     );

@@ -70,11 +70,13 @@ Examples:
 Example:
   noughts copy --data-dir noughts-data --database-url postgres://noughts@db/noughts")]
     Copy(Box<SettingFlags>),
-    /// Look at a running server's rooms, close one, or delete a player
+    /// Moderate a running server's players and rooms
     #[command(after_help = "\
 Examples:
   noughts admin totals --admin-listen 127.0.0.1:8090
   noughts admin rooms ana --status playing
+  noughts admin players ana
+  noughts admin suspend ext:4711 --for 3d --reason spam
   noughts admin show 7K3M9Q2XW4BD --json
   noughts admin close https://noughts.example.com/r/7K3M9Q2XW4BD")]
     Admin(Box<AdminFlags>),

@@ -10,7 +10,7 @@ use noughts_locales::Locales;
 use noughts_roster::Roster;
 use noughts_service::{SecretTooShort, Secrets, SharedSettings};
 use noughts_settings::{
-    LITERAL, read_toml,
+    LITERAL, read_text, read_toml,
     values::{self, List},
 };
 use noughts_store::{Location, PostgresUrl, Schema};
@@ -73,6 +73,9 @@ pub(crate) struct Config {
     /// A folder of Fluent files, such as fr.ftl, that add a language or reword one
     #[arg(long, help_heading = "Games", value_name = "DIR", value_parser = values::path)]
     locales: Option<PathBuf>,
+    /// A file of words, one to a line, that no new name may have
+    #[arg(long, help_heading = "Your own backend", value_name = "FILE", value_parser = values::path)]
+    blocked_names: Option<PathBuf>,
     #[command(flatten)]
     pub shared: SharedSettings,
     #[command(flatten)]
@@ -101,10 +104,17 @@ impl Config {
     /// so that a file which all services share need not have the webhook's secret.
     pub(crate) fn check(&self, runs: impl Fn(Service) -> bool) -> Result<()> {
         if runs(Service::Notifier) {
-            self.for_notifier.check().map_err(|why| anyhow!(why))?;
+            self.for_notifier.check(&self.shared).map_err(|why| anyhow!(why))?;
         }
         if runs(Service::Matchmaking) {
             self.for_matchmaking.check().map_err(|why| anyhow!(why))?;
+            ensure!(
+                !self.shared.webhook_results || runs(Service::Notifier) || self.notifier.is_some(),
+                "--webhook-results needs the notifier; give its URL with --notifier"
+            );
+        }
+        if runs(Service::Gateway) {
+            self.for_gateway.check().map_err(|why| anyhow!(why))?;
         }
         ensure!(
             !runs(Service::Gateway) || self.tls_cert.is_some() || self.tls_key.is_none(),
@@ -113,8 +123,17 @@ impl Config {
         Ok(())
     }
 
-    /// Reads the roster file, and the pictures that it names.
+    /// Reads the roster file with the pictures that it names, and the blocked names.
     pub(crate) fn roster(&self) -> Result<Roster> {
+        let mut roster = self.roster_file()?;
+        if let Some(path) = &self.blocked_names {
+            let words = read_text(path, "blocked-names")?.parse();
+            roster.blocked_names = words.map_err(|why| anyhow!("{}, {why}", path.display()))?;
+        }
+        Ok(roster)
+    }
+
+    fn roster_file(&self) -> Result<Roster> {
         let Some(path) = &self.roster else { return Ok(Roster::built_in()) };
 
         let example =

@@ -9,7 +9,10 @@ use std::{
 
 use heck::ToUpperCamelCase;
 use prost_build::{Service, ServiceGenerator};
-use protox::{Compiler, prost_reflect::MethodDescriptor};
+use protox::{
+    Compiler,
+    prost_reflect::{ExtensionDescriptor, MethodDescriptor},
+};
 
 const PUBLIC: &str = "noughts/v1";
 const INTERNAL: &str = "noughts/internal/v1";
@@ -88,25 +91,38 @@ fn method_table(public: &Compiler) -> Result<String> {
     let open = pool.get_extension_by_name("noughts.v1.open").ok_or("no `open` option")?;
     let commands = pool.get_message_by_name("noughts.v1.PlayRequest").ok_or("no PlayRequest")?;
     let limit = pool.get_extension_by_name("noughts.v1.limit").ok_or("no `limit` option")?;
+    let access = pool.get_extension_by_name("noughts.v1.access").ok_or("no `access` option")?;
+    let feature = pool.get_extension_by_name("noughts.v1.feature").ok_or("no `feature` option")?;
     let row = |method: &MethodDescriptor| {
         if !method.options().has_extension(&open) {
             return Err(format!("{} needs an `option (open)`", name(method)).into());
         }
-        let number = method.options().get_extension(&limit).as_enum_number().filter(|&it| it != 0);
-        let value = number.and_then(|number| limit.kind().as_enum()?.get_value(number));
-        let value = value.ok_or(format!("{} needs an `option (limit)`", name(method)))?;
-        let limit = value.name().trim_start_matches("LIMIT_").to_upper_camel_case();
+        let limit = variant(method, &limit, "LIMIT_").filter(|it| it != "Unspecified");
+        let limit = limit.ok_or(format!("{} needs an `option (limit)`", name(method)))?;
+        let access = variant(method, &access, "ACCESS_").ok_or("an unknown access")?;
         let command = commands.fields().find(|it| it.kind().as_message() == Some(&method.input()));
         Ok(format!(
-            "Method {{ path: \"/{}\", service: {:?}, open: {}, limit: v1::Limit::{limit}, streams: {}, command: {:?} }},",
+            "Method {{ path: \"/{}\", service: {:?}, open: {}, access: v1::Access::{access}, feature: {:?}, limit: v1::Limit::{limit}, streams: {}, command: {:?} }},",
             name(method),
             method.parent_service().full_name(),
             method.options().get_extension(&open).as_bool() == Some(true),
+            method.options().get_extension(&feature).as_str().filter(|it| !it.is_empty()),
             method.is_server_streaming(),
             command.map(|field| field.number()),
         ))
     };
     Ok(format!("&[{}]", methods(public).iter().map(row).collect::<Result<String>>()?))
+}
+
+/// The Rust name of the value that a method gives an option of an enum type.
+fn variant(
+    method: &MethodDescriptor,
+    option: &ExtensionDescriptor,
+    prefix: &str,
+) -> Option<String> {
+    let number = method.options().get_extension(option).as_enum_number()?;
+    let value = option.kind().as_enum()?.get_value(number)?;
+    Some(value.name().trim_start_matches(prefix).to_upper_camel_case())
 }
 
 /// The source of an expression that turns `path` into its method's `value`, if it has one.

@@ -11,6 +11,8 @@ macro_rules! ensure {
 mod matches;
 mod tests;
 
+use std::collections::HashSet;
+
 use super::history::{History, Played, PromptHistory, RoomHistory, moves_in};
 use crate::harness::{room_event::Kind, *};
 
@@ -29,6 +31,8 @@ const PROMISES: [Promise; 7] = [
 ];
 const ONE_ROOM_EACH: &str = "each request made exactly one room";
 const ALL_TOLD: &str = "every player who stayed away was told, under one id";
+const WHOLE_FEED: &str =
+    "the feed equals a recount from the stored games, with each room's in order";
 const NO_UNFAIR_END: &str = "no game ended on time, by a claim or by closing because of a fault";
 
 const LINES: [[usize; 3]; 8] =
@@ -47,6 +51,7 @@ pub(super) fn broken_promises(history: &History) -> Vec<(&'static str, String)> 
     in_rooms
         .chain(one_room_each(history).err().map(|why| (ONE_ROOM_EACH, why)))
         .chain(of_matches)
+        .chain(the_feed_is_whole(history).err().map(|why| (WHOLE_FEED, why)))
         .chain(absentees_were_told(history).err().map(|why| (ALL_TOLD, why)))
         .chain(prompt_games_ended_on_the_board(history).err().map(|why| (NO_UNFAIR_END, why)))
         .collect()
@@ -165,6 +170,24 @@ fn one_room_each(history: &History) -> Verdict {
     made.sort();
     listed.sort();
     ensure!(made == listed, "{} were asked for, and {} are listed", made.len(), listed.len());
+    Ok(())
+}
+
+fn the_feed_is_whole(history: &History) -> Verdict {
+    let mut read = Vec::from_iter(history.feed.iter().map(|it| (&it.room_id, it.game.as_ref())));
+    let mut stored =
+        Vec::from_iter(history.finished_games.iter().map(|(room, game)| (room, Some(game))));
+    // The sort is stable, so each room's games keep their order.
+    [&mut read, &mut stored].into_iter().for_each(|games| games.sort_by_key(|&(room, _)| room));
+    let differing = read.iter().zip(&stored).find(|(read, stored)| read != stored);
+    ensure!(
+        read == stored,
+        "{} were read and {} are stored; first {differing:?}",
+        read.len(),
+        stored.len()
+    );
+    let ids = HashSet::<_>::from_iter(history.feed.iter().map(|it| &it.id));
+    ensure!(ids.len() == read.len(), "{} results have {} ids", read.len(), ids.len());
     Ok(())
 }
 

@@ -9,6 +9,10 @@ pub(super) struct History {
     pub listed: Vec<String>,
     pub strangers: Vec<StrangerHistory>,
     pub prompt_pairs: Vec<PromptHistory>,
+    /// What a reader of the feed got, in that order.
+    pub feed: Vec<FinishedGame>,
+    /// Every stored game that is over, with its room's id.
+    pub finished_games: Vec<(String, Game)>,
     /// Each room whose host never came back, with the webhooks about it and their ids.
     pub absentees: Vec<(Room, Vec<(Gist, String)>)>,
 }
@@ -75,7 +79,7 @@ impl History {
         let total = |count: fn(&RoomHistory) -> usize| self.rooms.iter().map(count).sum::<usize>();
         format!(
             "{} rooms, {} games, {} moves stored, {} of them acknowledged to people, {} events watched, \
-             {} quick matches, {} games of prompt players, {} notices owed, {} posts of them",
+             {} quick matches, {} games of prompt players, {} notices owed, {} posts of them, {} results read",
             self.rooms.len(),
             total(|room| room.stored_games.len()),
             total(|room| moves_in(&room.stored).len()),
@@ -85,6 +89,7 @@ impl History {
             self.prompt_pairs.iter().map(|it| it.games.len()).sum::<usize>(),
             self.absentees.len(),
             self.absentees.iter().map(|(_, told)| told.len()).sum::<usize>(),
+            self.feed.len(),
         )
     }
 }

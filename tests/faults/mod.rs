@@ -11,6 +11,7 @@ mod history;
 mod nemesis;
 mod players;
 mod prompt_players;
+mod reader;
 mod strangers;
 
 use std::{
@@ -26,6 +27,7 @@ use self::{
     nemesis::{Deployment, KINDS},
     players::{Crowd, Pair},
     prompt_players::PromptPair,
+    reader::Reader,
     strangers::Stranger,
 };
 use crate::harness::Receiver;
@@ -60,6 +62,7 @@ async fn no_fault_breaks_a_promise() {
     let searching: JoinSet<_> = (0..STRANGERS / 2)
         .map(|two| Stranger::play_as_two(crowd.clone(), seed * STRANGERS + two))
         .collect();
+    let reading = tokio::spawn(Reader::follow(crowd.clone(), deployment.gateway_urls()));
     let leaving = tokio::spawn(absentees::come_and_go(crowd.clone()));
 
     let playing_crowd = crowd.clone();
@@ -83,6 +86,7 @@ async fn no_fault_breaks_a_promise() {
     for stranger in strangers.into_iter().flatten() {
         stranger.read_back(&mut history).await;
     }
+    reading.await.unwrap().read_back(&mut history).await;
     println!(
         "seed {seed}, {} seconds: {injected:?}\n{}\n{outages} outages, {} calls failed as unavailable, and {} streams broke",
         started.elapsed().as_secs(),

@@ -67,7 +67,8 @@ impl Deployment {
     pub(super) fn start(hook: &Receiver, gives_outages_back: bool) -> Self {
         let postgres = Cluster::start(&[]);
         let to_postgres = Proxy::to(&postgres.host_and_port());
-        let mut suite = Suite::stopped(Layout::Replicas, &["--notify-after=200ms", QUICK_CLAIM]);
+        let mut suite =
+            Suite::stopped(Layout::Replicas, &["--notify-after=200ms", QUICK_CLAIM, KEY_FLAGS[0]]);
         suite.has_outages = gives_outages_back;
         suite.flags.extend(hook.webhook_flags());
         suite.has_notifier = true;

@@ -106,6 +106,22 @@ impl Caller {
         self.room(&room.id).await.unwrap().room.unwrap()
     }
 
+    /// The whole feed, once it has at least so many results.
+    pub(crate) async fn feed(&self, at_least: usize) -> Vec<FinishedGame> {
+        let (mut results, mut cursor) = (Vec::new(), String::new());
+        loop {
+            let page = match results.len() < at_least {
+                true => self.wait_results(&cursor).await.unwrap(),
+                false => self.results(&cursor).await.unwrap(),
+            };
+            if page.results.is_empty() && results.len() >= at_least {
+                return results;
+            }
+            cursor = page.cursor;
+            results.extend(page.results);
+        }
+    }
+
     pub(crate) async fn host(&self) -> Room {
         self.create_invite(SeatChoice::default(), None).await.unwrap()
     }

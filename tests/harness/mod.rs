@@ -25,7 +25,7 @@ pub(crate) use collector::{Collector, Span};
 pub(crate) use hosts::Hosts;
 pub(crate) use line::{EMPTY, Line, framed};
 pub(crate) use nats::Nats;
-pub(crate) use noughts_client::SeatChoice;
+pub(crate) use noughts_client::{Member, NewMatch, ResultFilter, SeatChoice};
 use noughts_client::{Update, Watch};
 pub(crate) use noughts_proto::v1::*;
 pub(crate) use noughts_test_servers::{
@@ -35,7 +35,7 @@ pub(crate) use process::{Process, complaint, noughts};
 pub(crate) use proxy::Proxy;
 pub(crate) use receiver::{Gist, Receiver, WEBHOOK_SECRET};
 pub(crate) use sockets::connect_from;
-pub(crate) use suite::{Layout, SECRET, Suite};
+pub(crate) use suite::{API_KEY, KEY_FLAGS, Layout, MODERATOR_KEY, SECRET, Suite};
 pub(crate) use terminal::Terminal;
 use tonic::{Status, Streaming};
 
@@ -90,6 +90,14 @@ pub(crate) fn refused(answer: Result<impl Debug, impl Failure>, reason: ErrorRea
     assert_eq!(failure.reason(), Some(reason), "{failure:?}");
 }
 
+/// Calls until the call is refused for this reason.
+pub(crate) async fn until_refused<T>(
+    reason: ErrorReason,
+    call: impl AsyncFn() -> Result<T, noughts_client::Error>,
+) {
+    eventually(async || call().await.err().filter(|error| error.reason() == Some(reason))).await;
+}
+
 pub(crate) fn game(room: &Room) -> &Game {
     room.game.as_ref().unwrap()
 }
@@ -119,6 +127,11 @@ pub(crate) fn system_time(time: Option<noughts_client::v1::Timestamp>) -> System
 /// X's id and O's.
 pub(crate) fn players(room: &Room) -> [&str; 2] {
     [&room.x, &room.o].map(|seat| seat.as_ref().unwrap().player_id.as_str())
+}
+
+/// X's name and O's.
+pub(crate) fn names(room: &Room) -> [&str; 2] {
+    [&room.x, &room.o].map(|seat| seat.as_ref().map_or("", |seat| &seat.name))
 }
 
 pub(crate) fn versions(events: &[RoomEvent]) -> Vec<i64> {

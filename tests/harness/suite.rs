@@ -15,10 +15,18 @@ use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use tempfile::TempDir;
 
 use super::{
-    Caller, Nats, Process, Table, fresh_database, http_get, noughts, own_address, psql, timed,
+    Caller, Member, Nats, NewMatch, Process, Table, fresh_database, http_get, noughts, own_address,
+    psql, timed,
 };
 
 pub(crate) const SECRET: &str = "a-secret-for-tests-of-more-than-32-characters";
+
+pub(crate) const API_KEY: &str = "an-api-key-for-tests-of-32-characters";
+pub(crate) const MODERATOR_KEY: &str = "a-moderators-key-of-32-characters";
+pub(crate) const KEY_FLAGS: [&str; 2] = [
+    "--api-key=an-api-key-for-tests-of-32-characters",
+    "--moderator-key=Dona Zoë=a-moderators-key-of-32-characters",
+];
 
 /// Each calls only those after it.
 const SERVICES: [&str; 5] = ["gateway", "notifier", "matchmaking", "rooms", "opponent"];
@@ -82,6 +90,10 @@ impl Suite {
         let mut suite = Self::stopped(layout, flags);
         suite.restart();
         suite
+    }
+
+    pub(crate) fn with_keys(layout: Layout, flags: &[&str]) -> Self {
+        Self::with_flags(layout, &[&KEY_FLAGS, flags].concat())
     }
 
     /// One process on default limits, with metrics.
@@ -312,6 +324,33 @@ impl Suite {
     pub(crate) fn guest(&self) -> impl Future<Output = Caller> + use<> {
         let url = self.next_gateway();
         async move { Caller::guest(&url).await }
+    }
+
+    pub(crate) fn backend(&self) -> Caller {
+        self.visitor().bearing(API_KEY)
+    }
+
+    pub(crate) fn moderator(&self) -> Caller {
+        self.visitor().bearing(MODERATOR_KEY)
+    }
+
+    /// One of the backend's users, named as their external id, with a token that it has issued.
+    pub(crate) async fn member(&self, external_id: &str) -> Caller {
+        let backend = self.backend();
+        let ensured =
+            backend.ensure_player(Member::new(external_id).name(external_id)).await.unwrap();
+        let id = ensured.player.unwrap().id;
+        let mut member = backend.bearing(&backend.issue_token(&id, None).await.unwrap().token);
+        member.id = id;
+        member
+    }
+
+    /// A match between the members Ana and Ben.
+    pub(crate) async fn fixture(&self, terms: impl FnOnce(NewMatch) -> NewMatch) -> Table {
+        let (x, o) = (self.member("Ana").await, self.member("Ben").await.unary());
+        let room =
+            self.backend().create_match(terms(NewMatch::between(&x.id, "ext:Ben"))).await.unwrap();
+        Table { x, o, room }
     }
 
     /// Two friends whose first game has just begun. X uses `Play` and O does not, so each test tries both.

@@ -8,6 +8,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { createFileRegistry, fromBinary, fromJson, toJson } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
+import { eventually } from "../web/eventually.js";
+import { API_KEY, KEY_FLAGS } from "../web/players.js";
 import { findProgram } from "../web/programs.js";
 import { Server } from "../web/server.js";
 import { commandLines } from "./commands.js";
@@ -74,7 +76,7 @@ for (const version of RELEASES) {
       await database.restore(folder);
       server.flags = [...database.flags, ...receiver.flags, `--public-url=${facts.publicUrl}`];
       // So that leaderboards show the names that are stored.
-      server.flags.push("--public-names=typed");
+      server.flags.push("--public-names=typed", ...KEY_FLAGS);
       await reviveLater(t, server, new Date(facts.time), DOWNTIME_SECONDS);
       const players = new Players(server, facts.tokens);
 
@@ -86,8 +88,12 @@ for (const version of RELEASES) {
           messages.map((it) => seenBy(read.method, it)).filter((it) => Object.keys(it).length > 0);
         assert.deepEqual(seen(await players.read(read)), seen(replies), JSON.stringify(read));
       }
+      await assertOldGamesAreInHistoriesOnly(server, rooms);
       await assertPlayersGoOn(players, facts);
       for (const room of rooms) await assertRoomGoesOn(players, room);
+      const [[playerId, token]] = Object.entries(facts.tokens);
+      await server.call("ModerationService/RevokeTokens", { playerId }, API_KEY);
+      await assert.rejects(server.call("PlayerService/GetMe", {}, token), /TOKEN_INVALID/);
       for (const route of [...ROUTES, `/r/${rooms[0].id}`]) {
         assert.equal((await fetch(server.url + route)).status, 200, route);
       }
@@ -131,6 +137,28 @@ async function assertOwedWorkIsDone(players, receiver, { owedNotice, owedMoveRoo
   await until(() => receiver.pushes > 0);
   const { lastEvent } = await players.once({ id: owedMoveRoomId }, isTurnOfX);
   assert.ok(new Date(lastEvent.eventTime) > new Date(time));
+}
+
+async function assertOldGamesAreInHistoriesOnly(server, rooms) {
+  const call = (method, request) => server.call(method, request, API_KEY);
+  const seated = rooms.filter(({ x }) => !x.deleted);
+  assert.ok(seated.some(({ game }) => game?.number > 1));
+  for (const { id, x } of seated) {
+    const { games = [] } = await call("RoomService/ListGames", { roomId: id });
+    await eventually(
+      async () => {
+        const { results = [] } = await call("ResultService/ListPlayerResults", {
+          playerId: x.playerId,
+        });
+        return results
+          .filter(({ roomId }) => roomId === id)
+          .map(({ game }) => game)
+          .reverse();
+      },
+      games.filter(({ result }) => result),
+    );
+  }
+  assert.equal((await call("ResultService/ListResults")).results, undefined);
 }
 
 async function assertPlayersGoOn(players, { deviceCode, repeatable, ratedRoomId }) {

@@ -11,7 +11,7 @@ const found = (text, pattern) => [...text.matchAll(pattern)].map(([, id]) => id)
 
 const catalogue = read("crates/locales/ftl/en.ftl");
 const defined = new Set(found(catalogue, /^([a-z][\w-]*) =/gm));
-const code = ["clients/web/app", "crates", "services"]
+const code = ["clients/web/app", "clients/web/console", "crates", "services"]
   .flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((it) => join(folder, it)),
   )
@@ -22,7 +22,7 @@ const inPage = found(read("clients/web/index.html"), /{{([\w-]+)}}/g);
 
 /** Classes, ids, keys of the storage and values of headers, which start as some messages do. */
 const LOOKALIKES =
-  /^(seat-(name|x|o|stranger)|status-(line|detail)|clock-meaning|waiting-count|player-badge|running-game|form-fault|code-hint|no-(store|cache|referrer))$/;
+  /^(seat-(name|x|o|stranger)|status-(line|detail)|clock-meaning|waiting-count|player-badge|running-game|form-fault|code-hint|console-(header|list|columns|facts|board|words|styles|script)|no-(store|cache|referrer))$/;
 
 test("every message is used", () => {
   const used = new Set([

@@ -56,3 +56,24 @@ export async function attend(test, client, roomId) {
   await client.watchRoom(roomId, { signal: leaving.signal }).next();
   return () => leaving.abort();
 }
+
+export const [API_KEY, MODERATOR_KEY] = ["k".repeat(32), "m".repeat(32)];
+export const KEY_FLAGS = [`--api-key=${API_KEY}`, `--moderator-key=Dona <Zoë>=${MODERATOR_KEY}`];
+
+export const backendOf = (server) => new Client(server.url, { token: API_KEY });
+
+/** Makes one of the backend's users a player, and gives a `Client` that fetches their tokens. */
+export async function member(server, externalId, details = {}) {
+  const backend = backendOf(server);
+  const { player } = await backend.ensurePlayer({ externalId, name: externalId, ...details });
+  return new Client(server.url, {
+    fetchToken: async () => (await backend.issueToken(player.id)).token,
+  });
+}
+
+/** Plays the squares in order, each by whichever of the two is to move. */
+export async function playOut(room, x, o, squares) {
+  for (const square of squares)
+    room = await (room.game.turn === "MARK_X" ? x : o).makeMove(room, square);
+  return room;
+}

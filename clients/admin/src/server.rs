@@ -9,7 +9,7 @@ use noughts_proto::{
         admin_service_client::AdminServiceClient,
         player_admin_service_client::PlayerAdminServiceClient,
     },
-    v1::ErrorReason,
+    v1::{ErrorReason, moderation_service_client::ModerationServiceClient},
 };
 use noughts_service::{Secrets, ServiceKeys};
 use tonic::{
@@ -34,6 +34,10 @@ impl Server {
 
     pub(crate) async fn matchmaking(&self) -> Result<PlayerAdminServiceClient<Connection>> {
         Ok(PlayerAdminServiceClient::new(self.connect("matchmaking", &self.matchmaking).await?))
+    }
+
+    pub(crate) async fn moderation(&self) -> Result<ModerationServiceClient<Connection>> {
+        Ok(ModerationServiceClient::new(self.connect("matchmaking", &self.matchmaking).await?))
     }
 
     async fn connect(&self, service: &str, urls: &[Uri]) -> Result<Connection> {
@@ -68,12 +72,15 @@ pub(crate) fn response<T>(result: Result<Response<T>, Status>) -> Result<T> {
 
 fn explain(status: Status) -> Error {
     match (status.code(), ErrorReason::of(&status)) {
-        (Code::Unauthenticated | Code::PermissionDenied, _) => {
+        (Code::Unauthenticated, _) => {
             anyhow!("the server has another secret; give its --secret, --config or --data-dir")
         }
         (Code::Unimplemented, _) => anyhow!(
             "that port has no admin API; give the server's --admin-listen, not its public port"
         ),
+        (_, Some(ErrorReason::PlayerNotFound)) => {
+            anyhow!("no player has that id; `noughts admin players NAME` finds a player's id")
+        }
         (_, Some(_)) => anyhow!("{}", status.message()),
         (_, None) => anyhow!("the call failed: {}", status.message()),
     }

@@ -25,13 +25,22 @@ pub(crate) fn list(rooms: &[Room]) -> String {
 pub(crate) fn room(room: &Room, events: &[RoomEvent]) -> String {
     let ((mode, status), tally) = (mode_and_status(room), room.tally.unwrap_or_default());
     let rated = if room.rated { ", rated" } else { "" };
-    let mut lines = vec![format!("{}  {mode}, {status}{rated}", room.url)];
+    let private = if room.private { ", private" } else { "" };
+    let mut lines = vec![format!("{}  {mode}, {status}{rated}{private}", room.url)];
     for (mark, seat, wins) in [("X", &room.x, tally.x_wins), ("O", &room.o, tally.o_wins)] {
         lines.extend(seat.as_ref().map(|seat| {
             format!("{mark}  {} ({}{}), wins: {wins}", name(seat), seat.player_id, seat.opponent_id)
         }));
     }
     lines.push(format!("draws: {}", tally.draws));
+    lines.extend(room.series.map(|series| {
+        let state = match series.winner() {
+            _ if !series.finished => "undecided".into(),
+            Mark::Unspecified => "drawn".into(),
+            winner => format!("won by {}", mark(winner)),
+        };
+        format!("first to {} in {} games: {state}", series.wins, series.max_games)
+    }));
     lines.extend(room.expire_time.map(|at| format!("closes if idle until {}", time(Some(at)))));
 
     if let Some(game) = &room.game {
@@ -42,7 +51,7 @@ pub(crate) fn room(room: &Room, events: &[RoomEvent]) -> String {
         let squares = Vec::from_iter(game.board.chars().map(String::from));
         lines.extend(squares.chunks(width).map(|row| format!("  {}", row.join(" "))));
     }
-    lines.push(String::new());
+    lines.extend(events.first().map(|_| String::new()));
     for event in events {
         let at = time(event.event_time);
         lines.push(format!("{:>4}  {at}  {}", event.version, describe_event(event)));
@@ -75,10 +84,11 @@ fn describe_event(event: &RoomEvent) -> String {
         Some(Kind::RematchWithdrawn(it)) => format!("{} withdrew the offer", mark(it.mark())),
         Some(Kind::RoomClosed(it)) if it.by_operator => "an operator closed the room".into(),
         Some(Kind::RoomClosed(it)) if it.mark() == Mark::Unspecified => {
-            "the idle room closed".into()
+            "the room closed by itself".into()
         }
         Some(Kind::RoomClosed(it)) => format!("{} closed the room", mark(it.mark())),
         Some(Kind::PlayerDeleted(it)) => format!("{}'s player was deleted", mark(it.mark())),
+        Some(Kind::PlayerRenamed(it)) => format!("{}'s player was renamed", mark(it.mark())),
         Some(Kind::TimeGivenBack(it)) => {
             let duration = it.duration.unwrap_or_default();
             format!("{} seconds were given back for an outage", duration.seconds)
@@ -104,20 +114,24 @@ fn mode_and_status(room: &Room) -> (String, String) {
 }
 
 /// An enum value as the command-line flags spell it, such as `game-over`.
-fn flag_value(constant: &str, prefix: &str) -> String {
+pub(crate) fn flag_value(constant: &str, prefix: &str) -> String {
     constant.trim_start_matches(prefix).to_lowercase().replace('_', "-")
 }
 
-fn mark(mark: Mark) -> &'static str {
+pub(crate) fn mark(mark: Mark) -> &'static str {
     mark.as_str_name().trim_start_matches("MARK_")
 }
 
-/// Replaces control characters to protect the terminal, although the server refuses them too.
 fn name(seat: &Seat) -> String {
-    seat.name.replace(char::is_control, "\u{fffd}")
+    plain(&seat.name)
 }
 
-fn time(time: Option<Timestamp>) -> String {
+/// Replaces control characters to protect the terminal, although the server refuses them too.
+pub(crate) fn plain(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+pub(crate) fn time(time: Option<Timestamp>) -> String {
     let time = time.and_then(|time| SystemTime::try_from(time).ok());
     time.map(|time| humantime::format_rfc3339_seconds(time).to_string()).unwrap_or_default()
 }

@@ -2,13 +2,13 @@
 // same code runs in a browser. Generate `gen` as buf.gen.yaml says, and then: npx tsx play.ts [SERVER]
 
 import { createInterface } from "node:readline";
-import { setTimeout as pause } from "node:timers/promises";
-import { Code, ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
+import { ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { Mark } from "./gen/noughts/v1/game_pb.js";
 import { MatchmakingService } from "./gen/noughts/v1/matchmaking_service_pb.js";
 import { PlayerService } from "./gen/noughts/v1/player_service_pb.js";
 import { RoomService } from "./gen/noughts/v1/room_service_pb.js";
+import { patiently } from "./patiently.js";
 
 let token = "";
 const signIn: Interceptor = (next) => (request) => {
@@ -18,19 +18,6 @@ const signIn: Interceptor = (next) => (request) => {
 const baseUrl = process.argv[2] ?? "http://127.0.0.1:8080";
 const transport = createConnectTransport({ baseUrl, interceptors: [signIn] });
 const rooms = createClient(RoomService, transport);
-
-/** Tries until the server answers or refuses. This client calls a broken connection Unknown. */
-async function patiently<T>(attempt: () => Promise<T>): Promise<T> {
-  for (;;) {
-    try {
-      return await attempt();
-    } catch (error) {
-      const { code } = ConnectError.from(error);
-      if (![Code.Unavailable, Code.DeadlineExceeded, Code.Unknown].includes(code)) throw error;
-      await pause(500);
-    }
-  }
-}
 
 token = (await patiently(() => createClient(PlayerService, transport).createGuest({}))).token;
 const start = { opponentId: "nino", requestId: crypto.randomUUID() };

@@ -64,7 +64,7 @@ type WatchResult<T> = Result<Update<T>, noughts_client::Error>;
 impl App {
     pub(crate) fn new(mut session: Session, first_reply: Option<Reply>) -> Self {
         let mut app = Self {
-            home: Home::new(&session.player.id),
+            home: Home::new(&session),
             screen: None,
             inbox: Some(session.client.watch_inbox()),
             watch: None,
@@ -108,8 +108,7 @@ impl App {
                     _ => return Ok(()),
                 },
                 reply = or_never(self.call.as_mut().map(|(_, call)| call)) => self.on_call_done(reply),
-                // The inbox is refused only if the server has stopped knowing the player.
-                result = next_update(&mut self.inbox) => self.home.on_update(result.map_err(Error::UnknownPlayer)?),
+                result = next_update(&mut self.inbox) => self.home.on_update(result.map_err(Error::of_inbox)?),
                 result = next_update(&mut self.watch) => self.on_room_update(result),
                 _ = next_update(&mut self.presence) => {}
                 result = next_update(&mut self.search) => self.on_search_update(result),
@@ -168,8 +167,8 @@ impl App {
             Intent::Form(purpose) => self.show(Screen::Form(Form::new(purpose, &self.session))),
             Intent::StrangersMenu => self.show(Screen::Menu(Menu::of_strangers(&self.session))),
             Intent::RulesForm => self.show(Screen::Rules(RulesForm::new(&self.session))),
-            Intent::SetRules(rules) => {
-                self.session.rules = rules;
+            Intent::SetRules(rules, invite) => {
+                (self.session.rules, self.session.invite) = (rules, invite);
                 self.go_home();
             }
             Intent::PasteLink => self.show(Screen::Paste(Paste::default())),
@@ -213,9 +212,7 @@ impl App {
                 self.show(Screen::Menu(Menu::of_invite(invite)))
             }
             Reply::Invite(invite) => self.enter(invite.room.unwrap_or_default()),
-            Reply::InviteOnOtherServer(session, invite) => {
-                *self = Self::new(*session, Some(Reply::Invite(invite)))
-            }
+            Reply::OnOtherServer(session, reply) => *self = Self::new(*session, Some(*reply)),
             Reply::Changed(room) => self.with_room_screen(|screen| screen.on_room(*room)),
             Reply::Hint(version, analysis) => {
                 self.with_room_screen(|screen| screen.on_hint(version, analysis))
@@ -338,11 +335,11 @@ impl App {
                 .or(self.notice.as_deref())
                 .or(is_disconnected.then_some(RECONNECTING))
                 .or(live_game.as_deref());
-        let keys = self.screen.as_ref().map_or_else(Home::keys, Screen::keys);
+        let keys = self.screen.as_ref().map_or_else(|| self.home.keys(), Screen::keys);
         let body = screens::draw_chrome(frame, &self.session, notice, &keys);
         match &mut self.screen {
             Some(screen) => screen.draw(frame, body),
-            None => self.home.draw(frame, body, self.session.rules),
+            None => self.home.draw(frame, body, &self.session),
         }
     }
 }

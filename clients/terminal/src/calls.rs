@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use noughts_client::{Client, RoomLink, SeatChoice, Watch, v1::*};
+use noughts_client::{Client, InviteOptions, RoomLink, SeatChoice, Watch, v1::*};
 use tokio::time::sleep;
 
 use crate::{
     Error,
-    session::{Session, connect},
+    session::{InviteChoice, Session, connect},
 };
 
 #[derive(Clone)]
@@ -45,6 +45,7 @@ pub(crate) enum Command {
     /// Reviews the game with this number.
     Review(i32),
     Resign,
+    ResignSeries,
     Claim,
     OfferDraw,
     DeclineDraw,
@@ -68,7 +69,7 @@ pub(crate) enum Reply {
     SeatTaken(Box<Room>),
     Leaderboard(GetLeaderboardResponse),
     Invite(Box<GetInviteResponse>),
-    InviteOnOtherServer(Box<Session>, Box<GetInviteResponse>),
+    OnOtherServer(Box<Session>, Box<Reply>),
     Changed(Box<Room>),
     /// A hint, with the version of the room that it is for.
     Hint(i64, AnalyzeResponse),
@@ -92,7 +93,12 @@ impl Call {
                 Reply::Seated(room.into(), None)
             }
             Self::Invite(input) => {
-                let room = client.create_invite(input.choice(), rules).await?;
+                let (InviteChoice { wins, is_private }, options) =
+                    (session.invite, InviteOptions::default());
+                let options =
+                    if wins > 0 { options.series(Series::first_to(wins)) } else { options };
+                let options = if is_private { options.private() } else { options };
+                let room = client.create_invite_with(input.choice(), rules, options).await?;
                 Reply::Seated(room.into(), Some(input.name))
             }
             Self::Join { room_id, input } => join(&room_id, input, client).await?,
@@ -116,6 +122,7 @@ impl Command {
         Ok(Reply::Changed(Box::new(match self {
             Self::Move(played) => client.play(room, played).await?,
             Self::Resign => client.resign(room).await?,
+            Self::ResignSeries => client.resign_series(room).await?,
             Self::Claim => client.claim_win(room).await?,
             Self::OfferDraw => client.offer_draw(room).await?,
             Self::DeclineDraw => client.decline_draw(room).await?,
@@ -148,13 +155,23 @@ async fn join(room_id: &str, input: SeatInput, client: &Client) -> Result<Reply,
 
 async fn open(link: RoomLink, session: Session) -> Result<Reply, Error> {
     match link.server.filter(|server| *server != session.client.address()) {
-        None => Ok(Reply::Invite(session.client.invite(&link.room_id).await?.into())),
+        None => look_up(&link.room_id, &session).await,
         Some(server) => {
             let session = Session::open(connect(&server).await?, session.profile).await?;
-            let invite = session.client.invite(&link.room_id).await?;
-            Ok(Reply::InviteOnOtherServer(session.into(), invite.into()))
+            let reply = look_up(&link.room_id, &session).await?;
+            Ok(Reply::OnOtherServer(session.into(), reply.into()))
         }
     }
+}
+
+/// Finds out what a room's link is good for: joining, or only entering.
+pub(crate) async fn look_up(room_id: &str, session: &Session) -> Result<Reply, Error> {
+    Ok(match session.features.invites {
+        true => Reply::Invite(session.client.invite(room_id).await?.into()),
+        false => {
+            Reply::Seated(session.client.room(room_id).await?.room.unwrap_or_default().into(), None)
+        }
+    })
 }
 
 impl SeatInput {

@@ -1,5 +1,7 @@
 use std::io;
 
+use noughts_client::v1::ErrorReason;
+
 /// Why the app cannot start or go on.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,6 +23,10 @@ pub enum Error {
     Client(#[from] noughts_client::Error),
     #[error("The server no longer knows your player. {0} Run `noughts play` again to go on.")]
     UnknownPlayer(noughts_client::Error),
+    #[error(
+        "{0} takes no new players. Ask whoever runs it for a device code, and give that to `noughts device`."
+    )]
+    NoGuests(String),
     #[error("A profile's name can have only letters, digits, hyphens and underscores.")]
     ProfileName,
     #[error(
@@ -37,4 +43,14 @@ pub enum Error {
     NoTerminal,
     #[error("The terminal failed: {0}.")]
     Terminal(io::Error),
+}
+
+impl Error {
+    /// Why the inbox has ended, which is refused only for who the player is.
+    pub(crate) fn of_inbox(error: noughts_client::Error) -> Self {
+        match error.reason() {
+            Some(ErrorReason::PlayerSuspended) => Self::Client(error),
+            _ => Self::UnknownPlayer(error),
+        }
+    }
 }

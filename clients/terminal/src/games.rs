@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use noughts_client::v1::{Clock, Movement, Rules, Starter};
+use noughts_client::v1::{Clock, Movement, Room, Rules, Starter};
 
-use crate::durations::countdown;
+use crate::{durations::countdown, session::InviteChoice};
 
 pub(crate) const PRESETS: [(&str, Rules); 5] = [
     ("Classic", Rules::CLASSIC),
@@ -35,10 +35,27 @@ pub(crate) fn describe(rules: Rules) -> String {
     sentences(rules).join(" ")
 }
 
+/// A room's rules, its series and whether it is private.
+pub(crate) fn describe_room(room: &Room) -> String {
+    let invite = InviteChoice {
+        wins: room.series.map_or(0, |series| series.wins),
+        is_private: room.private,
+    };
+    let rules = sentences(room.rules.unwrap_or_default());
+    Vec::from_iter(rules.into_iter().chain(invite_sentences(invite))).join(" ")
+}
+
 pub(crate) fn sentences(rules: Rules) -> Vec<String> {
     let starter = (rules.starter() == Starter::Loser).then(|| "The loser goes first.".into());
     let clock = rules.clock.map(|clock| format!("{}.", describe_clock(clock)));
     [Some(board_sentence(rules)), starter, clock].into_iter().flatten().collect()
+}
+
+pub(crate) fn invite_sentences(
+    InviteChoice { wins, is_private }: InviteChoice,
+) -> impl Iterator<Item = String> {
+    let series = (wins > 1).then(|| format!("First to {wins} wins."));
+    series.into_iter().chain(is_private.then(|| "Nobody can watch.".into()))
 }
 
 pub(crate) fn board_sentence(rules: Rules) -> String {

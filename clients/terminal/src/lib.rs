@@ -25,7 +25,7 @@ use crossterm::{
 };
 use noughts_client::RoomLink;
 
-use crate::{app::App, calls::Reply, profile::Profile, session::Session};
+use crate::{app::App, profile::Profile, session::Session};
 pub use crate::{
     device::{redeem_code, show_code},
     error::Error,
@@ -42,7 +42,7 @@ pub async fn run(link: Option<&str>, url: &str, profile: &str) -> Result<(), Err
     }
     let session = Session::open(visitor, profile).await?;
     let first_reply = match link {
-        Some(link) => Some(Reply::Invite(Box::new(session.client.invite(&link.room_id).await?))),
+        Some(link) => Some(calls::look_up(&link.room_id, &session).await?),
         None => None,
     };
 

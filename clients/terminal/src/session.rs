@@ -25,8 +25,28 @@ pub(crate) struct Session {
     pub max_board_side: i32,
     /// The rules for new rooms.
     pub rules: Rules,
+    pub invite: InviteChoice,
+    pub features: Features,
     /// Set if the saved player was not recognised, or the new token could not be saved.
     pub warning: Option<String>,
+}
+
+/// What the player's new invites ask for besides their rules.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct InviteChoice {
+    /// The wins that decide a series, or 0 for none.
+    pub wins: i32,
+    pub is_private: bool,
+}
+
+/// What the server's operator has left on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Features {
+    pub invites: bool,
+    pub quick_match: bool,
+    pub leaderboard: bool,
+    pub coach: bool,
+    pub spectators: bool,
 }
 
 /// A client with no token, once the server has answered it.
@@ -74,8 +94,11 @@ impl Session {
         let known = find_player(&visitor, &tokens).await?;
         let mut warning = (known.is_none() && !tokens.is_empty())
             .then(|| "This server no longer knows your player, so you are a new one.".into());
+        let server = visitor.server_info().await?;
+        let has = |feature| server.features.iter().any(|it| it == feature);
         let (player, token) = match known {
             Some(known) => known,
+            None if !has("guests") => return Err(Error::NoGuests(address)),
             None => {
                 let guest = visitor.create_guest(None).await?;
                 (guest.player.unwrap_or_default(), guest.token)
@@ -85,8 +108,15 @@ impl Session {
         if let Err(error) = profile.save(&address, Some(&token)) {
             warning = Some(format!("Your player cannot be remembered after you quit: {error}."));
         }
-        let server = visitor.server_info().await?;
         Ok(Self {
+            invite: InviteChoice::default(),
+            features: Features {
+                invites: has("invites"),
+                quick_match: has("quick-match"),
+                leaderboard: has("leaderboard"),
+                coach: has("coach"),
+                spectators: !server.private_rooms,
+            },
             name_for_friends: None,
             public_names: server.public_names(),
             characters: visitor.characters().await?,

@@ -5,7 +5,7 @@ use noughts_client::v1::{
     room_event::Kind,
 };
 
-use crate::games::describe;
+use crate::games::{describe, describe_room};
 
 /// The most that a side may offer a draw between two moves, or a rematch after a game.
 const MAX_OFFERS: i32 = 3;
@@ -83,9 +83,22 @@ impl<'a> RoomView<'a> {
         }
     }
 
-    /// A description of the rules, unless they are classic.
+    /// A description of the room's terms, unless they are the plain ones.
     pub(crate) fn variation(self) -> Option<String> {
-        self.room.rules.filter(|&rules| rules != Rules::CLASSIC).map(describe)
+        Some(describe_room(self.room)).filter(|terms| *terms != describe(Rules::CLASSIC))
+    }
+
+    pub(crate) fn is_in_series(self) -> bool {
+        self.room.game.is_some() && self.room.series.is_some_and(|series| !series.finished)
+    }
+
+    /// Who has won a series of several games, once it is decided.
+    pub(crate) fn verdict(self) -> Option<String> {
+        let series = self.room.series.filter(|series| series.finished && series.max_games > 1)?;
+        Some(match series.winner() {
+            Mark::Unspecified => "The match was a draw.".into(),
+            winner => format!("{} won the match.", self.subject(winner)),
+        })
     }
 
     pub(crate) fn status(self) -> String {
@@ -104,7 +117,7 @@ impl<'a> RoomView<'a> {
 
     fn closing(self) -> String {
         let Some(Kind::RoomClosed(closed)) = self.last_event() else {
-            return "This room is closed.".into();
+            return self.verdict().unwrap_or_else(|| "This room is closed.".into());
         };
         let is_deleted = self.is_deleted(Mark::X) || self.is_deleted(Mark::O);
         match closed.mark() {
@@ -113,6 +126,9 @@ impl<'a> RoomView<'a> {
             }
             _ if is_deleted => "A player was deleted, which closed the room.".into(),
             _ if closed.by_operator => "Whoever runs this server closed the room.".into(),
+            Mark::Unspecified if self.room.mode() == RoomMode::Match && !self.is_in_series() => {
+                self.verdict().unwrap_or_else(|| "The match is over.".into())
+            }
             Mark::Unspecified => "The room closed, since nobody played for too long.".into(),
             by if self.holds(by) => "This room is closed.".into(),
             by => format!("{} closed the room.", self.name(by)),
@@ -138,6 +154,10 @@ impl<'a> RoomView<'a> {
             EndReason::Timeout => format!("{} ran out of time. {wins}", self.subject(loser)),
             EndReason::TimeoutDraw => "Time ran out, but no line could be made. Cat's game!".into(),
             EndReason::Agreement => "A draw was agreed.".into(),
+            EndReason::Ruling if winner == Mark::Unspecified => {
+                "A moderator called it a draw.".into()
+            }
+            EndReason::Ruling => format!("A moderator decided the game. {wins}"),
             _ if winner == Mark::Unspecified => "Nobody wins.".into(),
             _ => wins,
         }
@@ -162,6 +182,8 @@ impl<'a> RoomView<'a> {
         match (self.room.rematch_offered_by(), self.room.rematch_declined_by()) {
             (Mark::Unspecified, Mark::Unspecified) => None,
             (Mark::Unspecified, by) => Some(format!("{} said no to a rematch.", self.subject(by))),
+            (by, _) if self.is_in_series() && self.holds(by) => Some("You are ready.".into()),
+            (by, _) if self.is_in_series() => Some(format!("{} is ready.", self.name(by))),
             (by, _) if self.holds(by) => {
                 Some(format!("You offered a rematch. Waiting for {}.", self.name(other(by))))
             }

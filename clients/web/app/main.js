@@ -52,7 +52,7 @@ function start(root) {
   });
 }
 
-startLanguage().then(
+startLanguage("words").then(
   () => {
     // It is gone if a style did not load.
     const root = document.getElementById("app");

@@ -12,6 +12,7 @@ import { rulesScreen } from "./screens/rules.js";
 import { strangerScreen } from "./screens/stranger.js";
 import { noSuchPage } from "./screens/trouble.js";
 import { takeDeviceCode } from "./state/address.js";
+import { hasFeature } from "./state/boot.js";
 import { despiteBadToken } from "./state/player.js";
 
 /** @type {import("./state/router.js").Routes} */
@@ -25,13 +26,15 @@ export function screenAt(route, signal, { room, ...handover }) {
     case "computer":
       return computerScreen(id, signal);
     case "invite":
-      return inviteScreen(signal);
+      return hasFeature("invites") ? inviteScreen(signal) : noSuchPage;
     case "shared":
       return sharedScreen(signal);
     case "stranger":
-      return strangerScreen(id, handover, signal);
+      return hasFeature("quick-match") ? strangerScreen(id, handover, signal) : noSuchPage;
     case "leaderboard":
-      return despiteBadToken(() => leaderboardScreen(id, signal));
+      return hasFeature("leaderboard")
+        ? despiteBadToken(() => leaderboardScreen(id, signal))
+        : noSuchPage;
     case "games":
       return gamesScreen(signal);
     case "player":

@@ -1,4 +1,4 @@
-//! Makes the app's one script and one style sheet, with no need of Node.
+//! Makes one script and one style sheet each for the app and the console, with no need of Node.
 
 mod bundle;
 
@@ -21,7 +21,7 @@ const STYLES: [&str; 12] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for source in ["app", "load-failure.js", "public", "styles"] {
+    for source in ["app", "console", "load-failure.js", "public", "styles"] {
         println!("cargo::rerun-if-changed={source}");
     }
     let read = |path: &str| fs::read_to_string(path).map_err(|error| format!("{path}: {error}"));
@@ -29,6 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let styles = styles.into_iter().collect::<Result<String, _>>()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("app.js"), bundle::bundle("app/main.js", &read)?)?;
+    fs::write(out.join("console.js"), bundle::bundle("console/main.js", &read)?)?;
+    fs::write(out.join("console.css"), bundle::compact(&read("console/console.css")?))?;
     fs::write(out.join("app.css"), bundle::compact(&styles))?;
     Ok(fs::write(out.join("load-failure.js"), bundle::compact(&read("load-failure.js")?))?)
 }

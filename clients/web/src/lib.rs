@@ -10,6 +10,11 @@ pub const LOAD_FAILURE: &str = include_str!(concat!(env!("OUT_DIR"), "/load-fail
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/app.js"));
 pub const STYLES: &str = include_str!(concat!(env!("OUT_DIR"), "/app.css"));
 
+/// The moderators' console, likewise. Its page links to the app's styles too.
+pub const CONSOLE_PAGE: &str = include_str!("../console/index.html");
+pub const CONSOLE_SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/console.js"));
+pub const CONSOLE_STYLES: &str = include_str!(concat!(env!("OUT_DIR"), "/console.css"));
+
 #[derive(rust_embed::Embed)]
 #[folder = "public"]
 struct Public;

@@ -1,5 +1,6 @@
 use std::{fmt, sync::Arc, time::Duration};
 
+use futures_util::FutureExt;
 use http::Uri;
 use noughts_base::is_local_host;
 use noughts_proto::{
@@ -19,6 +20,7 @@ use crate::{
     play_stream::{Answers, PlayStream},
     retry,
     think_time::TurnsSeen,
+    token::Token,
 };
 
 /// One server, as seen by one player or by a visitor without a token.
@@ -74,7 +76,7 @@ impl Client {
             connection: Connection {
                 channel,
                 origin,
-                authorization: None,
+                token: Token::None,
                 language: None,
                 uses_websocket: false,
             },
@@ -85,15 +87,32 @@ impl Client {
         })
     }
 
-    /// The same server, as the player whose token this is.
+    /// The same server, as the player whose token this is, or as the holder of this key.
     pub fn with_token(&self, token: &str) -> Result<Self, Error> {
-        let mut authorization = MetadataValue::try_from(format!("Bearer {}", token.trim()))
-            .map_err(|_| Error::Invalid("That is not a token.".into()))?;
-        authorization.set_sensitive(true);
+        Ok(self.bearing(Token::fixed(token)?))
+    }
+
+    /// The same server, as a player whose short-lived tokens come from your own backend. `fetch` is
+    /// called before the first request, and again when its token has expired or been revoked. Calls
+    /// and watches then go on. It is retried if it fails with [`Error::Unavailable`].
+    ///
+    /// ```no_run
+    /// # async fn token_from_our_site() -> Result<String, noughts_client::Error> { Ok(String::new()) }
+    /// let ana = noughts_client::Client::new("example.com")?.with_token_source(token_from_our_site);
+    /// # Ok::<(), noughts_client::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_token_source<F>(&self, fetch: impl Fn() -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<String, Error>> + Send + 'static,
+    {
+        self.bearing(Token::fetched_by(Box::new(move || fetch().boxed())))
+    }
+
+    fn bearing(&self, token: Token) -> Self {
         let play_stream = self.play_stream.as_ref().map(|_| Arc::default());
-        let connection =
-            Connection { authorization: Some(authorization), ..self.connection.clone() };
-        Ok(Self { connection, play_stream, turns_seen: Arc::default(), ..self.clone() })
+        let connection = Connection { token, ..self.connection.clone() };
+        Self { connection, play_stream, turns_seen: Arc::default(), ..self.clone() }
     }
 
     /// Has the server word its errors, the coach and descriptions in a language such as `pt-BR`, if
@@ -131,13 +150,14 @@ impl Client {
     /// `Play` requires a token, and an oversized message would end the stream.
     pub(crate) fn send_by_play(&self, command: Command) -> Option<Answers> {
         let fits = command.encoded_len() < MAX_REQUEST_BYTES / 2;
-        let can_send = self.connection.authorization.is_some() || self.connection.uses_websocket;
+        let can_send =
+            !matches!(self.connection.token, Token::None) || self.connection.uses_websocket;
         let stream = self.play_stream.as_ref().filter(|_| can_send && fits)?;
         Some(stream.send(&self.connection, command, self.is_brief))
     }
 
     pub(crate) fn without_token(&self) -> Self {
-        let connection = Connection { authorization: None, ..self.connection.clone() };
+        let connection = Connection { token: Token::None, ..self.connection.clone() };
         Self { connection, ..self.clone() }
     }
 
@@ -165,13 +185,16 @@ impl Client {
         F: Future<Output = Result<Response<R>, Status>>,
     {
         let (started, mut backoff) = (Instant::now(), retry::pauses());
+        let (token, mut refused) = (&self.connection.token, None);
         loop {
-            let sent = by_play.and_then(|(wrap, unwrap)| {
+            let prepared = token.prepare(refused.as_ref()).await;
+            let sent = by_play.filter(|_| prepared.is_ok()).and_then(|(wrap, unwrap)| {
                 Some((self.send_by_play(wrap(message.clone()))?, unwrap))
             });
-            let answer = match sent {
-                Some((mut answers, unwrap)) => answers.next(ATTEMPT_TIMEOUT, unwrap).await,
-                None => {
+            let answer = match (&prepared, sent) {
+                (Err(error), _) => Err(error.clone()),
+                (_, Some((mut answers, unwrap))) => answers.next(ATTEMPT_TIMEOUT, unwrap).await,
+                (_, None) => {
                     let request = self.connection.request(message.clone());
                     with_timeout(ATTEMPT_TIMEOUT, send(request)).await.map(Response::into_inner)
                 }
@@ -180,6 +203,14 @@ impl Client {
             if error.reason() == Some(ErrorReason::TooManyStreams) && by_play.take().is_some() {
                 continue;
             }
+            if let (None, Ok(Some(used))) = (&refused, &prepared)
+                && token.can_mend(&error)
+            {
+                refused = Some(used.clone());
+                continue;
+            }
+            // The new token too may expire during an outage.
+            refused.take_if(|_| prepared.is_ok());
             let delays = error.min_retry_delay().zip(backoff.next());
             let pause = delays.map(|(wait, pause)| wait.saturating_add(pause));
             let time_left = self.patience.saturating_sub(started.elapsed());

@@ -8,7 +8,7 @@ use tonic::{
     transport::Channel,
 };
 
-use crate::Error;
+use crate::{Error, token::Token};
 
 /// A little longer than the server's own timeout for a call to one of its services.
 pub(crate) const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(12);
@@ -21,7 +21,7 @@ pub(crate) const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
 pub(crate) struct Connection {
     pub channel: Channel,
     pub origin: Uri,
-    pub authorization: Option<MetadataValue<Ascii>>,
+    pub token: Token,
     pub language: Option<MetadataValue<Ascii>>,
     /// Whether `Play` runs over a WebSocket, and not over the channel.
     pub uses_websocket: bool,
@@ -35,8 +35,8 @@ impl Connection {
 
     pub(crate) fn request<T>(&self, message: T) -> Request<T> {
         let mut request = Request::new(message);
-        if let Some(authorization) = &self.authorization {
-            request.metadata_mut().insert("authorization", authorization.clone());
+        if let Some(bearer) = self.token.current() {
+            request.metadata_mut().insert("authorization", bearer);
         }
         if let Some(language) = &self.language {
             request.metadata_mut().insert("accept-language", language.clone());

@@ -1,4 +1,4 @@
-//! A client for frontends of a Noughts server.
+//! A client for frontends and backends of a Noughts server.
 //!
 //! The client fills in game numbers, move numbers and request ids, so that every call is safe to
 //! retry, and retries while the server is unreachable or asks for a pause. Streams resume by
@@ -31,29 +31,37 @@
 //! # }
 //! ```
 //!
+//! A backend gives its key to [`Client::with_token`], and starts at [`Client::ensure_player`].
+//!
 //! A program written against one release compiles with every later one. The types in [`v1`] can
 //! gain fields and values, so match them with `..` and `_`, and build them with their constructors.
 
 #![warn(missing_docs)]
 
+mod backend;
 mod client;
 mod coach;
 mod connection;
 mod error;
 mod link;
 mod lobby;
+mod moderation;
 mod play;
 mod play_stream;
 mod player;
 mod ratings;
+mod results;
 mod retry;
 mod think_time;
+mod token;
 pub mod v1;
 mod watch;
 mod websocket;
 
+pub use backend::{Member, NewMatch};
 pub use client::Client;
 pub use error::Error;
 pub use link::{RoomLink, server_of_device_link};
-pub use lobby::SeatChoice;
+pub use lobby::{InviteOptions, SeatChoice};
+pub use results::ResultFilter;
 pub use watch::{Update, Watch};

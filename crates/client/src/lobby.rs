@@ -32,6 +32,33 @@ impl SeatChoice {
     }
 }
 
+/// What an invite asks for besides its rules.
+///
+/// ```
+/// use noughts_client::{InviteOptions, v1::Series};
+///
+/// let options = InviteOptions::default().series(Series::first_to(3)).private();
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InviteOptions {
+    series: Option<Series>,
+    private: bool,
+}
+
+impl InviteOptions {
+    /// Plays until one side has won enough games.
+    #[must_use]
+    pub fn series(self, series: Series) -> Self {
+        Self { series: Some(series), ..self }
+    }
+
+    /// Lets nobody watch once the friend has joined.
+    #[must_use]
+    pub fn private(self) -> Self {
+        Self { private: true, ..self }
+    }
+}
+
 impl Client {
     /// The server's version and settings.
     pub async fn server_info(&self) -> Result<GetServerInfoResponse, Error> {
@@ -56,8 +83,26 @@ impl Client {
         seat: SeatChoice,
         rules: Option<Rules>,
     ) -> Result<Room, Error> {
-        let SeatChoice { name, character_id } = seat;
-        let request = CreateInviteRequest { name, character_id, rules, request_id: request_id() };
+        self.create_invite_with(seat, rules, InviteOptions::default()).await
+    }
+
+    /// Like [`create_invite`](Self::create_invite), for a series or a private room.
+    pub async fn create_invite_with(
+        &self,
+        seat: SeatChoice,
+        rules: Option<Rules>,
+        options: InviteOptions,
+    ) -> Result<Room, Error> {
+        let (SeatChoice { name, character_id }, InviteOptions { series, private }) =
+            (seat, options);
+        let request = CreateInviteRequest {
+            name,
+            character_id,
+            rules,
+            request_id: request_id(),
+            series,
+            private,
+        };
         required(rpc!(self, MatchmakingServiceClient::create_invite, request).await?.room)
     }
 

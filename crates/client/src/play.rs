@@ -12,9 +12,9 @@ use crate::{
     lobby::request_id,
 };
 
-const PAGE_SIZE: i32 = 200;
+pub(crate) const PAGE_SIZE: i32 = 200;
 /// Less than one attempt may take.
-const WAIT_SECONDS: i64 = 10;
+pub(crate) const LONG_POLL: prost_types::Duration = prost_types::Duration { seconds: 10, nanos: 0 };
 
 /// Sends a command by `Play` or as a call, and gives the room in its response.
 macro_rules! command {
@@ -45,7 +45,7 @@ impl Client {
         let request = WaitRoomRequest {
             room_id: link.into(),
             after_version: Some(after_version),
-            wait: Some(prost_types::Duration { seconds: WAIT_SECONDS, nanos: 0 }),
+            wait: Some(LONG_POLL),
         };
         let news = rpc!(self, RoomServiceClient::wait_room, request).await?;
         news.room.iter().for_each(|room| self.turns_seen.record(room));
@@ -95,7 +95,20 @@ impl Client {
         let (room_id, game_number, game) = current_game(seen)?;
         let is_shared = seen.mode() == RoomMode::SharedDevice;
         let mark = if is_shared { game.turn } else { Mark::Unspecified.into() };
-        command!(self, resign, Resign, ResignRequest { room_id, game_number, mark })
+        command!(
+            self,
+            resign,
+            Resign,
+            ResignRequest { room_id, game_number, mark, whole_series: false }
+        )
+    }
+
+    /// Gives up the undecided series in `seen`, during a game or between two.
+    pub async fn resign_series(&self, seen: &Room) -> Result<Room, Error> {
+        let (room_id, game_number, _) = current_game(seen)?;
+        let request =
+            ResignRequest { room_id, game_number, whole_series: true, ..Default::default() };
+        command!(self, resign, Resign, request)
     }
 
     /// Takes the win once the `claimable_time` of the game, or of the room's presence, has passed.

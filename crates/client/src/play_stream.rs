@@ -5,7 +5,7 @@ use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use noughts_proto::v1::{
-    PlayRequest, StopWatching, play_request::Command, play_response::Answer,
+    ErrorReason, PlayRequest, StopWatching, play_request::Command, play_response::Answer,
     room_service_client::RoomServiceClient,
 };
 use parking_lot::Mutex;
@@ -21,6 +21,7 @@ use crate::{
     Error,
     connection::{ATTEMPT_TIMEOUT, Connection, SILENCE_TIMEOUT, with_timeout},
     error::required,
+    token::{Bearer, Token},
     websocket,
 };
 
@@ -36,6 +37,7 @@ pub(crate) struct PlayStream(Mutex<Option<Arc<OpenStream>>>);
 struct OpenStream {
     commands: UnboundedSender<PlayRequest>,
     pending: Arc<Mutex<Pending>>,
+    opened_with: Option<Bearer>,
 }
 
 #[derive(Default)]
@@ -63,7 +65,7 @@ impl PlayStream {
         loop {
             let open = current.get_or_insert_with(|| OpenStream::start(connection)).clone();
             let mut pending = open.pending.lock();
-            if pending.has_ended {
+            if pending.has_ended || open.opened_with != connection.token.current() {
                 *current = None;
                 continue;
             }
@@ -81,14 +83,16 @@ impl OpenStream {
     fn start(connection: &Connection) -> Arc<Self> {
         let (commands, unsent) = mpsc::unbounded_channel();
         let pending = Arc::<Mutex<Pending>>::default();
-        let (connection, shared) = (connection.clone(), pending.clone());
+        let (shared, opened_with) = (pending.clone(), connection.token.current());
+        let token = opened_with.clone().map_or(Token::None, Token::Fixed);
+        let connection = Connection { token, ..connection.clone() };
         tokio::spawn(async move {
             let Err(error) = run_stream(connection, unsent, &shared).await;
             let mut pending = shared.lock();
             pending.has_ended = true;
             pending.by_id.drain().for_each(|(_, sender)| _ = sender.try_send(Err(error.clone())));
         });
-        Arc::new(Self { commands, pending })
+        Arc::new(Self { commands, pending, opened_with })
     }
 
     /// A failed send is ignored: the stream has ended, and its task fails every pending command.
@@ -115,10 +119,14 @@ async fn run_stream(
         opening.await?.into_inner().boxed()
     };
     loop {
-        // An error here is the stream's, so it must not look like the refusal of a command.
-        let next = with_timeout(SILENCE_TIMEOUT, answers.try_next())
-            .await
-            .map_err(|error| Error::Unavailable(error.to_string()));
+        // An error here is the stream's, so it must not look like the refusal of a command, unless
+        // it is about the token, which they all share.
+        let next = with_timeout(SILENCE_TIMEOUT, answers.try_next()).await.map_err(|error| {
+            match error.reason() {
+                Some(ErrorReason::TokenExpired | ErrorReason::TokenInvalid) => error,
+                _ => Error::Unavailable(error.to_string()),
+            }
+        });
         let response = next?.ok_or_else(Error::no_answer)?;
         let Pending { by_id, has_ended, .. } = &mut *pending.lock();
         // Close on an idle heartbeat: open streams count against a limit, and a chat frontend has a

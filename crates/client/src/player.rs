@@ -59,8 +59,14 @@ impl Client {
         rpc!(self, PlayerServiceClient::sign_in, SignInRequest { id_token: id_token.into() }).await
     }
 
+    /// Revokes all of this player's tokens, this client's too, and gives the one to use from now on.
+    pub async fn sign_out_everywhere(&self) -> Result<String, Error> {
+        let request = SignOutEverywhereRequest { request_id: request_id() };
+        Ok(rpc!(self, PlayerServiceClient::sign_out_everywhere, request).await?.token)
+    }
+
     /// Everything that the server holds about this player: a profile, each room followed by its
-    /// games, and then their rating changes and request ids.
+    /// games, and then their rating changes, request ids and what moderators did.
     pub async fn export(&self) -> Result<Vec<Part>, Error> {
         let mut stream =
             rpc!(self, PlayerServiceClient::export_my_data, ExportMyDataRequest {}).await?;

@@ -1,4 +1,4 @@
-//! The API's messages that a frontend reads or sends.
+//! The API's messages that a program reads or sends.
 //!
 //! ```
 //! use std::time::Duration;
@@ -14,16 +14,20 @@
 //! may change with any release.
 
 pub use noughts_proto::v1::{
-    Account, AnalyzeResponse, BoardRating, Character, Clock, ClockStarted, Clocks,
-    CreateDeviceCodeResponse, CreateGuestResponse, Difficulty, DrawDeclined, DrawOffered,
-    EndReason, ErrorReason, FindMatchResponse, Game, GameEnded, GameResult, GameStarted,
-    GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetRoomResponse,
-    GetServerInfoResponse, Idea, LeaderboardEntry, Mark, Mistake, Move, MoveAnalysis, MoveMade,
-    MoveReview, Movement, OfferCounts, Opponent, Outcome, Player, PlayerDeleted, PlayerJoined,
-    Position, Presence, Profile, PublicNames, RatedGame, RatingChange, RedeemDeviceCodeResponse,
-    RematchDeclined, RematchOffered, RematchWithdrawn, Room, RoomChange, RoomClosed, RoomCreated,
-    RoomEvent, RoomMode, RoomRequest, RoomStatus, Rules, Searching, Seat, SignInResponse,
-    SquareChange, Starter, Tally, TimeGivenBack, WaitRoomResponse, WatchInboxResponse,
-    WatchRoomResponse, export_my_data_response, find_match_response, room_event,
+    Account, ActionKind, AnalyzeResponse, BoardRating, BoardStats, Character, Clock, ClockStarted,
+    Clocks, CreateDeviceCodeResponse, CreateGuestResponse, Difficulty, DrawDeclined, DrawOffered,
+    EndReason, EnsurePlayerResponse, ErrorReason, FindMatchResponse, FinishedGame, Game, GameEnded,
+    GameResult, GameStarted, GetInviteResponse, GetLeaderboardResponse, GetMeResponse,
+    GetPlayerStatsResponse, GetRoomResponse, GetServerInfoResponse, Idea, InspectRoomResponse,
+    IssueTokenResponse, LeaderboardEntry, ListActionsResponse, ListPlayerResultsResponse,
+    ListResultsResponse, Mark, Mistake, ModeratedPlayer, ModerationAction, Move, MoveAnalysis,
+    MoveMade, MoveReview, Movement, OfferCounts, Opponent, Outcome, Player, PlayerDeleted,
+    PlayerJoined, PlayerRenamed, Position, Presence, Profile, PublicNames, RatedGame, RatingChange,
+    RecoverPlayerResponse, RedeemDeviceCodeResponse, RematchDeclined, RematchOffered,
+    RematchWithdrawn, Room, RoomChange, RoomClosed, RoomCreated, RoomEvent, RoomMode, RoomRequest,
+    RoomStatus, Rules, SearchPlayersResponse, SearchRoomsResponse, Searching, Seat, Series,
+    SignInResponse, SquareChange, Starter, Suspension, Tally, TimeGivenBack, WaitRoomResponse,
+    WatchInboxResponse, WatchRoomResponse, export_my_data_response, export_player_response,
+    find_match_response, room_event,
 };
 pub use prost_types::{Duration, Timestamp};

@@ -26,6 +26,7 @@ use crate::{
     lobby::request_id,
     play_stream::Answers,
     retry,
+    token::Bearer,
 };
 
 /// An item of a [`Watch`].
@@ -262,11 +263,22 @@ struct Watcher<S: WatchTarget> {
     backoff: Option<backon::ExponentialBackoff>,
     /// The retry delay that the server last asked for.
     wait: Duration,
+    /// The token that the stream was opened with.
+    token: Option<Bearer>,
+    /// The token that has been refused since the last message, if any.
+    refused_token: Option<Bearer>,
 }
 
 fn follow<S: WatchTarget>(client: Client, target: S) -> Watch<S::Message> {
-    let watcher =
-        Box::new(Watcher { client, target, stream: None, backoff: None, wait: Duration::ZERO });
+    let watcher = Box::new(Watcher {
+        client,
+        target,
+        stream: None,
+        backoff: None,
+        wait: Duration::ZERO,
+        token: None,
+        refused_token: None,
+    });
     let updates = stream::try_unfold(watcher, |mut watcher| async {
         Ok(watcher.next().await?.map(|update| (update, watcher)))
     });
@@ -281,15 +293,24 @@ impl<S: WatchTarget> Watcher<S> {
             }
             match self.receive().await {
                 Ok(message) => {
-                    self.backoff = None;
+                    (self.backoff, self.refused_token) = (None, None);
                     for room in S::rooms_in(&message) {
                         self.client.turns_seen.record(room);
                     }
                     return Ok(Some(Update::News(message)));
                 }
+                Err(error)
+                    if self.client.connection.token.can_mend(&error)
+                        && self.refused_token.is_none()
+                        && self.token.is_some() =>
+                {
+                    self.refused_token = self.token.take();
+                }
                 Err(error) => {
                     let wait = error.min_retry_delay().filter(|&wait| wait <= S::MAX_RETRY_DELAY);
                     self.wait = wait.ok_or_else(|| error.clone())?;
+                    // The new token too may expire during an outage.
+                    self.refused_token.take_if(|_| self.token.is_some());
                     if self.backoff.is_none() {
                         self.backoff = Some(retry::pauses());
                         return Ok(Some(Update::Reconnecting(error)));
@@ -302,6 +323,9 @@ impl<S: WatchTarget> Watcher<S> {
 
     /// After an error the stream is dropped, so the next call opens a new one.
     async fn receive(&mut self) -> Result<S::Message, Error> {
+        if self.stream.is_none() {
+            self.token = self.client.connection.token.prepare(self.refused_token.as_ref()).await?;
+        }
         let open = self.stream.take().or_else(|| self.target.open_by_play(&self.client));
         let mut stream = match open {
             Some(stream) => stream,

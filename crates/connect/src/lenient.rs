@@ -2,7 +2,9 @@
 //! misspelt one would ask for another room or an unguarded move.
 
 use noughts_locales::{Message, message};
-use prost_reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor};
+use prost_reflect::{
+    EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, prost_types::Duration,
+};
 use serde_json::{Map, Value};
 
 /// No enum has this number, so the service refuses it with the field's own reason.
@@ -31,6 +33,7 @@ pub(crate) fn normalize(
             Value::Array(items) if field.is_list() => {
                 items.iter_mut().try_for_each(|item| normalize_value(item, &field, path))?;
             }
+            Value::Object(_) if field.is_map() => {}
             _ => normalize_value(value, &field, path)?,
         }
     }
@@ -40,6 +43,14 @@ pub(crate) fn normalize(
 fn normalize_value(json: &mut Value, field: &FieldDescriptor, path: &str) -> Result<(), Message> {
     match (&*json, field.kind()) {
         (Value::String(name), Kind::Enum(values)) => *json = enum_number(name, &values).into(),
+        (Value::String(text), Kind::Message(message))
+            if message.name() == "Duration" && text.parse::<Duration>().is_err() =>
+        {
+            return Err(message!(
+                "error-duration-text",
+                field = format!("{path}{}", field.json_name())
+            ));
+        }
         // Durations and times are text, and have no fields to name.
         (_, Kind::Message(message)) if message.package_name() != "google.protobuf" => {
             normalize(json, &message, &format!("{path}{}.", field.json_name()))?;

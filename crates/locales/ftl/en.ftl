@@ -48,6 +48,7 @@ trouble-wait = Wait a little
 trouble-retrying = This page keeps trying by itself.
 trouble-no-page = There is no such page
 trouble-no-room = There is no such room
+trouble-no-room-detail = Check that the link is whole. A private room opens only for its players.
 trouble-damaged = This room cannot be opened
 trouble-check-link = Check that the link is whole, or start a game of your own.
 warning-deleted = Your player has been deleted, and this device has forgotten it. You can play on as a new player.
@@ -175,6 +176,16 @@ form-line-fault =
         [3] The line must be 3, to fit on the board.
        *[other] The line must be a whole number from { $min } to { $max }, to fit on the board.
     }
+form-name-locked = You play as { $name }. Only whoever runs this site can change that.
+form-series-label = How many games
+form-series-chosen = Games: { $chosen }
+form-series =
+    { $count ->
+        [0] As many as you like
+       *[other] First to { $count } wins
+    }
+form-private = Private
+form-private-detail = Nobody can watch.
 form-loser-first = The loser goes first
 form-loser-first-detail = The next game starts with whoever lost.
 form-rated = Rated
@@ -222,6 +233,15 @@ waiting = Send this link
 waiting-ended = This invite has ended
 waiting-who-plays = The first to accept plays you.
 waiting-who-plays-or-watches = The first to accept plays you; anyone else can watch.
+room-private = This room is private.
+room-mode =
+    { $mode ->
+        [ROOM_MODE_COMPUTER] against the computer
+        [ROOM_MODE_SHARED_DEVICE] on one device
+        [ROOM_MODE_QUICK_MATCH] with a stranger
+        [ROOM_MODE_MATCH] in a match
+       *[ROOM_MODE_INVITE] with a friend
+    }
 waiting-no-need = You need not wait here: the room is under { nav-games }.
 waiting-clock = No clock runs until you have both moved.
 share = Share
@@ -384,6 +404,8 @@ result-resigned =
         [you] You resigned.
        *[other] { $name } resigned.
     }
+result-ruling = A moderator decided the game.
+result-ruled-draw = A moderator called it a draw.
 result-stayed-away =
     { $who ->
         [you] You stayed away too long.
@@ -436,6 +458,31 @@ closed-operator-deleted =
        *[spectator] Whoever runs this server deleted a player, so the room closed.
     }
 
+## A series: games that are played until one side has won enough
+series-terms =
+    { $count ->
+        [one] The first to win a game wins the match.
+       *[other] The first to win { $count } games wins the match.
+    }
+series-next-game = Next game in { $seconds }s.
+series-ready =
+    { $who ->
+        [you] You are ready.
+       *[other] { $name } is ready.
+    }
+series-turn-limit =
+    { $who ->
+        [you] Move within { $time }, or you lose the match.
+       *[other] { $name } has { $time } to move.
+    }
+series-won =
+    { $who ->
+        [you] You won the match!
+       *[other] { $name } won the match.
+    }
+series-drawn = The match is a draw.
+series-over = The match is over.
+
 ## The score. $figure is $count in large type, and the word beside it has little room.
 
 score = Score
@@ -486,6 +533,8 @@ command-accept-draw = Accept draw
 command-decline-draw = Decline
 command-stop = Stop
 command-close-room = Close room
+command-next-game = Next game
+command-give-up-series = Leave match
 command-play-again = Play again
 command-rematch = Rematch
 command-unrated-rematch = Unrated rematch
@@ -502,6 +551,8 @@ confirm-call-off-detail = Nobody wins or loses. If you call off several games in
 confirm-resign = Resign this game?
 confirm-resign-for = Resign for { $name }?
 confirm-resign-detail = It counts as a win for { $name }.
+confirm-give-up-series = Give up the whole match?
+confirm-give-up-series-detail = { $name } wins it, whatever the score.
 confirm-offer-draw = Offer a draw?
 confirm-offer-draw-detail = You cannot take it back. It stands until { $name } answers or moves.
 confirm-stop = Stop playing?
@@ -552,6 +603,7 @@ mistake-other = There was a better move
 
 ratings = Ratings
 rating-counts = This game is rated.
+rating-counts-series = This match is rated, by who wins it in the end.
 rating-working = Working out the new ratings…
 rating-own = Your rating: { $change }
 rating-of-first-game = From game 1, which was rated:
@@ -610,6 +662,16 @@ notices-unreadable = There is news of your games.
 player = Your player
 player-detail = Your name, your devices and your data.
 player-nobody = Nobody is playing yet. Your first game makes a player.
+player-needed = This site takes no new players by itself. Ask whoever runs it for a code, and enter that under “{ player }”.
+record = Your record
+record-none = Your finished games will be counted here.
+record-detail = Games on one device do not count, and nor do those that end before both have moved.
+player-sign-out = Your other devices
+player-sign-out-detail = Did you leave your player on a device that is not yours? You can sign out everywhere but here.
+player-sign-out-action = Sign out the others
+player-sign-out-done = Only this device has your player now.
+confirm-sign-out = Sign out on all other devices?
+confirm-sign-out-detail = You keep your games. To play on another device again, you will need a new code from this one.
 player-name = Your name
 player-name-detail = It is your name in games with friends and the computer, unless you type another there. Anyone who has such a game’s link sees it, and so does whoever uses this device.
 player-name-private = Strangers never see this name. In quick matches and on the leaderboard you are { $alias }.
@@ -737,6 +799,101 @@ about-draws = Offering a draw
 about-ratings = Ratings
     .text = A rated game with a stranger moves your rating, which starts at 1500. Rematches do not, and nor does a game that ends before you have both moved. You have one rating for each kind of board, whatever the clock. { rating-provisional }
 
+## The moderators' console. Its readers are grown-ups who need not know computers.
+console-title = Moderation
+console-sign-in = Sign in
+console-sign-in-detail = Enter the key that whoever runs this site gave you. This tab keeps it until you sign out or close it.
+console-key = Your key
+console-key-wrong = That is not a moderator’s key. Check that you have all of it, and nothing more.
+console-sign-out = Sign out
+console-players = Players
+console-rooms = Rooms
+console-actions = What moderators did
+console-player = Player
+console-room = Room
+console-find-player = Part of a name or alias
+console-find-room = Part of a player’s name, or a room’s link
+console-search = Search
+console-more = Show more
+console-nothing = Nothing was found.
+console-done = Done.
+console-sure = Are you sure?
+console-name = Name
+console-alias = Alias
+console-external-id = Id on your site
+console-id = Id
+console-made = Made
+console-seen = Last seen
+console-now = Now
+console-unnamed = (no name)
+console-new-name = New name
+console-lock = Lock the name
+console-lock-detail = The player cannot change it, or type another for a game.
+console-name-locked = The name is locked.
+console-rename = Rename
+console-suspension = Suspension
+console-how-long = For how long
+console-days =
+    { $count ->
+        [0] For good
+        [one] One day
+       *[other] { $count } days
+    }
+console-reason = Reason
+console-reason-detail = Other moderators see the reason, and so does the player if they download their data.
+console-suspend = Suspend
+console-suspended-until = Suspended until { $time }.
+console-suspended-for-good = Suspended for good.
+console-lift = Lift the suspension
+console-access = Devices and data
+console-recover = Make a code to get back in
+console-recover-detail = Give it only to this player, who enters it under “{ player }”. It works once, until { $time }.
+console-recover-needs-key = Only the site’s API key can make a code for a player who has lost their device.
+console-revoke = Sign out everywhere
+console-revoke-warning = Every device loses this player. One who has no account can come back only with a new code.
+console-delete = Delete the player
+console-delete-warning = This cannot be undone. Their games end, and their name and ratings are erased.
+console-step-in = Step in
+console-give-game = Give the game to { $name }
+console-call-draw = Call it a draw
+console-end-game-warning = The game ends at once, and this cannot be undone.
+console-close-warning = Nobody can play in this room again. A game under way counts for nobody.
+console-events = What happened, the latest first
+console-event =
+    { $kind ->
+        [roomCreated] The room was made.
+        [playerJoined] { $mark } joined.
+        [gameStarted] Game { $number } began.
+        [moveMade] { $mark } moved.
+        [gameEnded] Game { $number } ended.
+        [drawOffered] { $mark } offered a draw.
+        [drawDeclined] { $mark } said no to a draw.
+        [rematchOffered] { $mark } wanted another game.
+        [rematchDeclined] { $mark } said no to another game.
+        [rematchWithdrawn] { $mark } took an offer back.
+        [playerRenamed] { $mark } was renamed.
+        [playerDeleted] { $mark } was deleted.
+        [roomClosed] The room closed.
+       *[other] The clocks were adjusted.
+    }
+console-action =
+    { $kind ->
+        [ACTION_KIND_RENAME_PLAYER] { $name } was renamed to { $newName }
+        [ACTION_KIND_SUSPEND_PLAYER] { $name } was suspended
+        [ACTION_KIND_LIFT_SUSPENSION] The suspension of { $name } was lifted
+        [ACTION_KIND_REVOKE_TOKENS] { $name } was signed out everywhere
+        [ACTION_KIND_RECOVER_PLAYER] A code was made for { $name }
+        [ACTION_KIND_DELETE_PLAYER] A player was deleted
+        [ACTION_KIND_END_GAME] A game in room { $room } was ended
+       *[ACTION_KIND_FORCE_CLOSE_ROOM] Room { $room } was closed
+    }
+console-ruling =
+    { $mark ->
+        [none] It was a draw.
+       *[other] { $mark } won it.
+    }
+console-by = By { $actor }
+
 ## The coach. On the 3 by 3 board $square and $from are 0 to 8, row by row. On another they are
 ## `far`, and $row and $column tell the place. $from is `none` for a mark that is put down.
 
@@ -823,6 +980,7 @@ coach-had-a-win = { $mover } had a sure way to win, starting by { phrase-move }.
 ## Notices on a device: a title, and a line about the game with $name
 
 push-title-turn = Your turn
+push-title-match = You have a match
 push-title-hurry = Your time is nearly up
 push-title-claim = You can claim the win
 push-title-rematch = Rematch?
@@ -876,6 +1034,7 @@ phrase-things =
         [open_streams] open streams
         [new_players] new players
         [device_codes] device codes
+        [wrong_keys] wrong keys
         [new_rooms] new rooms
         [player_changes] player changes
         [costly_requests] costly requests
@@ -912,6 +1071,7 @@ error-command-malformed = A command is malformed: { $detail }.
 error-json = The request's JSON is malformed: { $detail }.
 error-unknown-field = The request has an unknown field, "{ $field }".
 error-nearest-field = The nearest known one is "{ $nearest }".
+error-duration-text = Write `{ $field }` in seconds, such as "3600s".
 error-no-fields = It takes none there.
 error-room-incomplete = The room needs { $detail }.
 error-id-token =
@@ -984,6 +1144,33 @@ error-token-unchecked = The server cannot check tokens just now. Try again in a 
 error-token-foreign = That token is not one of this server's.
 error-unknown-player = This server does not know that player.
 error-player-deleted = That player has been deleted.
+error-token-revoked = You have been signed out on this device.
+error-token-expired = This sign-in has run out. Sign in again.
+error-token-only-plays = This sign-in is only for playing. Ask the site that you came from.
+error-suspended = This player has been suspended.
+error-key-wrong = That is not one of this server's keys or tokens.
+error-key-missing = This call needs a key. Send it as `authorization: Bearer KEY`.
+error-key-only-moderates = A moderator's key cannot make this call.
+error-no-such-player = There is no such player.
+error-no-such-player-in = There is no such player as the one in `{ $field }`.
+error-not-a-player-id = That is not a player's id. Put `ext:` before an id of your own.
+error-own-results = A player can see only their own results.
+error-name-blocked = That name cannot be used here. Please choose another.
+error-name-locked = Your name is locked, and cannot be changed here.
+error-series-in-progress = The series is not over yet.
+error-series = A series needs 1 to { $wins } wins, and from that many to { $games } games.
+error-match-same-player = A match needs two different players.
+error-turn-limit = A turn limit must be from 10 seconds to 7 days.
+error-ttl = A token's `ttl` must be more than zero, and at most 366 days.
+error-too-many-items = `{ $field }` can have at most { $max } items.
+error-too-many-bytes = `{ $field }` can have at most { $max } bytes.
+error-external-id = `{ $field }` must be 1 to 256 bytes, with no control character.
+error-subject-taken = That `{ $field }` belongs to another player.
+error-no-provider = `{ $field }` needs a server with an --oidc-issuer.
+error-time = `{ $field }` is not a valid time.
+error-time-past = The end of a suspension must be in the future.
+error-reason = A reason can have at most { $max } bytes, and no control character.
+error-cursor-stale = The server has been restored from a backup that is older than that cursor. Start again without one.
 error-sign-in-unchecked = That sign-in cannot be checked just now.
 error-name-and-clear = Give a name or clear it, not both.
 error-first-mark = The first to move is X or O.

@@ -44,6 +44,7 @@ trouble-wait = Espera un poco
 trouble-retrying = Esta página lo sigue intentando sola.
 trouble-no-page = Esa página no existe
 trouble-no-room = Esa sala no existe
+trouble-no-room-detail = Mira si el enlace está completo. Una sala privada solo se abre para quienes juegan en ella.
 trouble-damaged = No se puede abrir esta sala
 trouble-check-link = Mira si el enlace está completo, o empieza tu propia partida.
 warning-deleted = Tu perfil se borró y este dispositivo lo olvidó. Puedes seguir jugando con un perfil nuevo.
@@ -176,6 +177,16 @@ form-line-fault =
         [3] La línea debe ser de 3, para que quepa en el tablero.
        *[other] La línea debe ser un número entero de { $min } a { $max }, para que quepa en el tablero.
     }
+form-name-locked = Juegas como { $name }. Solo quien administra este sitio puede cambiarlo.
+form-series-label = Cuántas partidas
+form-series-chosen = Partidas: { $chosen }
+form-series =
+    { $count ->
+        [0] Las que quieran
+       *[other] A { $count } victorias
+    }
+form-private = Privada
+form-private-detail = Nadie puede mirar.
 form-loser-first = Empieza quien pierde
 form-loser-first-detail = Quien pierda empieza la siguiente partida.
 form-rated = Por puntos
@@ -231,6 +242,15 @@ waiting = Envía este enlace
 waiting-ended = Esta invitación ya terminó
 waiting-who-plays = Quien acepte primero juega contigo.
 waiting-who-plays-or-watches = Quien acepte primero juega contigo; los demás pueden mirar.
+room-private = Esta sala es privada.
+room-mode =
+    { $mode ->
+        [ROOM_MODE_COMPUTER] contra la máquina
+        [ROOM_MODE_SHARED_DEVICE] en un dispositivo
+        [ROOM_MODE_QUICK_MATCH] en partida rápida
+        [ROOM_MODE_MATCH] en duelo
+       *[ROOM_MODE_INVITE] por invitación
+    }
 waiting-no-need = No hace falta que esperes aquí: la sala está en «{ nav-games }».
 waiting-clock = El reloj no corre hasta que tu rival y tú hayan jugado.
 share = Compartir
@@ -391,6 +411,8 @@ result-resigned =
         [you] Te rendiste.
        *[other] { $name } se rindió.
     }
+result-ruling = Un moderador decidió la partida.
+result-ruled-draw = Un moderador declaró empate.
 result-stayed-away =
     { $who ->
         [you] Tardaste demasiado en volver.
@@ -442,6 +464,31 @@ closed-operator-deleted =
         [player] Quien administra este servidor borró el perfil de tu rival, así que la sala se cerró.
        *[spectator] Quien administra este servidor borró un perfil, así que la sala se cerró.
     }
+
+## A series: games that are played until one side has won enough
+series-terms =
+    { $count ->
+        [one] Gana la serie quien gane primero una partida.
+       *[other] Gana la serie quien gane primero { $count } partidas.
+    }
+series-next-game = Siguiente partida en { $seconds } s.
+series-ready =
+    { $who ->
+        [you] Ya quieres empezar.
+       *[other] { $name } ya quiere empezar.
+    }
+series-turn-limit =
+    { $who ->
+        [you] Juega en { $time }, o pierdes el duelo.
+       *[other] { $name } tiene { $time } para jugar.
+    }
+series-won =
+    { $who ->
+        [you] ¡Ganaste la serie!
+       *[other] { $name } ganó la serie.
+    }
+series-drawn = La serie terminó en empate.
+series-over = El duelo terminó.
 
 ## The score. $figure is $count in large type, and the word beside it has little room.
 
@@ -497,6 +544,8 @@ command-accept-draw = Aceptar empate
 command-decline-draw = Rechazar
 command-stop = Parar
 command-close-room = Cerrar sala
+command-next-game = Siguiente partida
+command-give-up-series = Dejar la serie
 command-play-again = Jugar otra
 command-rematch = Revancha
 command-unrated-rematch = Revancha amistosa
@@ -513,6 +562,8 @@ confirm-call-off-detail = Nadie gana ni pierde. Si anulas varias partidas seguid
 confirm-resign = ¿Te rindes en esta partida?
 confirm-resign-for = ¿{ $name } se rinde?
 confirm-resign-detail = Cuenta como victoria para { $name }.
+confirm-give-up-series = ¿Te rindes en toda la serie?
+confirm-give-up-series-detail = Gana { $name }, sea cual sea el marcador.
 confirm-offer-draw = ¿Pedir empate?
 confirm-offer-draw-detail = No podrás echarte atrás. Vale hasta que { $name } responda o juegue.
 confirm-stop = ¿Parar de jugar?
@@ -563,6 +614,7 @@ mistake-other = Había una jugada mejor
 
 ratings = Puntos
 rating-counts = Esta partida es por puntos.
+rating-counts-series = Esta serie es por puntos, según quién gane al final.
 rating-working = Calculando los puntos…
 rating-own = Tus puntos: { $change }
 rating-of-first-game = De la partida 1, que fue por puntos:
@@ -620,6 +672,16 @@ notices-unreadable = Hay novedades en tus partidas.
 player = Tu perfil
 player-detail = Tu nombre, tus dispositivos y tus datos.
 player-nobody = Aún no juega nadie. Con tu primera partida se crea un perfil.
+player-needed = Este sitio no crea perfiles por sí solo. Pide un código a quien lo administra y escríbelo en «{ player }».
+record = Tus resultados
+record-none = Aquí se contarán las partidas que termines.
+record-detail = No cuentan las partidas en un solo dispositivo, ni las que terminan antes de que jueguen los dos.
+player-sign-out = Tus otros dispositivos
+player-sign-out-detail = ¿Dejaste tu perfil en un dispositivo que no es tuyo? Puedes salir de todos, menos de este.
+player-sign-out-action = Salir de los demás
+player-sign-out-done = Ahora solo este dispositivo tiene tu perfil.
+confirm-sign-out = ¿Salir de todos los demás dispositivos?
+confirm-sign-out-detail = Conservas tus partidas. Para volver a jugar en otro dispositivo, necesitarás un código nuevo de este.
 player-name = Tu nombre
 player-name-detail = Es tu nombre al jugar con amigos o contra la máquina, salvo que escribas otro allí. Lo ve quien tenga el enlace de una de esas partidas, y también quien use este dispositivo.
 player-name-private = La gente nueva nunca ve este nombre. En las partidas rápidas y en el ranking eres { $alias }.
@@ -747,6 +809,101 @@ about-draws = Pedir empate
 about-ratings = Puntos
     .text = Empiezas con 1500 puntos, que cambian con cada partida por puntos contra alguien nuevo. No cambian con las revanchas, ni si la partida termina antes de que tu rival y tú hayan jugado. Cada tipo de tablero tiene sus propios puntos, sin importar el reloj. { rating-provisional }
 
+## The moderators' console. Its readers are grown-ups who need not know computers.
+console-title = Moderación
+console-sign-in = Entrar
+console-sign-in-detail = Escribe la clave que te dio quien administra este sitio. Esta pestaña la guarda hasta que salgas o la cierres.
+console-key = Tu clave
+console-key-wrong = Esa no es una clave de moderación. Mira si está completa, sin nada de más.
+console-sign-out = Salir
+console-players = Perfiles
+console-rooms = Salas
+console-actions = Lo que hizo la moderación
+console-player = Perfil
+console-room = Sala
+console-find-player = Parte de un nombre o apodo
+console-find-room = Parte del nombre de quien juega, o el enlace de la sala
+console-search = Buscar
+console-more = Mostrar más
+console-nothing = No se encontró nada.
+console-done = Hecho.
+console-sure = ¿Seguro?
+console-name = Nombre
+console-alias = Apodo
+console-external-id = Id en tu sitio
+console-id = Id
+console-made = Creación
+console-seen = Última visita
+console-now = Ahora
+console-unnamed = (sin nombre)
+console-new-name = Nombre nuevo
+console-lock = Bloquear el nombre
+console-lock-detail = La persona no puede cambiarlo ni escribir otro para una partida.
+console-name-locked = El nombre está bloqueado.
+console-rename = Cambiar el nombre
+console-suspension = Suspensión
+console-how-long = Por cuánto tiempo
+console-days =
+    { $count ->
+        [0] Para siempre
+        [one] Un día
+       *[other] { $count } días
+    }
+console-reason = Motivo
+console-reason-detail = El resto de la moderación ve el motivo, y la persona también si descarga sus datos.
+console-suspend = Suspender
+console-suspended-until = Suspensión hasta el { $time }.
+console-suspended-for-good = Suspensión para siempre.
+console-lift = Quitar la suspensión
+console-access = Dispositivos y datos
+console-recover = Crear un código para volver
+console-recover-detail = Dáselo solo a esta persona, que lo escribe en «{ player }». Sirve una vez, hasta el { $time }.
+console-recover-needs-key = Solo la clave de API del sitio puede crear un código para quien perdió su dispositivo.
+console-revoke = Cerrar todas las sesiones
+console-revoke-warning = Todos los dispositivos pierden este perfil. Quien no tiene cuenta solo puede volver con un código nuevo.
+console-delete = Borrar el perfil
+console-delete-warning = No se puede deshacer. Sus partidas terminan, y se borran su nombre y sus puntos.
+console-step-in = Intervenir
+console-give-game = Dar la partida a { $name }
+console-call-draw = Declarar empate
+console-end-game-warning = La partida termina enseguida, y no se puede deshacer.
+console-close-warning = Nadie podrá volver a jugar en esta sala. Una partida en marcha no cuenta para nadie.
+console-events = Lo que pasó, lo último primero
+console-event =
+    { $kind ->
+        [roomCreated] Se creó la sala.
+        [playerJoined] { $mark } entró.
+        [gameStarted] Empezó la partida { $number }.
+        [moveMade] { $mark } jugó.
+        [gameEnded] Terminó la partida { $number }.
+        [drawOffered] { $mark } pidió empate.
+        [drawDeclined] { $mark } rechazó el empate.
+        [rematchOffered] { $mark } quiso otra partida.
+        [rematchDeclined] { $mark } rechazó otra partida.
+        [rematchWithdrawn] { $mark } retiró su oferta.
+        [playerRenamed] Cambió el nombre de { $mark }.
+        [playerDeleted] Se borró el perfil de { $mark }.
+        [roomClosed] La sala se cerró.
+       *[other] Se ajustaron los relojes.
+    }
+console-action =
+    { $kind ->
+        [ACTION_KIND_RENAME_PLAYER] El nombre { $name } cambió a { $newName }
+        [ACTION_KIND_SUSPEND_PLAYER] Se suspendió a { $name }
+        [ACTION_KIND_LIFT_SUSPENSION] Se quitó la suspensión de { $name }
+        [ACTION_KIND_REVOKE_TOKENS] Se cerraron todas las sesiones de { $name }
+        [ACTION_KIND_RECOVER_PLAYER] Se creó un código para { $name }
+        [ACTION_KIND_DELETE_PLAYER] Se borró un perfil
+        [ACTION_KIND_END_GAME] Se terminó una partida de la sala { $room }
+       *[ACTION_KIND_FORCE_CLOSE_ROOM] Se cerró la sala { $room }
+    }
+console-ruling =
+    { $mark ->
+        [none] Fue empate.
+       *[other] Ganó { $mark }.
+    }
+console-by = Por { $actor }
+
 ## The coach. On the 3 by 3 board $square and $from are 0 to 8, row by row. On another they are
 ## `far`, and $row and $column tell the place. $from is `none` for a mark that is put down.
 
@@ -844,6 +1001,7 @@ coach-had-a-win = { $mover } tenía una forma segura de ganar, que empezaba { ph
 ## Notices on a device: a title, and a line about the game with $name
 
 push-title-turn = Te toca
+push-title-match = Tienes un encuentro
 push-title-hurry = Se te acaba el tiempo
 push-title-claim = Puedes pedir la victoria
 push-title-rematch = ¿Revancha?
@@ -909,6 +1067,7 @@ phrase-too-many =
         [open_streams] demasiados flujos abiertos
         [new_players] demasiados perfiles nuevos
         [device_codes] demasiados códigos de dispositivo
+        [wrong_keys] demasiadas claves incorrectas
         [new_rooms] demasiadas salas nuevas
         [player_changes] demasiados cambios de perfil
         [costly_requests] demasiadas solicitudes pesadas
@@ -952,6 +1111,7 @@ error-command-malformed = Un comando está mal formado: { $detail }.
 error-json = El JSON de la solicitud está mal formado: { $detail }.
 error-unknown-field = La solicitud tiene un campo desconocido: "{ $field }".
 error-nearest-field = El campo conocido más parecido es "{ $nearest }".
+error-duration-text = Escribe `{ $field }` en segundos, como "3600s".
 error-no-fields = Ahí no admite ninguno.
 error-room-incomplete = La sala necesita { $detail }.
 error-id-token =
@@ -1024,6 +1184,33 @@ error-token-unchecked = El servidor no puede comprobar tokens ahora. Inténtalo 
 error-token-foreign = Ese token no es de este servidor.
 error-unknown-player = Este servidor no reconoce ese perfil.
 error-player-deleted = Ese perfil se borró.
+error-token-revoked = Se cerró tu sesión en este aparato.
+error-token-expired = Tu sesión caducó. Vuelve a entrar.
+error-token-only-plays = Esta sesión solo sirve para jugar. Pregunta en el sitio por el que entraste.
+error-suspended = Este perfil está suspendido.
+error-key-wrong = Esa clave o ese token no es de este servidor.
+error-key-missing = Esta llamada necesita una clave. Envíala como `authorization: Bearer KEY`.
+error-key-only-moderates = Una clave de moderación no puede hacer esta llamada.
+error-no-such-player = Ese perfil no existe.
+error-no-such-player-in = El perfil indicado en `{ $field }` no existe.
+error-not-a-player-id = Eso no es el id de un perfil. Pon `ext:` delante de un id tuyo.
+error-own-results = Cada persona solo puede ver sus propios resultados.
+error-name-blocked = Ese nombre no se puede usar aquí. Elige otro.
+error-name-locked = Tu nombre está fijado y no se puede cambiar aquí.
+error-series-in-progress = La serie todavía no terminó.
+error-series = Una serie necesita de 1 a { $wins } victorias, y desde ese número hasta { $games } partidas.
+error-match-same-player = Un encuentro necesita dos perfiles distintos.
+error-turn-limit = El límite por turno debe ser de 10 segundos a 7 días.
+error-ttl = El `ttl` de un token debe ser mayor que cero y de 366 días como máximo.
+error-too-many-items = `{ $field }` puede tener como máximo { $max } elementos.
+error-too-many-bytes = `{ $field }` puede ocupar como máximo { $max } bytes.
+error-external-id = `{ $field }` debe ocupar de 1 a 256 bytes, sin caracteres de control.
+error-subject-taken = Ese `{ $field }` es de otro perfil.
+error-no-provider = `{ $field }` necesita un servidor con --oidc-issuer.
+error-time = `{ $field }` no es una fecha válida.
+error-time-past = El final de una suspensión debe estar en el futuro.
+error-reason = Un motivo puede ocupar como máximo { $max } bytes, sin caracteres de control.
+error-cursor-stale = El servidor se restauró desde una copia anterior a ese cursor. Empieza de nuevo sin cursor.
 error-sign-in-unchecked = Ahora no se puede comprobar ese inicio de sesión.
 error-name-and-clear = Indica un nombre o quítalo, pero no las dos cosas.
 error-first-mark = Quien empieza debe ser X u O.

@@ -44,6 +44,7 @@ trouble-wait = Espere um pouco
 trouble-retrying = Esta página continua tentando sozinha.
 trouble-no-page = Essa página não existe
 trouble-no-room = Essa sala não existe
+trouble-no-room-detail = Veja se o link está inteiro. Uma sala particular só abre para quem joga nela.
 trouble-damaged = Não dá para abrir esta sala
 trouble-check-link = Veja se o link está inteiro, ou comece seu próprio jogo.
 warning-deleted = Seu perfil foi apagado, e este aparelho já se esqueceu dele. Você pode continuar jogando com um perfil novo.
@@ -173,6 +174,16 @@ form-line-fault =
         [3] A linha tem que ser 3, para caber no tabuleiro.
        *[other] A linha tem que ser um número inteiro de { $min } a { $max }, para caber no tabuleiro.
     }
+form-name-locked = Você joga como { $name }. Só quem cuida deste site pode mudar isso.
+form-series-label = Quantos jogos
+form-series-chosen = Jogos: { $chosen }
+form-series =
+    { $count ->
+        [0] Quantos quiserem
+       *[other] Até { $count } vitórias
+    }
+form-private = Particular
+form-private-detail = Ninguém pode assistir.
 form-loser-first = Quem perde começa
 form-loser-first-detail = Quem perdeu começa o próximo jogo.
 form-rated = Valendo pontos
@@ -230,6 +241,15 @@ waiting = Mande este link
 waiting-ended = Este convite não vale mais
 waiting-who-plays = Quem aceitar primeiro joga com você.
 waiting-who-plays-or-watches = Quem aceitar primeiro joga com você; as outras pessoas podem assistir.
+room-private = Esta sala é particular.
+room-mode =
+    { $mode ->
+        [ROOM_MODE_COMPUTER] contra o computador
+        [ROOM_MODE_SHARED_DEVICE] no mesmo aparelho
+        [ROOM_MODE_QUICK_MATCH] em jogo rápido
+        [ROOM_MODE_MATCH] em duelo
+       *[ROOM_MODE_INVITE] por convite
+    }
 waiting-no-need = Não precisa esperar aqui: a sala fica em “{ nav-games }”.
 waiting-clock = O relógio só começa depois que os dois lados jogarem.
 share = Compartilhar
@@ -390,6 +410,8 @@ result-resigned =
         [you] Você desistiu.
        *[other] { $name } desistiu.
     }
+result-ruling = A moderação decidiu o jogo.
+result-ruled-draw = A moderação deu empate.
 result-stayed-away =
     { $who ->
         [you] Você ficou fora tempo demais.
@@ -441,6 +463,31 @@ closed-operator-deleted =
         [player] Quem cuida deste servidor apagou o perfil da outra pessoa, então a sala fechou.
        *[spectator] Quem cuida deste servidor apagou um perfil, então a sala fechou.
     }
+
+## A series: games that are played until one side has won enough
+series-terms =
+    { $count ->
+        [one] Quem ganhar um jogo primeiro vence a série.
+       *[other] Quem ganhar { $count } jogos primeiro vence a série.
+    }
+series-next-game = Próximo jogo em { $seconds } s.
+series-ready =
+    { $who ->
+        [you] Você já quer começar.
+       *[other] { $name } já quer começar.
+    }
+series-turn-limit =
+    { $who ->
+        [you] Jogue em { $time }, ou você perde o duelo.
+       *[other] { $name } tem { $time } para jogar.
+    }
+series-won =
+    { $who ->
+        [you] Você venceu a série!
+       *[other] { $name } venceu a série.
+    }
+series-drawn = A série terminou empatada.
+series-over = O duelo acabou.
 
 ## The score. $figure is $count in large type, and the word beside it has little room.
 
@@ -496,6 +543,8 @@ command-accept-draw = Aceitar empate
 command-decline-draw = Recusar
 command-stop = Parar
 command-close-room = Fechar sala
+command-next-game = Próximo jogo
+command-give-up-series = Sair da série
 command-play-again = Jogar outra
 command-rematch = Revanche
 command-unrated-rematch = Revanche amistosa
@@ -512,6 +561,8 @@ confirm-call-off-detail = Ninguém vence nem perde. Se você cancelar vários jo
 confirm-resign = Desistir deste jogo?
 confirm-resign-for = Desistir em nome de { $name }?
 confirm-resign-detail = Conta como vitória de { $name }.
+confirm-give-up-series = Desistir da série inteira?
+confirm-give-up-series-detail = { $name } vence, seja qual for o placar.
 confirm-offer-draw = Propor empate?
 confirm-offer-draw-detail = Não dá para voltar atrás. A proposta vale até { $name } responder ou jogar.
 confirm-stop = Parar de jogar?
@@ -562,6 +613,7 @@ mistake-other = Tinha uma jogada melhor
 
 ratings = Pontos
 rating-counts = Este jogo vale pontos.
+rating-counts-series = Esta série vale pontos, conforme quem vencer no final.
 rating-working = Calculando os pontos…
 rating-own = Seus pontos: { $change }
 rating-of-first-game = Do jogo 1, que valeu pontos:
@@ -619,6 +671,16 @@ notices-unreadable = Tem novidade nos seus jogos.
 player = Seu perfil
 player-detail = Seu nome, seus aparelhos e seus dados.
 player-nobody = Ninguém está jogando ainda. Seu primeiro jogo cria um perfil.
+player-needed = Este site não cria perfis sozinho. Peça um código a quem cuida dele e digite em “{ player }”.
+record = Seus resultados
+record-none = Os jogos que você terminar vão ser contados aqui.
+record-detail = Não contam os jogos no mesmo aparelho, nem os que acabam antes de os dois jogarem.
+player-sign-out = Seus outros aparelhos
+player-sign-out-detail = Deixou seu perfil em um aparelho que não é seu? Você pode sair de todos, menos deste.
+player-sign-out-action = Sair dos outros
+player-sign-out-done = Agora só este aparelho tem o seu perfil.
+confirm-sign-out = Sair de todos os outros aparelhos?
+confirm-sign-out-detail = Seus jogos continuam seus. Para jogar de novo em outro aparelho, você vai precisar de um código novo deste.
 player-name = Seu nome
 player-name-detail = É o seu nome nos jogos com amigos e com o computador, a não ser que você digite outro lá. Quem tem o link de um desses jogos vê o nome, e quem usa este aparelho também.
 player-name-private = Desconhecidos nunca veem este nome. Nos jogos rápidos e no ranking, você é { $alias }.
@@ -746,6 +808,101 @@ about-draws = Propor empate
 about-ratings = Pontos
     .text = Um jogo valendo pontos com desconhecidos muda seus pontos, que começam em 1500. A revanche é amistosa: não vale pontos. Um jogo que acaba antes de os dois lados jogarem também não vale. Você tem pontos separados para cada tipo de tabuleiro, seja qual for o relógio. { rating-provisional }
 
+## The moderators' console. Its readers are grown-ups who need not know computers.
+console-title = Moderação
+console-sign-in = Entrar
+console-sign-in-detail = Digite a chave que você recebeu de quem cuida deste site. Esta aba guarda a chave até você sair ou fechar a aba.
+console-key = Sua chave
+console-key-wrong = Essa não é uma chave de moderação. Veja se ela está inteira, sem nada a mais.
+console-sign-out = Sair
+console-players = Perfis
+console-rooms = Salas
+console-actions = O que a moderação fez
+console-player = Perfil
+console-room = Sala
+console-find-player = Parte de um nome ou apelido
+console-find-room = Parte do nome de quem joga, ou o link da sala
+console-search = Buscar
+console-more = Mostrar mais
+console-nothing = Nada foi encontrado.
+console-done = Feito.
+console-sure = Tem certeza?
+console-name = Nome
+console-alias = Apelido
+console-external-id = Código no seu site
+console-id = Código
+console-made = Criação
+console-seen = Última visita
+console-now = Agora
+console-unnamed = (sem nome)
+console-new-name = Novo nome
+console-lock = Travar o nome
+console-lock-detail = A pessoa não pode mudar o nome, nem digitar outro para um jogo.
+console-name-locked = O nome está travado.
+console-rename = Mudar o nome
+console-suspension = Suspensão
+console-how-long = Por quanto tempo
+console-days =
+    { $count ->
+        [0] Para sempre
+        [one] Um dia
+       *[other] { $count } dias
+    }
+console-reason = Motivo
+console-reason-detail = O resto da moderação vê o motivo, e a pessoa também, se baixar os próprios dados.
+console-suspend = Suspender
+console-suspended-until = Suspensão até { $time }.
+console-suspended-for-good = Suspensão para sempre.
+console-lift = Tirar a suspensão
+console-access = Aparelhos e dados
+console-recover = Criar um código para voltar
+console-recover-detail = Entregue só a esta pessoa, que digita o código em “{ player }”. Ele vale uma vez, até { $time }.
+console-recover-needs-key = Só a chave de API do site pode criar um código para quem perdeu o aparelho.
+console-revoke = Desconectar de tudo
+console-revoke-warning = Todos os aparelhos perdem este perfil. Quem não tem conta só consegue voltar com um código novo.
+console-delete = Apagar o perfil
+console-delete-warning = Não dá para desfazer. Os jogos acabam, e o nome e os pontos são apagados.
+console-step-in = Intervir
+console-give-game = Dar o jogo a { $name }
+console-call-draw = Dar empate
+console-end-game-warning = O jogo acaba na hora, e não dá para desfazer.
+console-close-warning = Ninguém mais joga nesta sala. Um jogo em andamento não conta para ninguém.
+console-events = O que aconteceu, do mais novo ao mais antigo
+console-event =
+    { $kind ->
+        [roomCreated] A sala foi criada.
+        [playerJoined] { $mark } entrou.
+        [gameStarted] O jogo { $number } começou.
+        [moveMade] { $mark } jogou.
+        [gameEnded] O jogo { $number } acabou.
+        [drawOffered] { $mark } propôs empate.
+        [drawDeclined] { $mark } recusou o empate.
+        [rematchOffered] { $mark } quis outro jogo.
+        [rematchDeclined] { $mark } recusou outro jogo.
+        [rematchWithdrawn] { $mark } retirou a proposta.
+        [playerRenamed] O nome de { $mark } mudou.
+        [playerDeleted] O perfil de { $mark } foi apagado.
+        [roomClosed] A sala fechou.
+       *[other] Os relógios foram ajustados.
+    }
+console-action =
+    { $kind ->
+        [ACTION_KIND_RENAME_PLAYER] O nome { $name } mudou para { $newName }
+        [ACTION_KIND_SUSPEND_PLAYER] O perfil { $name } foi suspenso
+        [ACTION_KIND_LIFT_SUSPENSION] A suspensão de { $name } foi retirada
+        [ACTION_KIND_REVOKE_TOKENS] O perfil { $name } foi desconectado de tudo
+        [ACTION_KIND_RECOVER_PLAYER] Foi criado um código para { $name }
+        [ACTION_KIND_DELETE_PLAYER] Um perfil foi apagado
+        [ACTION_KIND_END_GAME] Um jogo da sala { $room } foi encerrado
+       *[ACTION_KIND_FORCE_CLOSE_ROOM] A sala { $room } foi fechada
+    }
+console-ruling =
+    { $mark ->
+        [none] Deu empate.
+       *[other] { $mark } ganhou.
+    }
+console-by = Por { $actor }
+
 ## The coach. On the 3 by 3 board $square and $from are 0 to 8, row by row. On another they are
 ## `far`, and $row and $column tell the place. $from is `none` for a mark that is put down.
 
@@ -848,6 +1005,7 @@ coach-had-a-win = { $mover } tinha um jeito garantido de vencer, começando por 
 ## Notices on a device: a title, and a line about the game with $name
 
 push-title-turn = Sua vez
+push-title-match = Você tem um confronto
 push-title-hurry = Seu tempo está acabando
 push-title-claim = Você pode pedir a vitória
 push-title-rematch = Revanche?
@@ -905,6 +1063,7 @@ phrase-things =
         [open_streams] transmissões abertas
         [new_players] perfis novos
         [device_codes] códigos de aparelho
+        [wrong_keys] chaves erradas
         [new_rooms] salas novas
         [player_changes] mudanças de perfil
         [costly_requests] pedidos pesados
@@ -944,6 +1103,7 @@ error-command-malformed = Um comando está malformado: { $detail }.
 error-json = O JSON da requisição está malformado: { $detail }.
 error-unknown-field = A requisição tem um campo desconhecido, "{ $field }".
 error-nearest-field = O campo conhecido mais parecido é "{ $nearest }".
+error-duration-text = Escreva `{ $field }` em segundos, como "3600s".
 error-no-fields = Ela não aceita nenhum campo ali.
 error-room-incomplete = A sala precisa de { $detail }.
 error-id-token =
@@ -1016,6 +1176,33 @@ error-token-unchecked = O servidor não consegue verificar tokens agora. Tente d
 error-token-foreign = Esse token não é deste servidor.
 error-unknown-player = Este servidor não reconhece esse perfil.
 error-player-deleted = Esse perfil foi apagado.
+error-token-revoked = Sua sessão foi encerrada neste aparelho.
+error-token-expired = Sua sessão expirou. Entre de novo.
+error-token-only-plays = Esta sessão serve só para jogar. Pergunte no site por onde você entrou.
+error-suspended = Este perfil está suspenso.
+error-key-wrong = Essa chave ou esse token não é deste servidor.
+error-key-missing = Esta chamada precisa de uma chave. Envie como `authorization: Bearer KEY`.
+error-key-only-moderates = Uma chave de moderação não pode fazer esta chamada.
+error-no-such-player = Esse perfil não existe.
+error-no-such-player-in = O perfil indicado em `{ $field }` não existe.
+error-not-a-player-id = Isso não é o id de um perfil. Ponha `ext:` antes de um id seu.
+error-own-results = Cada pessoa só pode ver os próprios resultados.
+error-name-blocked = Esse nome não pode ser usado aqui. Escolha outro.
+error-name-locked = Seu nome está fixado e não pode ser mudado aqui.
+error-series-in-progress = A série ainda não acabou.
+error-series = Uma série precisa de 1 a { $wins } vitórias, e desse número até { $games } jogos.
+error-match-same-player = Um confronto precisa de dois perfis diferentes.
+error-turn-limit = O limite por vez deve ser de 10 segundos a 7 dias.
+error-ttl = O `ttl` de um token deve ser maior que zero e de no máximo 366 dias.
+error-too-many-items = `{ $field }` pode ter no máximo { $max } itens.
+error-too-many-bytes = `{ $field }` pode ter no máximo { $max } bytes.
+error-external-id = `{ $field }` deve ter de 1 a 256 bytes, sem caracteres de controle.
+error-subject-taken = Esse `{ $field }` é de outro perfil.
+error-no-provider = `{ $field }` precisa de um servidor com --oidc-issuer.
+error-time = `{ $field }` não é uma data válida.
+error-time-past = O fim de uma suspensão deve estar no futuro.
+error-reason = Um motivo pode ter no máximo { $max } bytes, sem caracteres de controle.
+error-cursor-stale = O servidor foi restaurado de uma cópia anterior a esse cursor. Comece de novo sem cursor.
 error-sign-in-unchecked = Não dá para verificar esse login agora.
 error-name-and-clear = Informe um nome ou apague o nome, não as duas coisas.
 error-first-mark = Quem começa é X ou O.

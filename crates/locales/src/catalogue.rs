@@ -70,8 +70,18 @@ impl Catalogue {
 
     /// The messages that the web app uses, by id.
     pub fn for_the_web_app(&self) -> impl Serialize {
-        let is_the_servers = |id: &str| SERVER_PREFIXES.iter().any(|prefix| id.starts_with(prefix));
-        BTreeMap::from_iter(self.patterns.iter().filter(|(id, _)| !is_the_servers(id)))
+        BTreeMap::from_iter(self.for_browsers().filter(|(id, _)| !id.starts_with("console-")))
+    }
+
+    /// Likewise, with the console's own messages too.
+    pub fn for_the_console(&self) -> impl Serialize {
+        BTreeMap::from_iter(self.for_browsers())
+    }
+
+    fn for_browsers(&self) -> impl Iterator<Item = (&String, &Pattern)> {
+        self.patterns
+            .iter()
+            .filter(|(id, _)| !SERVER_PREFIXES.iter().any(|prefix| id.starts_with(prefix)))
     }
 
     fn fill(&self, pattern: &Pattern, values: &BTreeMap<String, String>) -> String {

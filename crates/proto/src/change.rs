@@ -23,6 +23,7 @@ impl Room {
         }
         game.turn = change.turn;
         game.claimable_time = change.claimable_time;
+        game.forfeit_time = change.forfeit_time;
         game.draw_offered_by = change.draw_offered_by;
         game.draw_offers = None;
         if let Some(clocks) = &mut game.clocks {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::v1::{Clock, Mark, Move, Movement, Position, Room, Rules, Starter};
+use crate::v1::{Clock, Mark, Move, Movement, Position, Room, Rules, Series, Starter};
 
 impl Rules {
     /// Tic-tac-toe.
@@ -40,6 +40,19 @@ impl Clock {
         let longest = prost_types::Duration { seconds: i64::MAX, nanos: 0 };
         let [initial, increment] = [initial, increment].map(|it| it.try_into().unwrap_or(longest));
         Self { initial: Some(initial), increment: Some(increment) }
+    }
+}
+
+impl Series {
+    /// The first to win so many games, within three times as many.
+    pub const fn first_to(wins: i32) -> Self {
+        Self { wins, max_games: 0, finished: false, winner: 0, next_game_time: None }
+    }
+
+    /// The tally decides after this many games.
+    #[must_use]
+    pub const fn with_max_games(self, max_games: i32) -> Self {
+        Self { max_games, ..self }
     }
 }
 

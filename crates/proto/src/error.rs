@@ -29,10 +29,12 @@ impl ErrorReason {
             RequestTooLarge | RateLimited | TooManyStreams | TooManySpectators | TooManyRooms => {
                 Code::ResourceExhausted
             }
-            TokenMissing | TokenInvalid => Code::Unauthenticated,
-            RoomNotFound | OpponentNotFound | CharacterNotFound | CodeNotFound => Code::NotFound,
+            TokenMissing | TokenInvalid | TokenExpired => Code::Unauthenticated,
+            RoomNotFound | OpponentNotFound | CharacterNotFound | CodeNotFound | PlayerNotFound => {
+                Code::NotFound
+            }
             RoomDamaged => Code::DataLoss,
-            NotSeated => Code::PermissionDenied,
+            NotSeated | PlayerSuspended | NotAllowed => Code::PermissionDenied,
             InvalidName | InvalidRules | InvalidSquare | InvalidPosition | InvalidRequest => {
                 Code::InvalidArgument
             }
@@ -126,6 +128,6 @@ mod tests {
             assert_eq!(ErrorReason::of(&status), Some(reason));
             checked += 1;
         }
-        assert_eq!(checked, 32);
+        assert_eq!(checked, 36);
     }
 }

@@ -66,13 +66,17 @@ impl FromStr for RoomId {
             None => {
                 let path = text.split(['?', '#']).next().unwrap_or_default();
                 let bare = path.trim_start().trim_start_matches("r/");
-                Code::parse_wrapped(bare).map(Self).ok_or_else(Self::not_found)
+                let code = Code::parse_wrapped(bare).or_else(|| Code::find_in_url(text));
+                code.map(Self).ok_or_else(Self::not_found)
             }
         }
     }
 }
 
 impl PlayerId {
+    /// Stands for all API keys, as the owner of their request ids.
+    pub const BACKEND: Self = Self(Code([b'0'; 16]));
+
     pub fn random() -> Self {
         Self(Code::random())
     }
@@ -152,6 +156,16 @@ impl<const LENGTH: usize> Code<LENGTH> {
         rest.is_empty().then_some(code)
     }
 
+    /// Finds a code anywhere after a URL's host, as `--room-link` may place it. A word in another
+    /// case counts only if none is exact.
+    fn find_in_url(text: &str) -> Option<Self> {
+        let url = text.split_once("://")?.1.split_whitespace().next()?;
+        let (_, after_host) = url.split_once(['/', '?', '#'])?;
+        let words = || after_host.split(|it: char| !it.is_ascii_alphanumeric());
+        (words().find_map(Self::parse_exact))
+            .or_else(|| words().find_map(|word| Self::parse_exact(&word.to_ascii_uppercase())))
+    }
+
     /// Reads the code that ends a link. Anything may follow it but more of the same word.
     fn parse_leading(text: &str) -> Option<Self> {
         let (code, rest) = Self::split(text)?;
@@ -215,6 +229,9 @@ mod tests {
             "Game? https://example.com/r/01AB23CD45EF come and play!",
             "[example.com/r/01AB23CD45EF](https://example.com/r/01AB23CD45EF)",
             "“01AB23CD45EF”",
+            "https://site.example/achievements/01AB23CD45EF/play",
+            "Look: https://site.example/?game=01ab23cd45ef&from=chat.",
+            "myapp://room#01AB23CD45EF",
         ] {
             assert_eq!(typed.parse::<RoomId>().unwrap().as_str(), "01AB23CD45EF", "{typed}");
         }
@@ -229,6 +246,7 @@ mod tests {
             "01AB23CD45EU",
             "01AB23CD45Eé",
             "a/01AB23CD45EF",
+            "https://01AB23CD45EF.example/championship",
             "a/r/01AB23CD45EFG",
             "a/r/01AB23CD45EF or a/r/01AB23CD45EG",
         ] {

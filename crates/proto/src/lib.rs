@@ -15,7 +15,7 @@ mod raw;
 mod routing;
 
 #[cfg(feature = "server")]
-pub use convert::{explain_illegal_move, read_duration};
+pub use convert::{explain_illegal_move, read_duration, read_time, read_wait, timestamp};
 pub use encoded::Encoded;
 pub use error::{error_metadata, retry_delay, translate};
 pub use id::{DeviceCode, PlayerId, RoomId};
@@ -30,7 +30,10 @@ pub const MAX_BOARD_SIDE: i32 = noughts_rules::Rules::MAX_SIDE as i32;
 /// The largest request that a server takes, in bytes.
 pub const MAX_REQUEST_BYTES: usize = 64 * 1024;
 
-/// The longest that `WaitRoom` waits.
+/// The name in a deleted player's seat.
+pub const DELETED_NAME: &str = "Deleted player";
+
+/// The longest that a long poll waits.
 pub const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(25);
 
 /// The public API, `noughts.v1`.
@@ -70,6 +73,10 @@ pub struct Method {
     pub service: &'static str,
     /// Whether the method works without a token.
     pub open: bool,
+    /// Which tokens and keys may call it.
+    pub access: v1::Access,
+    /// The name by which `--disable` turns it off.
+    pub feature: Option<&'static str>,
     /// Never `Unspecified`.
     pub limit: v1::Limit,
     /// Whether the method replies with a stream.

@@ -46,6 +46,8 @@ pub fn size(asked: i32) -> Result<u16, Status> {
 pub trait PageCursor: Sized {
     /// The token's first letter, which tells one list's from another's.
     const LIST: char;
+    /// The request's field for the token.
+    const FIELD: &str = "page_token";
 
     fn write(&self) -> String;
 
@@ -61,7 +63,7 @@ pub trait PageCursor: Sized {
             return Ok(None);
         }
         let invalid = || {
-            ErrorReason::InvalidRequest.status(message!("error-page-token", field = "page_token"))
+            ErrorReason::InvalidRequest.status(message!("error-page-token", field = Self::FIELD))
         };
         token.strip_prefix(Self::LIST).and_then(Self::read).map(Some).ok_or_else(invalid)
     }
@@ -122,5 +124,77 @@ impl PageCursor for AfterRating {
         let rating = f64::from_bits(u64::from_str_radix(bits, 16).ok()?);
         let (is_ranked, player) = (ranked.is_some(), PlayerId::parse(player)?);
         rating.is_finite().then_some(Self { is_ranked, rating, player })
+    }
+}
+
+/// The last game of the page before: its end time in microseconds, its room and its number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AfterGame(pub AfterRoom, pub i32);
+
+impl PageCursor for AfterGame {
+    const LIST: char = 'h';
+
+    fn write(&self) -> String {
+        format!("{}-{}", self.0.write(), self.1)
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let (room, number) = text.rsplit_once('-')?;
+        Some(Self(AfterRoom::read(room)?, number.parse().ok()?))
+    }
+}
+
+/// The last result that a reader of the feed has had. `time` is when it got its number, which tells
+/// it from one that got the same number after a restore.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AfterResult {
+    pub number: i64,
+    pub time: i64,
+}
+
+impl PageCursor for AfterResult {
+    const LIST: char = 'f';
+    const FIELD: &str = "after_cursor";
+
+    fn write(&self) -> String {
+        format!("{}-{}", self.number, self.time)
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let (number, time) = text.split_once('-')?;
+        Some(Self { number: number.parse().ok()?, time: time.parse().ok()? })
+    }
+}
+
+/// The last player that the page before looked at, with their seen time in microseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AfterPlayer(pub i64, pub PlayerId);
+
+impl PageCursor for AfterPlayer {
+    const LIST: char = 'p';
+
+    fn write(&self) -> String {
+        format!("{}-{}", self.0, self.1)
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let (time, id) = text.split_once('-')?;
+        Some(Self(time.parse().ok()?, PlayerId::parse(id)?))
+    }
+}
+
+/// The number of the last action of the page before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AfterAction(pub i64);
+
+impl PageCursor for AfterAction {
+    const LIST: char = 'a';
+
+    fn write(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self)
     }
 }

@@ -2,7 +2,9 @@
 //! `roster.toml` has the built-in ones, and an operator's [`Changes`] are in the same format.
 //! They can also give the [`Site`] a name and looks.
 
+mod blocked_names;
 mod changes;
+mod folding;
 mod name;
 mod portrait;
 mod site;
@@ -10,7 +12,9 @@ mod site;
 use http::Uri;
 use serde::Deserialize;
 
+pub use blocked_names::BlockedNames;
 pub use changes::Changes;
+pub use folding::fold;
 pub use name::Name;
 pub use portrait::Picture;
 pub use site::{Accent, Site};
@@ -18,6 +22,7 @@ pub use site::{Accent, Site};
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
     pub site: Site,
+    pub blocked_names: BlockedNames,
     /// Easiest first.
     opponents: Vec<Opponent>,
     characters: Vec<Identity>,

@@ -2,11 +2,13 @@
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::{
-    CodePointMapData, CodePointSetData,
-    props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup},
+    CodePointMapData,
+    props::{GeneralCategory, GeneralCategoryGroup},
 };
 use noughts_locales::{Message, message};
 use unicode_segmentation::UnicodeSegmentation;
+
+use crate::folding::is_invisible;
 
 const MAX_GRAPHEMES: usize = 24;
 const MAX_BYTES: usize = 256;
@@ -59,9 +61,7 @@ fn is_visible(c: char) -> bool {
     let category = CodePointMapData::<GeneralCategory>::new().get(c);
     let is_modifier =
         GeneralCategoryGroup::Mark.contains(category) || category == GeneralCategory::Format;
-    let is_blank = c.is_whitespace()
-        || c == BLANK_BRAILLE
-        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
+    let is_blank = c.is_whitespace() || c == BLANK_BRAILLE || is_invisible(c);
     !is_modifier && !is_blank
 }
 

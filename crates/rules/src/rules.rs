@@ -73,6 +73,23 @@ impl Rules {
         Self { movement: Some(movement), ..Self::CLASSIC }
     }
 
+    /// Such as `15x15/5`. Ratings and statistics are stored under it, so it must never change.
+    pub fn key(self) -> String {
+        let pieces = match self.movement {
+            None => "",
+            Some(Movement::Anywhere) => " anywhere",
+            Some(Movement::Adjacent) => " adjacent",
+        };
+        format!("{}x{}/{}{pieces}", self.width, self.height, self.line_length)
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        let mut sizes = key.split(['x', '/', ' ']).map(|size| size.parse().ok());
+        let board = Self::new(sizes.next()??, sizes.next()??, sizes.next()??).ok()?;
+        let with_pieces = [Movement::Anywhere, Movement::Adjacent].map(Self::three_pieces);
+        with_pieces.into_iter().chain([board]).find(|rules| rules.key() == key)
+    }
+
     pub const fn width(self) -> u8 {
         self.width
     }
@@ -148,6 +165,18 @@ impl Terms {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn boards_keep_the_keys_that_ratings_are_stored_under() {
+        for (key, rules) in [
+            ("3x3/3", Rules::CLASSIC),
+            ("19x7/5", Rules::new(19, 7, 5).unwrap()),
+            ("3x3/3 anywhere", Rules::three_pieces(Movement::Anywhere)),
+            ("3x3/3 adjacent", Rules::three_pieces(Movement::Adjacent)),
+        ] {
+            assert_eq!((&*rules.key(), Rules::from_key(key)), (key, Some(rules)));
+        }
+    }
 
     #[test]
     fn sizes_must_make_a_game() {

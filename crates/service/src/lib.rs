@@ -32,11 +32,14 @@ mod upgrade;
 
 pub use backend::{Health, backend_handler};
 pub use cutoff::{end_at_deadline_or_shutdown, stopping};
-pub use deployment::{Deployment, SharedSettings};
+pub use deployment::{Deployment, FEATURES, SharedSettings};
 pub use direct::DirectHandler;
 pub use follow::follow;
 pub use handler::{Handler, Reply, Request, Response, Routes, handler};
-pub use identity::{BRIEF_REPLY, CallerExt, RATE_LIMITS_ON, ServiceKeys, on_behalf_of, set_caller};
+pub use identity::{
+    ADMIN, API_KEY, BRIEF_REPLY, CallerExt, RATE_LIMITS_ON, ServiceKeys, on_behalf_of, set_caller,
+    set_claims, set_key_holder, with_key,
+};
 pub use language::{language_of, translate_errors};
 pub use link::Link;
 pub use listen::{ConnectionConfig, serve, serve_public};
@@ -45,5 +48,5 @@ pub use raw::grpc_response;
 pub use response::ResponseExt;
 pub use running::RunningService;
 pub use secret::{SecretTooShort, Secrets};
-pub use token::Tokens;
+pub use token::{Claims, Standing, Tokens};
 pub use upgrade::Upgrade;

@@ -1,6 +1,6 @@
 //! The settings of a `T` as they were typed, before the variables and the file are added.
 
-use std::{error::Error, marker::PhantomData};
+use std::{collections::HashMap, error::Error, marker::PhantomData};
 
 use anyhow::{Result, anyhow};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, parser::ValueSource, value_parser};
@@ -18,7 +18,7 @@ impl<T: Args + FromArgMatches> Flags<T> {
     /// A flag beats a variable, which beats the file. An overridden value is checked too, so that
     /// a mistake does not show only on the day that the override is removed.
     pub fn resolve(self) -> Result<T> {
-        let (mut parser, mut accepted) = (parser::<T>(), Vec::new());
+        let (mut parser, mut accepted) = (parser::<T>(), HashMap::new());
         for RawSetting { name, text, source } in sources::gather(&names::<T>(), self.0)? {
             let word = format!("--{name}={}", text.trim());
             // clap's own message would quote the value, which may be a secret.
@@ -28,9 +28,9 @@ impl<T: Args + FromArgMatches> Flags<T> {
             literal::check(text.trim())
                 .and_then(|()| parser.try_get_matches_from_mut([&word]).map_err(why))
                 .map_err(|why| anyhow!("{source}: {why}"))?;
-            accepted.push(word);
+            accepted.insert(name, word);
         }
-        Ok(T::from_arg_matches(&parser.try_get_matches_from(accepted)?)?)
+        Ok(T::from_arg_matches(&parser.try_get_matches_from(accepted.into_values())?)?)
     }
 }
 
@@ -57,7 +57,8 @@ impl<T: Args> FromArgMatches for Flags<T> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let typed = |name: String| {
             let id = name.replace('-', "_");
-            let text = matches.get_one::<String>(&id)?.clone();
+            // Only a list whose action is `Append` has several, and they are as one with commas.
+            let text = Vec::from_iter(matches.get_many::<String>(&id)?.cloned()).join(",");
             let is_typed = matches.value_source(&id) == Some(ValueSource::CommandLine);
             is_typed.then(|| RawSetting { source: format!("--{name}"), name, text })
         };
@@ -70,9 +71,9 @@ impl<T: Args> FromArgMatches for Flags<T> {
     }
 }
 
-/// Parses only the flags of `T`. Of a repeated flag, the last counts.
+/// Parses only the flags of `T`.
 fn parser<T: Args>() -> Command {
-    T::augment_args(Command::new("settings").no_binary_name(true).args_override_self(true))
+    T::augment_args(Command::new("settings").no_binary_name(true))
 }
 
 fn names<T: Args>() -> Vec<String> {

@@ -1,6 +1,7 @@
 //! The one public port. It learns who is calling and forwards the call, as bytes, to the service
 //! that owns the method. It stores nothing, and is ready whatever is down behind it.
 
+mod access;
 mod backends;
 mod cors;
 mod forward;
@@ -11,7 +12,7 @@ mod play;
 mod routing;
 mod settings;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use http_body_util::Limited;
 use noughts_base::{Shutdown, supervised};
@@ -22,12 +23,14 @@ use noughts_service::{
     end_at_deadline_or_shutdown, grpc_response, handler, language_of,
     message::{self, Encoding, Messages},
 };
+use tokio::time::timeout;
 use tonic::{Status, body::Body};
 
 use crate::{
+    access::{Guard, Principal, Revocations},
     forward::{Forwarder, ReplyStyle},
     info::Info,
-    limits::{Caller, Limits},
+    limits::Limits,
     pages::Pages,
     routing::{WEBSOCKET_PATH, either, is_call},
 };
@@ -44,6 +47,8 @@ const DESCRIPTORS: [&[u8]; 5] = [
 ];
 /// The limit for a whole reflection stream, since a few bytes can ask for a whole file.
 const MAX_REFLECTION_REQUEST_BYTES: usize = 16 * 1024;
+/// How long a start waits for the list of revocations. Games go on without matchmaking, and so without it.
+const MAX_WAIT_FOR_REVOCATIONS: Duration = Duration::from_secs(2);
 const VALID_DESCRIPTORS: &str = "the descriptors are made by the build";
 
 /// Everything that the public port answers.
@@ -63,10 +68,20 @@ pub async fn start(
     }
     // Rooms counts any time without such probes as an outage.
     backends.rooms.probe_as_a_gateway(shutdown.clone());
+    let (revocations, matchmaking) =
+        (Arc::new(Revocations::default()), backends.matchmaking.clone());
+    let following =
+        supervised("following of revocations", revocations.clone().follow(matchmaking.clone()));
+    tokio::spawn(shutdown.clone().run_until_cancelled_owned(following));
+    let _ = timeout(MAX_WAIT_FOR_REVOCATIONS, revocations.settled.notified()).await;
+    let (tokens, keys) = (Tokens::new(&deployment.secrets), settings.keys());
+    let has_console = keys.has_moderator();
+    let guard = Guard { tokens, keys, revocations, matchmaking, limits: limits.clone() };
+
     let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(VALID_DESCRIPTORS));
-    let pages = Pages::new(deployment, &backends, schema.clone(), shutdown.clone()).into_handler();
-    let forwarder =
-        Arc::new(Forwarder::new(deployment, backends, info(deployment), limits.clone()));
+    let pages = Pages::new(deployment, has_console, &backends, schema.clone(), shutdown.clone())
+        .into_handler();
+    let forwarder = Arc::new(Forwarder::new(deployment, backends, info(deployment), guard));
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
     let calls = end_at_deadline_or_shutdown(grpc(forwarder.clone()).await, shutdown);
     let calls =
@@ -104,8 +119,9 @@ async fn read_and_forward(forwarder: Arc<Forwarder>, request: Request) -> Result
         return play::open_over_grpc(&forwarder, route, head, Messages::new(body, encoding)).await;
     }
     let message = message::read_enveloped(body, encoding).await?;
+    let address = head.extensions.remove();
     let caller =
-        Caller { player: forwarder.player(&head.headers)?, address: head.extensions.remove() };
+        Principal { credential: forwarder.guard.read_header(&head.headers, address)?, address };
     let style =
         ReplyStyle { language: language_of(&head.headers, forwarder.locales), is_brief: false };
     drop(head);

@@ -1,6 +1,9 @@
-use noughts_settings::values;
+use noughts_settings::values::{self, List};
 
-use crate::limits::{Addresses, Networks};
+use crate::{
+    access::{Key, Keys, api_keys, moderator_keys},
+    limits::{Addresses, Networks},
+};
 
 /// The settings that only the gateway reads.
 #[derive(Clone, clap::Args)]
@@ -16,9 +19,30 @@ pub struct Settings {
     /// Your own bots and backends, which are limited for each player only
     #[arg(long, value_name = "NETWORKS")]
     unlimited_addresses: Option<Networks>,
+    /// One or more, comma-separated, of at least 32 characters each. A key can make players and matches,
+    /// read results and moderate
+    #[arg(long, help_heading = "Your own backend", value_name = "KEYS", value_parser = api_keys)]
+    #[arg(allow_hyphen_values = true, action = clap::ArgAction::Append)]
+    api_key: Option<List<Key>>,
+    /// One or more, comma-separated. A moderator's key can only moderate, as in the console at /console
+    #[arg(long, help_heading = "Your own backend", value_name = "NAME=KEY", value_parser = moderator_keys)]
+    #[arg(action = clap::ArgAction::Append)]
+    moderator_key: Option<List<Key>>,
 }
 
 impl Settings {
+    pub fn check(&self) -> Result<(), &'static str> {
+        let mistake =
+            "two holders have the same key; give each --moderator-key and --api-key its own";
+        if self.keys().are_ambiguous() { Err(mistake) } else { Ok(()) }
+    }
+
+    pub(crate) fn keys(&self) -> Keys {
+        Keys(
+            [&self.api_key, &self.moderator_key].into_iter().flatten().flatten().cloned().collect(),
+        )
+    }
+
     /// `None` if callers are not limited.
     pub(crate) fn addresses(&self) -> Option<Addresses> {
         self.rate_limit.then(|| Addresses {

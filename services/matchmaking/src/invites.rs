@@ -5,7 +5,6 @@
 
 use noughts_locales::message;
 use noughts_proto::{
-    PlayerId,
     internal::v1::{
         CreateRoomRequest, GetOpponentRequest, TakeSeatRequest,
         roster_service_client::RosterServiceClient, seating_service_client::SeatingServiceClient,
@@ -14,10 +13,11 @@ use noughts_proto::{
 };
 use noughts_roster::Identity;
 use noughts_rules::Terms;
-use noughts_service::{Deployment, Link};
-use tonic::Status;
+use noughts_service::{CallerExt, Deployment, Link, on_behalf_of};
+use tonic::{Request, Status};
 
 use crate::{
+    matches,
     players::Player,
     seats::{self, first_free, seat},
 };
@@ -35,15 +35,21 @@ impl Invites {
         request: CreateInviteRequest,
     ) -> Result<Option<Room>, Status> {
         let x = self.own_seat(player, request.name.as_deref(), &request.character_id, None)?;
-        self.create_room(RoomMode::Invite, x, None, request.rules, request.request_id).await
+        let series = request.series.map(matches::read_series).transpose()?;
+        let room = CreateRoomRequest {
+            series,
+            private: request.private,
+            ..with_seats(RoomMode::Invite, x, None)
+        };
+        self.create_room(room, request.rules, request.request_id).await
     }
 
     pub(crate) async fn get(
         &self,
-        caller: Option<PlayerId>,
-        room_id: String,
+        call: Request<GetInviteRequest>,
     ) -> Result<GetInviteResponse, Status> {
-        let room = self.room(room_id).await?;
+        let (caller, room_id) = (call.optional_caller(), call.get_ref().room_id.clone());
+        let room = self.room(call.pass_on(GetRoomRequest { room_id })).await?;
         let is_mine = |seat: &Seat| caller.is_some_and(|caller| seat.player_id == caller.as_str());
         let seats = [(Mark::X, &room.x), (Mark::O, &room.o)].into_iter();
         let my_seats = seats.filter(|(_, seat)| seat.as_ref().is_some_and(is_mine));
@@ -64,7 +70,8 @@ impl Invites {
         player: Player,
         request: AcceptInviteRequest,
     ) -> Result<Option<Room>, Status> {
-        let room = self.room(request.room_id).await?;
+        let room =
+            self.room(on_behalf_of(player.id, GetRoomRequest { room_id: request.room_id })).await?;
         let taken = hosts_character(&room);
         let seat = self.own_seat(player, request.name.as_deref(), &request.character_id, taken)?;
         let take_seat = TakeSeatRequest { room_id: room.id, seat: Some(seat) };
@@ -81,22 +88,35 @@ impl Invites {
         let opponent = roster.get_opponent(get_opponent).await?.into_inner().opponent;
         let o = opponent.map(|it| Seat { opponent_id: it.id, name: it.name, ..Seat::default() });
         let x = self.own_seat(player, request.name.as_deref(), &request.character_id, None)?;
-        self.create_room(RoomMode::Computer, x, o, request.rules, request.request_id).await
+        self.create_room(with_seats(RoomMode::Computer, x, o), request.rules, request.request_id)
+            .await
     }
 
     pub(crate) async fn start_shared_game(
         &self,
-        player: PlayerId,
+        player: Player,
         request: StartSharedGameRequest,
     ) -> Result<Option<Room>, Status> {
         let roster = &self.deployment.roster;
         let x_character = seats::character(roster, &request.x_character_id)?;
         let o_character = seats::character(roster, &request.o_character_id)?;
         let [x_character, o_character] = seats::two_characters(roster, x_character, o_character);
-        let x = seat(player, seats::name("x_name", request.x_name.as_deref())?, x_character);
-        let o = seat(player, seats::name("o_name", request.o_name.as_deref())?, o_character);
-        self.create_room(RoomMode::SharedDevice, x, Some(o), request.rules, request.request_id)
-            .await
+        let x = seat(
+            player.id,
+            seats::chosen_name(roster, &player, "x_name", request.x_name.as_deref())?,
+            x_character,
+        );
+        let o = seat(
+            player.id,
+            seats::chosen_name(roster, &player, "o_name", request.o_name.as_deref())?,
+            o_character,
+        );
+        self.create_room(
+            with_seats(RoomMode::SharedDevice, x, Some(o)),
+            request.rules,
+            request.request_id,
+        )
+        .await
     }
 
     pub(crate) fn characters(&self) -> impl Iterator<Item = v1::Character> {
@@ -118,37 +138,41 @@ impl Invites {
         let roster = &self.deployment.roster;
         let character =
             seats::character(roster, character_id)?.unwrap_or(first_free(roster, taken_id));
-        Ok(seat(player.id, seats::name("name", name)?.or(player.name), character))
+        Ok(seat(
+            player.id,
+            seats::chosen_name(roster, &player, "name", name)?.or(player.name),
+            character,
+        ))
     }
 
     fn seating(&self) -> SeatingServiceClient<Link> {
         SeatingServiceClient::new(self.rooms.clone())
     }
 
-    async fn room(&self, room_id: String) -> Result<Room, Status> {
-        let found =
-            RoomServiceClient::new(self.rooms.clone()).get_room(GetRoomRequest { room_id }).await?;
+    async fn room(&self, request: Request<GetRoomRequest>) -> Result<Room, Status> {
+        let found = RoomServiceClient::new(self.rooms.clone()).get_room(request).await?;
         Ok(found.into_inner().room.unwrap_or_default())
     }
 
     async fn create_room(
         &self,
-        mode: RoomMode,
-        x: Seat,
-        o: Option<Seat>,
+        room: CreateRoomRequest,
         rules: Option<Rules>,
         request_id: String,
     ) -> Result<Option<Room>, Status> {
         let terms = Terms::try_from(rules.unwrap_or_default())?;
-        if terms.clock.is_some() && mode != RoomMode::Invite {
+        if terms.clock.is_some() && room.mode() != RoomMode::Invite {
             let why = message!("error-clock-mode");
             return Err(ErrorReason::InvalidRules.status(why));
         }
         seats::check_request_id(&request_id)?;
-        let (mode, rules, x) = (mode.into(), Some(terms.into()), Some(x));
-        let request = CreateRoomRequest { mode, rules, x, o, request_id, ..Default::default() };
+        let request = CreateRoomRequest { rules: Some(terms.into()), request_id, ..room };
         Ok(self.seating().create_room(request).await?.into_inner().room)
     }
+}
+
+fn with_seats(mode: RoomMode, x: Seat, o: Option<Seat>) -> CreateRoomRequest {
+    CreateRoomRequest { mode: mode.into(), x: Some(x), o, ..Default::default() }
 }
 
 fn hosts_character(room: &Room) -> Option<&str> {

@@ -1,10 +1,13 @@
 //! The service that decides who plays whom. The rooms themselves belong to the rooms service.
 //!
-//! `api` routes each call to `players`, `invites`, `queue` or `ratings`. `personal_data` exports
-//! and deletes what those hold about a player.
+//! `api` routes each call to `players`, `invites`, `matches`, `queue`, `ratings` or `moderation`.
+//! `personal_data` exports and deletes what those hold about a player, and `feed` follows the results.
 
 mod api;
+mod feed;
 mod invites;
+mod matches;
+mod moderation;
 mod personal_data;
 mod players;
 mod queue;
@@ -17,10 +20,15 @@ use std::sync::Arc;
 
 use noughts_base::Tasks;
 use noughts_proto::{
-    internal::v1::player_admin_service_server::PlayerAdminServiceServer,
+    internal::v1::{
+        player_admin_service_server::PlayerAdminServiceServer,
+        revocation_service_server::RevocationServiceServer,
+    },
     v1::{
+        backend_service_server::BackendServiceServer,
         matchmaking_service_server::MatchmakingServiceServer,
-        player_service_server::PlayerServiceServer,
+        moderation_service_server::ModerationServiceServer,
+        player_service_server::PlayerServiceServer, result_service_server::ResultServiceServer,
     },
 };
 use noughts_service::{
@@ -29,8 +37,9 @@ use noughts_service::{
 use noughts_store::{BackupLock, Database};
 
 use crate::{
-    api::{MatchmakingApi, PlayerApi},
+    api::Api,
     invites::Invites,
+    moderation::ModerationWorker,
     personal_data::{Eraser, Exporter, Retention},
     players::PlayerStore,
     queue::{QueueStore, QueueWorker, QuickMatch},
@@ -62,7 +71,8 @@ pub fn start(
     let (ratings, searches) = (RatingStore(database.clone()), QueueStore(database.clone()));
     let (queue, worker) =
         QueueWorker::new(searches.clone(), deployment.roster.clone(), rooms.clone());
-    let eraser = Arc::new(Eraser::new(database.clone(), rooms.clone(), notifier.clone()));
+    let eraser =
+        Arc::new(Eraser::new(deployment, players.clone(), rooms.clone(), notifier.clone()));
 
     let (tasks, health) = (Tasks::default(), Health::default());
     tasks.spawn_to_finish("queue worker", |stopping| worker.run(stopping));
@@ -71,6 +81,19 @@ pub fn start(
     tasks.spawn("expiry of ranks", ratings::expire_ranks(ratings.clone()));
     tasks.spawn("check of the database", storage::report_health(database.clone(), health.clone()));
     tasks.spawn("erasing of players", eraser.clone().run());
+    let moderation = ModerationWorker {
+        players: players.clone(),
+        searches: searches.clone(),
+        rooms: rooms.clone(),
+        notifier: notifier.clone(),
+    };
+    tasks.spawn("moderation worker", moderation.run());
+    if let Some(notifier) = notifier.clone().filter(|_| deployment.settings.webhook_results) {
+        tasks.spawn(
+            "posting of results",
+            feed::post_results(players.clone(), rooms.clone(), notifier),
+        );
+    }
     if let Some(delete_after) = deployment.settings.delete_after {
         let retention = Retention::new(database.clone(), eraser.clone(), rooms.clone());
         tasks.spawn("deletion of unused guests", retention.run(delete_after));
@@ -83,25 +106,26 @@ pub fn start(
         rooms: rooms.clone(),
         notifier,
     };
-    let player_api = Arc::new(PlayerApi {
-        players: players.clone(),
+    let api = Arc::new(Api {
+        deployment: deployment.clone(),
+        players,
         tokens: Tokens::new(&deployment.secrets),
         provider: settings.provider(),
         eraser,
         exporter,
-        link_base: deployment.link_base.clone(),
-    });
-    let matchmaking_api = MatchmakingApi {
+        invites: Invites { rooms: rooms.clone(), opponent, deployment: deployment.clone() },
         quick_match: QuickMatch::new(deployment, ratings.clone(), searches, rooms.clone(), queue),
-        invites: Invites { rooms, opponent, deployment: deployment.clone() },
-        players,
         ratings,
-        public_names: deployment.settings.public_names,
-    };
+        rooms,
+    });
     let routes = Routes::default()
-        .with(PlayerServiceServer::from_arc(player_api.clone()))
-        .with(PlayerAdminServiceServer::from_arc(player_api))
-        .with(MatchmakingServiceServer::new(matchmaking_api));
+        .with(BackendServiceServer::from_arc(api.clone()))
+        .with(MatchmakingServiceServer::from_arc(api.clone()))
+        .with(ModerationServiceServer::from_arc(api.clone()))
+        .with(PlayerAdminServiceServer::from_arc(api.clone()))
+        .with(PlayerServiceServer::from_arc(api.clone()))
+        .with(ResultServiceServer::from_arc(api.clone()))
+        .with(RevocationServiceServer::from_arc(api));
     let handler = backend_handler("matchmaking", routes, &deployment.secrets, health);
     RunningService::new(handler, tasks, database)
 }

@@ -1,6 +1,6 @@
 //! Checks the name and character that a player asks for, and fills in what they leave out.
 
-use noughts_locales::message;
+use noughts_locales::{Message, message};
 use noughts_proto::{
     PlayerId,
     v1::{ErrorReason, Seat},
@@ -8,14 +8,42 @@ use noughts_proto::{
 use noughts_roster::{Identity, Name, Roster};
 use tonic::Status;
 
+use crate::players::Player;
+
 const MAX_REQUEST_ID_BYTES: usize = 128;
 
 /// `None` if the name was left out. An error names the request's `field`.
-pub(crate) fn name(field: &str, text: Option<&str>) -> Result<Option<String>, Status> {
+pub(crate) fn name(
+    roster: &Roster,
+    field: &str,
+    text: Option<&str>,
+) -> Result<Option<String>, Status> {
+    let name = well_formed_name(field, text)?;
+    name.iter().try_for_each(|name| check_not_blocked(roster, field, name)).map(|()| name)
+}
+
+pub(crate) fn well_formed_name(field: &str, text: Option<&str>) -> Result<Option<String>, Status> {
     let name = text.map(Name::parse).transpose();
     Ok(name
         .map_err(|why| ErrorReason::InvalidName.status(why.with("field", &field)))?
         .map(String::from))
+}
+
+pub(crate) fn check_not_blocked(roster: &Roster, field: &str, name: &str) -> Result<(), Status> {
+    if roster.blocked_names.blocks(name) {
+        return Err(ErrorReason::InvalidName.status(message!("error-name-blocked", field = field)));
+    }
+    Ok(())
+}
+
+/// The name that a player asks for in a seat, unless theirs is locked.
+pub(crate) fn chosen_name(
+    roster: &Roster,
+    player: &Player,
+    field: &str,
+    text: Option<&str>,
+) -> Result<Option<String>, Status> {
+    player.locked_name().map_or_else(|| name(roster, field, text), |locked| Ok(Some(locked)))
 }
 
 /// `None` if the id was left out.
@@ -54,12 +82,12 @@ pub(crate) fn seat(player: PlayerId, name: Option<String>, character: &Identity)
 }
 
 pub(crate) fn check_request_id(id: &str) -> Result<(), Status> {
-    if id.len() > MAX_REQUEST_ID_BYTES {
-        return Err(ErrorReason::InvalidRequest.status(message!(
-            "error-request-id-too-long",
-            field = "request_id",
-            max = MAX_REQUEST_ID_BYTES
-        )));
-    }
-    Ok(())
+    require(id.len() <= MAX_REQUEST_ID_BYTES, || {
+        message!("error-request-id-too-long", field = "request_id", max = MAX_REQUEST_ID_BYTES)
+    })
+}
+
+/// Fails with `INVALID_REQUEST`.
+pub(crate) fn require(condition: bool, why: impl FnOnce() -> Message) -> Result<(), Status> {
+    if condition { Ok(()) } else { Err(ErrorReason::InvalidRequest.status(why())) }
 }

@@ -7,6 +7,7 @@ use noughts_proto::{
     v1::{notification_service_server::NotificationService, *},
 };
 use noughts_service::{CallerExt, Reply, language_of};
+use tokio::sync::Notify;
 use tonic::{Request, Response};
 use url::Url;
 
@@ -18,6 +19,8 @@ use crate::{
 pub(crate) struct Api {
     pub store: Store,
     pub push: Arc<Push>,
+    /// Wakes the worker.
+    pub arrivals: Arc<Notify>,
 }
 
 #[tonic::async_trait]
@@ -27,14 +30,14 @@ impl NotificationService for Api {
     }
 
     async fn subscribe(&self, request: Request<SubscribeRequest>) -> Reply<SubscribeResponse> {
-        let player = request.caller()?;
+        let claims = request.claims()?;
         let language = language_of(request.metadata().as_ref(), self.push.locales);
         let SubscribeRequest { endpoint, keys } = request.into_inner();
         let invalid = |why| ErrorReason::InvalidRequest.status(why);
         let endpoint = self.push.allowed.check(&endpoint).map_err(invalid)?;
         let keys = keys.and_then(|keys| Keys::new(&decode(&keys.p256dh)?, &decode(&keys.auth)?));
         let keys = keys.ok_or_else(|| invalid(message!("error-push-keys")))?;
-        if !self.store.subscribe(player, endpoint, keys, &language.tag).await? {
+        if !self.store.subscribe(claims, endpoint, keys, &language.tag).await? {
             return Err(ErrorReason::TokenInvalid.status(message!("error-player-deleted")));
         }
         Ok(Response::new(SubscribeResponse {}))
@@ -71,6 +74,21 @@ impl SubscriberService for Api {
         self.store.delete_subscriptions(players).await?;
         self.store.delete_deliveries(players).await?;
         Ok(Response::new(ForgetSubscribersResponse {}))
+    }
+
+    async fn end_subscriptions(
+        &self,
+        request: Request<EndSubscriptionsRequest>,
+    ) -> Reply<EndSubscriptionsResponse> {
+        let EndSubscriptionsRequest { player_id, before_generation } = request.into_inner();
+        self.store.unsubscribe_before(&player_id, before_generation).await?;
+        Ok(Response::new(EndSubscriptionsResponse {}))
+    }
+
+    async fn queue_posts(&self, request: Request<QueuePostsRequest>) -> Reply<QueuePostsResponse> {
+        self.store.add_posts(&request.get_ref().posts).await?;
+        self.arrivals.notify_one();
+        Ok(Response::new(QueuePostsResponse {}))
     }
 }
 

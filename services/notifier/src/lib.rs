@@ -2,7 +2,8 @@
 //! no other service waits for it.
 //!
 //! The `collector` takes notices from rooms, and stores a delivery for the `webhook` and for each
-//! `push` subscription. The `worker` leases those that are due, and the `sender` tries each once.
+//! `push` subscription. Matchmaking adds a `post` for each result. The `worker` leases the deliveries
+//! that are due, and the `sender` tries each once.
 
 mod api;
 mod collector;
@@ -10,6 +11,7 @@ mod http;
 mod limiter;
 mod metrics;
 mod notice;
+mod post;
 mod push;
 mod sender;
 mod settings;
@@ -50,12 +52,13 @@ pub fn start(
 
     let (tasks, health) = (Tasks::default(), Health::default());
     tasks.spawn_to_finish("delivery worker", |stopping| worker.run(arrivals.clone(), stopping));
-    let collector = Collector { store: store.clone(), rooms, has_webhook, arrivals };
+    let collector =
+        Collector { store: store.clone(), rooms, has_webhook, arrivals: arrivals.clone() };
     tasks.spawn("collector of notices", collector.run());
     tasks.spawn("updating of gauges", metrics::update_gauges(store.clone()));
     tasks.spawn("check of the database", storage::report_health(database.clone(), health.clone()));
 
-    let api = Arc::new(Api { store, push });
+    let api = Arc::new(Api { store, push, arrivals });
     let routes = Routes::default()
         .with(NotificationServiceServer::from_arc(api.clone()))
         .with(SubscriberServiceServer::from_arc(api));

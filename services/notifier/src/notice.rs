@@ -6,6 +6,7 @@ use noughts_proto::internal::v1::{Notice, NoticeType};
 pub(crate) fn type_name(notice: &Notice) -> &'static str {
     match notice.r#type() {
         NoticeType::PlayerJoined => "player.joined",
+        NoticeType::MatchCreated => "match.created",
         NoticeType::TurnWaiting => "turn.waiting",
         NoticeType::ClaimNear => "claim.near",
         NoticeType::ClaimOpen => "claim.open",

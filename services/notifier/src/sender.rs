@@ -16,7 +16,7 @@ use noughts_base::{
 };
 use noughts_proto::{
     internal::v1::{
-        CheckNoticeRequest, CheckNoticeResponse, NoticeType,
+        CheckNoticeRequest, CheckNoticeResponse, Notice, NoticeType,
         notice_service_client::NoticeServiceClient,
     },
     v1::Room,
@@ -27,9 +27,9 @@ use opentelemetry::{KeyValue, context::FutureExt, trace::SpanKind};
 use crate::{
     http::Failure,
     metrics::{Instruments, Outcome, channel},
-    notice::type_name,
+    notice, post,
     push::Push,
-    store::{Delivery, NextStep},
+    store::{Content, Delivery, NextStep},
     webhook::Webhook,
 };
 
@@ -61,13 +61,18 @@ impl Sender {
     }
 
     pub(crate) async fn try_once(&self, delivery: &Delivery) -> NextStep {
-        let trace_parent =
-            TraceParent::from_bytes(&delivery.notice.trace_parent).map(TraceParent::context);
-        let span = Span::start("notice", SpanKind::Consumer, &trace_parent.unwrap_or_default());
+        let (trace_parent, type_name, room_id) = match &delivery.content {
+            Content::Notice(it) => {
+                (&it.trace_parent, notice::type_name(it), Some(it.room_id.clone()))
+            }
+            Content::Post(it) => (&it.trace_parent, post::type_name(it), None),
+        };
+        let parent = TraceParent::from_bytes(trace_parent).map(TraceParent::context);
+        let span = Span::start("notice", SpanKind::Consumer, &parent.unwrap_or_default());
         let (outcome, next) = self.attempt(delivery).with_context(span.context()).await;
+        span.describe(room_id.map(|id| KeyValue::new("noughts.room.id", id)));
         span.describe([
-            KeyValue::new("noughts.room.id", delivery.notice.room_id.clone()),
-            KeyValue::new("noughts.notice.type", type_name(&delivery.notice)),
+            KeyValue::new("noughts.notice.type", type_name),
             channel(delivery.is_for_the_webhook()),
             outcome.attribute(),
         ]);
@@ -76,13 +81,19 @@ impl Sender {
     }
 
     async fn attempt(&self, delivery: &Delivery) -> (Outcome, NextStep) {
-        let notice = &delivery.notice;
         if delivery.ready_time.until(wall_time()) > GIVE_UP_AFTER {
             return (Outcome::Expired, NextStep::Delete);
         }
         if !delivery.is_for_the_webhook() && delivery.keys.is_none() {
             return (Outcome::Dropped, NextStep::Delete);
         }
+        let notice = match &delivery.content {
+            Content::Notice(notice) => notice,
+            Content::Post(post) => {
+                return self
+                    .settle(delivery, async { self.webhook()?.send_post(post).await }.await);
+            }
+        };
         let request =
             CheckNoticeRequest { room_id: notice.room_id.clone(), notice: Some(notice.clone()) };
         let Ok(checked) = NoticeServiceClient::new(self.rooms.clone()).check_notice(request).await
@@ -91,7 +102,7 @@ impl Sender {
         };
         match checked.into_inner() {
             CheckNoticeResponse { room: Some(room), online: false } => {
-                self.send(delivery, room).await
+                self.settle(delivery, self.send(delivery, notice, &room).await)
             }
             // An online player may yet leave without answering. A game's end needs no answer.
             CheckNoticeResponse { room: Some(_), .. }
@@ -104,15 +115,22 @@ impl Sender {
         }
     }
 
-    async fn send(&self, delivery: &Delivery, room: Room) -> (Outcome, NextStep) {
-        let Delivery { endpoint, notice, .. } = delivery;
-        let sent = match (&delivery.keys, &self.webhook) {
-            (Some(keys), _) => {
-                self.push.send(endpoint, keys, &delivery.language, notice, &room).await
+    async fn send(&self, delivery: &Delivery, notice: &Notice, room: &Room) -> Result<(), Failure> {
+        match &delivery.keys {
+            Some(keys) => {
+                self.push.send(&delivery.endpoint, keys, &delivery.language, notice, room).await
             }
-            (None, Some(webhook)) => webhook.send(notice, &room).await,
-            (None, None) => Err(Failure::transient("this notifier has no --webhook-url")),
-        };
+            None => self.webhook()?.send_notice(notice, room).await,
+        }
+    }
+
+    fn webhook(&self) -> Result<&Webhook, Failure> {
+        self.webhook
+            .as_ref()
+            .ok_or_else(|| Failure::transient("this notifier has no --webhook-url"))
+    }
+
+    fn settle(&self, delivery: &Delivery, sent: Result<(), Failure>) -> (Outcome, NextStep) {
         let Err(failure) = sent else { return (Outcome::Delivered, NextStep::Delete) };
         let minute = wall_time().rounded_up(Duration::from_mins(1)).0;
         // A user's own endpoint is not the operator's to fix.

@@ -1,3 +1,4 @@
+use noughts_service::SharedSettings;
 use url::Url;
 
 use crate::{
@@ -23,7 +24,10 @@ pub struct Settings {
 
 impl Settings {
     /// Fails if a setting lacks one that goes with it.
-    pub fn check(&self) -> Result<(), &'static str> {
+    pub fn check(&self, shared: &SharedSettings) -> Result<(), &'static str> {
+        if shared.webhook_results && self.webhook_url.is_none() {
+            return Err("--webhook-results has nowhere to post to; give --webhook-url");
+        }
         (self.webhook_url.is_none() || self.webhook_secret.is_some()).then_some(()).ok_or(
             "--webhook-url needs a --webhook-secret; make one with `echo whsec_$(openssl rand -base64 32)`",
         )

@@ -8,28 +8,31 @@ use std::{
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use noughts_base::{Time, wall_time};
-use noughts_proto::{PUBLIC_DESCRIPTORS, internal::v1::Notice, v1::Room};
+use noughts_proto::{
+    PUBLIC_DESCRIPTORS,
+    internal::v1::{Notice, Post, post::Kind},
+    timestamp,
+    v1::Room,
+};
 use opentelemetry::global::get_text_map_propagator;
 use prost::Message;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DescriptorPool, DynamicMessage};
 use prost_types::Timestamp;
 use reqwest::{Method, Request, header::HeaderMap};
 use ring::digest::{SHA256, digest};
-use serde_json::json;
+use serde_json::{Value, json};
 use url::Url;
 
 use crate::{
     http::{Failure, HttpClient},
-    notice,
+    notice, post,
 };
 
 /// The specification's minimum.
 const MIN_KEY_BYTES: usize = 24;
 
-static ROOM: LazyLock<MessageDescriptor> = LazyLock::new(|| {
-    let pool = DescriptorPool::decode(PUBLIC_DESCRIPTORS).ok();
-    pool.and_then(|pool| pool.get_message_by_name("noughts.v1.Room")).expect("the build made these")
-});
+static TYPES: LazyLock<DescriptorPool> =
+    LazyLock::new(|| DescriptorPool::decode(PUBLIC_DESCRIPTORS).expect("the build made these"));
 
 /// Where notices are posted.
 pub(crate) struct Webhook {
@@ -47,15 +50,42 @@ impl Webhook {
         Self { url, keys, client: HttpClient::new(|builder| builder) }
     }
 
-    pub(crate) async fn send(&self, notice: &Notice, room: &Room) -> Result<(), Failure> {
-        let room = DynamicMessage::decode(ROOM.clone(), &*room.encode_to_vec())
-            .map_err(Failure::permanent)?;
-        let body = json!({
-            "type": notice::type_name(notice),
-            "timestamp": Timestamp::from(Time(notice.since_time).system_time()).to_string(),
-            "data": { "playerId": notice.player_id, "room": room },
-        });
-        let (id, body) = (webhook_id(notice), body.to_string());
+    pub(crate) async fn send_notice(&self, notice: &Notice, room: &Room) -> Result<(), Failure> {
+        let data =
+            json!({ "playerId": notice.player_id, "room": as_json("noughts.v1.Room", room)? });
+        self.send(
+            &notice::id(notice),
+            notice::type_name(notice),
+            timestamp(Time(notice.since_time)),
+            data,
+        )
+        .await
+    }
+
+    pub(crate) async fn send_post(&self, post: &Post) -> Result<(), Failure> {
+        let (time, data) =
+            match post.kind.as_ref().ok_or_else(|| Failure::permanent("the post is damaged"))? {
+                Kind::GameFinished(result) => {
+                    let end_time = result.game.as_ref().and_then(|game| game.end_time);
+                    (end_time, json!({ "result": as_json("noughts.v1.FinishedGame", result)? }))
+                }
+                Kind::PlayerDeleted(it) => (
+                    timestamp(Time(it.delete_time)),
+                    json!({ "playerId": it.player_id, "externalId": it.external_id }),
+                ),
+            };
+        self.send(&post::id(post), post::type_name(post), time, data).await
+    }
+
+    async fn send(
+        &self,
+        id: &str,
+        type_name: &str,
+        time: Option<Timestamp>,
+        data: Value,
+    ) -> Result<(), Failure> {
+        let body = json!({ "type": type_name, "timestamp": time.unwrap_or_default().to_string(), "data": data });
+        let (id, body) = (webhook_id(id), body.to_string());
         let seconds = Time(0).until(wall_time()).as_secs() as i64;
         let mut headers = HashMap::from([
             ("webhook-signature".into(), self.keys.sign(&id, seconds, &body)?),
@@ -74,9 +104,14 @@ impl Webhook {
     }
 }
 
+fn as_json(type_name: &str, message: &impl Message) -> Result<DynamicMessage, Failure> {
+    let descriptor = TYPES.get_message_by_name(type_name).expect("it is in the protos");
+    DynamicMessage::decode(descriptor, &*message.encode_to_vec()).map_err(Failure::permanent)
+}
+
 /// Hashed, since receivers log it, and a room's id lets anyone watch the room.
-fn webhook_id(notice: &Notice) -> String {
-    let hash = digest(&SHA256, notice::id(notice).as_bytes());
+fn webhook_id(id: &str) -> String {
+    let hash = digest(&SHA256, id.as_bytes());
     format!("msg_{}", BASE64_URL_SAFE_NO_PAD.encode(&hash.as_ref()[..18]))
 }
 

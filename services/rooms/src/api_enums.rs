@@ -9,6 +9,7 @@ pub(crate) fn mode_of(room: &Room) -> RoomMode {
     match (room.origin, room.seating()) {
         (Origin::Invite, _) => RoomMode::Invite,
         (Origin::QuickMatch, _) => RoomMode::QuickMatch,
+        (Origin::Match, _) => RoomMode::Match,
         (Origin::Solo, Seating::Computer) => RoomMode::Computer,
         (Origin::Solo, _) => RoomMode::SharedDevice,
     }
@@ -25,6 +26,7 @@ pub(crate) fn end_reason(ending: &Ending) -> EndReason {
         Ending::Timeout { .. } => EndReason::Timeout,
         Ending::TimeoutDraw => EndReason::TimeoutDraw,
         Ending::Agreement => EndReason::Agreement,
+        Ending::Ruling { .. } => EndReason::Ruling,
         Ending::Abandoned => EndReason::Abandoned,
     }
 }

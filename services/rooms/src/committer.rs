@@ -10,7 +10,7 @@ use noughts_base::{
 use noughts_service::{stopping, storage::StorageError};
 use noughts_store::StoreError;
 use opentelemetry::{context::FutureExt, trace::SpanKind};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Notify, mpsc, oneshot};
 use tonic::Status;
 
 use crate::{
@@ -36,6 +36,7 @@ pub(crate) struct Committer {
     inboxes: Arc<Inboxes>,
     jobs: JobQueue,
     peers: Announcer,
+    game_ends: Arc<Notify>,
 }
 
 struct QueuedWrite {
@@ -64,9 +65,10 @@ impl Committer {
         inboxes: Arc<Inboxes>,
         jobs: JobQueue,
         peers: Announcer,
+        game_ends: Arc<Notify>,
     ) -> (CommitQueue, Self) {
         let (queue, queued) = mpsc::channel(QUEUE_LENGTH);
-        (CommitQueue(queue), Self { queued, store, inboxes, jobs, peers })
+        (CommitQueue(queue), Self { queued, store, inboxes, jobs, peers, game_ends })
     }
 
     /// Runs until `stopping`, and then until the queue is empty.
@@ -162,6 +164,9 @@ impl Committer {
                 metrics::count_stored(&write);
                 permit.room.store(&write.record);
                 self.inboxes.wake(room.players(), room.id);
+                if write.ended_game().is_some() {
+                    self.game_ends.notify_one();
+                }
                 if room.computer_to_move().is_some() {
                     self.jobs.push(room.id);
                 } else if let Some(clock_expiry) = room.clock_expiry() {

@@ -44,7 +44,7 @@ pub(crate) async fn update_forever(rooms: Arc<Rooms>, inboxes: Arc<Inboxes>, job
             let oldest = stored.into_iter().chain(jobs.oldest_failure()).min();
             overdue.record(age(oldest, &rooms), &[]);
         }
-        if let Ok(oldest) = rooms.store.oldest_result_time().await {
+        if let Ok(oldest) = rooms.store.oldest_uncounted_time().await {
             uncounted.record(age(oldest, &rooms), &[]);
         }
         sleep(UPDATE_INTERVAL).await;

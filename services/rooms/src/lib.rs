@@ -3,7 +3,8 @@
 //! A call comes in through `api` and goes to `rooms`, which asks the pure `room` module what the
 //! call does and hands that `write` to the `committer`. Once it is on disk it reaches the `cache`,
 //! and from there each `watch` and `inbox`. The `scheduler` runs timeouts and the computer's moves,
-//! `peers` follows what other replicas write, and `uptime` records outages.
+//! `numbering` fills the feed of results, `peers` follows what other replicas write, and `uptime`
+//! records outages.
 
 mod announcer;
 mod api;
@@ -18,6 +19,7 @@ mod inboxes;
 mod job_queue;
 mod long_poll;
 mod metrics;
+mod numbering;
 mod peers;
 mod record;
 mod retention;
@@ -37,8 +39,8 @@ use std::sync::Arc;
 use noughts_base::{Tasks, Time, observe};
 use noughts_proto::{
     internal::v1::{
-        admin_service_server::AdminServiceServer, notice_service_server::NoticeServiceServer,
-        outbox_service_server::OutboxServiceServer, seating_service_server::SeatingServiceServer,
+        admin_service_server::AdminServiceServer, feed_service_server::FeedServiceServer,
+        notice_service_server::NoticeServiceServer, seating_service_server::SeatingServiceServer,
     },
     v1::{call_room_service, room_service_server::RoomServiceServer},
 };
@@ -47,6 +49,7 @@ use noughts_service::{
     backend_handler,
 };
 use noughts_store::Database;
+use tokio::sync::Notify;
 
 use crate::{
     announcer::Announcer,
@@ -84,8 +87,9 @@ pub fn start(
     let inboxes = Arc::new(Inboxes::default());
     let (jobs, queued_jobs) = JobQueue::new(clock.clone());
     let (announcer, announced) = Announcer::new();
+    let game_ends = Arc::new(Notify::new());
     let (commits, committer) =
-        Committer::new(store.clone(), inboxes.clone(), jobs.clone(), announcer);
+        Committer::new(store.clone(), inboxes.clone(), jobs.clone(), announcer, game_ends.clone());
     let rooms = Arc::new(Rooms::new(store.clone(), uptime.clone(), commits, timeouts));
 
     let (tasks, health) = (Tasks::default(), Health::default());
@@ -95,6 +99,10 @@ pub fn start(
     let recorder =
         UptimeRecorder::new(uptime, store.clone(), gateways, health.clone(), close_after);
     tasks.spawn("recording of uptime", recorder.run());
+    tasks.spawn(
+        "numbering of results",
+        numbering::number_results(store.clone(), clock.clone(), game_ends),
+    );
     let cached = rooms.clone();
     tasks.spawn("eviction of idle rooms", async move { cached.cache.evict_forever().await });
     if observe::is_on() {
@@ -120,7 +128,7 @@ pub fn start(
         .with(RoomServiceServer::from_arc(api.clone()))
         .with(AdminServiceServer::from_arc(api.clone()))
         .with(NoticeServiceServer::from_arc(api.clone()))
-        .with(OutboxServiceServer::from_arc(api.clone()))
+        .with(FeedServiceServer::from_arc(api.clone()))
         .with(SeatingServiceServer::from_arc(api.clone()));
     let handler = backend_handler("rooms", routes, &deployment.secrets, health);
     let direct = DirectHandler::new("rooms", move |path, request| {

@@ -8,12 +8,13 @@ use std::{
     time::Duration,
 };
 
-use noughts_proto::{PlayerId, RoomId};
+use noughts_proto::RoomId;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep, timeout_at};
 use tonic::Status;
 
 use crate::{
+    room::Onlooker,
     rooms::Rooms,
     watch::{Update, Watcher, interrupted},
 };
@@ -23,7 +24,7 @@ const LINGER: Duration = Duration::from_secs(5);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Callers without a token cannot be told apart, so each takes the oldest such watcher.
-type Caller = (RoomId, Option<PlayerId>);
+type Caller = (RoomId, Onlooker);
 
 pub(crate) struct LongPolls {
     rooms: Arc<Rooms>,
@@ -40,19 +41,19 @@ impl LongPolls {
     /// The room with its presence, once it is past `after_version` or `wait` has passed.
     pub(crate) async fn wait(
         &self,
-        caller @ (id, player): Caller,
+        caller @ (id, onlooker): Caller,
         after_version: Option<i64>,
         wait: Duration,
     ) -> Result<Update, Status> {
         let deadline = Instant::now() + wait;
         // A first call without a token must not take the place of someone who is between calls.
-        let may_be_back = player.is_some() || after_version.is_some();
+        let may_be_back = onlooker.player.is_some() || after_version.is_some();
         let kept =
             may_be_back.then(|| self.lingering.lock().get_mut(&caller)?.pop_front()).flatten();
         let mut watcher = match kept {
             Some((_, watcher)) => watcher.reopen(after_version).await?,
             None => {
-                Watcher::open(self.rooms.clone(), id, player, after_version, self.max_spectators)
+                Watcher::open(self.rooms.clone(), id, onlooker, after_version, self.max_spectators)
                     .await?
             }
         };

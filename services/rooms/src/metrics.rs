@@ -95,9 +95,7 @@ pub(crate) fn nats_connection(is_connected: watch::Receiver<bool>) {
 /// quiet server is most increments.
 pub(crate) fn count_from_zero() {
     count_outage(Duration::ZERO);
-    let modes =
-        [RoomMode::Invite, RoomMode::Computer, RoomMode::SharedDevice, RoomMode::QuickMatch];
-    for mode in modes.map(mode) {
+    for mode in (1..).map_while(|number| RoomMode::try_from(number).ok()).map(mode) {
         let of_mode = std::slice::from_ref(&mode);
         INSTRUMENTS.moves.add(0, of_mode);
         INSTRUMENTS.games_started.add(0, of_mode);
@@ -117,6 +115,7 @@ fn mode(mode: RoomMode) -> KeyValue {
         RoomMode::Computer => "computer",
         RoomMode::SharedDevice => "shared_device",
         RoomMode::QuickMatch => "quick_match",
+        RoomMode::Match => "match",
         RoomMode::Unspecified => "unspecified",
     };
     KeyValue::new("noughts.room.mode", name)

@@ -41,7 +41,12 @@ impl Record {
     pub(crate) fn notices(&self, notify_after: Duration) -> impl Iterator<Item = Notice> + use<> {
         let mut kinds = self.recent_events.iter().map(|event| &event.kind);
         let is_an_action = |it: &&EventKind| {
-            !matches!(it, EventKind::PlayerDeleted(_) | EventKind::TimeGivenBack(_))
+            !matches!(
+                it,
+                EventKind::PlayerDeleted(_)
+                    | EventKind::PlayerRenamed(_)
+                    | EventKind::TimeGivenBack(_)
+            )
         };
         self.room.notices(kinds.rfind(is_an_action), notify_after)
     }

@@ -19,10 +19,13 @@ use crate::{
     committer::CommitQueue,
     metrics::attributes_of,
     record::Record,
-    room::{Action, Attendance, Command, Context, Event, Refusal, Request, Room, Setup, Timeouts},
+    room::{
+        Action, Attendance, Command, Context, Event, Origin, Refusal, Request, Room, Seat, Setup,
+        Timeouts,
+    },
     store::{MAX_OPEN_ROOMS, Outcome, Store},
     uptime::{KnownUptime, Uptime},
-    write::Write,
+    write::{RequestId, Write},
 };
 
 /// A command is retried after a stale cache, a lost race, and each timeout that comes before it.
@@ -57,20 +60,24 @@ impl Rooms {
         self.uptime.clock.now()
     }
 
-    /// Makes a room, or finds the one that `creator` made with this `request_id`.
+    /// Makes a room, or finds the one that this request has made.
     pub(crate) async fn create(
         &self,
-        creator: PlayerId,
-        request_id: Option<String>,
+        request: Option<RequestId>,
         setup: Setup,
     ) -> Result<Arc<Record>, Status> {
-        if let Some(request_id) = &request_id
-            && let Some(id) = self.store.room_made_by(creator, request_id).await?
+        if let Some(request) = &request
+            && let Some(id) = self.store.room_made_by(request.owner, &request.id).await?
         {
             return self.read(id).await;
         }
+        if setup.origin == Origin::Match {
+            for player in setup.o.iter().chain([&setup.x]).filter_map(Seat::player) {
+                self.check_room_count(player).await?;
+            }
+        }
         let id = RoomId::random();
-        let write = self.first_write(id, setup, request_id).await?;
+        let write = self.first_write(id, setup, request).await?;
         let record = write.record.clone();
         match self.commits.commit(write, self.cache.get(id).write_permit().await).await? {
             Outcome::Stored => Ok(record),
@@ -103,12 +110,12 @@ impl Rooms {
         &self,
         id: RoomId,
         setup: Setup,
-        request_id: Option<String>,
+        request: Option<RequestId>,
     ) -> Result<Write, Status> {
         self.uptime.catch_up(self.now()).await;
         let (uptime, now) = (self.uptime.known(), self.now());
         let change = Room::create(id, setup, &self.context(&uptime, now))?;
-        let write = Write::create(change, request_id, now);
+        let write = Write::create(change, request, now);
         describe_current_span(|| attributes_of(&write.record.room));
         Ok(write)
     }

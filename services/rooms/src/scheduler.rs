@@ -1,4 +1,4 @@
-//! Runs each room's pending job: the computer's move, a clock's end or the idle close.
+//! Runs each room's pending job: the computer's move, a timeout, a series' next game or the idle close.
 //!
 //! A job is stored as the room's due time, in the commit that causes it. Taking a job only leases
 //! it, so after a crash or a failure it falls due again. Running it twice is harmless.
@@ -133,7 +133,8 @@ impl Scheduler {
         if rooms.has_unapplied_deadline(room) {
             let name = match room.due_time().filter(|&due| due <= rooms.now()) {
                 None => "give time back",
-                due if due == room.clock_expiry() => "timeout",
+                due if due == room.clock_expiry().or(room.forfeit_time()) => "timeout",
+                due if due == room.next_game_time() => "next game",
                 Some(_) => "idle close",
             };
             span = Span::start(name, SpanKind::Consumer, &Context::new());

@@ -10,7 +10,7 @@ use std::{
 
 use noughts_base::Time;
 use noughts_locales::message;
-use noughts_proto::{PlayerId, RoomId, v1::ErrorReason};
+use noughts_proto::{RoomId, v1::ErrorReason};
 use tokio::{
     sync::watch,
     time::{Instant, Sleep, sleep},
@@ -22,7 +22,7 @@ use crate::{
     cache::{Cached, CachedRoom},
     metrics,
     record::Record,
-    room::Command,
+    room::{Command, Onlooker},
     rooms::{MissedEvents, Rooms},
 };
 
@@ -37,6 +37,7 @@ pub(crate) struct Watcher {
     commits: watch::Receiver<Cached>,
     /// The room's count of interruptions when this stream opened.
     interruptions: u32,
+    onlooker: Onlooker,
     pub viewer: Viewer,
     /// What the stream has sent; `None` before the first message.
     sent: Option<Sent>,
@@ -75,19 +76,20 @@ impl Watcher {
     pub(crate) async fn open(
         rooms: Arc<Rooms>,
         id: RoomId,
-        player: Option<PlayerId>,
+        onlooker: Onlooker,
         after_version: Option<i64>,
         max_spectators: u16,
     ) -> Result<Self, Status> {
         // Subscribing comes first, so that no commit falls between the read and the wait.
         let live = rooms.cache.get(id);
         let (commits, interruptions) = (live.subscribe(), live.interruptions());
-        let record = read_for_first_message(&rooms, &live, after_version).await?;
+        let record = read_for_first_message(&rooms, &live, onlooker, after_version).await?;
         let full = || {
             let message = message!("error-too-many-spectators", max = max_spectators);
             ErrorReason::TooManySpectators.status(message)
         };
-        let viewer = live.audience.admit(player, &record.room, max_spectators, &rooms.uptime.clock);
+        let viewer =
+            live.audience.admit(onlooker.player, &record.room, max_spectators, &rooms.uptime.clock);
         let viewer = viewer.ok_or_else(full)?;
         if let Some(mark) = viewer.mark.filter(|&mark| record.room.watched_by(mark).is_some()) {
             // If this write fails, the room's next change stores that the player has watched.
@@ -98,6 +100,7 @@ impl Watcher {
             live,
             commits,
             interruptions,
+            onlooker,
             viewer,
             sent: None,
             shown: None,
@@ -110,7 +113,7 @@ impl Watcher {
     /// Begins again with a first message, without leaving the audience.
     pub(crate) async fn reopen(self, after_version: Option<i64>) -> Result<Self, Status> {
         let interruptions = self.live.interruptions();
-        read_for_first_message(&self.rooms, &self.live, after_version).await?;
+        read_for_first_message(&self.rooms, &self.live, self.onlooker, after_version).await?;
         let after_version = after_version.unwrap_or(i64::MAX);
         Ok(Self { interruptions, sent: None, shown: None, after_version, ..self })
     }
@@ -132,6 +135,8 @@ impl Watcher {
                 return Err(interrupted());
             }
             let record = self.rooms.latest(&self.live).await?;
+            // A private invite is hidden from its other watchers once it is accepted.
+            record.room.check_visible(self.onlooker)?;
             let is_awaited =
                 self.viewer.mark.is_some_and(|mark| record.room.held_clock() == Some(mark));
             if !mem::replace(&mut self.has_started_clock, is_awaited) && is_awaited {
@@ -200,10 +205,12 @@ impl Sent {
 async fn read_for_first_message(
     rooms: &Rooms,
     live: &CachedRoom,
+    onlooker: Onlooker,
     after_version: Option<i64>,
 ) -> Result<Arc<Record>, Status> {
     let record = rooms.read_stored(live.id).await?;
     live.store(&record);
+    record.room.check_visible(onlooker)?;
     if after_version.is_some_and(i64::is_negative) {
         return Err(ErrorReason::InvalidRequest.status(message!("error-version")));
     }

@@ -4,11 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use noughts_base::{Time, observe::TraceParent};
 use noughts_proto::PlayerId;
-use noughts_rules::Mark;
 
 use crate::{
     record::Record,
-    room::{Change, Ending, Event, EventKind, Game, Timeouts},
+    room::{Change, Event, EventKind, Game, Timeouts},
 };
 
 /// Up to this many events stay in the room's own row, so that most commits write nothing else.
@@ -29,18 +28,16 @@ pub(crate) struct Write {
     pub replaced_game: Option<Game>,
 }
 
-/// How a rated game ended, for matchmaking to count.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct RatedResult {
-    pub end_time: Time,
-    pub winner: Option<Mark>,
-    pub trace_parent: Option<TraceParent>,
+/// A `request_id`, which is unique among those of one player or of the backend.
+pub(crate) struct RequestId {
+    pub owner: PlayerId,
+    pub id: String,
 }
 
 /// What must hold in the database for a write to be stored.
 pub(crate) enum Precondition {
-    /// There is no room yet for this `request_id`.
-    New { request_id: Option<String> },
+    /// There is no room yet for this request.
+    New { request: Option<RequestId> },
     /// The room is at this version.
     Version(i64),
 }
@@ -53,10 +50,10 @@ pub(crate) enum Schedule {
 }
 
 impl Write {
-    pub(crate) fn create(change: Change, request_id: Option<String>, now: Time) -> Self {
+    pub(crate) fn create(change: Change, request: Option<RequestId>, now: Time) -> Self {
         let record = Record::new(change.room, change.events, TraceParent::current());
         Self {
-            precondition: Precondition::New { request_id },
+            precondition: Precondition::New { request },
             schedule: Schedule::exact(&record, now, change.timeouts),
             newcomer: record.room.x.player().filter(|_| record.room.policy().limits_open_rooms),
             event_page: None,
@@ -90,18 +87,10 @@ impl Write {
         self.record.recent_events.iter().filter(move |event| event.version > before)
     }
 
-    /// What this write puts into the outbox.
-    pub(crate) fn rated_result(&self) -> Option<RatedResult> {
-        if !self.record.room.is_rated() {
-            return None;
-        }
-        self.new_events().find_map(|event| match &event.kind {
-            EventKind::GameEnded(how) if event.game_number == 1 && *how != Ending::Abandoned => {
-                let (end_time, trace_parent) = (event.time, self.record.trace_parent);
-                Some(RatedResult { end_time, winner: how.winner(), trace_parent })
-            }
-            _ => None,
-        })
+    /// The game that this write ends, which is always the room's latest.
+    pub(crate) fn ended_game(&self) -> Option<&Game> {
+        let ends_it = self.new_events().any(|event| matches!(event.kind, EventKind::GameEnded(_)));
+        self.record.room.game.as_ref().filter(|_| ends_it)
     }
 
     /// Stores the room again at its version, with exact due times.

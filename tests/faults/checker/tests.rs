@@ -8,6 +8,7 @@ use crate::faults::{
     history::StrangerHistory,
     players::{Crowd, Pair},
     prompt_players::{PromptPair, QUICK_CLAIM},
+    reader::Reader,
     strangers::Stranger,
 };
 
@@ -99,15 +100,17 @@ const MATCH_PLANTS: [(&str, &str, MatchPlant); 7] = [
 async fn each_planted_fault_is_found_under_its_own_name() {
     let hook = Receiver::start().await;
     let [url, secret] = hook.webhook_flags();
-    let suite = Suite::with_flags(Layout::OneProcess, &[&url, &secret, "--notify-after=0s"]);
+    let suite =
+        Suite::with_flags(Layout::OneProcess, &[&url, &secret, "--notify-after=0s", KEY_FLAGS[0]]);
     let crowd = Arc::new(Crowd::new([suite.url(), suite.url()]));
     crowd.is_leaving.store(true, std::sync::atomic::Ordering::Relaxed);
     let mut sound = History::default();
     in_time(Pair::play(crowd.clone(), 0, true)).await.read_back(&mut sound).await;
     absentees::read_back(absentees::come_and_go(crowd.clone()).await, &hook, &mut sound).await;
-    for stranger in in_time(Stranger::play_as_two(crowd, 0)).await {
+    for stranger in in_time(Stranger::play_as_two(crowd.clone(), 0)).await {
         stranger.read_back(&mut sound).await;
     }
+    Reader::follow(crowd, [suite.url(), suite.url()]).await.read_back(&mut sound).await;
     assert_eq!(broken_promises(&sound), []);
 
     let is_found = |fault: &str, promise: &str, plant: &dyn Fn(&mut History)| {
@@ -122,6 +125,13 @@ async fn each_planted_fault_is_found_under_its_own_name() {
     for (fault, promise, plant) in MATCH_PLANTS {
         is_found(fault, promise, &|history| plant(&mut history.strangers[0]));
     }
+    is_found("a skipped result", WHOLE_FEED, &|history| _ = history.feed.remove(0));
+    is_found("a result read twice", WHOLE_FEED, &|history| {
+        history.feed.push(history.feed[0].clone())
+    });
+    is_found("another game's result", WHOLE_FEED, &|history| {
+        history.feed[0].game.as_mut().unwrap().moves.reverse()
+    });
     is_found("a lost notice", ALL_TOLD, &|history| history.absentees[0].1.clear());
     is_found("a repeat under a new id", ALL_TOLD, &|history| {
         let told = &mut history.absentees[0].1;

@@ -50,6 +50,11 @@ export async function tour(server, visitor, look) {
   await open(`r/${id}/`, "closed", ".ending");
 
   await open((await ada.listRooms()).find(({ rated }) => rated).url, "rated", ".ratings dd");
+  const series = await ben.acceptInvite((await ada.createInvite({ series: { wins: 2 } })).id);
+  await ben.offerRematch(await ben.resign(series));
+  await open(series.url, "series", ".status-detail:not(:empty)");
+  await ben.makeMove(await ada.offerRematch(series), 4).then((it) => ada.makeMove(it, 0));
+  await at("series-game", ".actions > :nth-child(3)");
   const big = { width: 15, height: 15, lineLength: 5 };
   await visitor.open((await ada.startSharedGame({ xName: ADA, oName: BEN, rules: big })).url);
   await click(".actions > :first-child");
@@ -62,6 +67,7 @@ export async function tour(server, visitor, look) {
   await visitor.open(`${server.url}/#/invite`);
   await click(".game-choice summary");
   await click("[name=game]:not(:has(+ .game-summary))");
+  await click(".series-choice summary");
   await click(".clock-choice summary");
   await at("invite", ".sizes");
   await open("#/stranger", "stranger", ".alias");
@@ -71,7 +77,8 @@ export async function tour(server, visitor, look) {
   await open("#/rules", "rules", ".lesson");
   await open("#/players", "players", ".known-players");
   await visitor.open(`${server.url}/#/player`);
-  await click(".player-cards > :nth-child(2) button");
+  await page.locator(".record").waitFor();
+  await click(".player-cards > :nth-child(3) button");
   await at("player", ".device-code");
   await open((await ben.createDeviceCode()).url, "device-link", ".confirmation");
   await open("r/nothing", "no-room", ".message");

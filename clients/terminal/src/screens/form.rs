@@ -13,6 +13,7 @@ use crate::{
     calls::{Call, SeatInput},
     layout::{draw_heading, wrapped},
     session::Session,
+    wording::name_or_alias,
 };
 
 pub(crate) struct Form {
@@ -55,6 +56,10 @@ impl Form {
         };
         let both_fields = |seat| [(seat, Field::Name), (seat, Field::Character)];
         let fields = match purpose {
+            Purpose::Share if session.player.name_locked => {
+                vec![(0, Field::Character), (1, Field::Character)]
+            }
+            _ if session.player.name_locked => vec![(0, Field::Character)],
             Purpose::Search(_) if uses_alias => vec![(0, Field::Character)],
             Purpose::Rename => vec![(0, Field::Name)],
             _ => (0..seats.len()).flat_map(both_fields).collect(),
@@ -143,6 +148,9 @@ fn note(purpose: &Purpose, session: &Session) -> String {
     let is_public = session.public_names == PublicNames::Typed;
     let alias = format!("Strangers see you as {}.", session.player.alias);
     match purpose {
+        _ if session.player.name_locked => {
+            format!("You play as {}.", name_or_alias(&session.player))
+        }
         Purpose::Invite | Purpose::Join(_) => {
             "Only people who have this room's link see the name.".into()
         }

@@ -18,22 +18,18 @@ use super::{Intent, Keys, Purpose, menu::Cursor};
 use crate::{
     calls::Call,
     durations::{clock_face, countdown},
-    games::sentences,
+    games::{invite_sentences, sentences},
     server_time::{ServerTime, has_a_clock_running, is_live},
+    session::{InviteChoice, Session},
     wording::RoomView,
 };
-
-const START_ITEMS: [(&str, Intent); 5] = [
-    ("Play the computer", Intent::Call(Call::ListOpponents)),
-    ("Two players on this keyboard", Intent::Form(Purpose::Share)),
-    ("Invite a friend", Intent::Form(Purpose::Invite)),
-    ("Join or watch from a link", Intent::PasteLink),
-    ("Play a stranger", Intent::StrangersMenu),
-];
 
 #[derive(Default)]
 pub(crate) struct Home {
     player_id: String,
+    /// The ways to start a game, which stand above the rooms.
+    starts: Vec<(&'static str, Intent)>,
+    can_rename: bool,
     /// Newest first.
     pub rooms: Vec<Room>,
     server_time: ServerTime,
@@ -42,8 +38,26 @@ pub(crate) struct Home {
 }
 
 impl Home {
-    pub(crate) fn new(player_id: &str) -> Self {
-        Self { player_id: player_id.into(), ..Self::default() }
+    pub(crate) fn new(Session { player, features, .. }: &Session) -> Self {
+        let leaderboard = Intent::Call(Call::Leaderboard { page_token: String::new() });
+        let starts = [
+            (true, "Play the computer", Intent::Call(Call::ListOpponents)),
+            (true, "Two players on this keyboard", Intent::Form(Purpose::Share)),
+            (features.invites, "Invite a friend", Intent::Form(Purpose::Invite)),
+            (true, "Join or watch from a link", Intent::PasteLink),
+            (features.quick_match, "Play a stranger", Intent::StrangersMenu),
+            (features.leaderboard && !features.quick_match, "Leaderboard", leaderboard),
+        ];
+        let starts = starts
+            .into_iter()
+            .filter_map(|(is_on, label, intent)| is_on.then_some((label, intent)))
+            .collect();
+        Self {
+            player_id: player.id.clone(),
+            starts,
+            can_rename: !player.name_locked,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn on_update(&mut self, update: Update<WatchInboxResponse>) {
@@ -61,7 +75,7 @@ impl Home {
         self.is_disconnected = false;
         if let Some(chosen) = chosen {
             let position = self.rooms.iter().position(|room| room.id == chosen);
-            self.cursor.index = position.map_or(0, |position| START_ITEMS.len() + position);
+            self.cursor.index = position.map_or(0, |position| self.starts.len() + position);
         }
     }
 
@@ -87,34 +101,37 @@ impl Home {
     }
 
     fn room_at(&self, row: usize) -> Option<&Room> {
-        self.rooms.get(row.checked_sub(START_ITEMS.len())?)
+        self.rooms.get(row.checked_sub(self.starts.len())?)
     }
 
     pub(crate) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
         match key.code {
             KeyCode::Char('q') => return Some(Intent::Quit),
             KeyCode::Char('g') => return Some(Intent::RulesForm),
-            KeyCode::Char('n') => return Some(Intent::Form(Purpose::Rename)),
+            KeyCode::Char('n') if self.can_rename => return Some(Intent::Form(Purpose::Rename)),
             _ => {}
         }
-        let row = self.cursor.on_key(key, START_ITEMS.len() + self.rooms.len())?;
+        let row = self.cursor.on_key(key, self.starts.len() + self.rooms.len())?;
         match self.room_at(row) {
             Some(room) => Some(Intent::Enter(room.clone().into())),
-            None => START_ITEMS.into_iter().nth(row).map(|(_, intent)| intent),
+            None => self.starts.get(row).map(|(_, intent)| intent.clone()),
         }
     }
 
-    pub(crate) fn keys() -> Keys {
-        vec![
-            ("↑↓", "choose"),
-            ("Enter", "go"),
-            ("g", "other games"),
-            ("n", "your name"),
-            ("q", "quit"),
-        ]
+    pub(crate) fn keys(&self) -> Keys {
+        let mut keys = vec![("↑↓", "choose"), ("Enter", "go"), ("g", "other games")];
+        keys.extend(
+            self.can_rename.then_some(("n", "your name")).into_iter().chain([("q", "quit")]),
+        );
+        keys
     }
 
-    pub(crate) fn draw(&mut self, frame: &mut Frame, area: Rect, rules: Rules) {
+    pub(crate) fn draw(
+        &mut self,
+        frame: &mut Frame,
+        area: Rect,
+        Session { rules, invite, .. }: &Session,
+    ) {
         let views = self.rooms.iter().map(|room| RoomView { room, player_id: &self.player_id });
         let widest = views.clone().map(|view| Span::from(view.title()).width()).max().unwrap_or(0);
         let rooms = views.map(|view| {
@@ -125,8 +142,8 @@ impl Home {
             let game = view.variation().map(|game| format!("   {game}")).unwrap_or_default();
             vec![title, gap, status, game.dim()]
         });
-        let starts = START_ITEMS.map(|(label, _)| vec![Span::from(label)]);
-        let numbered = starts.into_iter().chain(rooms).zip(1..).map(|(spans, number)| {
+        let starts = self.starts.iter().map(|&(label, _)| vec![Span::from(label)]);
+        let numbered = starts.chain(rooms).zip(1..).map(|(spans, number)| {
             let key = if number < 10 { format!("{number}  ") } else { "   ".into() };
             Text::from(Line::from_iter([key.into()].into_iter().chain(spans)))
         });
@@ -136,13 +153,14 @@ impl Home {
         } else {
             "Your games".bold()
         };
-        if rules != Rules::CLASSIC {
+        if *rules != Rules::CLASSIC || *invite != InviteChoice::default() {
             let labels = ["New games:"].into_iter().chain(iter::repeat(""));
-            let lines =
-                labels.zip(sentences(rules)).map(|(label, it)| format!("   {label:10} {it}"));
-            rows[START_ITEMS.len() - 1].extend(lines.map(|line| Line::from(line).yellow()));
+            let lines = labels
+                .zip(sentences(*rules).into_iter().chain(invite_sentences(*invite)))
+                .map(|(label, it)| format!("   {label:10} {it}"));
+            rows[self.starts.len() - 1].extend(lines.map(|line| Line::from(line).yellow()));
         }
-        rows[START_ITEMS.len() - 1].extend([Line::default(), heading.into()]);
+        rows[self.starts.len() - 1].extend([Line::default(), heading.into()]);
         self.cursor.draw(frame, area, rows);
     }
 }

@@ -1,6 +1,9 @@
 use noughts_client::v1::{GetInviteResponse, Room, Rules};
 
-use crate::calls::{Call, SearchOptions};
+use crate::{
+    calls::{Call, SearchOptions},
+    session::InviteChoice,
+};
 
 /// What the player wants next.
 #[derive(Clone)]
@@ -11,7 +14,7 @@ pub(crate) enum Intent {
     StrangersMenu,
     RulesForm,
     /// Sets the rules for the rooms that the player makes from now on.
-    SetRules(Rules),
+    SetRules(Rules, InviteChoice),
     PasteLink,
     Enter(Box<Room>),
     Call(Call),

@@ -13,7 +13,7 @@ use ratatui::{
 use super::{Intent, Purpose};
 use crate::{
     calls::{Call, SearchOptions},
-    games::{default_clock, describe, describe_clock},
+    games::{default_clock, describe_clock, describe_room},
     layout::{draw_heading, wrapped},
     session::Session,
 };
@@ -57,11 +57,15 @@ impl Menu {
     pub(crate) fn of_invite(invite: Box<GetInviteResponse>) -> Self {
         let room = invite.room.clone().unwrap_or_default();
         let heading = format!("{} invites you to play", room.x.as_ref().map_or("", |it| &it.name));
-        let game = format!("{} You will be O.", describe(room.rules.unwrap_or_default()));
-        let items = vec![
-            item("Join the game", &game, Intent::Form(Purpose::Join(invite))),
-            item("Just watch", "The seat stays free for someone else.", Intent::Enter(room.into())),
-        ];
+        let game = format!("{} You will be O.", describe_room(&room));
+        let mut items = vec![item("Join the game", &game, Intent::Form(Purpose::Join(invite)))];
+        if !room.private {
+            items.push(item(
+                "Just watch",
+                "The seat stays free for someone else.",
+                Intent::Enter(room.into()),
+            ));
+        }
         Self { heading, items, cursor: Cursor::default() }
     }
 
@@ -73,13 +77,17 @@ impl Menu {
         let search = |rated, clock| Intent::Form(Purpose::Search(SearchOptions { rated, clock }));
         let by_rating = format!("Against someone near your rating. {}.", describe_clock(clock));
         let by_wait = format!("Against whoever has waited longest. {}.", describe_clock(clock));
-        let items = vec![
+        let mut items = vec![
             item("Rated game", &by_rating, search(true, Some(clock))),
             item("Unrated game", &by_wait, search(false, Some(clock))),
             item("Leaderboard", "The best ratings on this kind of board.", leaderboard),
             item("Rated game at your own pace", OWN_PACE, search(true, None)),
             item("Unrated game at your own pace", OWN_PACE, search(false, None)),
         ];
+        items.retain(|item| {
+            session.features.leaderboard
+                || !matches!(item.intent, Intent::Call(Call::Leaderboard { .. }))
+        });
         Self { heading: "Play a stranger".into(), items, cursor: Cursor::default() }
     }
 

@@ -8,12 +8,11 @@ use super::Intent;
 use crate::{
     games::{PRESETS, clocks, describe, describe_clock},
     layout::{draw_heading, wrapped},
-    session::Session,
+    session::{InviteChoice, Session},
 };
 
 const MIN_LENGTH: i32 = 3;
-const FIELDS: [Field; 6] =
-    [Field::Game, Field::Width, Field::Height, Field::Line, Field::Starter, Field::Clock];
+const MAX_WINS: i32 = 10;
 
 #[derive(Clone, Copy)]
 enum Field {
@@ -23,29 +22,46 @@ enum Field {
     Line,
     Starter,
     Clock,
+    Series,
+    Spectators,
 }
 
 pub(crate) struct RulesForm {
     rules: Rules,
+    invite: InviteChoice,
     max_board_side: i32,
+    fields: Vec<Field>,
     focus: usize,
 }
 
 impl RulesForm {
     pub(crate) fn new(session: &Session) -> Self {
-        Self { rules: session.rules, max_board_side: session.max_board_side, focus: 0 }
+        let &Session { rules, invite, max_board_side, features, .. } = session;
+        let mut fields = vec![
+            Field::Game,
+            Field::Width,
+            Field::Height,
+            Field::Line,
+            Field::Starter,
+            Field::Clock,
+        ];
+        fields.extend(features.invites.then_some(Field::Series));
+        fields.extend((features.invites && features.spectators).then_some(Field::Spectators));
+        Self { rules, invite, max_board_side, fields, focus: 0 }
     }
 
     pub(super) fn on_key(&mut self, key: KeyEvent) -> Option<Intent> {
         match key.code {
-            KeyCode::Enter => return Some(Intent::SetRules(self.rules)),
+            KeyCode::Enter => return Some(Intent::SetRules(self.rules, self.invite)),
             KeyCode::Down | KeyCode::Tab | KeyCode::Char('j') => self.focus += 1,
-            KeyCode::Up | KeyCode::BackTab | KeyCode::Char('k') => self.focus += FIELDS.len() - 1,
+            KeyCode::Up | KeyCode::BackTab | KeyCode::Char('k') => {
+                self.focus += self.fields.len() - 1
+            }
             KeyCode::Left | KeyCode::Char('h' | '-') => self.adjust(-1),
             KeyCode::Right | KeyCode::Char('l' | '+' | ' ') => self.adjust(1),
             _ => {}
         }
-        self.focus %= FIELDS.len();
+        self.focus %= self.fields.len();
         None
     }
 
@@ -55,7 +71,7 @@ impl RulesForm {
         let loser_starts = rules.starter() == Starter::Loser;
         let resize =
             |size: &mut i32| *size = (*size + step).min(self.max_board_side).max(MIN_LENGTH);
-        match FIELDS[self.focus] {
+        match self.fields[self.focus] {
             Field::Game => {
                 let next =
                     preset.map_or(0, |it| (it as i32 + step).rem_euclid(PRESETS.len() as i32));
@@ -66,6 +82,11 @@ impl RulesForm {
             Field::Line => resize(&mut rules.line_length),
             Field::Starter if loser_starts => rules.set_starter(Starter::Alternate),
             Field::Starter => rules.set_starter(Starter::Loser),
+            Field::Series if self.invite.wins + step < 2 => {
+                self.invite.wins = if step > 0 { 2 } else { 0 }
+            }
+            Field::Series => self.invite.wins = MAX_WINS.min(self.invite.wins + step),
+            Field::Spectators => self.invite.is_private ^= true,
             Field::Clock => {
                 let clocks = clocks();
                 let chosen = clocks.iter().position(|&it| it == rules.clock).unwrap_or(0) as i32;
@@ -96,12 +117,18 @@ impl RulesForm {
                 Field::Starter if loser_starts => ("Who starts next", "The loser".into()),
                 Field::Starter => ("Who starts next", "Take turns".into()),
                 Field::Clock => ("Clock", self.rules.clock.map_or("None".into(), describe_clock)),
+                Field::Series if self.invite.wins == 0 => {
+                    ("With a friend", "As many games as you like".into())
+                }
+                Field::Series => ("With a friend", format!("First to {} wins", self.invite.wins)),
+                Field::Spectators if self.invite.is_private => ("Who may watch", "Nobody".into()),
+                Field::Spectators => ("Who may watch", "Anyone with the link".into()),
             };
             let pointer = if index == self.focus { '>' } else { ' ' };
             let line = Line::from(format!("{pointer} {label:16}‹ {value} ›"));
             if index == self.focus { line.bold() } else { line }
         };
-        let mut lines = Vec::from_iter(FIELDS.into_iter().enumerate().map(row));
+        let mut lines = Vec::from_iter(self.fields.iter().copied().enumerate().map(row));
         lines.extend([Line::default(), describe(self.rules).into()]);
         if self.rules.clock.is_some() {
             lines.push("A clock runs only against a friend or a stranger.".dim().into());

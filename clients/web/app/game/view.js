@@ -101,6 +101,26 @@ export class View {
     return (counts?.[this.you === "MARK_X" ? "x" : "o"] ?? 0) < MAX_OFFERS;
   }
 
+  /** Whether a backend seated the two. */
+  get isMatch() {
+    return this.room.mode === "ROOM_MODE_MATCH";
+  }
+
+  get isInSeries() {
+    const { series } = this.room;
+    return series !== undefined && !series.finished && !this.isClosed;
+  }
+
+  /** Whether the room's series can last longer than one game. */
+  get hasLongSeries() {
+    return (this.room.series?.maxGames ?? 0) > 1;
+  }
+
+  /** Whether the game on the board counts towards the rating, as no rematch does. */
+  get isBeforeRematch() {
+    return this.isMatch || this.room.game?.number === 1;
+  }
+
   get isQuickMatch() {
     return this.room.mode === "ROOM_MODE_QUICK_MATCH";
   }

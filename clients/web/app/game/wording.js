@@ -10,7 +10,7 @@ import { hasMovedSince, letter, MARKS, moverOf, other } from "./view.js";
 /** @import { View } from "./view.js" */
 
 /** A player is told that the game could be claimed from them only when that is near. */
-const WARNING_TIME = 60 * 60 * 1000;
+export const WARNING_TIME = 60 * 60 * 1000;
 
 /** @type {Partial<Record<EndReason, string>>} Ids of messages. */
 const DRAWS = {
@@ -19,6 +19,7 @@ const DRAWS = {
   END_REASON_BOARD_FULL: "result-board-full",
   END_REASON_REPETITION: "result-repetition",
   END_REASON_MOVE_LIMIT: "result-move-limit",
+  END_REASON_RULING: "result-ruled-draw",
   END_REASON_TIMEOUT_DRAW: "result-timeout-draw",
 };
 
@@ -27,6 +28,7 @@ const CAUSES = {
   END_REASON_RESIGNATION: "result-resigned",
   END_REASON_NO_SHOW: "result-stayed-away",
   END_REASON_TIMEOUT: "result-timeout",
+  END_REASON_RULING: "result-ruling",
 };
 
 /** @type {(view: View, mark: Mark) => string} */
@@ -77,19 +79,21 @@ export function status(view) {
 }
 
 /**
- * Whoever finds that the other player has closed the room wants to know first how the game went.
+ * Whoever finds a room closed by the other player, or by the end of its match, wants to know first how the game went.
  * @param {View} view
  */
 export function isResultTheNews(view) {
   const { game, lastEvent } = view.room;
   const [closer, reason] = [lastEvent.roomClosed?.mark, game?.result?.reason];
   const wasPlayedOut = reason !== undefined && reason !== "END_REASON_ABANDONED";
-  return Boolean(view.you && closer === other(view.you) && wasPlayedOut && !view.hasDeletedPlayer);
+  const isByAnother = view.isMatch ? view.isClosed : view.you && closer === other(view.you);
+  return Boolean(isByAnother && wasPlayedOut && !view.hasDeletedPlayer);
 }
 
 /** @param {View} view */
 export function closing(view) {
   const { mark, byOperator = false } = view.room.lastEvent.roomClosed ?? {};
+  if (view.isMatch && view.room.series?.finished && !view.hasDeletedPlayer) return verdict(view);
   // A deletion that comes after the closing is the last event itself.
   if (!view.room.lastEvent.roomClosed) return t("closed");
   if (view.hasDeletedPlayer) {
@@ -102,6 +106,32 @@ export function closing(view) {
   if (!mark) return t("closed-idle");
   if (view.holds(mark)) return t("closed");
   return t(view.isQuickMatch ? "closed-left" : "closed-by", { name: name(view, mark) });
+}
+
+/** @param {View} view Whose series has been decided. */
+export function verdict(view) {
+  const winner = view.room.series?.winner;
+  if (!view.hasLongSeries) return t("series-over");
+  return winner ? t("series-won", subject(view, winner)) : t("series-drawn");
+}
+
+/**
+ * @param {View} view
+ * @param {number} left Milliseconds until the series' next game.
+ */
+export const nextGame = (view, left) =>
+  view.isInSeries &&
+  left < Infinity &&
+  t("series-next-game", { seconds: Math.max(0, Math.ceil(left / 1000)) });
+
+/**
+ * @param {View} view
+ * @param {number} left Milliseconds until the side to move has passed the turn limit.
+ */
+export function turnLimit(view, left) {
+  const turn = view.room.game?.turn;
+  if (!turn || left === Infinity) return undefined;
+  return t("series-turn-limit", { ...subject(view, turn), time: countdown(Math.max(left, 0)) });
 }
 
 /** @type {(view: View, game: Game) => string} */
@@ -135,7 +165,7 @@ export function timeGivenBack(view, events) {
 }
 
 /**
- * Why no clock runs in an invite that has one.
+ * Why no clock runs in an invite or a match that has one.
  * @param {View} view
  */
 export function idleClocks(view) {
@@ -192,6 +222,7 @@ export function rematch(view) {
   const { rematchOfferedBy: offerer, rematchDeclinedBy: decliner } = view.room;
   if (view.isClosed) return undefined;
   if (!offerer) return decliner && t("rematch-declined", subject(view, decliner));
+  if (view.isInSeries) return t("series-ready", subject(view, offerer));
   const rated = view.wasRated;
   if (view.holds(offerer)) return t("rematch-offered", { ...rival(view), rated });
   return t("rematch-wanted", { name: name(view, offerer), rated });
@@ -267,7 +298,9 @@ export function changes(view, before) {
     game && !isSameGame && t("change-game-begins", { number: game.number }),
     ...newMoves.map((_, index) => game && move(view, game, knownMoves + index)),
     status(view),
-    isResultTheNews(view) && closing(view),
+    isResultTheNews(view)
+      ? closing(view)
+      : view.room.series?.finished && !before.series?.finished && verdict(view),
     pieces(view),
     hasJustEnded && t("change-score", { score: tallyLine(view) }),
     drawRefusal(view, before) ?? draw(view),

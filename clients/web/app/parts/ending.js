@@ -1,6 +1,7 @@
 // What a table has once its room has closed.
 
 import { tally } from "../game/wording.js";
+import { hasFeature } from "../state/boot.js";
 import { findNewOpponent } from "../state/commands.js";
 import { html } from "../ui/render.js";
 import { t } from "../ui/words.js";
@@ -30,6 +31,7 @@ export function finalScore(view) {
 export const waysOn = (view) => [
   view.isClosed &&
     view.isQuickMatch &&
+    hasFeature("quick-match") &&
     view.isSeated &&
     html("button", { onclick: () => findNewOpponent(view) }, t("command-new-opponent")),
   view.isClosed && html("a", { class: "button primary", href: "./" }, t("start-a-new-game")),

@@ -2,11 +2,12 @@
 
 import { allSquares, neighbor } from "../game/squares.js";
 import { gameName, howTimeWorks, howToPlay } from "../game/variations.js";
+import { hint } from "../ui/elements.js";
 import { html } from "../ui/render.js";
-import { sentences } from "../ui/words.js";
+import { sentences, t } from "../ui/words.js";
 import { thumbnail } from "./drawings.js";
 
-/** @import { Rules } from "../../public/client/noughts.js" */
+/** @import { Room, Rules } from "../../public/client/noughts.js" */
 
 /** @param {Rules} rules */
 export const gameSummary = (rules) =>
@@ -20,6 +21,18 @@ export const gameSummary = (rules) =>
       html("b", {}, gameName(rules)),
       " ",
       html("small", {}, sentences(howToPlay(rules), rules.clock && howTimeWorks(rules.clock))),
+    ),
+  );
+
+/**
+ * What a room has besides its rules: a series, and no spectators.
+ * @param {Room} room
+ */
+export const roomTerms = ({ series, private: isPrivate }) =>
+  hint(
+    sentences(
+      series && series.maxGames > 1 && t("series-terms", { count: series.wins }),
+      isPrivate && t("room-private"),
     ),
   );
 

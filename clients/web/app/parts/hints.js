@@ -1,5 +1,6 @@
 // The Hint button, and the coach's answer. Between two people there is none.
 
+import { hasFeature } from "../state/boot.js";
 import { client } from "../state/player.js";
 import { explain } from "../ui/failures.js";
 import { html, redraw } from "../ui/render.js";
@@ -54,7 +55,8 @@ export function hints(live) {
     advice: () => html("p", { class: "note advice", role: "status" }, words()),
     button() {
       const { isSeated, isBetweenTwoPeople, markToPlay, room } = live.view;
-      if (!isSeated || isBetweenTwoPeople || !room.game?.turn) return undefined;
+      if (!hasFeature("coach") || !isSeated || isBetweenTwoPeople || !room.game?.turn)
+        return undefined;
       // While the computer thinks, the button keeps its place and the focus.
       return html("button", { onclick: ask, "aria-disabled": String(!markToPlay) }, t("hint"));
     },

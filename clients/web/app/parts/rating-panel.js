@@ -4,6 +4,7 @@ import { changeText, ownChangeInWords } from "../game/ratings.js";
 import { MARKS } from "../game/view.js";
 import { name } from "../game/wording.js";
 import { leaderboardPath } from "../state/address.js";
+import { hasFeature } from "../state/boot.js";
 import { awaitRatingChanges } from "../state/ratings.js";
 import { hint, waitingLine } from "../ui/elements.js";
 import { explain } from "../ui/failures.js";
@@ -20,25 +21,26 @@ export function ratingPanel(live) {
 
   const changeOf = (/** @type {Mark | undefined} */ mark) =>
     mark && answer?.changes?.[mark === "MARK_X" ? "x" : "o"];
-  const isFirstGame = () => live.view.room.game?.number === 1;
-  const isOver = () => !isFirstGame() || live.view.room.game?.result !== undefined;
+  const isRatedGame = () => live.view.isBeforeRematch;
+  const isOver = () => !isRatedGame() || (live.view.room.game?.result && !live.view.isInSeries);
 
   live.onChange(() => live.view.room.rated && isOver() && !answer && ask());
 
   async function ask() {
     answer = {};
     try {
-      answer = { isDone: true, changes: await awaitRatingChanges(live.view.room, live.signal) };
+      answer = { isDone: true, changes: await awaitRatingChanges(live.view, live.signal) };
     } catch (error) {
       if (!live.signal.aborted) answer = { problem: explain(error) };
     }
     const own = changeOf(live.view.you);
-    if (own && isFirstGame()) announce(ownChangeInWords(own));
+    if (own && isRatedGame()) announce(ownChangeInWords(own));
     redraw();
   }
 
   function outcome() {
-    if (!isOver()) return html("p", {}, t("rating-counts"));
+    if (!isOver())
+      return html("p", {}, t(live.view.hasLongSeries ? "rating-counts-series" : "rating-counts"));
     if (live.view.room.ratingCancelled) return html("p", {}, t("rating-not-played"));
     if (answer?.problem) return html("p", {}, answer.problem);
     if (!answer?.isDone) return waitingLine(t("rating-working"));
@@ -46,7 +48,7 @@ export function ratingPanel(live) {
     return html(
       "div",
       {},
-      !isFirstGame() && html("b", {}, t("rating-of-first-game")),
+      !isRatedGame() && html("b", {}, t("rating-of-first-game")),
       html("dl", {}, MARKS.map(row)),
       MARKS.some((mark) => changeOf(mark)?.provisional) && hint(t("rating-provisional")),
     );
@@ -66,13 +68,14 @@ export function ratingPanel(live) {
         "section",
         { class: "note ratings", "aria-label": t("ratings") },
         outcome(),
-        isOver() && !(live.view.isClosed && isFirstGame()) && hint(t("rating-not-for-rematches")),
-        html("a", { href: leaderboardPath(live.view.room.rules) }, t("leaderboard")),
+        isOver() && !(live.view.isClosed && isRatedGame()) && hint(t("rating-not-for-rematches")),
+        hasFeature("leaderboard") &&
+          html("a", { href: leaderboardPath(live.view.room.rules) }, t("leaderboard")),
       ),
     /** The player's own change, for as long as the rated game is the one on the board. */
     headline() {
       const own = changeOf(live.view.you);
-      return own && isFirstGame() ? t("rating-own", { change: changeText(own) }) : undefined;
+      return own && isRatedGame() ? t("rating-own", { change: changeText(own) }) : undefined;
     },
   };
 }

@@ -3,6 +3,7 @@
 import { withMove } from "../game/squares.js";
 import { letter, moverOf } from "../game/view.js";
 import * as wording from "../game/wording.js";
+import { hasFeature } from "../state/boot.js";
 import { closeOnBack } from "../state/router.js";
 import { closeButton, openDialog } from "../ui/dialog.js";
 import { buttons } from "../ui/elements.js";
@@ -102,7 +103,7 @@ function replay(live, game, asksCoach, closed) {
           ),
           step(t("replay-next"), 1),
         ),
-        last > 0 && review.panel(count),
+        last > 0 && hasFeature("coach") && review.panel(count),
       ),
       closeButton(),
     ],

@@ -4,7 +4,7 @@ import { gameName } from "../game/variations.js";
 import { other, View } from "../game/view.js";
 import * as wording from "../game/wording.js";
 import { roomPath } from "../state/address.js";
-import { timeUntilClaim } from "../state/deadlines.js";
+import { timeUntil, timeUntilClaim } from "../state/deadlines.js";
 import { playerId } from "../state/player.js";
 import { classes } from "../ui/elements.js";
 import { html, redrawIn } from "../ui/render.js";
@@ -37,12 +37,16 @@ export function roomList(rooms, limit = Infinity) {
 }
 
 /**
- * A win that the player can claim, or one that can soon be claimed from them.
+ * A win that the player can claim, or one that they can soon lose by not moving.
  * @param {View} view
  */
 function claimNews(view) {
-  const left = timeUntilClaim(view.room);
-  const news = (left <= 0 || view.markToPlay) && wording.claim(view, left);
+  const untilForfeit = timeUntil(view.room.game?.forfeitTime);
+  const left = Math.min(timeUntilClaim(view.room), untilForfeit);
+  const news =
+    untilForfeit < Infinity
+      ? view.markToPlay && wording.turnLimit(view, left)
+      : (left <= 0 || view.markToPlay) && wording.claim(view, left);
   if (left > 0 && left < Infinity) redrawIn(Math.min(left, news ? 1000 : LONGEST_UNCHECKED));
   return news;
 }
@@ -66,7 +70,7 @@ function row({ view, claim, isUrgent }, dates) {
       { class: "row-text" },
       html("b", {}, wording.title(view)),
       html("span", {}, status),
-      html("small", {}, facts(gameName(rules), rated && game?.number === 1 && t("game-rated"))),
+      html("small", {}, facts(gameName(rules), rated && view.isBeforeRematch && t("game-rated"))),
       game && (game.number > 1 || !game.turn) && html("small", {}, wording.tallyLine(view)),
       // The end of the id is the end of the link that was sent.
       html("small", { translate: "no" }, facts(dates.format(Date.parse(createTime)), id.slice(-4))),

@@ -1,6 +1,7 @@
 // The choice of a character and a name. The name goes to one room, and is never the player's own.
 
 import { boot } from "../state/boot.js";
+import { playerLabel } from "../state/known-players.js";
 import { lastSeat, OWN_SEAT, rememberSeat } from "../state/last-seats.js";
 import { currentPlayer } from "../state/player.js";
 import { field } from "../ui/elements.js";
@@ -33,9 +34,12 @@ export function seatFields(form, options = {}) {
   // On a shared form, a seat that has not been chosen for starts with a character all the same.
   const first = mark && chosen();
 
+  const isLocked = () => currentPlayer()?.nameLocked;
+
   /** The choice, which is also remembered. */
   function take() {
-    const typed = inPlaceOfName ? "" : form.text(nameField, lastSeat(key).name).trim();
+    const typed =
+      inPlaceOfName || isLocked() ? "" : form.text(nameField, lastSeat(key).name).trim();
     const seat = { characterId: chosen()?.id, name: typed || undefined };
     rememberSeat(key, seat);
     return seat;
@@ -81,9 +85,11 @@ export function seatFields(form, options = {}) {
       html("legend", {}, mark ? t("form-who-plays", { mark }) : t("form-character")),
       html("div", { class: "cast" }, (mark ? boot.characters : free()).map(choice)),
       mark && html("p", { class: "hint displaced", role: "status" }, displacement()),
-      inPlaceOfName?.() ?? nameInput(),
+      isLocked() ? lockedNameNote() : (inPlaceOfName?.() ?? nameInput()),
       form.faultLine(nameField),
-      whoSees && html("p", { id: `${key}-who-sees`, class: "hint who-sees" }, t(whoSees)),
+      whoSees &&
+        !isLocked() &&
+        html("p", { id: `${key}-who-sees`, class: "hint who-sees" }, t(whoSees)),
     );
 
   return { view, take, chosen };
@@ -97,4 +103,10 @@ export function aliasNote() {
     ? rich("form-alias", { alias: html("b", { translate: "no" }, alias) })
     : t("form-alias-to-come");
   return html("p", { class: "note alias" }, words);
+}
+
+/** Stands in for the name of a player who cannot choose one. */
+export function lockedNameNote() {
+  const name = html("b", { translate: "no" }, isolated(playerLabel(currentPlayer() ?? {})));
+  return html("p", { class: "note alias" }, rich("form-name-locked", { name }));
 }

@@ -1,6 +1,7 @@
 // What is seldom needed at a table, and too large for it: each opens in a dialog.
 
-import { allowsSpectators } from "../state/boot.js";
+import { linkInThisApp, linkToShare } from "../state/address.js";
+import { isOpenToWatch } from "../state/boot.js";
 import { closeOnBack } from "../state/router.js";
 import { closeButton, openDialog } from "../ui/dialog.js";
 import { html } from "../ui/render.js";
@@ -12,7 +13,7 @@ import { sharePanel } from "./share.js";
 /** @import { Description } from "../ui/render.js" */
 
 /** @param {import("../state/live-room.js").LiveRoom} live */
-export function tableExtras({ view, link, signal }) {
+export function tableExtras({ view, signal }) {
   /** @type {(id: string, start: (closed: AbortSignal) => () => Description) => Description} */
   function opener(id, start) {
     /** @param {AbortSignal} closed */
@@ -28,8 +29,10 @@ export function tableExtras({ view, link, signal }) {
   return html(
     "div",
     { class: "extras" },
-    view.isSeated && opener("carry", (closed) => carryPanel(link, closed)),
-    view.isSeated && allowsSpectators && opener("table-let-watch", () => sharePanel(link)),
+    view.isSeated && opener("carry", (closed) => carryPanel(linkInThisApp(view.room.id), closed)),
+    view.isSeated &&
+      isOpenToWatch(view.room) &&
+      opener("table-let-watch", () => sharePanel(linkToShare(view.room))),
     !view.isSeated &&
       opener("room-own-game", (closed) => codeForm(closed).bind(null, t("code-from-room"))),
   );

@@ -21,7 +21,12 @@ export function tableNews(live) {
   /** @type {(() => string | undefined) | undefined} The answer to the player's offer of a draw. */
   let drawRefusal;
 
+  /** @type {number | undefined} The game that was seen to decide the series. */
+  let decidingGame;
+
   live.onChange((before) => {
+    const { series, game } = live.view.room;
+    if (series?.finished && !before.series?.finished) decidingGame = game?.number;
     noteAbsence();
     if (before !== live.view.room) noteDrawRefusal(before);
   });
@@ -53,7 +58,8 @@ export function tableNews(live) {
   /** @param {string | undefined} ratingChange */
   return (ratingChange) => {
     const { view, presence } = live;
-    if (view.room.game?.turn) redrawIn(TICK);
+    const { game, series } = view.room;
+    if (game?.turn || view.isInSeries) redrawIn(TICK);
     const isUnsure = isInDoubt(view);
     const untilClaim = isUnsure ? Infinity : timeUntilClaim(view.room, presence);
     const isLeaversClaim = untilClaim < Infinity && presence?.claimableTime !== undefined;
@@ -63,14 +69,21 @@ export function tableNews(live) {
       wording.leaver(view, isLeaversClaim && !view.markToPlay ? untilClaim : Infinity);
     const firstMove = wording.firstMove(view, timeUntil(view.room.expireTime));
     const isAgainstTime = view.isQuickMatch || view.room.rules.clock !== undefined;
+    const untilForfeit = isUnsure ? Infinity : timeUntil(game?.forfeitTime);
+    const turnLimit = wording.turnLimit(view, untilForfeit);
+    const nextGame = wording.nextGame(view, timeUntil(series?.nextGameTime));
+    const verdict = game?.result && game.number === decidingGame && wording.verdict(view);
     const offer = wording.rematch(view) ?? wording.draw(view) ?? drawRefusal?.();
     const mostUrgentFirst = [
       isUnsure && isAgainstTime && t("status-cut-off"),
       firstMove,
       isLeaversClaim && !view.isOfferedDraw && absence,
       wording.isResultTheNews(view) && sentences(wording.closing(view), ratingChange),
+      nextGame && sentences(offer, nextGame),
       offer,
+      verdict,
       ratingChange,
+      view.markToPlay && untilForfeit < wording.WARNING_TIME && turnLimit,
       wording.pieces(view),
       wording.idleClocks(view),
       isAgainstTime && absence,
@@ -80,13 +93,14 @@ export function tableNews(live) {
     return {
       urgent,
       isOffer: view.isOfferedDraw && urgent === offer,
-      claim: sentences(urgent !== absence && absence, claim),
+      claim: sentences(urgent !== absence && absence, claim, urgent !== turnLimit && turnLimit),
       isClaimable: untilClaim <= 0,
       announcements: [
         announcement(
           "first",
           view.isSeated && firstMove && sentences(wording.status(view), firstMove),
         ),
+        announcement("limit", urgent === turnLimit && turnLimit),
         announcement("absence", absence),
         announcement("claim", untilClaim <= 0 && (claim || absence)),
       ],

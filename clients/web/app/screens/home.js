@@ -5,8 +5,9 @@ import { illustration, portrait } from "../parts/art.js";
 import { boardPicture } from "../parts/board.js";
 import { roomList } from "../parts/room-list.js";
 import { storageNote } from "../parts/storage-note.js";
-import { boot, describeOpponent } from "../state/boot.js";
+import { boot, describeOpponent, hasFeature } from "../state/boot.js";
 import { inboxRooms, inboxState } from "../state/inbox.js";
+import { playerId } from "../state/player.js";
 import { boxedName, heading } from "../ui/elements.js";
 import { html } from "../ui/render.js";
 import { t } from "../ui/words.js";
@@ -23,16 +24,9 @@ export const homeScreen = () => ({
     { class: "home" },
     hero(),
     yourGames(),
-    section(t("home-friend"), "ways", [
-      way("invite", t("invite"), t("home-invite")),
-      way("shared", t("shared"), t("home-shared")),
-    ]),
-    section(t("home-quick-match"), "ways", [
-      way("stranger", t("stranger"), t("home-stranger")),
-      way("leaderboard", t("leaderboard"), t("home-leaderboard")),
-    ]),
-    boot.opponents.length > 0 &&
-      section(t("home-computer"), "opponents", boot.opponents.map(opponentCard)),
+    playerId() || hasFeature("guests")
+      ? waysToPlay()
+      : html("p", { class: "note" }, t("player-needed")),
     section(t("home-devices"), "stack", [
       way("player", t("player"), t("home-player")),
       storageNote(),
@@ -40,8 +34,21 @@ export const homeScreen = () => ({
   ),
 });
 
-/** @type {(title: string, look: string, cards: Child[]) => Description} */
+const waysToPlay = () => [
+  section(t("home-friend"), "ways", [
+    hasFeature("invites") && way("invite", t("invite"), t("home-invite")),
+    way("shared", t("shared"), t("home-shared")),
+  ]),
+  section(t(hasFeature("quick-match") ? "home-quick-match" : "ratings"), "ways", [
+    hasFeature("quick-match") && way("stranger", t("stranger"), t("home-stranger")),
+    hasFeature("leaderboard") && way("leaderboard", t("leaderboard"), t("home-leaderboard")),
+  ]),
+  section(t("home-computer"), "opponents", boot.opponents.map(opponentCard)),
+];
+
+/** @type {(title: string, look: string, cards: Child[]) => Child} */
 const section = (title, look, cards) =>
+  cards.some(Boolean) &&
   html("section", {}, html("h2", {}, title), html("div", { class: look }, cards));
 
 const hero = () =>
@@ -52,7 +59,7 @@ const hero = () =>
       "div",
       {},
       heading(t("home-title"), " ", html("em", {}, t("home-title-call"))),
-      html("p", {}, t("home-tagline")),
+      hasFeature("quick-match") && hasFeature("guests") && html("p", {}, t("home-tagline")),
     ),
     html("div", { class: "card" }, boardPicture(CLASSIC, { board: "O.X.X.X.O", line: [2, 4, 6] })),
   );

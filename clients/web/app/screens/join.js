@@ -2,7 +2,7 @@
 
 import { seatPortrait } from "../parts/art.js";
 import { codeForm } from "../parts/code-form.js";
-import { gameSummary } from "../parts/game-summary.js";
+import { gameSummary, roomTerms } from "../parts/game-summary.js";
 import { seatFields } from "../parts/seat-fields.js";
 import { SeatForm } from "../parts/seat-form.js";
 import { roomPath } from "../state/address.js";
@@ -46,7 +46,10 @@ export function joinScreen(room, signal) {
       await pause(POLL_INTERVAL, signal);
       if (document.hidden) continue;
       // A failure here can wait: joining would meet it too, and say so.
-      const latest = await client.getRoom(room.id, { signal }).catch(() => undefined);
+      const latest = await client.getRoom(room.id, { signal }).catch((error) => {
+        // A private room is not found once its seat has gone to someone else.
+        if (reasonOf(error) === "ROOM_NOT_FOUND") refresh();
+      });
       if (latest && latest.room.status !== "ROOM_STATUS_WAITING") enter(latest.room);
     }
   }
@@ -67,7 +70,10 @@ export function joinScreen(room, signal) {
         text: t("join-detail"),
         picture: seatPortrait(room.x),
       },
-      form.view([{ view: () => gameSummary(room.rules) }, seat], t("join-action")),
+      form.view(
+        [{ view: () => gameSummary(room.rules) }, { view: () => roomTerms(room) }, seat],
+        t("join-action"),
+      ),
       disclosure(t("join-own-invite"), bringPlayer(t("code-from-room"))),
     );
 }

@@ -4,6 +4,7 @@ import { ratingText } from "../game/ratings.js";
 import { boardId, boardName, boardWithId, CLASSIC, PRESETS } from "../game/variations.js";
 import { illustration } from "../parts/art.js";
 import { leaderboardPath } from "../state/address.js";
+import { hasFeature } from "../state/boot.js";
 import { client, despiteBadToken, playerId } from "../state/player.js";
 import { boxedName, buttons, heading, hint, unseen } from "../ui/elements.js";
 import { reasonOf } from "../ui/failures.js";
@@ -58,7 +59,8 @@ const nobodyYet = (rules) =>
     { class: "card message" },
     illustration("leaderboard"),
     html("p", {}, t("leaderboard-empty")),
-    html("a", { class: "button primary", href: `./#/stranger/${boardId(rules)}` }, t("stranger")),
+    hasFeature("quick-match") &&
+      html("a", { class: "button primary", href: `./#/stranger/${boardId(rules)}` }, t("stranger")),
   );
 
 /** @type {(rules: Rules, firstPage: LeaderboardPage, signal: AbortSignal) => () => Description} */

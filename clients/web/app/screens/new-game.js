@@ -2,6 +2,7 @@
 
 import { portrait } from "../parts/art.js";
 import { clockFields } from "../parts/clock-fields.js";
+import { inviteFields } from "../parts/invite-fields.js";
 import { rulesFields } from "../parts/rules-fields.js";
 import { seatFields } from "../parts/seat-fields.js";
 import { SeatForm } from "../parts/seat-form.js";
@@ -63,16 +64,16 @@ export function inviteScreen(signal) {
   function invite(requestId) {
     const rules = { ...game.take(), clock: clock.take() };
     if (rules.clock && leadBackToGame()) return undefined;
-    return client.createInvite({ ...seat.take(), rules, requestId });
+    return client.createInvite({ ...seat.take(), ...terms.take(), rules, requestId });
   }
 
   const form = roomForm("invite", invite, signal);
   const seat = seatFields(form, { whoSees: "form-seen-by-link" });
-  const [game, clock] = [rulesFields(form), clockFields(form)];
+  const [game, terms, clock] = [rulesFields(form), inviteFields(form), clockFields(form)];
   return () =>
     formPage(
       { title: t("invite"), text: t("invite-detail") },
-      form.view([seat, game, clock], t("invite-action")),
+      form.view([seat, game, terms, clock], t("invite-action")),
     );
 }
 

@@ -3,14 +3,19 @@
 import { illustration } from "../parts/art.js";
 import { carryPanel } from "../parts/carry-panel.js";
 import { codeForm } from "../parts/code-form.js";
+import { recordPanel } from "../parts/record.js";
+import { lockedNameNote } from "../parts/seat-fields.js";
 import { PUBLIC_BASE } from "../state/address.js";
-import { usesAliases } from "../state/boot.js";
+import { hasFeature, usesAliases } from "../state/boot.js";
 import { forgetDeleted } from "../state/devices.js";
+import { knownPlayer } from "../state/known-players.js";
 import { client, currentPlayer, notePlayer, onPlayerChange, playerId } from "../state/player.js";
+import { renewPush } from "../state/push.js";
 import { navigate, refresh } from "../state/router.js";
 import { mayBeErased } from "../state/storage.js";
 import { askToConfirm } from "../ui/dialog.js";
 import { buttons, field } from "../ui/elements.js";
+import { toast } from "../ui/messages.js";
 import { html, redraw } from "../ui/render.js";
 import { Task } from "../ui/task.js";
 import { rich, t } from "../ui/words.js";
@@ -19,7 +24,7 @@ import { formPage } from "./form-screen.js";
 /** @import { Player } from "../../public/client/noughts.js" */
 /** @import { Child, Description } from "../ui/render.js" */
 
-/** @typedef {(me: { player: Player, token: string }, signal: AbortSignal) => () => Description} Panel */
+/** @typedef {(me: { player: Player }, signal: AbortSignal) => () => Description} Panel */
 
 /** @type {(signal: AbortSignal) => Promise<import("../state/router.js").Screen>} */
 export async function playerScreen(signal) {
@@ -33,6 +38,8 @@ export async function playerScreen(signal) {
   const enterCode = codeForm(signal, () => location.hash === "#/player" && navigate("./#/games"));
   const own = me && {
     name: nameForm(me, signal),
+    record: recordPanel(signal),
+    signOut: signOutPanel(me, signal),
     carry: carryPanel(PUBLIC_BASE, signal),
     export: exportPanel(me, signal),
     delete: deletePanel(me, signal),
@@ -41,13 +48,15 @@ export async function playerScreen(signal) {
     formPage(
       {
         title: t("player"),
-        text: t(me ? "player-detail" : "player-nobody"),
+        text: t(me ? "player-detail" : hasFeature("guests") ? "player-nobody" : "player-needed"),
         picture: illustration("player"),
       },
       html(
         "div",
         { class: "player-cards" },
-        own && section(t("player-name"), own.name()),
+        own &&
+          section(t("player-name"), currentPlayer()?.nameLocked ? lockedNameNote() : own.name()),
+        own && section(t("record"), ...own.record()),
         own &&
           section(
             t("carry"),
@@ -60,6 +69,7 @@ export async function playerScreen(signal) {
           html("p", {}, t("player-share-device-detail")),
           html("a", { class: "button", href: "./#/players" }, t("player-share-device-action")),
         ),
+        own && section(t("player-sign-out"), own.signOut()),
         own && section(t("player-export"), own.export()),
         own && section(t("player-delete"), own.delete()),
       ),
@@ -70,11 +80,14 @@ export async function playerScreen(signal) {
 const section = (title, ...content) =>
   html("section", { class: "card carry" }, html("h2", {}, title), content);
 
+/** @param {Player} player The one whom the screen names, whoever is playing by now. */
+const as = ({ id }) => ({ token: knownPlayer(id)?.token ?? "" });
+
 /** @param {Child} words */
 const outcomeLine = (words) => html("p", { class: "outcome", role: "status" }, words);
 
 /** @type {Panel} */
-function nameForm({ player, token }, signal) {
+function nameForm({ player }, signal) {
   /** @type {string | undefined} Until something is typed, the field follows the player's name. */
   let typed;
   /** @type {string | undefined} The id of a message. */
@@ -86,7 +99,7 @@ function nameForm({ player, token }, signal) {
   /** @param {string} name Empty for none. */
   async function rename(name) {
     [outcome, save.problem, clear.problem] = [undefined, "", ""];
-    notePlayer(await (name ? client.rename(name, { token }) : client.clearName({ token })));
+    notePlayer(await (name ? client.rename(name, as(player)) : client.clearName(as(player))));
     [typed, outcome] = [undefined, name ? "player-name-saved" : "player-name-cleared"];
   }
 
@@ -123,6 +136,31 @@ function nameForm({ player, token }, signal) {
 }
 
 /** @type {Panel} */
+function signOutPanel({ player }, signal) {
+  const signOut = new Task(async () => {
+    notePlayer(player, await client.signOutEverywhere(as(player)));
+    renewPush();
+    toast(t("player-sign-out-done"), { isCalm: true });
+  }, signal);
+  const question = () => ({
+    question: t("confirm-sign-out"),
+    detail: t("confirm-sign-out-detail"),
+    yes: t("player-sign-out-action"),
+    no: t("confirm-go-back"),
+  });
+  const onclick = () => askToConfirm(question, signOut.run, signal);
+
+  return () =>
+    html(
+      "div",
+      { class: "carry" },
+      html("p", {}, t("player-sign-out-detail")),
+      signOut.problemLine(),
+      buttons(signOut.button(t("player-sign-out-action"), { onclick })),
+    );
+}
+
+/** @type {Panel} */
 function exportPanel(_, signal) {
   let file = "";
   const download = new Task(async () => {
@@ -149,9 +187,9 @@ function exportPanel(_, signal) {
 }
 
 /** @type {Panel} */
-function deletePanel({ player, token }, signal) {
+function deletePanel({ player }, signal) {
   const erase = new Task(async () => {
-    await client.deleteMe({ token });
+    await client.deleteMe(as(player));
     if (!signal.aborted) navigate("./");
     forgetDeleted(player.id);
     redraw();

@@ -2,6 +2,7 @@
 
 import { illustration } from "../parts/art.js";
 import { codeForm } from "../parts/code-form.js";
+import { hasFeature } from "../state/boot.js";
 import { forget, playAs, startNewPlayer } from "../state/devices.js";
 import { knownPlayer, knownPlayers, playerLabel } from "../state/known-players.js";
 import { checkPlayers, playerId } from "../state/player.js";
@@ -39,7 +40,7 @@ export function playersScreen(signal) {
           knownPlayers().map((player) => row(player, signal)),
         ),
         starting.problemLine(),
-        buttons(starting.button(t("players-new"), { class: "primary" })),
+        hasFeature("guests") && buttons(starting.button(t("players-new"), { class: "primary" })),
         disclosure(t("players-bring"), enterCode(t("code-from-player"))),
         hint(t("players-caution")),
       ),

@@ -24,13 +24,20 @@ import { waitingRoom } from "./waiting-room.js";
 
 /** @type {(idInAddress: string, signal: AbortSignal) => Promise<Screen>} */
 export async function loadRoomScreen(idInAddress, signal) {
-  // As a link, in which the server finds the id whatever a message has left after it.
-  const { room } = await client.getRoom(`/r/${decoded(idInAddress)}`, {
-    signal,
-    patience: Infinity,
-  });
-  signal.throwIfAborted();
-  return roomScreen(room, signal);
+  try {
+    // As a link, in which the server finds the id whatever a message has left after it.
+    const link = `/r/${decoded(idInAddress)}`;
+    const { room } = await client.getRoom(link, { signal, patience: Infinity });
+    signal.throwIfAborted();
+    return roomScreen(room, signal);
+  } catch (error) {
+    if (reasonOf(error) !== "ROOM_NOT_FOUND") throw error;
+    // The room may be private, and its player not yet the one who is playing here.
+    const ownGame = seatRecovery(signal);
+    onPlayerChange(refresh, signal);
+    return () =>
+      messagePage(t("trouble-no-room"), t("trouble-no-room-detail"), { more: ownGame() });
+  }
 }
 
 /** @type {(room: Room, signal: AbortSignal) => Screen} */

@@ -3,6 +3,7 @@
 import { CLASSIC, PRESETS } from "../game/variations.js";
 import { boardPicture } from "../parts/board.js";
 import { gameSummary } from "../parts/game-summary.js";
+import { hasFeature } from "../state/boot.js";
 import { heading, hint } from "../ui/elements.js";
 import { html } from "../ui/render.js";
 import { t } from "../ui/words.js";
@@ -38,12 +39,12 @@ const MISTAKES = [
   "slip-opposite-corners",
 ];
 const WITH_OTHERS = [
-  "about-links",
-  "about-strangers",
+  hasFeature("invites") && "about-links",
+  hasFeature("quick-match") && "about-strangers",
   "about-clocks",
   "about-draws",
-  "about-ratings",
-];
+  hasFeature("quick-match") && "about-ratings",
+].filter((id) => id !== false);
 
 /** @type {import("../state/router.js").Screen} */
 export const rulesScreen = () => ({

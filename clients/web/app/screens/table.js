@@ -8,7 +8,7 @@ import { letter, moverOf } from "../game/view.js";
 import * as wording from "../game/wording.js";
 import { commandButtons } from "../parts/command-buttons.js";
 import { finalScore, waysOn } from "../parts/ending.js";
-import { gameSummary } from "../parts/game-summary.js";
+import { gameSummary, roomTerms } from "../parts/game-summary.js";
 import { hints } from "../parts/hints.js";
 import { gameHistory } from "../parts/history.js";
 import { movePicker } from "../parts/move-picker.js";
@@ -18,6 +18,7 @@ import { openReplay } from "../parts/replay.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { tableExtras } from "../parts/table-extras.js";
 import { tableNews } from "../parts/table-news.js";
+import { hasFeature } from "../state/boot.js";
 import { ownMove } from "../state/own-move.js";
 import { closeDialog } from "../ui/dialog.js";
 import { classes } from "../ui/elements.js";
@@ -69,7 +70,7 @@ export function tableScreen(live) {
 
   function reviewButton() {
     const { game } = live.view.room;
-    if (!game?.result || !game.moves) return undefined;
+    if (!hasFeature("coach") || !game?.result || !game.moves) return undefined;
     return html(
       "button",
       { onclick: () => openReplay(live, game, { asksCoach: true }) },
@@ -128,6 +129,7 @@ export function tableScreen(live) {
         streak && html("p", { class: "pill streak" }, streak),
         html("p", { class: "hint audience" }, wording.audience(view, presence)),
         gameSummary(rules),
+        roomTerms(view.room),
         history(),
         tableExtras(live),
       ),

@@ -18,7 +18,7 @@ export function failureScreen(error, willRetry = false, tryAgain = refresh) {
   const [reason, text] = [reasonOf(error), explain(error)];
   return () => {
     if (reason === "ROOM_NOT_FOUND")
-      return messagePage(t("trouble-no-room"), t("trouble-check-link"));
+      return messagePage(t("trouble-no-room"), t("trouble-no-room-detail"));
     if (reason === "ROOM_DAMAGED") return messagePage(t("trouble-damaged"), text);
     return messagePage(t(reason === "RATE_LIMITED" ? "trouble-wait" : "trouble"), text, {
       action: html("button", { onclick: () => tryAgain() }, t("try-again")),

@@ -23,7 +23,10 @@ export const leaderboardPath = (rules) => `./#/leaderboard/${boardId(rules)}`;
 export const PUBLIC_BASE = boot.publicUrl ? new URL(boot.publicUrl.replace(/\/*$/, "/")) : BASE;
 
 /** @param {string} roomId */
-export const linkToShare = (roomId) => new URL(roomPath(roomId), PUBLIC_BASE);
+export const linkInThisApp = (roomId) => new URL(roomPath(roomId), PUBLIC_BASE);
+
+/** @param {import("../../public/client/noughts.js").Room} room */
+export const linkToShare = ({ id, url }) => (boot.roomLink ? new URL(url) : linkInThisApp(id));
 
 /**
  * The device code that the address ends with, if any. It is a secret, so it is moved out of sight, to

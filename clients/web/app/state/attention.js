@@ -66,7 +66,7 @@ function newsOf(view) {
   const { room, needsYou } = view;
   if (isUnseenMatch(view)) return "news-match";
   if (view.isOfferedDraw) return "news-draw";
-  if (needsYou) return room.game?.turn ? "news-turn" : "news-rematch";
+  if (needsYou) return room.game?.turn || view.isInSeries ? "news-turn" : "news-rematch";
   // A last move makes it nobody's turn, and is news all the same.
   const isUnseen = followedGames.has(gameKey(room)) && !seen.has(gameKey(room));
   return room.game?.result && isUnseen ? "news-over" : undefined;

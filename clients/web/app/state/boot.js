@@ -21,6 +21,9 @@ import { t } from "../ui/words.js";
  * @property {Computer[]} opponents
  * @property {string | null} publicUrl
  * @property {PublicNames} publicNames
+ * @property {string[]} features Those that `--disable` has left on.
+ * @property {boolean} privateRooms
+ * @property {string | null} roomLink
  * @property {number} maxSpectators
  * @property {number} maxBoardSide
  * @property {Room} [room] The one whose link this page was opened by.
@@ -38,7 +41,13 @@ export const asset = (name) =>
 
 export const usesAliases = boot.publicNames !== "PUBLIC_NAMES_TYPED";
 
+/** @param {"guests" | "invites" | "quick-match" | "leaderboard" | "coach"} feature */
+export const hasFeature = (feature) => boot.features.includes(feature);
+
 export const allowsSpectators = boot.maxSpectators > 0;
+
+/** @param {Room} room */
+export const isOpenToWatch = (room) => allowsSpectators && !room.private;
 
 /** @param {Computer} opponent */
 export const describeOpponent = ({ id, description }) =>

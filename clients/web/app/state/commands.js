@@ -4,6 +4,7 @@ import { other } from "../game/view.js";
 import { name, rival } from "../game/wording.js";
 import { toast } from "../ui/messages.js";
 import { t } from "../ui/words.js";
+import { hasFeature } from "./boot.js";
 import { lastSeat, STRANGER_SEAT } from "./last-seats.js";
 import { client } from "./player.js";
 import { navigate } from "./router.js";
@@ -92,8 +93,23 @@ function duringGame(view, isClaimable) {
       resign,
     ];
   }
-  return [claim, resign, offerDraw(view), !room.game?.moves && closeRoom(view)];
+  const leave = view.isInSeries
+    ? !claim && giveUpSeries(view)
+    : !room.game?.moves && closeRoom(view);
+  return [claim, resign, offerDraw(view), leave];
 }
+
+/** @type {(view: View) => Command | false} */
+const giveUpSeries = (view) =>
+  view.hasLongSeries && {
+    id: "command-give-up-series",
+    send: () => client.resignSeries(view.room),
+    confirmation: {
+      question: t("confirm-give-up-series"),
+      detail: t("confirm-give-up-series-detail", rival(view)),
+      no: t("confirm-keep-playing"),
+    },
+  };
 
 /** @type {(view: View) => Command | false} */
 function offerDraw(view) {
@@ -123,13 +139,17 @@ function afterGame(view) {
     const stop = closing(view, "command-stop", t("confirm-stop"), t("confirm-close-room-detail"));
     return [offer("command-play-again"), stop];
   }
+  if (view.isInSeries) {
+    return [!view.holds(room.rematchOfferedBy) && offer("command-next-game"), giveUpSeries(view)];
+  }
   // After one game with no talk of another, there is nothing to lose by leaving.
   const isALoss = room.rematchOfferedBy || room.game?.number !== 1;
-  const moveOn = view.isQuickMatch && {
-    id: "command-new-opponent",
-    send: () => findNewOpponent(view),
-    confirmation: isALoss ? closeRoom(view).confirmation : undefined,
-  };
+  const moveOn = view.isQuickMatch &&
+    hasFeature("quick-match") && {
+      id: "command-new-opponent",
+      send: () => findNewOpponent(view),
+      confirmation: isALoss ? closeRoom(view).confirmation : undefined,
+    };
   if (view.isOfferedRematch) {
     const decline = { id: "command-decline-rematch", send: () => client.declineRematch(room) };
     return [offer("command-accept-rematch"), decline, moveOn];

@@ -11,6 +11,7 @@ import { canRemember, keysThatStart, recall, remember } from "./storage.js";
  * @property {string} token The only key to their games.
  * @property {string} [alias] Unset until the server has been asked.
  * @property {string} [name]
+ * @property {boolean} [nameLocked]
  * @property {boolean} [isRefused] The server did not know the token, which may be its own fault.
  * @property {string} [standsInFor] The id of the refused player in whose place they were made.
  */

@@ -6,6 +6,7 @@ import { asset, boot } from "./boot.js";
 import { recall, remember } from "./storage.js";
 
 const changes = new EventTarget();
+let folder = "";
 
 const wanted = () =>
   boot.languages.find(({ tag }) => tag === recall("language"))?.tag ?? boot.language;
@@ -13,8 +14,12 @@ const wanted = () =>
 /** @param {() => void} listener */
 export const onLanguageChange = (listener) => changes.addEventListener("change", listener);
 
-/** It throws if the catalogue does not arrive. */
-export async function startLanguage() {
+/**
+ * It throws if the catalogue does not arrive.
+ * @param {"words" | "console/words"} catalogues
+ */
+export async function startLanguage(catalogues) {
+  folder = catalogues;
   await load(wanted());
   addEventListener("storage", () => wanted() === language() || load(wanted()).catch(() => {}));
 }
@@ -34,7 +39,7 @@ export async function chooseLanguage(tag) {
 
 /** @type {(tag: string, options?: { mayBeGone?: boolean }) => Promise<boolean>} */
 async function load(tag, { mayBeGone = false } = {}) {
-  const response = await fetch(asset(`words/${tag}.json`));
+  const response = await fetch(asset(`${folder}/${tag}.json`));
   if (mayBeGone && response.status === 404) return false;
   const catalogue = await response.json();
   if (tag !== wanted()) return true;

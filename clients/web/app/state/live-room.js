@@ -5,7 +5,6 @@ import { View } from "../game/view.js";
 import * as wording from "../game/wording.js";
 import { announce, toast, warn } from "../ui/messages.js";
 import { redraw } from "../ui/render.js";
-import { linkToShare } from "./address.js";
 import { noteShown } from "./attention.js";
 import { forgetDeleted } from "./devices.js";
 import { followRoom } from "./follow-room.js";
@@ -30,7 +29,6 @@ export class LiveRoom {
    */
   constructor(room, signal) {
     this.view = new View(room, playerId());
-    this.link = linkToShare(room.id);
     this.signal = signal;
 
     let wasPlayer = Boolean(playerId());
@@ -104,7 +102,7 @@ export class LiveRoom {
 }
 
 /**
- * Rooms go on taking a deleted player's token, so a seat may be the first that is heard of it.
+ * A refused token may be the server's fault. Only a seat says for sure that its player is deleted.
  * @param {Room} room
  */
 export function forgetDeletedPlayers({ x, o }) {

@@ -1,12 +1,13 @@
 // Who is playing in this browser, and the client that calls in their name.
 
-import { Client, newRequestId } from "../../public/client/noughts.js";
+import { Client, newRequestId, NoughtsError } from "../../public/client/noughts.js";
 import { reasonOf } from "../ui/failures.js";
 import { noteReconnecting, noteWait, unwarn, warn } from "../ui/messages.js";
 import { redraw } from "../ui/render.js";
 import { pause } from "../ui/time.js";
-import { language } from "../ui/words.js";
+import { language, t } from "../ui/words.js";
 import { BASE } from "./address.js";
+import { hasFeature } from "./boot.js";
 import {
   carryOverOldStorage,
   choosePlayer,
@@ -168,13 +169,13 @@ async function askAbout({ token, isRefused }) {
 }
 
 /** @type {(me: { player: Player, token: string }, more?: Partial<KnownPlayer>) => void} */
-function keep({ player: { id, alias, name }, token }, more) {
+function keep({ player: { id, alias, name, nameLocked }, token }, more) {
   const [known, seat] = [knownPlayer(id), recallOf(id, "seat")];
   // A form must not go on offering a name that the player has given up.
   if (known?.name && known.name !== name && seat?.name === known.name) {
     rememberOf(id, "seat", { ...seat, name: undefined });
   }
-  storePlayer({ ...known, id, token, alias, name, isRefused: undefined, ...more });
+  storePlayer({ ...known, id, token, alias, name, nameLocked, isRefused: undefined, ...more });
 }
 
 /** Tabs take turns through a lease in storage, since plain HTTP has no `navigator.locks`. */
@@ -193,6 +194,10 @@ async function ensurePlayer() {
 
 async function makeGuest() {
   try {
+    if (!hasFeature("guests")) {
+      const metadata = { message_id: "player-needed" };
+      throw new NoughtsError("unimplemented", t("player-needed"), "", undefined, metadata);
+    }
     const me = await client.call("PlayerService/CreateGuest");
     // If this outlasted the lease, another tab's player may have a seat by now.
     adoptStored();

@@ -58,13 +58,13 @@ export function startPush(onTap) {
   });
   addEventListener("storage", tell);
   navigator.permissions?.query({ name: "notifications" }).then(
-    (permission) => permission.addEventListener("change", renew),
+    (permission) => permission.addEventListener("change", renewPush),
     () => {},
   );
-  onPlayerChange(renew);
-  onLanguageChange(renew);
+  onPlayerChange(renewPush);
+  onLanguageChange(renewPush);
   onKnownPlayers(clearUp);
-  renew();
+  renewPush();
   clearUp();
 }
 
@@ -141,7 +141,7 @@ function state() {
 }
 
 /** The browser or the server may have dropped the subscription. */
-async function renew() {
+export async function renewPush() {
   renewing.abort();
   renewing = new AbortController();
   const { signal } = renewing;

@@ -37,6 +37,26 @@ export type CreateDeviceCodeResponse = {
   qrCode: string[];
 };
 
+/** One of your users. */
+export type EnsurePlayerRequest = {
+  /** Your own id for them: 1 to 256 bytes with no control character, compared exactly. Only keys and the player's own export show it. */
+  externalId: string;
+  /** See `Player.name`. Left out: unchanged. While a moderator's lock holds, a call with the name that they removed changes neither the name nor the lock. */
+  name?: string;
+  /** See `Player.name_locked`. Within a minute, the player's earlier seats have a locked name too. Left out: unchanged, and at first false. */
+  nameLocked?: boolean;
+  /** Their `sub` at `--oidc-issuer`, with which `SignIn` then gives this player. If it has signed in already and the external id is new, its player gets the id. Any other clash with a second player is INVALID_REQUEST. Left out: unchanged. */
+  oidcSubject?: string;
+};
+
+/** Their player. */
+export type EnsurePlayerResponse = {
+  /** As they are now. */
+  player: Player;
+  /** This call made them. */
+  created?: boolean;
+};
+
 /** Why a call failed. An error has an English sentence fit to show a player, and a `google.rpc.ErrorInfo` detail with the domain `noughts`. The detail's `reason` is one of these names without its prefix, such as `NOT_YOUR_TURN`. Branch on the reason, never on the sentence. Later releases add reasons. Only DEADLINE_EXCEEDED and UNIMPLEMENTED come without one. The second is for a method, encoding or feature that this server lacks, such as accounts. A refusal changes nothing. UNAVAILABLE, a missed deadline and a broken connection are not refusals: the request may have taken effect, and is safe to send again if it has its numbers or a `request_id`. The first four reasons may come before anything else. Among the rest, when several apply, the one listed first is given. Each comment starts with the gRPC code. */
 export type ErrorReason =
   | "SERVICE_UNAVAILABLE"
@@ -45,11 +65,15 @@ export type ErrorReason =
   | "TOO_MANY_STREAMS"
   | "TOKEN_MISSING"
   | "TOKEN_INVALID"
+  | "TOKEN_EXPIRED"
+  | "PLAYER_SUSPENDED"
+  | "NOT_ALLOWED"
   | "ROOM_NOT_FOUND"
   | "OPPONENT_NOT_FOUND"
   | "CHARACTER_NOT_FOUND"
   | "CODE_NOT_FOUND"
   | "ROOM_DAMAGED"
+  | "PLAYER_NOT_FOUND"
   | "NOT_SEATED"
   | "INVALID_NAME"
   | "INVALID_RULES"
@@ -80,6 +104,36 @@ export type FindMatchResponse = {
   room?: Room;
 };
 
+/** The result of one game. Names are as they are now. */
+export type FinishedGame = {
+  /** Unique and stable. */
+  id: string;
+  /** Where it was played. */
+  roomId: string;
+  /** The room's. */
+  mode: RoomMode;
+  /** The room's. */
+  rules: Rules;
+  /** Who played X. */
+  x: Seat;
+  /** Who played O. */
+  o: Seat;
+  /** Only for a key. Empty if X has none, or is deleted. */
+  xExternalId?: string;
+  /** Likewise. */
+  oExternalId?: string;
+  /** With its moves, and the winner in `result`. */
+  game: Game;
+  /** Both sides moved. */
+  played?: boolean;
+  /** This result is the one by which the room counts towards ratings. */
+  rated?: boolean;
+  /** As this game left it, so it is `finished` in one result at most. Unset unless the game was part of a series, as every game of a match is. */
+  series?: Series;
+  /** The match's. Only for a key. */
+  metadata?: Record<string, string>;
+};
+
 /** One game of a room. */
 export type Game = {
   /** Counts the room's games, from 1. */
@@ -98,7 +152,7 @@ export type Game = {
   startTime?: Timestamp;
   /** Unset until the game is over. */
   endTime?: Timestamp;
-  /** After this the player who is waiting may call `RoomService.ClaimWin`. Until they do, a late move is still good. Unset where no claim applies: against the computer, on a shared device, while a clock runs and once the game is over. */
+  /** After this the player who is waiting may call `RoomService.ClaimWin`. Until they do, a late move is still good. Unset where no claim applies: against the computer, on a shared device, with a turn limit, while a clock runs and once the game is over. */
   claimableTime?: Timestamp;
   /** The side whose offer of a draw awaits an answer. */
   drawOfferedBy?: Mark;
@@ -106,6 +160,8 @@ export type Game = {
   clocks?: Clocks;
   /** The offers of a draw since the last move. */
   drawOffers?: OfferCounts;
+  /** When the side to move loses this game and its series, if it has not moved. Set in a room with a `turn_limit`, while no clock runs. */
+  forfeitTime?: Timestamp;
 };
 
 /** What the link leads to. */
@@ -134,10 +190,36 @@ export type GetLeaderboardResponse = {
 export type GetMeResponse = {
   /** Their id, name and alias. */
   player: Player;
-  /** Keep it in place of the old one, so that the player outlasts a change of the server's secret. */
+  /** Keep it in place of the old one, so that the player outlasts a change of the server's secret. It allows no more than the old one, and lasts no longer. */
   token: string;
   /** When their device code stops working. Unset once it has been used, and if they have none. */
   deviceCodeExpireTime?: Timestamp;
+};
+
+/** Asks for a player's record. */
+export type GetPlayerStatsRequest = {
+  /** With a key, required: an id, or `ext:` and an external id. A player may leave it out, and any id but their own is NOT_ALLOWED. */
+  playerId?: string;
+  /** Only games against this player, or this `Opponent.id`. Left out: anyone. */
+  opponentId?: string;
+  /** Left out: any. */
+  mode?: RoomMode;
+  /** Only games that ended at this time or later. */
+  startTime?: Timestamp;
+  /** Only games that ended before this time. */
+  endTime?: Timestamp;
+};
+
+/** A player's record. */
+export type GetPlayerStatsResponse = {
+  /** Games won. */
+  wins?: number;
+  /** Games lost. */
+  losses?: number;
+  /** Games drawn. */
+  draws?: number;
+  /** The same for each board and mode that has a counted game, the most played first. */
+  boards?: BoardStats[];
 };
 
 /** Both are unset until the game has been counted, and for good if it is not rated or there is no such room. A deleted player's is unset. */
@@ -176,10 +258,110 @@ export type GetServerInfoResponse = {
   publicNames: PublicNames;
   /** The languages that `accept-language` can choose, such as `pt-BR`. The first is the default. */
   languages: string[];
+  /** Those of `guests`, `invites`, `quick-match`, `leaderboard`, `coach` and `web-app` that `--disable` has left on. Offer no other. */
+  features?: string[];
+  /** Every new room is private, whatever its request says. */
+  privateRooms?: boolean;
+  /** The form of `Room.url`, with `{id}` in it, if the operator has set `--room-link`. Share `Room.url` as it is then. */
+  roomLink?: string;
+};
+
+/** A room with its history. */
+export type InspectRoomResponse = {
+  /** As it is now. */
+  room: Room;
+  /** The latest 1,000, oldest first. */
+  events?: RoomEvent[];
+};
+
+/** The token. */
+export type IssueTokenResponse = {
+  /** Send it to that player only. */
+  token: string;
+  /** From then on it is TOKEN_EXPIRED, and its streams end. */
+  expireTime: Timestamp;
+};
+
+/** A page of actions. */
+export type ListActionsResponse = {
+  /** Newest first. */
+  actions?: ModerationAction[];
+  /** Empty on the last page. */
+  nextPageToken?: string;
+};
+
+/** Asks for a page of a player's games. */
+export type ListPlayerResultsRequest = {
+  /** With a key, required: an id, or `ext:` and an external id. A player may leave it out, and any id but their own is NOT_ALLOWED. */
+  playerId?: string;
+  /** Only games against this player, or this `Opponent.id`. Left out: anyone. */
+  opponentId?: string;
+  /** Left out: any. */
+  mode?: RoomMode;
+  /** Only games that ended at this time or later. */
+  startTime?: Timestamp;
+  /** Only games that ended before this time. */
+  endTime?: Timestamp;
+  /** Left out: 50. More than 200 counts as 200. */
+  pageSize?: number;
+  /** The `next_page_token` of the page before. Left out: the first page. */
+  pageToken?: string;
+};
+
+/** A page of a player's games. */
+export type ListPlayerResultsResponse = {
+  /** A page also ends after about 128 KiB. */
+  results?: FinishedGame[];
+  /** Empty on the last page. */
+  nextPageToken?: string;
 };
 
 /** A side, and the seat that plays it. */
 export type Mark = "MARK_X" | "MARK_O";
+
+/** A player, as a moderator sees them. */
+export type ModeratedPlayer = {
+  /** Their id, name and alias. */
+  player: Player;
+  /** Empty unless the backend has given one. */
+  externalId?: string;
+  /** When they were made. */
+  createTime: Timestamp;
+  /** When they were last looked up, to within an hour. */
+  seenTime: Timestamp;
+  /** They sign in at the OpenID Connect provider. */
+  hasAccount?: boolean;
+  /** Unset unless they are suspended. */
+  suspension?: Suspension;
+};
+
+/** One change that was made through `ModerationService`. Deleting its player erases the names and the reason. */
+export type ModerationAction = {
+  /** When it was made. */
+  actionTime: Timestamp;
+  /** Who made it: the NAME of a `--moderator-key`, or else `api-key`, or `admin` for `noughts admin`. */
+  actor: string;
+  /** Which method made it. */
+  kind: ActionKind;
+  /** The player that it was about. Empty if it was about a room. */
+  playerId?: string;
+  /** That player's name until then, which may be empty. */
+  playerName?: string;
+  /** The room that it was about. Empty if it was about a player. */
+  roomId?: string;
+  /** Of a rename. */
+  newName?: string;
+  /** Of a rename. */
+  nameLocked?: boolean;
+  /** Of a suspension. */
+  reason?: string;
+  /** Of a suspension. Unset: for good. */
+  endTime?: Timestamp;
+  /** Of an ended game. Unset: a draw. */
+  winner?: Mark;
+  /** Of an ended game. */
+  gameNumber?: number;
+};
 
 /** One turn's play. */
 export type Move = {
@@ -221,10 +403,12 @@ export type Opponent = {
 export type Player = {
   /** Public, and never a credential. */
   id: string;
-  /** Empty if the player has given none. Names need not be unique. By default only people who have the link to one of the player's rooms see it. A name in a request is trimmed and put in NFC. It must then be 1 to 24 grapheme clusters in at most 256 bytes, of any script, emoji included. One with nothing visible, a control character or a text-direction override is INVALID_NAME. */
+  /** Empty if the player has given none. Names need not be unique. By default only people who have the link to one of the player's rooms see it. A name in a request is trimmed and put in NFC. It must then be 1 to 24 grapheme clusters in at most 256 bytes, of any script, emoji included. One with nothing visible, a control character or a text-direction override is INVALID_NAME, and so is one with a word from `--blocked-names`. */
   name?: string;
   /** What strangers see, such as "Brave Otter 27": see `PublicNames`. The server makes it from harmless words. It never changes, and need not be unique. */
   alias: string;
+  /** A moderator or the backend has fixed the name. It is then the one in every new seat and on leaderboards, whatever a request says, so ask for none. A locked player without a name goes by their alias. */
+  nameLocked?: boolean;
 };
 
 /** A board outside any room. Either side may have started. */
@@ -257,6 +441,10 @@ export type Profile = {
   deviceCodeExpireTime?: Timestamp;
   /** The language of each of `push_endpoints`, in the same order. */
   pushLanguages?: string[];
+  /** Their id in the operator's own backend, if it has given one. */
+  externalId?: string;
+  /** Unset unless they are suspended. */
+  suspension?: Suspension;
 };
 
 /** One player's side of a rated game. */
@@ -275,11 +463,23 @@ export type RatedGame = {
   provisional?: boolean;
 };
 
+/** As `CreateDeviceCodeResponse`. Whoever has any of this can become the player. */
+export type RecoverPlayerResponse = {
+  /** For `PlayerService.RedeemDeviceCode`. */
+  code: string;
+  /** When it stops working. */
+  expireTime: Timestamp;
+  /** The code as a link. */
+  url: string;
+  /** That link as a QR code. */
+  qrCode: string[];
+};
+
 /** Two seats and the games played between them. */
 export type Room = {
   /** Twelve random characters of Crockford's base 32. Every `room_id` in a request is read loosely: in any letter case, with spaces or hyphens, with `O` for `0` and `I` or `L` for `1`, or as the whole pasted link, even with a query, brackets or the rest of its message. */
   id: string;
-  /** `PUBLIC_URL/r/ID`. The one link both invites and lets people watch. */
+  /** `PUBLIC_URL/r/ID`, or as `--room-link` has it. The one link both invites and lets people watch. */
   url: string;
   /** The number of the room's last event. Of two copies of a room, keep the one with the higher version. */
   version: string;
@@ -305,16 +505,24 @@ export type Room = {
   lastEvent: RoomEvent;
   /** When the room was made. */
   createTime: Timestamp;
-  /** When the room closes by itself: `GetServerInfoResponse.close_after` past its creation or its latest move, game start, game end or `clock_started`. Offers and watching do not put it off, but an outage does. In a quick match it is 30 seconds into the first turn of either side: in game 1, and in every game if the clock starts at an hour or less. Unset once closed. */
+  /** When the room closes by itself: `GetServerInfoResponse.close_after` past its creation or its latest move, game start, game end or `clock_started`. Offers and watching do not put it off, but an outage does. In a quick match it is 30 seconds into the first turn of either side: in game 1, and in every game if the clock starts at an hour or less. It counts from any `Game.forfeit_time` or `Series.next_game_time`. Unset once closed. */
   expireTime?: Timestamp;
   /** Unset while the room is open. */
   closeTime?: Timestamp;
-  /** Game 1 counts towards ratings, unless it is abandoned. Rematches never do. It becomes false if game 1 ends before both sides have moved. */
+  /** The room counts once towards ratings: a quick match by game 1, unless that is abandoned, and a backend's match by its outcome. Rematches never do. It becomes false if that is decided with no game in which both sides moved. */
   rated?: boolean;
-  /** The match was to be rated, but game 1 ended before both sides had moved. */
+  /** The match was to be rated, but was decided before both sides had moved. */
   ratingCancelled?: boolean;
   /** The offers of a rematch since the latest game ended. */
   rematchOffers?: OfferCounts;
+  /** Set in every match, and in an invite that asked for one. */
+  series?: Series;
+  /** Once both seats are taken, the room is ROOM_NOT_FOUND to all but its players, a match's `spectator_ids` and keys. */
+  private?: boolean;
+  /** See `CreateMatchRequest.turn_limit`. */
+  turnLimit?: Duration;
+  /** See `CreateMatchRequest.metadata`. Only in replies to a key, and in an export. */
+  metadata?: Record<string, string>;
 };
 
 /** What some moves did to the room that the stream showed last. The `events` beside it are all `move_made`, and the game goes on. To make the whole room: 1. Append each event's move to `game.moves`. 2. Set `last_event` to the last event, and `version` to its version. 3. Unset `game.draw_offers`. 4. Apply each field below as it says. Nothing else has changed. */
@@ -335,6 +543,8 @@ export type RoomChange = {
   oRemaining?: Duration;
   /** If true, `game.clocks.turn_start_time` becomes the last event's `event_time`. If not, it becomes unset. */
   clockRunning?: boolean;
+  /** Replaces `game.forfeit_time`, even if it is unset. */
+  forfeitTime?: Timestamp;
 };
 
 /** One change to a room. A call may make several: a winning move is `move_made` and then `game_ended`. */
@@ -361,7 +571,7 @@ export type RoomEvent = {
   rematchDeclined?: RematchDeclined;
   /** A side took its offer back. */
   rematchWithdrawn?: RematchWithdrawn;
-  /** Nothing follows it but `player_deleted`. */
+  /** Nothing follows it but `player_deleted` and `player_renamed`. */
   roomClosed?: RoomClosed;
   /** A side proposed a draw, or agreed to one. */
   drawOffered?: DrawOffered;
@@ -373,6 +583,8 @@ export type RoomEvent = {
   timeGivenBack?: TimeGivenBack;
   /** A clock that was waiting for its player to come back has started. */
   clockStarted?: ClockStarted;
+  /** A moderator or the backend changed a seat's name. */
+  playerRenamed?: PlayerRenamed;
 };
 
 /** A request that made or found a room. */
@@ -399,6 +611,22 @@ export type Rules = {
   starter?: Starter;
   /** Left out: no clocks. Only for two people: against the computer and on a shared device it is INVALID_RULES. */
   clock?: Clock;
+};
+
+/** A page of players. */
+export type SearchPlayersResponse = {
+  /** Those that match. */
+  players?: ModeratedPlayer[];
+  /** Empty on the last page. */
+  nextPageToken?: string;
+};
+
+/** A page of rooms. */
+export type SearchRoomsResponse = {
+  /** Those that match. */
+  rooms?: Room[];
+  /** Empty on the last page. */
+  nextPageToken?: string;
 };
 
 /** News of a room. A message with no `room`, `change` or `presence` is a heartbeat. */
@@ -438,6 +666,42 @@ export type Searching = {
   startTime?: Timestamp;
 };
 
+/** Who sits in a room. */
+export type RoomMode =
+  | "ROOM_MODE_INVITE"
+  | "ROOM_MODE_COMPUTER"
+  | "ROOM_MODE_SHARED_DEVICE"
+  | "ROOM_MODE_QUICK_MATCH"
+  | "ROOM_MODE_MATCH";
+
+/** Who plays a side. */
+export type Seat = {
+  /** Empty for the computer. */
+  playerId?: string;
+  /** The name that the seat was taken with or a moderator has given it, or "Deleted player". In a quick match it is by default the player's alias: see `PublicNames`. */
+  name: string;
+  /** A `Character.id`. Empty for the computer. */
+  characterId?: string;
+  /** An `Opponent.id`. Empty for a person. */
+  opponentId?: string;
+  /** Its player has been deleted. */
+  deleted?: boolean;
+};
+
+/** Games that are played until one side has won enough, such as "first to 3". `Room.tally` has the score. Until it is decided, the next game starts when both sides have called `OfferRematch` or at `next_game_time`, and `CloseRoom` and `DeclineRematch` are GAME_IN_PROGRESS. Then a match closes. An invite stays open for rematches, which are no part of the series. A request gives only `wins` and `max_games`. */
+export type Series = {
+  /** The wins that decide it: 1 to 100. */
+  wins: number;
+  /** After this many games the tally decides it: `wins` to 300. Left out: three times `wins`. */
+  maxGames: number;
+  /** It has been decided. A room that closes before then was cancelled. */
+  finished?: boolean;
+  /** Unset until it is decided, and for a draw. It is not always the side with more wins, since the other may have given up or passed the turn limit. */
+  winner?: Mark;
+  /** Set between its games: 15 seconds after the last one. */
+  nextGameTime?: Timestamp;
+};
+
 /** How a game ended. */
 export type GameResult = {
   /** Unset for a draw and for an abandoned game. */
@@ -468,7 +732,7 @@ export type OfferCounts = {
 
 /** A player's Glicko-2 rating on one kind of board. */
 export type LeaderboardEntry = {
-  /** The `name` is their alias. With `PUBLIC_NAMES_TYPED` it is the name that they have now, which may be empty. */
+  /** The `name` is their alias. If it is locked, or with `PUBLIC_NAMES_TYPED`, it is the name that they have now, which may be empty. */
   player: Player;
   /** Starts at 1500. Round it to show it. */
   rating: number;
@@ -480,6 +744,20 @@ export type LeaderboardEntry = {
   provisional?: boolean;
   /** 1 plus the number of ranked players with a higher rating. A player is ranked if they are not provisional and have a rated game on this board in the last 90 days. Otherwise it is 0. */
   rank?: number;
+};
+
+/** A player's record on one board, in one mode. */
+export type BoardStats = {
+  /** Without a clock. */
+  rules: Rules;
+  /** The mode. */
+  mode: RoomMode;
+  /** Games won. */
+  wins?: number;
+  /** Games lost. */
+  losses?: number;
+  /** Games drawn. */
+  draws?: number;
 };
 
 /** What one game did to one rating. */
@@ -494,6 +772,25 @@ export type RatingChange = {
 
 /** Which name a player has in a quick match's seats and on leaderboards. */
 export type PublicNames = "PUBLIC_NAMES_GENERATED" | "PUBLIC_NAMES_TYPED";
+
+/** A stop on all of a player's calls. */
+export type Suspension = {
+  /** Unset: for good. */
+  endTime?: Timestamp;
+  /** As the moderator wrote it. */
+  reason?: string;
+};
+
+/** The methods of `ModerationService` that change something. */
+export type ActionKind =
+  | "ACTION_KIND_RENAME_PLAYER"
+  | "ACTION_KIND_SUSPEND_PLAYER"
+  | "ACTION_KIND_LIFT_SUSPENSION"
+  | "ACTION_KIND_REVOKE_TOKENS"
+  | "ACTION_KIND_RECOVER_PLAYER"
+  | "ACTION_KIND_DELETE_PLAYER"
+  | "ACTION_KIND_END_GAME"
+  | "ACTION_KIND_FORCE_CLOSE_ROOM";
 
 /** What was wrong with a move. Each is named only if another move avoided it. */
 export type Mistake =
@@ -535,27 +832,9 @@ export type BoardRating = {
   gamesAsX?: number;
 };
 
-/** Who sits in a room. */
-export type RoomMode =
-  "ROOM_MODE_INVITE" | "ROOM_MODE_COMPUTER" | "ROOM_MODE_SHARED_DEVICE" | "ROOM_MODE_QUICK_MATCH";
-
 /** Where a room is in its life. */
 export type RoomStatus =
   "ROOM_STATUS_WAITING" | "ROOM_STATUS_PLAYING" | "ROOM_STATUS_GAME_OVER" | "ROOM_STATUS_CLOSED";
-
-/** Who plays a side. */
-export type Seat = {
-  /** Empty for the computer. */
-  playerId?: string;
-  /** The name that the seat was taken with, or "Deleted player". In a quick match it is by default the player's alias: see `PublicNames`. */
-  name: string;
-  /** A `Character.id`. Empty for the computer. */
-  characterId?: string;
-  /** An `Opponent.id`. Empty for a person. */
-  opponentId?: string;
-  /** Its player has been deleted. */
-  deleted?: boolean;
-};
 
 /** A room's running score. Abandoned games do not count. */
 export type Tally = {
@@ -630,7 +909,7 @@ export type RematchWithdrawn = {
 export type RoomClosed = {
   /** Who closed it. Unset when it was neither player. */
   mark?: Mark;
-  /** The server's operator closed it, or deleted one of its players. With neither this nor `mark`, it was idle for too long. */
+  /** An operator, a moderator or the backend closed it, or deleted one of its players. With neither this nor `mark`, it was idle for too long or is a decided match. */
   byOperator?: boolean;
 };
 
@@ -661,6 +940,12 @@ export type TimeGivenBack = {
 /** In an invite with a clock, a side that has watched this game, and is offline when the other makes their first move, has no clock running until it watches again or moves. Until then `Game.claimable_time` applies. */
 export type ClockStarted = {
   /** Whose clock. */
+  mark?: Mark;
+};
+
+/** A seat has a new name. */
+export type PlayerRenamed = {
+  /** The seat. */
   mark?: Mark;
 };
 
@@ -705,7 +990,8 @@ export type EndReason =
   | "END_REASON_MOVE_LIMIT"
   | "END_REASON_TIMEOUT"
   | "END_REASON_AGREEMENT"
-  | "END_REASON_TIMEOUT_DRAW";
+  | "END_REASON_TIMEOUT_DRAW"
+  | "END_REASON_RULING";
 
 /**
  * The milliseconds on a side's clock, which stands still until its `turnStartTime`. At 0 the game
@@ -752,7 +1038,11 @@ export class Client {
    * @param {string | URL} url The server, with a proxy's path prefix if there is one. It may end in a
    *   slash.
    * @param {object} [options]
-   * @param {string} [options.token] From an earlier {@link Client.createGuest}.
+   * @param {string} [options.token] From an earlier {@link Client.createGuest}. A backend gives its
+   *   key here.
+   * @param {() => Promise<string>} [options.fetchToken] Gets a short-lived token from your own
+   *   backend: before the first call, and again when the token has expired or been revoked. Calls
+   *   and streams then go on. It is tried again if it fails, unless it throws a refusal.
    * @param {string} [options.language] Such as `pt-BR`, for errors, the coach, descriptions and
    *   notices. By default a browser sends its own.
    * @param {number} [options.patience] The default for calls: 45,000 ms, which outlasts a restart.
@@ -768,6 +1058,7 @@ export class Client {
     url: string | URL,
     options?: {
       token?: string | undefined;
+      fetchToken?: (() => Promise<string>) | undefined;
       language?: string | undefined;
       patience?: number | undefined;
       longestTry?: number | undefined;
@@ -865,6 +1156,13 @@ export class Client {
     token: string;
   }>;
   /**
+   * Revokes all of the caller's tokens and push subscriptions. The new token is used from now on:
+   * store it in place of the old one.
+   * @param {CallOptions} [options]
+   * @returns {Promise<string>}
+   */
+  signOutEverywhere(options?: CallOptions): Promise<string>;
+  /**
    * All that is stored about the caller. It cannot resume, so it throws unless it is whole.
    * @param {{ signal?: AbortSignal }} [options]
    * @returns {Promise<Export>}
@@ -901,8 +1199,13 @@ export class Client {
     },
     options?: CallOptions,
   ): Promise<MoveReview[]>;
-  /** @param {NewRoom} [request] */
-  createInvite(request?: NewRoom): Promise<Room>;
+  /** @param {NewRoom & { series?: NewSeries, private?: boolean }} [request] */
+  createInvite(
+    request?: NewRoom & {
+      series?: NewSeries;
+      private?: boolean;
+    },
+  ): Promise<Room>;
   /** @param {NewRoom & { opponentId: string }} request */
   startComputerGame(
     request: NewRoom & {
@@ -983,6 +1286,11 @@ export class Client {
    * @param {Room} seen
    */
   resign(seen: Room): Promise<Room>;
+  /**
+   * Gives up the undecided series, during a game or between two.
+   * @param {Room} seen
+   */
+  resignSeries(seen: Room): Promise<Room>;
   /** @param {Room} seen */
   claimWin(seen: Room): Promise<Room>;
   /**
@@ -1017,6 +1325,60 @@ export class Client {
     options?: CallOptions,
   ): Promise<void>;
   unsubscribe(endpoint: string, options?: CallOptions): Promise<void>;
+  getPlayerStats(
+    filter?: GetPlayerStatsRequest,
+    options?: CallOptions,
+  ): Promise<GetPlayerStatsResponse>;
+  listPlayerResults(
+    request?: ListPlayerResultsRequest,
+    options?: CallOptions,
+  ): Promise<ListPlayerResultsResponse>;
+  ensurePlayer(user: EnsurePlayerRequest, options?: CallOptions): Promise<EnsurePlayerResponse>;
+  issueToken(
+    playerId: string,
+    options?: CallOptions & {
+      ttl?: Duration;
+    },
+  ): Promise<IssueTokenResponse>;
+  createMatch(match: NewMatch, options?: CallOptions): Promise<Room>;
+  exportPlayer(
+    playerId: string,
+    options?: {
+      signal?: AbortSignal;
+    },
+  ): Promise<Export>;
+  /**
+   * Follows the feed of all finished games until `signal` aborts; only a lasting refusal throws.
+   * Store each page's `cursor` together with what you make of it. Needs an API key.
+   * @param {{ afterCursor?: string, signal?: AbortSignal }} [options]
+   * @returns {AsyncGenerator<{ results: FinishedGame[], cursor: string }, void>}
+   */
+  watchResults({
+    afterCursor,
+    signal,
+  }?: {
+    afterCursor?: string;
+    signal?: AbortSignal;
+  }): AsyncGenerator<
+    {
+      results: FinishedGame[];
+      cursor: string;
+    },
+    void
+  >;
+  /**
+   * Calls a method of `ModerationService`. Needs a moderator's key or an API key.
+   * @template {keyof Moderation} Method
+   * @param {Method} method
+   * @param {object} [request]
+   * @param {CallOptions} [options]
+   * @returns {Promise<Moderation[Method]>}
+   */
+  moderate<Method extends keyof Moderation>(
+    method: Method,
+    request?: object,
+    options?: CallOptions,
+  ): Promise<Moderation[Method]>;
   /**
    * Follows a room until it closes or `signal` aborts; only a lasting refusal throws. The first
    * message has the room. From then on each event comes once and in order, and `room` gets older
@@ -1089,6 +1451,58 @@ export type Export = {
   }[];
   ratingChanges?: RatedGame[] | undefined;
   requests?: RoomRequest[] | undefined;
+  actions?: ModerationAction[] | undefined;
+};
+export type NewSeries = {
+  wins: number;
+  maxGames?: number;
+};
+export type NewMatch = {
+  xPlayerId: string;
+  oPlayerId: string;
+  rules?: Partial<Rules>;
+  series?: NewSeries;
+  rated?: boolean;
+  private?: boolean;
+  spectatorIds?: string[];
+  turnLimit?: Duration;
+  metadata?: Record<string, string>;
+  requestId?: string;
+};
+/**
+ * The reply of each method of `ModerationService`.
+ */
+export type Moderation = {
+  SearchPlayers: SearchPlayersResponse;
+  GetPlayer: {
+    player: ModeratedPlayer;
+  };
+  RenamePlayer: {
+    player: ModeratedPlayer;
+  };
+  SuspendPlayer: {
+    player: ModeratedPlayer;
+  };
+  LiftSuspension: {
+    player: ModeratedPlayer;
+  };
+  RevokeTokens: {
+    player: ModeratedPlayer;
+  };
+  RecoverPlayer: RecoverPlayerResponse;
+  DeletePlayer: {
+    deleted?: boolean;
+  };
+  SearchRooms: SearchRoomsResponse;
+  InspectRoom: InspectRoomResponse;
+  EndGame: {
+    room: Room;
+  };
+  ForceCloseRoom: {
+    room: Room;
+    deleted?: boolean;
+  };
+  ListActions: ListActionsResponse;
 };
 export type CallOptions = {
   /**

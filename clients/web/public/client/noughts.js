@@ -31,7 +31,7 @@
  * @module
  */
 
-/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, ErrorReason, FindMatchResponse, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, Mark, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, Room, RoomChange, RoomEvent, RoomRequest, Rules, WatchRoomResponse } from "./noughts.js" */
+/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, EnsurePlayerRequest, EnsurePlayerResponse, ErrorReason, FindMatchResponse, FinishedGame, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetPlayerStatsRequest, GetPlayerStatsResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, InspectRoomResponse, IssueTokenResponse, ListActionsResponse, ListPlayerResultsRequest, ListPlayerResultsResponse, Mark, ModeratedPlayer, ModerationAction, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, RecoverPlayerResponse, Room, RoomChange, RoomEvent, RoomRequest, Rules, SearchPlayersResponse, SearchRoomsResponse, WatchRoomResponse } from "./noughts.js" */
 
 /**
  * @typedef {{ name?: string, characterId?: string, rules?: Partial<Rules>, requestId?: string }} NewRoom
@@ -54,6 +54,31 @@
  * @property {{ room: Room, games: Game[] }[]} rooms
  * @property {RatedGame[]} [ratingChanges]
  * @property {RoomRequest[]} [requests]
+ * @property {ModerationAction[]} [actions]
+ */
+
+/**
+ * @typedef {{ wins: number, maxGames?: number }} NewSeries
+ * @typedef {{ xPlayerId: string, oPlayerId: string, rules?: Partial<Rules>, series?: NewSeries,
+ *   rated?: boolean, private?: boolean, spectatorIds?: string[], turnLimit?: Duration,
+ *   metadata?: Record<string, string>, requestId?: string }} NewMatch
+ */
+
+/**
+ * @typedef {object} Moderation The reply of each method of `ModerationService`.
+ * @property {SearchPlayersResponse} SearchPlayers
+ * @property {{ player: ModeratedPlayer }} GetPlayer
+ * @property {{ player: ModeratedPlayer }} RenamePlayer
+ * @property {{ player: ModeratedPlayer }} SuspendPlayer
+ * @property {{ player: ModeratedPlayer }} LiftSuspension
+ * @property {{ player: ModeratedPlayer }} RevokeTokens
+ * @property {RecoverPlayerResponse} RecoverPlayer
+ * @property {{ deleted?: boolean }} DeletePlayer
+ * @property {SearchRoomsResponse} SearchRooms
+ * @property {InspectRoomResponse} InspectRoom
+ * @property {{ room: Room }} EndGame
+ * @property {{ room: Room, deleted?: boolean }} ForceCloseRoom
+ * @property {ListActionsResponse} ListActions
  */
 
 /**
@@ -93,6 +118,8 @@ const INBOX_POLL_INTERVAL = 10_000;
 const HELD_SEARCH_SILENCE = 60_000;
 /** A stream that is left unread for this many messages resumes when it is read again. */
 const MOST_UNREAD = 1_000;
+/** Less than one try may take. */
+const FEED_WAIT = "8s";
 /** The calls that change a room. */
 const COMMAND = /^RoomService\/(MakeMove|Resign|ClaimWin|Offer|Decline|Withdraw|CloseRoom)/;
 /** Connect's names for gRPC's codes, by number. */
@@ -182,12 +209,18 @@ export class Client {
   #blocked = new Set();
   /** Whether this browser has no connection to spare for a stream. */
   #isCrowded = false;
+  /** @type {Promise<string> | undefined} Shared by all that need a new token at once. */
+  #tokenOnItsWay;
 
   /**
    * @param {string | URL} url The server, with a proxy's path prefix if there is one. It may end in a
    *   slash.
    * @param {object} [options]
-   * @param {string} [options.token] From an earlier {@link Client.createGuest}.
+   * @param {string} [options.token] From an earlier {@link Client.createGuest}. A backend gives its
+   *   key here.
+   * @param {() => Promise<string>} [options.fetchToken] Gets a short-lived token from your own
+   *   backend: before the first call, and again when the token has expired or been revoked. Calls
+   *   and streams then go on. It is tried again if it fails, unless it throws a refusal.
    * @param {string} [options.language] Such as `pt-BR`, for errors, the coach, descriptions and
    *   notices. By default a browser sends its own.
    * @param {number} [options.patience] The default for calls: 45,000 ms, which outlasts a restart.
@@ -234,7 +267,10 @@ export class Client {
    */
   async call(method, request = {}, options = {}) {
     // The token is read once: a try after the player has changed would not be a repeat.
-    const { signal, patience = this.#options.patience ?? PATIENCE, token = this.token } = options;
+    let { token = this.token } = options;
+    const { signal, patience = this.#options.patience ?? PATIENCE } = options;
+    const isFetched = this.#options.fetchToken && options.token === undefined;
+    let refused;
     const deadline = performance.now() + patience;
     const thisCall = {};
     try {
@@ -242,6 +278,7 @@ export class Client {
         const attempt = new Attempt(signal);
         let retryAfter;
         try {
+          if (isFetched) token = await this.#fetchedToken(refused, attempt);
           const reply = this.#ask(method, token, request, attempt);
           const message = await attempt.within(this.#longestTry, reply);
           if (message.serverTime) this.#infoOffset = offsetOf(message);
@@ -249,6 +286,10 @@ export class Client {
         } catch (thrown) {
           signal?.throwIfAborted();
           if (attempt.hasTimedOut) this.#freeConnections();
+          if (isFetched && token && !refused && endsToken(thrown)) {
+            refused = token;
+            continue;
+          }
           // SignIn gives the same reason for a bad id token, which says nothing of the player's.
           const error = this.#failure(thrown, method === SIGN_IN ? undefined : token);
           ({ retryAfter } = error);
@@ -259,6 +300,8 @@ export class Client {
         }
         this.#setCutOff(thisCall, true);
         await this.#pause(failures, retryAfter, signal);
+        // The new token too may expire during an outage.
+        if (refused !== this.token) refused = undefined;
       }
     } finally {
       this.#setCutOff(thisCall, false);
@@ -349,17 +392,36 @@ export class Client {
   }
 
   /**
+   * Revokes all of the caller's tokens and push subscriptions. The new token is used from now on:
+   * store it in place of the old one.
+   * @param {CallOptions} [options]
+   * @returns {Promise<string>}
+   */
+  async signOutEverywhere(options) {
+    const sent = options?.token ?? this.token;
+    const request = { requestId: newRequestId() };
+    const { token } = await this.call("PlayerService/SignOutEverywhere", request, options);
+    if (this.token === sent) this.token = token;
+    return token;
+  }
+
+  /**
    * All that is stored about the caller. It cannot resume, so it throws unless it is whole.
    * @param {{ signal?: AbortSignal }} [options]
    * @returns {Promise<Export>}
    */
-  async exportMyData({ signal } = {}) {
+  exportMyData({ signal } = {}) {
+    return this.#export("PlayerService/ExportMyData", {}, signal);
+  }
+
+  /** @type {(method: string, request: object, signal?: AbortSignal) => Promise<Export>} */
+  async #export(method, request, signal) {
     const { token } = this;
     const attempt = new Attempt(signal);
     /** @type {any} */
     const all = { profile: undefined, rooms: [] };
     try {
-      for await (const part of this.#read("PlayerService/ExportMyData", token, {}, attempt)) {
+      for await (const part of this.#read(method, token, request, attempt)) {
         if (part.profile) all.profile = part.profile;
         else if (part.room) all.rooms.push({ ...part, games: [] });
         else if (part.game) all.rooms.at(-1).games.push(part.game);
@@ -414,7 +476,7 @@ export class Client {
     return (await this.call("OpponentService/ReviewGame", request, options)).moves ?? [];
   }
 
-  /** @param {NewRoom} [request] */
+  /** @param {NewRoom & { series?: NewSeries, private?: boolean }} [request] */
   createInvite(request = {}) {
     return this.#createRoom("CreateInvite", request);
   }
@@ -534,6 +596,14 @@ export class Client {
     return this.#command("Resign", seen, { mark });
   }
 
+  /**
+   * Gives up the undecided series, during a game or between two.
+   * @param {Room} seen
+   */
+  resignSeries(seen) {
+    return this.#command("Resign", seen, { wholeSeries: true });
+  }
+
   /** @param {Room} seen */
   claimWin(seen) {
     return this.#command("ClaimWin", seen);
@@ -598,6 +668,88 @@ export class Client {
   }
 
   /**
+   * The caller's wins, losses and draws. An API key names any player.
+   * @type {(filter?: GetPlayerStatsRequest, options?: CallOptions) => Promise<GetPlayerStatsResponse>}
+   */
+  getPlayerStats(filter, options) {
+    return this.call("ResultService/GetPlayerStats", filter, options);
+  }
+
+  /**
+   * A page of the caller's finished games, the last to end first. An API key names any player.
+   * @type {(request?: ListPlayerResultsRequest, options?: CallOptions) => Promise<ListPlayerResultsResponse>}
+   */
+  listPlayerResults(request, options) {
+    return this.call("ResultService/ListPlayerResults", request, options);
+  }
+
+  /**
+   * The player for one of your own users, who is made at the first call. Needs an API key, which
+   * must never reach a browser. Wherever a key gives a player's id, `ext:` and an external id work too.
+   * @type {(user: EnsurePlayerRequest, options?: CallOptions) => Promise<EnsurePlayerResponse>}
+   */
+  ensurePlayer(user, options) {
+    return this.call("BackendService/EnsurePlayer", user, options);
+  }
+
+  /**
+   * A token that only plays, for your frontend's `fetchToken`. Needs an API key.
+   * @type {(playerId: string, options?: CallOptions & { ttl?: Duration }) => Promise<IssueTokenResponse>}
+   */
+  issueToken(playerId, { ttl, ...options } = {}) {
+    return this.call("BackendService/IssueToken", { playerId, ttl }, options);
+  }
+
+  /**
+   * Seats two players and starts their first game. Needs an API key.
+   * @type {(match: NewMatch, options?: CallOptions) => Promise<Room>}
+   */
+  async createMatch(match, options) {
+    const request = { ...match, requestId: match.requestId || newRequestId() };
+    return (await this.call("BackendService/CreateMatch", request, options)).room;
+  }
+
+  /**
+   * All that is stored about a player. Needs an API key.
+   * @type {(playerId: string, options?: { signal?: AbortSignal }) => Promise<Export>}
+   */
+  exportPlayer(playerId, { signal } = {}) {
+    return this.#export("BackendService/ExportPlayer", { playerId }, signal);
+  }
+
+  /**
+   * Follows the feed of all finished games until `signal` aborts; only a lasting refusal throws.
+   * Store each page's `cursor` together with what you make of it. Needs an API key.
+   * @param {{ afterCursor?: string, signal?: AbortSignal }} [options]
+   * @returns {AsyncGenerator<{ results: FinishedGame[], cursor: string }, void>}
+   */
+  async *watchResults({ afterCursor, signal } = {}) {
+    const options = { signal, patience: Infinity, outwaitLimits: true };
+    try {
+      for (;;) {
+        const request = { afterCursor, pageSize: 200, wait: FEED_WAIT };
+        const page = await this.call("ResultService/ListResults", request, options);
+        afterCursor = page.cursor;
+        if (page.results) yield page;
+      }
+    } catch (error) {
+      if (!signal?.aborted) throw error;
+    }
+  }
+
+  /**
+   * Calls a method of `ModerationService`. Needs a moderator's key or an API key.
+   * @template {keyof Moderation} Method
+   * @param {Method} method
+   * @param {object} [request]
+   * @param {CallOptions} [options]
+   * @returns {Promise<Moderation[Method]>}
+   */
+  moderate(method, request, options) {
+    return this.call(`ModerationService/${method}`, request, options);
+  }
+
+  /**
    * Follows a room until it closes or `signal` aborts; only a lasting refusal throws. The first
    * message has the room. From then on each event comes once and in order, and `room` gets older
    * only with `wentBack`.
@@ -643,6 +795,26 @@ export class Client {
         else rooms.set(room.id, room);
       }
       yield [...rooms.values()].sort((a, b) => Date.parse(b.createTime) - Date.parse(a.createTime));
+    }
+  }
+
+  /**
+   * The token from `fetchToken`, which is asked again if that is the `refused` one.
+   * @type {(refused: string | undefined, attempt: Attempt) => Promise<string | undefined>}
+   */
+  async #fetchedToken(refused, attempt) {
+    const { fetchToken } = this.#options;
+    if (!fetchToken || (this.token && this.token !== refused)) return this.token;
+    const fetching = (this.#tokenOnItsWay ??= fetchToken());
+    /** @type {Promise<never>} */
+    const givenUp = new Promise((_, reject) => attempt.signal.addEventListener("abort", reject));
+    try {
+      const fetched = await attempt.within(this.#longestTry, Promise.race([fetching, givenUp]));
+      // An error page must not be kept as the token, or no other would ever be fetched.
+      if (!/^[!-~]+$/.test(fetched.trim())) throw new Error("fetchToken did not give a token.");
+      return (this.token = fetched.trim());
+    } finally {
+      if (this.#tokenOnItsWay === fetching) this.#tokenOnItsWay = undefined;
     }
   }
 
@@ -694,9 +866,10 @@ export class Client {
   async *#follow(method, request, signal, longestWait = Infinity) {
     const thisStream = {};
     let failures = 0;
+    let refused;
     try {
       while (!signal?.aborted) {
-        const { token } = this;
+        let { token } = this;
         const attempt = new Attempt(signal);
         let retryAfter;
         let wasWoken = false;
@@ -706,10 +879,11 @@ export class Client {
         };
         this.#sleepers.add(wake);
         try {
+          if (this.#options.fetchToken) token = await this.#fetchedToken(refused, attempt);
           let isFirst = true;
           for await (const message of this.#open(method, token, request(), attempt)) {
             if (signal?.aborted) break;
-            failures = 0;
+            [failures, refused] = [0, undefined];
             this.#setCutOff(thisStream, false);
             if (message.serverTime) {
               this.#clockOffsets = [...this.#clockOffsets, offsetOf(message)].slice(-TIME_READINGS);
@@ -718,6 +892,11 @@ export class Client {
             isFirst = false;
           }
         } catch (thrown) {
+          const hasAnother = this.#options.fetchToken || (this.token && this.token !== token);
+          if (hasAnother && token && !refused && endsToken(thrown)) {
+            refused = token;
+            continue;
+          }
           const error = this.#failure(thrown, token);
           ({ retryAfter } = error);
           if (error.isLasting || (retryAfter ?? 0) > longestWait) throw error;
@@ -728,6 +907,7 @@ export class Client {
         if (wasWoken || signal?.aborted) continue;
         this.#setCutOff(thisStream, true);
         await this.#pause(failures++, retryAfter, signal);
+        if (refused !== this.token) refused = undefined;
       }
     } finally {
       this.#setCutOff(thisStream, false);
@@ -1108,7 +1288,7 @@ class Attempt {
  * @type {(room: Room, change: RoomChange, events: RoomEvent[]) => Room}
  */
 function changedRoom(room, change, events) {
-  const { squares = [], turn, expireTime, claimableTime, drawOfferedBy } = change;
+  const { squares = [], turn, expireTime, claimableTime, forfeitTime, drawOfferedBy } = change;
   const before = /** @type {Game} */ (room.game);
   const lastEvent = /** @type {RoomEvent} */ (events.at(-1));
   const board = [...before.board];
@@ -1119,7 +1299,15 @@ function changedRoom(room, change, events) {
     turnStartTime: change.clockRunning ? lastEvent.eventTime : undefined,
   };
   const moves = [...(before.moves ?? []), ...events.map(({ moveMade }) => moveMade?.move)];
-  const changed = { turn, claimableTime, drawOfferedBy, drawOffers: undefined, clocks, moves };
+  const changed = {
+    turn,
+    claimableTime,
+    forfeitTime,
+    drawOfferedBy,
+    drawOffers: undefined,
+    clocks,
+    moves,
+  };
   const game = { ...before, ...changed, board: board.join("") };
   // JSON leaves out what is undefined, as the server would have.
   const after = { ...room, version: lastEvent.version, lastEvent, expireTime, game };
@@ -1137,6 +1325,10 @@ const turnNumber = (room) => (room.game?.number ?? 0) * 10_000 + nextMoveNumber(
 
 /** @param {{ serverTime: string }} message */
 const offsetOf = ({ serverTime }) => Date.parse(serverTime) - performance.now();
+
+/** @param {unknown} thrown */
+const endsToken = (thrown) =>
+  thrown instanceof NoughtsError && ["TOKEN_EXPIRED", "TOKEN_INVALID"].includes(thrown.reason);
 
 const unreachable = () =>
   new NoughtsError("unavailable", "The server cannot be reached.", "SERVICE_UNAVAILABLE");

@@ -176,8 +176,14 @@ impl Connection {
             || path == "/grpc.health.v1.Health/Watch"
             || path == WEBSOCKET_PATH
             || Method::at(path).is_some_and(Method::stays_open);
-        let player =
-            || self.limits.tokens.verify(bearer_token(request.headers().get(AUTHORIZATION)?)?);
+        let player = || {
+            Some(
+                self.limits
+                    .tokens
+                    .verify(bearer_token(request.headers().get(AUTHORIZATION)?)?)?
+                    .player,
+            )
+        };
         let permit = self.limits.admit(address, streams, player)?;
         if is_reflection || path == pages::QR_CODE {
             self.limits.costly.take(address.into())?;

@@ -9,6 +9,7 @@ mod concurrency;
 mod connection;
 mod costly_queue;
 mod guarded_body;
+mod guesses;
 mod rate;
 mod refusal;
 mod table;

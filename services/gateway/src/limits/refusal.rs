@@ -19,6 +19,7 @@ pub(super) enum Name {
     OpenStreams,
     NewPlayers,
     DeviceCodes,
+    WrongKeys,
     NewRooms,
     PlayerChanges,
     CostlyRequests,

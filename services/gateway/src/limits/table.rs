@@ -1,6 +1,7 @@
 //! Every limit on callers, as listed in `docs/security.md`. Each gateway counts for itself.
 
 use std::{
+    collections::HashSet,
     sync::atomic::AtomicU32,
     time::{Duration, Instant},
 };
@@ -10,11 +11,12 @@ use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use noughts_service::Tokens;
 use opentelemetry::metrics::Counter;
+use parking_lot::Mutex;
 use strum::VariantArray;
 use tonic::Status;
 
 use super::{
-    address::Addresses,
+    address::{Address, Addresses},
     concurrency::ConcurrencyLimit,
     costly_queue::CostlyQueue,
     rate::{Rate, RateLimit},
@@ -48,6 +50,9 @@ pub(crate) struct Limits {
     pub(super) calls: RateLimit,
     pub(super) guests: RateLimit,
     pub(super) codes: RateLimit,
+    pub(super) key_guesses: RateLimit,
+    /// The addresses that have shown a right key.
+    pub(super) key_holders: Mutex<HashSet<Address>>,
     pub(super) rooms: RateLimit,
     pub(super) player_changes: RateLimit,
     pub(super) costly: RateLimit,
@@ -92,6 +97,8 @@ impl Limits {
             calls: RateLimit::new(Name::Requests, per_second(1000, 100), None),
             guests: RateLimit::new(Name::NewPlayers, None, per_second(1000, 1)),
             codes: RateLimit::new(Name::DeviceCodes, None, per_minute(500, 12)),
+            key_guesses: RateLimit::new(Name::WrongKeys, None, per_minute(20, 6)),
+            key_holders: Mutex::default(),
             rooms: RateLimit::new(Name::NewRooms, per_second(100, 2), per_second(1000, 10)),
             player_changes: RateLimit::new(
                 Name::PlayerChanges,
@@ -124,6 +131,7 @@ impl Limits {
                 &self.requests,
                 &self.guests,
                 &self.codes,
+                &self.key_guesses,
                 &self.calls,
                 &self.reserve,
                 &self.rooms,

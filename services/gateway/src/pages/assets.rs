@@ -23,6 +23,8 @@ use super::response::{page, zipped_if_accepted};
 
 pub(super) const SCRIPT: &str = "app.js";
 pub(super) const STYLES: &str = "app.css";
+pub(super) const CONSOLE_SCRIPT: &str = "console.js";
+pub(super) const CONSOLE_STYLES: &str = "console.css";
 /// The operator's, if there is one.
 pub(super) const LOGO: &str = "logo";
 
@@ -46,8 +48,15 @@ pub(super) fn words(language: &Catalogue) -> String {
     format!("words/{}.json", language.tag)
 }
 
+pub(super) fn console_words(language: &Catalogue) -> String {
+    format!("console/{}", words(language))
+}
+
 impl Assets {
-    pub(super) fn new(Deployment { roster, locales, .. }: &Deployment) -> Self {
+    pub(super) fn new(
+        Deployment { roster, locales, settings, .. }: &Deployment,
+        has_console: bool,
+    ) -> Self {
         let mut assets = Self(HashMap::new());
         for (name, content) in noughts_web::public_files() {
             assets.add(&name, content_type(&name), Bytes::from_owner(content));
@@ -64,6 +73,20 @@ impl Assets {
         for language in locales.all() {
             let json = serde_json::to_vec(&language.for_the_web_app()).expect("its keys are text");
             assets.add(&words(language), "application/json", json);
+        }
+        if has_console {
+            assets.add(CONSOLE_SCRIPT, content_type(CONSOLE_SCRIPT), noughts_web::CONSOLE_SCRIPT);
+            assets.add(CONSOLE_STYLES, content_type(CONSOLE_STYLES), noughts_web::CONSOLE_STYLES);
+            for language in locales.all() {
+                let json =
+                    serde_json::to_vec(&language.for_the_console()).expect("its keys are text");
+                assets.add(&console_words(language), "application/json", json);
+            }
+        }
+        if !settings.has("web-app") {
+            assets.0.retain(|name, _| {
+                ![SCRIPT, "service-worker.js"].contains(&&**name) && !name.starts_with("words/")
+            });
         }
         for (id, svg) in roster.portraits() {
             assets.add(&format!("art/{id}.svg"), SVG, svg.to_vec());

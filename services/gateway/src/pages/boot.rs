@@ -22,6 +22,9 @@ pub(super) fn data(deployment: &Deployment, assets: &Assets, logo: &str) -> Valu
         "opponents": Vec::from_iter(roster.opponents().map(opponent)),
         "publicUrl": settings.public_url,
         "publicNames": settings.public_names.as_str_name(),
+        "features": settings.features(),
+        "privateRooms": settings.private_rooms,
+        "roomLink": settings.room_link,
         "maxSpectators": settings.max_spectators,
         "maxBoardSide": noughts_proto::MAX_BOARD_SIDE,
     })

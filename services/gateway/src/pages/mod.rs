@@ -1,4 +1,5 @@
-//! Everything on the public port that is not a call: the web app, `/openapi.json` and the probes.
+//! Everything on the public port that is not a call: the web app, the console, `/openapi.json` and
+//! the probes.
 
 mod assets;
 mod boot;
@@ -40,6 +41,7 @@ pub(crate) struct Pages {
     /// The API's description, and the same zipped. It is made when it is first asked for.
     openapi: OnceLock<[Bytes; 2]>,
     deployment: Deployment,
+    has_console: bool,
     matchmaking: Link,
     shutdown: Shutdown,
 }
@@ -47,15 +49,16 @@ pub(crate) struct Pages {
 impl Pages {
     pub(crate) fn new(
         deployment: &Deployment,
+        has_console: bool,
         backends: &Backends,
         schema: Arc<Schema>,
         shutdown: Shutdown,
     ) -> Self {
-        let assets = Arc::new(Assets::new(deployment));
+        let assets = Arc::new(Assets::new(deployment, has_console));
         let shell = Shell::new(deployment, assets.clone(), backends.rooms.clone(), schema.clone());
         let matchmaking = backends.matchmaking.clone();
         let (openapi, deployment) = (OnceLock::new(), deployment.clone());
-        Self { shell, assets, schema, openapi, deployment, matchmaking, shutdown }
+        Self { shell, assets, schema, openapi, deployment, has_console, matchmaking, shutdown }
     }
 
     pub(crate) fn into_handler(self) -> Handler {
@@ -71,7 +74,7 @@ impl Pages {
             let response = text(StatusCode::METHOD_NOT_ALLOWED, "Pages are read with GET.\n");
             return response.with_header(ALLOW, "GET, HEAD");
         }
-        let path = request.uri.path();
+        let (path, has_app) = (request.uri.path(), self.deployment.settings.has("web-app"));
         match path {
             "/readyz" if self.shutdown.is_cancelled() => {
                 text(StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
@@ -81,17 +84,18 @@ impl Pages {
                 "this gateway has another secret than matchmaking\n",
             ),
             "/healthz" | "/readyz" => text(StatusCode::OK, "ok\n"),
-            "/" | "/index.html" => self.shell.home(request),
-            "/app.webmanifest" => {
+            "/" | "/index.html" if has_app => self.shell.home(request),
+            "/console" | "/console/" if self.has_console => self.shell.console(request),
+            "/app.webmanifest" if has_app => {
                 let language = language_of(&request.headers, self.deployment.locales);
                 manifest(&self.deployment.roster.site, &self.assets, language)
             }
             "/openapi.json" => self.openapi(request),
             QR_CODE => qr::of_link(request.uri.query().unwrap_or_default()),
-            _ if is_room(path) => self.shell.room(request).await,
+            _ if has_app && is_room(path) => self.shell.room(request).await,
             _ => match self.assets.get(path, &request.headers) {
                 Some(asset) => asset,
-                None if wants_html(request) => self.shell.no_such_page(request),
+                None if has_app && wants_html(request) => self.shell.no_such_page(request),
                 None => text(StatusCode::NOT_FOUND, "There is no such page.\n"),
             },
         }

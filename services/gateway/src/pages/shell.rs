@@ -1,5 +1,5 @@
 //! The app's one HTML page, with a preview and the first screen's data for the link that it was
-//! opened by.
+//! opened by, and the console's. A private room is not found here, since a page has no token.
 //!
 //! Chat apps fetch a link as soon as it is pasted, so this only reads.
 
@@ -19,7 +19,7 @@ use prost::Message;
 use serde_json::Value;
 
 use super::{
-    assets::{self, Assets, LOGO, SCRIPT, STYLES},
+    assets::{self, Assets, CONSOLE_SCRIPT, CONSOLE_STYLES, LOGO, SCRIPT, STYLES},
     boot,
     manifest::PAPER,
     preview::Preview,
@@ -58,6 +58,12 @@ impl Shell {
     pub(super) fn home(&self, request: &Parts) -> Response {
         let language = language_of(&request.headers, self.deployment.locales);
         self.render(request, StatusCode::OK, Preview::of_site("preview-home", language), None)
+    }
+
+    pub(super) fn console(&self, request: &Parts) -> Response {
+        let language = language_of(&request.headers, self.deployment.locales);
+        let preview = Preview::of_site("console-title", language);
+        self.render_page(noughts_web::CONSOLE_PAGE, request, StatusCode::OK, preview, None)
     }
 
     pub(super) fn no_such_page(&self, request: &Parts) -> Response {
@@ -100,6 +106,17 @@ impl Shell {
         preview: Preview,
         room: Option<Room>,
     ) -> Response {
+        self.render_page(noughts_web::PAGE, request, status, preview, room)
+    }
+
+    fn render_page(
+        &self,
+        template: &str,
+        request: &Parts,
+        status: StatusCode,
+        preview: Preview,
+        room: Option<Room>,
+    ) -> Response {
         let language = language_of(&request.headers, self.deployment.locales);
         let accent = self.deployment.roster.site.accent.as_ref().map(|accent| &*accent.color);
         let value = |placeholder: &str| match placeholder {
@@ -112,11 +129,14 @@ impl Shell {
             "words" => self.assets.url(&assets::words(language)),
             "styles" => self.assets.url(STYLES),
             "script" => self.assets.url(SCRIPT),
+            "console-words" => self.assets.url(&assets::console_words(language)),
+            "console-styles" => self.assets.url(CONSOLE_STYLES),
+            "console-script" => self.assets.url(CONSOLE_SCRIPT),
             id => language.say(&message!(id)),
         };
         // One pass, so that a name which looks like a placeholder stays a name.
         let mut html = String::new();
-        for piece in noughts_web::PAGE.split("{{") {
+        for piece in template.split("{{") {
             match piece.split_once("}}") {
                 Some(("head", rest)) => {
                     html.extend([&self.head(request.uri.path(), &preview), rest])

@@ -1,13 +1,13 @@
 //! A session over gRPC's `Play` method.
 
 use std::{
-    future::ready,
+    future::{pending, ready},
     sync::Arc,
     task::{Context, Poll},
 };
 
 use bytes::Bytes;
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream};
 use http::{header::CONTENT_TYPE, request::Parts};
 use http_body::Frame;
 use http_body_util::StreamBody;
@@ -63,9 +63,13 @@ pub(crate) async fn open_over_grpc(
 ) -> Result<Response, Status> {
     let session = Box::new(Session::new(forwarder.clone(), request, None));
     let caller = session.caller()?;
-    route.check_access(caller.player)?;
+    forwarder.guard.check(caller.credential, route.method)?;
     let ((), permit) = forwarder.within_limits(route, caller, || ready(Ok(()))).await?;
-    let body = response_body(session, messages);
+    let token_end = match caller.credential.claims() {
+        Some(claims) => forwarder.guard.revocations.clone().end_of(claims).boxed(),
+        None => pending().boxed(),
+    };
+    let body = response_body(session, messages, token_end);
     let mut response = Response::new(match permit {
         Some(permit) => permit.hold_during(body),
         None => body,
@@ -74,7 +78,11 @@ pub(crate) async fn open_over_grpc(
     Ok(response)
 }
 
-fn response_body(mut session: Box<Session>, messages: Messages) -> Body {
+fn response_body(
+    mut session: Box<Session>,
+    messages: Messages,
+    token_end: BoxFuture<'static, Status>,
+) -> Body {
     let commands = stream::try_unfold(messages, async |mut messages| {
         Ok(messages.next().await?.map(|command| (command, messages)))
     });
@@ -83,8 +91,7 @@ fn response_body(mut session: Box<Session>, messages: Messages) -> Body {
     let mut transport = Grpc { commands: commands.boxed(), answers: PollSender::new(answers) };
     let running = tokio::spawn(async move {
         let cutoff = async {
-            hung_up.cancelled().await;
-            Status::cancelled("")
+            hung_up.run_until_cancelled(token_end).await.unwrap_or_else(|| Status::cancelled(""))
         };
         session.run(&mut transport, cutoff).await
     });

@@ -22,8 +22,9 @@ use tonic::{Status, codegen::BoxStream};
 
 use super::wire;
 use crate::{
+    access::Principal,
     forward::{Forwarder, ReplyStyle},
-    limits::{Caller, Permit},
+    limits::Permit,
 };
 
 /// A command's call, with all that the session knows of it.
@@ -31,7 +32,7 @@ pub(super) struct Forwarded {
     pub forwarder: Arc<Forwarder>,
     pub method: &'static Method,
     /// The error is the refusal of the caller's token.
-    pub caller: Result<Caller, Status>,
+    pub caller: Result<Principal, Status>,
     pub style: ReplyStyle,
     pub traceparent: Bytes,
     pub message: Bytes,

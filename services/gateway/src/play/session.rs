@@ -22,10 +22,7 @@ use futures_util::{
 use http::request::Parts;
 use noughts_connect::JsonCodec;
 use noughts_locales::{Catalogue, message};
-use noughts_proto::{
-    PlayerId,
-    v1::{Authenticate, ErrorReason},
-};
+use noughts_proto::v1::{Authenticate, ErrorReason};
 use noughts_service::language_of;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tonic::Status;
@@ -35,8 +32,9 @@ use super::{
     wire::{self, Command, CommandKind},
 };
 use crate::{
+    access::{Credential, Principal},
     forward::{Forwarder, ReplyStyle},
-    limits::{Address, Caller, Limits, Permit, ReplyMeter},
+    limits::{Address, Limits, Permit, ReplyMeter},
 };
 
 /// With this many commands unanswered, no more are read.
@@ -80,7 +78,7 @@ pub(super) struct Session {
     address: Option<Address>,
     meter: Option<ReplyMeter>,
     /// After a token is refused, so is each command that relies on it.
-    player: Result<Option<PlayerId>, Status>,
+    credential: Result<Credential, Status>,
     language: &'static Catalogue,
     opening_language: &'static Catalogue,
     /// The commands that are working on an answer.
@@ -109,10 +107,11 @@ impl Session {
         json: Option<JsonCodec>,
     ) -> Self {
         let language = language_of(&request.headers, forwarder.locales);
+        let address = request.extensions.remove();
         Self {
-            address: request.extensions.remove(),
+            address,
             meter: request.extensions.remove(),
-            player: forwarder.player(&request.headers),
+            credential: forwarder.guard.read_header(&request.headers, address),
             forwarder,
             json,
             language,
@@ -127,8 +126,8 @@ impl Session {
         }
     }
 
-    pub(super) fn caller(&self) -> Result<Caller, Status> {
-        Ok(Caller { player: self.player.clone()?, address: self.address })
+    pub(super) fn caller(&self) -> Result<Principal, Status> {
+        Ok(Principal { credential: self.credential.clone()?, address: self.address })
     }
 
     /// Runs until the last command has had its last answer, or else until an error or `cutoff`. Even
@@ -251,7 +250,7 @@ impl Session {
     }
 
     fn limits(&self) -> Option<(&Limits, Address)> {
-        self.forwarder.limits.as_deref().zip(self.address)
+        self.forwarder.guard.limits.as_deref().zip(self.address)
     }
 
     /// Returns the command's `end`, unless it is now running.
@@ -261,7 +260,9 @@ impl Session {
         // Even when it is over a limit, so that no command is made for the player before.
         match &kind {
             CommandKind::Authenticate(request) => self.authenticate(request),
-            CommandKind::Unread { why, may_authenticate: true } => self.player = Err(why.clone()),
+            CommandKind::Unread { why, may_authenticate: true } => {
+                self.credential = Err(why.clone())
+            }
             _ => {}
         }
         let permit = match self.admit(&kind) {
@@ -277,13 +278,17 @@ impl Session {
             _ if id == 0 => return invalid(message!("error-command-id")),
             CommandKind::Unknown => return invalid(message!("error-command-unknown")),
             CommandKind::StopWatching => return Some(Status::ok("")),
-            CommandKind::Authenticate(_) => return self.caller().err().or(Some(Status::ok(""))),
+            CommandKind::Authenticate(_) => {
+                let checked =
+                    self.credential.clone().and_then(|it| self.forwarder.guard.check_standing(it));
+                return checked.err().or(Some(Status::ok("")));
+            }
             CommandKind::Call(method, message) => (method, message),
         };
         let caller = match &*token {
             [] => self.caller(),
-            token => (self.forwarder.verify_token(&String::from_utf8_lossy(token)))
-                .map(|player| Caller { player: Some(player), address: self.address }),
+            token => (self.forwarder.guard.read(&String::from_utf8_lossy(token), self.address))
+                .map(|credential| Principal { credential, address: self.address }),
         };
         let (forwarder, style) =
             (self.forwarder.clone(), ReplyStyle { language: self.language, is_brief });
@@ -295,7 +300,10 @@ impl Session {
     }
 
     fn authenticate(&mut self, Authenticate { token, language }: &Authenticate) {
-        self.player = (!token.is_empty()).then(|| self.forwarder.verify_token(token)).transpose();
+        self.credential = match &**token {
+            "" => Ok(Credential::None),
+            token => self.forwarder.guard.read(token, self.address),
+        };
         self.language = match &**language {
             "" => self.opening_language,
             accepted => self.forwarder.locales.best_for(accepted),
@@ -305,7 +313,7 @@ impl Session {
     /// Counts a command as a request of its own.
     fn admit(&self, kind: &CommandKind) -> Result<Option<Permit>, Status> {
         let streams = matches!(kind, CommandKind::Call(method, _) if method.streams);
-        let player = self.player.as_ref().ok().copied().flatten();
+        let player = self.credential.as_ref().ok().and_then(|credential| credential.player());
         self.limits()
             .map(|(limits, address)| limits.admit_command(address, player, streams))
             .transpose()

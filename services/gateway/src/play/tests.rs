@@ -14,7 +14,7 @@ use noughts_proto::{
     RawReply,
     v1::{play_request::Command, play_response::Answer, *},
 };
-use noughts_service::{Deployment, Link, SharedSettings, grpc_response, handler};
+use noughts_service::{Deployment, Link, SharedSettings, Tokens, grpc_response, handler};
 use prost::Message as _;
 use tokio::{
     io::{DuplexStream, duplex},
@@ -28,7 +28,7 @@ use tokio_tungstenite::{
 use tonic::Code;
 
 use super::{session::Session, websocket};
-use crate::{Backends, forward::Forwarder};
+use crate::{Backends, access::Guard, forward::Forwarder};
 
 const SECOND: Duration = Duration::from_secs(1);
 const PIPE_BYTES: usize = 4096;
@@ -50,16 +50,8 @@ struct Calls {
 
 impl Peer {
     async fn connect() -> Self {
-        let settings = SharedSettings {
-            public_url: None,
-            public_names: PublicNames::Generated,
-            claim_after: SECOND,
-            close_after: SECOND,
-            max_spectators: 1,
-            delete_after: None,
-        };
         let deployment = Deployment {
-            settings,
+            settings: SharedSettings::default(),
             link_base: String::new(),
             roster: noughts_roster::Roster::built_in().into(),
             locales: Box::leak(noughts_locales::Locales::new("", &[]).unwrap().into()),
@@ -82,7 +74,15 @@ impl Peer {
         let link = || Link::in_process(slow.clone(), &deployment.secrets);
         let backends =
             Backends { rooms: link(), matchmaking: link(), opponent: link(), notifier: None };
-        let forwarder = Arc::new(Forwarder::new(&deployment, backends, link(), None));
+        let (keys, revocations) = Default::default();
+        let guard = Guard {
+            tokens: Tokens::new(&deployment.secrets),
+            keys,
+            revocations,
+            matchmaking: link(),
+            limits: None,
+        };
+        let forwarder = Arc::new(Forwarder::new(&deployment, backends, link(), guard));
         let session =
             Box::new(Session::new(forwarder, http::Request::new(()).into_parts().0, None));
         let ((ours, theirs), shutdown) = (duplex(PIPE_BYTES), Shutdown::new());

@@ -72,3 +72,65 @@ INSERT INTO rank_counts (board, level, bucket, players)
 SELECT board, 1, bucket / 256, sum(players) FROM rank_counts GROUP BY board, bucket / 256;
 
 ALTER TABLE device_codes ADD COLUMN used BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE players ADD COLUMN external_id TEXT COLLATE "C";
+ALTER TABLE players ADD COLUMN name_locked BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN removed_names TEXT COLLATE "C";
+ALTER TABLE players ADD COLUMN generation BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN suspended_until BIGINT;
+ALTER TABLE players ADD COLUMN suspension_reason TEXT COLLATE "C";
+ALTER TABLE players ADD COLUMN sign_out_digest BYTEA;
+ALTER TABLE players ADD COLUMN sign_out_time BIGINT;
+
+CREATE UNIQUE INDEX players_by_external_id ON players (external_id) WHERE external_id IS NOT NULL;
+CREATE INDEX suspended_players ON players (suspended_until) WHERE suspended_until IS NOT NULL;
+
+CREATE TABLE revocations (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    number BIGINT NOT NULL UNIQUE,
+    generation BIGINT NOT NULL,
+    suspended_until BIGINT NOT NULL,
+    external_digest BYTEA,
+    prunable BIGINT NOT NULL DEFAULT 0,
+    ends_pushes BIGINT NOT NULL
+);
+
+CREATE INDEX deletions_by_digest ON revocations (external_digest) WHERE external_digest IS NOT NULL;
+CREATE INDEX prunable_deletions ON revocations (prunable, number) WHERE prunable = 1;
+CREATE INDEX pushes_to_end ON revocations (ends_pushes, number) WHERE ends_pushes = 1;
+
+ALTER TABLE erasures ADD COLUMN posted BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE erasures ADD COLUMN external_id TEXT COLLATE "C";
+
+CREATE TABLE renames (
+    player_id TEXT COLLATE "C" PRIMARY KEY,
+    name TEXT COLLATE "C" NOT NULL,
+    name_locked BIGINT NOT NULL,
+    rename_time BIGINT NOT NULL,
+    due_time BIGINT NOT NULL
+);
+
+CREATE INDEX renames_by_due_time ON renames (due_time);
+
+CREATE TABLE actions (
+    number BIGINT PRIMARY KEY,
+    action_time BIGINT NOT NULL,
+    actor TEXT COLLATE "C" NOT NULL,
+    kind BIGINT NOT NULL,
+    player_id TEXT COLLATE "C" NOT NULL,
+    player_name TEXT COLLATE "C" NOT NULL,
+    room_id TEXT COLLATE "C" NOT NULL,
+    new_name TEXT COLLATE "C" NOT NULL,
+    name_locked BIGINT NOT NULL,
+    reason TEXT COLLATE "C" NOT NULL,
+    end_time BIGINT,
+    winner BIGINT NOT NULL,
+    game_number BIGINT NOT NULL,
+    x_player_id TEXT COLLATE "C",
+    o_player_id TEXT COLLATE "C"
+);
+
+CREATE INDEX actions_by_player ON actions (player_id, number);
+CREATE INDEX actions_by_x ON actions (x_player_id) WHERE x_player_id IS NOT NULL;
+CREATE INDEX actions_by_o ON actions (o_player_id) WHERE o_player_id IS NOT NULL;
+CREATE UNIQUE INDEX actions_by_room ON actions (room_id, kind, game_number) WHERE room_id <> '';

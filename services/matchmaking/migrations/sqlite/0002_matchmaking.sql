@@ -90,3 +90,80 @@ SELECT board, 1, bucket / 256, sum(players) FROM rank_counts GROUP BY board, buc
 
 -- 1 once the code has been redeemed. Its digest then covers the request id too, so only a retry matches.
 ALTER TABLE device_codes ADD COLUMN used INTEGER NOT NULL DEFAULT 0;
+
+-- The player's id in the operator's own backend.
+ALTER TABLE players ADD COLUMN external_id TEXT;
+ALTER TABLE players ADD COLUMN name_locked INTEGER NOT NULL DEFAULT 0;
+-- The names that moderators have replaced and locked, folded, one to a line.
+ALTER TABLE players ADD COLUMN removed_names TEXT;
+-- Tokens of an earlier generation have been revoked.
+ALTER TABLE players ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;
+-- NULL again a moment after it has passed, when their ranks have been restored.
+ALTER TABLE players ADD COLUMN suspended_until INTEGER;
+ALTER TABLE players ADD COLUMN suspension_reason TEXT;
+-- The SHA-256 of the token's generation and request id with which they last signed out, and when.
+ALTER TABLE players ADD COLUMN sign_out_digest BLOB;
+ALTER TABLE players ADD COLUMN sign_out_time INTEGER;
+
+CREATE UNIQUE INDEX players_by_external_id ON players (external_id) WHERE external_id IS NOT NULL;
+CREATE INDEX suspended_players ON players (suspended_until) WHERE suspended_until IS NOT NULL;
+
+-- The list that gateways follow: a row for each player who has been revoked, suspended or deleted.
+CREATE TABLE revocations (
+    player_id TEXT PRIMARY KEY,
+    -- Each change takes the next number.
+    number INTEGER NOT NULL UNIQUE,
+    -- 4294967295 for a deleted player.
+    generation INTEGER NOT NULL,
+    suspended_until INTEGER NOT NULL,
+    -- A keyed digest of a deleted player's external id, by which a repeat of the deletion is known.
+    external_digest BLOB,
+    -- 1 for a guest who deleted themselves. Anyone can add such rows, so only the latest are kept.
+    prunable INTEGER NOT NULL DEFAULT 0,
+    -- 1 until the notifier has ended the subscriptions of the refused tokens.
+    ends_pushes INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX deletions_by_digest ON revocations (external_digest) WHERE external_digest IS NOT NULL;
+CREATE INDEX prunable_deletions ON revocations (prunable, number) WHERE prunable = 1;
+CREATE INDEX pushes_to_end ON revocations (ends_pushes, number) WHERE ends_pushes = 1;
+
+-- 1 once `player.deleted` has been queued for the webhook. The external id is kept until then.
+ALTER TABLE erasures ADD COLUMN posted INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE erasures ADD COLUMN external_id TEXT;
+
+-- New names, until rooms has put them in the player's seats.
+CREATE TABLE renames (
+    player_id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_locked INTEGER NOT NULL,
+    rename_time INTEGER NOT NULL,
+    due_time INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX renames_by_due_time ON renames (due_time);
+
+-- The columns are the fields of noughts.v1.ModerationAction.
+CREATE TABLE actions (
+    number INTEGER PRIMARY KEY,
+    action_time INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    kind INTEGER NOT NULL,
+    player_id TEXT NOT NULL,
+    player_name TEXT NOT NULL,
+    room_id TEXT NOT NULL,
+    new_name TEXT NOT NULL,
+    name_locked INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    end_time INTEGER,
+    winner INTEGER NOT NULL,
+    game_number INTEGER NOT NULL,
+    -- Who sat in the room, so that the action is listed for them.
+    x_player_id TEXT,
+    o_player_id TEXT
+) STRICT;
+
+CREATE INDEX actions_by_player ON actions (player_id, number);
+CREATE INDEX actions_by_x ON actions (x_player_id) WHERE x_player_id IS NOT NULL;
+CREATE INDEX actions_by_o ON actions (o_player_id) WHERE o_player_id IS NOT NULL;
+CREATE UNIQUE INDEX actions_by_room ON actions (room_id, kind, game_number) WHERE room_id <> '';

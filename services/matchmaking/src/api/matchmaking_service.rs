@@ -1,24 +1,17 @@
-use noughts_proto::v1::{matchmaking_service_server::MatchmakingService, *};
+use noughts_proto::{
+    RoomId,
+    v1::{
+        matchmaking_service_server::MatchmakingService, room_service_client::RoomServiceClient, *,
+    },
+};
 use noughts_service::{CallerExt, RATE_LIMITS_ON, Reply};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
-use crate::{
-    invites::Invites,
-    players::{Player, PlayerStore},
-    queue::QuickMatch,
-    ratings::{RatingStore, leaderboard},
-};
-
-pub(crate) struct MatchmakingApi {
-    pub players: PlayerStore,
-    pub invites: Invites,
-    pub quick_match: QuickMatch,
-    pub ratings: RatingStore,
-    pub public_names: PublicNames,
-}
+use super::Api;
+use crate::{players::Player, ratings::leaderboard};
 
 #[tonic::async_trait]
-impl MatchmakingService for MatchmakingApi {
+impl MatchmakingService for Api {
     async fn list_characters(
         &self,
         _: Request<ListCharactersRequest>,
@@ -36,8 +29,7 @@ impl MatchmakingService for MatchmakingApi {
     }
 
     async fn get_invite(&self, request: Request<GetInviteRequest>) -> Reply<GetInviteResponse> {
-        let caller = request.optional_caller();
-        self.invites.get(caller, request.into_inner().room_id).await.map(Response::new)
+        self.invites.get(request).await.map(Response::new)
     }
 
     async fn accept_invite(
@@ -62,7 +54,7 @@ impl MatchmakingService for MatchmakingApi {
         request: Request<StartSharedGameRequest>,
     ) -> Reply<StartSharedGameResponse> {
         let player = self.player(&request).await?;
-        let room = self.invites.start_shared_game(player.id, request.into_inner()).await?;
+        let room = self.invites.start_shared_game(player, request.into_inner()).await?;
         Ok(Response::new(StartSharedGameResponse { room }))
     }
 
@@ -70,7 +62,7 @@ impl MatchmakingService for MatchmakingApi {
 
     async fn find_match(&self, request: Request<FindMatchRequest>) -> Reply<Self::FindMatchStream> {
         let (player, is_limited) =
-            (request.caller()?, request.metadata().contains_key(RATE_LIMITS_ON));
+            (request.claims()?, request.metadata().contains_key(RATE_LIMITS_ON));
         let search = self.quick_match.find(&self.players, player, request.into_inner(), is_limited);
         search.await.map(Response::new)
     }
@@ -80,7 +72,12 @@ impl MatchmakingService for MatchmakingApi {
         request: Request<GetLeaderboardRequest>,
     ) -> Reply<GetLeaderboardResponse> {
         let caller = request.optional_caller();
-        let page = leaderboard(&self.ratings, request.into_inner(), caller, self.public_names);
+        let page = leaderboard(
+            &self.ratings,
+            request.into_inner(),
+            caller,
+            self.deployment.settings.public_names,
+        );
         page.await.map(Response::new)
     }
 
@@ -88,13 +85,17 @@ impl MatchmakingService for MatchmakingApi {
         &self,
         request: Request<GetRatingChangesRequest>,
     ) -> Reply<GetRatingChangesResponse> {
-        let [x, o] = self.ratings.rating_changes(request.get_ref().room_id.parse()?).await?;
+        let id: RoomId = request.get_ref().room_id.parse()?;
+        // Only rooms knows whether the caller may see it.
+        let of_room = request.pass_on(GetRoomRequest { room_id: id.to_string() });
+        RoomServiceClient::new(self.rooms.clone()).get_room(of_room).await?;
+        let [x, o] = self.ratings.rating_changes(id).await?;
         Ok(Response::new(GetRatingChangesResponse { x, o }))
     }
 }
 
-impl MatchmakingApi {
+impl Api {
     async fn player<T: Sync>(&self, request: &Request<T>) -> Result<Player, Status> {
-        self.players.get(request.caller()?).await
+        Ok(self.players.caller(request.claims()?).await?.player)
     }
 }

@@ -1,59 +1,60 @@
-use std::{sync::Arc, time::Duration};
-
-use noughts_base::wall_time;
+use futures_util::TryStreamExt;
 use noughts_locales::message;
 use noughts_proto::{
     DeviceCode, PlayerId,
-    internal::v1::{player_admin_service_server::PlayerAdminService, *},
+    internal::v1::{
+        CountPlayersRequest, CountPlayersResponse, WatchRevocationsRequest,
+        WatchRevocationsResponse, player_admin_service_server::PlayerAdminService,
+        revocation_service_server::RevocationService,
+    },
+    timestamp,
     v1::{self, player_service_server::PlayerService, *},
 };
-use noughts_service::{CallerExt, Reply, Tokens};
+use noughts_service::{CallerExt, Claims, Reply};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
+use super::Api;
 use crate::{
-    personal_data::{Eraser, Exporter},
-    players::{PlayerStore, Provider, device_link},
-    seats,
+    players::{PlayerRef, device_link, player_not_found},
+    seats::{self, require},
 };
 
-const DEVICE_CODE_LIFETIME: Duration = Duration::from_mins(10);
-
-pub(crate) struct PlayerApi {
-    pub players: PlayerStore,
-    pub tokens: Tokens,
-    pub provider: Option<Provider>,
-    pub eraser: Arc<Eraser>,
-    pub exporter: Exporter,
-    pub link_base: String,
-}
-
 #[tonic::async_trait]
-impl PlayerService for PlayerApi {
+impl PlayerService for Api {
     async fn create_guest(
         &self,
         request: Request<CreateGuestRequest>,
     ) -> Reply<CreateGuestResponse> {
-        let name = seats::name("name", request.get_ref().name.as_deref())?;
+        let name = seats::name(&self.deployment.roster, "name", request.get_ref().name.as_deref())?;
         let player = self.players.create(name).await?;
-        let token = self.tokens.issue(player.id);
+        let token = self.tokens.issue(Claims::lasting(player.id, 0));
         Ok(Response::new(CreateGuestResponse { token, player: Some(player.into()) }))
     }
 
     async fn get_me(&self, request: Request<GetMeRequest>) -> Reply<GetMeResponse> {
-        let (player, token) = self.with_token(request.caller()?).await?;
-        let expiry = self.players.unused_code_expiry(request.caller()?).await?;
-        let device_code_expire_time = expiry.map(|time| time.system_time().into());
-        Ok(Response::new(GetMeResponse { player, token, device_code_expire_time }))
+        let claims = request.claims()?;
+        let player = Some(self.players.caller(claims).await?.player.into());
+        let device_code_expire_time =
+            self.players.unused_code_expiry(claims.player).await?.and_then(timestamp);
+        Ok(Response::new(GetMeResponse {
+            player,
+            token: self.tokens.issue(claims),
+            device_code_expire_time,
+        }))
     }
 
     async fn update_me(&self, request: Request<UpdateMeRequest>) -> Reply<UpdateMeResponse> {
-        let mut player = self.players.get(request.caller()?).await?;
+        let mut player = self.players.caller(request.claims()?).await?.player;
         let UpdateMeRequest { name, clear_name } = request.into_inner();
-        let name = seats::name("name", name.as_deref())?;
-        if name.is_some() && clear_name {
-            return Err(ErrorReason::InvalidRequest.status(message!("error-name-and-clear")));
-        }
-        if name.is_some() || clear_name {
+        let name = seats::well_formed_name("name", name.as_deref())?;
+        require(name.is_none() || !clear_name, || message!("error-name-and-clear"))?;
+        if (name.is_some() || clear_name) && name != player.name {
+            if player.is_name_locked {
+                return Err(ErrorReason::NotAllowed.status(message!("error-name-locked")));
+            }
+            name.iter().try_for_each(|name| {
+                seats::check_not_blocked(&self.deployment.roster, "name", name)
+            })?;
             self.players.rename(player.id, name.clone()).await?;
             player.name = name;
         }
@@ -64,19 +65,12 @@ impl PlayerService for PlayerApi {
         &self,
         request: Request<CreateDeviceCodeRequest>,
     ) -> Reply<CreateDeviceCodeResponse> {
-        let player = self.players.get(request.caller()?).await?.id;
-        let (code, expire_time) = (DeviceCode::random(), wall_time() + DEVICE_CODE_LIFETIME);
-        let url = match &*request.get_ref().link_base {
-            "" => device_link::url(&format!("{}/", self.link_base), code)?,
-            base => device_link::url(base, code)?,
-        };
-        self.players.store_code(player, code, expire_time).await?;
-        Ok(Response::new(CreateDeviceCodeResponse {
-            code: code.to_string(),
-            expire_time: Some(expire_time.system_time().into()),
-            qr_code: device_link::qr_code(&url),
-            url,
-        }))
+        let (caller, code) = (request.claims()?, DeviceCode::random());
+        self.players.caller(caller).await?;
+        let url = device_link::url(&request.get_ref().link_base, &self.deployment.link_base, code)?;
+        let expire_time = timestamp(self.players.store_code(caller, code).await?);
+        let (code, qr_code) = (code.to_string(), device_link::qr_code(&url));
+        Ok(Response::new(CreateDeviceCodeResponse { code, expire_time, url, qr_code }))
     }
 
     async fn redeem_device_code(
@@ -86,20 +80,32 @@ impl PlayerService for PlayerApi {
         let RedeemDeviceCodeRequest { code, request_id } = request.get_ref();
         seats::check_request_id(request_id)?;
         let owner = self.players.redeem_code(code.parse()?, request_id).await?;
-        let (player, token) = self.with_token(owner.ok_or_else(DeviceCode::not_found)?).await?;
+        let (player, token) = self.with_new_token(owner.ok_or_else(DeviceCode::not_found)?).await?;
         Ok(Response::new(RedeemDeviceCodeResponse { player, token }))
     }
 
     async fn sign_in(&self, request: Request<SignInRequest>) -> Reply<SignInResponse> {
         let provider = (self.provider.as_ref())
             .ok_or_else(|| Status::unimplemented("This server has no accounts to sign in to."))?;
-        let caller = request.optional_caller();
+        let caller = request.optional_claims();
         if let Some(caller) = caller {
-            self.players.get(caller).await?;
+            self.players.caller(caller).await?;
         }
         let account = provider.verify(request.get_ref().id_token.trim()).await?;
-        let (player, token) = self.with_token(self.players.sign_in(account, caller).await?).await?;
+        let id =
+            self.players.sign_in(account, caller, self.deployment.settings.has("guests")).await?;
+        let (player, token) = self.with_new_token(id).await?;
         Ok(Response::new(SignInResponse { player, token }))
+    }
+
+    async fn sign_out_everywhere(
+        &self,
+        request: Request<SignOutEverywhereRequest>,
+    ) -> Reply<SignOutEverywhereResponse> {
+        let request_id = &request.get_ref().request_id;
+        seats::check_request_id(request_id)?;
+        let claims = self.players.sign_out(request.claims()?, request_id).await?;
+        Ok(Response::new(SignOutEverywhereResponse { token: self.tokens.issue(claims) }))
     }
 
     type ExportMyDataStream = BoxStream<ExportMyDataResponse>;
@@ -108,40 +114,43 @@ impl PlayerService for PlayerApi {
         &self,
         request: Request<ExportMyDataRequest>,
     ) -> Reply<Self::ExportMyDataStream> {
-        self.exporter.export(request.caller()?).await.map(Response::new)
+        let parts = self.exporter.export(self.players.caller(request.claims()?).await?).await?;
+        Ok(Response::new(Box::pin(parts.map_ok(|part| ExportMyDataResponse { part: Some(part) }))))
     }
 
     async fn delete_me(&self, request: Request<DeleteMeRequest>) -> Reply<DeleteMeResponse> {
-        self.eraser.delete(request.caller()?, false).await?;
+        self.eraser.delete_caller(request.claims()?).await?;
         Ok(Response::new(DeleteMeResponse {}))
     }
 }
 
 #[tonic::async_trait]
-impl PlayerAdminService for PlayerApi {
+impl PlayerAdminService for Api {
     async fn count_players(&self, _: Request<CountPlayersRequest>) -> Reply<CountPlayersResponse> {
         Ok(Response::new(CountPlayersResponse { players: self.players.count().await? }))
     }
+}
 
-    async fn delete_player(
+#[tonic::async_trait]
+impl RevocationService for Api {
+    type WatchRevocationsStream = BoxStream<WatchRevocationsResponse>;
+
+    async fn watch_revocations(
         &self,
-        request: Request<DeletePlayerRequest>,
-    ) -> Reply<DeletePlayerResponse> {
-        let id = request.get_ref().player_id.trim().to_uppercase();
-        let deleted = match PlayerId::parse(&id) {
-            Some(player) => self.eraser.delete(player, true).await?,
-            None => false,
-        };
-        if deleted {
-            tracing::info!(player = id, "an operator deleted a player");
-        }
-        Ok(Response::new(DeletePlayerResponse { deleted }))
+        _: Request<WatchRevocationsRequest>,
+    ) -> Reply<Self::WatchRevocationsStream> {
+        Ok(Response::new(self.players.watch_revocations()))
     }
 }
 
-impl PlayerApi {
-    /// The player, with a token signed with the current secret.
-    async fn with_token(&self, id: PlayerId) -> Result<(Option<v1::Player>, String), Status> {
-        Ok((Some(self.players.get(id).await?.into()), self.tokens.issue(id)))
+impl Api {
+    async fn with_new_token(&self, id: PlayerId) -> Result<(Option<v1::Player>, String), Status> {
+        let claims = self
+            .players
+            .find(PlayerRef::Id(id))
+            .await?
+            .ok_or_else(player_not_found)?
+            .new_claims()?;
+        Ok((Some(self.players.caller(claims).await?.player.into()), self.tokens.issue(claims)))
     }
 }

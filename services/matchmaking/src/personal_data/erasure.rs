@@ -7,18 +7,24 @@ use noughts_base::{Time, wall_time};
 use noughts_proto::{
     PlayerId,
     internal::v1::{
-        ForgetPlayerRequest, ForgetSubscribersRequest,
-        seating_service_client::SeatingServiceClient,
+        DeletedPlayer, ForgetPlayerRequest, ForgetSubscribersRequest, Post, QueuePostsRequest,
+        post::Kind, seating_service_client::SeatingServiceClient,
         subscriber_service_client::SubscriberServiceClient,
     },
+    v1::{ActionKind, ErrorReason},
 };
-use noughts_service::Link;
-use noughts_store::Database;
+use noughts_service::{Claims, Deployment, Link, Secrets, storage};
+use noughts_store::Transaction;
+use ring::hmac::Tag;
 use tokio::{sync::Notify, time::timeout};
 use tonic::Status;
 
-use super::store::{DeletionStore, Erasure};
-use crate::{queue::QueueStore, ratings::RatingStore};
+use super::store::{DeletionStore, Erasure, delete_players};
+use crate::{
+    moderation::Change,
+    players::{PlayerRecord, PlayerRef, PlayerStore, revocations},
+    queue::QueueStore,
+};
 
 /// A call that found the player just before their deletion can still seat them. So an erasure runs
 /// at once, and again when no such call can be left.
@@ -28,32 +34,98 @@ const MAX_CONCURRENT_ERASURES: usize = 8;
 
 pub(crate) struct Eraser {
     store: DeletionStore,
-    ratings: RatingStore,
+    players: PlayerStore,
     searches: QueueStore,
     rooms: SeatingServiceClient<Link>,
     notifier: Option<SubscriberServiceClient<Link>>,
+    posts_deletions: bool,
+    secrets: Secrets,
     deletions: Notify,
 }
 
 impl Eraser {
-    pub(crate) fn new(database: Database, rooms: Link, notifier: Option<Link>) -> Self {
+    pub(crate) fn new(
+        deployment: &Deployment,
+        players: PlayerStore,
+        rooms: Link,
+        notifier: Option<Link>,
+    ) -> Self {
         Self {
-            ratings: RatingStore(database.clone()),
-            searches: QueueStore(database.clone()),
-            store: DeletionStore(database),
+            store: DeletionStore(players.database.clone()),
+            searches: QueueStore(players.database.clone()),
+            players,
             rooms: SeatingServiceClient::new(rooms),
             notifier: notifier.map(SubscriberServiceClient::new),
+            posts_deletions: deployment.settings.webhook_results,
+            secrets: deployment.secrets.clone(),
             deletions: Notify::new(),
         }
     }
 
-    /// False if there is no such player.
-    pub(crate) async fn delete(&self, player: PlayerId, by_operator: bool) -> Result<bool, Status> {
-        let deleted = self.store.delete_players(&[player], Time::MAX, by_operator).await?;
+    /// Does nothing if the caller has been deleted already.
+    pub(crate) async fn delete_caller(&self, caller: Claims) -> Result<(), Status> {
+        let queued = self.players.database.low_priority().await;
+        let mut transaction = self.players.begin().await?;
+        let found = PlayerRecord::load(&mut transaction, PlayerRef::Id(caller.player)).await?;
+        if found.is_some() {
+            self.delete(&mut transaction, &PlayerRecord::of_caller(found, caller)?, false).await?;
+            self.players.commit_revocation(transaction).await?;
+            drop(queued);
+            self.start_erasing(caller.player).await;
+        }
+        Ok(())
+    }
+
+    /// False if they have been deleted already.
+    pub(crate) async fn delete_as_moderator(
+        &self,
+        who: PlayerRef<'_>,
+        actor: &str,
+    ) -> Result<bool, Status> {
+        let mut change =
+            match Change::begin(&self.players, who, actor, ActionKind::DeletePlayer).await {
+                Err(status) if ErrorReason::of(&status) == Some(ErrorReason::PlayerNotFound) => {
+                    return if self.was_deleted(who).await? { Ok(false) } else { Err(status) };
+                }
+                change => change?,
+            };
+        let player = change.record.player.id;
+        self.delete(&mut change.transaction, &change.record, true).await?;
+        change.commit().await?;
+        self.start_erasing(player).await;
+        Ok(true)
+    }
+
+    async fn delete(
+        &self,
+        transaction: &mut Transaction,
+        record: &PlayerRecord,
+        by_operator: bool,
+    ) -> storage::Result<()> {
+        let (id, digest) =
+            (record.player.id, record.external_id.as_deref().map(|it| self.digest(it)));
+        delete_players(transaction, &[id], Time::MAX, by_operator).await?;
+        revocations::list_deletion(transaction, id, digest.as_ref().map(Tag::as_ref), by_operator)
+            .await
+    }
+
+    async fn was_deleted(&self, who: PlayerRef<'_>) -> storage::Result<bool> {
+        match who {
+            PlayerRef::Id(id) => self.players.was_deleted(Some(id), None).await,
+            PlayerRef::External(id) => {
+                self.players.was_deleted(None, Some(self.digest(id).as_ref())).await
+            }
+        }
+    }
+
+    fn digest(&self, external_id: &str) -> Tag {
+        self.secrets.digest("noughts deleted external id", external_id)
+    }
+
+    async fn start_erasing(&self, player: PlayerId) {
         self.deletions.notify_one();
         // Unrank now, so that the leaderboard never has a gap. If this fails, the erasure does it.
-        let _ = self.ratings.unrank(&[player]).await;
-        Ok(deleted > 0)
+        let _ = self.store.unrank(&[player]).await;
     }
 
     /// Runs until it is dropped.
@@ -73,17 +145,20 @@ impl Eraser {
         if players.is_empty() {
             return Ok(false);
         }
-        self.ratings.unrank(&players).await?;
+        self.store.unrank(&players).await?;
         let paired = self.searches.end_searches(&players).await?;
+        let posts = Vec::from_iter(
+            leased.iter().filter(|it| self.posts_deletions && !it.is_posted).map(post),
+        );
         let in_rooms = stream::iter(leased)
-            .map(|Erasure { player, delete_time, by_operator }| async move {
+            .map(|Erasure { player, delete_time, by_operator, .. }| async move {
                 let is_done = self.erase_in_rooms(player, by_operator).await.unwrap_or(false);
                 (is_done && delete_time + SECOND_PASS_AFTER <= now).then_some(player)
             })
             .buffer_unordered(MAX_CONCURRENT_ERASURES)
             .filter_map(|done| ready(done.filter(|player| !paired.contains(player))));
         let (done, unsubscribed) =
-            tokio::join!(in_rooms.collect::<Vec<_>>(), self.unsubscribe(&players));
+            tokio::join!(in_rooms.collect::<Vec<_>>(), self.tell_notifier(&players, posts));
         unsubscribed?;
         self.store.finish_erasures(&done).await?;
         Ok(true)
@@ -103,9 +178,23 @@ impl Eraser {
         }
     }
 
-    async fn unsubscribe(&self, players: &[PlayerId]) -> Result<(), Status> {
+    async fn tell_notifier(&self, players: &[PlayerId], posts: Vec<Post>) -> Result<(), Status> {
         let Some(mut notifier) = self.notifier.clone() else { return Ok(()) };
         let player_ids = players.iter().map(ToString::to_string).collect();
-        notifier.forget_subscribers(ForgetSubscribersRequest { player_ids }).await.map(drop)
+        notifier.forget_subscribers(ForgetSubscribersRequest { player_ids }).await?;
+        if !posts.is_empty() {
+            notifier.queue_posts(QueuePostsRequest { posts }).await?;
+            self.store.mark_posted(players).await?;
+        }
+        Ok(())
     }
+}
+
+fn post(erasure: &Erasure) -> Post {
+    let deleted = DeletedPlayer {
+        player_id: erasure.player.to_string(),
+        external_id: erasure.external_id.clone().unwrap_or_default(),
+        delete_time: erasure.delete_time.0,
+    };
+    Post { kind: Some(Kind::PlayerDeleted(deleted)), trace_parent: Vec::new() }
 }

@@ -8,15 +8,23 @@ use noughts_proto::{
         ListEndpointsRequest, ListRequestsRequest, seating_service_client::SeatingServiceClient,
         subscriber_service_client::SubscriberServiceClient,
     },
+    timestamp,
     v1::{
-        ExportMyDataResponse, ListGamesRequest, ListRoomsRequest, export_my_data_response::Part,
-        room_service_client::RoomServiceClient,
+        ListGamesRequest, ListRoomsRequest, ModerationAction, Profile,
+        export_my_data_response::Part, room_service_client::RoomServiceClient,
     },
 };
-use noughts_service::{Link, on_behalf_of};
-use tonic::{Status, codegen::BoxStream};
+use noughts_service::{Link, on_behalf_of, with_key};
+use tonic::{Request, Status, codegen::BoxStream};
 
-use crate::{players::PlayerStore, queue::QueueStore, ratings::RatingStore};
+use crate::{
+    moderation::actions::{self, NumberedAction},
+    players::{PlayerRecord, PlayerStore},
+    queue::QueueStore,
+    ratings::RatingStore,
+};
+
+const ACTIONS_PER_PAGE: u32 = 200;
 
 pub(crate) struct Exporter {
     pub players: PlayerStore,
@@ -27,26 +35,33 @@ pub(crate) struct Exporter {
 }
 
 impl Exporter {
-    pub(crate) async fn export(
-        &self,
-        player: PlayerId,
-    ) -> Result<BoxStream<ExportMyDataResponse>, Status> {
-        let mut profile = self.players.profile(player).await?;
-        profile.ratings = self.ratings.ratings_of(player).await?;
+    pub(crate) async fn export(&self, record: PlayerRecord) -> Result<BoxStream<Part>, Status> {
+        let player = record.player.id;
+        let mut profile = Profile {
+            suspension: record.suspension(),
+            player: Some(record.player.into()),
+            create_time: timestamp(record.create_time),
+            seen_time: timestamp(record.seen_time),
+            account: record.account,
+            external_id: record.external_id.unwrap_or_default(),
+            ratings: self.ratings.ratings_of(player).await?,
+            device_code_expire_time: self.players.code_expiry(player).await?.and_then(timestamp),
+            ..Profile::default()
+        };
         if let Some(mut notifier) = self.notifier.clone().map(SubscriberServiceClient::new) {
             let request = ListEndpointsRequest { player_id: player.to_string() };
             let listed = notifier.list_endpoints(request).await?.into_inner();
-            let timestamp = |time| Time(time).system_time().into();
             profile.push_subscribe_times =
-                listed.subscribe_times.into_iter().map(timestamp).collect();
+                listed.subscribe_times.into_iter().map(Time).filter_map(timestamp).collect();
             (profile.push_endpoints, profile.push_languages) = (listed.endpoints, listed.languages);
         }
         let parts = stream::iter([Ok(Part::Profile(profile))])
             .chain(rooms_with_games(player, self.rooms.clone()))
             .chain(rated_games(player, self.ratings.clone()))
             .chain(searches(player, self.searches.clone()))
-            .chain(requests(player, self.rooms.clone()));
-        Ok(Box::pin(parts.map_ok(|part| ExportMyDataResponse { part: Some(part) })))
+            .chain(requests(player, self.rooms.clone()))
+            .chain(actions(player, self.players.clone()));
+        Ok(Box::pin(parts))
     }
 }
 
@@ -54,7 +69,8 @@ fn rooms_with_games(player: PlayerId, rooms: Link) -> impl Stream<Item = Result<
     let client = RoomServiceClient::new(rooms);
     let listed = pages(client.clone(), move |mut client, page_token| async move {
         let request = ListRoomsRequest { include_closed: true, page_size: 0, page_token };
-        let page = client.list_rooms(on_behalf_of(player, request)).await?.into_inner();
+        // With a key, so that the rooms have their metadata.
+        let page = client.list_rooms(with_key(on_behalf_of(player, request))).await?.into_inner();
         Ok((page.rooms, Some(page.next_page_token).filter(|it| !it.is_empty())))
     });
     let with_games = listed.map_ok(move |room| {
@@ -70,7 +86,7 @@ fn games(
 ) -> impl Stream<Item = Result<Part, Status>> {
     pages((client, room_id), |(mut client, room_id), page_token| async move {
         let request = ListGamesRequest { room_id, page_size: 0, page_token };
-        let page = client.list_games(request).await?.into_inner();
+        let page = client.list_games(with_key(Request::new(request))).await?.into_inner();
         Ok((page.games, Some(page.next_page_token).filter(|it| !it.is_empty())))
     })
     .map_ok(Part::Game)
@@ -102,6 +118,17 @@ fn requests(player: PlayerId, rooms: Link) -> impl Stream<Item = Result<Part, St
         Ok((requests, last))
     })
     .map_ok(Part::Request)
+}
+
+fn actions(player: PlayerId, store: PlayerStore) -> impl Stream<Item = Result<Part, Status>> {
+    pages(store, move |store, before: Option<i64>| async move {
+        let listed = actions::list(&store.database, Some(player), before, ACTIONS_PER_PAGE).await?;
+        let last = listed.last().map(|last| Some(last.0));
+        Ok((listed, last))
+    })
+    .map_ok(|NumberedAction(_, action)| {
+        Part::Action(ModerationAction { actor: String::new(), ..action })
+    })
 }
 
 /// Streams the items of every page. `fetch` takes a copy of the source and a page's cursor, and

@@ -1,4 +1,4 @@
-//! `--delete-after`: deletes unused guests, and this service's rows about deleted rooms.
+//! `--delete-after`: deletes unused guests, old actions, and this service's rows about deleted rooms.
 
 use std::{sync::Arc, time::Duration};
 
@@ -34,14 +34,15 @@ impl Retention {
     pub(crate) async fn run(mut self, delete_after: Duration) {
         loop {
             let cutoff = wall_time() - delete_after;
-            let rooms = self.purge_deleted_rooms(cutoff).await;
+            let rooms = self.purge_old_rows(cutoff).await;
             let guests = self.delete_unused_guests(cutoff).await;
             sleep(if rooms.and(guests).is_ok() { SWEEP_INTERVAL } else { PAUSE_AFTER_FAILURE })
                 .await;
         }
     }
 
-    async fn purge_deleted_rooms(&mut self, cutoff: Time) -> Result<(), Status> {
+    async fn purge_old_rows(&mut self, cutoff: Time) -> Result<(), Status> {
+        self.store.delete_actions_before(cutoff).await?;
         let mut room_ids = self.store.rooms_after("", cutoff).await?;
         while let Some(last) = room_ids.last().cloned() {
             let deleted =
@@ -63,7 +64,7 @@ impl Retention {
                 self.rooms.find_seated(FindSeatedRequest { player_ids }).await?.into_inner();
             let unused = page.iter().filter(|(_, id)| !seated.player_ids.contains(id));
             let unused = Vec::from_iter(unused.filter_map(|(_, id)| PlayerId::parse(id)));
-            self.store.delete_players(&unused, cutoff, true).await?;
+            self.store.delete_unused(&unused, cutoff).await?;
             // Erase now, so that a player who asks to be deleted waits behind a few pages at most.
             while self.eraser.erase_batch().await? {}
             page = self.store.guests_before(last).await?;

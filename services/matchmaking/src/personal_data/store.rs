@@ -3,9 +3,12 @@
 use noughts_base::{Time, wall_time};
 use noughts_proto::PlayerId;
 use noughts_service::storage::{Result, id_rows};
-use noughts_store::{Database, Statement, Value, row, sql};
+use noughts_store::{Database, Statement, Transaction, Value, row, sql};
 
-use crate::players::PLAYERS_LOCK;
+use crate::{
+    players::PLAYERS_LOCK,
+    ratings::{self, RATINGS_LOCK},
+};
 
 /// Held while deleting ratings and searches, where deleting rows in two orders could deadlock.
 const ERASURES_LOCK: &str = "erasures";
@@ -14,43 +17,79 @@ const BATCH_SIZE: i64 = 100;
 pub(super) struct DeletionStore(pub Database);
 
 /// A stored job: a deleted player whose data the services have yet to erase.
-#[derive(Clone, Copy)]
 pub(super) struct Erasure {
     pub player: PlayerId,
     pub delete_time: Time,
     pub by_operator: bool,
+    /// Whether the webhook has been told, and the external id to tell it until then.
+    pub is_posted: bool,
+    pub external_id: Option<String>,
+}
+
+/// Deletes the players who have not been seen since a time. Their names and credentials go at once,
+/// and each gets an [`Erasure`] for the rest. The transaction must hold the lock on players.
+pub(super) async fn delete_players(
+    transaction: &mut Transaction,
+    players: &[PlayerId],
+    unseen_since: Time,
+    by_operator: bool,
+) -> Result<()> {
+    let delete = "DELETE FROM players WHERE id IN (
+            SELECT id FROM ({rows}) AS asked CROSS JOIN players WHERE id = column1 AND seen_time < column2
+        ) RETURNING id, external_id";
+    let delete =
+        Statement::with_rows(delete, players.iter().map(|id| row![id.as_str(), unseen_since]));
+    let deleted: Vec<(String, Option<String>)> = transaction.run(delete).await?.all()?;
+    for statement in [
+        "DELETE FROM accounts WHERE player_id IN ({rows})",
+        "DELETE FROM device_codes WHERE player_id IN ({rows})",
+        "DELETE FROM renames WHERE player_id IN ({rows})",
+        "UPDATE actions SET player_name = '', new_name = '', reason = '' WHERE player_id IN ({rows})",
+        // The last row stays, or its number would be given again and gateways would miss that change.
+        "DELETE FROM revocations WHERE player_id IN ({rows}) AND number < (SELECT max(number) FROM revocations)",
+    ] {
+        transaction
+            .run(Statement::with_rows(statement, deleted.iter().map(|(id, _)| row![id])))
+            .await?;
+    }
+    let insert = "INSERT INTO erasures (player_id, delete_time, due_time, by_operator, external_id)
+        SELECT column1, column2, column2, column3 = 1, column4 FROM ({rows}) AS new";
+    let rows =
+        deleted.iter().map(|(id, external_id)| row![id, wall_time(), by_operator, external_id]);
+    Ok(transaction.run(Statement::with_rows(insert, rows)).await.map(drop)?)
 }
 
 impl DeletionStore {
-    /// Deletes the players who have not been seen since a time, and counts them. Their names and
-    /// credentials go at once, and each gets an [`Erasure`] for the rest.
-    pub(super) async fn delete_players(
+    /// The gateways are not told of these guests, who are too many, and have no room to open.
+    pub(super) async fn delete_unused(
         &self,
-        players: &[PlayerId],
+        guests: &[PlayerId],
         unseen_since: Time,
-        by_operator: bool,
-    ) -> Result<usize> {
+    ) -> Result<()> {
         let _queued = self.0.low_priority().await;
         let mut transaction = self.0.transaction(&[PLAYERS_LOCK]).await?;
-        let delete = "DELETE FROM players WHERE id IN (
-                SELECT id FROM ({rows}) AS asked CROSS JOIN players WHERE id = column1 AND seen_time < column2
-            ) RETURNING id";
-        let delete =
-            Statement::with_rows(delete, players.iter().map(|id| row![id.as_str(), unseen_since]));
-        let deleted: Vec<String> = transaction.run(delete).await?.all()?;
-        for delete in [
-            "DELETE FROM accounts WHERE player_id IN ({rows})",
-            "DELETE FROM device_codes WHERE player_id IN ({rows})",
-        ] {
-            let ids = deleted.iter().map(|id| row![id]);
-            transaction.run(Statement::with_rows(delete, ids)).await?;
-        }
-        let insert = "INSERT INTO erasures (player_id, delete_time, due_time, by_operator)
-            SELECT column1, column2, column2, column3 = 1 FROM ({rows}) AS new";
-        let rows = deleted.iter().map(|id| row![id, wall_time(), by_operator]);
-        transaction.run(Statement::with_rows(insert, rows)).await?;
-        transaction.commit().await?;
-        Ok(deleted.len())
+        delete_players(&mut transaction, guests, unseen_since, true).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub(super) async fn unrank(&self, players: &[PlayerId]) -> Result<()> {
+        let mut transaction = self.0.transaction(&[RATINGS_LOCK]).await?;
+        ratings::unrank(&mut transaction, players).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub(super) async fn mark_posted(&self, players: &[PlayerId]) -> Result<()> {
+        let update =
+            "UPDATE erasures SET posted = 1, external_id = NULL WHERE player_id IN ({rows})";
+        self.run_each(&[update], id_rows(players)).await
+    }
+
+    pub(super) async fn delete_actions_before(&self, cutoff: Time) -> Result<()> {
+        Ok(self
+            .0
+            .write(sql!("DELETE FROM actions WHERE action_time < $1", cutoff))
+            .await
+            .map(drop)?)
     }
 
     pub(super) async fn lease_erasures(&self, now: Time, until: Time) -> Result<Vec<Erasure>> {
@@ -62,12 +101,19 @@ impl DeletionStore {
         let mut transaction = self.0.transaction(&[ERASURES_LOCK]).await?;
         let lease = "UPDATE erasures SET due_time = $2 WHERE player_id IN
             (SELECT player_id FROM erasures WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
-            RETURNING player_id, delete_time, by_operator";
+            RETURNING player_id, delete_time, by_operator, posted, external_id";
         let leased = transaction.run(sql!(lease, now, until, BATCH_SIZE)).await?.all()?;
         transaction.commit().await?;
-        let erasure = |(id, delete_time, by_operator): (String, Time, bool)| {
-            Some(Erasure { player: PlayerId::parse(&id)?, delete_time, by_operator })
-        };
+        let erasure =
+            |(id, delete_time, by_operator, posted, external_id): (String, _, _, i64, _)| {
+                Some(Erasure {
+                    player: PlayerId::parse(&id)?,
+                    delete_time,
+                    by_operator,
+                    is_posted: posted == 1,
+                    external_id,
+                })
+            };
         Ok(leased.into_iter().filter_map(erasure).collect())
     }
 
@@ -79,7 +125,7 @@ impl DeletionStore {
             "DELETE FROM searches WHERE player_id IN ({rows})",
             "DELETE FROM erasures WHERE player_id IN ({rows})",
         ];
-        self.delete(&deletes, id_rows(players)).await.inspect(|()| self.0.request_scrub())
+        self.run_each(&deletes, id_rows(players)).await.inspect(|()| self.0.request_scrub())
     }
 
     /// The guests who come before a seen time and id, the latest first.
@@ -88,7 +134,7 @@ impl DeletionStore {
         (seen_time, id): &(Time, String),
     ) -> Result<Vec<(Time, String)>> {
         let select = "SELECT seen_time, id FROM players WHERE (seen_time, id) < ($1, $2)
-            AND NOT EXISTS (SELECT 1 FROM accounts WHERE player_id = id)
+            AND external_id IS NULL AND NOT EXISTS (SELECT 1 FROM accounts WHERE player_id = id)
             ORDER BY seen_time DESC, id DESC LIMIT $3";
         Ok(self.0.read(sql!(select, seen_time, id, BATCH_SIZE)).await?.all()?)
     }
@@ -111,13 +157,13 @@ impl DeletionStore {
             "DELETE FROM searches WHERE room_id IN ({rows})",
             "DELETE FROM counted_games WHERE room_id IN ({rows})",
         ];
-        self.delete(&deletes, ids.iter().map(|id| row![id]).collect()).await
+        self.run_each(&deletes, ids.iter().map(|id| row![id]).collect()).await
     }
 
-    async fn delete(&self, deletes: &[&'static str], keys: Vec<Vec<Value>>) -> Result<()> {
+    async fn run_each(&self, statements: &[&'static str], keys: Vec<Vec<Value>>) -> Result<()> {
         let mut transaction = self.0.transaction(&[ERASURES_LOCK]).await?;
-        for delete in deletes {
-            transaction.run(Statement::with_rows(delete, keys.clone())).await?;
+        for statement in statements {
+            transaction.run(Statement::with_rows(statement, keys.clone())).await?;
         }
         Ok(transaction.commit().await?)
     }

@@ -8,7 +8,9 @@ use url::Url;
 
 const MAX_BASE_BYTES: usize = 200;
 
-pub(crate) fn url(base: &str, code: DeviceCode) -> Result<String, Status> {
+/// An empty `base` stands for the web app at `own_base`.
+pub(crate) fn url(base: &str, own_base: &str, code: DeviceCode) -> Result<String, Status> {
+    let base = if base.is_empty() { &format!("{own_base}/") } else { base };
     let is_valid = |url: &Url| {
         matches!(url.scheme(), "http" | "https") && url.as_str().len() <= MAX_BASE_BYTES
     };

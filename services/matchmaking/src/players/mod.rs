@@ -1,17 +1,25 @@
-//! Who the players are: guests, their names and aliases, device codes and accounts.
+//! Who the players are: guests and the backend's users, their names and aliases, their credentials,
+//! and which of their tokens have been revoked.
 
 mod alias;
 mod credentials;
 pub(crate) mod device_link;
+mod external;
 mod jwt_crypto;
 mod oidc;
+mod record;
+pub(crate) mod renames;
+pub(crate) mod revocations;
 mod store;
 mod writes;
 
 pub use self::store::{has_players, has_players_in};
 pub(crate) use self::{
     alias::alias_of,
+    credentials::replace_code,
+    external::Details,
     oidc::Provider,
-    store::{Player, PlayerStore},
+    record::{Player, PlayerRecord, PlayerRef, player_not_found, records_where},
+    store::PlayerStore,
     writes::PLAYERS_LOCK,
 };

@@ -96,7 +96,7 @@ impl Provider {
         let mut why = "forged";
         for key in keys.named_in(&header).filter_map(|key| DecodingKey::from_jwk(key).ok()) {
             why = match jsonwebtoken::decode::<Claims>(id_token, &key, &validation) {
-                Ok(token) => return self.account(token.claims),
+                Ok(token) => return self.account_of(token.claims),
                 Err(error) => match error.kind() {
                     ErrorKind::ExpiredSignature => "expired",
                     ErrorKind::ImmatureSignature => "early",
@@ -110,7 +110,11 @@ impl Provider {
         Err(refusal(why))
     }
 
-    fn account(&self, Claims { sub, azp, aud }: Claims) -> Result<Account, Status> {
+    pub(crate) fn account(&self, subject: String) -> Account {
+        Account { issuer: self.issuer.clone(), subject }
+    }
+
+    fn account_of(&self, Claims { sub, azp, aud }: Claims) -> Result<Account, Status> {
         let is_shared = aud.as_array().is_some_and(|audiences| audiences.len() > 1);
         if is_shared && azp.is_some_and(|party| !self.audiences.contains(&party)) {
             return Err(refusal("party"));
@@ -118,7 +122,7 @@ impl Provider {
         if !(1..=MAX_SUBJECT_BYTES).contains(&sub.len()) || sub.contains(char::is_control) {
             return Err(refusal("subject"));
         }
-        Ok(Account { issuer: self.issuer.clone(), subject: sub })
+        Ok(self.account(sub))
     }
 
     async fn keys_for(&self, header: &Header) -> Result<Arc<Keys>, Status> {

@@ -1,18 +1,15 @@
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
 
-use noughts_base::{Time, wall_time};
-use noughts_locales::message;
-use noughts_proto::{
-    PlayerId,
-    v1::{self, ErrorReason},
-};
-use noughts_service::storage::{Result, StorageError};
-use noughts_store::{Database, peek, sql};
+use noughts_base::wall_time;
+use noughts_proto::PlayerId;
+use noughts_service::{Claims, storage::Result};
+use noughts_store::{Database, Statement, Transaction, peek, row, sql};
+use tokio::sync::watch;
 use tonic::Status;
 
 use super::{
-    alias::alias_of,
-    writes::{PlayerWrite, PlayerWrites},
+    record::{Player, PlayerRecord, PlayerRef, player_not_found},
+    writes::{PLAYERS_LOCK, PlayerWrite, PlayerWrites},
 };
 use crate::schema::SCHEMA;
 
@@ -21,24 +18,21 @@ const SEEN_TIME_PRECISION: Duration = Duration::from_hours(1);
 
 #[derive(Clone)]
 pub(crate) struct PlayerStore {
-    pub(super) database: Database,
+    pub database: Database,
     writes: Arc<PlayerWrites>,
-}
-
-pub(crate) struct Player {
-    pub id: PlayerId,
-    pub name: Option<String>,
-}
-
-impl From<Player> for v1::Player {
-    fn from(Player { id, name }: Player) -> Self {
-        Self { id: id.to_string(), name: name.unwrap_or_default(), alias: alias_of(id) }
-    }
+    /// Sent to after each commit here that changes the list of revocations.
+    pub(super) revoked: watch::Sender<()>,
 }
 
 impl PlayerStore {
     pub(crate) fn new(database: Database) -> Self {
-        Self { writes: Arc::new(PlayerWrites::new(database.clone())), database }
+        let writes = Arc::new(PlayerWrites::new(database.clone()));
+        Self { database, writes, revoked: watch::Sender::default() }
+    }
+
+    /// Begins a transaction on players and their credentials.
+    pub(crate) async fn begin(&self) -> Result<Transaction> {
+        Ok(self.database.transaction(&[PLAYERS_LOCK]).await?)
     }
 
     pub(crate) async fn count(&self) -> Result<i64> {
@@ -48,7 +42,7 @@ impl PlayerStore {
     pub(crate) async fn create(&self, name: Option<String>) -> Result<Player> {
         let id = PlayerId::random();
         self.write("INSERT players", PlayerWrite::Create(id, name.clone())).await?;
-        Ok(Player { id, name })
+        Ok(Player { id, name, is_name_locked: false })
     }
 
     /// `None` takes the name away.
@@ -56,38 +50,32 @@ impl PlayerStore {
         self.write("UPDATE players", PlayerWrite::Rename(id, name)).await
     }
 
-    /// A token can be well signed and still name nobody: a deleted player, or another database's.
-    pub(crate) async fn get(&self, id: PlayerId) -> Result<Player, Status> {
-        let select = sql!("SELECT name, seen_time FROM players WHERE id = $1", id.as_str());
-        let found = self.database.read(select).await.and_then(|rows| rows.first());
-        let (name, seen_time): (_, Time) =
-            found.map_err(StorageError::from)?.ok_or_else(unknown_player)?;
-        if seen_time + SEEN_TIME_PRECISION < wall_time() {
+    /// The caller. This checks their token against the database, which a gateway's list trails.
+    pub(crate) async fn caller(&self, claims: Claims) -> Result<PlayerRecord, Status> {
+        let record =
+            PlayerRecord::of_caller(self.find(PlayerRef::Id(claims.player)).await?, claims)?;
+        if record.seen_time + SEEN_TIME_PRECISION < wall_time() {
             // A full disk must not keep a player from their games.
-            let _ = self.write("UPDATE players", PlayerWrite::Seen(id)).await;
+            let _ = self.write("UPDATE players", PlayerWrite::Seen(claims.player)).await;
         }
-        Ok(Player { id, name })
+        Ok(record)
     }
 
-    /// The part of an export's profile that is about the player and their credentials.
-    pub(crate) async fn profile(&self, id: PlayerId) -> Result<v1::Profile, Status> {
-        let select = "SELECT name, create_time, seen_time, issuer, subject,
-                (SELECT expire_time FROM device_codes WHERE device_codes.player_id = id)
-            FROM players LEFT JOIN accounts ON player_id = id WHERE id = $1";
-        let found =
-            self.database.read(sql!(select, id.as_str())).await.and_then(|rows| rows.first());
-        let (name, create_time, seen_time, issuer, subject, code_time) =
-            found.map_err(StorageError::from)?.ok_or_else(unknown_player)?;
-        let timestamp = |time: Option<Time>| Some(time?.system_time().into());
-        Ok(v1::Profile {
-            player: Some(Player { id, name }.into()),
-            create_time: timestamp(create_time),
-            seen_time: timestamp(seen_time),
-            account: Option::zip(issuer, subject)
-                .map(|(issuer, subject)| v1::Account { issuer, subject }),
-            device_code_expire_time: timestamp(code_time),
-            ..v1::Profile::default()
-        })
+    /// The player that a key names: see [`PlayerRef::parse`].
+    pub(crate) async fn named(&self, text: &str) -> Result<PlayerRecord, Status> {
+        self.find(PlayerRef::parse(text)?).await?.ok_or_else(player_not_found)
+    }
+
+    pub(crate) async fn find(&self, who: PlayerRef<'_>) -> Result<Option<PlayerRecord>> {
+        Ok(self.database.read(who.select()).await?.first()?)
+    }
+
+    /// By player's id, for those who have one.
+    pub(crate) async fn external_ids(&self, players: Vec<&str>) -> Result<HashMap<String, String>> {
+        let select = "SELECT id, external_id FROM ({rows}) AS asked CROSS JOIN players
+            WHERE id = column1 AND external_id IS NOT NULL";
+        let select = Statement::with_rows(select, players.into_iter().map(|id| row![id]));
+        Ok(self.database.read(select).await?.all()?.into_iter().collect())
     }
 
     async fn write(&self, summary: &'static str, write: PlayerWrite) -> Result<()> {
@@ -101,8 +89,4 @@ pub async fn has_players(database: &Database) -> Result<bool> {
 
 pub async fn has_players_in(folder: &Path) -> bool {
     !peek(folder, &SCHEMA, "SELECT id FROM players LIMIT 1").await.is_empty()
-}
-
-fn unknown_player() -> Status {
-    ErrorReason::TokenInvalid.status(message!("error-unknown-player"))
 }

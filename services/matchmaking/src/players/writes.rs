@@ -60,7 +60,7 @@ impl PlayerWrites {
             self.database.request_scrub();
         }
         let insert = "INSERT INTO players (id, name, create_time, seen_time) {rows}";
-        let rename = "UPDATE players SET name = column2 FROM ({rows}) AS new WHERE id = column1";
+        let rename = "UPDATE players SET name = column2 FROM ({rows}) AS new WHERE id = column1 AND name_locked = 0";
         let touch =
             "UPDATE players SET seen_time = column2 FROM ({rows}) AS new WHERE id = column1";
         let names = names.into_values().collect();

@@ -1,7 +1,7 @@
 //! Penalties for a player who calls matches off, or never moves. Each search derives them from the
 //! player's latest matches, so they apply as soon as a room closes, and nothing more is stored.
 //!
-//! Rooms' outbox would report a call-off too late for two players who search again at once.
+//! The feed of results would report a call-off too late for two players who search again at once.
 
 use std::time::Duration;
 

@@ -151,7 +151,7 @@ fn room_for([x, o]: [&Ticket; 2], asked: &FindMatchRequest, roster: &Roster) -> 
         rated: asked.rated,
         x: seat(x, x_character),
         o: seat(o, o_character),
-        request_id: String::new(),
+        ..CreateRoomRequest::default()
     }
 }
 

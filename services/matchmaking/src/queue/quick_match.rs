@@ -14,7 +14,7 @@ use noughts_proto::{
 };
 use noughts_roster::Roster;
 use noughts_rules::Terms;
-use noughts_service::{Deployment, Link};
+use noughts_service::{Claims, Deployment, Link};
 use tokio::{sync::Semaphore, time::timeout};
 use tonic::{Status, codegen::BoxStream};
 
@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     players::{Player, PlayerStore, alias_of},
-    ratings::{Rating, RatingStore, board_name},
+    ratings::{Rating, RatingStore},
     seats,
 };
 
@@ -62,12 +62,12 @@ impl QuickMatch {
     pub(crate) async fn find(
         &self,
         players: &PlayerStore,
-        player: PlayerId,
+        caller: Claims,
         request: FindMatchRequest,
         is_limited: bool,
     ) -> Result<BoxStream<FindMatchResponse>, Status> {
-        let permit = self.checks.acquire().await;
-        let mut ticket = self.ticket(players.get(player).await?, request).await?;
+        let (permit, player) = (self.checks.acquire().await, caller.player);
+        let mut ticket = self.ticket(players.caller(caller).await?.player, request).await?;
         let (too_many_rooms, openings) =
             tokio::join!(self.too_many_rooms(player), self.latest_openings(player));
         let openings = openings?;
@@ -85,14 +85,16 @@ impl QuickMatch {
 
     async fn ticket(&self, player: Player, request: FindMatchRequest) -> Result<Ticket, Status> {
         let FindMatchRequest { name, character_id, rules, rated, request_id, pool } = request;
-        let Player { id: player, name: own_name } = player;
         let character = seats::character(&self.roster, &character_id)?;
-        let name = seats::name("name", name.as_deref())?.or(own_name);
+        let name =
+            seats::chosen_name(&self.roster, &player, "name", name.as_deref())?.or(player.name);
+        let shows_name = player.is_name_locked || self.public_names == PublicNames::Typed;
+        let player = player.id;
         let terms = Terms::try_from(rules.unwrap_or_default())?;
         seats::check_request_id(&request_id)?;
         check_pool(&pool, rated)?;
         let entry =
-            if rated { self.ratings.entry(&board_name(terms.rules), player).await? } else { None };
+            if rated { self.ratings.entry(&terms.rules.key(), player).await? } else { None };
         let rating = entry.map_or(Rating::NEW, |entry| entry.rating);
         let request_id = if request_id.is_empty() {
             rand::random::<[u8; 16]>().into()
@@ -103,10 +105,7 @@ impl QuickMatch {
             player,
             request_id,
             pool: pairing::pool(terms, rated, pool),
-            name: match self.public_names {
-                PublicNames::Typed => name.unwrap_or_default(),
-                _ => alias_of(player),
-            },
+            name: if shows_name { name.unwrap_or_default() } else { alias_of(player) },
             character_id: character.map(|it| it.id.clone()).unwrap_or_default(),
             rating: rating.glicko.rating,
             x_share: rating.x_share(),

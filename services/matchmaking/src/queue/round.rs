@@ -163,9 +163,10 @@ impl Round<'_> {
     ) -> Result<(Vec<Duration>, HashSet<Vec<u8>>)> {
         let arrival_pools = self.arrivals.iter().map(|ticket| &ticket.pool);
         let pools = HashSet::<_>::from_iter(arrival_pools.chain(self.crowded_pools));
-        // A deleted player's ticket is taken out only a moment after the player.
+        // The ticket of a deleted or suspended player is taken out only a moment later.
         let select = "SELECT player_id, request_id, pool, name, character_id, rating, x_share, avoids, start_time
-            FROM tickets WHERE pool IN ({rows}) AND EXISTS (SELECT 1 FROM players WHERE id = player_id)";
+            FROM tickets WHERE pool IN ({rows})
+            AND EXISTS (SELECT 1 FROM players WHERE id = player_id AND suspended_until IS NULL)";
         let select = Statement::with_rows(select, pools.iter().map(|pool| row![pool]));
         let mut tickets = transaction.run(select).await?.all()?;
 

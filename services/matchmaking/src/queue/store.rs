@@ -48,6 +48,18 @@ impl QueueStore {
         Ok(searches.all()?.into_iter().map(show).collect())
     }
 
+    /// Changes the name on a player's ticket, unless it is `except_name`.
+    pub(crate) async fn rename_ticket(
+        &self,
+        player: PlayerId,
+        name: &str,
+        except_name: &str,
+    ) -> Result<()> {
+        let update =
+            "UPDATE tickets SET name = $2 WHERE player_id = $1 AND (name <> $3 OR $3 = '')";
+        Ok(self.0.write(sql!(update, player.as_str(), name, except_name)).await.map(drop)?)
+    }
+
     /// Takes deleted players out of the queue. Returns those whose name is still in a pending room.
     pub(crate) async fn end_searches(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
         let mut transaction = self.0.transaction(&[QUEUE_LOCK]).await?;

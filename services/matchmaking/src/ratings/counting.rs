@@ -112,7 +112,8 @@ async fn store_ratings(
     // A deleted player gets no row, but their resignation still counts for the other.
     let upsert = "INSERT INTO ratings
         (player_id, board, rating, deviation, volatility, games, games_as_x, count_time, established, ranked)
-        SELECT *, column9 FROM ({rows}) AS new WHERE EXISTS (SELECT 1 FROM players WHERE id = column1)
+        SELECT new.*, CASE WHEN suspended_until IS NULL THEN column9 ELSE 0 END
+        FROM ({rows}) AS new CROSS JOIN players WHERE id = column1
         ON CONFLICT (player_id, board) DO UPDATE SET rating = excluded.rating,
             deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games,
             games_as_x = excluded.games_as_x, count_time = excluded.count_time,

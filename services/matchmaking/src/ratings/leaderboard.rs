@@ -14,11 +14,10 @@ use tokio::time::sleep;
 use tonic::Status;
 
 use super::{
-    rating::board_name,
+    ranks::RANK_LIFETIME,
     store::{Entry, RatingStore},
 };
 
-const RANK_LIFETIME: Duration = Duration::from_hours(90 * 24);
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 /// Runs until it is dropped.
@@ -36,7 +35,7 @@ pub(crate) async fn leaderboard(
     caller: Option<PlayerId>,
     names: PublicNames,
 ) -> Result<GetLeaderboardResponse, Status> {
-    let board = board_name(Terms::try_from(request.rules.unwrap_or_default())?.rules);
+    let board = Terms::try_from(request.rules.unwrap_or_default())?.rules.key();
     let size = paging::size(request.page_size)?;
     let after = AfterRating::from_token(&request.page_token)?;
     let page = async {
@@ -78,9 +77,11 @@ async fn with_ranks(
 }
 
 fn show(Entry { player, rating, .. }: Entry, rank: i64, names: PublicNames) -> LeaderboardEntry {
-    let mut player = Player::from(player);
-    if names != PublicNames::Typed {
-        player.name = player.alias.clone();
+    let (locked_name, mut player) = (player.locked_name(), Player::from(player));
+    match locked_name {
+        Some(name) => player.name = name,
+        None if names != PublicNames::Typed => player.name = player.alias.clone(),
+        None => {}
     }
     LeaderboardEntry {
         player: Some(player),

@@ -9,7 +9,8 @@ mod store;
 
 pub(crate) use self::{
     leaderboard::{expire_ranks, leaderboard},
-    rating::{Rating, board_name},
+    ranks::{rerank, unrank},
+    rating::Rating,
     results::ResultConsumer,
-    store::RatingStore,
+    store::{RATINGS_LOCK, RatingStore},
 };

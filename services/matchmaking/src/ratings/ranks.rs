@@ -2,15 +2,16 @@
 //! how many ranked players there are in each range of ratings. Whatever changes a ranked rating
 //! corrects those counts in the same transaction, which holds [`RATINGS_LOCK`].
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
-use noughts_base::Time;
+use noughts_base::{Time, wall_time};
 use noughts_proto::PlayerId;
 use noughts_service::storage::{Result, id_rows};
 use noughts_store::{Statement, Transaction, row, sql};
 
 use super::store::{RATINGS_LOCK, RatingStore};
 
+pub(super) const RANK_LIFETIME: Duration = Duration::from_hours(90 * 24);
 /// The stored counts depend on both bucket sizes, so neither can change.
 const BUCKETS_PER_POINT: f64 = 16.0;
 const BUCKETS_PER_WIDE_BUCKET: i64 = 256;
@@ -67,27 +68,36 @@ impl RatingStore {
                 SELECT player_id, board FROM ratings WHERE ranked = 1 AND count_time < $1
                 ORDER BY count_time LIMIT $2
             ) RETURNING board, rating";
-        self.unrank_by(sql!(update, cutoff, UNRANK_BATCH_SIZE)).await.map(|()| true)
-    }
-
-    /// For deleted players, whose ratings stay a little longer.
-    pub(crate) async fn unrank(&self, players: &[PlayerId]) -> Result<()> {
-        // The cast keeps SQLite off the index of all ranked players.
-        let update = "UPDATE ratings SET ranked = 0 WHERE player_id IN ({rows}) AND CAST(ranked AS BIGINT) = 1
-            RETURNING board, rating";
-        self.unrank_by(Statement::with_rows(update, id_rows(players))).await
-    }
-
-    /// `update` must return the board and the rating of each row that it unranks.
-    async fn unrank_by(&self, update: Statement) -> Result<()> {
         let mut transaction = self.0.transaction(&[RATINGS_LOCK]).await?;
-        let mut counts = RankCountChanges::default();
-        for (board, rating) in transaction.run(update).await?.all::<(String, f64)>()? {
-            counts.add(&board, rating, -1);
-        }
-        counts.store(&mut transaction).await?;
-        Ok(transaction.commit().await?)
+        change_ranks(&mut transaction, sql!(update, cutoff, UNRANK_BATCH_SIZE), -1).await?;
+        Ok(transaction.commit().await.map(|()| true)?)
     }
+}
+
+/// For suspended players, and deleted ones, whose ratings stay a little longer. The transaction must
+/// hold [`RATINGS_LOCK`].
+pub(crate) async fn unrank(transaction: &mut Transaction, players: &[PlayerId]) -> Result<()> {
+    // The cast keeps SQLite off the index of all ranked players.
+    let update =
+        "UPDATE ratings SET ranked = 0 WHERE player_id IN ({rows}) AND CAST(ranked AS BIGINT) = 1
+        RETURNING board, rating";
+    change_ranks(transaction, Statement::with_rows(update, id_rows(players)), -1).await
+}
+
+/// Undoes [`unrank`], once a suspension is over.
+pub(crate) async fn rerank(transaction: &mut Transaction, player: PlayerId) -> Result<()> {
+    let update = "UPDATE ratings SET ranked = 1
+        WHERE player_id = $1 AND ranked = 0 AND established = 1 AND count_time >= $2 RETURNING board, rating";
+    change_ranks(transaction, sql!(update, player.as_str(), wall_time() - RANK_LIFETIME), 1).await
+}
+
+/// `update` must return the board and the rating of each row that gains (1) or loses (-1) its rank.
+async fn change_ranks(transaction: &mut Transaction, update: Statement, change: i64) -> Result<()> {
+    let mut counts = RankCountChanges::default();
+    for (board, rating) in transaction.run(update).await?.all::<(String, f64)>()? {
+        counts.add(&board, rating, change);
+    }
+    counts.store(transaction).await
 }
 
 /// The lowest bucket has every rating below it too.

@@ -1,6 +1,6 @@
 //! Glicko-2, with each game as a rating period of its own.
 
-use noughts_rules::{Mark, Movement, Rules};
+use noughts_rules::Mark;
 use skillratings::{
     Outcomes,
     glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
@@ -60,24 +60,6 @@ pub(crate) fn is_provisional(deviation: f64) -> bool {
     deviation >= PROVISIONAL_DEVIATION
 }
 
-/// The key that a board's ratings are stored under, so its format must never change.
-pub(crate) fn board_name(rules: Rules) -> String {
-    let pieces = match rules.movement() {
-        None => "",
-        Some(Movement::Anywhere) => " anywhere",
-        Some(Movement::Adjacent) => " adjacent",
-    };
-    format!("{}x{}/{}{pieces}", rules.width(), rules.height(), rules.line_length())
-}
-
-/// The reverse of [`board_name`].
-pub(crate) fn board_named(name: &str) -> Option<Rules> {
-    let mut sizes = name.split(['x', '/', ' ']).map(|size| size.parse().ok());
-    let board = Rules::new(sizes.next()??, sizes.next()??, sizes.next()??).ok()?;
-    let with_pieces = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
-    with_pieces.into_iter().chain([board]).find(|&rules| board_name(rules) == name)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -94,18 +76,6 @@ mod tests {
         assert!((after.rating - 1464.06).abs() < 0.01, "{after:?}");
         assert!((after.deviation - 151.52).abs() < 0.01, "{after:?}");
         assert!((after.volatility - 0.05999).abs() < 0.00001, "{after:?}");
-    }
-
-    #[test]
-    fn boards_keep_the_names_that_ratings_are_stored_under() {
-        for (name, rules) in [
-            ("3x3/3", Rules::CLASSIC),
-            ("19x7/5", Rules::new(19, 7, 5).unwrap()),
-            ("3x3/3 anywhere", Rules::three_pieces(Movement::Anywhere)),
-            ("3x3/3 adjacent", Rules::three_pieces(Movement::Adjacent)),
-        ] {
-            assert_eq!((&*board_name(rules), board_named(name)), (name, Some(rules)));
-        }
     }
 
     #[test]

@@ -1,20 +1,19 @@
-//! Takes the results of rated games from rooms' outbox, and counts each once.
+//! Takes the rated results from the feed, and counts each once.
 
 use noughts_base::observe::{Span, TraceParent, meter};
 use noughts_proto::{
     PlayerId,
-    internal::v1::{
-        AcknowledgeResultsRequest, RatedResult, WatchResultsRequest,
-        outbox_service_client::OutboxServiceClient,
-    },
+    internal::v1::{FeedEntry, Reader},
+    v1::Seat,
 };
 use noughts_rules::Terms;
-use noughts_service::{Link, follow};
+use noughts_service::Link;
 use noughts_store::BackupLock;
 use opentelemetry::{KeyValue, metrics::Counter, trace::SpanKind};
 use tonic::Status;
 
-use super::{counting::GameResult, rating::board_name, store::RatingStore};
+use super::{counting::GameResult, store::RatingStore};
+use crate::feed::follow_feed;
 
 pub(crate) struct ResultConsumer {
     store: RatingStore,
@@ -32,46 +31,38 @@ impl ResultConsumer {
         Self { store, rooms, backups, games }
     }
 
-    /// Runs until it is dropped. Whatever fails, the results are still in the outbox.
+    /// Runs until it is dropped.
     pub(crate) async fn run(self) {
-        let open = || async {
-            let mut outbox = OutboxServiceClient::new(self.rooms.for_streams());
-            outbox.watch_results(WatchResultsRequest {}).await
-        };
-        follow("results", open, |news| self.take(news.results)).await;
+        follow_feed(&self.rooms, Reader::Ratings, |entries| self.count(entries)).await;
     }
 
-    async fn take(&self, results: Vec<RatedResult>) -> Result<(), Status> {
-        let results = results.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        if !results.is_empty()
-            && let Some(_no_backup_starts) = self.backups.try_block_backups()
-        {
-            self.count(&results).await?;
-        }
-        Ok(())
-    }
-
-    async fn count(&self, results: &[GameResult]) -> Result<(), Status> {
-        for result in self.store.count_results(results).await? {
+    /// False during a backup, when nothing is counted.
+    async fn count(&self, entries: Vec<FeedEntry>) -> Result<bool, Status> {
+        let Some(_no_backup_starts) = self.backups.try_block_backups() else { return Ok(false) };
+        let results = entries.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        for result in self.store.count_results(&results).await? {
             self.games.add(1, &[]);
             if let Some(span) = Span::after(result.trace_parent, "rate game", SpanKind::Consumer) {
                 span.describe([KeyValue::new("noughts.room.id", result.room.to_string())]);
             }
         }
-        let room_ids = results.iter().map(|result| result.room.to_string()).collect();
-        let mut outbox = OutboxServiceClient::new(self.rooms.clone());
-        outbox.acknowledge_results(AcknowledgeResultsRequest { room_ids }).await.map(drop)
+        Ok(true)
     }
 }
 
-fn read(result: &RatedResult) -> Result<GameResult, Status> {
-    let player =
-        |id| PlayerId::parse(id).ok_or_else(|| Status::internal("A result names no player."));
+/// A match is rated by its series' outcome, which need not be its last game's.
+fn read(FeedEntry { result, trace_parent }: FeedEntry) -> Result<GameResult, Status> {
+    let result = result.unwrap_or_default();
+    let player = |seat: Option<Seat>| {
+        seat.and_then(|seat| PlayerId::parse(&seat.player_id))
+            .ok_or_else(|| Status::internal("A result names no player."))
+    };
+    let of_the_game = result.game.and_then(|game| game.result).unwrap_or_default().winner();
     Ok(GameResult {
         room: result.room_id.parse()?,
-        board: board_name(Terms::try_from(result.rules.unwrap_or_default())?.rules),
-        players: [player(&result.x_player_id)?, player(&result.o_player_id)?],
-        winner: result.winner().into(),
-        trace_parent: TraceParent::from_bytes(&result.trace_parent),
+        board: Terms::try_from(result.rules.unwrap_or_default())?.rules.key(),
+        players: [player(result.x)?, player(result.o)?],
+        winner: result.series.map_or(of_the_game, |series| series.winner()).into(),
+        trace_parent: TraceParent::from_bytes(&trace_parent),
     })
 }

@@ -6,15 +6,15 @@ use noughts_proto::{
     paging::AfterRating,
     v1::{BoardRating, Mark, RatedGame, RatingChange},
 };
-use noughts_rules::Terms;
+use noughts_rules::{Rules, Terms};
 use noughts_service::storage::{Result, player_at};
 use noughts_store::{Database, FromRow, Row, StoreError, sql};
 
-use super::rating::{Rating, board_named, is_provisional};
+use super::rating::{Rating, is_provisional};
 use crate::players::Player;
 
 /// Held by every transaction that changes a rating or a rank.
-pub(super) const RATINGS_LOCK: &str = "ratings";
+pub(crate) const RATINGS_LOCK: &str = "ratings";
 /// As `rating_changes` stores X and O.
 pub(super) const MARKS: [&str; 2] = ["X", "O"];
 const EXPORT_PAGE_SIZE: i64 = 200;
@@ -36,7 +36,7 @@ macro_rules! entries_where {
     ($rest:literal) => {
         concat!(
             "SELECT player_id, name, board, rating, deviation, volatility, games, games_as_x,
-                 established, ranked, count_time
+                 established, ranked, count_time, name_locked
              FROM ratings CROSS JOIN players WHERE id = player_id AND ",
             $rest
         )
@@ -57,7 +57,11 @@ macro_rules! changes_where {
 impl FromRow for Entry {
     fn from_row(row: &Row) -> Result<Self, StoreError> {
         Ok(Self {
-            player: Player { id: player_at(row, 0)?, name: row.get(1)? },
+            player: Player {
+                id: player_at(row, 0)?,
+                name: row.get(1)?,
+                is_name_locked: row.get::<i64>(11)? == 1,
+            },
             board: row.get(2)?,
             rating: rating_at(row, 3)?,
             is_ranked: row.get::<i64>(9)? == 1,
@@ -83,7 +87,7 @@ impl RatingStore {
     pub(crate) async fn ratings_of(&self, player: PlayerId) -> Result<Vec<BoardRating>> {
         let entries = self.0.read(sql!(entries_where!("player_id = $1"), player.as_str())).await?;
         let show = |Entry { board, rating, count_time, .. }| BoardRating {
-            rules: board_named(&board).map(|rules| Terms { rules, ..Terms::CLASSIC }.into()),
+            rules: Rules::from_key(&board).map(|rules| Terms { rules, ..Terms::CLASSIC }.into()),
             rating: rating.glicko.rating,
             deviation: rating.glicko.deviation,
             volatility: rating.glicko.volatility,
@@ -103,7 +107,7 @@ impl RatingStore {
         limit: u32,
     ) -> Result<Vec<Entry>> {
         let select = entries_where!(
-            "board = $1 AND (ranked, rating, player_id) < ($2, $3, $4)
+            "suspended_until IS NULL AND board = $1 AND (ranked, rating, player_id) < ($2, $3, $4)
              ORDER BY ranked DESC, rating DESC, player_id DESC LIMIT $5"
         );
         let (is_ranked, rating, player) = after

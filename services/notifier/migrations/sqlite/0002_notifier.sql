@@ -7,3 +7,13 @@ CREATE TABLE secrets (
 
 -- That of the call which last subscribed, such as pt-BR.
 ALTER TABLE subscriptions ADD COLUMN language TEXT NOT NULL DEFAULT 'en';
+-- That of the token which last subscribed.
+ALTER TABLE subscriptions ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;
+
+-- A delivery of a noughts.internal.v1.Post has '' as its `player_id`. If it is a result, these are its
+-- players, so that a deletion can find their names.
+ALTER TABLE deliveries ADD COLUMN x_player_id TEXT;
+ALTER TABLE deliveries ADD COLUMN o_player_id TEXT;
+
+CREATE INDEX deliveries_by_x ON deliveries (x_player_id) WHERE x_player_id IS NOT NULL;
+CREATE INDEX deliveries_by_o ON deliveries (o_player_id) WHERE o_player_id IS NOT NULL;

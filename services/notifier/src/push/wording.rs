@@ -32,6 +32,7 @@ fn messages(notice: &Notice, room: &Room, ending: &'static str) -> (&'static str
     let is_new = room.game.as_ref().is_none_or(|game| game.moves.is_empty());
     let (title, body) = match notice.r#type() {
         NoticeType::PlayerJoined => ("push-title-turn", "push-joined"),
+        NoticeType::MatchCreated => ("push-title-match", "push-begun"),
         NoticeType::TurnWaiting if is_new => ("push-title-turn", "push-begun"),
         NoticeType::TurnWaiting => ("push-title-turn", "push-moved"),
         NoticeType::ClaimNear => ("push-title-hurry", "push-claim-near"),

@@ -1,15 +1,15 @@
-//! The queue of deliveries: a row for each notice and receiver.
+//! The queue of deliveries: a row for each notice and receiver, and one for each post.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use noughts_base::{Time, wall_time};
-use noughts_proto::internal::v1::Notice;
+use noughts_proto::internal::v1::{Notice, Post};
 use noughts_service::storage::Result;
 use noughts_store::{FromRow, Row, Statement, StoreError, Transaction, row, sql};
 use prost::Message;
 
 use super::{Store, subscriptions::Keys};
-use crate::notice;
+use crate::{notice, post};
 
 /// What a delivery to the webhook has as its endpoint and its receiver.
 pub(crate) const WEBHOOK: &str = "";
@@ -21,13 +21,18 @@ pub(crate) struct Delivery {
     notice_id: String,
     pub endpoint: String,
     pub receiver: String,
-    pub notice: Notice,
+    pub content: Content,
     /// `None` for the webhook, and once the player has unsubscribed.
     pub keys: Option<Keys>,
     /// The subscription's.
     pub language: String,
     pub ready_time: Time,
     pub failures: i64,
+}
+
+pub(crate) enum Content {
+    Notice(Notice),
+    Post(Box<Post>),
 }
 
 /// What becomes of a delivery after a try.
@@ -52,12 +57,16 @@ impl Delivery {
 impl FromRow for Delivery {
     fn from_row(row: &Row) -> Result<Self, StoreError> {
         let keys = Option::zip(row.get::<Option<Vec<u8>>>(6)?, row.get::<Option<Vec<u8>>>(7)?);
+        // Damaged bytes decode as a notice of no room or a post of no kind, and are never sent.
+        let content = match (row.get::<Vec<u8>>(3)?, row.get::<String>(9)?.is_empty()) {
+            (bytes, true) => Content::Post(Message::decode(&*bytes).unwrap_or_default()),
+            (bytes, false) => Content::Notice(Notice::decode(&*bytes).unwrap_or_default()),
+        };
         Ok(Self {
             notice_id: row.get(0)?,
             endpoint: row.get(1)?,
             receiver: row.get(2)?,
-            // A damaged notice names no room, and so expires unsent.
-            notice: Notice::decode(&*row.get::<Vec<u8>>(3)?).unwrap_or_default(),
+            content,
             language: row.get::<Option<String>>(8)?.unwrap_or_default(),
             ready_time: row.get(4)?,
             failures: row.get(5)?,
@@ -91,6 +100,22 @@ impl Store {
             (notice_id, endpoint, receiver, player_id, notice, ready_time, failures, due_time) {rows}
             ON CONFLICT DO NOTHING";
         transaction.run(Statement::with_rows(insert, rows)).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// A post that is still stored from an earlier call is skipped.
+    pub(crate) async fn add_posts(&self, posts: &[Post]) -> Result<()> {
+        let now = wall_time();
+        let rows = posts.iter().map(|it| {
+            let [x, o] = post::players(it);
+            row![post::id(it), WEBHOOK, WEBHOOK, "", it.encode_to_vec(), now, 0, now, x, o]
+        });
+        let insert = "INSERT INTO deliveries
+            (notice_id, endpoint, receiver, player_id, notice, ready_time, failures, due_time, x_player_id, o_player_id) {rows}
+            ON CONFLICT DO NOTHING";
+        let insert = Statement::with_rows(insert, rows);
+        let mut transaction = self.0.transaction(&[DELIVERIES_LOCK]).await?;
+        transaction.run(insert).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -130,10 +155,26 @@ impl Store {
         Ok(leased)
     }
 
+    /// Deletes the players' notices, and erases what is personal in their results.
     pub(crate) async fn delete_deliveries(&self, players: &[String]) -> Result<()> {
         let mut transaction = self.0.transaction(&[DELIVERIES_LOCK]).await?;
         let delete = "DELETE FROM deliveries WHERE player_id IN ({rows})";
-        transaction.run(Statement::with_rows(delete, players.iter().map(|id| row![id]))).await?;
+        let ids = || players.iter().map(|id| row![id]);
+        transaction.run(Statement::with_rows(delete, ids())).await?;
+        for select in [
+            "SELECT notice_id, notice FROM deliveries WHERE x_player_id IN ({rows})",
+            "SELECT notice_id, notice FROM deliveries WHERE o_player_id IN ({rows})",
+        ] {
+            let stored: Vec<(String, Vec<u8>)> =
+                transaction.run(Statement::with_rows(select, ids())).await?.all()?;
+            let erased = stored.into_iter().map(|(id, bytes)| {
+                let mut result = Post::decode(&*bytes).unwrap_or_default();
+                post::erase(&mut result, players);
+                row![id, result.encode_to_vec()]
+            });
+            let update = "UPDATE deliveries SET notice = column2 FROM ({rows}) AS erased WHERE notice_id = column1";
+            transaction.run(Statement::with_rows(update, erased)).await?;
+        }
         self.0.request_scrub();
         Ok(transaction.commit().await?)
     }
@@ -173,7 +214,7 @@ async fn lease(
     share: usize,
 ) -> Result<Vec<Delivery>> {
     let now = wall_time();
-    let select = "SELECT notice_id, endpoint, due.receiver, notice, ready_time, failures, p256dh, auth, language
+    let select = "SELECT notice_id, endpoint, due.receiver, notice, ready_time, failures, p256dh, auth, language, player_id
         FROM (SELECT * FROM deliveries WHERE receiver = $1 AND due_time <= $2 ORDER BY due_time LIMIT $3) AS due
         LEFT JOIN subscriptions USING (endpoint, player_id)";
     let due: Vec<Delivery> =

@@ -6,7 +6,7 @@ mod subscriptions;
 use noughts_store::{Database, Schema};
 
 pub(crate) use self::{
-    deliveries::{Delivery, NextStep, WEBHOOK},
+    deliveries::{Content, Delivery, NextStep, WEBHOOK},
     subscriptions::Keys,
 };
 

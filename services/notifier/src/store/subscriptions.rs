@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use noughts_base::wall_time;
 use noughts_proto::PlayerId;
-use noughts_service::storage::Result;
+use noughts_service::{Claims, storage::Result};
 use noughts_store::{Statement, row, sql};
 use url::Url;
 use web_push_native::p256::PublicKey;
@@ -40,7 +40,7 @@ impl Store {
     /// False if the player has been deleted.
     pub(crate) async fn subscribe(
         &self,
-        player: PlayerId,
+        Claims { player, generation, .. }: Claims,
         endpoint: Url,
         keys: Keys,
         language: &str,
@@ -52,10 +52,10 @@ impl Store {
         if !transaction.run(deleted).await?.is_empty() {
             return Ok(false);
         }
-        let upsert = "INSERT INTO subscriptions (endpoint, player_id, receiver, p256dh, auth, subscribe_time, language)
-            VALUES ($1, $2, $3, $4, $5, $6, $7)
+        let upsert = "INSERT INTO subscriptions (endpoint, player_id, receiver, p256dh, auth, subscribe_time, language, generation)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
             ON CONFLICT (endpoint) DO UPDATE SET player_id = excluded.player_id, language = excluded.language,
-                p256dh = excluded.p256dh, auth = excluded.auth, subscribe_time = excluded.subscribe_time";
+                p256dh = excluded.p256dh, auth = excluded.auth, subscribe_time = excluded.subscribe_time, generation = $8";
         let receiver = endpoint.origin().ascii_serialization();
         let p256dh = keys.p256dh.to_sec1_bytes();
         let upsert = sql!(
@@ -66,7 +66,8 @@ impl Store {
             *p256dh,
             keys.auth[..],
             wall_time(),
-            language
+            language,
+            generation
         );
         transaction.run(upsert).await?;
         let drop_the_oldest = "DELETE FROM subscriptions WHERE player_id = $1 AND endpoint NOT IN
@@ -81,6 +82,11 @@ impl Store {
         let delete = "DELETE FROM subscriptions WHERE endpoint = $1 AND player_id = $2";
         let deleting = self.0.write(sql!(delete, endpoint.as_str(), player.as_str()));
         Ok(self.0.traced("DELETE subscriptions", deleting).await.map(drop)?)
+    }
+
+    pub(crate) async fn unsubscribe_before(&self, player: &str, generation: u32) -> Result<()> {
+        let delete = "DELETE FROM subscriptions WHERE player_id = $1 AND generation < $2";
+        Ok(self.0.write(sql!(delete, player, generation)).await.map(drop)?)
     }
 
     /// A player's endpoints, each with when it was subscribed and its language.

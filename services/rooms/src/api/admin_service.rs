@@ -1,14 +1,19 @@
 use noughts_proto::{
-    RoomId,
+    PlayerId, RoomId,
     internal::v1::{admin_service_server::AdminService, *},
     paging::{self, AfterRoom, PageBudget, PageCursor},
     v1,
 };
+use noughts_roster::fold;
 use prost::Message;
 use tonic::{Request, Response};
 
-use super::{Api, Reply, messages};
-use crate::room::Command;
+use super::{Api, Reply, messages, room_service::non_zero};
+use crate::{
+    room::{self, Action, Actor, Command},
+    rooms::is_gone,
+    store::RoomQuery,
+};
 
 /// Names are inside each room's state, so a search has to scan rooms.
 const MAX_SEATS_PER_SEARCH: u32 = 2000;
@@ -21,59 +26,82 @@ impl AdminService for Api {
         Ok(Response::new(CountRoomsResponse { rooms, open_rooms }))
     }
 
-    async fn search_rooms(
-        &self,
-        request: Request<SearchRoomsRequest>,
-    ) -> Reply<SearchRoomsResponse> {
-        let request = request.into_inner();
-        let size = paging::size(request.page_size)?;
-        let before = AfterRoom::from_token(&request.page_token)?;
-        let text = request.text.trim().to_lowercase();
-        let id = request.text.parse::<RoomId>().ok();
-        let is_wanted = |room: &v1::Room| {
-            let mut seats = [&room.x, &room.o].into_iter().flatten();
-            let has_text = id.is_some_and(|id| id.as_str() == room.id)
-                || seats.any(|seat| {
-                    seat.name.to_lowercase().contains(&text)
-                        || seat.player_id.eq_ignore_ascii_case(&text)
-                });
-            has_text
-                && [0, room.status].contains(&request.status)
-                && [0, room.mode].contains(&request.mode)
+    async fn find_rooms(&self, call: Request<FindRoomsRequest>) -> Reply<FindRoomsResponse> {
+        let search = call.get_ref().search.clone().unwrap_or_default();
+        let mut budget = PageBudget::new(paging::size(search.page_size)?);
+        let before = AfterRoom::from_token(&search.page_token)?;
+        let is_of_the_kind = |room: &v1::Room| {
+            [0, room.status].contains(&search.status) && [0, room.mode].contains(&search.mode)
         };
+        let mut page = v1::SearchRoomsResponse::default();
+        // Twelve letters may be a name too, so the search goes on if no room has that id.
+        if let Ok(id) = search.text.parse::<RoomId>() {
+            match self.rooms.read(id).await {
+                Err(status) if is_gone(&status) => {}
+                record => {
+                    page.rooms.extend(self.show_to(&call, &*record?).filter(is_of_the_kind));
+                    return Ok(Response::new(FindRoomsResponse { page: Some(page) }));
+                }
+            }
+        }
 
-        let mut page = SearchRoomsResponse::default();
-        let mut budget = PageBudget::new(size);
-        for listed in self.rooms.store.newest_rooms(before, MAX_SEATS_PER_SEARCH).await? {
-            if let Some(room) = listed.record().and_then(|it| self.show(&it)).filter(is_wanted) {
+        let (store, limit) = (&self.rooms.store, MAX_SEATS_PER_SEARCH);
+        let (text, player) = (fold(search.text.trim()), PlayerId::parse(&search.text));
+        let listed = match player {
+            Some(player) => {
+                store.rooms_of(&RoomQuery { player, include_closed: true, before, limit }).await?
+            }
+            None => store.newest_rooms(before, limit).await?,
+        };
+        // A room has one or two seats, so a list this short has reached the oldest room.
+        let has_older = listed.len() >= limit as usize / 2;
+        let has_the_text = |room: &v1::Room| {
+            let mut seats = [&room.x, &room.o].into_iter().flatten();
+            player.is_some() || seats.any(|seat| fold(&seat.name).contains(&text))
+        };
+        let mut listed = listed.iter().peekable();
+        while let Some(next) = listed.next_if(|_| !budget.is_spent()) {
+            let room = next.record().and_then(|record| self.show_to(&call, &record));
+            if let Some(room) = room.filter(is_of_the_kind).filter(has_the_text) {
                 budget.spend(room.encoded_len());
                 page.rooms.push(room);
             }
-            page.next_page_token = listed.cursor.token();
-            if budget.is_spent() {
-                break;
-            }
+            page.next_page_token = next.cursor.token();
         }
-        Ok(Response::new(page))
+        if listed.peek().is_none() && !has_older {
+            page.next_page_token.clear();
+        }
+        Ok(Response::new(FindRoomsResponse { page: Some(page) }))
     }
 
-    async fn inspect_room(
-        &self,
-        request: Request<InspectRoomRequest>,
-    ) -> Reply<InspectRoomResponse> {
-        let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
+    async fn read_room(&self, call: Request<ReadRoomRequest>) -> Reply<ReadRoomResponse> {
+        let record = self.rooms.read(call.get_ref().room_id.parse()?).await?;
         let events = self.rooms.missed(&record, 0).await?.events;
         let events = events.iter().map(messages::event).collect();
-        Ok(Response::new(InspectRoomResponse { room: self.show(&record), events }))
+        let inspected =
+            Some(v1::InspectRoomResponse { room: self.show_to(&call, &record), events });
+        Ok(Response::new(ReadRoomResponse { inspected }))
     }
 
-    async fn shut_room(&self, request: Request<ShutRoomRequest>) -> Reply<ShutRoomResponse> {
-        let id = request.get_ref().room_id.parse()?;
-        let Some(record) = self.rooms.execute_or_delete(id, Command::OperatorClose).await? else {
-            let room = Some(v1::Room { id: id.to_string(), ..Default::default() });
-            return Ok(Response::new(ShutRoomResponse { room, deleted: true }));
+    async fn rule_on_game(&self, call: Request<RuleOnGameRequest>) -> Reply<RuleOnGameResponse> {
+        let RuleOnGameRequest { ref room_id, game_number, winner } = *call.get_ref();
+        let action = match v1::Mark::try_from(winner) {
+            Ok(winner) => Action::Rule { winner: winner.into() },
+            Err(_) => Action::Malformed("error-mark"),
         };
-        tracing::info!(room = %id, "an operator closed a room");
-        Ok(Response::new(ShutRoomResponse { room: self.show(&record), deleted: false }))
+        let request = room::Request::new(Actor::Moderator, action, non_zero(game_number));
+        let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
+        Ok(Response::new(RuleOnGameResponse { room: self.show_to(&call, &record) }))
+    }
+
+    async fn cancel_room(&self, call: Request<CancelRoomRequest>) -> Reply<CancelRoomResponse> {
+        let id = call.get_ref().room_id.parse()?;
+        let record = self.rooms.execute_or_delete(id, Command::OperatorClose).await?;
+        let room = match &record {
+            Some(record) => self.show_to(&call, record),
+            None => Some(v1::Room { id: id.to_string(), ..Default::default() }),
+        };
+        let closed = Some(v1::ForceCloseRoomResponse { room, deleted: record.is_none() });
+        Ok(Response::new(CancelRoomResponse { closed }))
     }
 }

@@ -1,13 +1,11 @@
 //! Rooms, games and events as the API shows them.
 
-use noughts_base::Time;
 use noughts_proto::{
-    PlayerId,
+    DELETED_NAME, PlayerId, timestamp,
     v1::{self, room_event::Kind},
 };
 use noughts_rules::Mark;
 use prost::{Message, bytes::Bytes};
-use prost_types::Timestamp;
 
 use crate::{
     api_enums::{end_reason, mode_of},
@@ -15,11 +13,11 @@ use crate::{
     record::Record,
     room::{
         Actor, Clocks, Ending, Event, EventKind, Game, Lifecycle, Occupant, Offers, Proposal, Room,
-        Seat, Tally,
+        Seat, Series, Tally,
     },
 };
 
-pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &str) -> v1::Room {
+pub(super) fn room(Record { room, recent_events, .. }: &Record, link_form: &str) -> v1::Room {
     let status = match &room.game {
         _ if room.is_closed() => v1::RoomStatus::Closed,
         None => v1::RoomStatus::Waiting,
@@ -34,7 +32,7 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
     let (offered_by, declined_by) = Proposal::marks(room.rematch.proposal);
     v1::Room {
         id: room.id.as_str().into(),
-        url: [link_prefix, room.id.as_str()].concat(),
+        url: link_form.replace("{id}", room.id.as_str()),
         version: room.version,
         mode: mode_of(room).into(),
         status: status.into(),
@@ -52,13 +50,17 @@ pub(super) fn room(Record { room, recent_events, .. }: &Record, link_prefix: &st
         rated: room.is_rated(),
         rating_cancelled: room.was_made_rated && !room.is_rated(),
         rematch_offers: offer_counts(room.rematch.offers),
+        series: room.series.map(series),
+        private: room.options.is_private,
+        turn_limit: room.options.turn_limit.and_then(|limit| limit.try_into().ok()),
+        metadata: Default::default(),
     }
 }
 
 /// The room encoded as field 1, which is where every reply of `RoomService` has it.
-pub(super) fn room_field(record: &Record, link_prefix: &str) -> Bytes {
+pub(super) fn room_field(record: &Record, link_form: &str) -> Bytes {
     let encode =
-        || v1::MakeMoveResponse { room: Some(room(record, link_prefix)) }.encode_to_vec().into();
+        || v1::MakeMoveResponse { room: Some(room(record, link_form)) }.encode_to_vec().into();
     record.encoded.get_or_init(encode).clone()
 }
 
@@ -80,6 +82,7 @@ pub(super) fn game(game: &Game) -> v1::Game {
         start_time: timestamp(game.start_time),
         end_time: game.end.as_ref().and_then(|&(_, time)| timestamp(time)),
         claimable_time: game.claimable_time.and_then(timestamp),
+        forfeit_time: game.forfeit_time.and_then(timestamp),
         draw_offered_by: mark(Proposal::marks(game.draw).0),
         draw_offers: offer_counts(game.draw_offers),
         clocks: game.clocks.map(|Clocks { remaining: [x, o], running_since, .. }| v1::Clocks {
@@ -96,6 +99,7 @@ pub(super) fn event(event: &Event) -> v1::RoomEvent {
         EventKind::RoomCreated => Kind::RoomCreated(RoomCreated {}),
         EventKind::PlayerJoined(by) => Kind::PlayerJoined(PlayerJoined { mark: mark(by) }),
         EventKind::PlayerDeleted(whose) => Kind::PlayerDeleted(PlayerDeleted { mark: mark(whose) }),
+        EventKind::PlayerRenamed(whose) => Kind::PlayerRenamed(PlayerRenamed { mark: mark(whose) }),
         EventKind::OperatorClosed => {
             Kind::RoomClosed(RoomClosed { mark: mark(None), by_operator: true })
         }
@@ -139,17 +143,36 @@ pub(super) fn my_marks(room: &Room, caller: Option<PlayerId>) -> Vec<i32> {
     caller.into_iter().flat_map(|player| room.marks_of(Actor::Player(player))).map(mark).collect()
 }
 
-/// Always `Some`, since message fields are optional.
-pub(super) fn timestamp(Time(micros): Time) -> Option<Timestamp> {
-    const MILLION: i64 = 1_000_000;
-    Some(Timestamp {
-        seconds: micros.div_euclid(MILLION),
-        nanos: micros.rem_euclid(MILLION) as i32 * 1000,
-    })
+/// It has the metadata, which matchmaking passes on only to a key.
+pub(super) fn finished_game(room: &Room, played: &Game, rated: bool) -> v1::FinishedGame {
+    v1::FinishedGame {
+        id: format!("{}-{}", room.id, played.number),
+        room_id: room.id.to_string(),
+        mode: mode_of(room).into(),
+        rules: Some(room.terms.into()),
+        x: Some(seat(&room.x)),
+        o: room.o.as_deref().map(seat),
+        game: Some(game(played)),
+        played: played.is_played(),
+        rated,
+        series: room.series.and_then(|it| it.as_of(played.number)).map(series),
+        metadata: room.options.metadata.clone(),
+        ..Default::default()
+    }
+}
+
+fn series(Series { wins, max_games, next_game_time, verdict }: Series) -> v1::Series {
+    v1::Series {
+        wins,
+        max_games,
+        finished: verdict.is_some(),
+        winner: mark(verdict.and_then(|verdict| verdict.winner)),
+        next_game_time: next_game_time.and_then(timestamp),
+    }
 }
 
 fn seat(seat: &Seat) -> v1::Seat {
-    let name = if seat.is_deleted() { "Deleted player" } else { &seat.name }.into();
+    let name = if seat.is_deleted() { DELETED_NAME } else { &seat.name }.into();
     let named = v1::Seat { name, deleted: seat.is_deleted(), ..Default::default() };
     match &seat.occupant {
         Occupant::Person { player, character_id } => v1::Seat {

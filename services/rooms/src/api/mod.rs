@@ -1,10 +1,10 @@
 //! The gRPC handlers, which convert between protobuf and the room's own types.
 
 mod admin_service;
+mod feed_service;
 mod messages;
 mod news;
 mod notice_service;
-mod outbox_service;
 mod refusals;
 mod room_service;
 mod seating_service;
@@ -12,10 +12,11 @@ mod seating_service;
 use std::sync::Arc;
 
 use noughts_proto::v1;
-use noughts_service::{Deployment, Reply};
+use noughts_service::{CallerExt, Deployment, Reply, SharedSettings};
 use tokio::sync::watch;
+use tonic::{Request, Status};
 
-use crate::{inboxes::Inboxes, long_poll::LongPolls, record::Record, rooms::Rooms};
+use crate::{inboxes::Inboxes, long_poll::LongPolls, record::Record, room::Onlooker, rooms::Rooms};
 
 pub(crate) struct Api {
     rooms: Arc<Rooms>,
@@ -23,9 +24,10 @@ pub(crate) struct Api {
     long_polls: Arc<LongPolls>,
     /// True after the first sweep of old rooms. The channel is closed if rooms are kept for ever.
     has_swept: watch::Receiver<bool>,
-    /// A room's link without its id.
-    link_prefix: Arc<str>,
+    /// A room's link, with `{id}` for its id.
+    link_form: Arc<str>,
     max_spectators: u16,
+    makes_all_private: bool,
 }
 
 impl Api {
@@ -36,9 +38,10 @@ impl Api {
         has_swept: watch::Receiver<bool>,
         deployment: &Deployment,
     ) -> Self {
-        let link_prefix = format!("{}/r/", deployment.link_base).into();
-        let max_spectators = deployment.settings.max_spectators;
-        Self { rooms, inboxes, long_polls, has_swept, link_prefix, max_spectators }
+        let link_form = deployment.room_link().into();
+        let SharedSettings { max_spectators, private_rooms: makes_all_private, .. } =
+            deployment.settings;
+        Self { rooms, inboxes, long_polls, has_swept, link_form, max_spectators, makes_all_private }
     }
 
     /// Matchmaking sweeps at startup too. If it still found the old rooms, it would wait an hour.
@@ -47,6 +50,27 @@ impl Api {
     }
 
     fn show(&self, record: &Record) -> Option<v1::Room> {
-        Some(messages::room(record, &self.link_prefix))
+        Some(messages::room(record, &self.link_form))
     }
+
+    /// With the metadata, if the call came with a key.
+    fn show_to<T>(&self, call: &Request<T>, record: &Record) -> Option<v1::Room> {
+        let metadata = call.key_holder().map(|_| record.room.options.metadata.clone());
+        Some(v1::Room { metadata: metadata.unwrap_or_default(), ..self.show(record)? })
+    }
+
+    /// The room, unless it is hidden from the caller.
+    async fn read_for<T: Sync>(
+        &self,
+        call: &Request<T>,
+        room_id: &str,
+    ) -> Result<Arc<Record>, Status> {
+        let record = self.rooms.read(room_id.parse()?).await?;
+        record.room.check_visible(onlooker(call))?;
+        Ok(record)
+    }
+}
+
+fn onlooker<T>(call: &Request<T>) -> Onlooker {
+    Onlooker { player: call.optional_caller(), has_key: call.key_holder().is_some() }
 }

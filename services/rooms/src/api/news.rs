@@ -1,11 +1,11 @@
 //! A watcher's updates as the API sends them: with the whole room, or briefly with what changed.
 
 use noughts_base::Time;
-use noughts_proto::{Encoded, PlayerId, v1};
+use noughts_proto::{Encoded, PlayerId, timestamp, v1};
 use noughts_rules::Mark;
 use prost::{Message, bytes::Bytes};
 
-use super::messages::{self, mark, timestamp};
+use super::messages::{self, mark};
 use crate::{
     record::Record,
     room::{Event, EventKind, Lifecycle, Proposal, Room},
@@ -16,7 +16,7 @@ use crate::{
 pub(super) struct Recipient<'a> {
     pub player: Option<PlayerId>,
     pub is_brief: bool,
-    pub link_prefix: &'a str,
+    pub link_form: &'a str,
 }
 
 pub(super) fn watch_message(
@@ -37,7 +37,7 @@ pub(super) fn watch_message(
     }
     rest.events = missed.events.iter().map(messages::event).collect();
     rest.events_truncated = missed.truncated;
-    Encoded::of_fields_and(messages::room_field(&record, recipient.link_prefix), &rest)
+    Encoded::of_fields_and(messages::room_field(&record, recipient.link_form), &rest)
 }
 
 pub(super) fn wait_message(
@@ -53,7 +53,7 @@ pub(super) fn wait_message(
         my_marks: messages::my_marks(&record.room, recipient.player),
         server_time: timestamp(now),
     };
-    Encoded::of_fields_and(messages::room_field(&record, recipient.link_prefix), &rest)
+    Encoded::of_fields_and(messages::room_field(&record, recipient.link_form), &rest)
 }
 
 /// The encoded `events` and `change`. Watchers who lack only the last event share one encoding.
@@ -93,6 +93,7 @@ fn change(before: &Room, after: &Room, events: &[Event]) -> Option<v1::RoomChang
         turn: mark(game.turn()),
         expire_time: timestamp(expire_time),
         claimable_time: game.claimable_time.and_then(timestamp),
+        forfeit_time: game.forfeit_time.and_then(timestamp),
         draw_offered_by: mark(Proposal::marks(game.draw).0),
         x_remaining,
         o_remaining,
@@ -146,13 +147,13 @@ mod tests {
         #[test]
         fn brief_news_of_a_move_is_small_and_makes_the_whole_room(
             terms in terms(),
-            mode in prop::sample::select(&[Mode::Invite, Mode::QuickMatch { rated: true }]),
+            mode in prop::sample::select(&[Mode::Invite, Mode::QuickMatch { rated: true }, Mode::Match]),
             steps in prop::collection::vec((step(), 0..9_000_000_u64, prop::bool::weighted(0.8)), 1..150),
         ) {
             let mut table = Table::with_terms(mode, terms);
             table.take(Step::Join(Who::Other));
             let record = |table: &Table| Arc::new(Record::new(table.room.clone(), table.events.clone(), None));
-            let recipient = Recipient { player: table.room.x.player(), is_brief: true, link_prefix: "" };
+            let recipient = Recipient { player: table.room.x.player(), is_brief: true, link_form: "" };
             let mut before = record(&table);
             for (step, micros, is_read) in steps {
                 table.wait(Duration::from_micros(micros));

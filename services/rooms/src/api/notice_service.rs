@@ -113,6 +113,7 @@ impl NoticeService for Api {
 fn show(notice: Notice, record: &Record) -> Option<v1::Notice> {
     let kind = match notice.kind {
         NoticeKind::Joined => NoticeType::PlayerJoined,
+        NoticeKind::MatchCreated => NoticeType::MatchCreated,
         NoticeKind::Turn => NoticeType::TurnWaiting,
         NoticeKind::ClaimNear => NoticeType::ClaimNear,
         NoticeKind::ClaimOpen => NoticeType::ClaimOpen,

@@ -2,11 +2,10 @@ use std::{future::ready, sync::Arc};
 
 use futures_util::{StreamExt, stream};
 use noughts_base::Time;
-use noughts_locales::message;
 use noughts_proto::{
     Encoded, MAX_WAIT,
     paging::{self, AfterRoom, FromGame, PageBudget, PageCursor},
-    read_duration,
+    read_duration, read_wait, timestamp,
     v1::{self, room_service_server::RoomService, *},
 };
 use noughts_service::{BRIEF_REPLY, CallerExt};
@@ -17,6 +16,7 @@ use tonic::{Request, Response, codegen::BoxStream};
 use super::{
     Api, messages,
     news::{self, Recipient},
+    onlooker,
 };
 use crate::{
     inbox::Inbox,
@@ -31,9 +31,12 @@ type Reply<T> = super::Reply<Encoded<T>>;
 #[tonic::async_trait]
 impl RoomService for Api {
     async fn get_room(&self, request: Request<GetRoomRequest>) -> Reply<GetRoomResponse> {
-        let record = self.rooms.read(request.get_ref().room_id.parse()?).await?;
+        let record = self.read_for(&request, &request.get_ref().room_id).await?;
         let my_marks = messages::my_marks(&record.room, request.optional_caller());
-        Ok(Response::new(Encoded::of(&GetRoomResponse { room: self.show(&record), my_marks })))
+        Ok(Response::new(Encoded::of(&GetRoomResponse {
+            room: self.show_to(&request, &record),
+            my_marks,
+        })))
     }
 
     async fn list_rooms(&self, request: Request<ListRoomsRequest>) -> Reply<ListRoomsResponse> {
@@ -48,21 +51,21 @@ impl RoomService for Api {
         // A damaged room counts towards the page too, so that the extra row stays unread.
         while let Some(room) = listed.next_if(|_| !budget.is_spent()) {
             let record = room.record();
-            let encoded = record.as_ref().map(|it| messages::room_field(it, &self.link_prefix));
+            let encoded = record.as_ref().map(|it| messages::room_field(it, &self.link_form));
             budget.spend(encoded.map_or(0, |bytes| bytes.len()));
             records.extend(record);
             last = Some(room.cursor);
         }
         let next_page_token = listed.peek().and(last).map(|last| last.token()).unwrap_or_default();
         let records = self.rooms.all_up_to_date(records, include_closed).await;
-        let rooms = records.iter().filter_map(|record| self.show(record)).collect();
+        let rooms = records.iter().filter_map(|record| self.show_to(&request, record)).collect();
         Ok(Response::new(Encoded::of(&ListRoomsResponse { rooms, next_page_token })))
     }
 
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
-        let ListGamesRequest { room_id, page_size, page_token } = request.into_inner();
-        let room = &self.rooms.read(room_id.parse()?).await?.room;
-        let first = FromGame::from_token(&page_token)?.map_or(1, |cursor| cursor.0);
+        let ListGamesRequest { ref room_id, page_size, ref page_token } = *request.get_ref();
+        let room = &self.read_for(&request, room_id).await?.room;
+        let first = FromGame::from_token(page_token)?.map_or(1, |cursor| cursor.0);
         let size = paging::size(page_size)?;
         let numbers = first..first.saturating_add(size.into());
         let earlier = self.rooms.store.earlier_games(room, numbers.clone()).await?;
@@ -98,9 +101,9 @@ impl RoomService for Api {
     }
 
     async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
-        let ResignRequest { ref room_id, game_number, mark } = *request.get_ref();
+        let ResignRequest { ref room_id, game_number, mark, whole_series } = *request.get_ref();
         let action = match v1::Mark::try_from(mark) {
-            Ok(mark) => Action::Resign { mark: mark.into() },
+            Ok(mark) => Action::Resign { mark: mark.into(), whole_series },
             Err(_) => Action::Malformed("error-mark"),
         };
         self.act(&request, room_id, game_number, action).await
@@ -165,14 +168,19 @@ impl RoomService for Api {
     ) -> super::Reply<Self::WatchRoomStream> {
         let WatchRoomRequest { ref room_id, after_version, brief } = *request.get_ref();
         let (id, player) = (room_id.parse()?, request.optional_caller());
-        let opening =
-            Watcher::open(self.rooms.clone(), id, player, after_version, self.max_spectators);
+        let opening = Watcher::open(
+            self.rooms.clone(),
+            id,
+            onlooker(&request),
+            after_version,
+            self.max_spectators,
+        );
 
-        let state = Box::new((opening.await?, self.link_prefix.clone()));
+        let state = Box::new((opening.await?, self.link_form.clone()));
         let messages = stream::try_unfold(state, move |mut state| async move {
-            let (watcher, link_prefix) = &mut *state;
+            let (watcher, link_form) = &mut *state;
             let update = watcher.next().await?;
-            let recipient = Recipient { player, is_brief: brief, link_prefix };
+            let recipient = Recipient { player, is_brief: brief, link_form };
             let message = update.map(|it| news::watch_message(it, &recipient, watcher.now()));
             Ok(message.map(|message| (message, state)))
         });
@@ -182,11 +190,9 @@ impl RoomService for Api {
     async fn wait_room(&self, request: Request<WaitRoomRequest>) -> Reply<WaitRoomResponse> {
         let WaitRoomRequest { ref room_id, after_version, wait } = *request.get_ref();
         let (id, player) = (room_id.parse()?, request.optional_caller());
-        let wait = wait.map_or(Some(MAX_WAIT), read_duration);
-        let wait =
-            wait.ok_or_else(|| ErrorReason::InvalidRequest.status(message!("error-wait")))?;
-        let update = self.long_polls.wait((id, player), after_version, wait.min(MAX_WAIT)).await?;
-        let recipient = Recipient { player, is_brief: false, link_prefix: &self.link_prefix };
+        let wait = wait.map_or(Ok(MAX_WAIT), read_wait)?;
+        let update = self.long_polls.wait((id, onlooker(&request)), after_version, wait).await?;
+        let recipient = Recipient { player, is_brief: false, link_form: &self.link_form };
         Ok(Response::new(news::wait_message(update, &recipient, self.rooms.now())))
     }
 
@@ -200,9 +206,9 @@ impl RoomService for Api {
             Inbox::open(self.rooms.clone(), self.inboxes.clone(), request.caller()?).await?;
         let later =
             stream::try_unfold(inbox, |mut inbox| async { Ok(Some((inbox.next().await?, inbox))) });
-        let (link_prefix, clock) = (self.link_prefix.clone(), self.rooms.uptime.clock.clone());
+        let (link_form, clock) = (self.link_form.clone(), self.rooms.uptime.clock.clone());
         let messages = stream::once(ready(Ok(open))).chain(later).map(move |records| {
-            records.map(|records| inbox_message(&records, &link_prefix, clock.now()))
+            records.map(|records| inbox_message(&records, &link_form, clock.now()))
         });
         Ok(Response::new(Box::pin(messages)))
     }
@@ -221,14 +227,14 @@ impl Api {
         let record = self.rooms.execute(room_id.parse()?, Command::Act(request)).await?;
         let room = match call.metadata().as_ref().contains_key(BRIEF_REPLY) {
             true => messages::brief_room_field(&record.room),
-            false => messages::room_field(&record, &self.link_prefix),
+            false => messages::room_field(&record, &self.link_form),
         };
         Ok(Response::new(Encoded::of_fields(room)))
     }
 }
 
 /// Numbers start at 1, so 0 is one that was left out.
-fn non_zero(number: i32) -> Option<i32> {
+pub(super) fn non_zero(number: i32) -> Option<i32> {
     (number != 0).then_some(number)
 }
 
@@ -240,11 +246,11 @@ fn offer_id(request_id: &str) -> Option<OfferId> {
 
 fn inbox_message(
     records: &[Arc<Record>],
-    link_prefix: &str,
+    link_form: &str,
     now: Time,
 ) -> Encoded<WatchInboxResponse> {
     Encoded::of(&WatchInboxResponse {
-        rooms: records.iter().map(|record| messages::room(record, link_prefix)).collect(),
-        server_time: messages::timestamp(now),
+        rooms: records.iter().map(|record| messages::room(record, link_form)).collect(),
+        server_time: timestamp(now),
     })
 }

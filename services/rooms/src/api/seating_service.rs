@@ -5,20 +5,26 @@ use noughts_proto::{
     PlayerId,
     internal::v1::{seating_service_server::SeatingService, *},
     paging::{AfterRoom, PageCursor},
+    read_duration,
     v1::{self, ErrorReason},
 };
+use noughts_service::CallerExt;
 use tonic::{Request, Response, Status};
 
 use super::{Api, Reply};
-use crate::room::{self, Command, Occupant, Origin, Room, Seat, Setup};
+use crate::{
+    room::{self, Command, Occupant, Options, Origin, Room, Seat, Series, Setup},
+    rooms::is_gone,
+    write::RequestId,
+};
 
-const FORGET_PAGE_SIZE: u32 = 100;
+const SEATS_PER_PAGE: u32 = 100;
 const REQUEST_PAGE_SIZE: u32 = 200;
 
 #[tonic::async_trait]
 impl SeatingService for Api {
     async fn create_room(&self, request: Request<CreateRoomRequest>) -> Reply<CreateRoomResponse> {
-        let request = request.into_inner();
+        let (call, request) = (request.pass_on(()), request.into_inner());
         let asked_mode = request.mode();
         let (creator, x) = person(request.x)?;
         let (origin, o) = match asked_mode {
@@ -26,19 +32,44 @@ impl SeatingService for Api {
             v1::RoomMode::Computer => (Origin::Solo, Some(computer(request.o)?)),
             v1::RoomMode::SharedDevice => (Origin::Solo, Some(person(request.o)?.1)),
             v1::RoomMode::QuickMatch => (Origin::QuickMatch, Some(person(request.o)?.1)),
+            v1::RoomMode::Match => (Origin::Match, Some(person(request.o)?.1)),
             v1::RoomMode::Unspecified => return Err(malformed("a mode")),
         };
         let terms = request.rules.unwrap_or_default().try_into()?;
-        let setup =
-            Setup { origin, is_rated: request.rated && origin == Origin::QuickMatch, terms, x, o };
-        let request_id = Some(request.request_id).filter(|id| !id.is_empty());
+        let series = request.series.map(|it| Series::new(it.wins, it.max_games));
+        let options = Options {
+            is_private: request.private || self.makes_all_private,
+            spectators: request
+                .spectator_ids
+                .iter()
+                .map(|id| player(id))
+                .collect::<Result<_, _>>()?,
+            turn_limit: request.turn_limit.and_then(read_duration),
+            metadata: request.metadata,
+        };
+        let setup = Setup { origin, is_rated: request.rated, terms, series, options, x, o };
+        let owner = if origin == Origin::Match { PlayerId::BACKEND } else { creator };
+        let request_id =
+            Some(RequestId { owner, id: request.request_id }).filter(|it| !it.id.is_empty());
         let record = match origin {
             Origin::QuickMatch => {
                 self.rooms.create_with_id(request.room_id.parse()?, setup).await?
             }
-            _ => self.rooms.create(creator, request_id, setup).await?,
+            _ => self.rooms.create(request_id, setup).await?,
         };
-        Ok(Response::new(CreateRoomResponse { room: self.show(&record) }))
+        Ok(Response::new(CreateRoomResponse { room: self.show_to(&call, &record) }))
+    }
+
+    async fn find_requested_match(
+        &self,
+        call: Request<FindRequestedMatchRequest>,
+    ) -> Reply<FindRequestedMatchResponse> {
+        let made = self.rooms.store.room_made_by(PlayerId::BACKEND, &call.get_ref().request_id);
+        let room = match made.await? {
+            Some(id) => self.show_to(&call, &*self.rooms.read(id).await?),
+            None => None,
+        };
+        Ok(Response::new(FindRequestedMatchResponse { room }))
     }
 
     async fn take_seat(&self, request: Request<TakeSeatRequest>) -> Reply<TakeSeatResponse> {
@@ -74,7 +105,7 @@ impl SeatingService for Api {
     ) -> Reply<ForgetPlayerResponse> {
         let ForgetPlayerRequest { player_id, page_token, by_operator } = request.into_inner();
         let (player, before) = (player(&player_id)?, AfterRoom::from_token(&page_token)?);
-        let seats = self.rooms.store.seats_of(player, before, FORGET_PAGE_SIZE).await?;
+        let seats = self.rooms.store.seats_of(player, before, SEATS_PER_PAGE).await?;
         if seats.is_empty() && before.is_some() {
             self.rooms.store.delete_requests(player).await?;
         }
@@ -85,6 +116,25 @@ impl SeatingService for Api {
             incomplete: join_all(forgetting).await.iter().any(Result::is_err),
             next_page_token: seats.last().map(PageCursor::token).unwrap_or_default(),
         }))
+    }
+
+    async fn rename_seats(
+        &self,
+        request: Request<RenameSeatsRequest>,
+    ) -> Reply<RenameSeatsResponse> {
+        let RenameSeatsRequest { player_id, page_token, name, except_name } = request.into_inner();
+        let (player, before) = (player(&player_id)?, AfterRoom::from_token(&page_token)?);
+        let seats = self.rooms.store.seats_of(player, before, SEATS_PER_PAGE).await?;
+        let command = Command::Rename { player, name, except_name };
+        let renamed =
+            join_all(seats.iter().map(|seat| self.rooms.execute(seat.1, command.clone())));
+        if let Some(failure) =
+            renamed.await.into_iter().filter_map(Result::err).find(|it| !is_gone(it))
+        {
+            return Err(failure);
+        }
+        let next_page_token = seats.last().map(PageCursor::token).unwrap_or_default();
+        Ok(Response::new(RenameSeatsResponse { next_page_token }))
     }
 
     async fn find_seated(&self, request: Request<FindSeatedRequest>) -> Reply<FindSeatedResponse> {
@@ -134,7 +184,7 @@ fn opening(room: &Room, now: Time) -> Option<Opening> {
     Some(Opening { call_off: Some(call_off) })
 }
 
-fn player(id: &str) -> Result<PlayerId, Status> {
+pub(super) fn player(id: &str) -> Result<PlayerId, Status> {
     PlayerId::parse(id).ok_or_else(|| malformed("a player"))
 }
 

@@ -9,7 +9,8 @@ use noughts_rules::{Mark, Move};
 
 use super::{
     Attendance, CallOff, Clocks, Context, Ending, Event, EventKind, Game, Lifecycle, MoveTiming,
-    OfferId, Outage, Proposal, Refusal, Rematch, Room, Seat, Setup, Tally, Timeouts,
+    OfferId, Outage, Proposal, Refusal, Rematch, Room, Seat, Setup, Tally, Timeouts, Verdict,
+    game::TurnTimer, series,
 };
 
 /// Each side's limit in a quick match, so that nobody waits long for a stranger who has left.
@@ -24,6 +25,13 @@ pub(crate) struct Change {
     pub replaced_game: Option<Game>,
     pub timeouts: Timeouts,
     attendance: Attendance,
+}
+
+/// What the end of a game settles.
+#[derive(Clone, Copy)]
+enum Stake {
+    Game,
+    Series,
 }
 
 impl Change {
@@ -42,6 +50,8 @@ impl Change {
             origin: setup.origin,
             was_made_rated: setup.is_rated,
             terms: setup.terms,
+            series: setup.series,
+            options: Arc::new(setup.options),
             x: Arc::new(setup.x),
             o: setup.o.map(Arc::new),
             game: None,
@@ -82,6 +92,7 @@ impl Change {
             start_time: self.room.time,
             turn_start_time: self.room.time,
             claimable_time: None,
+            forfeit_time: None,
             reminder_time: None,
             clocks: self.room.terms.clock.map(Clocks::new),
             draw: None,
@@ -120,16 +131,34 @@ impl Change {
 
     /// Does nothing if no game is in progress.
     pub(super) fn end_game(&mut self, ending: Ending) {
-        self.end_game_because_of(ending.winner().map(Mark::other), ending);
+        let (is_ruling, loser) =
+            (matches!(ending, Ending::Ruling { .. }), ending.winner().map(Mark::other));
+        self.end_game_because_of(loser.filter(|_| !is_ruling), ending, Stake::Game);
+    }
+
+    /// Ends the game, and gives its winner any undecided series too.
+    pub(super) fn forfeit(&mut self, ending: Ending) {
+        self.start_game_if_between();
+        self.end_game_because_of(ending.winner().map(Mark::other), ending, Stake::Series);
+    }
+
+    /// A series ends only with a game, so that the feed of results always tells of it.
+    fn start_game_if_between(&mut self) {
+        if self.room.next_game_time().is_some() {
+            self.start_game();
+        }
     }
 
     /// `quitter` is who called the match off, if this ends it unplayed.
-    fn end_game_because_of(&mut self, quitter: Option<Mark>, ending: Ending) {
+    fn end_game_because_of(&mut self, quitter: Option<Mark>, ending: Ending, stake: Stake) {
         let (policy, time) = (self.room.policy(), self.room.time);
         let Some(game) = self.room.game.as_mut().filter(|game| game.end.is_none()) else { return };
         if policy.can_be_called_off && game.number == 1 && game.is_opening() {
             self.room.is_unplayed = true;
             self.room.call_off = quitter.map(|by| CallOff { by, time });
+        } else if policy.ends_with_series {
+            self.room.is_unplayed =
+                !game.is_played() && (game.number == 1 || self.room.is_unplayed);
         }
         if let (Some(turn), Some(clocks)) = (game.turn(), &mut game.clocks) {
             clocks.stop(turn, time);
@@ -137,8 +166,18 @@ impl Change {
         game.draw.take_if(|draw| matches!(draw, Proposal::OfferedBy(_)));
         game.end = Some((ending.clone(), time));
         self.room.tally = self.room.tally.after(&ending);
+        if let Some(series) = self.room.series.as_mut().filter(|it| it.verdict.is_none()) {
+            series.verdict = match stake {
+                _ if ending == Ending::Abandoned => None,
+                Stake::Game => series.verdict_by(self.room.tally, game.number),
+                Stake::Series => Some(Verdict { last_game: game.number, winner: ending.winner() }),
+            };
+        }
         self.restart_timers();
         self.record(EventKind::GameEnded(ending));
+        if policy.ends_with_series && !self.room.is_in_series() {
+            self.close(None);
+        }
     }
 
     pub(super) fn offer_draw(&mut self, mark: Mark, id: Option<OfferId>) {
@@ -185,9 +224,19 @@ impl Change {
 
     /// The event raises the version, so no replica can write an older copy over the erasure.
     pub(super) fn erase_name(&mut self, mark: Mark) {
-        let seat = if mark == Mark::X { Some(&mut self.room.x) } else { self.room.o.as_mut() };
-        seat.into_iter().for_each(|seat| Arc::make_mut(seat).name.clear());
+        self.set_name(mark, "");
+        Arc::make_mut(&mut self.room.options).metadata.clear();
         self.record(EventKind::PlayerDeleted(mark));
+    }
+
+    pub(super) fn rename(&mut self, mark: Mark, name: &str) {
+        self.set_name(mark, name);
+        self.record(EventKind::PlayerRenamed(mark));
+    }
+
+    fn set_name(&mut self, mark: Mark, name: &str) {
+        let seat = if mark == Mark::X { Some(&mut self.room.x) } else { self.room.o.as_mut() };
+        seat.into_iter().for_each(|seat| Arc::make_mut(seat).name = name.into());
     }
 
     /// `by` is `None` for an idle room, and then the side to move counts as the quitter.
@@ -201,7 +250,9 @@ impl Change {
     }
 
     fn end_with(&mut self, quitter: Option<Mark>, last: EventKind) {
-        self.end_game_because_of(quitter, Ending::Abandoned);
+        self.start_game_if_between();
+        self.end_game_because_of(quitter, Ending::Abandoned, Stake::Series);
+        self.room.series.iter_mut().for_each(|series| series.next_game_time = None);
         self.room.lifecycle = Lifecycle::Closed { close_time: self.room.time };
         self.record(last);
     }
@@ -218,8 +269,10 @@ impl Change {
         if let Lifecycle::Open { expire_time } = &mut self.room.lifecycle {
             postpone(expire_time);
         }
+        self.room.series.iter_mut().flat_map(|it| &mut it.next_game_time).for_each(postpone);
         if let Some(game) = &mut self.room.game {
-            game.claimable_time.iter_mut().chain(&mut game.reminder_time).for_each(postpone);
+            let times = [&mut game.claimable_time, &mut game.forfeit_time, &mut game.reminder_time];
+            times.into_iter().flatten().for_each(postpone);
             if let (Some(turn), Some(clocks)) = (game.turn(), &mut game.clocks) {
                 clocks.pause(turn, from, until);
             }
@@ -235,37 +288,41 @@ impl Change {
     /// Starts a clock that was held until its player came back.
     pub(super) fn start_clock(&mut self, mark: Mark) {
         let start = self.room.time.max(self.room.paused_until);
-        self.room.game.iter_mut().for_each(|game| game.start_timers(start, true, None));
+        self.room.game.iter_mut().for_each(|game| game.start_timers(start, Some(TurnTimer::Clock)));
         self.room.lifecycle = Lifecycle::Open { expire_time: start + self.timeouts.close_after };
         self.record(EventKind::ClockStarted(mark));
     }
 
     fn restart_timers(&mut self) {
         let (policy, is_live_match) = (self.room.policy(), self.room.is_live_match());
-        let has_two_players = self.room.has_two_players();
-        let Room { time, game, lifecycle, paused_until, .. } = &mut self.room;
+        let (has_two_players, is_in_series) =
+            (self.room.has_two_players(), self.room.is_in_series());
+        let Room { time, game, series, options, lifecycle, paused_until, .. } = &mut self.room;
         let Some(game) = game else { return };
         game.turn_start_time = *time;
         let start = (*time).max(*paused_until);
+
+        let is_held = |turn| {
+            policy.holds_first_clock
+                && game.play.moves().len() == 2
+                && game.has_left(turn, self.attendance)
+        };
+        let timer = game.turn().filter(|_| has_two_players).map(|turn| match options.turn_limit {
+            _ if game.clocks.is_some() && !game.is_opening() && !is_held(turn) => TurnTimer::Clock,
+            Some(limit) => TurnTimer::Limit(limit),
+            None => TurnTimer::Claim(self.timeouts.claim_after),
+        });
+        game.start_timers(start, timer);
+        let next_game_time = (is_in_series && game.end.is_some()).then(|| start + series::PAUSE);
+        series.iter_mut().for_each(|series| series.next_game_time = next_game_time);
 
         let mut idle_limit = self.timeouts.close_after;
         let can_be_called_off = policy.can_be_called_off && game.number == 1;
         if game.is_opening() && (can_be_called_off || is_live_match) {
             idle_limit = idle_limit.min(FIRST_MOVE_TIMEOUT);
         }
-        *lifecycle = Lifecycle::Open { expire_time: start + idle_limit };
-
-        let waited_for = game.turn().filter(|_| has_two_players);
-        let is_held = |turn| {
-            policy.holds_first_clock
-                && game.play.moves().len() == 2
-                && game.has_left(turn, self.attendance)
-        };
-        let clock_runs = game.clocks.is_some()
-            && !game.is_opening()
-            && waited_for.is_some_and(|turn| !is_held(turn));
-        let claim_after = waited_for.filter(|_| !clock_runs).map(|_| self.timeouts.claim_after);
-        game.start_timers(start, clock_runs, claim_after);
+        let idle_from = game.forfeit_time.or(next_game_time).unwrap_or(start);
+        *lifecycle = Lifecycle::Open { expire_time: idle_from + idle_limit };
     }
 
     /// Records who is watching, so that a stream that is already open needs no write of its own.

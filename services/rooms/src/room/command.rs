@@ -3,7 +3,7 @@ use std::time::Duration;
 use noughts_proto::PlayerId;
 use noughts_rules::{Mark, Move, Terms};
 
-use super::{Actor, Game, OfferId, Origin, Seat};
+use super::{Actor, Game, OfferId, Options, Origin, Seat, Series};
 
 /// What a new room starts with.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub(crate) struct Setup {
     pub origin: Origin,
     pub is_rated: bool,
     pub terms: Terms,
+    pub series: Option<Series>,
+    pub options: Options,
     pub x: Seat,
     /// `None` for an invite, whose friend joins later.
     pub o: Option<Seat>,
@@ -30,10 +32,16 @@ pub(crate) enum Command {
         player: PlayerId,
         by_operator: bool,
     },
+    /// The player's seats get a name, except those that have `except_name`.
+    Rename {
+        player: PlayerId,
+        name: String,
+        except_name: String,
+    },
 }
 
-/// A request from a seated player. Numbers and squares are unvalidated, because the order of errors
-/// is itself a rule of the room.
+/// A request from a seated player or a moderator. Numbers and squares are unvalidated, because the
+/// order of errors is itself a rule of the room.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub actor: Actor,
@@ -48,15 +56,33 @@ pub(crate) struct Request {
 /// be parsed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Action {
-    Move { played: Option<Move>, move_number: Option<i32>, think_time: Option<Duration> },
-    Resign { mark: Option<Mark> },
+    Move {
+        played: Option<Move>,
+        move_number: Option<i32>,
+        think_time: Option<Duration>,
+    },
+    Resign {
+        mark: Option<Mark>,
+        whole_series: bool,
+    },
     ClaimWin,
-    OfferDraw { move_number: Option<i32>, id: Option<OfferId> },
-    DeclineDraw { move_number: Option<i32> },
-    OfferRematch { id: Option<OfferId> },
+    OfferDraw {
+        move_number: Option<i32>,
+        id: Option<OfferId>,
+    },
+    DeclineDraw {
+        move_number: Option<i32>,
+    },
+    OfferRematch {
+        id: Option<OfferId>,
+    },
     DeclineRematch,
     WithdrawRematch,
     Close,
+    /// A moderator ends the game.
+    Rule {
+        winner: Option<Mark>,
+    },
     Malformed(&'static str),
 }
 

@@ -1,4 +1,4 @@
-//! Timeouts and the idle close, and the time that does not count: outages and a held clock.
+//! Timeouts, a series' next game and the idle close, and the time that does not count: outages and a held clock.
 
 use std::time::Duration;
 
@@ -52,10 +52,19 @@ impl Room {
         if self.computer_to_move().is_some() { Some(self.time) } else { self.deadline() }
     }
 
-    /// When time alone next changes the room: a clock runs out, or it closes.
+    /// When time alone next changes the room: a turn runs out, a game starts, or it closes.
     pub(super) fn deadline(&self) -> Option<Time> {
         let Lifecycle::Open { expire_time } = self.lifecycle else { return None };
-        Some(self.clock_expiry().map_or(expire_time, |clock_expiry| clock_expiry.min(expire_time)))
+        let others = [self.clock_expiry(), self.forfeit_time(), self.next_game_time()];
+        Some(others.into_iter().flatten().fold(expire_time, Time::min))
+    }
+
+    pub(crate) fn forfeit_time(&self) -> Option<Time> {
+        self.game.as_ref()?.forfeit_time
+    }
+
+    pub(crate) fn next_game_time(&self) -> Option<Time> {
+        self.series?.next_game_time
     }
 
     /// When the clock that is running ends the game.
@@ -141,9 +150,13 @@ impl Room {
             Some((game.ending_on_time(loser), zero_time))
         });
         let mut change = Change::to(self, timeout.as_ref().map_or(deadline, |it| it.1), context);
-        match timeout {
-            Some((ending, _)) => change.end_game(ending),
-            None => change.close(None),
+        let absent =
+            self.game.as_ref().filter(|game| game.forfeit_time.is_some()).and_then(Game::turn);
+        match (timeout, absent) {
+            (Some((ending, _)), _) => change.end_game(ending),
+            (_, Some(loser)) => change.forfeit(Ending::NoShow { winner: loser.other() }),
+            _ if self.next_game_time().is_some() => change.start_game(),
+            _ => change.close(None),
         }
         change
     }

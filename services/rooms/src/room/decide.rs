@@ -4,8 +4,8 @@ use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{IllegalMove, Mark, Move};
 
 use super::{
-    Action, Actor, Change, Closing, Command, Context, Ending, Game, MoveTiming, Proposal, Refusal,
-    Request, Room, Seat, Setup,
+    Action, Actor, Change, Closing, Command, Context, Ending, Game, MoveTiming, Onlooker, Proposal,
+    Refusal, Request, Room, Seat, Setup,
 };
 
 impl Room {
@@ -34,6 +34,15 @@ impl Room {
             Command::Forget { player, by_operator } => {
                 self.forget(player, by_operator, &mut change)
             }
+            Command::Rename { player, ref name, ref except_name } => {
+                let needs_it = |&mark: &Mark| {
+                    self.seat(mark).is_some_and(|it| {
+                        !it.is_deleted() && ![name, except_name].contains(&&it.name)
+                    })
+                };
+                let marks = self.marks_of(Actor::Player(player)).filter(needs_it);
+                marks.for_each(|mark| change.rename(mark, name));
+            }
         }
         Ok((!change.events.is_empty()).then_some(change))
     }
@@ -42,9 +51,9 @@ impl Room {
         let is_named = |&mark: &Mark| self.seat(mark).is_some_and(|seat| !seat.is_deleted());
         let marks = Vec::from_iter(self.marks_of(Actor::Player(player)).filter(is_named));
         let Some(&me) = marks.first() else { return };
-        change.end_game(Ending::Resignation { winner: me.other() });
+        change.forfeit(Ending::Resignation { winner: me.other() });
         marks.into_iter().for_each(|mark| change.erase_name(mark));
-        match self.is_closed() {
+        match change.room.is_closed() {
             true => {}
             false if by_operator => change.close_as_operator(),
             false => change.close(Some(me)),
@@ -55,6 +64,7 @@ impl Room {
         if self.players().any(|seated| Some(seated) == seat.player()) {
             return Ok(());
         }
+        self.check_visible(Onlooker { player: seat.player(), has_key: false })?;
         self.check_open()?;
         require(self.o.is_none(), Refusal::Full)?;
         self.check_character(seat)?;
@@ -69,8 +79,7 @@ impl Room {
         context: &Context,
         change: &mut Change,
     ) -> Result<(), Refusal> {
-        // On a shared device this is X, who speaks for both.
-        let me = self.marks_of(request.actor).next().ok_or(Refusal::NotSeated)?;
+        let me = self.side_of(request.actor)?;
         let mine = |mark| self.holds(request.actor, mark);
         self.validate(request)?;
         if self.has_taken_effect(request, me) {
@@ -85,7 +94,11 @@ impl Room {
                 let timing = MoveTiming { arrival: context.arrival, think_time };
                 change.play(turn, self.on_board(played)?, timing)?;
             }
-            Action::Resign { mark } => {
+            Action::Resign { whole_series: true, .. } if self.is_in_series() => {
+                self.check_open()?;
+                change.forfeit(Ending::Resignation { winner: me.other() });
+            }
+            Action::Resign { mark, .. } => {
                 let (_, turn) = self.game_in_progress()?;
                 let loser = mark.unwrap_or(if mine(turn) { turn } else { me });
                 change.end_game(Ending::Resignation { winner: loser.other() });
@@ -127,6 +140,7 @@ impl Room {
             }
             Action::DeclineRematch => {
                 let has_declined = self.rematch_proposal()? == Some(Proposal::DeclinedBy(me));
+                require(!self.is_in_series(), Refusal::SeriesInProgress)?;
                 if !has_declined && !self.rematch.both_declined {
                     change.decline_rematch(me);
                 }
@@ -137,6 +151,7 @@ impl Room {
                 }
             }
             Action::Close => {
+                require(!self.is_in_series(), Refusal::SeriesInProgress)?;
                 let must_play_on =
                     self.game_in_progress().is_ok_and(|(game, _)| match self.policy().closing {
                         Closing::Always => false,
@@ -146,9 +161,25 @@ impl Room {
                 require(!must_play_on, Refusal::GameInProgress)?;
                 change.close(Some(me));
             }
+            Action::Rule { winner } => {
+                self.game_in_progress()?;
+                change.end_game(Ending::Ruling { winner });
+            }
             Action::Malformed(why) => return Err(Refusal::Malformed(why)),
         }
         Ok(())
+    }
+
+    /// On a shared device this is X, who speaks for both. So does a moderator.
+    fn side_of(&self, actor: Actor) -> Result<Mark, Refusal> {
+        match actor {
+            Actor::Moderator => return Ok(Mark::X),
+            Actor::Player(id) => {
+                self.check_visible(Onlooker { player: Some(id), has_key: false })?
+            }
+            Actor::Computer => {}
+        }
+        self.marks_of(actor).next().ok_or(Refusal::NotSeated)
     }
 
     fn validate(&self, request: &Request) -> Result<(), Refusal> {
@@ -158,7 +189,7 @@ impl Room {
             Action::OfferDraw { .. } | Action::DeclineDraw { .. } => {
                 form(self.has_two_players(), "error-draw-needs-two")?;
             }
-            Action::Resign { mark: Some(mark) } => {
+            Action::Resign { mark: Some(mark), .. } => {
                 form(self.holds(request.actor, mark), "error-resign-other")?;
             }
             Action::Malformed(why) => return Err(Refusal::Malformed(why)),
@@ -191,11 +222,17 @@ impl Room {
         let rematch = self.rematch.proposal.filter(|_| number == self.game_number());
         let has_come = |game: &&Game| request.action.move_number() <= Some(game.next_move_number());
         let draw = game.filter(has_come).and_then(|game| game.draw);
+        let verdict = self.series.and_then(|series| series.verdict);
+        let has_lost_series =
+            verdict.is_some_and(|it| it.winner == Some(me.other()) && number <= it.last_game);
         match request.action {
             Action::Move { played, move_number, .. } => move_number
                 .and_then(|move_number| game?.numbered_move(move_number))
                 .is_some_and(|(mark, made)| mine(mark) && Some(made) == played),
-            Action::Resign { mark } => matches!(ending, Some(&Ending::Resignation { winner })
+            Action::Resign { whole_series: true, .. } if self.is_in_series() => false,
+            Action::Resign { whole_series: true, .. } if has_lost_series => true,
+            Action::Rule { winner } => ending == Some(&Ending::Ruling { winner }),
+            Action::Resign { mark, .. } => matches!(ending, Some(&Ending::Resignation { winner })
                 if mine(winner.other()) && mark != Some(winner)),
             Action::ClaimWin => matches!(ending, Some(&Ending::NoShow { winner }) if mine(winner)),
             Action::OfferDraw { move_number, id } => {

@@ -33,11 +33,12 @@ pub(crate) enum EventKind {
     TimeGivenBack(Duration),
     /// A clock that was held until its player came back has started.
     ClockStarted(Mark),
-    /// `by` is `None` when the room was idle for too long.
+    /// `by` is `None` when the room was idle for too long, or its match is decided.
     RoomClosed {
         by: Option<Mark>,
     },
     OperatorClosed,
-    /// The only event that can come after the room has closed.
+    /// Only these two can come after the room has closed.
     PlayerDeleted(Mark),
+    PlayerRenamed(Mark),
 }

@@ -18,7 +18,9 @@ pub(crate) struct Game {
     pub turn_start_time: Time,
     /// When the waiting side may claim a win; `None` where no claim applies.
     pub claimable_time: Option<Time>,
-    /// When to warn the side to move of the claim, or of a long clock's end.
+    /// When the side to move loses the game and its series; `None` where no turn limit applies.
+    pub forfeit_time: Option<Time>,
+    /// When to warn the side to move of the claim, or of the end of a long clock or turn limit.
     pub reminder_time: Option<Time>,
     pub clocks: Option<Clocks>,
     pub draw: Option<Proposal>,
@@ -27,6 +29,14 @@ pub(crate) struct Game {
     /// By mark, whether the player has had a stream open. Kept only in games with clocks.
     pub has_watched: [bool; 2],
     pub end: Option<(Ending, Time)>,
+}
+
+/// What bounds a turn on which someone waits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TurnTimer {
+    Clock,
+    Claim(Duration),
+    Limit(Duration),
 }
 
 /// `TimeoutDraw` is a clock that ran out when the other side could no longer make a line.
@@ -39,6 +49,7 @@ pub(crate) enum Ending {
     Timeout { winner: Mark },
     TimeoutDraw,
     Agreement,
+    Ruling { winner: Option<Mark> },
     Abandoned,
 }
 
@@ -63,7 +74,12 @@ impl Game {
 
     /// Whether a side has yet to make its first move.
     pub(super) fn is_opening(&self) -> bool {
-        self.turn().is_some() && self.play.moves().len() < 2
+        self.turn().is_some() && !self.is_played()
+    }
+
+    /// Whether both sides have moved.
+    pub(crate) fn is_played(&self) -> bool {
+        self.play.moves().len() >= 2
     }
 
     /// Whether a side has made a move.
@@ -83,24 +99,23 @@ impl Game {
             || attendance.last_seen[side].is_some_and(|time| time > self.start_time)
     }
 
-    pub(super) fn start_timers(
-        &mut self,
-        start: Time,
-        clock_runs: bool,
-        claim_after: Option<Duration>,
-    ) {
+    pub(super) fn start_timers(&mut self, start: Time, timer: Option<TurnTimer>) {
+        (self.claimable_time, self.forfeit_time) = match timer {
+            Some(TurnTimer::Claim(wait)) => (Some(start + wait), None),
+            Some(TurnTimer::Limit(limit)) => (None, Some(start + limit)),
+            Some(TurnTimer::Clock) | None => (None, None),
+        };
         if let Some(clocks) = &mut self.clocks {
-            clocks.running_since = clock_runs.then_some(start);
+            clocks.running_since = (timer == Some(TurnTimer::Clock)).then_some(start);
         }
-        self.claimable_time = claim_after.map(|wait| start + wait);
         self.reminder_time = self.reminder_time_from(start);
     }
 
-    /// When a fifth is left of the time from `start` to the claim, or to the end of a long clock.
+    /// When a fifth is left of the time from `start` to the claim, or to a loss that is far off.
     pub(crate) fn reminder_time_from(&self, start: Time) -> Option<Time> {
-        let on_the_clock = || Some(start.until(self.clocks?.zero_time(self.turn()?)?));
+        let loss = self.forfeit_time.or_else(|| self.clocks?.zero_time(self.turn()?));
         let allowed = (self.claimable_time.map(|time| start.until(time)))
-            .or_else(|| on_the_clock().filter(|&left| left > MAX_LIVE_CLOCK))?;
+            .or(loss.map(|time| start.until(time)).filter(|&left| left > MAX_LIVE_CLOCK))?;
         Some(start + allowed * 4 / 5)
     }
 
@@ -134,6 +149,7 @@ impl Ending {
             | Self::Resignation { winner }
             | Self::NoShow { winner }
             | Self::Timeout { winner } => Some(winner),
+            Self::Ruling { winner } => winner,
             Self::Draw(_) | Self::TimeoutDraw | Self::Agreement | Self::Abandoned => None,
         }
     }

@@ -11,9 +11,11 @@ mod event;
 mod game;
 mod notices;
 mod offers;
+mod options;
 mod policy;
 mod refusal;
 mod seat;
+mod series;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -27,12 +29,14 @@ pub(crate) use self::{
     game::{Ending, Game, Tally},
     notices::{Notice, NoticeKind},
     offers::{OfferId, Offers, Proposal, Rematch},
+    options::{Onlooker, Options},
     policy::Origin,
     refusal::Refusal,
     seat::{Actor, Occupant, Seat, Seating},
+    series::{Series, Verdict},
     state::{CallOff, Lifecycle, Room},
 };
 use self::{
     clocks::MoveTiming,
-    policy::{Closing, Policy},
+    policy::{Announcement, Closing, Policy},
 };

@@ -9,6 +9,8 @@ pub(crate) enum Origin {
     Solo,
     /// Matchmaking paired two strangers.
     QuickMatch,
+    /// The operator's backend seated two players.
+    Match,
 }
 
 #[derive(Clone, Copy)]
@@ -21,11 +23,21 @@ pub(crate) struct Policy {
     /// The first mover's clock waits until they are back, since they could not know when the other
     /// side would answer.
     pub holds_first_clock: bool,
-    /// The host's first notice says that someone has joined.
-    pub announces_join: bool,
+    pub announcement: Announcement,
+    /// The room is its series: it is rated by that, and closes once that is decided.
+    pub ends_with_series: bool,
     /// A player with too many open rooms is refused the seat.
     pub limits_open_rooms: bool,
     pub closing: Closing,
+}
+
+/// Who is told that game 1 has begun, in place of the notice of X's first turn.
+#[derive(Clone, Copy)]
+pub(crate) enum Announcement {
+    Nobody,
+    /// The host, that someone has joined.
+    Host,
+    Both,
 }
 
 /// Until when a player may close the room during a game.
@@ -42,7 +54,8 @@ impl Origin {
             can_be_called_off: false,
             requires_attendance: false,
             holds_first_clock: false,
-            announces_join: false,
+            announcement: Announcement::Nobody,
+            ends_with_series: false,
             limits_open_rooms: true,
             closing: Closing::Always,
         };
@@ -50,7 +63,7 @@ impl Origin {
             Self::Solo => SOLO,
             Self::Invite => Policy {
                 holds_first_clock: true,
-                announces_join: true,
+                announcement: Announcement::Host,
                 closing: Closing::UntilAnyMove,
                 ..SOLO
             },
@@ -61,6 +74,13 @@ impl Origin {
                 // match.
                 limits_open_rooms: false,
                 closing: Closing::UntilOwnMove,
+                ..SOLO
+            },
+            Self::Match => Policy {
+                announcement: Announcement::Both,
+                ends_with_series: true,
+                // Both players are checked first, since a commit can check only one.
+                limits_open_rooms: false,
                 ..SOLO
             },
         }

@@ -4,6 +4,8 @@ use noughts_rules::IllegalMove;
 /// Why a room will not do something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Refusal {
+    /// The caller must not learn that the room exists.
+    Private,
     NotSeated,
     /// With the id of the message that says how.
     Malformed(&'static str),
@@ -14,6 +16,7 @@ pub(crate) enum Refusal {
     GameNotStarted,
     GameOver,
     GameInProgress,
+    SeriesInProgress,
     NotYourTurn,
     Move(IllegalMove),
     ClaimNotAllowed,

@@ -39,6 +39,8 @@ impl Seat {
 pub(crate) enum Actor {
     Player(PlayerId),
     Computer,
+    /// Has no seat, and can only rule on a game.
+    Moderator,
 }
 
 /// Who sits at the board.

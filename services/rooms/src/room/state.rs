@@ -5,7 +5,8 @@ use noughts_proto::{PlayerId, RoomId};
 use noughts_rules::{Mark, Terms};
 
 use super::{
-    Actor, Game, Occupant, Origin, Policy, Rematch, Seat, Seating, Tally, game::MAX_LIVE_CLOCK,
+    Actor, Ending, Game, Occupant, Options, Origin, Policy, Rematch, Seat, Seating, Series, Tally,
+    game::MAX_LIVE_CLOCK,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,13 +20,15 @@ pub(crate) struct Room {
     /// Whether the room was created as rated. See [`is_rated`](Self::is_rated).
     pub was_made_rated: bool,
     pub terms: Terms,
+    pub series: Option<Series>,
+    pub options: Arc<Options>,
     pub x: Arc<Seat>,
     pub o: Option<Arc<Seat>>,
     /// The latest game; `None` until O is seated.
     pub game: Option<Game>,
     pub tally: Tally,
     pub rematch: Rematch,
-    /// Game 1 of a quick match ended before both sides had moved.
+    /// Game 1 of a quick match, or every game so far of a match, ended before both sides had moved.
     pub is_unplayed: bool,
     /// Who left the match unplayed. Cleared if the two go on to play a rematch.
     pub call_off: Option<CallOff>,
@@ -94,7 +97,20 @@ impl Room {
 
     /// False once a rated match has gone unplayed.
     pub(crate) fn is_rated(&self) -> bool {
-        self.was_made_rated && !self.is_unplayed
+        self.was_made_rated && (!self.is_unplayed || self.is_in_series())
+    }
+
+    /// Whether a finished game is the one by which the room counts towards ratings.
+    pub(crate) fn is_rated_by(&self, game: &Game) -> bool {
+        let deciding = self.series.map_or(Some(1), |series| Some(series.verdict?.last_game));
+        self.is_rated()
+            && deciding == Some(game.number)
+            && game.ending() != Some(&Ending::Abandoned)
+    }
+
+    /// Whether a series has begun, and is not decided.
+    pub(super) fn is_in_series(&self) -> bool {
+        self.game.is_some() && self.series.is_some_and(|series| series.verdict.is_none())
     }
 
     /// Whether this is a quick match with a clock short enough to be played at one sitting.
@@ -111,10 +127,9 @@ impl Room {
 
     /// Whether both sides have moved in some game.
     pub(crate) fn has_been_played(&self) -> bool {
-        let is_played = |game: &Game| Mark::BOTH.into_iter().all(|mark| game.has_moved(mark));
         self.game
             .as_ref()
-            .is_some_and(|game| is_played(game) || (game.number > 1 && !self.is_unplayed))
+            .is_some_and(|game| game.is_played() || (game.number > 1 && !self.is_unplayed))
     }
 
     /// 0 before the first game.

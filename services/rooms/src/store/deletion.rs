@@ -5,13 +5,11 @@ use noughts_proto::{PlayerId, RoomId, paging::AfterRoom};
 use noughts_service::storage::{Result, room_id};
 use noughts_store::{Statement, Transaction, row, sql};
 
-use super::{Store, rooms::upper_bound};
+use super::{Store, feed::uncounted, history, new_results::RESULTS_LOCK, rooms::upper_bound};
 use crate::room::Room;
 
-const DELETION_LOCK: &str = "old rooms";
-
-/// A seat's player, its room's creation time, and its room.
-type SeatKey = (String, Time, String);
+/// A seat's player, its room's creation time, its room, and a time after that room's last game.
+type SeatKey = (String, Time, String, Time);
 
 impl Store {
     /// A player's rooms, newest first. No room's state is read, so a damaged one hides no other.
@@ -59,16 +57,21 @@ impl Store {
         Ok(self.database.read(select).await?.all()?)
     }
 
-    /// Deletes closed rooms, except those whose rated result is still in the outbox.
+    /// Deletes closed rooms, except those with a result that is not numbered or not rated yet.
     pub(crate) async fn delete_rooms(&self, rooms: &[Room]) -> Result<()> {
-        let mut transaction = self.database.transaction(&[DELETION_LOCK]).await?;
-        let delete = "DELETE FROM rooms WHERE id IN ({rows})
-            AND NOT EXISTS (SELECT 1 FROM outbox WHERE room_id = id) RETURNING id";
+        let mut transaction = self.database.transaction(&[RESULTS_LOCK]).await?;
+        let delete = concat!(
+            "DELETE FROM rooms WHERE id IN ({rows}) AND id NOT IN (
+                 SELECT room_id FROM new_results UNION ALL SELECT room_id FROM results WHERE ",
+            uncounted!(),
+            ") RETURNING id"
+        );
         let delete = Statement::with_rows(delete, rooms.iter().map(|room| row![room.id.as_str()]));
         let deleted: Vec<String> = transaction.run(delete).await?.all()?;
         let mut seats = Vec::new();
         for room in rooms.iter().filter(|room| deleted.contains(&room.id.to_string())) {
-            let seat = |id: PlayerId| (id.to_string(), room.create_time, room.id.to_string());
+            let seat =
+                |id: PlayerId| (id.to_string(), room.create_time, room.id.to_string(), room.time);
             seats.extend(room.players().map(seat));
         }
         self.delete_dependents(transaction, &deleted, &seats).await
@@ -76,10 +79,13 @@ impl Store {
 
     /// A damaged room's state cannot say who sat in it, so all seats are looked through.
     pub(crate) async fn delete_damaged_room(&self, id: RoomId) -> Result<()> {
-        let select = "SELECT player_id, room_create_time, room_id FROM seats WHERE room_id = $1";
-        let seats = self.database.read(sql!(select, id.as_str())).await?.all()?;
-        let mut transaction = self.database.transaction(&[DELETION_LOCK]).await?;
-        for delete in ["DELETE FROM rooms WHERE id = $1", "DELETE FROM outbox WHERE room_id = $1"] {
+        let select =
+            "SELECT player_id, room_create_time, room_id, $2 FROM seats WHERE room_id = $1";
+        let seats = self.database.read(sql!(select, id.as_str(), Time::MAX)).await?.all()?;
+        let mut transaction = self.database.transaction(&[RESULTS_LOCK]).await?;
+        for delete in
+            ["DELETE FROM rooms WHERE id = $1", "DELETE FROM new_results WHERE room_id = $1"]
+        {
             transaction.run(sql!(delete, id.as_str())).await?;
         }
         self.delete_dependents(transaction, &[id.to_string()], &seats).await
@@ -95,17 +101,22 @@ impl Store {
         for delete in [
             "DELETE FROM event_pages WHERE room_id IN ({rows})",
             "DELETE FROM games WHERE room_id IN ({rows})",
+            "DELETE FROM requests WHERE player_id = '0000000000000000' AND room_id IN ({rows})",
+            "DELETE FROM results WHERE number <= 0 AND room_id IN ({rows})",
         ] {
             transaction.run(Statement::with_rows(delete, rooms.iter().map(|id| row![id]))).await?;
         }
+        let seats = Vec::from_iter(
+            seats.iter().map(|(player, start, room, end)| row![player, start, room, end]),
+        );
         for delete in [
             "DELETE FROM seats WHERE (player_id, room_create_time, room_id)
              IN (SELECT column1, column2, column3 FROM ({rows}) AS old)",
             "DELETE FROM requests WHERE (player_id, room_id) IN (SELECT column1, column3 FROM ({rows}) AS old)",
         ] {
-            let rows = seats.iter().map(|(player, time, room)| row![player, time, room]);
-            transaction.run(Statement::with_rows(delete, rows)).await?;
+            transaction.run(Statement::with_rows(delete, seats.clone())).await?;
         }
+        history::delete_results(&mut transaction, seats).await?;
         self.database.request_scrub();
         Ok(transaction.commit().await?)
     }

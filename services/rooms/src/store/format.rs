@@ -12,9 +12,8 @@ use crate::{
     record::Record,
     room::{
         CallOff, Clocks, Ending, Event, EventKind, Game, Lag, Lifecycle, Occupant, OfferId, Offers,
-        Origin, Proposal, Rematch, Room, Seat, Seating, Tally,
+        Options, Origin, Proposal, Rematch, Room, Seat, Seating, Series, Tally, Verdict,
     },
-    write::RatedResult,
 };
 
 #[allow(clippy::all, unreachable_pub)]
@@ -36,6 +35,7 @@ pub(super) fn encode_record(Record { room, recent_events, trace_parent, .. }: &R
     let mode = match (room.origin, room.seating()) {
         (Origin::Invite, _) => stored::Mode::Invite,
         (Origin::QuickMatch, _) => stored::Mode::QuickMatch,
+        (Origin::Match, _) => stored::Mode::Match,
         (Origin::Solo, Seating::Computer) => stored::Mode::Computer,
         (Origin::Solo, _) => stored::Mode::SharedDevice,
     };
@@ -50,6 +50,11 @@ pub(super) fn encode_record(Record { room, recent_events, trace_parent, .. }: &R
         o_rematch_offers,
         both_declined_rematch: room.rematch.both_declined,
         rules: Some(store_terms(room.terms)),
+        series: room.series.map(store_series),
+        is_private: room.options.is_private,
+        spectator_ids: room.options.spectators.iter().map(ToString::to_string).collect(),
+        turn_limit: room.options.turn_limit.map(micros),
+        metadata: room.options.metadata.clone(),
         x: Some(store_seat(&room.x)),
         o: room.o.as_deref().map(store_seat),
         game: room.game.as_ref().map(store_game),
@@ -84,6 +89,7 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
             stored::Mode::Invite => Origin::Invite,
             stored::Mode::Computer | stored::Mode::SharedDevice => Origin::Solo,
             stored::Mode::QuickMatch => Origin::QuickMatch,
+            stored::Mode::Match => Origin::Match,
         },
         terms,
         tally: Tally { x_wins, o_wins, draws, x_streak, o_streak },
@@ -93,6 +99,17 @@ pub(super) fn decode_record(bytes: &[u8], id: RoomId, version: i64) -> Option<Re
             Some(CallOff { by: load_mark(it.by())?, time: Time(it.time) })
         })?,
         paused_until: Time(room.paused_until),
+        series: room.series.map(load_series),
+        options: Arc::new(Options {
+            is_private: room.is_private,
+            spectators: room
+                .spectator_ids
+                .iter()
+                .map(|id| PlayerId::parse(id))
+                .collect::<Option<_>>()?,
+            turn_limit: room.turn_limit.map(Duration::from_micros),
+            metadata: room.metadata,
+        }),
         x: load_seat(room.x?)?,
         o: if_present(room.o, load_seat)?,
         game: if_present(room.game, |game| load_game(&game, terms))?,
@@ -123,17 +140,6 @@ pub(super) fn encode_game(game: &Game) -> Vec<u8> {
 
 pub(super) fn decode_game(bytes: &[u8], terms: Terms) -> Option<Game> {
     load_game(&stored::Game::decode(bytes).ok()?, terms)
-}
-
-pub(super) fn encode_result(RatedResult { winner, trace_parent, .. }: RatedResult) -> Vec<u8> {
-    let trace_parent = trace_parent.map(TraceParent::to_bytes).unwrap_or_default();
-    stored::RatedResult { winner: store_mark(winner), trace_parent }.encode_to_vec()
-}
-
-pub(super) fn decode_result(bytes: &[u8], end_time: Time) -> Option<RatedResult> {
-    let result = stored::RatedResult::decode(bytes).ok()?;
-    let trace_parent = TraceParent::from_bytes(&result.trace_parent);
-    Some(RatedResult { end_time, winner: load_mark(result.winner()), trace_parent })
 }
 
 /// Loads a part that may be absent. The outer `None` means that it is present but damaged.
@@ -230,6 +236,23 @@ fn load_terms(kept: stored::Rules) -> Option<Terms> {
     })
 }
 
+fn store_series(Series { wins, max_games, next_game_time, verdict }: Series) -> stored::Series {
+    stored::Series {
+        wins,
+        max_games,
+        next_game_time: next_game_time.map(|time| time.0),
+        last_game: verdict.map_or(0, |verdict| verdict.last_game),
+        winner: store_mark(verdict.and_then(|verdict| verdict.winner)),
+    }
+}
+
+fn load_series(series: stored::Series) -> Series {
+    let stored::Series { wins, max_games, next_game_time, last_game, .. } = series;
+    let verdict =
+        (last_game > 0).then(|| Verdict { last_game, winner: load_mark(series.winner()) });
+    Series { wins, max_games, next_game_time: next_game_time.map(Time), verdict }
+}
+
 fn store_seat(seat: &Seat) -> stored::Seat {
     let named = stored::Seat { name: seat.name.clone(), ..Default::default() };
     match &seat.occupant {
@@ -265,6 +288,7 @@ fn store_game(game: &Game) -> stored::Game {
         start_time: game.start_time.0,
         turn_start_time: game.turn_start_time.0,
         claimable_time: game.claimable_time.map(|time| time.0),
+        forfeit_time: game.forfeit_time.map(|time| time.0),
         reminder_time: game.reminder_time.map(|time| time.0),
         clocks: game.clocks.map(store_clocks),
         x_draw_offers: store_offers(game.draw_offers[0]),
@@ -292,6 +316,7 @@ fn load_game(game: &stored::Game, terms: Terms) -> Option<Game> {
         start_time: Time(game.start_time),
         turn_start_time: Time(game.turn_start_time),
         claimable_time: game.claimable_time.map(Time),
+        forfeit_time: game.forfeit_time.map(Time),
         reminder_time: game.reminder_time.map(Time),
         clocks: if_present(game.clocks, |clocks| Some(load_clocks(clocks, terms.clock?)))?,
         draw_offers: [load_offers(&game.x_draw_offers), load_offers(&game.o_draw_offers)],
@@ -342,6 +367,7 @@ fn store_ending(ending: &Ending) -> stored::Ending {
         Ending::Timeout { .. } => stored::Reason::Timeout,
         Ending::TimeoutDraw => stored::Reason::TimeoutDraw,
         Ending::Agreement => stored::Reason::Agreement,
+        Ending::Ruling { .. } => stored::Reason::Ruling,
         Ending::Abandoned => stored::Reason::Abandoned,
     };
     stored::Ending {
@@ -365,6 +391,7 @@ fn load_ending(ending: &stored::Ending) -> Option<Ending> {
         stored::Reason::Timeout => Ending::Timeout { winner: winner? },
         stored::Reason::TimeoutDraw => Ending::TimeoutDraw,
         stored::Reason::Agreement => Ending::Agreement,
+        stored::Reason::Ruling => Ending::Ruling { winner },
         stored::Reason::Abandoned => Ending::Abandoned,
     })
 }
@@ -401,6 +428,7 @@ fn store_event(event: &Event) -> stored::Event {
         }
         EventKind::ClockStarted(mark) => of(Kind::ClockStarted, Some(mark)),
         EventKind::OperatorClosed => of(Kind::OperatorClosed, None),
+        EventKind::PlayerRenamed(mark) => of(Kind::PlayerRenamed, Some(mark)),
         EventKind::PlayerDeleted(mark) => of(Kind::PlayerDeleted, Some(mark)),
     }
 }
@@ -429,6 +457,7 @@ fn load_event(event: &stored::Event, version: i64) -> Option<Event> {
         Kind::TimeGivenBack => EventKind::TimeGivenBack(Duration::from_micros(event.duration)),
         Kind::ClockStarted => EventKind::ClockStarted(mark?),
         Kind::OperatorClosed => EventKind::OperatorClosed,
+        Kind::PlayerRenamed => EventKind::PlayerRenamed(mark?),
         Kind::PlayerDeleted => EventKind::PlayerDeleted(mark?),
     };
     Some(Event { version, time: Time(event.time), game_number: event.game_number, kind })

@@ -1,12 +1,15 @@
 //! This service's SQL. `commit` stores a batch of writes; each other module serves one job.
 
+mod backfill;
 mod commit;
 mod damage;
 mod deletion;
+mod feed;
 mod format;
+mod history;
 mod lease;
+mod new_results;
 mod notices;
-mod outbox;
 mod peers;
 mod rooms;
 #[cfg(test)]
@@ -17,6 +20,8 @@ use noughts_store::{Database, Schema};
 
 pub(crate) use self::{
     commit::{BatchError, MAX_BATCH_SIZE, MAX_OPEN_ROOMS, Outcome},
+    feed::StoredResult,
+    history::{HistoryFilter, Totals},
     peers::Versions,
     rooms::{ListedRoom, RoomQuery},
     uptime::{Heartbeat, UptimeSpan},

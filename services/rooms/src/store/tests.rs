@@ -63,7 +63,12 @@ async fn open(location: Location) -> Store {
 
 fn invite(request_id: Option<&str>) -> Write {
     let change = Room::create(RoomId::random(), setup(Mode::Invite), &at(START)).unwrap();
-    Write::create(change, request_id.map(Into::into), START)
+    let owner = change.room.x.player().unwrap();
+    Write::create(
+        change,
+        request_id.map(|id| crate::write::RequestId { owner, id: id.into() }),
+        START,
+    )
 }
 
 fn join(invite: &Write, who: Who) -> Write {

@@ -68,12 +68,10 @@ impl Fixture {
         let database =
             Database::open(&Location::Folder(folder.path().into()), &SCHEMA).await.unwrap();
         let shared = SharedSettings {
-            public_url: None,
-            public_names: PublicNames::Generated,
             claim_after: TIMEOUTS.claim_after,
             close_after: TIMEOUTS.close_after,
             max_spectators: MAX_SPECTATORS,
-            delete_after: None,
+            ..SharedSettings::default()
         };
         let roster = Roster::built_in().into();
         let locales = Box::leak(noughts_locales::Locales::new("", &[]).unwrap().into());

@@ -35,8 +35,13 @@ async fn start(timeouts: Timeouts) -> (Arc<Rooms>, Arc<CachedRoom>, TempDir) {
     let clock = Arc::new(Clock::new(Box::new(move || START + started.elapsed())));
     let (store, uptime) =
         (Store::new(database), Arc::new(Uptime::new(clock.clone(), Duration::from_hours(1))));
-    let (commits, committer) =
-        Committer::new(store.clone(), Arc::default(), JobQueue::new(clock).0, Announcer::new().0);
+    let (commits, committer) = Committer::new(
+        store.clone(),
+        Arc::default(),
+        JobQueue::new(clock).0,
+        Announcer::new().0,
+        Arc::default(),
+    );
     tokio::spawn(committer.run(Shutdown::new()));
     let gateways = Gateways::InProcess(Shutdown::new());
     let recorder = UptimeRecorder::new(

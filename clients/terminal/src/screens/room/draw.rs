@@ -25,8 +25,7 @@ impl RoomScreen {
         if let Some(review) = &self.review {
             return review.draw(frame, area, self.view());
         }
-        let is_first_game = self.room.game.as_ref().is_some_and(|game| game.number == 1);
-        let rated = if self.room.rated && is_first_game { "Rated. " } else { "" };
+        let rated = if self.room.rated && !self.is_rematch() { "Rated. " } else { "" };
         let terms = format!("{rated}{}", self.view().variation().unwrap_or_default());
         let heading = vec![self.seat_line(Mark::X), self.seat_line(Mark::O), terms.dim().into()];
         let Some(game) = &self.room.game else {
@@ -93,8 +92,11 @@ impl RoomScreen {
         let refund = self.time_given_back.map(|time| {
             format!("The server was away for a bit, so {} was given back.", countdown(time))
         });
-        let deadline =
-            self.first_move_text().or_else(|| self.leaver_text()).or_else(|| self.claim_text());
+        let deadline = self
+            .first_move_text()
+            .or_else(|| self.leaver_text())
+            .or_else(|| self.claim_text())
+            .or_else(|| self.series_text());
         let notices =
             [view.offer(), refund, deadline, self.held_clock_text(), self.spectators_text()];
         [score].into_iter().chain(notices.into_iter().flatten()).collect()
@@ -118,6 +120,7 @@ impl RoomScreen {
                 format!("Resign for {}? (y/n)", view.name_to_move())
             }
             Command::Resign => "Resign this game? (y/n)".into(),
+            Command::ResignSeries => "Give up the whole match? (y/n)".into(),
             Command::OfferDraw if view.seat(view.draw_offered_by()).is_some() => {
                 "Agree to a draw? (y/n)".into()
             }
@@ -142,7 +145,7 @@ impl RoomScreen {
 
     fn rating_text(&self) -> Option<String> {
         let game = self.room.game.as_ref()?;
-        if game.number > 1 {
+        if self.is_rematch() {
             return (self.room.rated && game.result.is_some())
                 .then(|| "This game is not rated, because it is a rematch.".into());
         }
@@ -164,6 +167,24 @@ impl RoomScreen {
             true => format!("Move within {left}, or the game is called off."),
             false => format!("The game is called off if {rival} has not moved in {left}."),
         })
+    }
+
+    fn series_text(&self) -> Option<String> {
+        let view = self.view();
+        if let Some(time) = self.room.game.as_ref()?.forfeit_time {
+            let left = countdown(self.server_time.until(time)?);
+            return Some(match self.can_move() {
+                true => format!("Move within {left}, or you lose the match."),
+                false => format!("{} has {left} to move.", view.name_to_move()),
+            });
+        }
+        match self.room.series?.next_game_time {
+            Some(time) => Some(format!(
+                "The next game starts in {}.",
+                countdown(self.server_time.until(time)?)
+            )),
+            None => view.verdict(),
+        }
     }
 
     fn leaver_text(&self) -> Option<String> {

@@ -32,6 +32,7 @@ pub(crate) struct RoomScreen {
     room: Room,
     player_id: String,
     characters: Vec<Character>,
+    has_coach: bool,
     presence: Option<Presence>,
     server_time: ServerTime,
     /// Time that the server refunded for an outage since the last move.
@@ -52,6 +53,7 @@ impl RoomScreen {
         Self {
             player_id: session.player.id.clone(),
             characters: session.characters.clone(),
+            has_coach: session.features.coach,
             picker: MovePicker::new(room.rules.unwrap_or_default()),
             room,
             ..Self::default()
@@ -123,9 +125,19 @@ impl RoomScreen {
 
     /// The room's id, if its rated game has ended and the rating changes are not known yet.
     pub(crate) fn awaiting_rating(&self) -> Option<&str> {
-        let game = self.room.game.as_ref().filter(|game| self.room.rated && game.number == 1)?;
+        let game = self
+            .room
+            .game
+            .as_ref()
+            .filter(|_| self.room.rated && !self.is_rematch() && !self.view().is_in_series())?;
         let counts = game.result.as_ref()?.reason() != EndReason::Abandoned;
         (counts && self.rating_changes.is_none()).then_some(&self.room.id)
+    }
+
+    /// A rematch is never rated. All of a match's games count towards its one rating.
+    fn is_rematch(&self) -> bool {
+        self.room.mode() != RoomMode::Match
+            && self.room.game.as_ref().is_some_and(|game| game.number > 1)
     }
 
     pub(crate) fn on_rating(&mut self, changes: [RatingChange; 2]) {
@@ -169,6 +181,7 @@ impl RoomScreen {
     /// The commands on offer besides moving.
     fn commands(&self) -> Vec<KeyBinding> {
         let coaching = match &self.room.game {
+            _ if !self.has_coach => None,
             Some(game) if game.result.is_some() && self.has_moves() => {
                 Some(("v", "review", Command::Review(game.number)))
             }
@@ -200,6 +213,7 @@ impl RoomScreen {
         let stop = ("s", "STOP", Command::Stop);
         let play_again = ("p", "PLAY AGAIN", Command::OfferRematch);
         let resign = ("r", "resign", Command::Resign);
+        let give_up = ("s", "give up the match", Command::ResignSeries);
         let claim = ("c", "claim the win", Command::Claim);
         let can_claim = !self.can_move()
             && [self.until_claim(), self.until_leaver_claim()].contains(&Some(Duration::ZERO));
@@ -207,7 +221,17 @@ impl RoomScreen {
         match self.room.status() {
             _ if !view.is_seated() => vec![],
             RoomStatus::Waiting => vec![("s", "cancel the invite", Command::Stop)],
+            RoomStatus::GameOver if view.is_in_series() && view.holds(offered_by) => vec![give_up],
+            RoomStatus::GameOver if view.is_in_series() => {
+                vec![("p", "NEXT GAME", Command::OfferRematch), give_up]
+            }
             RoomStatus::Playing if can_claim => vec![claim, resign],
+            RoomStatus::Playing
+                if self.room.series.is_some_and(|it| it.max_games == 1 && !it.finished) =>
+            {
+                vec![resign]
+            }
+            RoomStatus::Playing if view.is_in_series() => vec![resign, give_up],
             RoomStatus::Playing if self.can_call_off() => {
                 vec![resign, ("s", "call it off", Command::Stop)]
             }
@@ -258,7 +282,9 @@ impl RoomScreen {
                 let command = self.on_board_key(code).or_else(|| self.on_command_key(code))?;
                 let cuts_short =
                     command == Command::Stop && self.room.status() != RoomStatus::GameOver;
-                if matches!(command, Command::Resign | Command::OfferDraw) || cuts_short {
+                if matches!(command, Command::Resign | Command::ResignSeries | Command::OfferDraw)
+                    || cuts_short
+                {
                     self.confirming = Some(command);
                     return None;
                 }

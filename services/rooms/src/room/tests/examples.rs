@@ -8,7 +8,7 @@ use super::*;
 pub(super) const FIRST_WINS: [Square; 5] = [0, 3, 1, 4, 2];
 pub(super) const CATS_GAME: [Square; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 pub(super) const OFFER_DRAW: Action = OfferDraw { move_number: None, id: None };
-pub(super) const RESIGN: Action = Resign { mark: None };
+pub(super) const RESIGN: Action = Resign { mark: None, whole_series: false };
 
 pub(super) const CHANGED: Answer = Ok(true);
 pub(super) const UNCHANGED: Answer = Ok(false);
@@ -187,14 +187,24 @@ fn a_shared_device_resigns_for_the_side_to_move_unless_told_otherwise() {
     for (mark, winner) in [(None, Mark::X), (Some(Mark::O), Mark::X), (Some(Mark::X), Mark::O)] {
         let mut table = Table::new(Mode::SharedDevice).play(&[4]);
         table.check(&[
-            (Host, Resign { mark }, Some(1), CHANGED),
-            (Host, Resign { mark }, Some(1), UNCHANGED),
-            (Host, Resign { mark: Some(winner) }, Some(1), Err(Refusal::GameOver)),
+            (Host, Resign { mark, whole_series: false }, Some(1), CHANGED),
+            (Host, Resign { mark, whole_series: false }, Some(1), UNCHANGED),
+            (
+                Host,
+                Resign { mark: Some(winner), whole_series: false },
+                Some(1),
+                Err(Refusal::GameOver),
+            ),
         ]);
         assert_eq!(table.ending(), Some(Ending::Resignation { winner }));
     }
     let for_the_other = Err(Refusal::Malformed("error-resign-other"));
-    friends().check(&[(Host, Resign { mark: Some(Mark::O) }, None, for_the_other)]);
+    friends().check(&[(
+        Host,
+        Resign { mark: Some(Mark::O), whole_series: false },
+        None,
+        for_the_other,
+    )]);
 }
 
 #[test]

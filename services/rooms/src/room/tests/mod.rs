@@ -5,6 +5,7 @@ mod fair_play;
 mod notices;
 mod outages;
 pub(crate) mod properties;
+mod series;
 mod timed;
 
 use std::{sync::LazyLock, time::Duration};
@@ -62,7 +63,11 @@ pub(crate) enum Mode {
     Invite,
     Computer,
     SharedDevice,
-    QuickMatch { rated: bool },
+    QuickMatch {
+        rated: bool,
+    },
+    /// Rated and private, to two wins in three games, with an hour for a turn.
+    Match,
 }
 
 pub(crate) fn setup(mode: Mode) -> Setup {
@@ -72,16 +77,24 @@ pub(crate) fn setup(mode: Mode) -> Setup {
         Mode::Invite => None,
         Mode::Computer => Some(Occupant::Computer { opponent_id: "nino".into() }),
         Mode::SharedDevice => Some(person(PLAYERS[0], "sibling")),
-        Mode::QuickMatch { .. } => Some(Who::Other.seat().occupant),
+        Mode::QuickMatch { .. } | Mode::Match => Some(Who::Other.seat().occupant),
     };
     let o = o.map(|occupant| Seat { name: "Oh".into(), occupant });
     let origin = match mode {
         Mode::Invite => Origin::Invite,
         Mode::Computer | Mode::SharedDevice => Origin::Solo,
         Mode::QuickMatch { .. } => Origin::QuickMatch,
+        Mode::Match => Origin::Match,
     };
-    let is_rated = mode == Mode::QuickMatch { rated: true };
-    Setup { origin, is_rated, terms: Terms::CLASSIC, x: Who::Host.seat(), o }
+    let is_rated = matches!(mode, Mode::QuickMatch { rated: true } | Mode::Match);
+    let series = (mode == Mode::Match).then_some(Series::new(2, 3));
+    let options = series.map_or(Options::default(), |_| Options {
+        is_private: true,
+        spectators: vec![PlayerId::BACKEND],
+        turn_limit: Some(HOUR),
+        metadata: [("league".into(), "7".into())].into(),
+    });
+    Setup { origin, is_rated, terms: Terms::CLASSIC, series, options, x: Who::Host.seat(), o }
 }
 
 pub(crate) struct Table {
@@ -101,7 +114,10 @@ impl Table {
     }
 
     pub(crate) fn with_terms(mode: Mode, terms: Terms) -> Self {
-        let setup = Setup { terms, ..setup(mode) };
+        Self::with_setup(Setup { terms, ..setup(mode) })
+    }
+
+    fn with_setup(setup: Setup) -> Self {
         let change = Room::create(RoomId::random(), setup, &at(START)).unwrap();
         let (room, events) = (change.room.clone(), change.events.clone());
         let (outages, attendance, earlier_games) = Default::default();

@@ -40,7 +40,7 @@ pub(crate) fn histories() -> impl Strategy<Value = (Mode, Vec<Step>)> {
     let action = || {
         prop_oneof![
             8 => moves(),
-            2 => prop::sample::select(&[None, None, Some(Mark::X), Some(Mark::O)]).prop_map(|mark| Action::Resign { mark }),
+            2 => prop::sample::select(&[None, None, Some(Mark::X), Some(Mark::O)]).prop_map(|mark| Action::Resign { mark, whole_series: false }),
             6 => Just(Action::ClaimWin),
             8 => Just(Action::OfferDraw { move_number: None, id: None }),
             3 => Just(Action::DeclineDraw { move_number: None }),
@@ -161,9 +161,10 @@ impl Model {
                 self.closed = true;
             }
             EventKind::PlayerDeleted(_)
+            | EventKind::PlayerRenamed(_)
             | EventKind::TimeGivenBack(_)
             | EventKind::ClockStarted(_) => {
-                panic!("these histories have no deletions, outages or clocks")
+                panic!("these histories have no deletions, renames, outages or clocks")
             }
             EventKind::OperatorClosed => {
                 assert_eq!(self.turn, None);

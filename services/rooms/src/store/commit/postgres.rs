@@ -7,7 +7,7 @@ use noughts_proto::PlayerId;
 use noughts_store::{Database, Statement, StoreError, Value, row};
 
 use super::{outcome::Outcome, rows::WriteRows, seat_checks};
-use crate::store::format::FORMAT;
+use crate::store::{format::FORMAT, new_results};
 
 pub(super) async fn commit(
     database: &Database,
@@ -40,12 +40,13 @@ fn statement(batch: &[WriteRows]) -> Statement {
 fn row_of(write: &WriteRows) -> Vec<Value> {
     let [seated_x, seated_o] = [0, 1].map(|index| write.seated.get(index).map(PlayerId::as_str));
     let [closed_x, closed_o] = [0, 1].map(|index| write.closed.get(index).map(PlayerId::as_str));
-    row![
+    let mut row = row![
         write.id, write.create_time, write.expected_version, write.version, FORMAT, write.state,
         write.keeps_times, write.due_time, write.notice_time,
         write.page.as_ref().map(|page| page.0), write.page.as_ref().map(|page| &page.1),
         write.game.as_ref().map(|game| game.0), write.game.as_ref().map(|game| &game.1),
-        write.result.as_ref().map(|result| result.0), write.result.as_ref().map(|result| &result.1),
-        seated_x, seated_o, closed_x, closed_o, write.request_id,
-    ]
+        seated_x, seated_o, closed_x, closed_o, write.newcomer.as_ref().map(PlayerId::as_str), write.request_id,
+    ];
+    row.extend(write.result.clone().unwrap_or_else(new_results::no_row));
+    row
 }

@@ -4,13 +4,17 @@ WITH batch AS (
     SELECT * FROM unnest(
         $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[],
         $7::bigint[], $8::bigint[], $9::bigint[],
-        $10::bigint[], $11::bytea[], $12::bigint[], $13::bytea[], $14::bigint[], $15::bytea[],
-        $16::text[], $17::text[], $18::text[], $19::text[], $20::bytea[]
+        $10::bigint[], $11::bytea[], $12::bigint[], $13::bytea[],
+        $14::text[], $15::text[], $16::text[], $17::text[], $18::text[], $19::bytea[],
+        $20::bigint[], $21::text[], $22::bigint[], $23::text[], $24::text[], $25::bigint[], $26::bigint[],
+        $27::bigint[], $28::text[], $29::bigint[], $30::bigint[], $31::bytea[]
     ) AS batch (
         id, create_time, expected_version, version, format, state,
         keeps_times, due_time, notice_time,
-        page_version, page, game_number, game, end_time, result,
-        seated_x, seated_o, closed_x, closed_o, request_id
+        page_version, page, game_number, game,
+        seated_x, seated_o, closed_x, closed_o, requester, request_id,
+        end_time, ended_room, ended_game, x_id, o_id, x_outcome, o_outcome,
+        mode, board, rated, in_feed, trace_parent
     )
 ),
 -- Locked in one order, so that two replicas' batches cannot deadlock.
@@ -51,12 +55,13 @@ seated AS (
     FROM stored, unnest(ARRAY[seated_x, seated_o]) AS player WHERE player IS NOT NULL
 ),
 posted AS (
-    INSERT INTO outbox (room_id, end_time, result)
-    SELECT id, end_time, result FROM stored WHERE result IS NOT NULL
+    INSERT INTO new_results
+    SELECT end_time, ended_room, ended_game, x_id, o_id, x_outcome, o_outcome, mode, board, rated, in_feed, trace_parent
+    FROM stored WHERE end_time IS NOT NULL
 ),
 requested AS (
     INSERT INTO requests (player_id, request_id, room_id)
-    SELECT seated_x, request_id, id FROM stored WHERE request_id IS NOT NULL
+    SELECT requester, request_id, id FROM stored WHERE request_id IS NOT NULL
 ),
 closed AS (
     UPDATE seats SET open = FALSE FROM stored

@@ -1,9 +1,11 @@
 use noughts_base::Time;
 use noughts_proto::PlayerId;
 
+use noughts_store::Value;
+
 use super::outcome::Outcome;
 use crate::{
-    store::format,
+    store::{format, new_results},
     write::{Precondition, Schedule, Write},
 };
 
@@ -23,13 +25,13 @@ pub(super) struct WriteRows<'a> {
     pub page: Option<(i64, Vec<u8>)>,
     /// For `games`, with its number.
     pub game: Option<(i32, Vec<u8>)>,
-    /// For `outbox`, with the game's end time.
-    pub result: Option<(Time, Vec<u8>)>,
+    /// The row for `new_results`.
+    pub result: Option<Vec<Value>>,
     /// The players who get a row in `seats`.
     pub seated: Vec<PlayerId>,
     /// The players whose row in `seats` is marked as closed.
     pub closed: Vec<PlayerId>,
-    /// The seated player whose limit on rooms, and `request_id`, have to be checked.
+    /// Whose limit on rooms and `request_id` have to be checked: a seated player, or the backend.
     pub newcomer: Option<PlayerId>,
     pub request_id: Option<&'a [u8]>,
     /// `Stored`, until a check or the database refuses the write.
@@ -39,13 +41,12 @@ pub(super) struct WriteRows<'a> {
 impl<'a> WriteRows<'a> {
     pub(super) fn of(write: &'a Write) -> Self {
         let room = &write.record.room;
-        let (expected_version, request_id) = match &write.precondition {
-            Precondition::New { request_id } => (None, request_id.as_deref()),
+        let (expected_version, request) = match &write.precondition {
+            Precondition::New { request } => (None, request.as_ref()),
             &Precondition::Version(version) => (Some(version), None),
         };
         let is_new = expected_version.is_none();
         let page = write.event_page.as_ref();
-        let result = write.rated_result();
         let (due_time, notice_time) = match write.schedule {
             Schedule::Set { due_time, notice_time } => (due_time, notice_time),
             Schedule::Keep => (None, None),
@@ -61,11 +62,11 @@ impl<'a> WriteRows<'a> {
             notice_time,
             page: page.and_then(|page| Some((page.last()?.version, format::encode_page(page)))),
             game: write.replaced_game.as_ref().map(|game| (game.number, format::encode_game(game))),
-            result: result.map(|result| (result.end_time, format::encode_result(result))),
+            result: write.ended_game().and_then(|game| new_results::row(&write.record, game, true)),
             seated: if is_new { room.players().collect() } else { Vec::from_iter(write.newcomer) },
             closed: room.players().filter(|_| room.is_closed()).collect(),
-            newcomer: write.newcomer,
-            request_id: request_id.map(str::as_bytes),
+            newcomer: write.newcomer.or(request.map(|it| it.owner)),
+            request_id: request.map(|it| it.id.as_bytes()),
             outcome: Outcome::Stored,
         }
     }

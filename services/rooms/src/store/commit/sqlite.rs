@@ -104,9 +104,7 @@ fn other_statements(writes: &[&WriteRows]) -> [Statement; 7] {
         table(insert_into!("games (room_id, number, game)"), |write| {
             write.game.as_ref().map(|(number, game)| row![write.id, number, game])
         }),
-        table(insert_into!("outbox (room_id, end_time, result)"), |write| {
-            write.result.as_ref().map(|(end_time, result)| row![write.id, end_time, result])
-        }),
+        table(insert_into!("new_results"), |write| write.result.clone()),
         table(insert_into!("requests (player_id, request_id, room_id)"), |write| {
             Some(row![write.newcomer?.as_str(), write.request_id?, write.id])
         }),
