@@ -135,7 +135,9 @@ services:
 
   # It keeps the latest 100,000 traces, in memory.
   jaeger:
-    image: jaegertracing/jaeger:2.11.0
+    # Stay within 2.17 to 2.20: earlier releases find nothing for `error=true`, and later ones drop
+    # the search API that Grafana calls.
+    image: jaegertracing/jaeger:2.20.0
     restart: unless-stopped
     ports:
       - "127.0.0.1:16686:16686"
@@ -145,7 +147,7 @@ services:
       start_period: 1m
 
   grafana:
-    image: grafana/grafana:12.2.1
+    image: grafana/grafana:12.4.2
     restart: unless-stopped
     environment:
       # Anyone may look, and there is no account to sign in to.

@@ -3,6 +3,7 @@
 
 TOOLS=$(realpath -m "${CARGO_TARGET_DIR:-target}")/tools
 PATH=$PWD/node_modules/.bin:$TOOLS/python/bin:$PATH:/usr/sbin:$TOOLS/prometheus/usr/bin
+PATH=$PATH:$TOOLS/pgbouncer/usr/sbin:$TOOLS/helm/bin
 
 has() { command -v "$1" >/dev/null; }
 step() { printf '\n== %s\n' "$*"; }
@@ -57,6 +58,26 @@ install_prometheus() {
     fail "prometheus and promtool cannot be fetched from here; put them on your path"
 }
 
+# Installing the package would start a server, so only its dependencies are installed.
+install_pgbouncer() {
+  has pgbouncer && return
+  step "unpacking pgbouncer"
+  {
+    apt_get update &&
+      apt_get satisfy -y --no-install-recommends \
+        "$(apt-cache show --no-all-versions pgbouncer | sed -n 's/^Depends: //p')" >/dev/null &&
+      apt_unpack pgbouncer pgbouncer
+  } || fail "pgbouncer cannot be fetched from here; put it on your path"
+}
+
+# Debian has no package of it.
+install_helm() {
+  has helm && return
+  step "installing helm"
+  { has micromamba && micromamba create --quiet --yes --prefix "$TOOLS/helm" --channel conda-forge kubernetes-helm; } ||
+    fail "helm cannot be fetched from here; put it on your path, or micromamba, which can install it"
+}
+
 install_rust_components() {
   local pair
   has cargo || fail "cargo is missing; install Rust 1.95 or later from https://rustup.rs"
@@ -96,6 +117,8 @@ install_tools() {
   [ "$(uname)" = Linux ] || fail "the tests need Linux, for its loopback range and prlimit; use a container"
   install_system_packages
   install_prometheus
+  install_pgbouncer
+  install_helm
   install_rust_components
   install_node_packages
   install_python_packages

@@ -42,11 +42,13 @@ async fn it_counts_finds_shows_and_closes_rooms(layout: Layout) {
     let solo = x.start_computer_game("nino", SeatChoice::default(), None).await.unwrap();
     let waiting = x.create_invite(SeatChoice::default(), None).await.unwrap();
 
+    x.rename("Renamed").await.unwrap();
     let friend = &room.o.as_ref().unwrap().player_id;
     for (search, expected) in [
         (&[][..], &[&waiting, &solo, &room][..]),
         (&["--limit", "2"], &[&waiting, &solo]),
         (&["ZOË"], &[&room]),
+        (&["renamed"], &[&waiting, &solo, &room]),
         (&["%"], &[&room]),
         (&[friend], &[&room]),
         (&[&solo.url], &[&solo]),

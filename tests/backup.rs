@@ -3,7 +3,7 @@
 use std::{
     cell::{Cell, RefCell},
     fs,
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{MetadataExt, PermissionsExt, symlink},
     process::Command,
 };
 
@@ -64,6 +64,10 @@ async fn what_stops_one_is_one_line_and_leaves_nothing() {
     suite.table().await;
     suite.stop("gateway").await;
     let home = suite.folder.path().to_owned();
+    let limited = ["--fsize=8192", env!("CARGO_BIN_EXE_noughts"), "backup", "copy"];
+    let said =
+        complaint(Command::new(program("prlimit")).args(limited).env_clear().current_dir(&home));
+    assert!(said.contains("ulimit -f"), "{said}");
     let mut fails = |arguments: &[&str], cause: &str| {
         let said = complaint(suite.tool(&["backup"]).args(arguments));
         assert!(said.contains(cause), "{said}");
@@ -80,6 +84,31 @@ async fn what_stops_one_is_one_line_and_leaves_nothing() {
     bytes[4096..].fill(0xff);
     fs::write(home.join("noughts-data/rooms.db"), bytes).unwrap();
     fails(&["copy", "--secret", SECRET], "malformed");
+}
+
+#[tokio::test]
+async fn one_goes_into_a_volume_or_through_a_link_and_clears_what_an_interrupted_one_left() {
+    let mut suite = Suite::start(Layout::OneProcess);
+    let mut table = suite.table().await;
+    let home = suite.folder.path().to_owned();
+    let drafts = [".unfinished-backup-a", "volume/.unfinished-backup-b", ".unfinished-backup-busy"];
+    for folder in drafts.iter().chain(&["volume/lost+found"]) {
+        fs::create_dir_all(home.join(folder)).unwrap();
+    }
+    let said = complaint(&mut suite.tool(&["serve", "--listen=0", "--data-dir=volume"]));
+    assert!(said.contains("a backup that was interrupted"), "{said}");
+    let still_running = fs::File::open(home.join(drafts[2])).unwrap();
+    still_running.lock().unwrap();
+    symlink("volume", home.join("link")).unwrap();
+    let inode = || home.join("volume").metadata().unwrap().ino();
+    let before = inode();
+
+    output_of(&mut suite.tool(&["backup", "link"]));
+    assert_eq!(inode(), before, "a mounted folder cannot be replaced");
+    assert_eq!(drafts.map(|draft| home.join(draft).exists()), [false, false, true]);
+    suite.flags = vec!["--data-dir=volume".into()];
+    suite.restart();
+    table.play(&FIRST_WINS).await;
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use tonic::Code;
+use tonic::{Code, codec::CompressionEncoding};
 use tonic_health::pb::{
     HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient,
 };
@@ -65,6 +65,58 @@ async fn health_and_reflection_show_only_the_public_services(layout: Layout) {
 }
 
 #[tokio::test]
+async fn health_takes_gzip_and_keeps_a_watch_of_an_unknown_service_open() {
+    let suite = Suite::start(Layout::OneProcess);
+    let mut health =
+        HealthClient::new(suite.visitor().wire()).send_compressed(CompressionEncoding::Gzip);
+    let unknown = HealthCheckRequest { service: "chess".into() };
+    assert_eq!(health.check(unknown.clone()).await.unwrap_err().code(), Code::NotFound);
+    let mut request = tonic::Request::new(unknown);
+    request.set_timeout(Duration::from_secs(2));
+    let (statuses, ending) = drain(health.watch(request).await.unwrap().get_mut()).await;
+    assert_eq!(
+        Vec::from_iter(statuses.iter().map(|it| it.status())),
+        [ServingStatus::ServiceUnknown]
+    );
+    assert_eq!(ending.unwrap_err().code(), Code::DeadlineExceeded);
+}
+
+#[tokio::test]
+async fn headers_have_the_same_limit_over_http_2_as_over_http_1() {
+    let suite = Suite::start(Layout::OneProcess);
+    for version in ["--http1.1", "--http2-prior-knowledge"] {
+        let mut curl = std::process::Command::new("curl");
+        curl.args(["--silent", "--noproxy", "*", version, &format!("{}/healthz", suite.url())]);
+        assert_eq!(
+            output_of(curl.args(["--header", &format!("cookie: a={}", "b".repeat(50_000))])),
+            "ok"
+        );
+    }
+}
+
+#[tokio::test]
+async fn near_the_limit_on_open_files_new_connections_are_shed_and_play_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut limited = std::process::Command::new(program("prlimit"));
+    limited.args([
+        "--nofile=300:300",
+        env!("CARGO_BIN_EXE_noughts"),
+        "--listen=0",
+        "--rate-limit=off",
+    ]);
+    let server = Process::serve(limited.env_clear().current_dir(&folder));
+    server.logs("allows only 100 connections").await;
+    let (x, o) = tokio::join!(Caller::guest(&server.url), Caller::guest(&server.url));
+    let address = server.url.replace("http://", "");
+    let mut crowd = Vec::from_iter((0..400).map(|_| TcpStream::connect(&address).unwrap()));
+    assert_eq!(crowd[399].read(&mut [0]).unwrap(), 0);
+    server.logs("new connections are shed").await;
+    let mut table = Table::seat(x, o).await;
+    table.play(&FIRST_WINS).await;
+    assert_eq!(table.x.rooms(true).await.unwrap().len(), 1);
+}
+
+#[tokio::test]
 async fn a_token_is_read_only_as_a_bearer_token() {
     let suite = Suite::start(Layout::OneProcess);
     let (line, me) = (Line::to(&suite.url()), suite.guest().await);
@@ -86,14 +138,20 @@ async fn malformed_and_oversized_requests_are_refused(layout: Layout) {
         (&of_size(65_537), ErrorReason::RequestTooLarge),
         (&of_size(5_000_000), ErrorReason::RequestTooLarge),
         (b"\0\xff\xff\xff\xff", ErrorReason::RequestTooLarge),
-        (b"", ErrorReason::InvalidRequest),
         (b"\0\0\0\0\x09short", ErrorReason::InvalidRequest),
-        (b"\0\0\0\0\0\0\0\0\0\0", ErrorReason::InvalidRequest),
         (b"\x07\0\0\0\0", ErrorReason::InvalidRequest),
         (b"\0\0\0\0\x02\xff\xff", ErrorReason::InvalidRequest),
         (b"\0\0\0\0\x03\x0a\x01\xff", ErrorReason::InvalidRequest),
     ] {
         refused(Line::to(&suite.url()).send(CREATE_GUEST, body).await, reason);
+    }
+    // No message, two, and one that is compressed unannounced: the Connect conformance suite names these codes.
+    for (body, code) in [
+        (&b""[..], Code::Unimplemented),
+        (&[0; 10], Code::Unimplemented),
+        (b"\x01\0\0\0\0", Code::Internal),
+    ] {
+        assert_eq!(Line::to(&suite.url()).send(CREATE_GUEST, body).await.unwrap_err().code(), code);
     }
     let with_unknown_field = b"\0\0\0\0\x02\x78\x01";
     Line::to(&suite.url()).send(CREATE_GUEST, with_unknown_field).await.unwrap();

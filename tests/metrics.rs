@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use rustix::process::Signal;
+
 use crate::harness::*;
 
 in_layouts! {
@@ -137,4 +139,38 @@ async fn they_show_a_clock_running_out_with_nobody_connected() {
     Table::playing_by(rules, suite.guest().await, suite.guest().await).await.play(&[4, 0]).await;
     let timeouts = || suite.metric("noughts_games_ended_total", &["timeout"]);
     eventually(async || (timeouts() == 1.0).then_some(())).await;
+}
+
+#[tokio::test]
+async fn they_show_a_stall_a_lagging_feed_and_the_first_failure() {
+    let hook = Receiver::start().await;
+    let mut suite =
+        Suite::stopped(Layout::FourProcesses, &["--webhook-results", &hook.webhook_flags()[0]]);
+    suite.set_variables(&[("NOUGHTS_WEBHOOK_SECRET", WEBHOOK_SECRET)]);
+    (suite.has_metrics, suite.has_notifier) = (true, true);
+    suite.restart();
+    let failures = |suite: &Suite| {
+        suite.metric_if_any("noughts_calls_failed_total", &["gateway", "UNAVAILABLE"])
+    };
+    assert_eq!(failures(&suite), Some(0.0));
+    let mut table = suite.table().await;
+
+    suite.kill("notifier");
+    table.play(&FIRST_WINS).await;
+    eventually(async || {
+        (suite.metric("noughts_feed_lag_seconds", &["webhook"]) > 0.0).then_some(())
+    })
+    .await;
+    assert_eq!(suite.metric_if_any("noughts_feed_lag_seconds", &["api"]), Some(0.0));
+
+    // The gateway gives up on a silent replica after longer than a stall has to last.
+    suite.process("opponent").signal(Signal::STOP);
+    suite.process("gateway").logs("waiting for opponent").await;
+    suite.process("opponent").signal(Signal::CONT);
+    suite.process("opponent").logs("this process stalled for").await;
+    assert!(suite.metric("noughts_process_stall_time_seconds_total", &[]) >= 0.5);
+
+    suite.kill("rooms");
+    table.x.raw_rooms().list_rooms(ListRoomsRequest::default()).await.unwrap_err();
+    assert_eq!(failures(&suite), Some(1.0));
 }

@@ -208,3 +208,22 @@ async fn play_needs_no_notifier_and_one_that_comes_late_finds_only_what_is_still
     let expected = [told(&hook, gist("turn.waiting", &table.o, &table.room)).await];
     assert_eq!(hook.accepted(), expected);
 }
+
+#[tokio::test]
+async fn a_webhook_that_names_a_date_rests_until_then() {
+    let (mut suite, hook) = stopped(Layout::OneProcess, "0s").await;
+    suite.fake_the_clock();
+    suite.restart();
+    *hook.retry_after.lock().unwrap() =
+        httpdate::fmt_http_date(std::time::SystemTime::now() + HOUR / 2);
+    hook.answer_with(Some(StatusCode::TOO_MANY_REQUESTS));
+    suite.table().await;
+    tried(&suite, "failed").await;
+    hook.answer_with(Some(StatusCode::OK));
+    suite.table().await;
+    // The gauge is seconds behind, in which the second notice would have gone.
+    eventually(async || (suite.metric("noughts_notices_waiting", &[]) == 2.0).then_some(())).await;
+    assert_eq!(hook.posts().len(), 1);
+    suite.skip(HOUR);
+    eventually(async || (hook.accepted().len() == 2).then_some(())).await;
+}

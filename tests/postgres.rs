@@ -222,11 +222,26 @@ async fn tls_is_used_and_only_the_named_authority_is_believed() {
             .contains("certificate")
     );
     Process::serve(&mut serve(&url, "sslmode=verify-full"));
+    Process::serve(&mut serve(&url, "sslrootcert=system"));
+    assert!(complaint(&mut serve(&misnamed, "sslrootcert=system")).contains("not valid for name"));
     Process::serve(&mut serve(&misnamed, &format!("sslmode=verify-ca&sslrootcert={right}")));
     let server =
         Process::serve(&mut serve(&url, &format!("sslmode=verify-full&sslrootcert={right}")));
     let (x, o) = tokio::join!(Caller::guest(&server.url), Caller::guest(&server.url));
     Table::seat(x, o).await.play(&FIRST_WINS).await;
+}
+
+#[test]
+fn a_certificate_of_the_first_version_is_named_with_its_mend() {
+    let mut cluster = Cluster::stopped("noughts", "hunter2", &["ssl=on"]);
+    let data = cluster.folder.join("data");
+    make_certificate(&data, "server", cluster.address);
+    // PostgreSQL's own manual signs a request in this way, with no extension.
+    let script = "openssl req -new -key server.key -subj /CN=db | openssl x509 -req -signkey server.key -out server.crt";
+    output_of(Command::new("sh").args(["-c", script]).current_dir(&data));
+    cluster.revive();
+    let said = complaint(&mut serve_on(&cluster.folder, &cluster.url("postgres")));
+    assert!(said.contains("X.509 v1") && said.contains("subjectAltName"), "{said}");
 }
 
 #[test]
@@ -240,6 +255,7 @@ fn no_password_goes_to_another_host_in_the_clear_unless_the_url_says_so() {
     };
     assert!(complaint(&mut serve(&url)).contains("sslmode=disable for a private network"));
     assert!(complaint(serve(&url).env("PGSSLMODE", "verify_full")).contains("PGSSLMODE cannot be"));
+    assert!(complaint(serve(&url).env("PGCHANNELBINDING", "requier")).contains("PGCHANNELBINDING"));
     Process::serve(&mut serve(&format!("{url}?sslmode=disable")));
     Process::serve(serve(&url).env("PGSSLMODE", "disable"));
 

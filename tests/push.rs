@@ -161,3 +161,36 @@ async fn refused_tokens_lose_their_subscriptions_although_the_notifier_was_away(
     let left = async || suite.sql("notifier", "SELECT endpoint FROM subscriptions").await;
     eventually(async || (left().await == [endpoint("owner")]).then_some(())).await;
 }
+
+#[tokio::test]
+async fn a_throttled_push_is_tried_again_and_a_refused_one_is_warned_of() {
+    let service = Receiver::start().await;
+    let flags = [
+        "--notify-after=0s",
+        "--push-allow",
+        &service.url,
+        "--push-contact=ana@example.com",
+        "--log-format=json",
+    ];
+    let mut suite = Suite::stopped(Layout::OneProcess, &flags);
+    suite.has_metrics = true;
+    suite.set_variables(&[("RUST_LOG", "noughts_notifier=debug")]);
+    suite.restart();
+    let me = suite.guest().await;
+    subscribe(&me, service.url.clone()).await.unwrap();
+    service.answer_with(Some(StatusCode::NOT_ACCEPTABLE));
+    Table::seat(me, suite.guest().await).await;
+    let posts = service.first(3).await;
+    service.answer_with(Some(StatusCode::FORBIDDEN));
+    tries(&suite, "refused", 1).await;
+    suite.process("notifier").logs("refuses our pushes: it answered 403").await;
+    suite.process("notifier").logs(&format!(r#""receiver":"{}""#, service.url)).await;
+
+    // The hour may turn between two of the three.
+    let tokens = BTreeSet::from_iter(posts[..3].iter().map(|post| post.header("authorization")));
+    assert!(tokens.len() < 3);
+    let claims = BASE64_URL_SAFE_NO_PAD.decode(tokens.first().unwrap().split('.').nth(1).unwrap());
+    assert!(
+        String::from_utf8(claims.unwrap()).unwrap().contains(r#""sub":"mailto:ana@example.com""#)
+    );
+}

@@ -80,6 +80,19 @@ async fn the_file_is_read_however_an_editor_saved_it() {
     }
 }
 
+#[tokio::test]
+async fn what_is_ignored_is_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments =
+        "serve opponent --listen 0 --public-url http://games.invalid --tls-cert chain.pem";
+    let variables =
+        [("NOUGHTS_SECRET", SECRET), ("NOUGHTS_COLOR", "red"), ("NOUGHTS_PROFILE", "ana")];
+    let server = Process::serve(noughts(folder.path()).args(arguments.split(' ')).envs(variables));
+    server.logs("--tls-cert and --tls-key are only for the gateway").await;
+    server.logs("NOUGHTS_COLOR is not a setting").await;
+    assert!(!server.log().contains("NOUGHTS_PROFILE"));
+}
+
 #[test]
 fn a_service_does_not_demand_the_rest_of_another_services_settings() {
     let folder = tempfile::tempdir().unwrap();
@@ -100,6 +113,10 @@ fn a_mistake_gets_one_line_with_its_cause_and_mend_and_makes_no_data() {
         ("value.toml", "claim-after = 2"),
         ("section.toml", "[server]\nlisten = '1'"),
         ("secret.toml", "secret = 'hunter2"),
+        ("empty.toml", "public-url = ''"),
+        ("false.toml", "delete-after = false"),
+        ("curly.toml", "claim-after = “2d”"),
+        ("blank", "\n"),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
@@ -151,6 +168,18 @@ fn a_mistake_gets_one_line_with_its_cause_and_mend_and_makes_no_data() {
         ("--config value.toml", "claim-after in value.toml", "2d, 36h"),
         ("--config section.toml", "\"server\" in section.toml", "top level"),
         ("--config secret.toml", "secret.toml, line 1", "write each setting"),
+        ("--config empty.toml", "public-url in empty.toml is empty", "remove the line"),
+        ("--config false.toml", "delete-after in false.toml", "90d, or never"),
+        ("--config curly.toml", "curly quotes", "straight"),
+        ("--config /dev/zero", "over 16 MiB", "check the path"),
+        ("--secret /run/secrets/a-path-of-over-32-characters", "is a path", "--secret-file"),
+        ("--api-key key.toml", "is a path", "--api-key-file"),
+        ("--secret-file hunter2", "no such file", "check the path"),
+        ("--secret-file blank", "blank is empty", "put the secret in it"),
+        ("--secret-file blank --secret hunter2", "both given", "keep one"),
+        ("--nats-creds secret.toml", "no JWT and key", ".creds file"),
+        ("--push-contact localhost", "not a contact", "mailto:you@example.com"),
+        ("--oidc-issuer https://login.microsoftonline.com/common/v2.0", "one tenant", "TENANT-ID"),
         ("bench --rooms 0", "--rooms", "1..=100000"),
     ] {
         let said =

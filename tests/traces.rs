@@ -282,3 +282,49 @@ async fn a_notice_is_in_its_moves_trace_and_carries_it_to_the_webhook() {
     assert_eq!(said, ["turn.waiting", "webhook", "delivered"]);
     assert_eq!(hook.posts()[0].header("traceparent"), format!("00-{TRACE}-{}-01", span.id));
 }
+
+#[tokio::test]
+async fn an_error_and_a_players_id_each_lead_to_the_trace() {
+    let (suite, collector) =
+        traced(Layout::FourProcesses, &[("OTEL_TRACES_SAMPLER", "ALWAYS_ON")]).await;
+    let Table { x, o, room } = suite.table().await;
+    let request = MakeMoveRequest {
+        room_id: room.id.clone(),
+        r#move: Some(Move::default()),
+        ..Default::default()
+    };
+    let refusal = o.raw_rooms().make_move(request).await.unwrap_err();
+    let span = collector
+        .span(|span| span.get("noughts.player.id") == o.id && span.name.ends_with("MakeMove"))
+        .await;
+    assert_eq!(noughts_proto::error_metadata(&refusal)["trace_id"], span.trace);
+
+    suite.process("rooms").signal(rustix::process::Signal::KILL);
+    let failure =
+        x.with_patience(Duration::ZERO).make_move(&room, 0).await.unwrap_err().to_string();
+    let span =
+        collector.span(|span| span.get("noughts.player.id") == x.id && span.has_failed).await;
+    assert!(failure.contains(&span.trace), "{failure}");
+}
+
+#[tokio::test]
+async fn a_move_behind_a_slow_commit_shows_what_it_waited_for() {
+    let (suite, collector) =
+        traced(Layout::OneProcess, &[("OTEL_TRACES_SAMPLER", "always_on")]).await;
+    let (first, second) = (suite.table().await, suite.table().await);
+    let mut lock = suite.sqlite("rooms").await;
+    sqlx::query("BEGIN IMMEDIATE").execute(&mut lock).await.unwrap();
+    let impatient = async |table: &Table| {
+        let moving = table.x.clone().unary();
+        tokio::time::timeout(Duration::from_millis(400), moving.make_move(&table.room, 0))
+            .await
+            .unwrap_err();
+    };
+    impatient(&first).await;
+    tokio::join!(impatient(&first), impatient(&second));
+    drop(lock);
+    suite.process("rooms").logs("commits are slow").await;
+    for wait in ["wait for the room", "wait for the commit before"] {
+        collector.span(|span| span.name == wait).await;
+    }
+}

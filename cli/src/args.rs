@@ -46,6 +46,12 @@ Examples:
   noughts serve --tls-cert fullchain.pem --tls-key privkey.pem --listen 0.0.0.0:443
   noughts serve opponent --config noughts.toml --listen 10.0.0.4:8084")]
     Serve(Box<ServeFlags>),
+    /// Show the settings that serve would use, and find whatever would stop it. Changes nothing
+    #[command(after_help = "\
+Examples:
+  noughts check --config noughts.toml
+  noughts check rooms --config noughts.toml --secret-file /run/secrets/noughts")]
+    Check(Box<ServeFlags>),
     /// Play in this terminal
     #[command(after_help = "\
 Examples:
@@ -66,7 +72,7 @@ Examples:
   noughts bench --rooms 1 --spectators 50 --json")]
     Bench(BenchFlags),
     /// Copy a stopped server's --data-dir into the empty PostgreSQL at --database-url
-    #[command(mut_args = show_only(&["database_url"]), after_help = "\
+    #[command(mut_args = show_only(&["database_url", "database_url_file"]), after_help = "\
 Example:
   noughts copy --data-dir noughts-data --database-url postgres://noughts@db/noughts")]
     Copy(Box<SettingFlags>),
@@ -121,7 +127,7 @@ pub(crate) struct BackupFlags {
 /// Hides the other settings from the help. They are still accepted, anywhere on the line.
 fn show_only(wanted: &'static [&str]) -> impl Fn(Arg) -> Arg {
     move |arg| {
-        let mut shown = wanted.iter().chain(&["config", "data_dir", "secret"]);
+        let mut shown = wanted.iter().chain(&["config", "data_dir", "secret", "secret_file"]);
         let is_shown = shown.any(|&id| arg.get_id() == id);
         if arg.is_positional() { arg } else { arg.global(true).hide(!is_shown) }
     }
@@ -129,7 +135,7 @@ fn show_only(wanted: &'static [&str]) -> impl Fn(Arg) -> Arg {
 
 #[derive(Args)]
 pub(crate) struct ServeFlags {
-    /// Run only this service
+    /// Only this service
     pub service: Option<Service>,
     #[command(flatten)]
     pub settings: SettingFlags,

@@ -6,9 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use noughts_store::{BackupLock, back_up, is_copied, sync_folder};
+use noughts_store::{BackupLock, back_up, is_copied};
 
-use crate::{config::Config, data, secret_file};
+use crate::{backup_draft::Draft, config::Config, data, secret_file};
 
 pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
     ensure!(
@@ -21,19 +21,11 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
         config.data_dir.display()
     );
     let shown = to.display();
-    let is_free = !to.exists() || to.read_dir().is_ok_and(|mut files| files.next().is_none());
-    ensure!(is_free, "{shown} is not an empty folder; name a new one for each backup");
     let unwritable = || format!("cannot write {shown}");
-
-    // The folder is renamed only once whole, so that a broken one is never taken for a backup.
-    let to = std::path::absolute(to).with_context(unwritable)?;
-    let parent = to.parent().with_context(unwritable)?;
-    std::fs::create_dir_all(parent).with_context(unwritable)?;
-    let mut draft = tempfile::Builder::new();
-    #[cfg(unix)]
-    draft.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let mut draft =
-        draft.prefix(".unfinished-backup-").tempdir_in(parent).with_context(unwritable)?;
+    let draft = Draft::begin(to).with_context(unwritable)?;
+    let draft = draft.with_context(|| {
+        format!("{shown} is not an empty folder; name a new one for each backup")
+    })?;
 
     // Ratings pause, so that the rooms and matchmaking files agree and no game is rated twice
     // after a restore.
@@ -50,8 +42,7 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
     // Only the secrets in use, or restoring the backup would bring a retired one back.
     let kept = secrets.reveal(if in_use.is_empty() { &given } else { &in_use });
     secret_file::create(draft.path(), &kept).with_context(unwritable)?;
-    std::fs::rename(&draft, &to).and_then(|()| sync_folder(parent)).with_context(unwritable)?;
-    draft.disable_cleanup(true);
+    draft.finish().with_context(unwritable)?;
     let advice = "keep it private, since it holds the secret";
     Ok(writeln!(io::stdout(), "backed up and verified {shown}; {advice}")?)
 }

@@ -1,22 +1,18 @@
 //! Every setting of the server. The ones here are about the process; the rest are declared beside
 //! the code that reads them, in `SharedSettings` and each service's `Settings`.
 
-use std::{fs, net::SocketAddr, path::PathBuf};
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{ArgAction, Args, ValueEnum};
 use http::Uri;
-use noughts_locales::Locales;
-use noughts_roster::Roster;
 use noughts_service::{SecretTooShort, Secrets, SharedSettings};
 use noughts_settings::{
-    LITERAL, read_text, read_toml,
+    HasSecrets, LITERAL,
     values::{self, List},
 };
 use noughts_store::{Location, PostgresUrl, Schema};
 use noughts_telemetry::LogFormat;
-
-use crate::catalogues::read_catalogues;
 
 #[derive(Args)]
 pub(crate) struct Config {
@@ -35,6 +31,9 @@ pub(crate) struct Config {
     /// Where the admin API is served, when all services share one process
     #[arg(long, value_name = "HOST:PORT", value_parser = values::address)]
     pub admin_listen: Option<SocketAddr>,
+    /// After SIGTERM, fail /readyz but go on serving for this long, so that a load balancer can turn away
+    #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = values::duration)]
+    pub drain: Duration,
     /// How to write the log
     #[arg(long, value_name = "text|json", default_value = "text")]
     pub log_format: LogFormat,
@@ -69,13 +68,13 @@ pub(crate) struct Config {
 
     /// A TOML file that adds opponents, or changes the built-in names, characters and art, or the site's name, logo and color
     #[arg(long, help_heading = "Games", value_name = "FILE", value_parser = values::path)]
-    roster: Option<PathBuf>,
+    pub roster: Option<PathBuf>,
     /// A folder of Fluent files, such as fr.ftl, that add a language or reword one
     #[arg(long, help_heading = "Games", value_name = "DIR", value_parser = values::path)]
-    locales: Option<PathBuf>,
+    pub locales: Option<PathBuf>,
     /// A file of words, one to a line, that no new name may have
     #[arg(long, help_heading = "Your own backend", value_name = "FILE", value_parser = values::path)]
-    blocked_names: Option<PathBuf>,
+    pub blocked_names: Option<PathBuf>,
     #[command(flatten)]
     pub shared: SharedSettings,
     #[command(flatten)]
@@ -90,6 +89,11 @@ pub(crate) struct Config {
 
 const APART: &str = "When services run apart";
 
+impl HasSecrets for Config {
+    const SECRETS: &[&str] =
+        &["secret", "database-url", "nats", "webhook-secret", "api-key", "moderator-key"];
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Service {
     Gateway,
@@ -102,7 +106,8 @@ pub(crate) enum Service {
 impl Config {
     /// Checks the settings that go together. Only the service that uses them demands them together,
     /// so that a file which all services share need not have the webhook's secret.
-    pub(crate) fn check(&self, runs: impl Fn(Service) -> bool) -> Result<()> {
+    pub(crate) fn check(&self, service: Option<Service>) -> Result<()> {
+        let runs = |one| service.is_none_or(|only| only == one);
         if runs(Service::Notifier) {
             self.for_notifier.check(&self.shared).map_err(|why| anyhow!(why))?;
         }
@@ -113,6 +118,9 @@ impl Config {
                 "--webhook-results needs the notifier; give its URL with --notifier"
             );
         }
+        if runs(Service::Rooms) {
+            self.for_rooms.check().map_err(|why| anyhow!(why))?;
+        }
         if runs(Service::Gateway) {
             self.for_gateway.check().map_err(|why| anyhow!(why))?;
         }
@@ -120,36 +128,77 @@ impl Config {
             !runs(Service::Gateway) || self.tls_cert.is_some() || self.tls_key.is_none(),
             "--tls-key needs its certificate; give that with --tls-cert"
         );
+        self.check_addresses(service)
+    }
+
+    /// Checks that a process can reach the others, and make links that players can open.
+    fn check_addresses(&self, service: Option<Service>) -> Result<()> {
+        let who =
+            if service.is_some() { "services that run apart" } else { "servers on PostgreSQL" };
+        ensure!(
+            self.secret.is_some() || (service.is_none() && self.database_url.is_none()),
+            "{who} need a secret; give each the same --secret: the one in the data folder's \
+             `secret` file if there is one, or else one from `openssl rand -hex 32`"
+        );
+        let (rooms, opponent) = (("rooms", &self.rooms), ("opponent", &self.opponent));
+        let called = match service {
+            Some(Service::Gateway) => vec![("matchmaking", &self.matchmaking), rooms, opponent],
+            Some(Service::Matchmaking) => vec![rooms, opponent],
+            Some(Service::Rooms) => vec![opponent],
+            Some(Service::Notifier) => vec![rooms],
+            Some(Service::Opponent) | None => vec![],
+        };
+        for (name, urls) in called {
+            ensure!(urls.is_some(), "this service calls {name}; give its URL with --{name}");
+        }
+        match service {
+            _ if self.shared.public_url.is_some() => {}
+            // Only a gateway knows an address of its own that players can open.
+            None | Some(Service::Gateway) => ensure!(
+                service.is_some() || !self.listen.ip().is_unspecified(),
+                "links cannot start with http://{}; give the address that players open with --public-url, such as \
+                 https://noughts.example.com or http://192.168.1.20:8080",
+                self.listen
+            ),
+            Some(_) => bail!(
+                "services that run apart make links to the gateways; give the address that players open \
+                 with --public-url, such as https://noughts.example.com"
+            ),
+        }
         Ok(())
     }
 
-    /// Reads the roster file with the pictures that it names, and the blocked names.
-    pub(crate) fn roster(&self) -> Result<Roster> {
-        let mut roster = self.roster_file()?;
-        if let Some(path) = &self.blocked_names {
-            let words = read_text(path, "blocked-names")?.parse();
-            roster.blocked_names = words.map_err(|why| anyhow!("{}, {why}", path.display()))?;
-        }
-        Ok(roster)
-    }
-
-    fn roster_file(&self) -> Result<Roster> {
-        let Some(path) = &self.roster else { return Ok(Roster::built_in()) };
-
-        let example =
-            "each entry under its own [[opponents]] or [[characters]], like id = \"nino\"";
-        let read_image = |image: &str| {
-            let image = path.with_file_name("").join(values::path(image)?);
-            fs::read(&image).map_err(|error| format!("cannot read {}: {error}", image.display()))
+    /// What would not stop a start, but is probably not meant.
+    pub(crate) fn warnings(
+        &self,
+        service: Option<Service>,
+        unknown_variables: &[String],
+    ) -> Vec<String> {
+        let runs = |one| service.is_none_or(|only| only == one);
+        let mistakes = [
+            (
+                !runs(Service::Gateway) && self.tls_cert.is_some(),
+                "this service speaks plain text: --tls-cert and --tls-key are only for the gateway",
+            ),
+            (
+                service.is_some() && self.admin_listen.is_some(),
+                "--admin-listen is only for one process; `noughts admin` calls --rooms and --matchmaking",
+            ),
+            (
+                runs(Service::Rooms) && self.for_rooms.has_nats() && self.database_url.is_none(),
+                "--nats does nothing without --database-url, since SQLite has no replicas",
+            ),
+            (
+                runs(Service::Matchmaking) && self.shared.claim_after >= self.shared.close_after,
+                "no win can be claimed, since --claim-after is no shorter than --close-after",
+            ),
+        ];
+        let made =
+            mistakes.into_iter().filter(|&(is_made, _)| is_made).map(|(_, text)| text.into());
+        let unknown = |name: &String| {
+            format!("{} is not a setting, and is ignored; see --help", name.escape_debug())
         };
-        let roster = Roster::built_in().with(read_toml(path, "roster", example)?, read_image);
-        roster.map_err(|why| anyhow!("{}: {why}", path.display()))
-    }
-
-    /// Reads the operator's catalogues, and lays them over the built-in ones.
-    pub(crate) fn locales(&self, site_name: &str) -> Result<Locales> {
-        let sources = self.locales.as_deref().map(read_catalogues).transpose()?;
-        Locales::new(site_name, &sources.unwrap_or_default()).map_err(|why| anyhow!(why))
+        made.chain(unknown_variables.iter().map(unknown)).collect()
     }
 
     /// The schemas of the data folder. A player is stored before their seat, and a notice is taken

@@ -4,28 +4,32 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use noughts_service::Secrets;
-use noughts_store::{Database, Location, Schema, SecretsClaim, fingerprints_in, has_been_used};
+use noughts_store::{
+    Database, Location, Schema, SecretsClaim, check_folder, fingerprints_in, has_been_used,
+};
 
 use crate::{config::Config, secret_file};
 
 /// Where 0.1.0 noted the secrets in use. Read until a start records them in the database.
 const FINGERPRINTS_FILE: &str = "secret.fingerprints";
 
-/// Also returns the secrets to serve with: those `given`, or else the data folder's.
+/// Also returns the secrets to serve with: those given, or else the data folder's.
 pub(crate) async fn open<const N: usize>(
     config: &Config,
     schemas: [&Schema; N],
-    given: Option<Secrets>,
 ) -> Result<(Secrets, [Database; N])> {
     let (location, folder) = (config.location(), &config.data_dir);
     let uses_folder = matches!(location, Location::Folder(_));
+    if uses_folder {
+        check_folder(folder)?;
+    }
     let folder_is_new = !has_been_used(folder);
     let folder_fingerprints =
         if folder_is_new { Vec::new() } else { secrets_of_folder(folder).await };
     let assumed = if uses_folder { &folder_fingerprints[..] } else { &[] };
     let lacks_signing_secret =
         |secrets: &Secrets| assumed.first().is_some_and(|it| !secrets.fingerprints().contains(it));
-    let secrets = match given {
+    let secrets = match config.secret.clone() {
         Some(given) => Some(given),
         None => secret_file::load(folder, config.replace_secret)?
             .filter(|kept| !(config.replace_secret && lacks_signing_secret(kept))),
@@ -76,6 +80,20 @@ pub(crate) async fn open<const N: usize>(
         );
     }
     Ok((secrets, databases.try_into().ok().expect("there is one for each schema")))
+}
+
+/// Fails where [`open`] would for want of the right secret, given a database's record. Makes none.
+pub(crate) async fn check_secret(config: &Config, mut in_use: Vec<String>) -> Result<()> {
+    if in_use.is_empty() && config.database_url.is_none() {
+        in_use = secrets_of_folder(&config.data_dir).await;
+    }
+    let secrets = match &config.secret {
+        None => secret_file::find(&config.data_dir, config.replace_secret)?,
+        given => given.clone(),
+    };
+    let is_right = Option::zip(secrets, in_use.first())
+        .is_none_or(|(secrets, signing)| secrets.fingerprints().contains(signing));
+    if is_right || config.replace_secret { Ok(()) } else { Err(wrong_secret(config, &in_use)) }
 }
 
 /// Fingerprints of the secrets that a data folder was last served with, the signing one first. A

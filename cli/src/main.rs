@@ -3,9 +3,12 @@
 mod admin;
 mod args;
 mod backup;
+mod backup_draft;
 mod bench;
 mod catalogues;
+mod check;
 mod config;
+mod content;
 mod copy;
 mod data;
 mod port;
@@ -52,7 +55,9 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 }
 
 async fn run(command: Command) -> Result<()> {
+    process::survive_file_size_limits().context("cannot listen for signals")?;
     match command {
+        Command::Check(flags) => check::run(flags.service, flags.settings.resolve()?).await,
         Command::Serve(flags) => serve::run(flags.service, flags.settings.resolve()?).await,
         Command::Play(PlayFlags { link, player: PlayerFlags { url, profile } }) => {
             Ok(noughts_terminal::run(link.as_deref(), &url, &profile).await?)
@@ -64,11 +69,11 @@ async fn run(command: Command) -> Result<()> {
             }?)
         }
         Command::Bench(flags) => bench::run(flags).await,
-        Command::Copy(flags) => copy::run(flags.resolve()?).await,
+        Command::Copy(flags) => copy::run(flags.resolve()?.value).await,
         Command::Admin(flags) => {
-            admin::run(flags.settings.resolve()?, flags.action, flags.json).await
+            admin::run(flags.settings.resolve()?.value, flags.action, flags.json).await
         }
-        Command::Backup(flags) => backup::run(flags.settings.resolve()?, &flags.folder).await,
+        Command::Backup(flags) => backup::run(flags.settings.resolve()?.value, &flags.folder).await,
         Command::Completions { shell } => Ok(io::stdout().write_all(&args::completions(shell))?),
     }
 }

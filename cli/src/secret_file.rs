@@ -23,14 +23,20 @@ pub(crate) fn path_in(data_dir: &Path) -> PathBuf {
 /// `None` if the file is missing and `may_replace` is set.
 pub(crate) fn load(data_dir: &Path, may_replace: bool) -> Result<Option<Secrets>> {
     create_folder(data_dir)?;
+    // This may fail, as on a mounted file that somebody else owns.
+    let _ = make_private(&path_in(data_dir));
+    match find(data_dir, may_replace)? {
+        None if !has_been_used(data_dir) => generate(data_dir).map(Some),
+        found => Ok(found),
+    }
+}
+
+/// Reads the data folder's secret. Returns `None` if there is none, and a new one may be made.
+pub(crate) fn find(data_dir: &Path, may_replace: bool) -> Result<Option<Secrets>> {
     let path = path_in(data_dir);
     if path.try_exists().map_err(|error| OpenError::from_io(data_dir, &error))? {
-        // This may fail, as on a mounted file that somebody else owns.
-        let _ = make_private(&path);
         read(&path).map(Some)
-    } else if !has_been_used(data_dir) {
-        generate(data_dir).map(Some)
-    } else if may_replace {
+    } else if may_replace || !has_been_used(data_dir) {
         Ok(None)
     } else {
         bail!(

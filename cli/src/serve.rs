@@ -6,12 +6,11 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use http::Uri;
 use noughts_base::{supervised, wall_time};
-use noughts_gateway::Backends;
-use noughts_locales::Locales;
+use noughts_gateway::{Backends, ConnectionLimiter};
 use noughts_matchmaking::Links;
 use noughts_rooms::Gateways;
-use noughts_roster::Roster;
 use noughts_service::{Deployment, Handler, Link, RunningService, Secrets};
+use noughts_settings::Resolved;
 use noughts_store::{BackupLock, Database};
 use noughts_telemetry::{Telemetry, start_logging};
 use tokio::try_join;
@@ -19,35 +18,32 @@ use tokio::try_join;
 use crate::{
     admin,
     config::{Config, Service},
+    content::Content,
     data,
     port::Port,
-    process,
+    process::{self, Stopping},
 };
 
-/// What is read from the operator's files before anything starts.
-struct Content {
-    roster: Roster,
-    locales: Locales,
-}
-
-pub(crate) async fn run(service: Option<Service>, config: Config) -> Result<()> {
-    let runs = |one| service.is_none_or(|only| only == one);
-    config.check(runs)?;
-    let roster = config.roster()?;
-    let content = Content { locales: config.locales(roster.site.name())?, roster };
+pub(crate) async fn run(service: Option<Service>, resolved: Resolved<Config>) -> Result<()> {
+    let Resolved { value: config, unknown_variables, .. } = resolved;
+    config.check(service)?;
+    let mut content = Content::read(&config, service)?;
     start_logging(config.log_format);
-    process::allow_many_connections();
-    let shutdown = process::shutdown_on_signal().context("cannot listen for signals")?;
+    let stopping = Stopping::on_signal(config.drain).context("cannot listen for signals")?;
     // Bound before any file is touched, so that a port in use leaves no data folder behind.
-    let bind = |flag, address| Port::bind(flag, address, shutdown.clone());
+    let bind = |flag, address| Port::bind(flag, address, stopping.clone());
     let mut port = bind("listen", config.listen)?;
-    if let Some(chain) = config.tls_cert.as_ref().filter(|_| runs(Service::Gateway)) {
-        port.use_tls(chain.clone(), config.tls_key.as_ref().unwrap_or(chain).clone())?;
+    if let Some(certificate) = content.certificate.take() {
+        port.use_tls(certificate);
     }
     let metrics_port =
         config.metrics_listen.map(|address| bind("metrics-listen", address)).transpose()?;
     let admin_listen = config.admin_listen.filter(|_| service.is_none());
     let admin_port = admin_listen.map(|address| bind("admin-listen", address)).transpose()?;
+
+    for warning in config.warnings(service, &unknown_variables) {
+        tracing::warn!("{warning}");
+    }
 
     let name = service.and_then(|service| service.to_possible_value());
     let name = name.map_or("noughts".into(), |name| format!("noughts-{}", name.get_name()));
@@ -70,23 +66,13 @@ async fn serve_all(
     config: &Config,
     content: Content,
 ) -> Result<()> {
-    let given = match config.database_url {
-        None => config.secret.clone(),
-        Some(_) => Some(given_secrets(config, "servers on PostgreSQL")?),
-    };
-    ensure!(
-        config.shared.public_url.is_some() || !config.listen.ip().is_unspecified(),
-        "links cannot start with {}; give the address that players open with --public-url, such as \
-         https://noughts.example.com or http://192.168.1.20:8080",
-        port.url
-    );
     let schemas = [&noughts_rooms::SCHEMA, &noughts_notifier::SCHEMA, &noughts_matchmaking::SCHEMA];
-    let opened = port.unless_stopped(data::open(config, schemas, given)).await?;
+    let opened = port.unless_stopped(data::open(config, schemas)).await?;
     let Some((secrets, [rooms, notifier, matchmaking])) = opened else { return Ok(()) };
     let deployment = deployment(config, content, secrets, &port);
     let link = |handler: &Handler| Link::in_process(handler.clone(), &deployment.secrets);
     let opponent = link(&start_opponent(&deployment)?);
-    let gateways = Gateways::InProcess(port.shutdown.clone());
+    let gateways = Gateways::InProcess(port.stopping.shutdown.clone());
     let rooms = start_rooms(&deployment, config, rooms, gateways, opponent.clone());
     let notifier =
         noughts_notifier::start(&deployment, &config.for_notifier, notifier, link(&rooms.handler));
@@ -103,9 +89,8 @@ async fn serve_all(
         opponent,
         notifier: to_notifier,
     };
-    let shutdown = port.shutdown.clone();
-    let gateway =
-        noughts_gateway::start(&deployment, &config.for_gateway, backends, shutdown).await;
+    let gateway = start_gateway(&deployment, config, backends, &port).await;
+    let max_connections = process::allow_many_connections();
 
     port.announce();
     let url = &deployment.link_base;
@@ -115,36 +100,30 @@ async fn serve_all(
         tracing::info!("the admin API is at {}", port.url);
         port.serve(admin::api(rooms.handler.clone(), matchmaking.handler.clone())).await;
     };
-    tokio::join!(port.serve_public(gateway), administering);
+    tokio::join!(port.serve_public(gateway, max_connections), administering);
     tokio::join!(notifier.stop(), matchmaking.stop(), rooms.stop());
     Ok(())
 }
 
 async fn serve_one(service: Service, port: Port, config: &Config, content: Content) -> Result<()> {
-    let secrets = given_secrets(config, "services that run apart")?;
+    let secrets = config.secret.clone().expect("the settings have been checked");
     let deployment = deployment(config, content, secrets, &port);
-    // Only a gateway knows an address of its own that players can open.
-    let require_public_url = || {
-        let missing = "services that run apart make links to the gateways; give the address that \
-                       players open with --public-url, such as https://noughts.example.com";
-        config.shared.public_url.as_ref().context(missing).map(drop)
-    };
+    let max_connections = process::allow_many_connections();
     let open = async |schema| {
-        require_public_url()?;
-        let opening = data::open(config, [schema], Some(deployment.secrets.clone()));
-        anyhow::Ok(port.unless_stopped(opening).await?.map(|(_, [database])| database))
+        let opened = port.unless_stopped(data::open(config, [schema])).await?;
+        anyhow::Ok(opened.map(|(_, [database])| database))
     };
-    let rooms = || remote("rooms", &config.rooms, &deployment);
-    let matchmaking = || remote("matchmaking", &config.matchmaking, &deployment);
-    let opponent = || remote("opponent", &config.opponent, &deployment);
+    let rooms = remote("rooms", &config.rooms, &deployment);
+    let opponent = remote("opponent", &config.opponent, &deployment);
     let notifier = async || match config.notifier {
-        Some(_) => remote("notifier", &config.notifier, &deployment)?.await.map(Some),
+        Some(_) => remote("notifier", &config.notifier, &deployment).await.map(Some),
         None => Ok(None),
     };
 
     match service {
         Service::Gateway => {
-            let (matchmaking, rooms, opponent) = try_join!(matchmaking()?, rooms()?, opponent()?)?;
+            let matchmaking = remote("matchmaking", &config.matchmaking, &deployment);
+            let (matchmaking, rooms, opponent) = try_join!(matchmaking, rooms, opponent)?;
             // Matchmaking has checked its own secret against the database.
             ensure!(
                 !matchmaking.rejects_our_service_key(),
@@ -152,33 +131,25 @@ async fn serve_one(service: Service, port: Port, config: &Config, content: Conte
                  every service the same one"
             );
             let backends = Backends { rooms, matchmaking, opponent, notifier: notifier().await? };
-            let shutdown = port.shutdown.clone();
-            let gateway =
-                noughts_gateway::start(&deployment, &config.for_gateway, backends, shutdown).await;
+            let gateway = start_gateway(&deployment, config, backends, &port).await;
             port.announce();
-            port.serve_public(gateway).await;
+            port.serve_public(gateway, max_connections).await;
         }
         Service::Rooms => {
-            let opponent = opponent()?;
             let Some(database) = open(&noughts_rooms::SCHEMA).await? else { return Ok(()) };
             let service =
                 start_rooms(&deployment, config, database, Gateways::Remote, opponent.await?);
             port.serve_until_stopped(service).await;
         }
         Service::Matchmaking => {
-            let (rooms, opponent) = (rooms()?, opponent()?);
             let Some(database) = open(&noughts_matchmaking::SCHEMA).await? else { return Ok(()) };
             let (rooms, opponent) = try_join!(rooms, opponent)?;
             let links = Links { rooms, opponent, notifier: notifier().await? };
             let service = start_matchmaking(&deployment, config, database, links);
             port.serve_until_stopped(service).await;
         }
-        Service::Opponent => {
-            require_public_url()?;
-            port.serve_backend(start_opponent(&deployment)?).await;
-        }
+        Service::Opponent => port.serve_backend(start_opponent(&deployment)?).await,
         Service::Notifier => {
-            let rooms = rooms()?;
             let Some(database) = open(&noughts_notifier::SCHEMA).await? else { return Ok(()) };
             let service =
                 noughts_notifier::start(&deployment, &config.for_notifier, database, rooms.await?);
@@ -186,6 +157,16 @@ async fn serve_one(service: Service, port: Port, config: &Config, content: Conte
         }
     }
     Ok(())
+}
+
+async fn start_gateway(
+    deployment: &Deployment,
+    config: &Config,
+    backends: Backends,
+    port: &Port,
+) -> ConnectionLimiter {
+    let Stopping { draining, shutdown } = port.stopping.clone();
+    noughts_gateway::start(deployment, &config.for_gateway, backends, draining, shutdown).await
 }
 
 fn start_rooms(
@@ -205,7 +186,6 @@ fn start_matchmaking(
     database: Database,
     links: Links,
 ) -> RunningService {
-    warn_of_likely_mistakes(config);
     let backups = BackupLock::of(&config.location());
     noughts_matchmaking::start(deployment, &config.for_matchmaking, database, backups, links)
 }
@@ -214,38 +194,14 @@ fn start_opponent(deployment: &Deployment) -> Result<Handler> {
     noughts_opponent::start(deployment).context("cannot set up TLS for an opponent in --roster")
 }
 
-fn given_secrets(config: &Config, who: &str) -> Result<Secrets> {
-    config.secret.clone().with_context(|| {
-        format!(
-            "{who} need a secret; give each the same --secret: the one in the data folder's \
-             `secret` file if there is one, or else one from `openssl rand -hex 32`"
-        )
-    })
-}
-
-/// A missing URL is found before anything is awaited, so that it is all that the operator reads.
-fn remote(
+async fn remote(
     name: &'static str,
     urls: &Option<Vec<Uri>>,
     deployment: &Deployment,
-) -> Result<impl Future<Output = Result<Link>>> {
-    let urls = (urls.as_ref())
-        .with_context(|| format!("this service calls {name}; give its URL with --{name}"))?;
-    Ok(async move {
-        let link = Link::remote(name, urls, &deployment.secrets).await;
-        link.with_context(|| format!("cannot set up TLS for --{name}"))
-    })
-}
-
-fn warn_of_likely_mistakes(config: &Config) {
-    if config.for_rooms.has_nats() && config.database_url.is_none() {
-        tracing::warn!("--nats does nothing without --database-url, since SQLite has no replicas");
-    }
-    if config.shared.claim_after >= config.shared.close_after {
-        tracing::warn!(
-            "no win can be claimed, since --claim-after is no shorter than --close-after"
-        );
-    }
+) -> Result<Link> {
+    let urls = urls.as_ref().expect("the settings have been checked");
+    let link = Link::remote(name, urls, &deployment.secrets).await;
+    link.with_context(|| format!("cannot set up TLS for --{name}"))
 }
 
 fn deployment(config: &Config, content: Content, secrets: Secrets, port: &Port) -> Deployment {

@@ -5,6 +5,7 @@ import * as grafana from "@grafana/grafana-foundation-sdk/dashboard";
 import { DataqueryBuilder } from "@grafana/grafana-foundation-sdk/prometheus";
 import { PanelBuilder as Stat } from "@grafana/grafana-foundation-sdk/stat";
 import { PanelBuilder as Table } from "@grafana/grafana-foundation-sdk/table";
+import { PanelBuilder as Text } from "@grafana/grafana-foundation-sdk/text";
 import { PanelBuilder as Graph } from "@grafana/grafana-foundation-sdk/timeseries";
 
 const PROMETHEUS = { type: "prometheus", uid: "prometheus" };
@@ -16,8 +17,10 @@ export const link = (title, url) =>
   new grafana.DashboardLinkBuilder(title).type("link").url(url).targetBlank(true);
 
 /** A search in Jaeger over the dashboard's time range. Jaeger counts in microseconds. */
-export const searchLink = (title, search) =>
-  link(title, `${JAEGER_PAGES}/search?${search}&start=\${__from}000&end=\${__to}000`);
+export const searchUrl = (search) =>
+  `${JAEGER_PAGES}/search?${search}&start=\${__from}000&end=\${__to}000`;
+export const searchLink = (title, search) => link(title, searchUrl(search));
+export const traceUrl = (id) => `${JAEGER_PAGES}/trace/${id}`;
 
 /** One figure, as it is now. It turns red at `redFrom`. */
 export function stat(title, unit, expr, { redFrom, legend = "" } = {}) {
@@ -52,7 +55,7 @@ export function graph(title, unit, lines) {
 
 /** The traces that a search finds. Each opens in Jaeger, since a viewer may not use Explore. */
 export function traces(title, search) {
-  const open = link("Open in Jaeger", `${JAEGER_PAGES}/trace/\${__value.raw}`).build();
+  const open = link("Open in Jaeger", traceUrl("${__value.raw}")).build();
   // The SDK has no builder for Jaeger's queries.
   const query = { build: () => ({ refId: "A", queryType: "search", limit: 20, ...search }) };
   return new Table()
@@ -62,6 +65,22 @@ export function traces(title, search) {
     .datasource(JAEGER)
     .withTarget(query)
     .overrideByName("traceID", [{ id: "links", value: [open] }]);
+}
+
+export const note = (title, markdown) =>
+  new Text().title(title).span(24).height(3).mode("markdown").content(markdown);
+
+export const textBox = (name, label) =>
+  new grafana.TextBoxVariableBuilder(name).label(label).defaultValue("");
+
+/** A choice among a label's values in the time range. It starts at the first by alphabet. */
+export function labelChoice(name, label, series, key) {
+  return new grafana.QueryVariableBuilder(name)
+    .label(label)
+    .datasource(PROMETHEUS)
+    .query(`label_values(${series}, ${key})`)
+    .refresh(grafana.VariableRefresh.OnTimeRangeChanged)
+    .sort(grafana.VariableSort.AlphabeticalAsc);
 }
 
 export function choice(name, label, values, first = values[0]) {

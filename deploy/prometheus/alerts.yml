@@ -25,11 +25,46 @@ groups:
           summary: "{{ $labels.instance }} restarted {{ $value }} times in 15 minutes."
           action: Read its log from before a restart. If that shows no error, see if it ran out of memory.
 
-      # An unknown method is left out, since any caller can ask for one.
+      - alert: ProcessStalls
+        expr: sum by (instance) (increase(noughts_process_stall_time_seconds_total[10m])) > 5
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} could not run for {{ $value | humanizeDuration }} of the last 10 minutes."
+          action: >-
+            Search its log for "this process stalled for". At those times, look for a CPU limit that
+            throttled it, swapping, or a paused machine, and give it more CPU or memory.
+
+      # A process counts the outage that its start ends before its first scrape, where `increase`
+      # misses it. So a new process, known by its new `target_info`, counts with its whole value.
+      - alert: OutageGivenBack
+        expr: >-
+          sum(
+          noughts_outage_time_seconds_total and on (instance) (target_info unless last_over_time(target_info[1h] offset 15m))
+          or increase(noughts_outage_time_seconds_total[15m]))
+          > 10
+        labels: { severity: warning }
+        annotations:
+          summary: Nobody could move for {{ $value | humanizeDuration }}. Games have been given the time back.
+          action: >-
+            Search the log of rooms for "nobody could move", which marks the outage's end. Unless you
+            stopped the server, look just before it for a restart, a stall or a database failure.
+
+      - alert: ConnectionsShed
+        expr: sum by (instance) (increase(noughts_connections_shed_total[10m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} turns connections away, since it is near its limit on open files."
+          action: >-
+            Raise its hard limit on open files (ulimit -n, ulimits in Compose, or LimitNOFILE in
+            systemd), and restart it.
+
+      # An unknown method is left out, since any caller can ask for one. Failures come from their
+      # counter on both sides, since a rate misses the value that starts a histogram's series.
       - alert: CallsFail
         expr: >-
-          sum(rate(rpc_server_call_duration_seconds_count{noughts_service="gateway", error_type!="", error_type!="UNIMPLEMENTED"}[5m]))
-          / sum(rate(rpc_server_call_duration_seconds_count{noughts_service="gateway"}[5m]))
+          sum(rate(noughts_calls_failed_total{noughts_service="gateway", error_type!="UNIMPLEMENTED"}[5m]))
+          / (sum(rate(noughts_calls_failed_total{noughts_service="gateway"}[5m]))
+          + (sum(rate(rpc_server_call_duration_seconds_count{noughts_service="gateway", error_type=""}[5m])) or vector(0)))
           > 0.01
         for: 5m
         labels: { severity: critical }
@@ -53,7 +88,7 @@ groups:
             database. If not, add a replica of the service that is short of CPU.
 
       - alert: CommitsFail
-        expr: sum by (instance) (rate(noughts_commit_duration_seconds_count{error_type!=""}[2m])) > 0
+        expr: sum by (instance) (rate(noughts_commits_failed_total[2m])) > 0
         for: 3m
         labels: { severity: critical }
         annotations:
@@ -69,6 +104,19 @@ groups:
         annotations:
           summary: One commit in a hundred takes over {{ $value | humanizeDuration }}.
           action: Check the database's disk, its locks, and the lag of any synchronous standby.
+
+      # One held-up commit delays every move behind it, yet is too rare to move the 99th percentile.
+      - alert: CommitsStall
+        expr: >-
+          sum by (instance) (increase(noughts_commit_duration_seconds_count[10m]))
+          - sum by (instance) (increase(noughts_commit_duration_seconds_bucket{le="0.5"}[10m]))
+          > 3
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.instance }} had {{ $value | printf "%.0f" }} commits of over 500 ms in 10 minutes.'
+          action: >-
+            Search its log for "commits are slow". At those times, look in the database for another
+            program's lock, a busy disk, or a synchronous standby that lagged.
 
       - alert: WorkOverdue
         expr: max(noughts_work_oldest_age_seconds) > 30
@@ -88,7 +136,54 @@ groups:
           summary: A rated game has waited {{ $value | humanizeDuration }} to be counted.
           action: Check that matchmaking is up, and can reach rooms and its database. Nothing is lost meanwhile.
 
-      # Pushes are left out, since any player can subscribe an address that fails.
+      - alert: FeedLags
+        expr: max(noughts_feed_lag_seconds{noughts_feed_reader="api"}) > 60
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A finished game has waited {{ $value | humanizeDuration }} to enter the feed of results.
+          action: >-
+            Read the log of rooms for a database error, and look in the database for a transaction that
+            holds a lock. Ratings, histories and webhooks wait too, but nothing is lost.
+
+      - alert: WebhookResultsLag
+        expr: max(noughts_feed_lag_seconds{noughts_feed_reader="webhook"}) > 60
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A result has waited {{ $value | humanizeDuration }} to be handed to the notifier.
+          action: >-
+            Check that matchmaking and the notifier are up, and that matchmaking has --webhook-results on
+            and can reach rooms and the notifier. Nothing is lost meanwhile.
+
+      # Any player can subscribe an endpoint that fails, so both push alerts divide by 200 tries or
+      # more. The threshold here is low, since one push service may be alone in refusing.
+      - alert: PushesRefused
+        expr: >-
+          sum(increase(noughts_notices_total{noughts_notice_channel="push", noughts_notice_outcome="refused"}[1h]))
+          / clamp_min(sum(increase(noughts_notices_total{noughts_notice_channel="push", noughts_notice_outcome=~"refused|delivered"}[1h])), 200)
+          > 0.1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Push services refuse the server's signature on at least {{ $value | humanizePercentage }} of pushes.
+          action: >-
+            Search the notifier's log for "refuses our pushes". If it names a real push service, set
+            --push-contact to a mailto: address of yours.
+
+      - alert: PushesFail
+        expr: >-
+          sum(increase(noughts_notices_total{noughts_notice_channel="push", noughts_notice_outcome="failed"}[1h]))
+          / clamp_min(sum(increase(noughts_notices_total{noughts_notice_channel="push", noughts_notice_outcome=~"failed|delivered"}[1h])), 200)
+          > 0.5
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: At least {{ $value | humanizePercentage }} of pushes fail.
+          action: >-
+            Check that the notifier can reach rooms and the internet. With RUST_LOG=noughts=debug, its
+            log gives the cause after "a notice was not delivered".
+
       - alert: WebhookFails
         expr: >-
           sum(rate(noughts_notices_total{noughts_notice_channel="webhook", noughts_notice_outcome="failed"}[10m]))

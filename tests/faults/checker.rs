@@ -203,11 +203,15 @@ fn absentees_were_told(history: &History) -> Verdict {
 fn prompt_games_ended_on_the_board(history: &History) -> Verdict {
     for PromptHistory { room, games } in &history.prompt_pairs {
         ensure!(room.status() != RoomStatus::Closed, "room {} has closed", room.id);
-        for (number, reason) in
-            games.iter().filter_map(|it| Some((it.number, it.result.as_ref()?.reason())))
+        for (game, reason) in games.iter().filter_map(|it| Some((it, it.result.as_ref()?.reason())))
         {
             let is_on_the_board = [EndReason::Line, EndReason::BoardFull].contains(&reason);
-            ensure!(is_on_the_board, "room {}: game {number} ended by {reason:?}", room.id);
+            let (number, time) = (game.number, game.end_time.unwrap_or_default());
+            ensure!(
+                is_on_the_board,
+                "room {}: game {number} ended by {reason:?} at {time}",
+                room.id
+            );
         }
     }
     Ok(())

@@ -7,6 +7,7 @@
 
 mod absentees;
 mod checker;
+mod database;
 mod history;
 mod nemesis;
 mod players;

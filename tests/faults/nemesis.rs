@@ -4,13 +4,14 @@ use std::{
     collections::BTreeMap,
     sync::atomic::Ordering::Relaxed,
     thread::sleep,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use rustix::process::Signal;
 
 use super::{
+    database::{Database, DatabaseFault},
     players::{Crowd, HOSTS_NAME},
     prompt_players::QUICK_CLAIM,
 };
@@ -19,8 +20,7 @@ use crate::harness::*;
 /// Faults are mended in this order, since a service does not start without its database.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fault {
-    FreezePostgres,
-    CrashPostgres,
+    Postgres(DatabaseFault),
     /// A batch of moves is one statement, which commits by itself.
     CutBatchFromReply,
     /// Making or joining a room takes a transaction.
@@ -32,9 +32,13 @@ pub(super) enum Fault {
     GatewaysDisagree,
 }
 
-pub(super) const KINDS: [Fault; 17] = [
-    Fault::FreezePostgres,
-    Fault::CrashPostgres,
+pub(super) const KINDS: [Fault; 21] = [
+    Fault::Postgres(DatabaseFault::Freeze),
+    Fault::Postgres(DatabaseFault::Crash),
+    Fault::Postgres(DatabaseFault::FullDisk),
+    Fault::Postgres(DatabaseFault::StopStandby),
+    Fault::Postgres(DatabaseFault::FailOverByCrash),
+    Fault::Postgres(DatabaseFault::FailOverByFencing),
     Fault::CutBatchFromReply,
     Fault::CutCommitFromReply,
     Fault::CutClientsFromReplies,
@@ -58,26 +62,22 @@ const MOVES_BETWEEN: u64 = 60;
 pub(super) struct Deployment {
     suite: Suite,
     to_gateways: [Proxy; 2],
-    to_postgres: Proxy,
-    postgres: Cluster,
-    postgres_is_up: bool,
+    database: Database,
 }
 
 impl Deployment {
     pub(super) fn start(hook: &Receiver, gives_outages_back: bool) -> Self {
-        let postgres = Cluster::start(&[]);
-        let to_postgres = Proxy::to(&postgres.host_and_port());
+        let database = Database::start();
         let mut suite =
             Suite::stopped(Layout::Replicas, &["--notify-after=200ms", QUICK_CLAIM, KEY_FLAGS[0]]);
         suite.has_outages = gives_outages_back;
         suite.flags.extend(hook.webhook_flags());
         suite.has_notifier = true;
-        suite.database_url =
-            Some(postgres.url("postgres").replace(&postgres.host_and_port(), &to_postgres.address));
+        suite.database_url = Some(database.url.clone());
         suite.restart();
         let to_gateways =
             [0, 1].map(|replica| Proxy::to(&suite.url_of_replica("gateway", replica)));
-        Self { suite, to_gateways, to_postgres, postgres, postgres_is_up: true }
+        Self { suite, to_gateways, database }
     }
 
     pub(super) fn gateway_urls(&self) -> [String; 2] {
@@ -112,22 +112,27 @@ impl Deployment {
             for &fault in round.iter().rev() {
                 // One replica, the other, or both.
                 let replicas = [0..1, 1..2, 0..2][rng.random_range(0..3)].clone();
+                println!("{} {fault:?} on {replicas:?}", now());
                 missed.extend((!self.cause(fault, replicas)).then_some(fault));
             }
             // From a hiccup to longer than the servers' own limits on waiting, and than the prompt players' time.
             let tenths = if rng.random_ratio(1, 6) { 30..80 } else { 1..25 };
             let trap = round.iter().find_map(|&fault| Some((fault, marker_of(fault)?)));
             for _ in 0..rng.random_range(tenths) {
-                trap.inspect(|(_, marker)| self.to_postgres.cut_the_reply_to(marker));
+                if let Some((_, marker)) = trap {
+                    self.database.proxies.iter().for_each(|proxy| proxy.cut_the_reply_to(marker));
+                }
                 sleep(Duration::from_millis(100));
             }
-            let has_struck = self.to_postgres.take_replies_cut() > 0;
+            let has_struck =
+                self.database.proxies.iter().map(Proxy::take_replies_cut).sum::<usize>() > 0;
             if let Some((fault, _)) = trap.filter(|_| has_struck) {
                 missed.remove(missed.iter().position(|&it| it == fault).unwrap());
             }
 
             for fault in round {
                 self.mend(fault);
+                println!("{} {fault:?} is mended", now());
                 // One that hit nothing, as when its victim was down already, is dealt again.
                 match missed.iter().position(|&it| it == fault) {
                     Some(index) => faults.insert(0, missed.remove(index)),
@@ -140,20 +145,15 @@ impl Deployment {
 
     pub(super) fn crash_everything(&mut self) {
         self.suite.kill_all();
-        self.postgres.crash();
-        self.postgres.revive();
+        self.database.cause(DatabaseFault::Crash);
+        self.database.mend();
         self.suite.restart();
     }
 
     /// False if it has hit nothing, so far.
     fn cause(&mut self, fault: Fault, replicas: std::ops::Range<usize>) -> bool {
         match fault {
-            Fault::FreezePostgres | Fault::CrashPostgres if !self.postgres_is_up => return false,
-            Fault::FreezePostgres => _ = self.postgres.signal(Signal::STOP),
-            Fault::CrashPostgres => {
-                self.postgres.crash();
-                self.postgres_is_up = false;
-            }
+            Fault::Postgres(fault) => return self.database.cause(fault),
             Fault::CutBatchFromReply | Fault::CutCommitFromReply => return false,
             Fault::CutClientsFromReplies => {
                 self.to_gateways[replicas].iter().for_each(Proxy::lose_replies)
@@ -171,12 +171,7 @@ impl Deployment {
 
     fn mend(&mut self, fault: Fault) {
         match fault {
-            Fault::FreezePostgres if self.postgres_is_up => _ = self.postgres.signal(Signal::CONT),
-            Fault::CrashPostgres if !self.postgres_is_up => {
-                self.postgres.revive();
-                self.postgres_is_up = true;
-            }
-            Fault::FreezePostgres | Fault::CrashPostgres => {}
+            Fault::Postgres(_) => self.database.mend(),
             Fault::CutBatchFromReply | Fault::CutCommitFromReply => {}
             Fault::CutClientsFromReplies => self.to_gateways.iter().for_each(Proxy::cut),
             Fault::KillNats => {
@@ -199,6 +194,11 @@ impl Deployment {
         let running = replicas.filter_map(|replica| self.suite.replica(service, replica));
         running.inspect(|process| process.signal(signal)).count()
     }
+}
+
+/// As the servers' logs and the stored games have it, to tell which fault broke a promise.
+fn now() -> noughts_client::v1::Timestamp {
+    SystemTime::now().into()
 }
 
 /// What is in the requests to PostgreSQL whose replies a fault cuts.

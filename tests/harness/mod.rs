@@ -29,7 +29,7 @@ pub(crate) use noughts_client::{Member, NewMatch, ResultFilter, SeatChoice};
 use noughts_client::{Update, Watch};
 pub(crate) use noughts_proto::v1::*;
 pub(crate) use noughts_test_servers::{
-    Cluster, fresh_database, output_of, own_address, program, psql,
+    Cluster, Replicated, fresh_database, output_of, own_address, program, psql,
 };
 pub(crate) use process::{Process, complaint, noughts};
 pub(crate) use proxy::Proxy;

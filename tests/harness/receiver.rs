@@ -1,7 +1,10 @@
 use std::sync::{Arc, Mutex};
 
 use bytes::Bytes;
-use http::{HeaderMap, StatusCode, header::LOCATION};
+use http::{
+    HeaderMap, StatusCode,
+    header::{LOCATION, RETRY_AFTER},
+};
 use http_body_util::BodyExt;
 use noughts_base::Shutdown;
 use noughts_service::{Request, Response, handler};
@@ -18,6 +21,7 @@ pub(crate) struct Receiver {
     pub url: String,
     /// None while it leaves posts unanswered.
     answer: Arc<Mutex<Option<StatusCode>>>,
+    pub retry_after: Arc<Mutex<String>>,
     posts: Arc<Mutex<Vec<Post>>>,
 }
 
@@ -36,8 +40,12 @@ impl Receiver {
     pub(crate) async fn start() -> Self {
         let listener = TcpListener::bind((own_address(), 0)).await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let receiver =
-            Self { url, answer: Arc::new(Some(StatusCode::OK).into()), posts: Arc::default() };
+        let receiver = Self {
+            url,
+            answer: Arc::new(Some(StatusCode::OK).into()),
+            retry_after: Arc::default(),
+            posts: Arc::default(),
+        };
         let this = receiver.clone();
         let taking = handler(move |request| this.clone().take(request));
         tokio::spawn(noughts_service::serve(listener, taking, Shutdown::new()));
@@ -51,6 +59,7 @@ impl Receiver {
         self.posts.lock().unwrap().push(Post { path, headers: head.headers, body, answer });
         let Some(status) = answer else { return std::future::pending().await };
         let response = http::Response::builder().status(status).header(LOCATION, "/elsewhere");
+        let response = response.header(RETRY_AFTER, &*self.retry_after.lock().unwrap());
         Ok(response.body(Default::default()).unwrap())
     }
 

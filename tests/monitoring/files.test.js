@@ -80,7 +80,7 @@ test("the dashboards' data sources, variables and links all lead somewhere", () 
   }
   for (const [file, text] of Object.entries(files)) {
     const { panels, templating } = JSON.parse(text);
-    for (const { title, datasource } of panels.filter(({ type }) => type !== "row")) {
+    for (const { title, datasource } of panels.filter(({ targets }) => targets)) {
       const isIt = ({ uid, type }) => uid === datasource.uid && type === datasource.type;
       assert.ok(datasources.some(isIt), `${title} has no data source`);
     }
@@ -92,7 +92,24 @@ test("the dashboards' data sources, variables and links all lead somewhere", () 
       assert.ok(published.some(isIt), `${host} is not published`);
     }
     const searches = panels.filter((it) => it.datasource?.type === "jaeger");
-    const finds = (key) => searches.some(({ targets }) => targets[0][key]);
-    assert.ok(finds("minDuration") && finds("tags"), `${file} lacks slow or failed traces`);
+    const finds = (key, value) => searches.some(({ targets }) => targets[0][key]?.includes(value));
+    const findsBoth = finds("minDuration", "${slow}") && finds("tags", "error=true");
+    assert.ok(findsBoth, `${file} lacks slow or failed traces`);
+  }
+});
+
+test("every panel has a description, and a place on the grid", () => {
+  for (const text of Object.values(files)) {
+    const panels = JSON.parse(text).panels.filter(({ type }) => type !== "row");
+    for (const { title, description, gridPos } of panels) {
+      assert.ok(description, `${title} has no description`);
+      assert.ok(gridPos.x + gridPos.w <= 24, `${title} is too wide for its row`);
+    }
+  }
+});
+
+test("no search for traces names the gateway, whose name differs with one process", () => {
+  for (const [file, text] of Object.entries(files)) {
+    assert.doesNotMatch(JSON.stringify(JSON.parse(text).panels), /noughts-gateway/, file);
   }
 });

@@ -3,61 +3,23 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
-import { parse, stringify } from "yaml";
-import { files } from "../../deploy/grafana/dashboards.js";
-import { findProgram, runDuring } from "../web/programs.js";
 import { startReplicas } from "../web/replicas.js";
-import { BINARY, ownAddress, ROOT } from "../web/server.js";
+import { BINARY } from "../web/server.js";
+import {
+  breakRoom,
+  labelsIn,
+  metricsAddress,
+  panelQueries,
+  readYaml,
+  startPrometheus,
+  untilNone,
+  variableValues,
+} from "./prometheus.js";
 
 const run = promisify(execFile);
-const FOLDER = join(ROOT, "deploy/prometheus");
-const readYaml = (name) => parse(readFileSync(join(FOLDER, name), "utf8"));
-const metricsAddress = (server) => server.listen.replace(/\d+$/, "19464");
-
-/** Waits until `findProblems` finds none. The limit is generous, since the machine may be busy. */
-async function untilNone(findProblems) {
-  const deadline = Date.now() + 60_000;
-  for (;;) {
-    const problems = await findProblems();
-    if (problems.length === 0) return;
-    assert.ok(Date.now() < deadline, problems.join("\n"));
-    await pause(100);
-  }
-}
-
-/** Gives a function that queries Prometheus, once Prometheus has scraped every replica. */
-async function startPrometheus(t, replicas) {
-  const config = readYaml("prometheus.yml");
-  Object.assign(config.global, { scrape_interval: "1s", evaluation_interval: "1s" });
-  config.rule_files = config.rule_files.map((name) => join(FOLDER, name));
-  for (const group of config.scrape_configs[0].static_configs) {
-    group.targets = replicas[group.labels.service].map(metricsAddress);
-  }
-  const address = `${ownAddress()}:19090`;
-  await runDuring(t, (folder) => {
-    writeFileSync(join(folder, "prometheus.yml"), stringify(config));
-    const flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"];
-    return { program: "prometheus", flags: [...flags, `--web.listen-address=${address}`] };
-  });
-  async function ask(query) {
-    const response = await fetch(
-      `http://${address}/api/v1/query?${new URLSearchParams({ query })}`,
-    );
-    assert.ok(response.ok, `${query}: ${await response.clone().text()}`);
-    return (await response.json()).data.result;
-  }
-  await untilNone(async () => {
-    const up = await ask("up == 1").catch(() => []);
-    return up.length === Object.values(replicas).flat().length ? [] : [`${up.length} are scraped`];
-  });
-  return ask;
-}
 
 /** Starts a webhook receiver, and gives the server flags that send every notice there. */
 async function startWebhook(t) {
@@ -93,10 +55,7 @@ async function prepareLoad(t, { gateway: [gateway], rooms: [rooms] }) {
   await move(broken.id, 0);
   await watch(t, gateway, "WatchRoom", { roomId: broken.id }, spectator.token);
   await watch(t, gateway, "WatchInbox", {}, token);
-  // The database refuses to store this one room again, so a move in it is the server's fault.
-  const database = rooms.flags.find((it) => it.startsWith("--database-url=")).split("=")[1];
-  const refuse = `ALTER TABLE noughts_rooms.rooms ADD CHECK (id <> '${broken.id}') NOT VALID`;
-  await run(findProgram("psql"), ["--no-psqlrc", "--command", refuse, database]);
+  await breakRoom(rooms, broken.id);
 
   return async () => {
     await run(BINARY, ["bench", "--url", gateway.url, "--rooms=3", "--seconds=1", "--rate=90"]);
@@ -112,25 +71,6 @@ async function prepareLoad(t, { gateway: [gateway], rooms: [rooms] }) {
   };
 }
 
-/** The labels that a legend or an annotation fills in, or that a link does. */
-function labelsIn(text) {
-  const pattern = /\{\{(\w+)\}\}|labels\.(\w+)/g;
-  return Array.from(text.matchAll(pattern), ([, inLegend, other]) => inLegend ?? other);
-}
-
-function panelQueries() {
-  const panels = Object.values(files).flatMap((text) => JSON.parse(text).panels);
-  return panels
-    .filter(({ datasource }) => datasource?.type === "prometheus")
-    .flatMap(({ title, targets, fieldConfig }) =>
-      targets.map(({ expr, legendFormat }) => ({
-        title,
-        expr: expr.replaceAll(/\$__(rate_interval|range)\b/g, "5m"),
-        labels: labelsIn(JSON.stringify([legendFormat, fieldConfig.defaults.links])),
-      })),
-    );
-}
-
 function alertQueries() {
   const alerts = readYaml("alerts.yml").groups.flatMap(({ rules }) => rules);
   return alerts.map(({ alert, expr, annotations }) => {
@@ -143,7 +83,7 @@ function alertQueries() {
 
 /** Each metric that a query names, with its filter. An `or` could hide one that matches nothing. */
 function selectorsIn(expr) {
-  const bare = expr.replaceAll(/\bby \(.*?\)|\[.*?\]|\b(or|and|unless)\b/g, "");
+  const bare = expr.replaceAll(/\b(by|on) \(.*?\)|\[.*?\]|\b(or|and|unless|offset)\b/g, "");
   const words = bare.match(/\b[a-z_]\w*(\{.*?\}|\s*\()?/gi);
   return words.filter((word) => !word.endsWith("("));
 }
@@ -166,6 +106,7 @@ test("every panel's and alert's query has data from replicas under load", async 
   const replicas = await startReplicas(t, (it) => [
     `--metrics-listen=${metricsAddress(it)}`,
     "--unlimited-addresses=127.0.0.1",
+    "--webhook-results=on",
     ...webhook,
   ]);
   const ask = await startPrometheus(t, replicas);
@@ -190,6 +131,15 @@ test("every panel's and alert's query has data from replicas under load", async 
       return problems;
     });
   });
+
+  await t.test(
+    "traces are searched for at the gateway, unless another service is chosen",
+    async () => {
+      assert.deepEqual(await variableValues(ask, "gateway"), ["noughts-gateway"]);
+      const names = Object.keys(replicas).map((name) => `noughts-${name}`);
+      assert.deepEqual(await variableValues(ask, "service"), names.sort());
+    },
+  );
 
   await t.test("the reply names its format, without which Prometheus 3 refuses it", async () => {
     const { headers } = await fetch(`http://${metricsAddress(replicas.gateway[0])}/metrics`);

@@ -6,7 +6,7 @@ import { ownAddress, Server } from "./server.js";
 
 const SECRET = "a-secret-for-tests-of-more-than-32-characters";
 
-async function startNats(test) {
+export async function startNats(test) {
   const host = ownAddress();
   const flags = ["--addr", host, "--port", "14222"];
   await runDuring(test, () => ({ program: "nats-server", flags }));

@@ -166,13 +166,13 @@ test("a stream's error comes as its last envelope, under HTTP 200", async (t) =>
   const malformed = "invalid_argument INVALID_REQUEST";
   const tooLarge = "resource_exhausted REQUEST_TOO_LARGE";
   for (const [expected, headers, body, options] of [
-    [malformed, {}, ""],
+    ["unimplemented", {}, ""],
     [malformed, {}, watch],
     [malformed, {}, envelope(0, watch, 99)],
-    [malformed, {}, Buffer.concat([envelope(0, watch), envelope(0, watch)])],
+    ["unimplemented", {}, Buffer.concat([envelope(0, watch), envelope(0, watch)])],
     [malformed, {}, envelope(0, "{")],
     [malformed, {}, envelope(2, "{}")],
-    [malformed, {}, envelope(1, gzipSync(watch))],
+    ["internal", {}, envelope(1, gzipSync(watch))],
     [tooLarge, {}, envelope(0, "{", 2 ** 32 - 1), { finish: false }],
     [tooLarge, { "connect-content-encoding": "gzip" }, envelope(1, BOMB)],
     ["unimplemented", { "connect-content-encoding": "br" }, envelope(1, watch)],

@@ -1,12 +1,13 @@
-use std::{error::Error as _, io, iter, time::Duration};
+use std::{collections::HashMap, error::Error as _, io, iter, time::Duration};
 
 use noughts_proto::{
-    retry_delay,
+    TRACE_ID, error_metadata, retry_delay,
     v1::{ErrorReason, PlayEnd},
 };
 use tonic::{Code, Status};
 
-/// Why a call failed. Its text is fit to show a player.
+/// Why a call failed. Its text is fit to show a player, and for a traced server's own fault ends with
+/// the id by which its operator finds the call.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -72,13 +73,15 @@ impl Error {
                 _ => Self::Unavailable(format!("The server cannot be reached ({cause}).")),
             };
         }
+        let message = with_trace_id(status.code(), message, &error_metadata(&status));
         Self::new(status.code(), ErrorReason::of(&status), message, retry_delay(&status))
     }
 
     pub(crate) fn from_play_end(end: PlayEnd) -> Self {
         let reason = Some(end.reason()).filter(|&reason| reason != ErrorReason::Unspecified);
         let wait = end.retry_delay.and_then(|it| it.try_into().ok());
-        Self::new(end.code.into(), reason, end.message, wait)
+        let code = end.code.into();
+        Self::new(code, reason, with_trace_id(code, end.message, &end.metadata), wait)
     }
 
     fn new(
@@ -104,6 +107,14 @@ impl Error {
             }
             (_, reason) => Self::Refused { reason: reason.unwrap_or_default(), message },
         }
+    }
+}
+
+/// An operator finds the cause of the server's own fault by its trace's id.
+fn with_trace_id(code: Code, message: String, metadata: &HashMap<String, String>) -> String {
+    match (code, metadata.get(TRACE_ID)) {
+        (Code::Unavailable | Code::DataLoss, Some(id)) => format!("{message} (Trace {id}.)"),
+        _ => message,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The token that a client sends, and how it gets the next one.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
 use noughts_proto::v1::ErrorReason;
@@ -8,7 +8,9 @@ use parking_lot::Mutex;
 use tokio::time::timeout;
 use tonic::metadata::{Ascii, MetadataValue};
 
-use crate::{Error, connection::ATTEMPT_TIMEOUT};
+use crate::Error;
+
+const FETCH_TIMEOUT: Duration = Duration::from_secs(12);
 
 /// The value of the `authorization` header.
 pub(crate) type Bearer = MetadataValue<Ascii>;
@@ -55,7 +57,7 @@ impl Token {
         let _fetching = source.fetching.lock().await;
         if self.current().is_none_or(|current| Some(&current) == refused) {
             let late = |_| Error::Unavailable("No new token came in time.".into());
-            let text = timeout(ATTEMPT_TIMEOUT, (source.fetch)()).await.map_err(late)??;
+            let text = timeout(FETCH_TIMEOUT, (source.fetch)()).await.map_err(late)??;
             *source.current.lock() = Some(bearer(&text)?);
         }
         Ok(self.current())

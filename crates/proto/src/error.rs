@@ -10,6 +10,8 @@ use crate::v1::ErrorReason;
 
 const DOMAIN: &str = "noughts";
 const PREFIX: &str = "ERROR_REASON_";
+/// The key in an error's metadata that leads to its trace.
+pub const TRACE_ID: &str = "trace_id";
 
 // Methods that name tonic's types are hidden, because the client crate exports this enum and
 // promises no tonic version.
@@ -87,6 +89,16 @@ impl ErrorReason {
 /// The values in an error's sentence, and the ids of its messages.
 pub fn error_metadata(status: &Status) -> HashMap<String, String> {
     status.get_details_error_info().map(|info| info.metadata).unwrap_or_default()
+}
+
+/// An error that has no reason has no metadata either, and stays as it is.
+pub fn with_trace_id(status: Status, id: String) -> Status {
+    let mut details = status.get_error_details();
+    let Some(mut info) = details.error_info().cloned() else { return status };
+    info.metadata.insert(TRACE_ID.into(), id);
+    details.set_error_info(info.reason, info.domain, info.metadata);
+    let metadata = status.metadata().clone();
+    Status::with_error_details_and_metadata(status.code(), status.message(), details, metadata)
 }
 
 /// Words an error anew. One that has no reason is about the protocol, and stays in English.

@@ -17,7 +17,7 @@ mod routing;
 #[cfg(feature = "server")]
 pub use convert::{explain_illegal_move, read_duration, read_time, read_wait, timestamp};
 pub use encoded::Encoded;
-pub use error::{error_metadata, retry_delay, translate};
+pub use error::{TRACE_ID, error_metadata, retry_delay, translate, with_trace_id};
 pub use id::{DeviceCode, PlayerId, RoomId};
 #[cfg(feature = "server")]
 pub use raw::RawReply;

@@ -48,7 +48,7 @@ struct OpponentEntry {
     hidden: Option<bool>,
     description: Option<String>,
     difficulty: Option<Difficulty>,
-    strength: Option<Style>,
+    strength: Option<toml::Value>,
     url: Option<String>,
     aliases: Option<Vec<String>>,
 }
@@ -135,6 +135,7 @@ impl OpponentEntry {
         let difficulty =
             difficulty.or(old.as_ref().map(|old| old.difficulty)).unwrap_or(Difficulty::Medium);
         let model = old.as_ref().or(roster.opponents.iter().find(|it| it.difficulty == difficulty));
+        let strength = strength.map(read_strength).transpose()?;
         let style = strength.or(model.map(|model| model.style)).ok_or("give it a strength")?;
         let aliases = aliases.iter().flatten().map(|alias| read_id(alias));
         let description = description.as_deref().map(read_description).transpose()?;
@@ -147,7 +148,7 @@ impl OpponentEntry {
                 .applied_to(old_identity, read_image)?,
             description: description.or(old_description),
             difficulty,
-            style: check_chances(style)?,
+            style,
             url: url.as_deref().map(read_url).transpose()?,
             // The built-in aliases stay, since frontends count on them.
             aliases: old_aliases.into_iter().map(Ok).chain(aliases).collect::<Result<_, _>>()?,
@@ -203,8 +204,17 @@ fn read_url(text: &str) -> Result<Uri, String> {
         .ok_or("its url is not a gRPC server's; write one like http://127.0.0.1:9000".into())
 }
 
-fn check_chances(style: Style) -> Result<Style, String> {
-    let Style::Casual { takes_win, blocks, builds } = style else { return Ok(style) };
+fn read_strength(value: toml::Value) -> Result<Style, String> {
+    const FORMS: &str = "write strength = { style = \"best\" }, or strength = { style = \"casual\", \
+                         takes_win = 1.0, blocks = 0.5, builds = 0.5 }";
+    let keys = value.as_table().ok_or(format!("its strength is not a table; {FORMS}"))?.len();
+    let style = value.try_into().map_err(|error| format!("{}; {FORMS}", error.message()))?;
+    let Style::Casual { takes_win, blocks, builds } = style else {
+        // Serde lets a variant without fields ignore any.
+        return (keys == 1)
+            .then_some(style)
+            .ok_or(format!("the best style has no chances; {FORMS}"));
+    };
     let mut chances = [takes_win, builds].into_iter().chain(blocks);
     chances
         .all(|chance| (0.0..=1.0).contains(&chance))
@@ -286,6 +296,8 @@ mod tests {
             (r#"{ id = "nino", url = "http://me:pw@bot:1" }"#, "its url"),
             (r#"{ id = "nino", url = "http://bot/path" }"#, "its url"),
             (r#"{ id = "nino", strength = { style = "casual", takes_win = 25 } }"#, "from 0 to 1"),
+            (r#"{ id = "nino", strength = "best" }"#, r#"write strength = { style = "best" }"#),
+            (r#"{ id = "nino", strength = { style = "best", blocks = 0.5 } }"#, "has no chances"),
             (
                 r#"{ id = "scribble", hidden = true }, { id = "nino", hidden = true }, { id = "granny-quelonia", hidden = true }"#,
                 "every opponent is hidden",

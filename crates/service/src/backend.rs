@@ -1,27 +1,15 @@
 //! What every service behind the gateway answers besides its own methods.
 
-use std::{
-    collections::HashSet,
-    fmt::Display,
-    future::ready,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-};
+use std::{collections::HashSet, fmt::Display, future::ready, sync::Arc};
 
 use futures_util::FutureExt;
 use http::StatusCode;
-use tokio::sync::{Mutex, Notify};
+use noughts_base::Shutdown;
+use tokio::sync::{Mutex, Notify, watch};
 use tonic::Status;
-use tonic_health::{
-    ServingStatus,
-    pb::health_server::HealthServer,
-    server::{HealthReporter, HealthService},
-};
 
 use crate::{
-    Handler, Response, ResponseExt, Routes, Secrets, ServiceKeys, calls_to,
+    GrpcHealth, Handler, Response, ResponseExt, Routes, Secrets, ServiceKeys, calls_to,
     identity::{GATEWAY, KEY, KEY_REFUSED, SERVICE},
 };
 
@@ -30,8 +18,7 @@ use crate::{
 pub struct Health {
     /// The names of the dependencies that are failing.
     failing: Arc<Mutex<HashSet<&'static str>>>,
-    is_failing: Arc<AtomicBool>,
-    reporter: HealthReporter,
+    is_failing: watch::Sender<bool>,
     gateway_probes: Arc<Notify>,
 }
 
@@ -48,10 +35,7 @@ impl Health {
             Ok(()) if failing.remove(name) => tracing::info!("{name} answers again"),
             _ => return,
         }
-        let status =
-            if failing.is_empty() { ServingStatus::Serving } else { ServingStatus::NotServing };
-        self.reporter.set_service_status("", status).await;
-        self.is_failing.store(!failing.is_empty(), Relaxed);
+        self.is_failing.send_replace(!failing.is_empty());
     }
 
     /// Waits until a gateway that is serving players probes this replica.
@@ -68,7 +52,7 @@ pub fn backend_handler(
     secrets: &Secrets,
     health: Health,
 ) -> Handler {
-    let grpc_health = HealthServer::new(HealthService::from_health_reporter(health.reporter));
+    let grpc_health = GrpcHealth::server(Vec::new(), health.is_failing.subscribe());
     let inner = calls_to(name, routes.with(grpc_health).into_handler());
     let keys = ServiceKeys::new(secrets);
     Handler::new(move |request| {
@@ -81,7 +65,7 @@ pub fn backend_handler(
                 }
                 None
             }
-            "/readyz" if health.is_failing.load(Relaxed) => {
+            "/readyz" if *health.is_failing.borrow() => {
                 let why = "the database is out of reach\n";
                 Some(Response::of(StatusCode::SERVICE_UNAVAILABLE, why))
             }
@@ -95,6 +79,16 @@ pub fn backend_handler(
             return answer;
         }
         Box::pin(answer.map(move |response| response.with_header(SERVICE, name)))
+    })
+}
+
+/// Fails `/readyz` once `draining` is cancelled, and answers everything else as before.
+pub fn not_ready_while(draining: Shutdown, inner: Handler) -> Handler {
+    Handler::new(move |request| {
+        if request.uri().path() == "/readyz" && draining.is_cancelled() {
+            return ready(Response::of(StatusCode::SERVICE_UNAVAILABLE, "stopping\n")).boxed();
+        }
+        inner.answer(request)
     })
 }
 

@@ -137,6 +137,9 @@ fn retention(text: &str) -> Result<Retention, String> {
     if ["never", "off"].contains(&&*text.to_lowercase()) {
         return Ok(None);
     }
+    if values::switch(text).is_ok() {
+        return Err(format!("{text:?} does not say when; write a time like 90d, or never"));
+    }
     match values::duration(text)? {
         long if long >= Duration::from_hours(24) => Ok(Some(long)),
         _ => Err(format!("{text:?} is less than a day; write one like 90d, or never")),

@@ -11,6 +11,7 @@ mod deployment;
 mod direct;
 mod follow;
 pub mod frame;
+mod grpc_health;
 pub mod gzip;
 mod handler;
 mod identity;
@@ -30,11 +31,12 @@ pub mod tls;
 mod token;
 mod upgrade;
 
-pub use backend::{Health, backend_handler};
+pub use backend::{Health, backend_handler, not_ready_while};
 pub use cutoff::{end_at_deadline_or_shutdown, stopping};
 pub use deployment::{Deployment, FEATURES, SharedSettings};
 pub use direct::DirectHandler;
 pub use follow::follow;
+pub use grpc_health::GrpcHealth;
 pub use handler::{Handler, Reply, Request, Response, Routes, handler};
 pub use identity::{
     ADMIN, API_KEY, BRIEF_REPLY, CallerExt, RATE_LIMITS_ON, ServiceKeys, on_behalf_of, set_caller,

@@ -11,7 +11,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use futures_util::{TryFutureExt, future::BoxFuture};
@@ -21,7 +21,7 @@ use hyper_util::{
     server::conn::auto::Builder,
     service::TowerToHyperService,
 };
-use noughts_base::{Shutdown, supervised};
+use noughts_base::{Shutdown, observe::meter, supervised};
 use tokio::{
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
@@ -38,6 +38,9 @@ const PING_INTERVAL: Duration = Duration::from_secs(20);
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 /// Over HTTP/1.1, from the end of one reply until the next request's headers have all come.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+/// Both limits for a shared connection. A load balancer must be the one to close an idle connection, or
+/// it answers 502 now and then. Google's waits 600 seconds.
+const SHARED_IDLE_TIMEOUT: Duration = Duration::from_secs(650);
 const MAX_HEAD_BYTES: usize = 128 * 1024;
 /// How long calls under way may take once their connection is to close.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -50,6 +53,7 @@ const CONNECTION_WINDOW_BYTES: u32 = 32 << 20;
 const MAX_EARLY_RESETS: usize = 500;
 const MAX_SHARED_EARLY_RESETS: usize = 100_000;
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
+const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Is given each public peer and a token that closes its connection. It refuses the peer with `None`.
 type Admit = dyn Fn(IpAddr, &Shutdown) -> Option<ConnectionConfig> + Send + Sync;
@@ -72,7 +76,7 @@ pub fn serve(
     shutdown: Shutdown,
 ) -> BoxFuture<'static, ()> {
     Box::pin(async move {
-        accept(listener, shutdown, |stream, _, close, connections| {
+        accept(listener, usize::MAX, shutdown, |stream, _, close, connections| {
             let config = ConnectionConfig {
                 handler: handler.clone(),
                 max_calls: None,
@@ -84,11 +88,13 @@ pub fn serve(
     })
 }
 
-/// Like [`serve`], with TLS if there is a certificate, and a timeout for silent peers.
+/// Like [`serve`], with TLS if there is a certificate, a timeout for silent peers, and a limit on
+/// connections.
 pub fn serve_public(
     listener: TcpListener,
     certificate: Option<Arc<Certificate>>,
     admit: Box<Admit>,
+    max_connections: usize,
     shutdown: Shutdown,
 ) -> BoxFuture<'static, ()> {
     Box::pin(async move {
@@ -97,24 +103,46 @@ pub fn serve_public(
                 supervised("reloading of the certificate", certificate.reload_forever()).await;
             }
         });
-        let accepting = accept(listener, shutdown.clone(), |stream, peer, close, connections| {
-            let config = admit(peer, &close)?;
-            let certificate = certificate.clone();
-            Some(serve_connection(stream, certificate, config, START_TIMEOUT, close, connections))
-        });
+        let accepting = accept(
+            listener,
+            max_connections,
+            shutdown.clone(),
+            |stream, peer, close, connections| {
+                let config = admit(peer, &close)?;
+                let certificate = certificate.clone();
+                let patience = config.max_calls.map_or(SHARED_IDLE_TIMEOUT, |_| START_TIMEOUT);
+                Some(serve_connection(stream, certificate, config, patience, close, connections))
+            },
+        );
         tokio::join!(accepting, reloading);
     })
 }
 
 async fn accept<F>(
     listener: TcpListener,
+    max_connections: usize,
     shutdown: Shutdown,
     serve: impl Fn(TcpStream, IpAddr, Shutdown, TaskTracker) -> Option<F>,
 ) where
     F: Future<Output = Result<(), Box<dyn Error + Send + Sync>>> + Send + 'static,
 {
     let connections = TaskTracker::new();
+    let shed = (meter().u64_counter("noughts.connections.shed"))
+        .with_description("Connections closed at once, since the limit on open files was near")
+        .build();
+    shed.add(0, &[]);
+    let mut warned = None::<Instant>;
     while let Some(accepted) = shutdown.run_until_cancelled(listener.accept()).await {
+        if connections.len() >= max_connections && accepted.is_ok() {
+            shed.add(1, &[]);
+            if warned.is_none_or(|time| time.elapsed() > WARNING_INTERVAL) {
+                warned = Some(Instant::now());
+                tracing::warn!(
+                    "new connections are shed, since {max_connections} are open; raise `ulimit -n`"
+                );
+            }
+            continue;
+        }
         let close = shutdown.child_token();
         match accepted.map(|(stream, peer)| serve(stream, peer.ip(), close, connections.clone())) {
             Ok(Some(serving)) => {
@@ -155,7 +183,7 @@ async fn serve_connection(
     builder
         .http1()
         .timer(TokioTimer::new())
-        .header_read_timeout(HEADER_TIMEOUT)
+        .header_read_timeout(max_calls.map_or(SHARED_IDLE_TIMEOUT, |_| HEADER_TIMEOUT))
         .max_buf_size(MAX_HEAD_BYTES)
         // Otherwise hyper copies a reply into its own buffer, where the gateway cannot count it.
         .writev(true);
@@ -164,6 +192,7 @@ async fn serve_connection(
         .timer(TokioTimer::new())
         .keep_alive_interval(PING_INTERVAL)
         .keep_alive_timeout(PING_INTERVAL)
+        .max_header_list_size(MAX_HEAD_BYTES as u32)
         .initial_stream_window_size(STREAM_WINDOW_BYTES)
         .initial_connection_window_size(CONNECTION_WINDOW_BYTES)
         .max_pending_accept_reset_streams(
@@ -207,6 +236,41 @@ async fn serve_connection(
         () = is_to_close => {
             connection.as_mut().graceful_shutdown();
             timeout(CLOSE_TIMEOUT, connection).await?
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::{
+        io::{AsyncReadExt, AsyncWriteExt},
+        time::{advance, pause, resume},
+    };
+
+    use super::*;
+    use crate::{Response, handler};
+
+    async fn is_answered(socket: &mut TcpStream) -> bool {
+        let _ = socket.write_all(b"GET / HTTP/1.1\r\nhost: a\r\n\r\n").await;
+        socket.read(&mut [0; 1024]).await.is_ok_and(|length| length > 0)
+    }
+
+    #[tokio::test]
+    async fn only_a_proxys_connection_may_idle_for_over_ten_minutes() {
+        for (max_calls, is_kept) in [(None, true), (Some(10), false)] {
+            let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let mut socket = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+            let admit = Box::new(move |_, _: &Shutdown| {
+                let handler = handler(|_| async { Ok(Response::default()) });
+                Some(ConnectionConfig { handler, max_calls, abort: Shutdown::new() })
+            });
+            tokio::spawn(serve_public(listener, None, admit, 10, Shutdown::new()));
+            assert!(is_answered(&mut socket).await);
+            pause();
+            advance(Duration::from_secs(620)).await;
+            sleep(Duration::from_secs(1)).await;
+            resume();
+            assert_eq!(is_answered(&mut socket).await, is_kept);
         }
     }
 }

@@ -71,15 +71,19 @@ pub async fn read_up_to(body: Body, max_bytes: usize) -> Result<Bytes, Status> {
 /// Reads a body that is one message with its prefix, and gives the message.
 pub async fn read_enveloped(body: Body, encoding: Encoding) -> Result<Bytes, Status> {
     let not_one_message = || malformed(message!("error-not-one-message"));
+    // These are the codes that gRPC gives its own faults.
+    let wrong_count = || Status::unimplemented("This method takes exactly one message.");
     let check = |bytes: &[u8]| match declared_length(bytes) {
         // First, so that a message sent with no prefix is not taken for a huge one.
         _ if bytes.first().is_some_and(|&flags| flags > COMPRESSED) => Err(not_one_message()),
         Some(length) if length > MAX_REQUEST_BYTES => Err(too_large()),
-        Some(length) if bytes.len() > PREFIX_BYTES + length => Err(not_one_message()),
+        Some(length) if bytes.len() > PREFIX_BYTES + length => Err(wrong_count()),
         _ => Ok(()),
     };
     let bytes = read(body, PREFIX_BYTES + MAX_REQUEST_BYTES, check).await?;
-    if declared_length(&bytes).is_none_or(|length| bytes.len() < PREFIX_BYTES + length) {
+    if bytes.is_empty() {
+        return Err(wrong_count());
+    } else if declared_length(&bytes).is_none_or(|length| bytes.len() < PREFIX_BYTES + length) {
         return Err(not_one_message());
     }
     decompress(bytes[0], bytes.slice(PREFIX_BYTES..), encoding)
@@ -122,7 +126,7 @@ fn decompress(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, St
     match (flags, encoding) {
         (0, _) => Ok(message),
         (COMPRESSED, Encoding::Gzip) => encoding.decode(message),
-        _ => Err(malformed(message!("error-compression-unnamed"))),
+        _ => Err(Status::internal("The message is compressed, but no header says how.")),
     }
 }
 

@@ -6,13 +6,13 @@
 use std::sync::LazyLock;
 
 use http::{HeaderMap, HeaderName, HeaderValue};
-use noughts_base::observe::{Span, TraceParent, durations, is_on};
-use noughts_proto::{RawReply, method_name, v1::ErrorReason};
+use noughts_base::observe::{Span, TraceParent, durations, is_on, meter};
+use noughts_proto::{RawReply, method_name, v1::ErrorReason, with_trace_id};
 use opentelemetry::{
     Context, KeyValue,
     context::FutureExt,
     global,
-    metrics::Histogram,
+    metrics::{Counter, Histogram},
     propagation::{Extractor, Injector},
     trace::{SpanKind, TraceContextExt},
 };
@@ -26,11 +26,28 @@ static SERVER_DURATIONS: LazyLock<Histogram<f64>> =
 static CLIENT_DURATIONS: LazyLock<Histogram<f64>> =
     LazyLock::new(|| durations("rpc.client.call.duration", "Time of a call between services"));
 
+static FAILURES: LazyLock<Counter<u64>> = LazyLock::new(|| {
+    (meter().u64_counter("noughts.calls.failed"))
+        .with_description("Calls that failed by the server's fault")
+        .build()
+});
+
+const SERVERS_FAULTS: [Code; 6] = [
+    Code::Unknown,
+    Code::DeadlineExceeded,
+    Code::Unimplemented,
+    Code::Internal,
+    Code::Unavailable,
+    Code::DataLoss,
+];
+
 /// Observes the calls that `service` answers, but not health checks and reflection.
 pub fn calls_to(service: &'static str, inner: Handler) -> Handler {
     if !is_on() {
         return inner;
     }
+    // Prometheus misses the increase that creates a series, and a histogram cannot start at zero.
+    SERVERS_FAULTS.iter().for_each(|&code| count_failures(0, service, code));
     Handler::new(move |request| {
         if request.uri().path().starts_with("/grpc.") {
             return inner.answer(request);
@@ -95,7 +112,12 @@ impl Call {
 
     /// Runs `answer` inside the call's span, and records its outcome.
     async fn around(self, answer: impl Future<Output = Response>) -> Response {
-        let response = answer.with_context(self.context()).await;
+        let mut response = answer.with_context(self.context()).await;
+        let error = Status::from_header_map(response.headers()).filter(|it| it.code() != Code::Ok);
+        if let Some(error) = error {
+            // If this fails, the error is still there.
+            let _ = self.name_the_trace(error).add_header(response.headers_mut());
+        }
         self.end(Ok(&response));
         response
     }
@@ -107,7 +129,14 @@ impl Call {
     ) -> Result<RawReply, Status> {
         let reply = answer.with_context(self.context()).await;
         self.outcome = Some(reply.as_ref().map_or_else(outcome, |_| (Code::Ok, None)));
-        reply
+        reply.map_err(|error| self.name_the_trace(error))
+    }
+
+    fn name_the_trace(&self, error: Status) -> Status {
+        match self.span.as_ref().and_then(Span::trace_parent) {
+            Some(parent) => with_trace_id(error, parent.trace_id()),
+            None => error,
+        }
     }
 
     fn span_name(&self) -> &'static str {
@@ -146,7 +175,10 @@ impl Drop for Call {
         self.span.iter().for_each(|span| span.describe_if_sampled(&attributes));
         // The conventions would have any refusal fail a client's span. Our clients only pass a
         // player's request on, so each of a player's mistakes would count as an error.
-        if is_the_servers_fault(code) {
+        if SERVERS_FAULTS.contains(&code) {
+            if !self.is_outgoing {
+                count_failures(1, self.service, code);
+            }
             self.span.iter().for_each(|span| span.fail(name_of(code)));
             attributes.push(KeyValue::new("error.type", name_of(code)));
         }
@@ -159,9 +191,9 @@ fn outcome(status: &Status) -> (Code, Option<ErrorReason>) {
     (status.code(), ErrorReason::of(status))
 }
 
-fn is_the_servers_fault(code: Code) -> bool {
-    use Code::*;
-    matches!(code, Unknown | DeadlineExceeded | Unimplemented | Internal | Unavailable | DataLoss)
+fn count_failures(count: u64, service: &'static str, code: Code) {
+    let service = KeyValue::new("noughts.service", service);
+    FAILURES.add(count, &[service, KeyValue::new("error.type", name_of(code))]);
 }
 
 fn name_of(code: Code) -> &'static str {

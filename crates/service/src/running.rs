@@ -12,9 +12,9 @@ pub struct RunningService {
 }
 
 impl RunningService {
-    /// Adds the task that scrubs deleted data from the database's files.
+    /// Adds the database's own task.
     pub fn new(handler: Handler, tasks: Tasks, database: Database) -> Self {
-        tasks.spawn("scrubbing of the database", database.clone().scrub_forever());
+        tasks.spawn("upkeep of the database", database.clone().maintain());
         Self { handler, direct: None, tasks, database }
     }
 

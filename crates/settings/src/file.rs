@@ -1,10 +1,12 @@
 //! Text and TOML files, as editors really save them.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
 
 use anyhow::{Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// The config file's settings by flag name, with values as they would be typed after the flag.
 pub(crate) fn read_settings(path: &Path) -> Result<BTreeMap<String, String>> {
@@ -25,10 +27,16 @@ pub(crate) fn read_settings(path: &Path) -> Result<BTreeMap<String, String>> {
 
 /// Reads a text file that `flag` leads to. Its lines end in `\n`.
 pub fn read_text(path: &Path, flag: &str) -> Result<String> {
-    let (bytes, path) = (fs::read(path), path.display());
-    let bytes = bytes.map_err(|error| {
-        anyhow!("cannot read {path}: {error}; check the path given to --{flag}")
-    })?;
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|it| it.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    let path = path.display();
+    match read {
+        Err(error) => bail!("cannot read {path}: {error}; check the path given to --{flag}"),
+        Ok(length) if length as u64 > MAX_FILE_BYTES => {
+            bail!("{path} is over {} MiB; check the path given to --{flag}", MAX_FILE_BYTES >> 20)
+        }
+        Ok(_) => {}
+    }
     // `decode` obeys a byte order mark, which Windows tools add to UTF-8 and PowerShell to UTF-16.
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -47,7 +55,12 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, flag: &str, example: &str) ->
         // The error's own display quotes the line, which may hold the secret.
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let (line, cause) = (before.matches('\n').count() + 1, error.message());
-        if text.lines().nth(line - 1).is_some_and(|line| line.contains('\\')) {
+        let faulty = text.lines().nth(line - 1).unwrap_or_default();
+        let has_no_straight_quote = !faulty.contains(['"', '\'']);
+        if faulty.contains(['“', '”', '„']) || (faulty.contains('‘') && has_no_straight_quote)
+        {
+            anyhow!("{path}, line {line}: it has curly quotes; write \"straight ones\"")
+        } else if faulty.contains('\\') {
             anyhow!("{path}, line {line}: {cause}; put a value with backslashes in 'single quotes'")
         } else {
             anyhow!("{path}, line {line}: {cause}; write {example}")

@@ -6,9 +6,11 @@
 mod file;
 mod flags;
 mod literal;
+mod secrets;
 mod sources;
 pub mod values;
 
 pub use file::{read_text, read_toml};
-pub use flags::Flags;
+pub use flags::{Flags, Resolved, Setting};
 pub use literal::LITERAL;
+pub use secrets::HasSecrets;

@@ -14,7 +14,9 @@ use crate::{Location, Schema, make_private, sqlite::read_only};
 pub enum BackupError {
     #[error("there is no {0} to back up; give the server's folder with --data-dir")]
     NoSource(String),
-    #[error("cannot back up {0}: {1}; check that it is readable, and that the copy has room")]
+    #[error(
+        "cannot back up {0}: {1}; check that it is readable, that the copy has room, and that `ulimit -f` allows its size"
+    )]
     Failed(String, String),
     #[error("the copy of {0} is damaged ({1}), so it was not kept; check both disks")]
     Damaged(String, String),

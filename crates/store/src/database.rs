@@ -11,7 +11,7 @@ use crate::{
     OpenError, PostgresUrl, Rows, Schema, Statement, StoreError, Transaction,
     error::Result,
     postgres::Postgres,
-    sqlite::{Sqlite, is_copied},
+    sqlite::{Sqlite, check_folder},
 };
 
 /// Where a deployment keeps its data.
@@ -50,10 +50,8 @@ impl Database {
     /// Fails only if the operator has to fix something first.
     pub async fn open(location: &Location, schema: &Schema) -> Result<Self, OpenError> {
         let backend = match location {
-            Location::Folder(folder) if is_copied(folder) => {
-                return Err(OpenError::Copied(folder.clone()));
-            }
             Location::Folder(folder) => {
+                check_folder(folder)?;
                 Backend::Sqlite(Sqlite::open(folder, schema.service, schema.sqlite).await?)
             }
             Location::Postgres(url) => Backend::Postgres(Postgres::open(url, schema).await?),
@@ -149,11 +147,12 @@ impl Database {
         }
     }
 
-    /// Serves [`request_scrub`](Self::request_scrub). Returns at once on PostgreSQL.
-    pub fn scrub_forever(self) -> BoxFuture<'static, ()> {
+    /// Scrubs SQLite's files, or follows PostgreSQL's primary. A service runs this until it stops.
+    pub fn maintain(self) -> BoxFuture<'static, ()> {
         Box::pin(async move {
-            if let Backend::Sqlite(sqlite) = &*self.backend {
-                sqlite.scrub_forever().await;
+            match &*self.backend {
+                Backend::Sqlite(sqlite) => sqlite.scrub_forever().await,
+                Backend::Postgres(postgres) => postgres.follow_the_primary().await,
             }
         })
     }

@@ -8,6 +8,7 @@ mod connection;
 mod copy;
 mod database;
 mod error;
+mod inspect;
 mod open_error;
 mod postgres;
 mod rows;
@@ -21,11 +22,15 @@ pub use backup::{BackupError, BackupGuard, BackupLock, back_up};
 pub use copy::{CopyError, Progress, copy};
 pub use database::{Database, Location};
 pub use error::StoreError;
+pub use inspect::{Inspection, inspect};
 pub use open_error::OpenError;
 pub use postgres::PostgresUrl;
 pub use rows::{FromRow, Row, Rows};
 pub use schema::Schema;
 pub use secrets::{SecretsClaim, fingerprints_in};
-pub use sqlite::{create_folder, has_been_used, is_copied, make_private, peek, sync_folder};
+pub use sqlite::{
+    BACKUP_DRAFT, backup_drafts_in, check_folder, create_folder, has_been_used, is_copied,
+    make_private, peek, sync_folder,
+};
 pub use statement::{Statement, ToValue, Value};
 pub use transaction::Transaction;

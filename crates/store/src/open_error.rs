@@ -42,6 +42,8 @@ pub enum OpenError {
          with that --database-url, or delete {0}/{COPIED} to go back to this folder"
     )]
     Copied(PathBuf),
+    #[error("{0} holds a backup that was interrupted; use another backup, or another --data-dir")]
+    UnfinishedBackup(PathBuf),
     #[error("cannot reach {server}: {cause}; start it, or check --database-url")]
     Unreachable { server: String, cause: String },
     #[error("cannot use {server}: {cause}; {fix}")]

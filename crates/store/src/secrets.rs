@@ -7,7 +7,7 @@ use crate::{Database, Schema, Statement, StoreError, peek, row, sql};
 
 /// The table that every service has.
 pub(crate) const TABLE: &str = "secrets";
-const IN_USE: &str = "SELECT fingerprint FROM secrets ORDER BY position";
+pub(crate) const IN_USE: &str = "SELECT fingerprint FROM secrets ORDER BY position";
 
 /// How the secrets that a process was given compare with those in use before.
 #[derive(Clone, Copy, Debug, PartialEq)]

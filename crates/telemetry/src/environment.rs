@@ -4,7 +4,10 @@
 use std::collections::HashMap;
 
 use opentelemetry::propagation::{TextMapCompositePropagator, TextMapPropagator};
-use opentelemetry_sdk::propagation::{BaggagePropagator, TraceContextPropagator};
+use opentelemetry_sdk::{
+    propagation::{BaggagePropagator, TraceContextPropagator},
+    trace::Sampler,
+};
 
 pub(crate) struct Environment(HashMap<String, String>);
 
@@ -67,8 +70,34 @@ impl Environment {
         }
         let known = ["grpc", "http/protobuf"];
         let protocol = names("PROTOCOL").iter().find_map(|name| self.choices(name, &known));
-        let tls = endpoint.is_some_and(|url| url.to_lowercase().starts_with("https:"));
+        // As the specification says, an endpoint with no scheme is secure unless it is declared not to be.
+        let insecure = names("INSECURE").iter().find_map(|name| self.get(name));
+        let tls = endpoint.is_some_and(|url| match url.split_once("://") {
+            Some((scheme, _)) => scheme.eq_ignore_ascii_case("https"),
+            None => !insecure.is_some_and(|value| value.eq_ignore_ascii_case("true")),
+        });
         Some(if protocol == Some(vec!["grpc"]) { Target::Grpc { tls } } else { Target::Http })
+    }
+
+    /// The SDK reads this variable too, but only in lower case.
+    pub(crate) fn sampler(&self) -> Sampler {
+        let name = self.get("OTEL_TRACES_SAMPLER").unwrap_or_default().to_lowercase();
+        let ratio = self.get("OTEL_TRACES_SAMPLER_ARG").and_then(|ratio| ratio.parse().ok());
+        let follows_parents = name.strip_prefix("parentbased_");
+        let root = match follows_parents.unwrap_or(&name) {
+            "always_on" => Sampler::AlwaysOn,
+            "always_off" => Sampler::AlwaysOff,
+            "traceidratio" => Sampler::TraceIdRatioBased(ratio.unwrap_or(1.0)),
+            unknown => {
+                if !unknown.is_empty() {
+                    tracing::warn!(
+                        "OTEL_TRACES_SAMPLER: {name:?} is ignored, so every trace is kept"
+                    );
+                }
+                return Sampler::ParentBased(Box::new(Sampler::AlwaysOn));
+            }
+        };
+        if follows_parents.is_some() { Sampler::ParentBased(Box::new(root)) } else { root }
     }
 
     pub(crate) fn propagator(&self) -> TextMapCompositePropagator {
@@ -112,6 +141,10 @@ mod tests {
                 [None, Some(Http)],
             ),
             ("OTLP_TRACES_ENDPOINT=http://c:4318/v1/traces", [Some(Http), None]),
+            (
+                "OTLP_ENDPOINT=c:4317 OTLP_PROTOCOL=GRPC OTLP_METRICS_INSECURE=True",
+                [Some(Grpc { tls: true }), Some(Grpc { tls: false })],
+            ),
             ("METRICS_EXPORTER=OTLP OTLP_PROTOCOL=grpc", [None, Some(Grpc { tls: false })]),
             (
                 "OTLP_ENDPOINT=https://c OTLP_TRACES_PROTOCOL=grpc",
@@ -119,6 +152,19 @@ mod tests {
             ),
         ] {
             assert_eq!(targets(settings), expected, "{settings}");
+        }
+    }
+
+    #[test]
+    fn a_sampler_is_read_in_any_case() {
+        for (name, expected) in [
+            ("ALWAYS_OFF", "AlwaysOff"),
+            ("ParentBased_TraceIdRatio", "ParentBased(TraceIdRatioBased(0.25))"),
+            ("xray", "ParentBased(AlwaysOn)"),
+        ] {
+            let variables = [("OTEL_TRACES_SAMPLER", name), ("OTEL_TRACES_SAMPLER_ARG", "0.25")];
+            let environment = Environment(variables.map(|(a, b)| (a.into(), b.into())).into());
+            assert_eq!(format!("{:?}", environment.sampler()), expected);
         }
     }
 

@@ -5,6 +5,7 @@ mod logs;
 mod otlp;
 mod process;
 mod scrape;
+mod stalls;
 
 use std::time::Duration;
 
@@ -40,7 +41,9 @@ impl Telemetry {
 
         let mut traces = None;
         if let Some(target) = environment.target(Signal::Traces) {
-            let provider = SdkTracerProvider::builder().with_resource(resource.clone());
+            let provider = SdkTracerProvider::builder()
+                .with_resource(resource.clone())
+                .with_sampler(environment.sampler());
             let provider = provider.with_batch_exporter(otlp::spans(target)?).build();
             global::set_tracer_provider(traces.insert(provider).clone());
             global::set_text_map_propagator(environment.propagator());
@@ -62,7 +65,16 @@ impl Telemetry {
         if traces.is_some() || metrics.is_some() {
             observe::switch_on();
         }
+        tokio::spawn(stalls::watch());
         Ok(Self { traces, metrics, registry })
+    }
+
+    /// Fails if [`start`](Self::start) would, and sends nothing.
+    pub fn check() -> Result<()> {
+        let environment = Environment::of_this_process();
+        let [traces, metrics] = [Signal::Traces, Signal::Metrics].map(|it| environment.target(it));
+        traces.map(otlp::spans).transpose()?;
+        metrics.map(otlp::metrics).transpose().map(drop)
     }
 
     /// Serves `/metrics`, for Prometheus.

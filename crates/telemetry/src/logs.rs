@@ -13,7 +13,10 @@ use opentelemetry::{
 };
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
-use tracing::{Event, Level, Metadata, Subscriber, field::Field};
+use tracing::{
+    Event, Level, Metadata, Subscriber,
+    field::{Field, Visit},
+};
 use tracing_subscriber::{
     field::RecordFields,
     filter::{LevelFilter, Targets, dynamic_filter_fn},
@@ -112,15 +115,27 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> FormatEvent<S, DefaultFields> for J
         mut writer: Writer<'_>,
         event: &Event<'_>,
     ) -> fmt::Result {
-        let (mut line, mut time) = (Map::new(), String::new());
+        let (mut fields, mut time) = (JsonFields::default(), String::new());
         SystemTime.format_time(&mut Writer::new(&mut time))?;
-        event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
-            line.insert(field.name().into(), format!("{value:?}").into());
-        });
+        event.record(&mut fields);
+        let mut line = fields.0;
         line.insert("time".into(), time.into());
         line.insert("level".into(), event.metadata().level().as_str().into());
         line.insert("target".into(), event.metadata().target().into());
         line.extend(trace_id().map(|id| ("trace_id".into(), id.to_string().into())));
         writeln!(writer, "{}", Value::Object(line))
+    }
+}
+
+#[derive(Default)]
+struct JsonFields(Map<String, Value>);
+
+impl Visit for JsonFields {
+    fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
+        self.record_str(field, &format!("{value:?}"));
+    }
+
+    fn record_str(&mut self, field: &Field, value: &str) {
+        self.0.insert(field.name().into(), value.into());
     }
 }

@@ -114,11 +114,13 @@ impl Forwarder {
         style: ReplyStyle,
         message: Bytes,
     ) -> Result<RawReply, Status> {
-        self.guard.check(caller.credential, route.method)?;
         describe_current_span(|| {
             let room = room_named_in(route.method.path, &message);
-            room.map(|id| KeyValue::new("noughts.room.id", id.to_string()))
+            let room = room.map(|id| KeyValue::new("noughts.room.id", id.to_string()));
+            let player = caller.credential.claims().map(|claims| claims.player.to_string());
+            room.into_iter().chain(player.map(|id| KeyValue::new("noughts.player.id", id)))
         });
+        self.guard.check(caller.credential, route.method)?;
         let call =
             || route.link.call_raw(route.method, self.headers(route, caller, style), message);
         let lasting = caller.credential.claims().filter(|_| route.method.stays_open());

@@ -19,12 +19,13 @@ use noughts_base::{Shutdown, supervised};
 use noughts_connect::Schema;
 use noughts_proto::{METHODS, PUBLIC_DESCRIPTORS, v1::info_service_server::InfoServiceServer};
 use noughts_service::{
-    Deployment, Handler, Link, Request, Response, Routes, Tokens, calls_to,
+    Deployment, GrpcHealth, Handler, Link, Request, Response, Routes, Tokens, calls_to,
     end_at_deadline_or_shutdown, grpc_response, handler, language_of,
     message::{self, Encoding, Messages},
+    not_ready_while,
 };
-use tokio::time::timeout;
-use tonic::{Status, body::Body};
+use tokio::{sync::watch, time::timeout};
+use tonic::{Status, body::Body, codec::CompressionEncoding::Gzip};
 
 use crate::{
     access::{Guard, Principal, Revocations},
@@ -47,15 +48,17 @@ const DESCRIPTORS: [&[u8]; 5] = [
 ];
 /// The limit for a whole reflection stream, since a few bytes can ask for a whole file.
 const MAX_REFLECTION_REQUEST_BYTES: usize = 16 * 1024;
+const MAX_REFLECTION_MESSAGE_BYTES: usize = 1024;
 /// How long a start waits for the list of revocations. Games go on without matchmaking, and so without it.
 const MAX_WAIT_FOR_REVOCATIONS: Duration = Duration::from_secs(2);
 const VALID_DESCRIPTORS: &str = "the descriptors are made by the build";
 
-/// Everything that the public port answers.
+/// Everything that the public port answers. Once `draining` is cancelled, it says that it is not ready.
 pub async fn start(
     deployment: &Deployment,
     settings: &Settings,
     backends: Backends,
+    draining: Shutdown,
     shutdown: Shutdown,
 ) -> ConnectionLimiter {
     let limits = settings
@@ -79,11 +82,11 @@ pub async fn start(
     let guard = Guard { tokens, keys, revocations, matchmaking, limits: limits.clone() };
 
     let schema = Arc::new(Schema::new(&DESCRIPTORS).expect(VALID_DESCRIPTORS));
-    let pages = Pages::new(deployment, has_console, &backends, schema.clone(), shutdown.clone())
-        .into_handler();
+    let pages = Pages::new(deployment, has_console, &backends, schema.clone()).into_handler();
+    let pages = not_ready_while(draining.clone(), pages);
     let forwarder = Arc::new(Forwarder::new(deployment, backends, info(deployment), guard));
     // Calls are cut off while they are still gRPC, so that each protocol says so in its own way.
-    let calls = end_at_deadline_or_shutdown(grpc(forwarder.clone()).await, shutdown);
+    let calls = end_at_deadline_or_shutdown(grpc(forwarder.clone(), draining), shutdown);
     let calls =
         noughts_connect::translate(calls_to("gateway", calls), schema.clone(), deployment.locales);
     let calls = play::only_over_grpc(calls, schema.clone());
@@ -101,9 +104,9 @@ fn info(deployment: &Deployment) -> Link {
     Link::in_process(routes.into_handler(), &deployment.secrets)
 }
 
-async fn grpc(forwarder: Arc<Forwarder>) -> Handler {
+fn grpc(forwarder: Arc<Forwarder>, draining: Shutdown) -> Handler {
     let ours = handler(move |request| read_and_forward(forwarder.clone(), request));
-    either(|request| request.uri().path().starts_with("/grpc."), standard_services().await, ours)
+    either(|request| request.uri().path().starts_with("/grpc."), standard_services(draining), ours)
 }
 
 /// Reads a gRPC request, and sends it to its service or opens it as a `Play` stream.
@@ -129,7 +132,7 @@ async fn read_and_forward(forwarder: Arc<Forwarder>, request: Request) -> Result
 }
 
 /// Health, and reflection in both of its versions.
-async fn standard_services() -> Handler {
+fn standard_services(draining: Shutdown) -> Handler {
     let reflection = || {
         let builder =
             tonic_reflection::server::Builder::configure().include_reflection_service(false);
@@ -138,12 +141,26 @@ async fn standard_services() -> Handler {
             .fold(builder, |builder, set| builder.register_encoded_file_descriptor_set(set))
     };
     let routes = Routes::default()
-        .with(reflection().build_v1().expect(VALID_DESCRIPTORS))
-        .with(reflection().build_v1alpha().expect(VALID_DESCRIPTORS));
-    let (reporter, health) = tonic_health::server::health_reporter();
-    for method in METHODS {
-        reporter.set_service_status(method.service, tonic_health::ServingStatus::Serving).await;
-    }
+        .with(
+            reflection()
+                .build_v1()
+                .expect(VALID_DESCRIPTORS)
+                .accept_compressed(Gzip)
+                .max_decoding_message_size(MAX_REFLECTION_MESSAGE_BYTES),
+        )
+        .with(
+            reflection()
+                .build_v1alpha()
+                .expect(VALID_DESCRIPTORS)
+                .accept_compressed(Gzip)
+                .max_decoding_message_size(MAX_REFLECTION_MESSAGE_BYTES),
+        );
+    let (report, is_draining) = watch::channel(false);
+    tokio::spawn(async move {
+        draining.cancelled().await;
+        report.send_replace(true);
+    });
+    let health = GrpcHealth::server(METHODS.iter().map(|it| it.service).collect(), is_draining);
     let services = routes.with(health).into_handler();
     let limit = |body| Body::new(Limited::new(body, MAX_REFLECTION_REQUEST_BYTES));
     Handler::new(move |request| services.answer(request.map(limit)))

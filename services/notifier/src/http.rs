@@ -1,18 +1,26 @@
 //! The HTTP client for all receivers. It has a timeout, follows no redirects and reads little.
 
-use std::{error::Error, fmt, iter, time::Duration};
+use std::{
+    error::Error,
+    fmt, iter,
+    time::{Duration, SystemTime},
+};
 
 use noughts_service::tls::LazyClient;
 use reqwest::{ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
+/// The least that the Standard Webhooks specification recommends.
+const TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_REPLY_BYTES: usize = 16 * 1024;
+const MAX_QUOTED_BYTES: usize = 200;
 
 pub(crate) struct HttpClient(LazyClient);
 
 /// A receiver's answer.
 pub(crate) struct Reply {
     pub status: StatusCode,
+    /// The start of its body.
+    pub text: String,
     retry_after: Duration,
 }
 
@@ -22,6 +30,8 @@ pub(crate) enum Failure {
         retry_after: Duration,
     },
     Permanent(String),
+    /// The push service does not accept our signature, and says this of it.
+    Refused(String),
     /// The push service no longer knows the subscription.
     Unsubscribed,
 }
@@ -37,23 +47,27 @@ impl HttpClient {
         let client = self.0.get().await.map_err(Failure::transient)?;
         let mut response =
             client.execute(request).await.map_err(|error| Failure::transient(causes(error)))?;
-        let seconds =
-            response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok()?.parse().ok());
+        let retry_after = response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok());
+        let retry_after = retry_after.and_then(read_retry_after).unwrap_or_default();
         // Only a connection whose reply has been read can be used again.
-        let mut length = 0;
-        while length < MAX_REPLY_BYTES
+        let mut body = Vec::new();
+        while body.len() < MAX_REPLY_BYTES
             && let Ok(Some(chunk)) = response.chunk().await
         {
-            length += chunk.len();
+            body.extend(chunk);
         }
-        let retry_after = Duration::from_secs(seconds.unwrap_or(0));
-        Ok(Reply { status: response.status(), retry_after })
+        body.truncate(MAX_QUOTED_BYTES);
+        Ok(Reply {
+            status: response.status(),
+            text: String::from_utf8_lossy(&body).into(),
+            retry_after,
+        })
     }
 }
 
 impl Reply {
     pub(crate) fn retry_unless_accepted(self) -> Result<(), Failure> {
-        let Self { status, retry_after } = self;
+        let Self { status, retry_after, .. } = self;
         if status.is_success() {
             return Ok(());
         }
@@ -74,10 +88,21 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Transient { why, .. } | Self::Permanent(why) => f.write_str(why),
+            Self::Transient { why, .. } | Self::Permanent(why) | Self::Refused(why) => {
+                f.write_str(why)
+            }
             Self::Unsubscribed => f.write_str("the subscription has ended"),
         }
     }
+}
+
+/// `Retry-After` is a number of seconds, or a date.
+fn read_retry_after(text: &str) -> Option<Duration> {
+    let until = |date: SystemTime| date.duration_since(SystemTime::now()).ok();
+    text.parse()
+        .ok()
+        .map(Duration::from_secs)
+        .or_else(|| until(httpdate::parse_http_date(text).ok()?))
 }
 
 /// The error and its sources, without the URL, which may be a credential.

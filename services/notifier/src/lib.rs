@@ -44,8 +44,7 @@ pub fn start(
     rooms: Link,
 ) -> RunningService {
     let (store, webhook) = (Store(database.clone()), settings.webhook());
-    let allowed = settings.push_allow.clone().unwrap_or_default();
-    let push = Arc::new(Push::new(store.clone(), allowed, deployment));
+    let push = Arc::new(Push::new(store.clone(), settings, deployment));
     let (arrivals, has_webhook) = (Arc::new(Notify::new()), webhook.is_some());
     let worker =
         DeliveryWorker::new(store.clone(), Sender::new(rooms.clone(), webhook, push.clone()));

@@ -23,6 +23,8 @@ const GAUGE_INTERVAL: Duration = Duration::from_secs(5);
 pub(crate) enum Outcome {
     Delivered,
     Failed,
+    /// A push service did not accept our signature.
+    Refused,
     /// The player has the room open.
     Held,
     /// The notice is no longer true, or no longer wanted.

@@ -29,7 +29,7 @@ use crate::{
     metrics::{Instruments, Outcome, channel},
     notice, post,
     push::Push,
-    store::{Content, Delivery, NextStep},
+    store::{Content, Delivery, NextStep, WEBHOOK},
     webhook::Webhook,
 };
 
@@ -45,8 +45,11 @@ pub(crate) struct Sender {
     webhook: Option<Webhook>,
     push: Arc<Push>,
     instruments: Instruments,
-    /// The minute in which a failure was last logged.
-    warned_minute: AtomicI64,
+    /// The minutes in which a failure of the webhook, and a refusal of a push, were last logged.
+    warned_minutes: [AtomicI64; 2],
+    /// Until when the webhook has asked to be left alone. A push service may ask that for one device
+    /// only, so there it holds for the one delivery.
+    webhook_rest_end: AtomicI64,
 }
 
 impl Sender {
@@ -56,8 +59,13 @@ impl Sender {
             webhook,
             push,
             instruments: Instruments::new(),
-            warned_minute: AtomicI64::new(0),
+            warned_minutes: Default::default(),
+            webhook_rest_end: AtomicI64::new(0),
         }
+    }
+
+    pub(crate) fn is_resting(&self, receiver: &str) -> bool {
+        receiver == WEBHOOK && wall_time().0 < self.webhook_rest_end.load(Relaxed)
     }
 
     pub(crate) async fn try_once(&self, delivery: &Delivery) -> NextStep {
@@ -132,20 +140,37 @@ impl Sender {
 
     fn settle(&self, delivery: &Delivery, sent: Result<(), Failure>) -> (Outcome, NextStep) {
         let Err(failure) = sent else { return (Outcome::Delivered, NextStep::Delete) };
-        let minute = wall_time().rounded_up(Duration::from_mins(1)).0;
-        // A user's own endpoint is not the operator's to fix.
-        if delivery.is_for_the_webhook() && self.warned_minute.swap(minute, Relaxed) != minute {
-            tracing::warn!("the webhook failed, and will be tried again: {failure}");
-        } else {
-            tracing::debug!(receiver = delivery.receiver, "a notice was not delivered: {failure}");
-        }
+        self.log(delivery, &failure);
         match failure {
             Failure::Transient { retry_after, .. } => {
-                let pause = backoff(delivery.failures).max(retry_after.min(MAX_PAUSE));
-                (Outcome::Failed, NextStep::Retry(after(pause)))
+                let retry_after = retry_after.min(MAX_PAUSE);
+                if delivery.is_for_the_webhook() && !retry_after.is_zero() {
+                    self.webhook_rest_end.fetch_max(after(retry_after).0, Relaxed);
+                }
+                (
+                    Outcome::Failed,
+                    NextStep::Retry(after(backoff(delivery.failures).max(retry_after))),
+                )
             }
+            Failure::Refused(_) => (Outcome::Refused, NextStep::Delete),
             Failure::Permanent(_) => (Outcome::Failed, NextStep::Delete),
             Failure::Unsubscribed => (Outcome::Dropped, NextStep::Unsubscribe),
+        }
+    }
+
+    /// Warns once a minute of what is the operator's to mend, which a player's own endpoint is not.
+    fn log(&self, delivery: &Delivery, failure: &Failure) {
+        let minute = wall_time().rounded_up(Duration::from_mins(1)).0;
+        let is_news = |kind: usize| self.warned_minutes[kind].swap(minute, Relaxed) != minute;
+        let receiver = &delivery.receiver;
+        if delivery.is_for_the_webhook() && is_news(0) {
+            tracing::warn!("the webhook failed, and will be tried again: {failure}");
+        } else if matches!(failure, Failure::Refused(_)) && is_news(1) {
+            tracing::warn!(
+                "{receiver} refuses our pushes: {failure}; give --push-contact an address that it can reach"
+            );
+        } else {
+            tracing::debug!(receiver, "a notice was not delivered: {failure}");
         }
     }
 }

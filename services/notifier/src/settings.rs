@@ -20,6 +20,9 @@ pub struct Settings {
     /// Origins that pushes may go to although they are not public https addresses
     #[arg(long, value_name = "URLS")]
     pub(crate) push_allow: Option<AllowedOrigins>,
+    /// Where push services can reach you, such as mailto:you@example.com [default: --public-url]
+    #[arg(long, value_name = "URL", value_parser = contact)]
+    pub(crate) push_contact: Option<String>,
 }
 
 impl Settings {
@@ -47,4 +50,15 @@ fn webhook_url(text: &str) -> Result<Url, String> {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
         _ => Err("that is not a URL; write one like https://example.com/notices".into()),
     }
+}
+
+fn contact(text: &str) -> Result<String, String> {
+    let url = if text.contains(':') { text.into() } else { format!("mailto:{text}") };
+    let is_valid = Url::parse(&url).is_ok_and(|url| match url.scheme() {
+        "mailto" => url.path().contains('@'),
+        scheme => scheme == "https",
+    });
+    (is_valid && !url.contains(char::is_whitespace)).then_some(url).ok_or(format!(
+        "{text:?} is not a contact; write one like mailto:you@example.com or https://example.com"
+    ))
 }

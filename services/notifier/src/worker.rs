@@ -71,7 +71,8 @@ impl DeliveryWorker {
     }
 
     async fn round(&mut self) -> storage::Result<()> {
-        let due = self.store.receivers_due().await?;
+        let mut due = self.store.receivers_due().await?;
+        due.retain(|receiver| !self.sender.is_resting(receiver));
         let shares =
             self.limiter.allocate(due, self.in_flight.values().map(|(it, _)| &*it.receiver));
         for delivery in self.store.settle_and_lease(&self.ended, &shares).await? {

@@ -7,7 +7,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use noughts_base::Time;
+use noughts_base::{
+    Time,
+    observe::{TraceParent, Wait},
+};
 use noughts_proto::RoomId;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedMutexGuard, watch};
@@ -143,6 +146,7 @@ impl Entry {
 
 impl CachedRoom {
     pub(crate) async fn write_permit(self: &Arc<Self>) -> WritePermit {
+        let _wait = Wait::begin("wait for the room", TraceParent::current());
         WritePermit { _lock: self.write_lock.clone().lock_owned().await, room: self.clone() }
     }
 

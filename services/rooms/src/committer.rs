@@ -1,11 +1,14 @@
 //! The one task that writes, by group commit: writes that arrive during one disk flush share the
 //! next, which is where the speed comes from. No change is published before it is committed.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use noughts_base::{
     Shutdown,
-    observe::{Span, TraceParent},
+    observe::{Span, TraceParent, Wait},
 };
 use noughts_service::{stopping, storage::StorageError};
 use noughts_store::StoreError;
@@ -26,6 +29,9 @@ use crate::{
 /// Callers wait when this many writes are ahead of them.
 const QUEUE_LENGTH: usize = 4096;
 
+const SLOW_COMMIT: Duration = Duration::from_millis(500);
+const WARNING_INTERVAL: Duration = Duration::from_secs(10);
+
 type CommitResult = Result<Outcome, Status>;
 
 pub(crate) struct CommitQueue(mpsc::Sender<QueuedWrite>);
@@ -37,6 +43,7 @@ pub(crate) struct Committer {
     jobs: JobQueue,
     peers: Announcer,
     game_ends: Arc<Notify>,
+    last_warning: Option<Instant>,
 }
 
 struct QueuedWrite {
@@ -44,6 +51,7 @@ struct QueuedWrite {
     permit: WritePermit,
     /// The span in which the caller waits.
     waiting: Option<TraceParent>,
+    in_the_queue: Option<Wait>,
     reply: oneshot::Sender<CommitResult>,
 }
 
@@ -54,7 +62,11 @@ impl CommitQueue {
         let span = Span::after(TraceParent::current(), "commit", SpanKind::Internal);
         span.iter().for_each(|span| span.describe(metrics::attributes_of(&write.record.room)));
         let waiting = span.as_ref().and_then(Span::trace_parent);
-        self.0.send(QueuedWrite { write, permit, waiting, reply }).await.map_err(|_| stopping())?;
+        let in_the_queue = Wait::begin("wait for the commit before", waiting);
+        self.0
+            .send(QueuedWrite { write, permit, waiting, in_the_queue, reply })
+            .await
+            .map_err(|_| stopping())?;
         outcome.await.map_err(|_| stopping())?
     }
 }
@@ -68,7 +80,10 @@ impl Committer {
         game_ends: Arc<Notify>,
     ) -> (CommitQueue, Self) {
         let (queue, queued) = mpsc::channel(QUEUE_LENGTH);
-        (CommitQueue(queue), Self { queued, store, inboxes, jobs, peers, game_ends })
+        (
+            CommitQueue(queue),
+            Self { queued, store, inboxes, jobs, peers, game_ends, last_warning: None },
+        )
     }
 
     /// Runs until `stopping`, and then until the queue is empty.
@@ -103,7 +118,9 @@ impl Committer {
         }
     }
 
-    async fn commit(&self, batch: &mut Vec<QueuedWrite>) {
+    async fn commit(&mut self, batch: &mut Vec<QueuedWrite>) {
+        batch.iter_mut().for_each(|queued| queued.in_the_queue = None);
+        let start = Instant::now();
         let writes: Vec<_> = batch.iter().map(|queued| &queued.write).collect();
         // The database logs a batch's failure once, and that line goes into the first write's
         // trace.
@@ -111,11 +128,23 @@ impl Committer {
         let storing = self.store_all(batch, &writes);
         let outcomes =
             storing.with_context(trace.map(TraceParent::context).unwrap_or_default()).await;
+        self.warn_if_slow(start.elapsed());
         let stored =
             writes.iter().zip(&outcomes).filter(|(_, it)| matches!(it, Ok(Outcome::Stored)));
         self.peers.announce(stored.map(|(write, _)| &write.record.room));
         for (queued, outcome) in batch.drain(..).zip(outcomes) {
             self.finish(queued, outcome);
+        }
+    }
+
+    fn warn_if_slow(&mut self, took: Duration) {
+        if took >= SLOW_COMMIT
+            && self.last_warning.is_none_or(|it| it.elapsed() >= WARNING_INTERVAL)
+        {
+            self.last_warning = Some(Instant::now());
+            tracing::warn!(
+                "commits are slow: one took {took:.1?}; check the database's disk, its locks and any standby"
+            );
         }
     }
 

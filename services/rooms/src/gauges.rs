@@ -3,6 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use noughts_base::{Time, observe::meter};
+use noughts_proto::internal::v1::Reader;
+use opentelemetry::KeyValue;
 use tokio::time::sleep;
 
 use crate::{
@@ -15,7 +17,12 @@ use crate::{
 const UPDATE_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Keeps the gauges up to date, until it is dropped.
-pub(crate) async fn update_forever(rooms: Arc<Rooms>, inboxes: Arc<Inboxes>, jobs: JobQueue) {
+pub(crate) async fn update_forever(
+    rooms: Arc<Rooms>,
+    inboxes: Arc<Inboxes>,
+    jobs: JobQueue,
+    posts_results: bool,
+) {
     let gauge = |name, about| meter().u64_gauge(name).with_description(about).build();
     let open = gauge("noughts.rooms.open", "Open rooms in the whole database");
     let watched = gauge("noughts.rooms.watched", "Rooms with a stream open on this replica");
@@ -29,6 +36,10 @@ pub(crate) async fn update_forever(rooms: Arc<Rooms>, inboxes: Arc<Inboxes>, job
     let uncounted = (meter().f64_gauge("noughts.outbox.oldest_age").with_unit("s"))
         .with_description("How long the oldest rated result has waited to be counted")
         .build();
+    let feed_lag = (meter().f64_gauge("noughts.feed.lag").with_unit("s"))
+        .with_description("How long the oldest finished game has waited for a reader of the feed")
+        .build();
+    let reader = |name| [KeyValue::new("noughts.feed.reader", name)];
     count_from_zero();
     loop {
         let live = rooms.cache.watched();
@@ -46,6 +57,12 @@ pub(crate) async fn update_forever(rooms: Arc<Rooms>, inboxes: Arc<Inboxes>, job
         }
         if let Ok(oldest) = rooms.store.oldest_uncounted_time().await {
             uncounted.record(age(oldest, &rooms), &[]);
+        }
+        if let Ok(oldest) = rooms.store.oldest_unnumbered_time().await {
+            feed_lag.record(age(oldest, &rooms), &reader("api"));
+        }
+        if posts_results && let Ok(oldest) = rooms.store.unread_results(Reader::Webhook, 1).await {
+            feed_lag.record(age(oldest.first().map(|it| it.time), &rooms), &reader("webhook"));
         }
         sleep(UPDATE_INTERVAL).await;
     }

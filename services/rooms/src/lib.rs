@@ -106,11 +106,18 @@ pub fn start(
     let cached = rooms.clone();
     tasks.spawn("eviction of idle rooms", async move { cached.cache.evict_forever().await });
     if observe::is_on() {
-        let updating = gauges::update_forever(rooms.clone(), inboxes.clone(), jobs);
+        let updating = gauges::update_forever(
+            rooms.clone(),
+            inboxes.clone(),
+            jobs,
+            deployment.settings.webhook_results,
+        );
         tasks.spawn("updating of gauges", updating);
     }
     if store.is_shared() {
-        let nats = settings.nats.clone().map(|urls| (urls, announced));
+        let creds = settings.nats_creds.clone();
+        let nats =
+            settings.nats.clone().map(|urls| peers::Nats { urls, creds, commits: announced });
         let following = peers::run(rooms.clone(), inboxes.clone(), nats, health.clone());
         tasks.spawn("following of other replicas", following);
     }

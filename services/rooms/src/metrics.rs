@@ -22,6 +22,7 @@ struct Instruments {
     moves: Counter<u64>,
     games_started: Counter<u64>,
     games_ended: Counter<u64>,
+    failed_commits: Counter<u64>,
     outage_time: Counter<f64>,
     commit_duration: Histogram<f64>,
     batch_size: Histogram<u64>,
@@ -33,6 +34,7 @@ static INSTRUMENTS: LazyLock<Instruments> = LazyLock::new(|| {
         moves: counter("noughts.moves", "Moves committed"),
         games_started: counter("noughts.games.started", "Games started"),
         games_ended: counter("noughts.games.ended", "Games ended"),
+        failed_commits: counter("noughts.commits.failed", "Batches that could not be stored"),
         outage_time: (meter().f64_counter("noughts.outage.time").with_unit("s"))
             .with_description("Time in which nobody could move, which games are given back")
             .build(),
@@ -64,6 +66,9 @@ pub(crate) fn count_commit(writes: usize, took: Duration, has_failed: bool) {
     let error = has_failed.then(|| KeyValue::new("error.type", "_OTHER"));
     INSTRUMENTS.commit_duration.record(took.as_secs_f64(), error.as_slice());
     INSTRUMENTS.batch_size.record(writes as u64, &[]);
+    if has_failed {
+        INSTRUMENTS.failed_commits.add(1, &[]);
+    }
 }
 
 pub(crate) fn count_outage(duration: Duration) {
@@ -95,6 +100,7 @@ pub(crate) fn nats_connection(is_connected: watch::Receiver<bool>) {
 /// quiet server is most increments.
 pub(crate) fn count_from_zero() {
     count_outage(Duration::ZERO);
+    INSTRUMENTS.failed_commits.add(0, &[]);
     for mode in (1..).map_while(|number| RoomMode::try_from(number).ok()).map(mode) {
         let of_mode = std::slice::from_ref(&mode);
         INSTRUMENTS.moves.add(0, of_mode);

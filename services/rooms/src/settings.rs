@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use noughts_settings::values;
 
-use crate::peers::NatsUrls;
+use crate::peers::{NatsCreds, NatsUrls};
 
 /// The settings that only the rooms service reads.
 #[derive(Clone, clap::Args)]
@@ -18,9 +18,18 @@ pub struct Settings {
     /// NATS servers that carry wake-ups between replicas; without them, replicas look once a second
     #[arg(long, value_name = "URLS", help_heading = "Storage")]
     pub(crate) nats: Option<NatsUrls>,
+    /// A .creds file to log in to NATS with
+    #[arg(long, value_name = "FILE", help_heading = "Storage", value_parser = NatsCreds::read)]
+    pub(crate) nats_creds: Option<NatsCreds>,
 }
 
 impl Settings {
+    pub fn check(&self) -> Result<(), &'static str> {
+        (self.nats_creds.is_none() || self.has_nats())
+            .then_some(())
+            .ok_or("--nats-creds has nowhere to log in to; give --nats")
+    }
+
     pub fn has_nats(&self) -> bool {
         self.nats.is_some()
     }

@@ -63,6 +63,24 @@ impl Cluster {
         Self { address: own_address(), folder, user, password, settings, server: None, janitor }
     }
 
+    /// Replaces this stopped server's data, and starts it as a standby of `primary`.
+    pub fn follow(&mut self, primary: &Self) {
+        fs::remove_dir_all(self.folder.join("data")).unwrap();
+        let flags = [
+            "--pgdata=data",
+            "--write-recovery-conf",
+            "--checkpoint=fast",
+            "--no-sync",
+            "--no-manifest",
+        ];
+        output_of(
+            unprivileged("pg_basebackup", &self.folder)
+                .args(flags)
+                .args(["-d", &primary.url("postgres")]),
+        );
+        self.revive();
+    }
+
     /// Makes a file the server's own.
     pub fn hand_over(path: &Path) {
         if geteuid().is_root() {
@@ -101,7 +119,7 @@ impl Cluster {
         let server = Pid::from_child(self.server.as_ref().unwrap());
         // Stopped meanwhile, so that it neither starts a process nor reaps one.
         kill_process(server, Signal::STOP).unwrap();
-        while status_field(server, 0).as_deref() != Some("T") {
+        while !matches!(status_field(server, 0).as_deref(), Some("T" | "Z")) {
             sleep(Duration::from_millis(1));
         }
         let all = fs::read_dir("/proc").unwrap().flatten();
@@ -113,6 +131,16 @@ impl Cluster {
         family
     }
 
+    /// Fails every write to a file, as a full disk does, until the server has crashed and been revived.
+    pub fn fill_the_disk(&self) {
+        for pid in self.signal(Signal::STOP) {
+            let mut limit = unprivileged("prlimit", &self.folder);
+            // This fails for a process that had already ended.
+            let _ = limit.arg("--fsize=0").arg(format!("--pid={}", pid.as_raw_nonzero())).output();
+        }
+        self.signal(Signal::CONT);
+    }
+
     /// `kill -9` of every process, so that the next start has to recover from the log.
     pub fn crash(&mut self) {
         let killed = self.signal(Signal::KILL);
@@ -121,7 +149,7 @@ impl Cluster {
             sleep(Duration::from_millis(5));
         }
         // Its process id may be another's by the time the janitor reads it.
-        fs::remove_file(self.folder.join("data/postmaster.pid")).unwrap();
+        let _ = fs::remove_file(self.folder.join("data/postmaster.pid"));
     }
 }
 

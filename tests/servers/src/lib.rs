@@ -4,6 +4,7 @@
 
 mod cluster;
 mod host;
+mod replicated;
 
 use std::{
     process::Command,
@@ -15,6 +16,7 @@ use std::{
 
 pub use cluster::Cluster;
 pub use host::{output_of, own_address, program};
+pub use replicated::Replicated;
 
 /// The URL of an empty database, on a server that all the tests of this process share.
 pub fn fresh_database() -> String {

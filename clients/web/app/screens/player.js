@@ -190,7 +190,8 @@ function exportPanel(_, signal) {
 function deletePanel({ player }, signal) {
   const erase = new Task(async () => {
     await client.deleteMe(as(player));
-    if (!signal.aborted) navigate("./");
+    // A stream may have told of the deletion first, and the screen been drawn anew.
+    if (location.hash === "#/player") navigate("./");
     forgetDeleted(player.id);
     redraw();
   }, signal);

@@ -16,7 +16,16 @@ export const reasonOf = (error) => (error instanceof NoughtsError ? error.reason
 export function explain(error) {
   if (!(error instanceof NoughtsError)) reportError(error);
   // Only a message from the server's catalogue is in the player's language.
-  else if (error.metadata.message_id) return error.message;
+  else if (error.metadata.message_id) return withTraceId(error);
   else if (!error.isRefusal) return t("failure-unreachable");
   return t("failure-unknown");
+}
+
+/**
+ * An operator finds the cause of the server's own fault by its trace's id.
+ * @param {NoughtsError} error
+ */
+function withTraceId({ message, code, metadata: { trace_id: id } }) {
+  const isTheServersFault = ["unavailable", "data_loss"].includes(code);
+  return id && isTheServersFault ? `${message} ${t("failure-trace", { id })}` : message;
 }

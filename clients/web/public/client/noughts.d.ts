@@ -1012,7 +1012,8 @@ export class NoughtsError extends Error {
    *   whose stored data cannot be read; empty if none was given.
    * @param {number} [retryAfter] The milliseconds that the server asks for before the next try, as
    *   with `RATE_LIMITED` and `TOO_MANY_STREAMS`.
-   * @param {Record<string, string>} [metadata] The values in the message, such as `field` and `max`.
+   * @param {Record<string, string>} [metadata] The values in the message, such as `field` and `max`, and
+   *   the `trace_id` by which an operator finds the call, if the server is traced.
    */
   constructor(
     code: string,

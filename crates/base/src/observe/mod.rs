@@ -11,7 +11,7 @@ use opentelemetry::{
     metrics::{Histogram, Meter},
 };
 
-pub use self::span::{Span, TraceParent, describe_current_span};
+pub use self::span::{Span, TraceParent, Wait, describe_current_span};
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 

@@ -3,7 +3,11 @@
 //! These use OpenTelemetry's API and not `tracing`'s, so that an unsampled trace costs little more
 //! than its ids.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    sync::LazyLock,
+    time::{Duration, Instant, SystemTime},
+};
 
 use opentelemetry::{
     Context, KeyValue,
@@ -43,6 +47,10 @@ impl TraceParent {
 
     pub fn is_sampled(self) -> bool {
         self.is_sampled
+    }
+
+    pub fn trace_id(self) -> String {
+        self.trace.to_string()
     }
 
     pub fn context(self) -> Context {
@@ -110,6 +118,32 @@ impl Span {
 impl Drop for Span {
     fn drop(&mut self) {
         self.0.span().end();
+    }
+}
+
+/// Time that a sampled trace spends in a queue. It becomes a span only if it is long enough to matter.
+pub struct Wait {
+    name: &'static str,
+    parent: TraceParent,
+    start: Instant,
+}
+
+impl Wait {
+    /// The wait ends when this is dropped.
+    pub fn begin(name: &'static str, parent: Option<TraceParent>) -> Option<Self> {
+        parent.filter(|it| it.is_sampled).map(|parent| Self { name, parent, start: Instant::now() })
+    }
+}
+
+impl Drop for Wait {
+    fn drop(&mut self) {
+        const MIN_SHOWN: Duration = Duration::from_millis(10);
+        let waited = self.start.elapsed();
+        if waited >= MIN_SHOWN {
+            let span =
+                SpanBuilder::from_name(self.name).with_start_time(SystemTime::now() - waited);
+            drop(TRACER.build_with_context(span, &self.parent.context()));
+        }
     }
 }
 

@@ -1,54 +1,36 @@
 //! One service's schema in a PostgreSQL database that its replicas share.
 
 mod authority;
+mod explain;
+mod pool;
+mod primary;
 mod start;
 mod tunnel;
 mod url;
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use sqlx::{
-    AssertSqlSafe, Connection as _, Executor, PgConnection, PgPool, PgTransaction,
-    pool::PoolConnection,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
-use tokio::time::timeout;
+use sqlx::{Connection as _, PgPool, PgTransaction, pool::PoolConnection};
+use tokio::time::{sleep, timeout};
 
-pub(crate) use self::start::{UNFINISHED_COPY, begin, connect, has_an_unfinished_copy, migrate};
-use self::tunnel::Endpoint;
 pub use self::url::PostgresUrl;
+use self::{
+    pool::{Role, TRUSTED_IDLE_TIME, pool},
+    tunnel::Endpoint,
+};
+pub(crate) use self::{
+    primary::connect,
+    start::{UNFINISHED_COPY, begin, has_an_unfinished_copy, inspect, migrate},
+};
 use crate::{
     OpenError, Rows, Schema, Statement, StoreError, connection::Connection, error::Result,
 };
 
-const READERS: u32 = 6;
-const WRITERS: u32 = 4;
 /// Shorter than one service waits for another, so that the nearer failure is the one reported.
 const TIMEOUT: Duration = Duration::from_secs(4);
-/// A connection that has been idle for longer is tested before it is used.
-const PING_AFTER_IDLE: Duration = Duration::from_millis(250);
-
-const SESSION_SETTINGS: &str = "
-    -- A replica that freezes inside a transaction must not keep its locks.
-    SET idle_in_transaction_session_timeout = '2s';
-    SET statement_timeout = '3s';
-    -- The SQL counts on each statement seeing the latest commits.
-    SET default_transaction_isolation = 'read committed';
-    -- Every statement is a look-up by key. Planned once, while the tables are small, it must still
-    -- use the index when they are large.
-    SET plan_cache_mode = force_generic_plan;
-    SET enable_seqscan = off;
-    SET enable_bitmapscan = off;
-    -- A generic plan cannot see how small a LIMIT is, and would spend 15 ms on starting workers.
-    SET max_parallel_workers_per_gather = 0;
-    SET jit = off;
-    -- Only `off` would acknowledge a commit that a crash can lose; a stricter setting stays.
-    SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off';";
+/// How often the primary is checked when there are other hosts, and how long it has to answer.
+const PRIMARY_CHECK_TIME: Duration = Duration::from_millis(500);
 
 /// Two pools, so that a flood of reads cannot hold up the commits.
 pub(crate) struct Postgres {
@@ -56,20 +38,45 @@ pub(crate) struct Postgres {
     writers: PgPool,
     /// The last write's connection and time. Returning it to the pool would cost two round trips.
     cached_writer: Mutex<Option<(PoolConnection<sqlx::Postgres>, Instant)>>,
-    _endpoint: Endpoint,
+    url: PostgresUrl,
+    service: &'static str,
+    endpoint: Mutex<Endpoint>,
 }
 
 impl Postgres {
     pub(crate) async fn open(url: &PostgresUrl, schema: &Schema) -> Result<Self, OpenError> {
         let endpoint = start::migrate_when_up(url, schema).await?;
-        let pool = |size| pool((*endpoint.options).clone(), schema.postgres_name(), size);
-        let (readers, writers) = (pool(READERS), pool(WRITERS));
-        Ok(Self { readers, writers, cached_writer: Mutex::default(), _endpoint: endpoint })
+        let pool = |role| pool((*endpoint.options).clone(), schema.postgres_name(), role);
+        let (readers, writers) = (pool(Role::Reader), pool(Role::Writer));
+        let (url, service, endpoint) = (url.clone(), schema.service, endpoint.into());
+        Ok(Self { readers, writers, cached_writer: Mutex::default(), url, service, endpoint })
+    }
+
+    /// Turns new connections to another of the URL's hosts once that is the primary. With one host
+    /// this returns at once: the pools drop a former primary's connections, and look its name up anew.
+    pub(crate) async fn follow_the_primary(&self) {
+        while self.url.0.len() > 1 {
+            sleep(PRIMARY_CHECK_TIME).await;
+            // The pool hands out only connections to a server that takes writes.
+            if matches!(timeout(PRIMARY_CHECK_TIME, self.readers.acquire()).await, Ok(Ok(_))) {
+                continue;
+            }
+            let Ok(Ok((endpoint, connection))) =
+                timeout(TIMEOUT, connect(&self.url, self.service)).await
+            else {
+                continue;
+            };
+            for pool in [&self.readers, &self.writers] {
+                pool.set_connect_options((*endpoint.options).clone());
+            }
+            *self.endpoint.lock() = endpoint;
+            let _ = timeout(PRIMARY_CHECK_TIME, connection.close()).await;
+        }
     }
 
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>> {
         // A cached connection that nobody has come back for must not take up a place in the pool.
-        self.cached_writer.lock().take_if(|(_, used)| used.elapsed() >= PING_AFTER_IDLE);
+        self.cached_writer.lock().take_if(|(_, used)| used.elapsed() >= TRUSTED_IDLE_TIME);
         with_db_timeout(self.writers.begin()).await
     }
 
@@ -84,7 +91,7 @@ impl Postgres {
     pub(crate) async fn write(&self, statement: Statement) -> Result<Rows> {
         with_db_timeout(async {
             let cached = self.cached_writer.lock().take();
-            let cached = cached.filter(|(_, used)| used.elapsed() < PING_AFTER_IDLE);
+            let cached = cached.filter(|(_, used)| used.elapsed() < TRUSTED_IDLE_TIME);
             let mut writer = match cached {
                 Some((writer, _)) => writer,
                 None => self.writers.acquire().await?,
@@ -113,40 +120,6 @@ pub(crate) fn with_db_timeout<T>(
     async { timeout(TIMEOUT, work).await.map_err(|_| StoreError::Timeout)?.map_err(Into::into) }
 }
 
-fn pool(options: PgConnectOptions, schema: String, size: u32) -> PgPool {
-    PgPoolOptions::new()
-        .max_connections(size)
-        .acquire_timeout(TIMEOUT / 2)
-        .after_connect(move |connection, _| Box::pin(prepare(connection, schema.clone())))
-        .test_before_acquire(false)
-        .before_acquire(|connection, pooled| {
-            Box::pin(async move {
-                if pooled.idle_for < PING_AFTER_IDLE { Ok(true) } else { ping(connection).await }
-            })
-        })
-        // The pool's own test waits without limit, and would hold the connection's slot meanwhile.
-        .after_release(|connection, _| Box::pin(ping(connection)))
-        .connect_lazy_with(options)
-}
-
-async fn prepare(connection: &mut PgConnection, schema: String) -> sqlx::Result<()> {
-    let settings = format!("SET search_path = {schema}; {SESSION_SETTINGS}");
-    connection.execute(AssertSqlSafe(settings)).await?;
-    // After a failover the name may still lead to the old primary, whose reads could be stale.
-    let is_standby = sqlx::query_scalar("SELECT pg_is_in_recovery()").fetch_one(connection).await?;
-    // The pool hides the cause behind its own timeout, and tries many times a second.
-    static WAS_STANDBY: AtomicBool = AtomicBool::new(false);
-    if !WAS_STANDBY.swap(is_standby, Relaxed) && is_standby {
-        tracing::warn!("PostgreSQL cannot be used: {}", start::STANDBY);
-    }
-    if is_standby { Err(sqlx::Error::Protocol(start::STANDBY.into())) } else { Ok(()) }
-}
-
-async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
-    let answer = timeout(Duration::from_secs(1), connection.ping()).await;
-    answer.map_err(|elapsed| sqlx::Error::Io(elapsed.into()))?.map(|()| true)
-}
-
 #[cfg(test)]
 mod tests {
     use futures_util::future::try_join_all;
@@ -170,6 +143,23 @@ mod tests {
         try_join_all((0..8).map(|_| open(&url, &[FIRST, SECOND]))).await.unwrap();
         assert_eq!(psql(&url, "SELECT text, author FROM noughts_test.notes"), "kept|");
         assert!(matches!(open(&url, &[FIRST]).await, Err(OpenError::LaterRelease(_))));
+    }
+
+    #[tokio::test]
+    async fn a_migration_that_waits_for_a_dump_lets_others_past_and_is_tried_again() {
+        let url = fresh_database();
+        let earlier = open(&url, &[FIRST]).await.unwrap();
+        let mut dump = sqlx::PgConnection::connect(&url).await.unwrap();
+        sqlx::raw_sql("BEGIN; SELECT FROM noughts_test.notes").execute(&mut dump).await.unwrap();
+        let meanwhile = async {
+            let waiting =
+                "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'notes'::regclass";
+            while earlier.read(crate::sql!(waiting)).await.unwrap().is_empty() {}
+            earlier.write(crate::sql!("INSERT INTO notes VALUES ('let past')")).await.unwrap();
+            dump.close().await.unwrap();
+        };
+        tokio::join!(open(&url, &[FIRST, SECOND]), meanwhile).0.unwrap();
+        assert_eq!(psql(&url, "SELECT text, author FROM noughts_test.notes"), "let past|");
     }
 
     #[tokio::test]

@@ -1,23 +1,26 @@
-//! Waits for the server, checks it, and migrates a schema while other replicas do the same.
+//! Waits for the server, and migrates a schema while other replicas do the same.
 
-use std::{io, time::Duration};
+use std::time::Duration;
 
 use sqlx::{
     AssertSqlSafe, Connection, Executor, PgConnection, PgTransaction, migrate::MigrateError,
 };
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use super::{
-    tunnel::{CONNECT_TIMEOUT, Endpoint},
+    explain::{GRANT_MORE, LOCKED, explain, unusable},
+    primary::connect,
+    tunnel::Endpoint,
     url::PostgresUrl,
 };
-use crate::{OpenError, Schema, schema::migrator};
+use crate::{Inspection, OpenError, Schema, schema::migrator, secrets};
 
-pub(super) const STANDBY: &str = "it is a standby, not the primary";
 /// A table that is in each schema from the start of a copy until its commit.
 pub(crate) const UNFINISHED_COPY: &str = "unfinished_copy";
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+/// Other sessions queue behind a migration that waits for a lock, and get through in this pause.
+const PAUSE_AFTER_LOCK_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) async fn migrate_when_up(
     url: &PostgresUrl,
@@ -29,55 +32,58 @@ pub(super) async fn migrate_when_up(
             let (endpoint, mut connection) = connect(url, schema.service).await?;
             let mut transaction = begin(&mut connection).await.map_err(|it| explain(url, &it))?;
             migrate(&mut transaction, url, schema).await?;
-            if has_an_unfinished_copy(&mut transaction).await.map_err(|it| explain(url, &it))? {
-                let fix = "run `noughts copy` again, or give --database-url another database";
-                let cause = "a copy into it has not finished, so it has no games";
-                return Err(unusable(url, cause, fix));
-            }
+            refuse_an_unfinished_copy(&mut transaction, url).await?;
             transaction.commit().await.map_err(|error| explain(url, &error))?;
             let _ = connection.close().await;
             Ok(endpoint)
         };
-        match attempt.await {
-            Err(OpenError::Unreachable { cause, .. }) if logged.as_ref() != Some(&cause) => {
-                tracing::warn!("waiting for {url}: {cause}");
-                logged = Some(cause);
-            }
-            Err(OpenError::Unreachable { .. }) => {}
+        let cause = match attempt.await {
+            Err(OpenError::Unreachable { cause, .. }) => cause,
             outcome => return outcome,
+        };
+        if logged.as_ref() != Some(&cause) {
+            tracing::warn!("waiting for {url}: {cause}");
         }
-        sleep(RETRY_INTERVAL).await;
+        sleep(if cause == LOCKED { PAUSE_AFTER_LOCK_TIMEOUT } else { RETRY_INTERVAL }).await;
+        logged = Some(cause);
     }
 }
 
-/// A connection to a primary that is fit to hold the data, and the endpoint for more.
-pub(crate) async fn connect(
+pub(crate) async fn inspect(url: &PostgresUrl, schema: &Schema) -> Result<Inspection, OpenError> {
+    let (_endpoint, mut connection) = connect(url, "check").await?;
+    let (name, failed) = (schema.postgres_name(), |error| explain(url, &error));
+    connection.execute(AssertSqlSafe(format!("SET search_path = {name}"))).await.map_err(failed)?;
+    refuse_an_unfinished_copy(&mut connection, url).await?;
+    let facts = "SELECT to_regclass('_sqlx_migrations') IS NOT NULL, to_regclass('secrets') IS NOT NULL,
+        coalesce(has_schema_privilege(to_regnamespace($1), 'CREATE'), has_database_privilege(current_database(), 'CREATE'))";
+    let (is_migrated, has_secrets, may_create): (bool, bool, bool) =
+        sqlx::query_as(facts).bind(&name).fetch_one(&mut connection).await.map_err(failed)?;
+    if !may_create {
+        return Err(unusable(url, &format!("permission denied for the schema {name}"), GRANT_MORE));
+    }
+    let mut found = Inspection::default();
+    if is_migrated {
+        let count = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations");
+        let count = count.fetch_one(&mut connection).await.map_err(failed)?;
+        found.needs_migration = Inspection::is_behind(count, schema.postgres, url)?;
+    }
+    if has_secrets {
+        let in_use = sqlx::query_scalar(secrets::IN_USE).fetch_all(&mut connection);
+        found.fingerprints = in_use.await.map_err(failed)?;
+    }
+    let _ = connection.close().await;
+    Ok(found)
+}
+
+async fn refuse_an_unfinished_copy(
+    connection: &mut PgConnection,
     url: &PostgresUrl,
-    purpose: &str,
-) -> Result<(Endpoint, PgConnection), OpenError> {
-    let connecting = async {
-        let endpoint = Endpoint::open(url, &format!("noughts {purpose}")).await?;
-        let mut connection = PgConnection::connect_with(&endpoint.options).await?;
-        let facts = "SELECT pg_is_in_recovery(), current_setting('server_encoding'),
-                     current_setting('fsync')::boolean";
-        let facts: (bool, String, bool) = sqlx::query_as(facts).fetch_one(&mut connection).await?;
-        Ok((endpoint, connection, facts))
-    };
-    let connected = timeout(CONNECT_TIMEOUT, connecting).await;
-    let (endpoint, connection, (is_standby, encoding, flushes)) = connected
-        .unwrap_or_else(|_| Err(sqlx::Error::Io(io::ErrorKind::TimedOut.into())))
-        .map_err(|error| explain(url, &error))?;
-    if is_standby {
-        return Err(OpenError::Unreachable { server: url.to_string(), cause: STANDBY.into() });
+) -> Result<(), OpenError> {
+    if has_an_unfinished_copy(connection).await.map_err(|error| explain(url, &error))? {
+        let fix = "run `noughts copy` again, or give --database-url another database";
+        return Err(unusable(url, "a copy into it has not finished, so it has no games", fix));
     }
-    if !matches!(&*encoding, "UTF8" | "SQL_ASCII") {
-        let cause = format!("its encoding, {encoding}, cannot hold every name");
-        return Err(unusable(url, &cause, "create the database with ENCODING 'UTF8'"));
-    }
-    if !flushes {
-        tracing::warn!("{url} runs with fsync off, so a power cut can lose moves");
-    }
-    Ok((endpoint, connection))
+    Ok(())
 }
 
 pub(crate) async fn begin(connection: &mut PgConnection) -> sqlx::Result<PgTransaction<'_>> {
@@ -104,6 +110,7 @@ pub(crate) async fn migrate(
             "SET LOCAL idle_in_transaction_session_timeout = '10s';
              SET LOCAL client_min_messages = warning;
              SELECT pg_advisory_xact_lock(hashtextextended('{name}', 0));
+             SET LOCAL lock_timeout = '500ms';
              DO $$ BEGIN
                  IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = '{name}') THEN
                      CREATE SCHEMA {name};
@@ -125,54 +132,4 @@ pub(crate) async fn migrate(
             unusable(url, &cause, "give --database-url another database")
         }
     })
-}
-
-/// Tells a transient failure, which is `Unreachable`, from one that the operator has to fix.
-fn explain(url: &PostgresUrl, error: &sqlx::Error) -> OpenError {
-    let unreachable = |cause: &str| OpenError::Unreachable {
-        server: url.to_string(),
-        cause: cause.replace('\n', " "),
-    };
-    let check_tls = if url.verifies_by_default {
-        "a server on another host must show a certificate that verifies: add sslrootcert=FILE to \
-         --database-url for a private authority, or sslmode=disable for a private network"
-    } else {
-        "check sslmode and sslrootcert in --database-url"
-    };
-    match error {
-        sqlx::Error::Database(error) => {
-            // The classes are in "PostgreSQL Error Codes", an appendix of its manual.
-            let fix = match error.code().unwrap_or_default().get(..2) {
-                Some("08" | "25" | "53" | "57") if error.code().as_deref() != Some("25006") => {
-                    return unreachable(error.message());
-                }
-                Some("28") => "check the user and password in --database-url, and pg_hba.conf",
-                Some("3D") => "create it, or name another in --database-url",
-                _ => "give --database-url a database where this user can create schemas and write",
-            };
-            unusable(url, error.message(), fix)
-        }
-        sqlx::Error::Tls(cause) => unusable(url, &cause.to_string(), check_tls),
-        sqlx::Error::Io(cause) if is_about_a_certificate(url, cause) => {
-            unusable(url, &cause.to_string(), check_tls)
-        }
-        sqlx::Error::Io(cause) => unreachable(&cause.to_string()),
-        other => unusable(url, &other.to_string(), "check --database-url"),
-    }
-}
-
-/// Whether a certificate was refused, or its file cannot be read.
-fn is_about_a_certificate(url: &PostgresUrl, error: &io::Error) -> bool {
-    match error.kind() {
-        io::ErrorKind::InvalidData => true,
-        // A Unix socket, which is a file too, is missing until the server starts.
-        io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
-            url.options.get_socket().is_none()
-        }
-        _ => false,
-    }
-}
-
-fn unusable(url: &PostgresUrl, cause: &str, fix: &'static str) -> OpenError {
-    OpenError::Unusable { server: url.to_string(), cause: cause.into(), fix }
 }

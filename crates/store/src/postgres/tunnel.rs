@@ -18,8 +18,8 @@ use tokio_rustls::{TlsConnector, client::TlsStream};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
-    PostgresUrl,
     authority::{client_config, invalid},
+    url::Host,
 };
 
 pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -45,17 +45,17 @@ struct Tunnel {
 
 impl Endpoint {
     /// Fails if a tunnel is needed, and cannot reach the server or verify its certificate.
-    pub(super) async fn open(url: &PostgresUrl, default_name: &str) -> io::Result<Self> {
-        let name = url.options.get_application_name().unwrap_or(default_name);
-        let options = (*url.options).clone().application_name(name);
-        let Some(files) = &url.tls_files else {
+    pub(super) async fn open(host: &Host, default_name: &str) -> io::Result<Self> {
+        let name = host.options.get_application_name().unwrap_or(default_name);
+        let options = host.options.clone().application_name(name);
+        let Some(files) = &host.tls_files else {
             return Ok(Self { options: options.into(), _tunnel: None });
         };
 
         let verifies_name = matches!(options.get_ssl_mode(), PgSslMode::VerifyFull);
-        let bare = |host: &str| host.trim_matches(['[', ']']).to_owned();
+        let bare = |name: &str| name.trim_matches(['[', ']']).to_owned();
         let tunnel = Tunnel {
-            address: (bare(&url.address), options.get_port()),
+            address: (bare(&host.address), options.get_port()),
             name: bare(options.get_host()).try_into().map_err(invalid)?,
             tls: Arc::new(client_config(files, verifies_name).await?).into(),
             password: format!("{:032x}", rand::random::<u128>()),

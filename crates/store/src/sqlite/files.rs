@@ -12,6 +12,35 @@ use crate::open_error::{COPIED, OpenError};
 /// One page, of the smallest size that SQLite allows.
 const MIN_DATABASE_BYTES: u64 = 512;
 
+/// How the name of a folder starts while a backup is being written into it.
+pub const BACKUP_DRAFT: &str = ".unfinished-backup-";
+
+pub fn backup_drafts_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|it| it.file_name().to_string_lossy().starts_with(BACKUP_DRAFT))
+        .map(|it| it.path())
+}
+
+/// Refuses a folder that would open, but with games missing.
+pub fn check_folder(folder: &Path) -> Result<(), OpenError> {
+    // A backup's last file is its secret. A served folder, which has locks, may hold backups.
+    let is_whole = ["secret", "rooms.lock"].iter().any(|file| folder.join(file).exists());
+    if is_copied(folder) {
+        Err(OpenError::Copied(folder.into()))
+    } else if !is_whole && backup_drafts_in(folder).next().is_some() {
+        Err(OpenError::UnfinishedBackup(folder.into()))
+    } else {
+        Ok(())
+    }
+}
+
+/// Checks that the folder takes new files, or could be made. The probe is a file without a name.
+pub(super) fn check_writable(folder: &Path) -> Result<(), OpenError> {
+    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(folder);
+    tempfile::tempfile_in(nearest).map(drop).map_err(|error| OpenError::from_io(folder, &error))
+}
+
 pub fn is_copied(folder: &Path) -> bool {
     folder.join(COPIED).exists()
 }
@@ -97,27 +126,6 @@ impl DatabaseLock {
         }
     }
 
-    /// Whether there is a database to open; false if one may be made.
-    pub(crate) fn database_exists(&self) -> Result<bool, OpenError> {
-        // SQLite would quietly open an unwritable file for reading, and an empty one as new.
-        match File::options().write(true).open(&self.database).and_then(|file| file.metadata()) {
-            Ok(file) if file.len() < MIN_DATABASE_BYTES => {
-                Err(OpenError::damaged(&self.database, "it is empty or cut short"))
-            }
-            Ok(_) => Ok(true),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let siblings = ["lock", "db-wal"].map(|kind| self.database.with_extension(kind));
-                match siblings.into_iter().find(|file| has_content(file)) {
-                    Some(evidence) => {
-                        Err(OpenError::Missing { path: self.database.clone(), evidence })
-                    }
-                    None => Ok(false),
-                }
-            }
-            Err(error) => Err(OpenError::from_io(&self.database, &error)),
-        }
-    }
-
     /// Where a new database is prepared, so that a crash cannot leave half of one in place.
     pub(crate) fn create_draft(&self) -> Result<PathBuf, OpenError> {
         for leftover in ["new", "new-journal"] {
@@ -168,16 +176,33 @@ impl DatabaseLock {
     pub(crate) fn path(&self) -> PathBuf {
         self.database.with_extension("lock")
     }
+}
 
-    /// SQLite would take a log with a damaged header for an empty one, and write over it.
-    pub(crate) fn check_log(&self) -> Result<(), OpenError> {
-        const MAGIC: [u8; 3] = [0x37, 0x7f, 0x06];
-        let (path, mut start) = (self.database.with_extension("db-wal"), MAGIC);
-        match File::open(&path).and_then(|mut log| log.read_exact(&mut start)) {
-            Ok(()) if start != MAGIC => {
-                Err(OpenError::damaged(&path, "it is not a write-ahead log"))
-            }
-            _ => Ok(()),
+/// Whether there is a database to open; false if one may be made.
+pub(super) fn database_exists(database: &Path) -> Result<bool, OpenError> {
+    // SQLite would quietly open an unwritable file for reading, and an empty one as new.
+    match File::options().write(true).open(database).and_then(|file| file.metadata()) {
+        Ok(file) if file.len() < MIN_DATABASE_BYTES => {
+            Err(OpenError::damaged(database, "it is empty or cut short"))
         }
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let siblings = ["lock", "db-wal"].map(|kind| database.with_extension(kind));
+            match siblings.into_iter().find(|file| has_content(file)) {
+                Some(evidence) => Err(OpenError::Missing { path: database.into(), evidence }),
+                None => Ok(false),
+            }
+        }
+        Err(error) => Err(OpenError::from_io(database, &error)),
+    }
+}
+
+/// SQLite would take a log with a damaged header for an empty one, and write over it.
+pub(super) fn check_log(database: &Path) -> Result<(), OpenError> {
+    const MAGIC: [u8; 3] = [0x37, 0x7f, 0x06];
+    let (path, mut start) = (database.with_extension("db-wal"), MAGIC);
+    match File::open(&path).and_then(|mut log| log.read_exact(&mut start)) {
+        Ok(()) if start != MAGIC => Err(OpenError::damaged(&path, "it is not a write-ahead log")),
+        _ => Ok(()),
     }
 }

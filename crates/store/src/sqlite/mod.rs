@@ -13,10 +13,14 @@ use sqlx::{
 use tokio::sync::{Mutex, Notify, OwnedMutexGuard};
 
 pub(crate) use self::files::mark_as_copied;
-pub use self::files::{create_folder, has_been_used, is_copied, make_private, sync_folder};
+pub use self::files::{
+    BACKUP_DRAFT, backup_drafts_in, check_folder, create_folder, has_been_used, is_copied,
+    make_private, sync_folder,
+};
 use self::{files::DatabaseLock, scrub::BUSY_TIMEOUT};
 use crate::{
-    OpenError, Rows, Schema, Statement, connection::Connection, error::Result, schema::migrator,
+    Inspection, OpenError, Rows, Schema, Statement, connection::Connection, error::Result,
+    schema::migrator,
 };
 
 /// Each read connection costs a thread.
@@ -44,13 +48,13 @@ impl Sqlite {
             std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
         let mut lock = DatabaseLock::acquire(&folder, service)?;
         let migrator = migrator(migrations);
-        if !lock.database_exists()? {
+        if !files::database_exists(&lock.database)? {
             let draft = lock.create_draft()?;
             create(&draft, &migrator).await?;
             lock.install(&draft)?;
         }
 
-        lock.check_log()?;
+        files::check_log(&lock.database)?;
         lock.make_files_private();
 
         let path = lock.database.clone();
@@ -110,6 +114,8 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .pragma("fullfsync", "ON")
         // Without it, a deleted player's name would linger in the file's free space.
         .pragma("secure_delete", "ON")
+        // A long read, as by a backup, makes the log grow. Twice its usual size is kept afterwards.
+        .pragma("journal_size_limit", (8 << 20).to_string())
         .busy_timeout(BUSY_TIMEOUT)
         .disable_statement_logging()
 }
@@ -119,11 +125,37 @@ fn options(path: &Path) -> SqliteConnectOptions {
 pub async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> Vec<String> {
     let reading = async {
         let path = std::path::absolute(folder.join(schema.file_name()))?;
-        let mut connection = read_only(&path).connect().await?;
+        let mut connection = untouched(&path).connect().await?;
         let texts = sqlx::query_scalar(sql).fetch_all(&mut connection).await?;
         connection.close().await.map(|()| texts)
     };
     reading.await.unwrap_or_default()
+}
+
+pub(crate) async fn inspect(folder: &Path, schema: &Schema) -> Result<Inspection, OpenError> {
+    check_folder(folder)?;
+    let folder = std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
+    files::check_writable(&folder)?;
+    let path = folder.join(schema.file_name());
+    if !files::database_exists(&path)? {
+        return Ok(Inspection::default());
+    }
+    files::check_log(&path)?;
+    let failed = |error| OpenError::from_sqlx(&path, &error);
+    let mut connection = untouched(&path).connect().await.map_err(failed)?;
+    check(&mut connection, &path).await?;
+    let count = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations");
+    let count = count.fetch_one(&mut connection).await.map_err(failed)?;
+    connection.close().await.map_err(failed)?;
+    Ok(Inspection {
+        needs_migration: Inspection::is_behind(count, schema.sqlite, &path.display())?,
+        fingerprints: crate::fingerprints_in(&folder, schema).await,
+    })
+}
+
+/// Even a reader would make a log for a database that has none.
+fn untouched(path: &Path) -> SqliteConnectOptions {
+    read_only(path).immutable(!path.with_extension("db-wal").exists())
 }
 
 pub(crate) fn read_only(path: &Path) -> SqliteConnectOptions {
@@ -195,6 +227,24 @@ mod tests {
         let version = ask(&database, "SELECT sqlite_version()").await;
         let version: Vec<u32> = version.split('.').map(|part| part.parse().unwrap()).collect();
         assert!(version >= vec![3, 51, 3], "earlier releases can corrupt a write-ahead log");
+    }
+
+    #[tokio::test]
+    async fn a_log_that_grew_during_a_long_read_shrinks_afterwards() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Sqlite::open(folder.path(), "test", &[FIRST]).await.unwrap();
+        let write = async |megabytes: i64| {
+            let insert = crate::sql!("INSERT INTO notes VALUES (zeroblob($1))", megabytes << 20);
+            database.write(insert).await.unwrap();
+            folder.path().join("test.db-wal").metadata().unwrap().len() >> 20
+        };
+        let mut backup = database.readers.begin().await.unwrap();
+        sqlx::query("SELECT * FROM notes").execute(&mut *backup).await.unwrap();
+        write(6).await;
+        assert_eq!(write(6).await, 12);
+        backup.rollback().await.unwrap();
+        write(0).await;
+        assert_eq!(write(0).await, 8);
     }
 
     #[tokio::test]

@@ -17,7 +17,6 @@ use http::{
     header::{ACCEPT, ALLOW},
     request::Parts,
 };
-use noughts_base::Shutdown;
 use noughts_connect::Schema;
 use noughts_service::{
     Deployment, Handler, Link, Request, Response, ResponseExt, gzip, handler, language_of,
@@ -43,7 +42,6 @@ pub(crate) struct Pages {
     deployment: Deployment,
     has_console: bool,
     matchmaking: Link,
-    shutdown: Shutdown,
 }
 
 impl Pages {
@@ -52,13 +50,12 @@ impl Pages {
         has_console: bool,
         backends: &Backends,
         schema: Arc<Schema>,
-        shutdown: Shutdown,
     ) -> Self {
         let assets = Arc::new(Assets::new(deployment, has_console));
         let shell = Shell::new(deployment, assets.clone(), backends.rooms.clone(), schema.clone());
         let matchmaking = backends.matchmaking.clone();
         let (openapi, deployment) = (OnceLock::new(), deployment.clone());
-        Self { shell, assets, schema, openapi, deployment, has_console, matchmaking, shutdown }
+        Self { shell, assets, schema, openapi, deployment, has_console, matchmaking }
     }
 
     pub(crate) fn into_handler(self) -> Handler {
@@ -76,9 +73,6 @@ impl Pages {
         }
         let (path, has_app) = (request.uri.path(), self.deployment.settings.has("web-app"));
         match path {
-            "/readyz" if self.shutdown.is_cancelled() => {
-                text(StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
-            }
             "/readyz" if self.matchmaking.rejects_our_service_key() => text(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "this gateway has another secret than matchmaking\n",

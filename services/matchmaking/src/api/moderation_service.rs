@@ -105,17 +105,23 @@ impl ModerationService for Api {
     }
 
     async fn search_rooms(&self, call: Request<SearchRoomsRequest>) -> Reply<SearchRoomsResponse> {
-        let mut search = call.get_ref().clone();
+        let (mut search, mut named_player_ids) = (call.get_ref().clone(), Vec::new());
         match PlayerRef::parse(&search.text) {
             Ok(PlayerRef::Id(id)) => search.text = id.to_string(),
             Ok(PlayerRef::External(_)) => {
                 search.text = self.players.named(&search.text).await?.player.id.to_string()
             }
-            Err(_) => {}
+            Err(_) if search.text.trim().is_empty() || search.text.contains("://") => {}
+            Err(_) => {
+                let (text, page_size) = (search.text.clone(), i32::MAX);
+                let request = SearchPlayersRequest { text, page_size, ..Default::default() };
+                let named = search_players(&self.players, request).await?.players;
+                named_player_ids.extend(named.into_iter().filter_map(|it| Some(it.player?.id)));
+            }
         }
         let found = self
             .admin()
-            .find_rooms(call.pass_on(FindRoomsRequest { search: Some(search) }))
+            .find_rooms(call.pass_on(FindRoomsRequest { search: Some(search), named_player_ids }))
             .await?;
         Ok(Response::new(found.into_inner().page.unwrap_or_default()))
     }

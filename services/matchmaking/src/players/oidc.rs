@@ -74,7 +74,17 @@ impl Provider {
         let text = text.trim_end_matches("/.well-known/openid-configuration").trim_end_matches('/');
         let mistake =
             || format!("{text:?} is not an https URL; write one like https://accounts.example.com");
-        Url::parse(text).ok().filter(is_safe).map(|_| text.into()).ok_or_else(mistake)
+        let url = Url::parse(text).ok().filter(is_safe).ok_or_else(mistake)?;
+        // These names stand for many issuers, whose users' ids may clash.
+        let is_microsofts =
+            url.host_str().is_some_and(|host| host.starts_with("login.microsoftonline."));
+        match url.path().split('/').nth(1) {
+            Some("common" | "organizations" | "consumers") if is_microsofts => {
+                Err("one tenant is needed; write https://login.microsoftonline.com/TENANT-ID/v2.0"
+                    .into())
+            }
+            _ => Ok(text.into()),
+        }
     }
 
     pub(crate) async fn verify(&self, id_token: &str) -> Result<Account, Status> {
@@ -89,7 +99,7 @@ impl Provider {
         let keys = fetching.await.map_err(|_| unavailable())??;
         let mut validation = Validation::new(header.alg);
         validation.set_required_spec_claims(&["iss", "aud", "exp", "sub"]);
-        validation.set_issuer(&[&keys.issuer]);
+        validation.set_issuer(&spellings_of(&keys.issuer));
         validation.set_audience(&self.audiences);
         validation.validate_nbf = true;
 
@@ -187,6 +197,12 @@ async fn fetch<T: DeserializeOwned>(client: &reqwest::Client, url: &str) -> Resu
     Ok(serde_json::from_slice(&bytes)?)
 }
 
+/// Google's tokens may name it without the scheme.
+fn spellings_of(issuer: &str) -> Vec<&str> {
+    let bare = issuer.strip_prefix("https://").filter(|&host| host == "accounts.google.com");
+    [issuer].into_iter().chain(bare).collect()
+}
+
 fn is_safe(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && url.host_str().is_some_and(is_local_host))
 }
@@ -199,4 +215,15 @@ fn unavailable() -> Status {
 /// `fault` is one of the choices of the message `error-id-token`.
 fn refusal(fault: &str) -> Status {
     ErrorReason::TokenInvalid.status(message!("error-id-token", fault = fault))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_google_may_leave_out_the_scheme() {
+        assert!(spellings_of("https://accounts.google.com").contains(&"accounts.google.com"));
+        assert_eq!(spellings_of("https://id.example.com"), ["https://id.example.com"]);
+    }
 }

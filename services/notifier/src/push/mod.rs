@@ -26,6 +26,7 @@ use web_push_native::{
 pub(crate) use self::guard::AllowedOrigins;
 use self::guard::PublicOnly;
 use crate::{
+    Settings,
     http::{Failure, HttpClient},
     store::{Keys, Store},
 };
@@ -48,14 +49,15 @@ pub(crate) struct Push {
 }
 
 impl Push {
-    pub(crate) fn new(store: Store, allowed: AllowedOrigins, deployment: &Deployment) -> Self {
+    pub(crate) fn new(store: Store, settings: &Settings, deployment: &Deployment) -> Self {
+        let own_site = || deployment.link_base.replacen("http://", "https://", 1);
         Self {
             store,
             key: OnceCell::new(),
-            contact: deployment.link_base.replacen("http://", "https://", 1),
+            contact: settings.push_contact.clone().unwrap_or_else(own_site),
             secrets: deployment.secrets.clone(),
             locales: deployment.locales,
-            allowed,
+            allowed: settings.push_allow.clone().unwrap_or_default(),
             // A proxy would look the name up for itself, unchecked.
             guarded: HttpClient::new(|builder| builder.no_proxy().dns_resolver(PublicOnly)),
             unguarded: HttpClient::new(ClientBuilder::no_proxy),
@@ -104,9 +106,13 @@ impl Push {
         let reply = client.send(Request::try_from(request).map_err(Failure::permanent)?).await?;
         match reply.status {
             StatusCode::NOT_FOUND | StatusCode::GONE => Err(Failure::Unsubscribed),
-            StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS => {
-                reply.retry_unless_accepted()
+            status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+                Err(Failure::Refused(format!("it answered {status}, {:?}", reply.text)))
             }
+            // Microsoft's service answers 406 when it throttles.
+            StatusCode::NOT_ACCEPTABLE
+            | StatusCode::REQUEST_TIMEOUT
+            | StatusCode::TOO_MANY_REQUESTS => reply.retry_unless_accepted(),
             status if status.is_success() || status.is_server_error() => {
                 reply.retry_unless_accepted()
             }
@@ -123,8 +129,13 @@ impl Push {
     }
 
     /// RFC 8292's header. The library's own leaves the port out of the audience.
+    ///
+    /// Apple asks for no more than one token an hour. Signing is deterministic, so with the expiry
+    /// rounded, every replica sends a service the same one for an hour.
     async fn authorization(&self, endpoint: &Url) -> Result<String, Failure> {
-        let expiry = Time(0).until(wall_time() + SIGNATURE_LIFETIME).as_secs();
+        let expiry = Time(0)
+            .until((wall_time() + SIGNATURE_LIFETIME).rounded_up(Duration::from_hours(1)))
+            .as_secs();
         let claims = json!({ "aud": endpoint.origin().ascii_serialization(), "sub": self.contact, "exp": expiry });
         let parts = [json!({ "typ": "JWT", "alg": "ES256" }), claims];
         let signed = parts.map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string())).join(".");

@@ -15,7 +15,7 @@ use crate::{notice, post};
 pub(crate) const WEBHOOK: &str = "";
 const DELIVERIES_LOCK: &str = "deliveries";
 /// Longer than a try takes: its check with rooms, and its call.
-const LEASE: Duration = Duration::from_secs(20);
+const LEASE: Duration = Duration::from_secs(22);
 
 pub(crate) struct Delivery {
     notice_id: String,

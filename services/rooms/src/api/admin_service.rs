@@ -57,7 +57,10 @@ impl AdminService for Api {
         let has_older = listed.len() >= limit as usize / 2;
         let has_the_text = |room: &v1::Room| {
             let mut seats = [&room.x, &room.o].into_iter().flatten();
-            player.is_some() || seats.any(|seat| fold(&seat.name).contains(&text))
+            let named = &call.get_ref().named_player_ids;
+            player.is_some()
+                || seats
+                    .any(|seat| fold(&seat.name).contains(&text) || named.contains(&seat.player_id))
         };
         let mut listed = listed.iter().peekable();
         while let Some(next) = listed.next_if(|_| !budget.is_spent()) {

@@ -5,31 +5,34 @@
 
 mod comparison;
 mod nats;
+mod nats_settings;
 mod presence;
 
 use std::sync::Arc;
 
-use noughts_proto::internal::v1::WakeUp;
 use noughts_service::Health;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::watch;
 
-pub(crate) use self::nats::NatsUrls;
+pub(crate) use self::{
+    nats::Nats,
+    nats_settings::{NatsCreds, NatsUrls},
+};
 use crate::{inboxes::Inboxes, metrics, rooms::Rooms};
 
-/// Runs until dropped. `nats` has the servers, and this replica's commits to publish there.
+/// Runs until dropped.
 pub(crate) async fn run(
     rooms: Arc<Rooms>,
     inboxes: Arc<Inboxes>,
-    nats: Option<(NatsUrls, mpsc::Receiver<WakeUp>)>,
+    nats: Option<Nats>,
     health: Health,
 ) {
     let connected = watch::Sender::new(false);
     let comparing =
         comparison::run(&rooms.store, &rooms.cache, &inboxes, connected.subscribe(), health);
     let exchanging = async {
-        if let Some((urls, commits)) = nats {
+        if let Some(nats) = nats {
             metrics::nats_connection(connected.subscribe());
-            nats::run(urls, commits, &rooms.cache, &inboxes, connected.clone()).await;
+            nats.run(&rooms.cache, &inboxes, &connected).await;
         }
     };
     tokio::join!(comparing, exchanging, presence::run(&rooms));

@@ -19,6 +19,7 @@ mod series;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
+mod visibility;
 
 pub(crate) use self::{
     change::Change,
@@ -29,12 +30,13 @@ pub(crate) use self::{
     game::{Ending, Game, Tally},
     notices::{Notice, NoticeKind},
     offers::{OfferId, Offers, Proposal, Rematch},
-    options::{Onlooker, Options},
+    options::Options,
     policy::Origin,
     refusal::Refusal,
     seat::{Actor, Occupant, Seat, Seating},
     series::{Series, Verdict},
     state::{CallOff, Lifecycle, Room},
+    visibility::Onlooker,
 };
 use self::{
     clocks::MoveTiming,

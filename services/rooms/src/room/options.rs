@@ -1,10 +1,8 @@
-//! What a room's maker may ask for besides its rules, and who may see the room.
+//! What a room's maker may ask for besides its rules.
 
 use std::{collections::HashMap, time::Duration};
 
 use noughts_proto::PlayerId;
-
-use super::{Refusal, Room};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Options {
@@ -14,27 +12,4 @@ pub(crate) struct Options {
     pub turn_limit: Option<Duration>,
     /// The backend's own. It counts as personal data of both players.
     pub metadata: HashMap<String, String>,
-}
-
-/// Whoever asks to see a room.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Onlooker {
-    pub player: Option<PlayerId>,
-    pub has_key: bool,
-}
-
-impl Room {
-    /// A private invite shows until it is accepted, since its link is how the friend gets in.
-    pub(crate) fn check_visible(
-        &self,
-        Onlooker { player, has_key }: Onlooker,
-    ) -> Result<(), Refusal> {
-        let is_hidden = self.options.is_private && self.o.is_some() && !has_key;
-        let mut admitted = self.players().chain(self.options.spectators.iter().copied());
-        if is_hidden && !admitted.any(|it| Some(it) == player) {
-            Err(Refusal::Private)
-        } else {
-            Ok(())
-        }
-    }
 }

@@ -98,6 +98,12 @@ pub(super) fn no_row() -> Vec<Value> {
 }
 
 impl Store {
+    /// When the oldest game that has yet to enter the feed ended.
+    pub(crate) async fn oldest_unnumbered_time(&self) -> Result<Option<Time>> {
+        let select = "SELECT min(end_time) FROM new_results WHERE in_feed = 1";
+        Ok(self.database.read(sql!(select)).await?.one()?)
+    }
+
     /// Numbers the oldest new results. True if there may be more.
     pub(crate) async fn number_results(&self, now: Time) -> Result<bool> {
         // A read comes first, so that an idle server writes nothing.

@@ -82,7 +82,12 @@ impl Fixture {
             locales,
             secrets: secrets(),
         };
-        let settings = Settings { notify_after: TIMEOUTS.notify_after, outage_after, nats: None };
+        let settings = Settings {
+            notify_after: TIMEOUTS.notify_after,
+            outage_after,
+            nats: None,
+            nats_creds: None,
+        };
         let opponent = Arc::new(FlakyOpponent::default());
         let to_opponent = Routes::default().with(OpponentServiceServer::from_arc(opponent.clone()));
         let to_opponent = Link::in_process(to_opponent.into_handler(), &secrets());
