@@ -71,3 +71,22 @@ async fn commits_do_not_pile_up_behind_a_stopped_standby_or_show_before_it_has_t
         table.play(&FIRST_WINS).await;
     }
 }
+
+/// As behind a stopped standby: reads go on, and a heartbeat meets the stall up to a second late.
+#[tokio::test]
+async fn a_stall_of_writes_alone_is_an_outage_from_the_last_heartbeat_before_it() {
+    let mut suite = Suite::stopped(Layout::Postgres, &[]);
+    suite.has_outages = true;
+    suite.restart();
+    for statement in [
+        "CREATE TABLE stalls (since bigint)",
+        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+           INSERT INTO noughts_rooms.stalls VALUES (OLD.alive_time); PERFORM pg_sleep(1.3); RETURN NEW;
+         END $$",
+        "CREATE TRIGGER stall BEFORE UPDATE ON uptime FOR EACH ROW EXECUTE FUNCTION stall()",
+    ] {
+        suite.sql("rooms", statement).await;
+    }
+    let given_back = "SELECT since FROM stalls JOIN uptime ON outage_time = since";
+    eventually(async || suite.sql("rooms", given_back).await.pop()).await;
+}

@@ -30,7 +30,12 @@ async fn errors_the_coach_and_descriptions_are_in_the_callers_language(layout: L
         assert!(refusal.to_string().contains("sua vez"), "{refusal}");
     }
     assert_eq!(o.make_move(&room, 4).await.unwrap_err().to_string(), "It is not your turn.");
-    let position = Position { rules: None, board: "XX.OO....".into(), turn: Mark::X.into() };
+    let position = Position {
+        rules: None,
+        board: "XX.OO....".into(),
+        turn: Mark::X.into(),
+        recent_moves: vec![],
+    };
     let advice = portuguese.analyze(position).await.unwrap().advice;
     assert!(advice.contains("canto"), "{advice}");
     let (ours, theirs) = (o.opponents().await.unwrap(), portuguese.opponents().await.unwrap());

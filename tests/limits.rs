@@ -171,9 +171,14 @@ async fn ask(socket: &mut TcpStream, request: &str) -> String {
 async fn an_address_has_4000_connections_and_the_next_is_told_why_not() {
     let (suite, source) = (Suite::with_limits(&[]), own_address());
     let mut open = Vec::new();
-    for _ in 0..4000 {
-        open.push(connect_from(source, &suite.url()).await);
-        assert!(ask(open.last_mut().unwrap(), HEALTHZ).await.starts_with("HTTP/1.1 200"));
+    // Many at a time, or on a busy machine the first would be closed as idle before the last is open.
+    for _ in 0..40 {
+        let connect = async |_| {
+            let mut socket = connect_from(source, &suite.url()).await;
+            assert!(ask(&mut socket, HEALTHZ).await.starts_with("HTTP/1.1 200"));
+            socket
+        };
+        open.extend(futures_util::future::join_all((0..100).map(connect)).await);
     }
     let answer = ask(&mut connect_from(source, &suite.url()).await, HEALTHZ).await;
     assert!(answer.starts_with("HTTP/1.1 429") && answer.contains("retry-after: 5"), "{answer}");
@@ -308,6 +313,7 @@ async fn a_classroom_with_spectators_and_a_brisk_bot_meet_no_limit() {
                         rules: None,
                         board: ".........".into(),
                         turn: Mark::X.into(),
+                        recent_moves: vec![],
                     })
                     .await
                     .unwrap();

@@ -82,6 +82,7 @@ const EXPECTED: &[(&str, &[Who], Option<ErrorReason>)] = &[
     ("ListPlayerResults", PLAYERS_AND_BACKEND, None),
     ("ListResults", BACKEND, Some(NotAllowed)),
     ("ListRooms", PLAYERS, None),
+    ("ListVariants", OPEN, None),
     ("MakeMove", PLAYERS, Some(NotSeated)),
     ("OfferDraw", PLAYERS, Some(NotSeated)),
     ("OfferRematch", PLAYERS, Some(NotSeated)),

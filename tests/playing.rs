@@ -239,8 +239,12 @@ async fn the_opponents_choose_moves_outside_rooms(layout: Layout) {
             ("granny-quelonia", Difficulty::Hard)
         ]
     );
-    let position =
-        |board: &str, turn: Mark| Position { rules: None, board: board.into(), turn: turn.into() };
+    let position = |board: &str, turn: Mark| Position {
+        rules: None,
+        board: board.into(),
+        turn: turn.into(),
+        recent_moves: vec![],
+    };
     assert_eq!(
         me.choose_move("HARD", position("O........", Mark::X), None).await.unwrap().square,
         Some(4)

@@ -110,7 +110,7 @@ async fn a_guest_plays_is_told_nothing_of_ours_and_cannot_stop_a_game(layout: La
 
     // A player's own call passes through too, with their token at the gateway.
     let Game { board, turn, .. } = game(&me.latest(&room).await).clone();
-    let position = Position { rules: Some(rules), board, turn };
+    let position = Position { rules: Some(rules), board, turn, recent_moves: vec![] };
     assert_eq!(me.choose_move("robo", position, Some(7)).await.unwrap().square, Some(79));
     for (headers, question) in guest.asked.lock().unwrap().iter() {
         let harmless = ["content-type", "te", "user-agent", "grpc-timeout"];

@@ -56,6 +56,8 @@ async fn an_invite_shows_what_is_left_and_takes_its_link_as_typed(layout: Layout
             height: 3,
             line_length: 3,
             pieces: 0,
+            gravity: false,
+            ultimate: false,
             movement: Movement::Anywhere.into(),
             starter: Starter::Alternate.into(),
             clock: None

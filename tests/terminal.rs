@@ -121,7 +121,7 @@ async fn a_hint_is_offered_against_the_computer_and_a_review_after_the_game() {
     me.at("O makes three in a row and wins.", "qp").await;
     me.at("Your turn.", "ryv").await;
     me.at("Review of game 2", "g").await;
-    me.shows("Move 1 of 6").await;
+    me.shows("Move 5 of 6").await;
 }
 
 #[tokio::test]
@@ -146,6 +146,30 @@ async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
     bo.shows("Choose a piece to move.").await;
     let room = suite.visitor().room(&link).await.unwrap().room.unwrap();
     assert_eq!(game(&room).board, "XO.O.X.XO");
+}
+
+#[tokio::test]
+async fn marks_fall_the_open_small_board_shows_and_so_does_the_mark_that_goes_next() {
+    let suite = Suite::start(Layout::OneProcess);
+    for (steps, keys, expected) in [
+        (3, &["4", "4", "5", "5"][..], " 5  ·  ·  ·  O  O< ·  ·"),
+        (4, &["\r", &format!("{LEFT}{UP}\r")], " 1  •  •  • │ ·  ·  · │"),
+        (5, &["1", "4", "2", "5", "9", "7"], "Your mark in brackets goes next."),
+    ] {
+        let profile = steps.to_string();
+        let mut ana = Terminal::open(&suite, &["--url", &suite.url(), "--profile", &profile]);
+        ana.at(HOME, &format!("g{}\r", RIGHT.repeat(steps))).await;
+        let link = invite(&mut ana).await;
+        let mut bo = Terminal::open(&suite, &[&link, "--profile", &format!("bo{steps}")]);
+        bo.at("Ana", "\rBo\r\r").await;
+        for pair in keys.chunks(2) {
+            ana.at("Your turn.", pair[0]).await;
+            ana.shows("Bo's turn.").await;
+            bo.at("Your turn.", pair[1]).await;
+            bo.shows("Ana's turn.").await;
+        }
+        ana.shows(expected).await;
+    }
 }
 
 #[tokio::test]

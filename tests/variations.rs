@@ -7,6 +7,7 @@ use crate::harness::*;
 in_layouts! {
     a_large_board_and_its_starter_outlast_a_crash: one_process;
     three_pieces_move_and_a_repetition_outlasts_a_crash: one_process;
+    gravity_ultimate_and_vanishing_marks_outlast_a_crash: one_process, postgres;
     the_coach_gives_hints_and_reviews: one_process;
 }
 
@@ -81,6 +82,74 @@ async fn three_pieces_move_and_a_repetition_outlasts_a_crash(layout: Layout) {
     assert_eq!(news.unwrap().unwrap().events[0].kind, Some(room_event::Kind::MoveMade(expected)));
 }
 
+async fn gravity_ultimate_and_vanishing_marks_outlast_a_crash(layout: Layout) {
+    let mut suite = Suite::start(layout);
+    let mut gravity = friends(&suite, Rules { gravity: true, ..Rules::default() }).await;
+    let mut ultimate = friends(&suite, Rules { ultimate: true, ..Rules::default() }).await;
+    let mut vanishing = friends(&suite, three_pieces(Movement::Vanish)).await;
+    gravity.play(&[38, 39, 31, 32]).await;
+    ultimate.play(&[30, 10, 31, 13]).await;
+    vanishing.play(&[0, 3, 1, 4, 8, 6]).await;
+    suite.restart();
+
+    assert_eq!(
+        game(&gravity.x.latest(&gravity.room).await).playable_squares,
+        [24, 25, 35, 36, 37, 40, 41]
+    );
+    refused(gravity.x.make_move(&gravity.room, 17).await, ErrorReason::IllegalMove);
+    gravity.play(&[24, 25, 17]).await;
+    let over = game(&gravity.room);
+    assert_eq!(
+        (&over.result.as_ref().unwrap().line[..], over.playable_squares.len()),
+        (&[17, 24, 31, 38][..], 0)
+    );
+
+    refused(ultimate.x.make_move(&ultimate.room, 80).await, ErrorReason::IllegalMove);
+    ultimate.play(&[32, 16]).await;
+    let freed = game(&ultimate.room);
+    assert_eq!((&*freed.small_boards, freed.playable_squares.len()), ("....X....", 69));
+    refused(ultimate.x.make_move(&ultimate.room, 40).await, ErrorReason::IllegalMove);
+
+    let before = vanishing.room.clone();
+    assert_eq!(game(&before).legal_moves, [2, 5, 7].map(|square| slide(0, square)));
+    refused(vanishing.x.make_move(&before, 0).await, ErrorReason::SquareTaken);
+    vanishing.play(&[2]).await;
+    assert_eq!(
+        (&*game(&vanishing.room).board, game(&vanishing.room).moves[6]),
+        (".XXOO.O.X", slide(0, 2))
+    );
+    assert_eq!(vanishing.x.make_move(&before, 2).await.unwrap(), vanishing.room, "a retry");
+    let bare = Position { recent_moves: vec![], ..vanishing.room.position().unwrap() };
+    refused(vanishing.x.analyze(bare).await, ErrorReason::InvalidPosition);
+    let hint = vanishing.x.analyze(vanishing.room.position().unwrap()).await.unwrap();
+    assert_eq!(hint.moves[0].r#move.unwrap().from_square, Some(3));
+}
+
+#[tokio::test]
+async fn each_listed_game_has_a_name_in_the_callers_language_and_its_own_ratings() {
+    let suite = Suite::start(Layout::OneProcess);
+    let variants = suite.visitor().with_language("es").unwrap().variants().await.unwrap();
+    assert_eq!((&*variants[0].id, &*variants[0].name), ("classic", "Clásico"));
+    let (x, o) = (suite.guest().await, suite.guest().await);
+    for Variant { rules, description, .. } in &variants {
+        assert!(description.ends_with('.') && !description.contains('{'), "{description}");
+        let mut table = Table::of_strangers(*rules, x.clone(), o.clone()).await;
+        assert_eq!(table.room.rules, *rules);
+        for _ in 0..2 {
+            let chosen =
+                x.choose_move("scribble", table.room.position().unwrap(), None).await.unwrap();
+            table.room = table.mover().play(&table.room, chosen).await.unwrap();
+        }
+        x.resign(&table.room).await.unwrap();
+    }
+    for Variant { rules, id, .. } in &variants {
+        let entries = eventually(async || {
+            Some(x.leaderboard(*rules, "").await.unwrap().entries).filter(|it| !it.is_empty())
+        });
+        assert_eq!(Vec::from_iter(entries.await.iter().map(|it| it.games)), [1, 1], "{id}");
+    }
+}
+
 #[tokio::test]
 async fn rules_that_make_no_game_are_refused_everywhere() {
     let suite = Suite::start(Layout::OneProcess);
@@ -95,10 +164,19 @@ async fn rules_that_make_no_game_are_refused_everywhere() {
         Rules { pieces: -3, ..Rules::default() },
         Rules { pieces: 0, ..three_pieces(Movement::Adjacent) },
         Rules { movement: 9, ..three_pieces(Movement::Anywhere) },
+        Rules { pieces: 0, ..three_pieces(Movement::Vanish) },
+        Rules { gravity: true, ..three_pieces(Movement::Vanish) },
+        Rules { ultimate: true, ..board(9, 9, 4) },
+        Rules::ULTIMATE.with_gravity(),
         Rules { starter: 9, ..Rules::default() },
     ] {
         let (rules, reason) = (Some(rules), ErrorReason::InvalidRules);
-        let position = Position { rules, board: ".........".into(), turn: Mark::X.into() };
+        let position = Position {
+            rules,
+            board: ".........".into(),
+            turn: Mark::X.into(),
+            recent_moves: vec![],
+        };
         refused(me.create_invite(seat(), rules).await, reason);
         refused(me.start_computer_game("nino", seat(), rules).await, reason);
         refused(me.start_shared_game(seat(), seat(), rules).await, reason);
@@ -123,7 +201,7 @@ async fn every_opponent_plays_every_kind_of_game_to_its_end_and_granny_wins_or_d
             let Game { board, turn, moves, result: None, .. } = game(&room).clone() else {
                 break room;
             };
-            let position = Position { rules: room.rules, board, turn };
+            let position = Position { rules: room.rules, board, turn, recent_moves: vec![] };
             let chosen = me.choose_move("scribble", position, Some(moves.len() as i64)).await;
             me.play(&room, chosen.unwrap()).await.unwrap();
         }
@@ -140,8 +218,12 @@ async fn every_opponent_plays_every_kind_of_game_to_its_end_and_granny_wins_or_d
 async fn the_coach_gives_hints_and_reviews(layout: Layout) {
     let suite = Suite::start(layout);
     let me = suite.guest().await;
-    let position =
-        |rules, board: &str| Position { rules, board: board.into(), turn: Mark::X.into() };
+    let position = |rules, board: &str| Position {
+        rules,
+        board: board.into(),
+        turn: Mark::X.into(),
+        recent_moves: vec![],
+    };
 
     let analysis = me.analyze(position(None, "XX.OO....")).await.unwrap();
     let best = &analysis.moves[0];

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use futures_util::future::join_all;
+use futures_util::{StreamExt, future::join_all, stream};
 use noughts_client::Error;
 use rand::{SeedableRng, rngs::StdRng, seq::IteratorRandom};
 use tokio::time::{sleep, timeout};
@@ -20,9 +20,10 @@ use crate::harness::*;
 /// For the servers. It is shorter than the longer faults, as is the clock.
 pub(super) const QUICK_CLAIM: &str = "--claim-after=5s";
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
-/// A call to a frozen process must not use up their time.
-const CALL_TIMEOUT: Duration = Duration::from_millis(500);
-
+/// A call to a frozen process must not use up their time, so others start beside it. It is not given
+/// up at once, since on a busy machine the next would be just as slow.
+const CALLS_AT_ONCE: usize = 8;
+const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 pub(super) struct PromptPair {
     /// Each player at each gateway. Their own network never fails: that would be no outage of the server's.
     pub players: Vec<(Mark, Caller)>,
@@ -49,11 +50,12 @@ impl PromptPair {
     /// Plays game after game, and gives what is stored once the crowd is leaving.
     pub(super) async fn play(self, crowd: Arc<Crowd>) -> PromptHistory {
         let playing = self.players.iter().map(async |(mark, me)| {
-            let mut rng = StdRng::seed_from_u64(self.seed);
-            loop {
-                let _ = timeout(CALL_TIMEOUT, self.answer(*mark, me, &mut rng)).await;
+            let looks = stream::iter(self.seed..).then(async |seed| {
                 sleep(LOOK_INTERVAL).await;
-            }
+                seed
+            });
+            let answer = async |seed| _ = timeout(CALL_TIMEOUT, self.answer(*mark, me, seed)).await;
+            looks.for_each_concurrent(CALLS_AT_ONCE, answer).await;
         });
         let reading = async {
             while !crowd.is_leaving.load(Relaxed) {
@@ -68,7 +70,8 @@ impl PromptPair {
     }
 
     /// Whoever waits claims the win, and leaves it to the server to refuse.
-    async fn answer(&self, mark: Mark, me: &Caller, rng: &mut StdRng) -> Result<Room, Error> {
+    async fn answer(&self, mark: Mark, me: &Caller, seed: u64) -> Result<Room, Error> {
+        let rng = &mut StdRng::seed_from_u64(seed);
         let room = me.room(&self.room.id).await?.room.unwrap();
         let game = game(&room);
         let free = game.board.match_indices('.').map(|(square, _)| square as i32);

@@ -99,10 +99,10 @@ fn start(
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
         if thread::panicking() {
             eprintln!("the screen:\n{}", self.text());
         }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }

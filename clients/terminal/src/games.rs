@@ -6,10 +6,13 @@ use noughts_client::v1::{Clock, Movement, Room, Rules, Starter};
 
 use crate::{durations::countdown, session::InviteChoice};
 
-pub(crate) const PRESETS: [(&str, Rules); 5] = [
+pub(crate) const PRESETS: [(&str, Rules); 8] = [
     ("Classic", Rules::CLASSIC),
     ("Four in a row", Rules::board(7, 6, 4)),
     ("Five in a row", Rules::board(15, 15, 5)),
+    ("Four in a row, falling", Rules::board(7, 6, 4).with_gravity()),
+    ("Ultimate", Rules::ULTIMATE),
+    ("Vanishing marks", Rules::three_pieces(Movement::Vanish)),
     ("Three pieces", Rules::three_pieces(Movement::Anywhere)),
     ("Three pieces, one step", Rules::three_pieces(Movement::Adjacent)),
 ];
@@ -61,6 +64,13 @@ pub(crate) fn invite_sentences(
 pub(crate) fn board_sentence(rules: Rules) -> String {
     let Rules { width, height, line_length, pieces, .. } = rules;
     match rules.movement() {
+        _ if rules.ultimate => {
+            "Ultimate: win three small boards in a line. Your square picks the next board.".into()
+        }
+        _ if rules.gravity => {
+            format!("{line_length} in a row, on {width} by {height}. Marks fall.")
+        }
+        Movement::Vanish => "Your fourth mark makes your oldest one vanish.".into(),
         Movement::Adjacent => "Three pieces each, which then move one step.".into(),
         _ if pieces > 0 => "Three pieces each, which then move anywhere.".into(),
         _ if width * height == 9 => "Classic tic-tac-toe.".into(),

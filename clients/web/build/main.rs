@@ -5,7 +5,7 @@ mod bundle;
 use std::{env, error::Error, fs, path::PathBuf};
 
 /// Later ones override earlier ones.
-const STYLES: [&str; 12] = [
+const STYLES: [&str; 13] = [
     "base",
     "masthead",
     "board",
@@ -13,7 +13,8 @@ const STYLES: [&str; 12] = [
     "screens",
     "room",
     "table",
-    "variations",
+    "game-choice",
+    "variants",
     "replay",
     "quick-match",
     "ratings",

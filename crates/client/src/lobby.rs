@@ -71,6 +71,12 @@ impl Client {
         Ok(rpc!(self, MatchmakingServiceClient::list_characters, request).await?.characters)
     }
 
+    /// The games to offer, classic first, with their names in the client's language.
+    pub async fn variants(&self) -> Result<Vec<Variant>, Error> {
+        let request = ListVariantsRequest {};
+        Ok(rpc!(self, MatchmakingServiceClient::list_variants, request).await?.variants)
+    }
+
     /// The computer players, easiest first.
     pub async fn opponents(&self) -> Result<Vec<Opponent>, Error> {
         let request = ListOpponentsRequest {};

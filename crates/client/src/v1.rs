@@ -26,8 +26,8 @@ pub use noughts_proto::v1::{
     RecoverPlayerResponse, RedeemDeviceCodeResponse, RematchDeclined, RematchOffered,
     RematchWithdrawn, Room, RoomChange, RoomClosed, RoomCreated, RoomEvent, RoomMode, RoomRequest,
     RoomStatus, Rules, SearchPlayersResponse, SearchRoomsResponse, Searching, Seat, Series,
-    SignInResponse, SquareChange, Starter, Suspension, Tally, TimeGivenBack, WaitRoomResponse,
-    WatchInboxResponse, WatchRoomResponse, export_my_data_response, export_player_response,
-    find_match_response, room_event,
+    SignInResponse, SquareChange, Starter, Suspension, Tally, TimeGivenBack, Variant,
+    WaitRoomResponse, WatchInboxResponse, WatchRoomResponse, export_my_data_response,
+    export_player_response, find_match_response, room_event,
 };
 pub use prost_types::{Duration, Timestamp};

@@ -1,6 +1,6 @@
 //! Play that sees no further than the next move, so a double threat always comes as a surprise.
 
-use noughts_rules::{Board, Mark, Move, Position};
+use noughts_rules::{Board, Mark, Move, Position, Variant};
 use rand::{Rng, RngExt};
 
 /// On boards up to this size every square is close to the marks, so distance is ignored.
@@ -22,12 +22,20 @@ impl Habits {
     /// The moves to pick from, uniformly, on this turn.
     pub(crate) fn candidates(self, position: &Position, rng: &mut impl Rng) -> Vec<Move> {
         let (Some(me), board) = (position.turn(), position.board()) else { return Vec::new() };
-        let threats = board.threats(me.other());
+        let threats = position.threats();
         let wins: &dyn Fn(&Move) -> bool = &|next| board.wins(*next, me);
         let blocks: &dyn Fn(&Move) -> bool = &|next| threats.contains(&next.square);
 
+        // A small board of Ultimate is won and blocked like a game of its own.
+        let is_ultimate = position.rules().variant() == Variant::Ultimate;
+        let wins_a_board: &dyn Fn(&Move) -> bool =
+            &|next| is_ultimate && board.makes_a_line(*next, me);
+        let saves_a_board: &dyn Fn(&Move) -> bool =
+            &|next| is_ultimate && board.makes_a_line(*next, me.other());
+
         let mut candidates: Vec<_> = position.legal_moves().collect();
-        for (chance, is_obvious) in [(Some(self.takes_win), wins), (self.blocks, blocks)] {
+        let chances = [Some(self.takes_win), self.blocks].into_iter().cycle();
+        for (chance, is_obvious) in chances.zip([wins, blocks, wins_a_board, saves_a_board]) {
             let Some(chance) = chance else { continue };
             let (obvious, rest): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_obvious);
             if !obvious.is_empty() && (rest.is_empty() || rng.random::<f64>() < chance) {
@@ -36,7 +44,7 @@ impl Habits {
             // A square that was passed over stays out, or luck would add to the stated chance.
             candidates = rest;
         }
-        if position.rules().square_count() > MAX_SMALL_BOARD_SQUARES {
+        if position.rules().square_count() > MAX_SMALL_BOARD_SQUARES && !is_ultimate {
             retain_best(&mut candidates, |next| proximity(board, next));
             if rng.random::<f64>() < self.builds {
                 retain_best(&mut candidates, |next| board.longest_run(next, me));
@@ -67,17 +75,20 @@ mod tests {
     use rand::{SeedableRng, rngs::StdRng};
 
     use super::*;
-    use crate::{Strength, testing::position};
+    use crate::{
+        Strength,
+        testing::{game_of, position},
+    };
 
     /// Checks the share of X's choices that falls on each square.
     #[track_caller]
     fn check(habits: Habits, board: &str, expected: [f64; 9]) {
         const TRIALS: u32 = 20_000;
-        let position = Position::parse(Rules::CLASSIC, board, Mark::X).unwrap();
+        let game = Position::parse(Rules::CLASSIC, board, Mark::X).unwrap().into();
         let mut rng = StdRng::seed_from_u64(1);
         let mut shares = [0.0; 9];
         for _ in 0..TRIALS {
-            let chosen = Strength::Casual(habits).choose(&position, &mut rng, &|| true).unwrap();
+            let chosen = Strength::Casual(habits).choose(&game, &mut rng, &|| true).unwrap();
             shares[usize::from(chosen.square)] += 1.0 / f64::from(TRIALS);
         }
         let near = |(share, expected): (&f64, f64)| (share - expected).abs() < 0.01;
@@ -117,6 +128,19 @@ mod tests {
         let corners = position(4, "XX... ..... ..... ....O ....O", Mark::X);
         assert_eq!(squares(aimless, &corners), [2, 5, 6, 7, 13, 14, 18, 23]);
         assert_eq!(squares(Habits { builds: 1.0, ..aimless }, &corners), [2]);
+    }
+
+    #[test]
+    fn in_the_other_games_too_a_win_and_a_block_are_moves_that_can_be_made() {
+        let habits = Habits { takes_win: 1.0, blocks: Some(1.0), builds: 0.0 };
+        for (rules, moves, expected) in [
+            (Rules::GRAVITY, &[35, 36, 28, 29, 21][..], 14),
+            (Rules::ULTIMATE, &[30, 10, 31, 13], 32),
+            (Rules::ULTIMATE, &[31, 13, 41, 43, 49, 67], 40),
+            (Rules::VANISHING, &[8, 3, 0, 4, 1, 7], 2),
+        ] {
+            assert_eq!(squares(habits, game_of(rules, moves).position()), [expected]);
+        }
     }
 
     #[test]

@@ -4,15 +4,19 @@
 mod budget;
 mod casual;
 pub mod coach;
-mod search;
+mod full_width;
+mod score;
+mod selective;
 mod solved;
+mod transposition;
 mod value;
 
-use noughts_rules::{Move, Position, Rules};
+use noughts_rules::{Game, Move, Rules};
 use rand::{Rng, seq::IndexedRandom};
 
 pub use budget::TimeIsUp;
 pub use casual::Habits;
+pub use selective::tuning;
 pub use value::Verdict;
 
 use crate::{budget::Budget, solved::Solver};
@@ -34,21 +38,20 @@ impl Strength {
     }
 
     /// Picks a move, or `None` if play is over.
-    pub fn choose(
-        self,
-        position: &Position,
-        rng: &mut impl Rng,
-        time_is_up: TimeIsUp,
-    ) -> Option<Move> {
+    pub fn choose(self, game: &Game, rng: &mut impl Rng, time_is_up: TimeIsUp) -> Option<Move> {
+        let (position, budget) = (game.position(), &mut Budget::new(time_is_up));
         position.turn()?;
         let candidates = match self {
             Self::Casual(habits) => habits.candidates(position, rng),
             Self::Best if position.rules() == Rules::CLASSIC => {
                 solved::classic::best_moves(position)
             }
-            Self::Best => match Solver::of(position) {
+            Self::Best => match Solver::of_game(game) {
                 Some(mut solver) => solver.best_moves(position),
-                None => vec![search::best_move(position, rng, &mut Budget::new(time_is_up))],
+                None if full_width::plays(position) => {
+                    vec![full_width::best_move(position, rng, budget)]
+                }
+                None => vec![selective::best_move(position, rng, budget)],
             },
         };
         candidates.choose(rng).copied()

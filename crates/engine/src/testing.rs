@@ -2,10 +2,10 @@
 
 use std::{cell::Cell, collections::HashMap, ops::Range};
 
-use noughts_rules::{Mark, Move, Outcome, Position, Rules};
+use noughts_rules::{Game, Mark, Move, Outcome, Position, Rules, Square};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
-use crate::value::Value;
+use crate::{Strength, value::Value};
 
 /// Parses rows that are separated by spaces.
 pub(crate) fn position(line_length: i32, rows: &str, turn: Mark) -> Position {
@@ -26,7 +26,10 @@ pub(crate) fn random_positions(
     marks: Range<usize>,
     count: usize,
 ) -> Vec<Position> {
-    let rules = Rules::new(width, height, line_length).unwrap();
+    positions_of(Rules::new(width, height, line_length).unwrap(), marks, count)
+}
+
+pub(crate) fn positions_of(rules: Rules, marks: Range<usize>, count: usize) -> Vec<Position> {
     let mut rng = StdRng::seed_from_u64(6);
     let mut attempt = || {
         let start = Position::new(rules, *Mark::BOTH.choose(&mut rng)?);
@@ -37,6 +40,30 @@ pub(crate) fn random_positions(
         })
     };
     std::iter::repeat_with(&mut attempt).flatten().take(count).collect()
+}
+
+pub(crate) fn game_of(rules: Rules, squares: &[Square]) -> Game {
+    let mut game = Game::new(rules, Mark::X);
+    squares.iter().for_each(|&square| _ = game.play(Move::to(square)).unwrap());
+    game
+}
+
+pub(crate) fn play_game(rules: Rules, players: [Strength; 2], time_checks: u32, seed: u64) -> Game {
+    let (mut game, rng) = (Game::new(rules, Mark::X), &mut StdRng::seed_from_u64(seed));
+    while let Some(turn) = game.position().turn() {
+        let chosen = players[turn as usize].choose(&game, rng, &time_limit_in_checks(time_checks));
+        game.play(chosen.unwrap()).unwrap();
+    }
+    game
+}
+
+pub(crate) fn play_out(
+    rules: Rules,
+    players: [Strength; 2],
+    time_checks: u32,
+    seed: u64,
+) -> Outcome {
+    play_game(rules, players, time_checks, seed).position().outcome().unwrap()
 }
 
 /// A time limit that ends after `times` checks, so that a test is the same on any machine.

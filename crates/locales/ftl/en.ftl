@@ -112,11 +112,21 @@ board-name =
         [on-15x15-5] Five in a row
         [on-3x3-3-3-free] Three pieces, move anywhere
         [on-3x3-3-3-step] Three pieces, one step
-       *[other] { $line } in a row on { phrase-size }
+        [on-7x6-4-gravity] Four in a row, falling
+        [on-9x9-3-ultimate] Ultimate
+        [on-3x3-3-3-vanish] Vanishing marks
+       *[other]
+            { $kind ->
+                [gravity] { $line } in a row, falling, on { phrase-size }
+               *[other] { $line } in a row on { phrase-size }
+            }
     }
 game-how = Make a line of { $line } on a { phrase-size } board.
-game-how-anywhere = Put down { $count } pieces. Then they move to any free square.
-game-how-one-step = Put down { $count } pieces. Then they move one step along a line.
+game-how-anywhere = Put down { $count } pieces. Then they move to any free square. Three in a row wins.
+game-how-one-step = Put down { $count } pieces. Then they move one step along a line. Three in a row wins.
+game-how-gravity = Marks fall to the bottom of their column. Make a line of { $line }.
+game-how-ultimate = Win three small boards in a line. Your square picks the small board that the other side plays in next.
+game-how-vanish = Make three in a row. Your fourth mark makes your oldest one vanish.
 game-loser-first = the loser goes first
 game-rated = rated
 # $gain is in seconds.
@@ -166,6 +176,8 @@ form-game-chosen = Game: { $chosen }
 form-clock = Clock
 form-clock-chosen = Clock: { $chosen }
 form-own-size = Your own size
+form-gravity = Marks fall
+form-gravity-detail = Each drops to the bottom of its column.
 form-width = Width
 form-height = Height
 form-line = Line
@@ -295,6 +307,8 @@ square =
     }
 square-winning = in the winning line
 square-in-reach = in reach
+square-in-won-board = in a small board that { $mark } won
+square-fading = vanishes next
 square-hinted = the hint
 aim = Aim
 aim-left = Left
@@ -302,6 +316,7 @@ aim-up = Up
 aim-down = Down
 aim-right = Right
 aim-play = Play here
+aim-closed = Not here
 aim-taken = Taken
 aim-at = Aiming at { place }.
 piece-picked-up = Picked up. It can go to { $places }.
@@ -314,6 +329,26 @@ pieces-left =
         [one] 1 piece left to put down.
        *[other] { $count } pieces left to put down.
     }
+mark-fades = Your faded mark goes when you play.
+mark-still-there = That square is taken until the mark has gone.
+# One of Ultimate's nine small boards, row by row.
+phrase-small-board =
+    { $board ->
+        [0] top left
+        [1] top middle
+        [2] top right
+        [3] middle left
+        [4] middle
+        [5] middle right
+        [6] bottom left
+        [7] bottom middle
+       *[8] bottom right
+    }
+small-board-next = Play in the { phrase-small-board } board.
+small-board-any = Play in any yellow board.
+small-board-other = You can play only where the board is yellow.
+small-board-won = { $mark } wins the { phrase-small-board } board.
+move-vanished = The mark at { place } is gone.
 move-placed =
     { $who ->
         [you] You played { $mark } at { place }.
@@ -586,11 +621,18 @@ review-found =
         [one] The coach found 1 mistake.
        *[other] The coach found { $count } mistakes.
     }
+review-found-yours =
+    { $count ->
+        [0] The coach found no mistakes in your moves.
+        [one] The coach found 1 mistake in your moves.
+       *[other] The coach found { $count } mistakes in your moves.
+    }
 review-inexact = On a board this big, it can miss some.
 review-mistakes = Mistakes
 review-jump = Move { $number }
 review-jump-label = Move { $number } by { $mark }: { $mistakes }
 review-star = The star shows a better move.
+mistake-losing-move = The move that lost
 mistake-missed-win = Missed a win
 mistake-missed-block = Missed a block
 mistake-allowed-fork = Allowed a fork
@@ -765,8 +807,8 @@ lesson-line = Make a line
 lesson-draw = The cat’s game
     .text = If the board fills up and nobody has a line, it is a draw, known as a cat’s game. A line made on the very last square still wins.
     .picture = A full board with no line.
-lesson-center = Take the center, then corners
-    .text = Four lines run through the center, three through a corner and only two through an edge. The more lines a mark is on, the more it can do.
+lesson-center = Start in the center or a corner
+    .text = Four lines run through the center, three through a corner and only two through an edge. The center is the easiest start. A corner sets the most traps, so the coach starts there.
     .picture = X has the center, and O a corner.
 lesson-win-first = Win before you block
     .text = Each turn, look for a line of your own to finish. Only if there is none, look for one to block. Here X can ignore O’s threat and win.
@@ -777,6 +819,18 @@ lesson-fork = Make a double threat
 lesson-perfect = Perfect play is a draw
     .text = If neither side slips, every game goes to the cat. So you need never lose, and you win only by giving the other side chances to go wrong.
     .picture = A full board with no line.
+lesson-gravity = Drop your mark in a column
+    .text = Pick a column. Your mark falls to the bottom, or lands on top of another. Four of yours across, up or slanting win. Take care: each mark gives the other side a place to land on.
+    .picture = Marks are piled up from the bottom. X has four in a slanting line.
+lesson-ultimate-send = Your square sends the other side
+    .text = There are nine small boards. The square that you pick in one says which board comes next. Here X took a top right square, so O must play in the top right board. If that board is won or full, O may play in any open one.
+    .picture = X has the top right square of the middle board. The top right board is lit up.
+lesson-ultimate-win = Win three boards in a line
+    .text = Three in a row wins a small board, and closes it. Three small boards in a line win the game. If every board is closed and nobody has a line, it is a draw.
+    .picture = X has won the three small boards on a diagonal, and O two others.
+lesson-vanish = Only three marks stay
+    .text = Your fourth mark makes your oldest one vanish. It looks faded, so you can see it coming. It goes before a line counts: here the bottom right corner would not win for X. Three in a row wins, and the same position three times is a draw.
+    .picture = X has the center, the bottom edge and the top left corner, which is faded.
 slip-no-block = Missing a block.
     .text = Before you build a plan, check what the last move threatens.
 slip-no-win = Blocking when you could win.
@@ -896,7 +950,7 @@ console-ruling =
 console-by = By { $actor }
 
 ## The coach. On the 3 by 3 board $square and $from are 0 to 8, row by row. On another they are
-## `far`, and $row and $column tell the place. $from is `none` for a mark that is put down.
+## `far`, and $row and $column tell the place. With gravity $square is `column`. $from is `none` for a mark that is put down.
 
 phrase-square =
     { $square ->
@@ -909,6 +963,7 @@ phrase-square =
         [6] the bottom left corner
         [7] the bottom edge
         [8] the bottom right corner
+        [column] column { $column }
        *[far] { place }
     }
 phrase-from =
@@ -933,6 +988,7 @@ phrase-line =
         [3] three in a row
         [4] four in a row
         [5] five in a row
+        [boards] three boards in a row
        *[other] { $line } in a row
     }
 
@@ -970,6 +1026,11 @@ coach-now-drawn = Now { $they } can hold the draw.
 coach-could-have-won = { $mover } could have won by { phrase-move }.
 coach-could-have-drawn = { $mover } could have stayed safe by { phrase-move }.
 coach-could-have-stopped = { $mover } could have stopped that by { phrase-move }.
+coach-could-have-delayed = The game was lost already: { phrase-move } would only have delayed that.
+coach-better-defence = { $mover } had a better defence, by { phrase-move }: the coach finds no sure win against that.
+coach-opens-above = That mark lets { $they } play on top of it.
+coach-opens-board = That lets { $they } play in the small board that { $they } needs.
+coach-opens-square = That frees a square that { $they } needs.
 coach-wins = { $mover } makes { phrase-line } and wins.
 coach-forks = A fork! { $mover } has two ways to make { phrase-line }.
 coach-forces-win = { $mover } can force a win from here.
@@ -1106,7 +1167,14 @@ error-square-taken = That square is taken.
 error-must-move-piece = All of your pieces are on the board. Choose one to move.
 error-must-place-piece = You cannot move a piece now. Place a new one.
 error-not-own-piece = You can move only a piece of your own.
+error-not-oldest = Only your oldest mark can vanish.
+error-not-lowest = A mark falls to the lowest free square of its column.
+error-other-small-board = The last move sends you to another small board.
+error-closed-small-board = That small board has been won already.
 error-too-far = A piece moves one step, along a line.
+error-board-floating = With gravity, no mark can have a free square below it.
+error-board-needs-moves = This board does not say enough by itself. Give at least { $count } of the last moves as recent_moves.
+error-board-other-moves = The recent moves do not lead to this board. Give them oldest first.
 error-board-over = The game on that board is already over.
 error-name-disturbs = A name cannot contain control characters or change the direction of text.
 error-name-invisible = A name needs at least one visible character.
@@ -1114,6 +1182,8 @@ error-some-sizes = Give the width, the height and the line length, or none.
 error-unknown-movement = This server does not know that way for pieces to move.
 error-unknown-starter = This server does not know that way to choose who starts.
 error-movement-without-pieces = Pieces move only when each side has three.
+error-mixed-rules = Choose only one of pieces, gravity and ultimate.
+error-ultimate-board = Ultimate is played on 9 by 9, with lines of 3. Leave the sizes out.
 error-pieces-board = Three pieces each is played on the 3 by 3 board.
 error-pieces = A side has either three pieces or no limit.
 error-clock-initial = A clock starts with 1 second to 1 day.

@@ -107,19 +107,29 @@ board-name =
         [on-15x15-5] Cinco en raya
         [on-3x3-3-3-free] Tres fichas, movimiento libre
         [on-3x3-3-3-step] Tres fichas, un paso
-       *[other] { $line } en raya en { phrase-size }
+        [on-7x6-4-gravity] Cuatro en raya, con caída
+        [on-9x9-3-ultimate] Definitivo
+        [on-3x3-3-3-vanish] Marcas que se borran
+       *[other]
+            { $kind ->
+                [gravity] { $line } en raya, con caída, en { phrase-size }
+               *[other] { $line } en raya en { phrase-size }
+            }
     }
 game-how = Haz una línea de { $line } en un tablero de { phrase-size }.
 game-how-anywhere =
     { $count ->
         [one] Pon 1 ficha. Luego se mueve a cualquier casilla libre.
        *[other] Pon { $count } fichas. Luego se mueven a cualquier casilla libre.
-    }
+    } Gana quien hace tres en raya.
 game-how-one-step =
     { $count ->
         [one] Pon 1 ficha. Luego se mueve un paso por una línea.
        *[other] Pon { $count } fichas. Luego se mueven un paso por una línea.
-    }
+    } Gana quien hace tres en raya.
+game-how-gravity = Las marcas caen al fondo de su columna. Haz una línea de { $line }.
+game-how-ultimate = Gana tres tableros pequeños en línea. Tu casilla elige el tablero pequeño en el que juega después el otro lado.
+game-how-vanish = Haz tres en raya. Tu cuarta marca borra la más antigua.
 game-loser-first = empieza quien pierde
 game-rated = por puntos
 clock-name = { phrase-time }{ "\u00a0" }+{ "\u00a0" }{ $gain }
@@ -167,6 +177,8 @@ form-game-chosen = Juego: { $chosen }
 form-clock = Reloj
 form-clock-chosen = Reloj: { $chosen }
 form-own-size = A tu medida
+form-gravity = Las marcas caen
+form-gravity-detail = Cada una baja hasta el fondo de su columna.
 form-width = Ancho
 form-height = Alto
 form-line = Línea
@@ -303,6 +315,8 @@ square =
     }
 square-winning = en la línea ganadora
 square-in-reach = al alcance
+square-in-won-board = en un tablero pequeño que ganó { $mark }
+square-fading = es la próxima en borrarse
 square-hinted = la pista
 aim = Apuntar
 aim-left = Izquierda
@@ -310,6 +324,7 @@ aim-up = Arriba
 aim-down = Abajo
 aim-right = Derecha
 aim-play = Jugar aquí
+aim-closed = Aquí no
 aim-taken = Ocupada
 aim-at = Apuntas a la { place }.
 piece-picked-up = Ficha levantada. Puede ir a { $places }.
@@ -322,6 +337,25 @@ pieces-left =
         [one] Queda 1 ficha por poner.
        *[other] Quedan { $count } fichas por poner.
     }
+mark-fades = Tu marca tenue se borra cuando juegues.
+mark-still-there = Esa casilla sigue ocupada hasta que se borre la marca.
+phrase-small-board =
+    { $board ->
+        [0] de arriba a la izquierda
+        [1] de arriba en el medio
+        [2] de arriba a la derecha
+        [3] del medio a la izquierda
+        [4] del centro
+        [5] del medio a la derecha
+        [6] de abajo a la izquierda
+        [7] de abajo en el medio
+       *[8] de abajo a la derecha
+    }
+small-board-next = Juega en el tablero { phrase-small-board }.
+small-board-any = Juega en cualquier tablero amarillo.
+small-board-other = Solo puedes jugar donde el tablero está amarillo.
+small-board-won = { $mark } gana el tablero { phrase-small-board }.
+move-vanished = La marca de la { place } se borró.
 move-placed =
     { $who ->
         [you] Pusiste { $mark } en la { place }.
@@ -597,11 +631,18 @@ review-found =
         [one] El entrenador encontró 1 error.
        *[other] El entrenador encontró { $count } errores.
     }
+review-found-yours =
+    { $count ->
+        [0] El entrenador no encontró errores en tus jugadas.
+        [one] El entrenador encontró 1 error en tus jugadas.
+       *[other] El entrenador encontró { $count } errores en tus jugadas.
+    }
 review-inexact = En un tablero tan grande, se le puede escapar alguno.
 review-mistakes = Errores
 review-jump = Jugada { $number }
 review-jump-label = Jugada { $number }, de { $mark }: { $mistakes }
 review-star = La estrella marca una jugada mejor.
+mistake-losing-move = La jugada que perdió la partida
 mistake-missed-win = No vio que podía ganar
 mistake-missed-block = No bloqueó
 mistake-allowed-fork = Permitió una doble amenaza
@@ -775,8 +816,8 @@ lesson-line = Haz una línea
 lesson-draw = El empate
     .text = Si el tablero se llena y nadie tiene una línea, es un empate. Una línea hecha en la última casilla también gana.
     .picture = Un tablero lleno, sin ninguna línea.
-lesson-center = Primero el centro, luego las esquinas
-    .text = Por el centro pasan cuatro líneas; por una esquina, tres; y por un borde, solo dos. Cuantas más líneas pasan por una ficha, más puede hacer.
+lesson-center = Empieza en el centro o en una esquina
+    .text = Por el centro pasan cuatro líneas; por una esquina, tres; y por un borde, solo dos. El centro es el comienzo más fácil. Una esquina tiende más trampas, y por eso el entrenador empieza ahí.
     .picture = X tiene el centro, y O una esquina.
 lesson-win-first = Gana antes de bloquear
     .text = En cada turno, busca una línea tuya que puedas terminar. Solo si no hay ninguna, busca una que bloquear. Aquí X puede ignorar la amenaza de O y ganar.
@@ -787,6 +828,18 @@ lesson-fork = Haz una doble amenaza
 lesson-perfect = Sin errores, hay empate
     .text = Si nadie se equivoca, todas las partidas terminan en empate. Así que nunca tienes por qué perder, y solo ganas si le das a tu rival ocasiones de equivocarse.
     .picture = Un tablero lleno, sin ninguna línea.
+lesson-gravity = Suelta tu marca en una columna
+    .text = Elige una columna. Tu marca cae hasta el fondo o queda encima de otra. Ganas con cuatro tuyas en horizontal, en vertical o en diagonal. Cuidado: cada marca le da al otro lado un lugar donde caer.
+    .picture = Las marcas están apiladas desde el fondo. X tiene cuatro en diagonal.
+lesson-ultimate-send = Tu casilla manda al otro lado
+    .text = Hay nueve tableros pequeños. La casilla que eliges en uno dice qué tablero sigue. Aquí X jugó en una casilla de arriba a la derecha, así que O debe jugar en el tablero de arriba a la derecha. Si ya está ganado o lleno, O puede jugar en cualquiera que siga abierto.
+    .picture = X tiene la casilla de arriba a la derecha del tablero del centro. El tablero de arriba a la derecha está iluminado.
+lesson-ultimate-win = Gana tres tableros en línea
+    .text = Tres en raya ganan un tablero pequeño, y lo cierran. Tres tableros pequeños en línea ganan la partida. Si se cierran todos y nadie tiene una línea, hay empate.
+    .picture = X ganó los tres tableros pequeños de una diagonal, y O ganó otros dos.
+lesson-vanish = Solo quedan tres marcas
+    .text = Tu cuarta marca borra la más antigua. Se ve tenue, para que lo sepas antes. Se borra antes de que cuente la línea: aquí, la esquina de abajo a la derecha no le daría la victoria a X. Gana quien hace tres en raya, y la misma posición tres veces es empate.
+    .picture = X tiene el centro, el borde de abajo y la esquina de arriba a la izquierda, que está tenue.
 slip-no-block = Olvidarte de bloquear.
     .text = Antes de hacer un plan, mira qué amenaza la última jugada.
 slip-no-win = Bloquear cuando puedes ganar.
@@ -906,7 +959,7 @@ console-ruling =
 console-by = Por { $actor }
 
 ## The coach. On the 3 by 3 board $square and $from are 0 to 8, row by row. On another they are
-## `far`, and $row and $column tell the place. $from is `none` for a mark that is put down.
+## `far`, and $row and $column tell the place. With gravity $square is `column`. $from is `none` for a mark that is put down.
 
 phrase-at =
     { $square ->
@@ -919,6 +972,7 @@ phrase-at =
         [6] en la esquina de abajo a la izquierda
         [7] en el borde de abajo
         [8] en la esquina de abajo a la derecha
+        [column] en la columna { $column }
        *[far] en la { place }
     }
 phrase-to =
@@ -956,6 +1010,7 @@ phrase-line =
         [3] tres en raya
         [4] cuatro en raya
         [5] cinco en raya
+        [boards] tres tableros en raya
        *[other] { $line } en raya
     }
 
@@ -991,6 +1046,11 @@ coach-now-drawn = Ahora { $they } puede salvar el empate.
 coach-could-have-won = { $mover } podía haber ganado { phrase-move }.
 coach-could-have-drawn = { $mover } podía haberse salvado { phrase-move }.
 coach-could-have-stopped = { $mover } podía haberlo evitado { phrase-move }.
+coach-could-have-delayed = La partida ya estaba perdida: { phrase-move } solo se habría retrasado eso.
+coach-better-defence = { $mover } tenía una defensa mejor, { phrase-move }: el entrenador no ve una victoria segura contra ella.
+coach-opens-above = Esa marca deja que { $they } juegue encima.
+coach-opens-board = Eso deja que { $they } juegue en el tablero pequeño que necesita.
+coach-opens-square = Eso libera una casilla que { $they } necesita.
 coach-wins = { $mover } hace { phrase-line } y gana.
 coach-forks = ¡Doble amenaza! { $mover } tiene dos formas de hacer { phrase-line }.
 coach-forces-win = Desde aquí, { $mover } tiene una forma segura de ganar.
@@ -1146,7 +1206,14 @@ error-square-taken = Esa casilla está ocupada.
 error-must-move-piece = Todas tus fichas están en el tablero. Elige una para moverla.
 error-must-place-piece = Ahora no puedes mover una ficha. Pon una nueva.
 error-not-own-piece = Solo puedes mover tus fichas.
+error-not-oldest = Solo puede borrarse tu marca más antigua.
+error-not-lowest = La marca cae hasta la casilla libre más baja de su columna.
+error-other-small-board = La última jugada te manda a otro tablero pequeño.
+error-closed-small-board = Ese tablero pequeño ya está ganado.
 error-too-far = Una ficha se mueve un paso, por una línea.
+error-board-floating = Con gravedad, ninguna marca puede tener una casilla libre debajo.
+error-board-needs-moves = Este tablero no basta por sí solo. Da al menos { $count } de las últimas jugadas en recent_moves.
+error-board-other-moves = Las jugadas recientes no llevan a este tablero. Da primero las más antiguas.
 error-board-over = La partida de ese tablero ya terminó.
 error-name-disturbs = Un nombre no puede tener caracteres de control ni cambiar la dirección del texto.
 error-name-invisible = Un nombre necesita al menos un carácter visible.
@@ -1154,6 +1221,8 @@ error-some-sizes = Indica el ancho, el alto y el largo de la línea, o ninguno.
 error-unknown-movement = Este servidor no conoce esa forma de mover las fichas.
 error-unknown-starter = Este servidor no conoce esa forma de elegir quién empieza.
 error-movement-without-pieces = Las fichas solo se mueven cuando cada quien tiene tres.
+error-mixed-rules = Elige solo uno entre pieces, gravity y ultimate.
+error-ultimate-board = El Definitivo se juega en 9 por 9, con líneas de 3. Omite los tamaños.
 error-pieces-board = Con tres fichas se juega en el tablero de 3 por 3.
 error-pieces = Cada quien tiene tres fichas, o no hay límite.
 error-clock-initial = Un reloj empieza con un tiempo de entre 1 segundo y 1 día.

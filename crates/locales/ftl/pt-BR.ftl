@@ -112,11 +112,21 @@ board-name =
         [on-15x15-5] Cinco em linha
         [on-3x3-3-3-free] Três peças, movimento livre
         [on-3x3-3-3-step] Três peças, um passo
-       *[other] { $line } em linha no { phrase-size }
+        [on-7x6-4-gravity] Quatro em linha, caindo
+        [on-9x9-3-ultimate] Supremo
+        [on-3x3-3-3-vanish] Marcas que somem
+       *[other]
+            { $kind ->
+                [gravity] { $line } em linha, caindo, no { phrase-size }
+               *[other] { $line } em linha no { phrase-size }
+            }
     }
 game-how = Faça uma linha de { $line } num tabuleiro { phrase-size }.
-game-how-anywhere = Coloque { phrase-pieces }. Depois é só mover para qualquer casa vazia.
-game-how-one-step = Coloque { phrase-pieces }. Depois é só mover um passo por vez, seguindo uma linha.
+game-how-anywhere = Coloque { phrase-pieces }. Depois é só mover para qualquer casa vazia. Três em linha vence.
+game-how-one-step = Coloque { phrase-pieces }. Depois é só mover um passo por vez, seguindo uma linha. Três em linha vence.
+game-how-gravity = As marcas caem até o fundo da coluna. Faça uma linha de { $line }.
+game-how-ultimate = Vença três tabuleiros pequenos em linha. Sua casa escolhe o tabuleiro pequeno em que o outro lado joga depois.
+game-how-vanish = Faça três em linha. Sua quarta marca faz a mais antiga sumir.
 game-loser-first = quem perde começa
 game-rated = valendo pontos
 clock-name = { phrase-time }{ "\u00a0" }+{ "\u00a0" }{ $gain }
@@ -164,6 +174,8 @@ form-game-chosen = Jogo: { $chosen }
 form-clock = Relógio
 form-clock-chosen = Relógio: { $chosen }
 form-own-size = Outro tamanho
+form-gravity = As marcas caem
+form-gravity-detail = Cada uma desce até o fundo da coluna.
 form-width = Largura
 form-height = Altura
 form-line = Linha
@@ -302,6 +314,8 @@ square =
     }
 square-winning = na linha vencedora
 square-in-reach = ao alcance
+square-in-won-board = num tabuleiro pequeno que { $mark } venceu
+square-fading = é a próxima a sumir
 square-hinted = a dica
 aim = Mira
 aim-left = Esquerda
@@ -309,6 +323,7 @@ aim-up = Cima
 aim-down = Baixo
 aim-right = Direita
 aim-play = Jogar aqui
+aim-closed = Aqui não
 aim-taken = Ocupada
 aim-at = Mirando na { place }.
 piece-picked-up = Você pegou a peça. Ela pode ir para { $places }.
@@ -321,6 +336,25 @@ pieces-left =
         [1] Falta colocar 1 peça.
        *[other] Falta colocar { $count } peças.
     }
+mark-fades = Sua marca apagada some quando você jogar.
+mark-still-there = Essa casa fica ocupada até a marca sumir.
+phrase-small-board =
+    { $board ->
+        [0] de cima à esquerda
+        [1] de cima no meio
+        [2] de cima à direita
+        [3] do meio à esquerda
+        [4] do centro
+        [5] do meio à direita
+        [6] de baixo à esquerda
+        [7] de baixo no meio
+       *[8] de baixo à direita
+    }
+small-board-next = Jogue no tabuleiro { phrase-small-board }.
+small-board-any = Jogue em qualquer tabuleiro amarelo.
+small-board-other = Só dá para jogar onde o tabuleiro está amarelo.
+small-board-won = { $mark } vence o tabuleiro { phrase-small-board }.
+move-vanished = A marca da { place } sumiu.
 move-placed =
     { $who ->
         [you] Você jogou { $mark } na { place }.
@@ -596,11 +630,18 @@ review-found =
         [1] O treinador achou 1 erro.
        *[other] O treinador achou { $count } erros.
     }
+review-found-yours =
+    { $count ->
+        [0] O treinador não achou nenhum erro nas suas jogadas.
+        [1] O treinador achou 1 erro nas suas jogadas.
+       *[other] O treinador achou { $count } erros nas suas jogadas.
+    }
 review-inexact = Num tabuleiro tão grande, ele pode deixar algum passar.
 review-mistakes = Erros
 review-jump = Jogada { $number }
 review-jump-label = Jogada { $number }, de { $mark }: { $mistakes }
 review-star = A estrela mostra uma jogada melhor.
+mistake-losing-move = A jogada que perdeu o jogo
 mistake-missed-win = Não viu a vitória
 mistake-missed-block = Não bloqueou
 mistake-allowed-fork = Permitiu um ataque duplo
@@ -774,8 +815,8 @@ lesson-line = Faça uma linha
 lesson-draw = Deu velha!
     .text = Se o tabuleiro enche e ninguém faz uma linha, é empate: deu velha. Uma linha feita na última casa ainda vence.
     .picture = Um tabuleiro cheio, sem nenhuma linha.
-lesson-center = Pegue o centro, depois os cantos
-    .text = Quatro linhas passam pelo centro, três por um canto e só duas por uma borda. Quanto mais linhas passam por uma marca, mais ela pode fazer.
+lesson-center = Comece no centro ou num canto
+    .text = Quatro linhas passam pelo centro, três por um canto e só duas por uma borda. O centro é o começo mais fácil. Um canto arma mais armadilhas, e por isso o treinador começa nele.
     .picture = X tem o centro, e O tem um canto.
 lesson-win-first = Vença antes de bloquear
     .text = Na sua vez, procure uma linha sua para completar. Só se não tiver nenhuma, procure uma para bloquear. Aqui, X pode ignorar o ataque de O e vencer.
@@ -786,6 +827,18 @@ lesson-fork = Faça um ataque duplo
 lesson-perfect = Jogo perfeito dá empate
     .text = Se ninguém errar, sempre dá velha. Então dá para nunca perder, e você só vence dando ao outro lado chances de errar.
     .picture = Um tabuleiro cheio, sem nenhuma linha.
+lesson-gravity = Solte sua marca numa coluna
+    .text = Escolha uma coluna. Sua marca cai até o fundo ou para em cima de outra. Vence quem fizer quatro em linha, deitada, em pé ou na diagonal. Cuidado: cada marca dá ao outro lado um lugar para pousar.
+    .picture = As marcas estão empilhadas desde o fundo. X tem quatro na diagonal.
+lesson-ultimate-send = Sua casa manda o outro lado
+    .text = São nove tabuleiros pequenos. A casa que você escolhe num deles diz qual tabuleiro vem depois. Aqui X jogou numa casa de cima à direita, então O tem de jogar no tabuleiro de cima à direita. Se ele já foi vencido ou está cheio, O pode jogar em qualquer um aberto.
+    .picture = X tem a casa de cima à direita do tabuleiro do centro. O tabuleiro de cima à direita está aceso.
+lesson-ultimate-win = Vença três tabuleiros em linha
+    .text = Três em linha vencem um tabuleiro pequeno, e ele se fecha. Três tabuleiros pequenos em linha vencem o jogo. Se todos se fecharem e ninguém tiver uma linha, dá empate.
+    .picture = X venceu os três tabuleiros pequenos de uma diagonal, e O venceu outros dois.
+lesson-vanish = Só ficam três marcas
+    .text = Sua quarta marca faz a mais antiga sumir. Ela fica apagada, para você saber antes. Ela some antes de a linha valer: aqui, o canto de baixo à direita não daria a vitória a X. Três em linha vence, e a mesma posição três vezes dá empate.
+    .picture = X tem o centro, a borda de baixo e o canto de cima à esquerda, que está apagado.
 slip-no-block = Esquecer de bloquear.
     .text = Antes de fazer um plano, veja o que a última jogada está atacando.
 slip-no-win = Bloquear quando dava para vencer.
@@ -905,7 +958,7 @@ console-ruling =
 console-by = Por { $actor }
 
 ## The coach. On the 3 by 3 board $square and $from are 0 to 8, row by row. On another they are
-## `far`, and $row and $column tell the place. $from is `none` for a mark that is put down.
+## `far`, and $row and $column tell the place. With gravity $square is `column`. $from is `none` for a mark that is put down.
 
 phrase-at =
     { $square ->
@@ -918,6 +971,7 @@ phrase-at =
         [6] no canto de baixo à esquerda
         [7] na borda de baixo
         [8] no canto de baixo à direita
+        [column] na coluna { $column }
        *[far] na { place }
     }
 phrase-to =
@@ -960,6 +1014,7 @@ phrase-line =
         [3] três em linha
         [4] quatro em linha
         [5] cinco em linha
+        [boards] três tabuleiros em linha
        *[other] { $line } em linha
     }
 
@@ -995,6 +1050,11 @@ coach-now-drawn = Agora { $they } pode segurar o empate.
 coach-could-have-won = { $mover } podia ter vencido { phrase-moving }.
 coach-could-have-drawn = { $mover } podia ter se salvado { phrase-moving }.
 coach-could-have-stopped = { $mover } podia ter impedido isso { phrase-moving }.
+coach-could-have-delayed = O jogo já estava perdido: { phrase-move } só teria adiado isso.
+coach-better-defence = { $mover } tinha uma defesa melhor, { phrase-moving }: o treinador não acha vitória certa contra ela.
+coach-opens-above = Essa marca deixa { $they } jogar em cima dela.
+coach-opens-board = Isso deixa { $they } jogar no tabuleiro pequeno de que precisa.
+coach-opens-square = Isso libera uma casa de que { $they } precisa.
 coach-wins = { $mover } faz { phrase-line } e vence.
 coach-forks = Ataque duplo! { $mover } tem dois jeitos de fazer { phrase-line }.
 coach-forces-win = A partir daqui, { $mover } pode garantir a vitória.
@@ -1138,7 +1198,14 @@ error-square-taken = Essa casa está ocupada.
 error-must-move-piece = Todas as suas peças estão no tabuleiro. Escolha uma para mover.
 error-must-place-piece = Agora não dá para mover uma peça. Coloque uma nova.
 error-not-own-piece = Você só pode mover uma peça sua.
+error-not-oldest = Só a sua marca mais antiga pode sumir.
+error-not-lowest = A marca cai até a casa vazia mais baixa da coluna.
+error-other-small-board = A última jogada manda você para outro tabuleiro pequeno.
+error-closed-small-board = Esse tabuleiro pequeno já foi vencido.
 error-too-far = A peça anda um passo, seguindo uma linha.
+error-board-floating = Com gravidade, nenhuma marca pode ter uma casa vazia embaixo.
+error-board-needs-moves = Este tabuleiro sozinho não basta. Informe pelo menos { $count } das últimas jogadas em recent_moves.
+error-board-other-moves = As jogadas recentes não levam a este tabuleiro. Informe primeiro as mais antigas.
 error-board-over = O jogo desse tabuleiro já acabou.
 error-name-disturbs = Um nome não pode ter caracteres de controle nem mudar a direção do texto.
 error-name-invisible = Um nome precisa de pelo menos um caractere visível.
@@ -1146,6 +1213,8 @@ error-some-sizes = Informe a largura, a altura e o tamanho da linha, ou nenhum d
 error-unknown-movement = Este servidor não conhece esse jeito de mover as peças.
 error-unknown-starter = Este servidor não conhece esse jeito de escolher quem começa.
 error-movement-without-pieces = As peças só se movem quando cada lado tem três.
+error-mixed-rules = Escolha só um entre pieces, gravity e ultimate.
+error-ultimate-board = O Supremo é jogado em 9 por 9, com linhas de 3. Omita os tamanhos.
 error-pieces-board = O jogo com três peças é no tabuleiro 3 por 3.
 error-pieces = Cada lado tem três peças ou não tem limite.
 error-clock-initial = O tempo inicial do relógio vai de 1 segundo a 1 dia.

@@ -26,6 +26,9 @@ impl Room {
         game.forfeit_time = change.forfeit_time;
         game.draw_offered_by = change.draw_offered_by;
         game.draw_offers = None;
+        game.playable_squares.clone_from(&change.playable_squares);
+        game.legal_moves.clone_from(&change.legal_moves);
+        game.small_boards.clone_from(&change.small_boards);
         if let Some(clocks) = &mut game.clocks {
             clocks.x_remaining = change.x_remaining.or(clocks.x_remaining);
             clocks.o_remaining = change.o_remaining.or(clocks.o_remaining);

@@ -7,15 +7,33 @@ use crate::v1::{Clock, Mark, Move, Movement, Position, Room, Rules, Series, Star
 impl Rules {
     /// Tic-tac-toe.
     pub const CLASSIC: Self = Self::board(3, 3, 3);
+    /// Nine classic boards, where each move names the board of the next.
+    pub const ULTIMATE: Self = Self { ultimate: true, ..Self::board(9, 9, 3) };
 
     /// `line_length` in a row wins. Defaults are spelled out, as in a room's `rules`, so the two
     /// can be compared.
     pub const fn board(width: i32, height: i32, line_length: i32) -> Self {
         let (movement, starter) = (Movement::Anywhere as i32, Starter::Alternate as i32);
-        Self { width, height, line_length, pieces: 0, movement, starter, clock: None }
+        Self {
+            width,
+            height,
+            line_length,
+            pieces: 0,
+            movement,
+            starter,
+            clock: None,
+            gravity: false,
+            ultimate: false,
+        }
     }
 
-    /// Each side places three pieces on the classic board, and then moves them.
+    /// The same board, on which marks fall to the bottom of their column.
+    #[must_use]
+    pub const fn with_gravity(self) -> Self {
+        Self { gravity: true, ..self }
+    }
+
+    /// Each side places three pieces on the classic board, and then moves them or lets them vanish.
     pub const fn three_pieces(movement: Movement) -> Self {
         Self { pieces: 3, movement: movement as i32, ..Self::CLASSIC }
     }
@@ -71,7 +89,18 @@ impl Move {
 impl Position {
     /// `board` has an `X`, an `O` or a `.` for each square, row by row.
     pub fn new(rules: Rules, board: impl Into<String>, turn: Mark) -> Self {
-        Self { rules: Some(rules), board: board.into(), turn: turn.into() }
+        Self {
+            rules: Some(rules),
+            board: board.into(),
+            turn: turn.into(),
+            recent_moves: Vec::new(),
+        }
+    }
+
+    /// With the last moves, oldest first, which Ultimate and vanishing marks need.
+    #[must_use]
+    pub fn with_recent_moves(self, recent_moves: Vec<Move>) -> Self {
+        Self { recent_moves, ..self }
     }
 }
 
@@ -79,6 +108,11 @@ impl Room {
     /// The board of its game, to ask the coach about. None unless someone is to move.
     pub fn position(&self) -> Option<Position> {
         let game = self.game.as_ref().filter(|game| game.result.is_none())?;
-        Some(Position { rules: self.rules, board: game.board.clone(), turn: game.turn })
+        Some(Position {
+            rules: self.rules,
+            board: game.board.clone(),
+            turn: game.turn,
+            recent_moves: game.moves.clone(),
+        })
     }
 }

@@ -8,8 +8,8 @@ use std::{
 use noughts_base::Time;
 use noughts_locales::{Message, message};
 use noughts_rules::{
-    Clock, IllegalMove, InvalidPosition, InvalidRules, Mark, Move, Movement, Position, Rules,
-    Starter, Terms,
+    Clock, Game, IllegalMove, InvalidPosition, InvalidRules, Mark, Move, Movement, Rules, Starter,
+    Terms, Variant,
 };
 use prost_types::Timestamp;
 use tonic::Status;
@@ -61,7 +61,11 @@ impl From<IllegalMove> for ErrorReason {
             IllegalMove::MustMovePiece
             | IllegalMove::MustPlacePiece
             | IllegalMove::NotOwnPiece
-            | IllegalMove::TooFar => Self::IllegalMove,
+            | IllegalMove::TooFar
+            | IllegalMove::NotOldest
+            | IllegalMove::NotLowest
+            | IllegalMove::OtherSmallBoard
+            | IllegalMove::ClosedSmallBoard => Self::IllegalMove,
         }
     }
 }
@@ -75,6 +79,10 @@ pub fn explain_illegal_move(illegal: IllegalMove) -> Message {
         IllegalMove::MustPlacePiece => "error-must-place-piece",
         IllegalMove::NotOwnPiece => "error-not-own-piece",
         IllegalMove::TooFar => "error-too-far",
+        IllegalMove::NotOldest => "error-not-oldest",
+        IllegalMove::NotLowest => "error-not-lowest",
+        IllegalMove::OtherSmallBoard => "error-other-small-board",
+        IllegalMove::ClosedSmallBoard => "error-closed-small-board",
     })
 }
 
@@ -93,15 +101,19 @@ fn explain_invalid_position(invalid: InvalidPosition) -> Message {
         InvalidPosition::Malformed(count) => message!("error-board-malformed", count = count),
         InvalidPosition::Impossible(mark) => message!("error-board-impossible", mark = mark),
         InvalidPosition::TooManyPieces => message!("error-too-many-pieces", max = Rules::PIECES),
+        InvalidPosition::Floating => message!("error-board-floating"),
+        InvalidPosition::NeedsMoves(count) => message!("error-board-needs-moves", count = count),
+        InvalidPosition::OtherMoves => message!("error-board-other-moves"),
         InvalidPosition::Over => message!("error-board-over"),
     }
 }
 
 impl From<Terms> for v1::Rules {
     fn from(Terms { rules, starter, clock }: Terms) -> Self {
-        let movement = match rules.movement() {
-            None | Some(Movement::Anywhere) => v1::Movement::Anywhere,
-            Some(Movement::Adjacent) => v1::Movement::Adjacent,
+        let movement = match rules.variant() {
+            Variant::Pieces(Movement::Adjacent) => v1::Movement::Adjacent,
+            Variant::Vanishing => v1::Movement::Vanish,
+            _ => v1::Movement::Anywhere,
         };
         let starter = match starter {
             Starter::Alternate => v1::Starter::Alternate,
@@ -111,7 +123,9 @@ impl From<Terms> for v1::Rules {
             width: rules.width().into(),
             height: rules.height().into(),
             line_length: rules.line_length().into(),
-            pieces: rules.movement().map_or(0, |_| PIECES),
+            pieces: if rules.variant().can_repeat() { PIECES } else { 0 },
+            gravity: rules.variant() == Variant::Gravity,
+            ultimate: rules.variant() == Variant::Ultimate,
             movement: movement.into(),
             starter: starter.into(),
             clock: clock.map(|Clock { initial, increment }| v1::Clock {
@@ -133,34 +147,49 @@ impl TryFrom<v1::Rules> for Terms {
 const PIECES: i32 = Rules::PIECES as i32;
 
 fn read_terms(asked: v1::Rules) -> Result<Terms, Message> {
-    let board = match [asked.width, asked.height, asked.line_length] {
-        [0, 0, 0] => Rules::CLASSIC,
-        sizes if sizes.contains(&0) => {
-            return Err(message!("error-some-sizes"));
-        }
-        [width, height, line_length] => {
-            Rules::new(width, height, line_length).map_err(explain_invalid_rules)?
-        }
-    };
+    let rules = read_rules(asked)?;
     // The getters would read a later release's value as the default, and start another game.
-    let movement = match asked.movement.try_into() {
-        Ok(v1::Movement::Unspecified | v1::Movement::Anywhere) => Movement::Anywhere,
-        Ok(v1::Movement::Adjacent) => Movement::Adjacent,
-        Err(_) => return Err(message!("error-unknown-movement")),
-    };
     let starter = match asked.starter.try_into() {
         Ok(v1::Starter::Unspecified | v1::Starter::Alternate) => Starter::Alternate,
         Ok(v1::Starter::Loser) => Starter::Loser,
         Err(_) => return Err(message!("error-unknown-starter")),
     };
-    let rules = match asked.pieces {
-        0 if movement == Movement::Anywhere => board,
-        0 => return Err(message!("error-movement-without-pieces")),
-        PIECES if board == Rules::CLASSIC => Rules::three_pieces(movement),
-        PIECES => return Err(message!("error-pieces-board")),
-        _ => return Err(message!("error-pieces")),
-    };
     Ok(Terms { rules, starter, clock: asked.clock.map(read_clock).transpose()? })
+}
+
+fn read_rules(asked: v1::Rules) -> Result<Rules, Message> {
+    let board = match [asked.width, asked.height, asked.line_length] {
+        [0, 0, 0] => None,
+        sizes if sizes.contains(&0) => return Err(message!("error-some-sizes")),
+        [width, height, line_length] => {
+            Some(Rules::new(width, height, line_length).map_err(explain_invalid_rules)?)
+        }
+    };
+    let with_pieces = match asked.movement.try_into() {
+        Ok(v1::Movement::Unspecified | v1::Movement::Anywhere) => None,
+        Ok(v1::Movement::Adjacent) => Some(Rules::three_pieces(Movement::Adjacent)),
+        Ok(v1::Movement::Vanish) => Some(Rules::VANISHING),
+        Err(_) => return Err(message!("error-unknown-movement")),
+    };
+    let on_its_own_board = |rules: Rules, mistake| {
+        let sizes = |rules: Rules| [rules.width(), rules.height(), rules.line_length()];
+        board
+            .is_none_or(|it| sizes(it) == sizes(rules))
+            .then_some(rules)
+            .ok_or(Message::new(mistake))
+    };
+    match (asked.pieces, asked.gravity, asked.ultimate) {
+        (0, ..) if with_pieces.is_some() => Err(message!("error-movement-without-pieces")),
+        (0, false, false) => Ok(board.unwrap_or(Rules::CLASSIC)),
+        (0, true, false) => Ok(board.map_or(Rules::GRAVITY, Rules::with_gravity)),
+        (0, false, true) => on_its_own_board(Rules::ULTIMATE, "error-ultimate-board"),
+        (PIECES, false, false) => on_its_own_board(
+            with_pieces.unwrap_or(Rules::three_pieces(Movement::Anywhere)),
+            "error-pieces-board",
+        ),
+        (0 | PIECES, ..) => Err(message!("error-mixed-rules")),
+        _ => Err(message!("error-pieces")),
+    }
 }
 
 /// `None` for a negative duration. prost's own conversion would overflow on the lowest number.
@@ -207,24 +236,29 @@ fn read_clock(asked: v1::Clock) -> Result<Clock, Message> {
     })
 }
 
-impl From<&Position> for v1::Position {
-    fn from(position: &Position) -> Self {
+impl From<&Game> for v1::Position {
+    fn from(game: &Game) -> Self {
+        let position = game.position();
         Self {
             rules: Some(Terms { rules: position.rules(), ..Terms::CLASSIC }.into()),
             board: position.board().to_string(),
             turn: position.turn().map(v1::Mark::from).unwrap_or_default().into(),
+            recent_moves: game.recent_moves().iter().map(|&played| played.into()).collect(),
         }
     }
 }
 
-impl TryFrom<v1::Position> for Position {
+impl TryFrom<v1::Position> for Game {
     type Error = Status;
 
     fn try_from(position: v1::Position) -> Result<Self, Status> {
         let Terms { rules, .. } = position.rules.unwrap_or_default().try_into()?;
         let turn = Option::from(position.turn())
             .ok_or_else(|| ErrorReason::InvalidPosition.status(message!("error-no-turn")))?;
-        Self::parse(rules, &position.board, turn)
+        let recent: Result<Vec<_>, _> =
+            position.recent_moves.into_iter().map(Move::try_from).collect();
+        (recent.map_err(|_| InvalidPosition::OtherMoves))
+            .and_then(|recent| Self::resume(rules, &position.board, turn, &recent))
             .map_err(|error| ErrorReason::InvalidPosition.status(explain_invalid_position(error)))
     }
 }

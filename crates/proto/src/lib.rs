@@ -13,6 +13,7 @@ pub mod paging;
 #[cfg(feature = "server")]
 mod raw;
 mod routing;
+pub mod variants;
 
 #[cfg(feature = "server")]
 pub use convert::{explain_illegal_move, read_duration, read_time, read_wait, timestamp};

@@ -1,6 +1,6 @@
 use std::{fmt, iter};
 
-use crate::{DIRECTIONS, IllegalMove, Mark, Move, Movement, Rules, Square};
+use crate::{DIRECTIONS, Mark, Move, Rules, Square};
 
 /// Marks on squares, and the lines that they form. Whose turn it is belongs to a
 /// [`Position`](crate::Position).
@@ -8,11 +8,17 @@ use crate::{DIRECTIONS, IllegalMove, Mark, Move, Movement, Rules, Square};
 pub struct Board {
     rules: Rules,
     squares: Box<[Option<Mark>]>,
+    /// What the variant must know of earlier moves, and the squares do not show.
+    pub(crate) memory: [Option<u8>; 2 * Rules::PIECES],
 }
 
 impl Board {
     pub(crate) fn empty(rules: Rules) -> Self {
-        Self { rules, squares: vec![None; rules.square_count().into()].into() }
+        Self {
+            rules,
+            squares: vec![None; rules.square_count().into()].into(),
+            memory: Default::default(),
+        }
     }
 
     /// Reads what [`Display`](fmt::Display) writes.
@@ -24,7 +30,11 @@ impl Board {
             _ => None,
         };
         let squares: Box<[_]> = text.chars().map(square).collect::<Option<_>>()?;
-        (squares.len() == usize::from(rules.square_count())).then_some(Self { rules, squares })
+        (squares.len() == usize::from(rules.square_count())).then_some(Self {
+            rules,
+            squares,
+            memory: Default::default(),
+        })
     }
 
     pub fn rules(&self) -> Rules {
@@ -51,29 +61,8 @@ impl Board {
         pairs.filter(|(_, (here, there))| here != there).map(|(square, (&here, _))| (square, here))
     }
 
-    /// The moves that `mark` would have on its turn, ascending by destination.
-    pub(crate) fn moves_of(&self, mark: Mark) -> impl Iterator<Item = Move> + '_ {
-        let movement = self.movement_of(mark);
-        self.squares_with(None).flat_map(move |square| {
-            let slides = movement.into_iter().flat_map(move |movement| {
-                (self.squares_with(Some(mark)))
-                    .filter(move |&from| movement.reaches(from, square))
-                    .map(move |from| Move::slide(from, square))
-            });
-            movement.is_none().then_some(Move::to(square)).into_iter().chain(slides)
-        })
-    }
-
-    /// The squares on which `mark` could make a line if it were to move, ascending.
-    pub fn threats(&self, mark: Mark) -> Vec<Square> {
-        let winning = self.moves_of(mark).filter(|&next| self.wins(next, mark));
-        let mut squares: Vec<_> = winning.map(|next| next.square).collect();
-        squares.dedup();
-        squares
-    }
-
-    /// Whether the move makes a line of `mark`.
-    pub fn wins(&self, played: Move, mark: Mark) -> bool {
+    /// Whether the move makes a line of `mark`, which in Ultimate wins only a small board.
+    pub fn makes_a_line(&self, played: Move, mark: Mark) -> bool {
         self.longest_run(played, mark) >= self.rules.line_length().into()
     }
 
@@ -86,30 +75,6 @@ impl Board {
         runs.into_iter().fold(1, usize::max)
     }
 
-    /// Every square of every winning line of `mark`, ascending.
-    pub fn winning_squares(&self, mark: Mark) -> impl Iterator<Item = Square> + '_ {
-        self.squares_with(Some(mark)).filter(move |&square| self.wins(Move::to(square), mark))
-    }
-
-    /// When several errors apply, the order of the arms picks the one that the API promises.
-    pub(crate) fn check(&self, played: Move, mark: Mark) -> Result<(), IllegalMove> {
-        Err(match (played.from, self.movement_of(mark)) {
-            _ if self.get(played.square).is_some() => IllegalMove::SquareTaken,
-            (None, Some(_)) => IllegalMove::MustMovePiece,
-            (Some(_), None) => IllegalMove::MustPlacePiece,
-            (Some(from), _) if self.get(from) != Some(mark) => IllegalMove::NotOwnPiece,
-            (Some(from), Some(movement)) if !movement.reaches(from, played.square) => {
-                IllegalMove::TooFar
-            }
-            _ => return Ok(()),
-        })
-    }
-
-    /// How the pieces of `mark` move, or `None` while it has pieces left to place.
-    fn movement_of(&self, mark: Mark) -> Option<Movement> {
-        self.rules.movement().filter(|_| self.squares_with(Some(mark)).count() >= Rules::PIECES)
-    }
-
     /// How many of `mark` follow the move's square in one direction.
     fn run_length(&self, played: Move, mark: Mark, columns: i32, rows: i32) -> usize {
         let start = self.rules.coordinates(played.square);
@@ -117,6 +82,7 @@ impl Board {
             .skip(1)
             .map_while(|(column, row)| self.rules.square_at(column, row))
             .take_while(|&square| self.get(square) == Some(mark) && Some(square) != played.from)
+            .take_while(|&square| self.rules.are_joined(played.square, square))
             .count()
     }
 }
@@ -136,7 +102,7 @@ mod tests {
     #[track_caller]
     fn check(rules: Rules, rows: &str, winning: &[Square]) {
         let board = Board::parse(rules, &rows.replace(' ', "")).unwrap();
-        assert_eq!(board.winning_squares(Mark::X).collect::<Vec<_>>(), winning);
+        assert_eq!(board.winning_squares(Mark::X), winning);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use crate::{Draw, IllegalMove, Mark, Move, Position, Rules};
+use crate::{Draw, IllegalMove, InvalidPosition, Mark, Move, Position, Rules};
 
 /// A position with its history, which the draws by repetition and by move limit need.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -6,8 +6,8 @@ pub struct Game {
     first: Mark,
     moves: Vec<Move>,
     position: Position,
-    /// A key for each position so far. Empty unless pieces move, as only then can one repeat.
-    position_keys: Vec<u32>,
+    /// A key for each position so far. Empty unless a position can repeat.
+    position_keys: Vec<u64>,
 }
 
 impl Game {
@@ -15,12 +15,42 @@ impl Game {
     pub const MAX_MOVES: usize = 1000;
 
     pub fn new(rules: Rules, first: Mark) -> Self {
-        Self {
-            first,
-            moves: Vec::new(),
-            position: Position::new(rules, first),
-            position_keys: Vec::new(),
-        }
+        Position::new(rules, first).into()
+    }
+
+    /// Reads a game in progress from its board and its last moves, oldest first, with which its record
+    /// then starts.
+    pub fn resume(
+        rules: Rules,
+        board: &str,
+        turn: Mark,
+        recent: &[Move],
+    ) -> Result<Self, InvalidPosition> {
+        let now = Position::read(rules, board, turn)?;
+        now.check_memory(recent)?;
+        let replay = || {
+            recent.iter().all(|played| played.is_on_board(rules)).then_some(())?;
+            let (earlier, moves) = now.board().play().rewind(now.board(), recent);
+            let first = if moves.len() % 2 == 0 { turn } else { turn.other() };
+            let mut game = Self::from(Position::of(earlier, first).ok()?);
+            moves.into_iter().try_for_each(|played| game.play(played).map(drop)).ok()?;
+            let is_the_same = game.position.board().differences(now.board()).next().is_none();
+            is_the_same.then_some(game)
+        };
+        let game = if recent.is_empty() {
+            now.clone().into()
+        } else {
+            replay().ok_or(InvalidPosition::OtherMoves)?
+        };
+        if game.position.turn().is_some() { Ok(game) } else { Err(InvalidPosition::Over) }
+    }
+
+    /// The moves that [`resume`](Self::resume) needs.
+    pub fn recent_moves(&self) -> &[Move] {
+        let board = self.position.board();
+        let can_repeat = board.rules().variant().can_repeat();
+        let count = if can_repeat { usize::MAX } else { board.play().moves_remembered() };
+        &self.moves[self.moves.len().saturating_sub(count)..]
     }
 
     /// Who moved first.
@@ -36,31 +66,39 @@ impl Game {
         &self.position
     }
 
-    /// Whether the current position has occurred before, so that its next occurrence is a draw.
-    pub fn has_repeated(&self) -> bool {
-        self.times_seen() > 1
+    /// The [keys](Position::repetition_key) of the positions that have come twice, and would now draw.
+    pub fn repeated_keys(&self) -> Vec<u64> {
+        let mut keys = self.position_keys.clone();
+        keys.sort_unstable();
+        keys.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect()
     }
 
-    /// Plays a move for the side to move. An illegal move changes nothing.
-    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        self.position.play(played)?;
+    /// Plays a move for the side to move, and gives it as it is recorded. An illegal move changes nothing.
+    pub fn play(&mut self, played: Move) -> Result<Move, IllegalMove> {
+        let played = self.position.play(played)?;
         self.moves.push(played);
-        if let (Some(turn), Some(_)) = (self.position.turn(), self.position.rules().movement()) {
-            let digit = |square| self.position.board().get(square).map_or(2, |mark| mark as u32);
-            self.position_keys
-                .push((0..9).fold(turn as u32, |code, square| code * 3 + digit(square)));
+        if let Some(key) = self.position.repetition_key() {
+            self.position_keys.push(key);
             if self.times_seen() == 3 {
                 self.position.declare_draw(Draw::Repetition);
             } else if self.moves.len() == Self::MAX_MOVES {
                 self.position.declare_draw(Draw::MoveLimit);
             }
         }
-        Ok(())
+        Ok(played)
     }
 
     fn times_seen(&self) -> usize {
         let keys = &self.position_keys;
         keys.last().map_or(1, |now| keys.iter().filter(|&then| then == now).count())
+    }
+}
+
+/// A game whose record starts at this position.
+impl From<Position> for Game {
+    fn from(position: Position) -> Self {
+        let (first, keys) = (position.turn().unwrap_or(Mark::X), position.repetition_key());
+        Self { first, moves: Vec::new(), position, position_keys: Vec::from_iter(keys) }
     }
 }
 
@@ -73,7 +111,7 @@ mod tests {
 
     fn with_all_pieces_down() -> Game {
         let mut game = Game::new(Rules::three_pieces(Movement::Anywhere), Mark::X);
-        [0, 1, 2, 3, 7, 8].into_iter().for_each(|square| game.play(Move::to(square)).unwrap());
+        [0, 1, 2, 3, 7, 8].into_iter().for_each(|square| _ = game.play(Move::to(square)).unwrap());
         game
     }
 
@@ -82,7 +120,10 @@ mod tests {
         let mut game = with_all_pieces_down();
         let round = [(0, 5), (1, 6), (5, 0), (6, 1)].map(|(from, to)| Move::slide(from, to));
         for (index, played) in round.into_iter().chain(round).enumerate() {
-            assert_eq!((game.position().outcome(), game.has_repeated()), (None, index >= 4));
+            assert_eq!(
+                (game.position().outcome(), game.repeated_keys().len()),
+                (None, index.saturating_sub(3))
+            );
             game.play(played).unwrap();
         }
         assert_eq!(game.position().outcome(), Some(Outcome::Draw(Draw::Repetition)));
@@ -96,7 +137,7 @@ mod tests {
         for (from, to) in [(0, 5), (1, 6), (5, 4), (6, 1), (4, 0)] {
             game.play(Move::slide(from, to)).unwrap();
         }
-        assert_eq!((game.position().board(), game.has_repeated()), (&board, false));
+        assert_eq!((game.position().board(), game.repeated_keys()), (&board, vec![]));
     }
 
     #[test]

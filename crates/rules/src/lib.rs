@@ -14,17 +14,20 @@
 
 mod board;
 mod game;
+mod invalid_position;
 mod mark;
 mod moves;
-mod open_lines;
 mod position;
 mod rules;
 mod square;
+mod variant;
 
 pub use board::Board;
 pub use game::Game;
+pub use invalid_position::InvalidPosition;
 pub use mark::Mark;
 pub use moves::{IllegalMove, Move};
-pub use position::{Draw, InvalidPosition, Outcome, Position};
-pub use rules::{Clock, InvalidRules, Movement, Rules, Starter, Terms};
+pub use position::{Draw, Outcome, Position};
+pub use rules::{Clock, InvalidRules, Rules, Starter, Terms};
 pub use square::{DIRECTIONS, Square};
+pub use variant::{Choices, Movement, Variant};

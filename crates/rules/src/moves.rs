@@ -1,9 +1,9 @@
-use crate::{Rules, Square};
+use crate::{Rules, Square, Variant};
 
 /// One turn's play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
-    /// The square that a piece leaves, or `None` when a new mark is placed.
+    /// The square that a piece leaves or a mark vanishes from, if any.
     pub from: Option<Square>,
     pub square: Square,
 }
@@ -17,6 +17,12 @@ impl Move {
     /// Moves a piece that is on the board.
     pub const fn slide(from: Square, square: Square) -> Self {
         Self { from: Some(from), square }
+    }
+
+    /// Whether this move, as its player asked for it, is the one that a game has recorded.
+    pub fn is_recorded_as(self, recorded: Self, rules: Rules) -> bool {
+        self == recorded
+            || (rules.variant() == Variant::Vanishing && self == Self::to(recorded.square))
     }
 
     pub fn is_on_board(self, rules: Rules) -> bool {
@@ -33,4 +39,8 @@ pub enum IllegalMove {
     MustPlacePiece,
     NotOwnPiece,
     TooFar,
+    NotOldest,
+    NotLowest,
+    OtherSmallBoard,
+    ClosedSmallBoard,
 }

@@ -1,4 +1,4 @@
-use crate::{Board, IllegalMove, Mark, Move, Rules, open_lines};
+use crate::{Board, Choices, IllegalMove, InvalidPosition, Mark, Move, Rules, Square};
 
 /// How play on a board ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,14 +28,6 @@ enum State {
     Over(Outcome),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InvalidPosition {
-    Malformed(u16),
-    Impossible(Mark),
-    TooManyPieces,
-    Over,
-}
-
 impl Position {
     /// The empty board, with `first` to move.
     pub fn new(rules: Rules, first: Mark) -> Self {
@@ -43,21 +35,38 @@ impl Position {
     }
 
     /// Reads a game in progress from a board such as `X...O....`. Either side may have started.
+    /// A variant that remembers moves needs [`Game::resume`](crate::Game::resume) instead.
     pub fn parse(rules: Rules, board: &str, turn: Mark) -> Result<Self, InvalidPosition> {
-        let board =
-            Board::parse(rules, board).ok_or(InvalidPosition::Malformed(rules.square_count()))?;
-        let count = |mark| board.squares_with(mark).count();
-        if !matches!(count(Some(turn.other())).checked_sub(count(Some(turn))), Some(0 | 1)) {
+        let position = Self::read(rules, board, turn)?;
+        position.check_memory(&[]).map(|()| position)
+    }
+
+    /// As [`parse`](Self::parse), but the board's memory is left empty.
+    pub(crate) fn read(rules: Rules, board: &str, turn: Mark) -> Result<Self, InvalidPosition> {
+        Self::of(
+            Board::parse(rules, board).ok_or(InvalidPosition::Malformed(rules.square_count()))?,
+            turn,
+        )
+    }
+
+    pub(crate) fn of(board: Board, turn: Mark) -> Result<Self, InvalidPosition> {
+        let count = |mark| board.squares_with(Some(mark)).count();
+        if !matches!(count(turn.other()).checked_sub(count(turn)), Some(0 | 1)) {
             return Err(InvalidPosition::Impossible(turn));
         }
-        if rules.movement().is_some() && count(Some(turn.other())) > Rules::PIECES {
-            return Err(InvalidPosition::TooManyPieces);
-        }
-        let has_line = |mark| board.winning_squares(mark).next().is_some();
-        if count(None) == 0 || Mark::BOTH.into_iter().any(has_line) {
+        board.play().check_board(&board, turn)?;
+        let has_won = |mark| !board.winning_squares(mark).is_empty();
+        if board.play().is_full(&board) || Mark::BOTH.into_iter().any(has_won) {
             return Err(InvalidPosition::Over);
         }
         Ok(Self { board, state: State::ToMove(turn) })
+    }
+
+    /// Fails unless `recent` is enough to restore the board's memory.
+    pub(crate) fn check_memory(&self, recent: &[Move]) -> Result<(), InvalidPosition> {
+        let marks = Mark::BOTH.map(|mark| self.board.squares_with(Some(mark)).count());
+        let needed = self.board.play().moves_remembered().min(marks[0] + marks[1]);
+        if recent.len() < needed { Err(InvalidPosition::NeedsMoves(needed)) } else { Ok(()) }
     }
 
     pub fn board(&self) -> &Board {
@@ -85,27 +94,46 @@ impl Position {
 
     /// Empty once play is over.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + '_ {
-        self.turn().into_iter().flat_map(|mark| self.board.moves_of(mark))
+        self.turn().into_iter().flat_map(|mark| self.board.play().moves(&self.board, mark))
     }
 
-    /// Whether any sequence of legal moves, however bad, gives `mark` a line.
+    /// Empty once play is over.
+    pub fn choices(&self) -> Choices {
+        self.turn().map(|mark| self.board.play().choices(&self.board, mark)).unwrap_or_default()
+    }
+
+    /// The squares on which the waiting side will win unless it is stopped, ascending. Ultimate has
+    /// none, since there the next move decides where that side may play.
+    pub fn threats(&self) -> Vec<Square> {
+        let waiting = self.turn().filter(|_| self.rules() != Rules::ULTIMATE).map(Mark::other);
+        waiting.map(|mark| self.board.threats(mark)).unwrap_or_default()
+    }
+
+    /// Whether any sequence of legal moves, however bad, gives `mark` a win.
     pub fn can_still_win(&self, mark: Mark) -> bool {
-        // Pieces that move can always come to stand in a line.
-        self.turn().is_some_and(|turn| {
-            self.rules().movement().is_some()
-                || open_lines::can_complete_a_line(&self.board, mark, turn)
-        })
+        self.turn().is_some_and(|turn| self.board.play().can_still_win(&self.board, turn, mark))
     }
 
-    /// Plays a move for the side to move. An illegal move changes nothing.
-    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+    /// A number that only this position has. `None` once play is over, and where no position repeats.
+    pub fn repetition_key(&self) -> Option<u64> {
+        let turn = self.turn().filter(|_| self.rules().variant().can_repeat())?;
+        let marks = (0..9).map(|square| self.board.get(square).map_or(2, |mark| mark as u64));
+        let order = self.board.memory.map(|square| square.map_or(9, u64::from));
+        Some(marks.chain(order).fold(turn as u64, |key, digit| key * 10 + digit))
+    }
+
+    /// Plays a move for the side to move, and gives it as it is recorded. An illegal move changes nothing.
+    pub fn play(&mut self, played: Move) -> Result<Move, IllegalMove> {
         if !played.is_on_board(self.rules()) {
             return Err(IllegalMove::OffBoard);
         }
         let mark = self.turn().ok_or(IllegalMove::GameOver)?;
-        self.board.check(played, mark)?;
+        if self.board.get(played.square).is_some() {
+            return Err(IllegalMove::SquareTaken);
+        }
+        let played = self.board.play().check(&self.board, played, mark)?;
         self.apply(played, mark);
-        Ok(())
+        Ok(played)
     }
 
     /// Each legal move, with the position that it leads to.
@@ -123,13 +151,10 @@ impl Position {
 
     fn apply(&mut self, played: Move, mark: Mark) {
         let wins = self.board.wins(played, mark);
-        if let Some(from) = played.from {
-            self.board.set(from, None);
-        }
-        self.board.set(played.square, Some(mark));
+        self.board.play().apply(&mut self.board, played, mark);
         self.state = if wins {
             State::Over(Outcome::Win(mark))
-        } else if self.board.squares_with(None).next().is_none() {
+        } else if self.board.play().is_full(&self.board) {
             State::Over(Outcome::Draw(Draw::BoardFull))
         } else {
             State::ToMove(mark.other())

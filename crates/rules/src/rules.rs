@@ -1,22 +1,14 @@
 use std::time::Duration;
 
-use crate::{DIRECTIONS, Mark, Square};
+use crate::{DIRECTIONS, Mark, Movement, Square, Variant};
 
-/// The board, the length of a line that wins on it, and how many pieces a side has.
+/// The board, the length of a line that wins on it, and how marks are played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     width: u8,
     height: u8,
     line_length: u8,
-    movement: Option<Movement>,
-}
-
-/// Where a piece may go, once a side's three are all on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Movement {
-    Anywhere,
-    /// One step along one of the eight lines.
-    Adjacent,
+    variant: Variant,
 }
 
 /// Who moves first in the next game.
@@ -50,14 +42,19 @@ pub enum InvalidRules {
 }
 
 impl Rules {
-    pub const CLASSIC: Self = Self { width: 3, height: 3, line_length: 3, movement: None };
+    pub const CLASSIC: Self = Self { width: 3, height: 3, line_length: 3, variant: Variant::Free };
+    pub const GRAVITY: Self =
+        Self { width: 7, height: 6, line_length: 4, variant: Variant::Gravity };
+    pub const ULTIMATE: Self =
+        Self { width: 9, height: 9, line_length: 3, variant: Variant::Ultimate };
+    pub const VANISHING: Self = Self { variant: Variant::Vanishing, ..Self::CLASSIC };
 
     pub const MAX_SIDE: u8 = 19;
-    /// How many pieces a side has in the games whose pieces move.
+    /// How many pieces a side has in the games whose marks move or vanish.
     pub const PIECES: usize = 3;
     pub const MIN_LENGTH: u8 = 3;
 
-    /// Rules with no limit on pieces. A side must be 3 to 19, and a line 3 up to the longer side.
+    /// Tic-tac-toe on any board. A side must be 3 to 19, and a line 3 up to the longer side.
     pub fn new(width: i32, height: i32, line_length: i32) -> Result<Self, InvalidRules> {
         let up_to = |max: u8, size: i32| {
             u8::try_from(size).ok().filter(|size| (Self::MIN_LENGTH..=max).contains(size))
@@ -65,29 +62,33 @@ impl Rules {
         let width = up_to(Self::MAX_SIDE, width).ok_or(InvalidRules::Side)?;
         let height = up_to(Self::MAX_SIDE, height).ok_or(InvalidRules::Side)?;
         let line_length = up_to(width.max(height), line_length).ok_or(InvalidRules::LineLength)?;
-        Ok(Self { width, height, line_length, movement: None })
+        Ok(Self { width, height, line_length, variant: Variant::Free })
     }
 
     /// The classic board, with three pieces each.
     pub const fn three_pieces(movement: Movement) -> Self {
-        Self { movement: Some(movement), ..Self::CLASSIC }
+        Self { variant: Variant::Pieces(movement), ..Self::CLASSIC }
+    }
+
+    /// The same board and line, with marks that fall.
+    #[must_use]
+    pub const fn with_gravity(self) -> Self {
+        Self { variant: Variant::Gravity, ..self }
     }
 
     /// Such as `15x15/5`. Ratings and statistics are stored under it, so it must never change.
     pub fn key(self) -> String {
-        let pieces = match self.movement {
-            None => "",
-            Some(Movement::Anywhere) => " anywhere",
-            Some(Movement::Adjacent) => " adjacent",
-        };
-        format!("{}x{}/{}{pieces}", self.width, self.height, self.line_length)
+        format!("{}x{}/{}{}", self.width, self.height, self.line_length, self.variant.key())
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
         let mut sizes = key.split(['x', '/', ' ']).map(|size| size.parse().ok());
         let board = Self::new(sizes.next()??, sizes.next()??, sizes.next()??).ok()?;
         let with_pieces = [Movement::Anywhere, Movement::Adjacent].map(Self::three_pieces);
-        with_pieces.into_iter().chain([board]).find(|rules| rules.key() == key)
+        with_pieces
+            .into_iter()
+            .chain([board, board.with_gravity(), Self::ULTIMATE, Self::VANISHING])
+            .find(|rules| rules.key() == key)
     }
 
     pub const fn width(self) -> u8 {
@@ -102,9 +103,8 @@ impl Rules {
         self.line_length
     }
 
-    /// `None` if pieces are unlimited, and so never move.
-    pub const fn movement(self) -> Option<Movement> {
-        self.movement
+    pub const fn variant(self) -> Variant {
+        self.variant
     }
 
     pub fn square_count(self) -> u16 {
@@ -128,6 +128,12 @@ impl Rules {
         self.square(row * width + column).filter(|_| (0..width).contains(&column))
     }
 
+    /// Whether a row of marks may run from one square to another: in Ultimate, only within a small board.
+    pub(crate) fn are_joined(self, square: Square, other: Square) -> bool {
+        let small_board = |square: Square| (square / 27, square % 9 / 3);
+        self.variant != Variant::Ultimate || small_board(square) == small_board(other)
+    }
+
     /// The squares of every possible winning line.
     pub fn lines(self) -> impl Iterator<Item = Vec<Square>> {
         (0..self.square_count()).flat_map(move |start| {
@@ -138,15 +144,6 @@ impl Rules {
                     .collect()
             })
         })
-    }
-}
-
-impl Movement {
-    pub fn reaches(self, from: Square, to: Square) -> bool {
-        const CENTER: Square = 4;
-        let steps = (from % 3).abs_diff(to % 3) + (from / 3).abs_diff(to / 3);
-        // Both diagonals run through the center.
-        self == Self::Anywhere || steps == 1 || from == CENTER || to == CENTER
     }
 }
 
@@ -170,6 +167,9 @@ mod tests {
     fn boards_keep_the_keys_that_ratings_are_stored_under() {
         for (key, rules) in [
             ("3x3/3", Rules::CLASSIC),
+            ("7x6/4 gravity", Rules::GRAVITY),
+            ("9x9/3 ultimate", Rules::ULTIMATE),
+            ("3x3/3 vanish", Rules::VANISHING),
             ("19x7/5", Rules::new(19, 7, 5).unwrap()),
             ("3x3/3 anywhere", Rules::three_pieces(Movement::Anywhere)),
             ("3x3/3 adjacent", Rules::three_pieces(Movement::Adjacent)),
@@ -188,17 +188,6 @@ mod tests {
         for line_length in [2, 5, -1] {
             assert_eq!(Rules::new(4, 3, line_length), Err(InvalidRules::LineLength));
         }
-    }
-
-    #[test]
-    fn one_step_follows_the_eight_lines() {
-        let reach = |from| {
-            Vec::from_iter((0..9).filter(|&to| to != from && Movement::Adjacent.reaches(from, to)))
-        };
-        assert_eq!(reach(0), [1, 3, 4]);
-        assert_eq!(reach(2), [1, 4, 5]);
-        assert_eq!(reach(3), [0, 4, 6]);
-        assert_eq!(reach(4), [0, 1, 2, 3, 5, 6, 7, 8]);
     }
 
     #[test]

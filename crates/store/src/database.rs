@@ -8,10 +8,10 @@ use opentelemetry::{KeyValue, trace::SpanKind};
 use tokio::sync::{Mutex, MutexGuard};
 
 use crate::{
-    OpenError, PostgresUrl, Rows, Schema, Statement, StoreError, Transaction,
+    Inspection, OpenError, PostgresUrl, Rows, Schema, Statement, StoreError, Transaction,
     error::Result,
-    postgres::Postgres,
-    sqlite::{Sqlite, check_folder},
+    postgres::{self, Postgres},
+    sqlite::{self, Sqlite, check_folder},
 };
 
 /// Where a deployment keeps its data.
@@ -20,6 +20,16 @@ pub enum Location {
     Folder(PathBuf),
     /// A schema for each service.
     Postgres(PostgresUrl),
+}
+
+/// Finds what would stop a service from opening its database, and changes nothing.
+/// Unlike [`Database::open`], this does not wait for PostgreSQL, and works
+/// while a server has the data.
+pub async fn inspect(location: &Location, schema: &Schema) -> Result<Inspection, OpenError> {
+    match location {
+        Location::Folder(folder) => Box::pin(sqlite::inspect(folder, schema)).await,
+        Location::Postgres(url) => Box::pin(postgres::inspect(url, schema)).await,
+    }
 }
 
 impl fmt::Display for Location {

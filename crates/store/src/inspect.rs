@@ -1,8 +1,10 @@
-//! Finds what would stop a service from opening its database, and changes nothing.
+//! What a look at a database finds, without changing it.
 
 use std::fmt::Display;
 
-use crate::{Location, OpenError, Schema, postgres, sqlite};
+use crate::OpenError;
+
+pub(crate) const SECRETS_IN_USE: &str = "SELECT fingerprint FROM secrets ORDER BY position";
 
 #[derive(Default)]
 pub struct Inspection {
@@ -10,15 +12,6 @@ pub struct Inspection {
     pub needs_migration: bool,
     /// Of the secrets in use, the signing one first.
     pub fingerprints: Vec<String>,
-}
-
-/// Unlike [`Database::open`](crate::Database::open), this does not wait for PostgreSQL, and works
-/// while a server has the data.
-pub async fn inspect(location: &Location, schema: &Schema) -> Result<Inspection, OpenError> {
-    match location {
-        Location::Folder(folder) => Box::pin(sqlite::inspect(folder, schema)).await,
-        Location::Postgres(url) => Box::pin(postgres::inspect(url, schema)).await,
-    }
 }
 
 impl Inspection {

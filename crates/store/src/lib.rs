@@ -20,9 +20,9 @@ mod transaction;
 
 pub use backup::{BackupError, BackupGuard, BackupLock, back_up};
 pub use copy::{CopyError, Progress, copy};
-pub use database::{Database, Location};
+pub use database::{Database, Location, inspect};
 pub use error::StoreError;
-pub use inspect::{Inspection, inspect};
+pub use inspect::Inspection;
 pub use open_error::OpenError;
 pub use postgres::PostgresUrl;
 pub use rows::{FromRow, Row, Rows};

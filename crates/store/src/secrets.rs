@@ -3,11 +3,10 @@
 
 use std::path::Path;
 
-use crate::{Database, Schema, Statement, StoreError, peek, row, sql};
+use crate::{Database, Schema, Statement, StoreError, inspect::SECRETS_IN_USE, peek, row, sql};
 
 /// The table that every service has.
 pub(crate) const TABLE: &str = "secrets";
-pub(crate) const IN_USE: &str = "SELECT fingerprint FROM secrets ORDER BY position";
 
 /// How the secrets that a process was given compare with those in use before.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +33,7 @@ impl Database {
         may_replace: bool,
     ) -> Result<SecretsClaim, StoreError> {
         let mut transaction = self.transaction(&[TABLE]).await?;
-        let stored: Vec<String> = transaction.run(sql!(IN_USE)).await?.all()?;
+        let stored: Vec<String> = transaction.run(sql!(SECRETS_IN_USE)).await?.all()?;
         let in_use = if stored.is_empty() { assumed } else { &stored };
         let claim = match in_use.first() {
             None => SecretsClaim::First,
@@ -57,5 +56,5 @@ impl Database {
 
 /// The fingerprints that a service's SQLite file records, the signing secret's first.
 pub async fn fingerprints_in(folder: &Path, schema: &Schema) -> Vec<String> {
-    peek(folder, schema, IN_USE).await
+    peek(folder, schema, SECRETS_IN_USE).await
 }

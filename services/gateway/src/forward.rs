@@ -86,7 +86,7 @@ impl Forwarder {
                 let needs_language = matches!(
                     method.service,
                     "noughts.v1.OpponentService" | "noughts.v1.NotificationService"
-                );
+                ) || method.path.ends_with("/ListVariants");
                 let needs_claims = matches!(
                     method.service,
                     "noughts.v1.PlayerService"

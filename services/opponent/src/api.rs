@@ -7,7 +7,7 @@ use noughts_proto::{
     v1::{self, opponent_service_server::OpponentService, *},
 };
 use noughts_roster::{Difficulty, Opponent};
-use noughts_rules::Position;
+use noughts_rules::Game;
 use noughts_service::{CallerExt, Deployment, Reply, language_of};
 use tonic::{Request, Response, Status, transport};
 
@@ -15,7 +15,7 @@ use crate::{coaching, play::MoveChooser, search_pool::SearchPool};
 
 /// The coach counts its steps, and is done well before these unless the machine is busy.
 const ANALYZE_BUDGET: Duration = Duration::from_secs(1);
-const REVIEW_BUDGET: Duration = Duration::from_secs(3);
+const REVIEW_BUDGET: Duration = Duration::from_millis(2700);
 
 pub(crate) struct Api {
     deployment: Deployment,
@@ -95,16 +95,16 @@ impl OpponentService for Api {
         } else {
             (self.find(&opponent_id)?, &self.public_pool)
         };
-        let position = Position::try_from(position.unwrap_or_default())?;
-        let chosen = self.chooser.choose(opponent, position, seed, pool).await?;
+        let game = Game::try_from(position.unwrap_or_default())?;
+        let chosen = self.chooser.choose(opponent, game, seed, pool).await?;
         Ok(Response::new(ChooseMoveResponse { r#move: chosen.map(Into::into) }))
     }
 
     async fn analyze(&self, request: Request<AnalyzeRequest>) -> Reply<AnalyzeResponse> {
         let language = self.language(&request);
-        let position = Position::try_from(request.into_inner().position.unwrap_or_default())?;
+        let game = Game::try_from(request.into_inner().position.unwrap_or_default())?;
         let search = (self.public_pool)
-            .run(ANALYZE_BUDGET, move |time_is_up| coach::analyze(&position, time_is_up));
+            .run(ANALYZE_BUDGET, move |time_is_up| coach::analyze(&game, time_is_up));
         Ok(Response::new(
             search.await?.map(|it| coaching::analysis(it, language)).unwrap_or_default(),
         ))

@@ -88,5 +88,6 @@ fn mistake(mistake: Mistake) -> v1::Mistake {
         Mistake::AllowedFork => v1::Mistake::AllowedFork,
         Mistake::EdgeOpening => v1::Mistake::EdgeOpening,
         Mistake::WorseOutcome => v1::Mistake::WorseOutcome,
+        Mistake::LosingMove => v1::Mistake::LosingMove,
     }
 }

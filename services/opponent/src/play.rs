@@ -8,7 +8,7 @@ use std::{
 use noughts_base::observe::{describe_current_span, durations, meter};
 use noughts_engine::{Habits, Strength, TimeIsUp};
 use noughts_roster::{Opponent, Roster, Style};
-use noughts_rules::{Move, Position};
+use noughts_rules::{Game, Move};
 use opentelemetry::{
     KeyValue,
     metrics::{Counter, Histogram},
@@ -46,22 +46,22 @@ impl MoveChooser {
     pub(crate) async fn choose(
         &self,
         opponent: &Opponent,
-        position: Position,
+        game: Game,
         seed: Option<i64>,
         pool: &SearchPool,
     ) -> Result<Option<Move>, Status> {
         let (id, start) = (&opponent.identity.id, Instant::now());
         describe_current_span(|| attributes(id));
-        let chosen = match self.ask_remote(id, &position, seed).await {
+        let chosen = match self.ask_remote(id, &game, seed).await {
             Some(chosen) => Some(chosen),
-            None => built_in_move(strength(opponent.style), position, seed, pool).await?,
+            None => built_in_move(strength(opponent.style), game, seed, pool).await?,
         };
         self.thinking_time.record(start.elapsed().as_secs_f64(), &attributes(id));
         Ok(chosen)
     }
 
-    async fn ask_remote(&self, id: &str, position: &Position, seed: Option<i64>) -> Option<Move> {
-        let answer = self.remotes.get(id)?.ask(id, position, seed).await;
+    async fn ask_remote(&self, id: &str, game: &Game, seed: Option<i64>) -> Option<Move> {
+        let answer = self.remotes.get(id)?.ask(id, game, seed).await;
         let fall_back = |why: &String| {
             tracing::warn!("playing a built-in move for {id}, since {why}");
             self.fallbacks.add(1, &attributes(id));
@@ -72,15 +72,15 @@ impl MoveChooser {
 
 async fn built_in_move(
     strength: Strength,
-    position: Position,
+    game: Game,
     seed: Option<i64>,
     pool: &SearchPool,
 ) -> Result<Option<Move>, Status> {
     // A named generator, because what `StdRng` makes of a seed may change with its version.
     let mut rng =
         Xoshiro256PlusPlus::seed_from_u64(seed.map_or_else(rand::random, i64::cast_unsigned));
-    let is_instant = strength.is_instant(position.rules());
-    let mut choose = move |time_is_up: TimeIsUp| strength.choose(&position, &mut rng, time_is_up);
+    let is_instant = strength.is_instant(game.position().rules());
+    let mut choose = move |time_is_up: TimeIsUp| strength.choose(&game, &mut rng, time_is_up);
     if is_instant { Ok(choose(&|| true)) } else { pool.run(MOVE_BUDGET, choose).await }
 }
 
@@ -99,7 +99,7 @@ fn attributes(id: &str) -> [KeyValue; 1] {
 
 #[cfg(test)]
 mod tests {
-    use noughts_rules::{Mark, Rules};
+    use noughts_rules::{Mark, Position, Rules};
     use rand::rngs::StdRng;
 
     use super::*;
@@ -110,10 +110,10 @@ mod tests {
         const TRIALS: u32 = 20_000;
         let strength = strength(Roster::built_in().opponent(id).unwrap().style);
         let rules = if board.len() == 9 { Rules::CLASSIC } else { Rules::new(7, 3, 4).unwrap() };
-        let position = Position::parse(rules, &board.replace(' ', ""), Mark::X).unwrap();
+        let game = Position::parse(rules, &board.replace(' ', ""), Mark::X).unwrap().into();
         let mut rng = StdRng::seed_from_u64(7);
         let hits = (0..TRIALS)
-            .filter(|_| strength.choose(&position, &mut rng, &|| true).unwrap().square == square);
+            .filter(|_| strength.choose(&game, &mut rng, &|| true).unwrap().square == square);
         let share = hits.count() as f64 / f64::from(TRIALS);
         assert!((share - expected_share).abs() < 0.008, "{share}");
     }

@@ -8,7 +8,7 @@ use std::{error::Error, iter, time::Duration};
 use noughts_locales::Locales;
 use noughts_proto::explain_illegal_move;
 use noughts_proto::v1::{ChooseMoveRequest, opponent_service_client::OpponentServiceClient};
-use noughts_rules::{Move, Position};
+use noughts_rules::{Game, Move};
 use tokio::time::timeout;
 use tonic::{
     Request,
@@ -39,11 +39,11 @@ impl RemoteOpponent {
     pub(crate) async fn ask(
         &self,
         id: &str,
-        position: &Position,
+        game: &Game,
         seed: Option<i64>,
     ) -> Result<Move, String> {
         let question =
-            ChooseMoveRequest { opponent_id: id.into(), position: Some(position.into()), seed };
+            ChooseMoveRequest { opponent_id: id.into(), position: Some(game.into()), seed };
         let mut request = Request::new(question);
         request.set_timeout(TIMEOUT);
         let reply = match timeout(TIMEOUT, self.0.clone().choose_move(request)).await {
@@ -57,7 +57,7 @@ impl RemoteOpponent {
             }
             _ => return Err(format!("it did not answer within {} seconds", TIMEOUT.as_secs())),
         };
-        let legal = Move::try_from(reply).and_then(|it| position.clone().play(it).map(|()| it));
+        let legal = Move::try_from(reply).and_then(|it| game.position().clone().play(it));
         legal.map_err(|why| {
             let why = Locales::original().say(&explain_illegal_move(why));
             format!("its move was illegal ({why} It sent {reply:?})")

@@ -185,7 +185,7 @@ impl Scheduler {
         opponent_id: &str,
         game: &Game,
     ) -> Result<(), Status> {
-        let position = Some(game.play.position().into());
+        let position = Some((&game.play).into());
         let query = ChooseMoveRequest { opponent_id: opponent_id.into(), position, seed: None };
         let chosen = self.opponent.clone().choose_move(query).await?.into_inner().r#move;
         let played = chosen.unwrap_or_default().try_into().ok();

@@ -166,7 +166,7 @@ async fn an_unfair_end_is_found_once_outages_are_not_given_back() {
                 History { prompt_pairs: vec![pair.read_back().await], ..History::default() };
             match &broken_promises(&history)[..] {
                 [] if has_outages => {}
-                [(NO_UNFAIR_END, evidence)] if !has_outages && evidence.ends_with(ending) => {}
+                [(NO_UNFAIR_END, evidence)] if !has_outages && evidence.contains(ending) => {}
                 broken => panic!("{ending}, given back: {has_outages}: {broken:?}"),
             }
         }

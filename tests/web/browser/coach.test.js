@@ -86,7 +86,9 @@ test("two people get no hints, and anyone can review their games afterwards", as
   }
   await host.play(id, 2);
   await friend.press("Review game");
-  await friend.sees("Opened on an edge", ".comment");
+  await friend.sees("Move 6 of 7.", ".replay-caption");
+  await friend.sees("The move that lost · Missed a block", ".comment");
+  await friend.sees("The coach found 2 mistakes in your moves.", ".verdict");
   await friend.press("Close");
   await friend.press("Rematch");
   await friend.button("Withdraw offer").waitFor();

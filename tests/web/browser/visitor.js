@@ -353,7 +353,7 @@ export class Visitor {
   /** Unfolds a form's choice of games, and picks one. */
   async chooseGame(name) {
     await this.page.getByText(/^Game:/).click();
-    await this.page.getByRole("radio", { name }).check();
+    await this.page.getByRole("radio", { name: new RegExp(`^${name}(?!, falling)`) }).check();
   }
 
   async chooseClock(name) {

@@ -42,6 +42,7 @@ fn text(board: &Board, square: i32, part: Option<usize>) -> String {
         board.choosing.map(letter) == Some(symbol) || symbol == '*' && board.cursor.is_some();
     let (left, right) = match part {
         _ if board.picked == Some(square) => ('[', ']'),
+        None | Some(1) if board.fading == Some(square) => ('(', ')'),
         None | Some(0) if is_a_choice => (key, ' '),
         _ => (' ', ' '),
     };

@@ -3,7 +3,7 @@
 mod classic;
 mod dotted;
 
-use noughts_client::v1::{Mark, Move, Rules};
+use noughts_client::v1::{Mark, Move, Movement, Rules};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -28,7 +28,7 @@ pub(crate) fn letter(mark: Mark) -> char {
 
 /// Whether each square has a digit for its key.
 pub(crate) fn has_keys(rules: Rules) -> bool {
-    rules.width * rules.height == 9
+    rules.width * rules.height == 9 && !rules.gravity
 }
 
 #[derive(Default)]
@@ -46,6 +46,11 @@ pub(crate) struct Board<'a> {
     pub choosing: Option<Mark>,
     /// The piece that is about to move.
     pub picked: Option<i32>,
+    /// The mark that the next move removes.
+    pub fading: Option<i32>,
+    /// As in `Game`.
+    pub playable: &'a [i32],
+    pub small_boards: &'a str,
 }
 
 impl Board<'_> {
@@ -65,7 +70,7 @@ impl Board<'_> {
             Layout::horizontal(widths).spacing(1).areas(area)
         } else {
             heading.clear();
-            let rows = (self.rules.height as u16 + 1).min(area.height.saturating_sub(STATUS_ROWS));
+            let rows = dotted::height(self.rules).min(area.height.saturating_sub(STATUS_ROWS));
             Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(area)
         };
         frame.render_widget(Text::from(dotted::lines(self, board)), board);
@@ -98,11 +103,14 @@ impl Board<'_> {
     }
 
     fn style(&self, square: i32) -> Style {
-        let is_to_move = self.suggested.is_some_and(|it| it.from_square == Some(square));
+        let is_to_move = self.rules.movement() != Movement::Vanish
+            && self.suggested.is_some_and(|it| it.from_square == Some(square));
         let style = match self.symbol(square) {
             symbol if symbol == '*' || is_to_move => Style::new().yellow().bold(),
+            _ if self.fading == Some(square) => Style::new().dim(),
             'X' => Style::new().fg(colour(Mark::X)).bold(),
             'O' => Style::new().fg(colour(Mark::O)).bold(),
+            _ if self.playable.contains(&square) => Style::new().green(),
             _ => Style::new().dim(),
         };
         let stands_out = self.winning.contains(&square) || self.cursor == Some(square);

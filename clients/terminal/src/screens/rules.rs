@@ -94,6 +94,7 @@ impl RulesForm {
             }
         }
         rules.line_length = rules.line_length.min(rules.width.max(rules.height));
+        rules.ultimate &= (rules.width, rules.height, rules.line_length) == (9, 9, 3);
         if rules.width.max(rules.height) > MIN_LENGTH {
             rules.pieces = 0;
             rules.set_movement(Movement::Anywhere);

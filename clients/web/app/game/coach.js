@@ -1,8 +1,9 @@
 // The coach's findings in a child's words.
 
 import { facts, sentences, t } from "../ui/words.js";
+import { moverOf, other } from "./view.js";
 
-/** @import { Mistake, MoveReview } from "../../public/client/noughts.js" */
+/** @import { Game, Mark, Mistake, MoveReview } from "../../public/client/noughts.js" */
 
 /** @type {Partial<Record<Mistake, string>>} Ids of messages. */
 const MISTAKE_NAMES = {
@@ -20,13 +21,39 @@ const MISTAKE_NAMES = {
 export function mistakeNames({ mistakes = [], outcome }) {
   const ids = mistakes.flatMap((mistake) => MISTAKE_NAMES[mistake] ?? []);
   if (ids.length > 0) return facts(...ids.map((id) => t(id)));
-  if (!mistakes.includes("MISTAKE_WORSE_OUTCOME")) return t("mistake-other");
-  return t(outcome === "OUTCOME_LOSS" ? "mistake-now-lost" : "mistake-no-longer-won");
+  if (outcome === "OUTCOME_LOSS") return t("mistake-now-lost");
+  return t(mistakes.includes("MISTAKE_WORSE_OUTCOME") ? "mistake-no-longer-won" : "mistake-other");
 }
 
-/** @param {MoveReview[]} reviews */
-export function verdict(reviews) {
-  const count = reviews.filter(({ mistakes }) => mistakes).length;
+/**
+ * The moves, counted from 0, that the coach finds fault with: a learner's own, or else both sides'.
+ * @type {(game: Game, reviews: MoveReview[], learner?: Mark) => number[]}
+ */
+export const faultyMoves = (game, reviews, learner) =>
+  reviews.flatMap(({ mistakes }, index) =>
+    mistakes && (!learner || moverOf(game, index) === learner) ? index : [],
+  );
+
+/**
+ * The move by which the game was lost for good, counted from 0, if the coach has proved one.
+ * @type {(game: Game, reviews: MoveReview[]) => number | undefined}
+ */
+export function losingMove(game, reviews) {
+  const winner = game.result?.winner;
+  if (!winner) return undefined;
+  const last = faultyMoves(game, reviews, other(winner)).findLast((index) =>
+    reviews[index]?.mistakes?.includes("MISTAKE_LOSING_MOVE"),
+  );
+  // A winner who let the win slip, and then won on time, did not win by that move.
+  const hasSlipped = (/** @type {number} */ index) =>
+    index > (last ?? 0) && reviews[index]?.mistakes?.includes("MISTAKE_WORSE_OUTCOME");
+  return faultyMoves(game, reviews, winner).some(hasSlipped) ? undefined : last;
+}
+
+/** @type {(game: Game, reviews: MoveReview[], learner?: Mark) => string} */
+export function verdict(game, reviews, learner) {
+  const count = faultyMoves(game, reviews, learner).length;
   const isExact = reviews.every(({ outcome }) => outcome);
-  return sentences(t("review-found", { count }), !isExact && t("review-inexact"));
+  const found = t(learner ? "review-found-yours" : "review-found", { count });
+  return sentences(found, !isExact && t("review-inexact"));
 }

@@ -1,4 +1,4 @@
-// Where squares are, and where pieces can go: enough to offer only moves that the server will take.
+// Where squares are. Which of them can be played is for the server to say.
 
 /** @import { Move, Rules } from "../../public/client/noughts.js" */
 /** @import { Letter } from "./view.js" */
@@ -12,9 +12,6 @@ export const STEPS = {
   Down: { rows: 1, columns: 0 },
   Right: { rows: 0, columns: 1 },
 };
-
-/** Of the classic board, the only one on which pieces move. */
-const CENTER = 4;
 
 /** @param {Rules} rules */
 export const allSquares = ({ width, height }) => [...Array(width * height).keys()];
@@ -47,16 +44,20 @@ export const piecesInHand = ({ pieces }, board, letter) =>
   pieces ? pieces - [...board].filter((mark) => mark === letter).length : Infinity;
 
 /**
- * The squares that a piece can move to.
- * @type {(rules: Rules, board: string, from: number) => number[]}
+ * The square that a press means. With gravity, that is the playable one of its column.
+ * @type {(rules: Rules, playable: number[], pressed: number) => number}
  */
-export function destinations(rules, board, from) {
-  const free = allSquares(rules).filter((square) => board[square] === ".");
-  if (rules.movement !== "MOVEMENT_ADJACENT") return free;
-  const beside = Object.values(STEPS).map((step) => neighbor(rules, from, step));
-  // Both diagonals run through the center.
-  return free.filter((to) => beside.includes(to) || from === CENTER || to === CENTER);
-}
+export const landing = ({ gravity, width }, playable, pressed) =>
+  playable.find((square) => gravity && square % width === pressed % width) ?? pressed;
+
+/**
+ * Which of Ultimate's nine small boards a square is in, row by row.
+ * @param {number} square
+ */
+export const smallBoardOf = (square) => Math.floor(square / 27) * 3 + Math.floor((square % 9) / 3);
+
+/** @param {number[]} squares */
+export const smallBoardsOf = (squares) => [...new Set(squares.map(smallBoardOf))];
 
 /** @type {(board: string, letter: Letter, move: Move) => string} */
 export function withMove(board, letter, { square, fromSquare }) {

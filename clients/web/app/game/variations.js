@@ -9,9 +9,19 @@ import { inOneUnit } from "./durations.js";
 /** @type {Rules} */
 export const CLASSIC = { width: 3, height: 3, lineLength: 3 };
 
-/** @type {Rules[]} Each has its name in the message `board-name`. */
+/** @type {Rules} */
+export const GRAVITY = { width: 7, height: 6, lineLength: 4, gravity: true };
+/** @type {Rules} */
+export const ULTIMATE = { width: 9, height: 9, lineLength: 3, ultimate: true };
+/** @type {Rules} */
+export const VANISHING = { ...CLASSIC, pieces: 3, movement: "MOVEMENT_VANISH" };
+
+/** @type {Rules[]} Those of `ListVariants`, known here so that no form waits for the server. */
 export const PRESETS = [
   CLASSIC,
+  GRAVITY,
+  ULTIMATE,
+  VANISHING,
   { width: 7, height: 6, lineLength: 4 },
   { width: 15, height: 15, lineLength: 5 },
   { ...CLASSIC, pieces: 3 },
@@ -32,17 +42,34 @@ export const CLOCKS = [
 export const isBigBoard = ({ width, height }) => width > CLASSIC.width || height > CLASSIC.height;
 
 /** @param {Rules} rules */
-const movesOneStep = ({ movement }) => movement === "MOVEMENT_ADJACENT";
+export const marksVanish = ({ movement }) => movement === "MOVEMENT_VANISH";
+
+/** Each kind of game, as the message `board-name` knows it, and the message that explains it. */
+const HOW_TO_PLAY = {
+  plain: "game-how",
+  gravity: "game-how-gravity",
+  ultimate: "game-how-ultimate",
+  "3-free": "game-how-anywhere",
+  "3-step": "game-how-one-step",
+  "3-vanish": "game-how-vanish",
+};
+
+/** @type {(rules: Rules) => keyof HOW_TO_PLAY} */
+function kind(rules) {
+  if (rules.gravity) return "gravity";
+  if (rules.ultimate) return "ultimate";
+  if (marksVanish(rules)) return "3-vanish";
+  if (rules.movement === "MOVEMENT_ADJACENT") return "3-step";
+  return rules.pieces ? "3-free" : "plain";
+}
 
 /**
  * Names a kind of board, such as `7x6-4`, whatever the clock, whoever starts and whether or not
  * defaults are spelt out.
  * @param {Rules} rules
  */
-export function boardId(rules) {
-  const pieces = rules.pieces ? `-${rules.pieces}-${movesOneStep(rules) ? "step" : "free"}` : "";
-  return `${rules.width}x${rules.height}-${rules.lineLength}${pieces}`;
-}
+export const boardId = (rules) =>
+  `${rules.width}x${rules.height}-${rules.lineLength}-${kind(rules)}`.replace("-plain", "");
 
 /**
  * The reverse of {@link boardId}. Whether the rules make a game is for the server to say.
@@ -50,9 +77,10 @@ export function boardId(rules) {
  */
 export function boardWithId(id) {
   const preset = PRESETS.find((rules) => boardId(rules) === id);
-  const sizes = id.match(/^([1-9]\d?)x([1-9]\d?)-([1-9]\d?)$/);
+  const sizes = id.match(/^([1-9]\d?)x([1-9]\d?)-([1-9]\d?)(-gravity)?$/);
   if (preset || !sizes) return preset;
-  return { width: Number(sizes[1]), height: Number(sizes[2]), lineLength: Number(sizes[3]) };
+  const rules = { width: Number(sizes[1]), height: Number(sizes[2]), lineLength: Number(sizes[3]) };
+  return sizes[4] ? { ...rules, gravity: true } : rules;
 }
 
 /** @param {Rules} rules */
@@ -60,7 +88,7 @@ const sizes = ({ width, height, lineLength }) => ({ width, height, line: lineLen
 
 /** @param {Rules} rules */
 export const boardName = (rules) =>
-  t("board-name", { board: `on-${boardId(rules)}`, ...sizes(rules) });
+  t("board-name", { board: `on-${boardId(rules)}`, kind: kind(rules), ...sizes(rules) });
 
 /** @param {Clock} clock */
 const times = ({ initial, increment }) => ({
@@ -86,12 +114,8 @@ export const gameName = (rules) =>
 export const howTimeWorks = (clock) => (clock ? t("clock-how", times(clock)) : t("clock-none-how"));
 
 /** @param {Rules} rules */
-export function howToPlay(rules) {
-  if (!rules.pieces) return t("game-how", sizes(rules));
-  return t(movesOneStep(rules) ? "game-how-one-step" : "game-how-anywhere", {
-    count: rules.pieces,
-  });
-}
+export const howToPlay = (rules) =>
+  t(HOW_TO_PLAY[kind(rules)], { ...sizes(rules), count: rules.pieces ?? 0 });
 
 /** @param {Clock} [clock] Names it, however its times are spelt. */
 export const clockId = (clock) =>

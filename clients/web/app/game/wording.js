@@ -3,7 +3,8 @@
 import { millisecondsIn } from "../../public/client/noughts.js";
 import { facts, isolated, sentences, t } from "../ui/words.js";
 import { countdown } from "./durations.js";
-import { coordinates, piecesInHand } from "./squares.js";
+import { coordinates, piecesInHand, smallBoardsOf } from "./squares.js";
+import { marksVanish } from "./variations.js";
 import { hasMovedSince, letter, MARKS, moverOf, other } from "./view.js";
 
 /** @import { EndReason, Game, Mark, Presence, Room, RoomEvent, Rules } from "../../public/client/noughts.js" */
@@ -209,11 +210,17 @@ export function drawRefusal(view, before) {
 }
 
 /**
- * What the player to move does next, where pieces are limited.
+ * What the player to move does next, where that is more than to pick a free square.
  * @param {View} view
  */
-export function pieces({ room: { rules, game }, markToPlay }) {
-  if (!game || !markToPlay || !rules.pieces) return undefined;
+export function nextStep({ room: { rules, game }, markToPlay }) {
+  if (!game || !markToPlay) return undefined;
+  if (rules.ultimate) {
+    const open = smallBoardsOf(game.playableSquares ?? []);
+    return open.length > 1 ? t("small-board-any") : t("small-board-next", { board: `${open[0]}` });
+  }
+  if (marksVanish(rules)) return game.legalMoves && t("mark-fades");
+  if (!rules.pieces) return undefined;
   return t("pieces-left", { count: piecesInHand(rules, game.board, letter(markToPlay)) });
 }
 
@@ -280,8 +287,17 @@ export function move(view, game, index) {
   const values = { ...subject(view, mark), mark: letter(mark), ...place(rules, square) };
   if (fromSquare === undefined) return t("move-placed", values);
   const from = place(rules, fromSquare);
+  if (marksVanish(rules)) return sentences(t("move-placed", values), t("move-vanished", from));
   return t("move-moved", { ...values, fromRow: from.row, fromColumn: from.column });
 }
+
+/** @type {(game?: Game, before?: Game) => string[]} */
+const smallBoardsWon = (game, before) =>
+  [...(game?.smallBoards ?? "")].flatMap((mark, board) =>
+    mark !== "=" && mark !== before?.smallBoards?.[board]
+      ? t("small-board-won", { mark, board: String(board) })
+      : [],
+  );
 
 /**
  * What someone who cannot see the screen has missed since `before`.
@@ -297,11 +313,12 @@ export function changes(view, before) {
     o && !before.o && t("change-joined", { name: name(view, "MARK_O") }),
     game && !isSameGame && t("change-game-begins", { number: game.number }),
     ...newMoves.map((_, index) => game && move(view, game, knownMoves + index)),
+    ...(isSameGame ? smallBoardsWon(game, before.game) : []),
     status(view),
     isResultTheNews(view)
       ? closing(view)
       : view.room.series?.finished && !before.series?.finished && verdict(view),
-    pieces(view),
+    nextStep(view),
     hasJustEnded && t("change-score", { score: tallyLine(view) }),
     drawRefusal(view, before) ?? draw(view),
     rematch(view),

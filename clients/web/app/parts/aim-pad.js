@@ -14,10 +14,10 @@ const NUDGES = /** @type {const} */ ([
 
 /**
  * @param {import("../../public/client/noughts.js").Rules} rules
- * @param {{ aimed: number, isFree: boolean }} aim
+ * @param {{ aimed: number, isFree: boolean, isPlayable: boolean }} aim
  * @param {{ onAim: (square: number) => void, onConfirm: (square: number) => void }} listeners
  */
-export function aimPad(rules, { aimed, isFree }, { onAim, onConfirm }) {
+export function aimPad(rules, { aimed, isFree, isPlayable }, { onAim, onConfirm }) {
   const nudges = NUDGES.map(([direction, label, step]) =>
     html("button", {
       class: `nudge ${direction}`,
@@ -30,11 +30,11 @@ export function aimPad(rules, { aimed, isFree }, { onAim, onConfirm }) {
     "button",
     {
       class: "primary",
-      "aria-disabled": String(!isFree),
+      "aria-disabled": String(!isPlayable),
       "data-meaning": "play",
       onclick: () => onConfirm(aimed),
     },
-    html("span", {}, t(isFree ? "aim-play" : "aim-taken")),
+    html("span", {}, t(isPlayable ? "aim-play" : isFree ? "aim-closed" : "aim-taken")),
     html("small", {}, t("place", place(rules, aimed))),
   );
   const attributes = { class: "aim-pad buttons", role: "group", "aria-label": t("aim") };

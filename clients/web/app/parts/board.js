@@ -9,6 +9,8 @@ import {
   crosshairDrawing,
   gridDrawing,
   markDrawing,
+  openBoardsDrawing,
+  smallBoardsDrawing,
   strikeDrawing,
 } from "./drawings.js";
 
@@ -18,6 +20,10 @@ import {
 /**
  * @typedef {object} Scene
  * @property {string} board As in `Game.board`.
+ * @property {string} [smallBoards] As in `Game`, like the next two.
+ * @property {number[]} [playableSquares]
+ * @property {Move[]} [legalMoves]
+ * @property {number} [fading] The mark that vanishes next.
  * @property {number[]} [line] The squares to strike through.
  * @property {Move} [latest] The move to highlight.
  * @property {boolean} [isAnswer] The latest move is the other side's, and waits its turn to be drawn.
@@ -48,10 +54,16 @@ export function drawnBoard(rules, scene, squares, attributes) {
   const style = { "--columns": rules.width, "--rows": rules.height };
   return html(
     "div",
-    { ...attributes, class: classes("board", isBigBoard(rules) && "big"), style },
+    {
+      ...attributes,
+      class: classes("board", isBigBoard(rules) && "big", rules.gravity && "gravity"),
+      style,
+    },
     isBigBoard(rules) && edgeNumbers(rules, aimed ?? (suggested ?? latest)?.square),
+    rules.ultimate && openBoardsDrawing(scene.playableSquares ?? []),
     gridDrawing(rules),
     squares,
+    rules.ultimate && smallBoardsDrawing(scene.smallBoards ?? ""),
     line && html("div", { key: `${line}`, oncreate: startDrawn(true) }, strikeDrawing(rules, line)),
     arrowDrawing(rules, suggested),
     aimed !== undefined &&
@@ -60,21 +72,23 @@ export function drawnBoard(rules, scene, squares, attributes) {
 }
 
 /** @type {(scene: Scene, square: number) => string} */
-export const squareClasses = ({ line, latest, suggested }, square) =>
+export const squareClasses = ({ line, latest, suggested, fading }, square) =>
   classes(
     "square",
     !line && square === latest?.square && "latest",
     !line && square === latest?.fromSquare && "vacated",
+    square === fading && "fading",
     line?.includes(square) && "winning",
     square === suggested?.square && "suggested",
   );
 
-/** @type {(scene: Scene, square: number) => Description | undefined} */
-export function markOn({ board, latest, isAnswer = false }, square) {
+/** @type {(rules: Rules, scene: Scene, square: number) => Description | undefined} */
+export function markOn(rules, { board, latest, isAnswer = false }, square) {
   const letter = board[square];
   if (letter !== "X" && letter !== "O") return undefined;
   const oncreate = startDrawn(isAnswer && square === latest?.square);
-  return markDrawing(letter, { key: letter, oncreate });
+  const style = rules.gravity ? { "--fall": coordinates(rules, square).row + 1 } : undefined;
+  return markDrawing(letter, { key: letter, oncreate, style });
 }
 
 /**
@@ -102,7 +116,7 @@ function edgeNumbers(rules, pointedSquare) {
  */
 export function boardPicture(rules, scene, label) {
   const squares = allSquares(rules).map((square) =>
-    html("span", { class: squareClasses(scene, square) }, markOn(scene, square)),
+    html("span", { class: squareClasses(scene, square) }, markOn(rules, scene, square)),
   );
   const attributes = { role: label && "img", "aria-label": label };
   return drawnBoard(rules, scene, html("div", { class: "squares" }, squares), attributes);

@@ -1,7 +1,7 @@
 // Marks, and everything else that is drawn on a board.
 
-import { allSquares, coordinates, neighbor } from "../game/squares.js";
-import { isBigBoard } from "../game/variations.js";
+import { allSquares, coordinates, neighbor, smallBoardsOf } from "../game/squares.js";
+import { CLASSIC, isBigBoard, marksVanish } from "../game/variations.js";
 import { svg } from "../ui/render.js";
 
 /** @import { Move, Rules } from "../../public/client/noughts.js" */
@@ -79,11 +79,38 @@ export function gridDrawing(rules) {
   return layer(rules, "grid-lines", [stroke(paths.join(""))]);
 }
 
+/** @type {(board: number) => Description} */
+function patch(board) {
+  const { x, y } = middleOf(CLASSIC, board);
+  return svg("rect", { x: x - SIDE / 2, y: y - SIDE / 2, width: SIDE, height: SIDE });
+}
+
+/**
+ * Lights up the small boards of Ultimate that can be played in.
+ * @param {number[]} playableSquares
+ */
+export const openBoardsDrawing = (playableSquares) =>
+  layer(CLASSIC, "open-boards", smallBoardsOf(playableSquares).map(patch));
+
+/**
+ * Ultimate's big board: thick lines, a veil over each closed small board, and its winner's mark.
+ * @param {string} smallBoards As in `Game.small_boards`.
+ */
+export const smallBoardsDrawing = (smallBoards) =>
+  layer(CLASSIC, "ultimate", [
+    ...[...smallBoards].flatMap((state, board) => [
+      state !== "." && patch(board),
+      (state === "X" || state === "O") && markAt(CLASSIC, state, board),
+    ]),
+    svg("path", { class: "borders", d: "M100 0V300M200 0V300M0 100H300M0 200H300" }),
+  ]);
+
 /**
  * Strikes through a result's `line`. That is a set of squares, and may hold runs that cross.
  * @type {(rules: Rules, line: number[]) => Description}
  */
 export function strikeDrawing(rules, line) {
+  if (rules.ultimate) return strikeDrawing(CLASSIC, smallBoardsOf(line));
   const paths = line.flatMap((start) =>
     DIRECTIONS.flatMap(({ rows, columns }) => {
       const has = (/** @type {number} */ steps) =>
@@ -107,7 +134,7 @@ export function strikeDrawing(rules, line) {
  * @type {(rules: Rules, move?: Move) => Description | undefined}
  */
 export function arrowDrawing(rules, move) {
-  if (move?.fromSquare === undefined) return undefined;
+  if (move?.fromSquare === undefined || marksVanish(rules)) return undefined;
   const [from, to] = [middleOf(rules, move.fromSquare), middleOf(rules, move.square)];
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   // Drawn pointing right, short of the marks at both ends, and then turned into place.
@@ -133,17 +160,20 @@ export function crosshairDrawing(rules, square, letter) {
 
 /**
  * A board in one small drawing. It has no element for an empty square, so lists of them stay light.
- * @type {(rules: Rules, board: string, shown?: { line?: number[], move?: Move }) => Description}
+ * @type {(rules: Rules, board: string, shown?: { line?: number[], move?: Move, smallBoards?: string, fading?: number }) => Description}
  */
-export function thumbnail(rules, board, { line = [], move } = {}) {
+export function thumbnail(rules, board, { line = [], move, smallBoards = "", fading } = {}) {
   const marks = allSquares(rules).flatMap((square) => {
     const letter = board[square];
-    return letter === "X" || letter === "O" ? markAt(rules, letter, square) : [];
+    if (letter !== "X" && letter !== "O") return [];
+    const mark = markAt(rules, letter, square);
+    return square === fading ? svg("g", { class: "fading" }, mark) : mark;
   });
   const name = isBigBoard(rules) ? "thumbnail big" : "thumbnail";
   return layer(rules, name, [
     gridDrawing(rules),
     ...marks,
+    rules.ultimate && smallBoardsDrawing(smallBoards),
     strikeDrawing(rules, line),
     arrowDrawing(rules, move),
   ]);

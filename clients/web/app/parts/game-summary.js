@@ -1,7 +1,7 @@
 // Which game this is: a small picture, its name and how it is played.
 
 import { allSquares, neighbor } from "../game/squares.js";
-import { gameName, howTimeWorks, howToPlay } from "../game/variations.js";
+import { gameName, howTimeWorks, howToPlay, marksVanish } from "../game/variations.js";
 import { hint } from "../ui/elements.js";
 import { html } from "../ui/render.js";
 import { sentences, t } from "../ui/words.js";
@@ -14,7 +14,7 @@ export const gameSummary = (rules) =>
   html(
     "span",
     { class: "game-summary" },
-    rules.pieces ? samplePieces(rules) : sampleLine(rules),
+    sample(rules),
     html(
       "span",
       {},
@@ -36,8 +36,15 @@ export const roomTerms = ({ series, private: isPrivate }) =>
     ),
   );
 
+/** @param {Rules} rules */
+function sample(rules) {
+  if (rules.ultimate) return thumbnail(rules, "", { smallBoards: "O...X...X" });
+  if (marksVanish(rules)) return thumbnail(rules, "XO..XOOX.", { fading: 0 });
+  return rules.pieces ? samplePieces(rules) : sampleLine(rules);
+}
+
 /**
- * A winning line through the middle, slanting if there is room.
+ * A winning line through the middle, slanting if there is room. With gravity it lies on a heap.
  * @param {Rules} rules
  */
 function sampleLine(rules) {
@@ -45,11 +52,16 @@ function sampleLine(rules) {
   const [down, across] = [Number(height >= lineLength), Number(width >= lineLength)];
   /** @type {(side: number, stride: number) => number} */
   const margin = (side, stride) => Math.floor((side - 1 - stride * (lineLength - 1)) / 2);
-  const start = margin(height, down) * width + margin(width, across);
+  const top = rules.gravity ? height - 1 - down * (lineLength - 1) : margin(height, down);
+  const start = top * width + margin(width, across);
   const line = Array.from({ length: lineLength }, (_, steps) =>
     neighbor(rules, start, { rows: steps * down, columns: steps * across }),
   );
-  const board = allSquares(rules).map((square) => (line.includes(square) ? "X" : "."));
+  const bearsLine = (/** @type {number} */ square) =>
+    rules.gravity && line.some((above = 0) => above < square && above % width === square % width);
+  const board = allSquares(rules).map((square) =>
+    line.includes(square) ? "X" : bearsLine(square) ? "O" : ".",
+  );
   return thumbnail(rules, board.join(""));
 }
 

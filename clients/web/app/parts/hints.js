@@ -29,7 +29,7 @@ export function hints(live) {
     try {
       // Someone is waiting, so a failure is told at once, and trying again is up to them.
       asked.analysis = await client.analyze(
-        { rules, board: game.board, turn },
+        { rules, board: game.board, turn, recentMoves: game.moves },
         { signal, patience: 0 },
       );
     } catch (error) {

@@ -44,7 +44,10 @@ export function gameHistory(live) {
     const button = html(
       "button",
       { class: "row", onclick: () => openReplay(live, game) },
-      thumbnail(live.view.room.rules, game.board, { line: game.result?.line }),
+      thumbnail(live.view.room.rules, game.board, {
+        line: game.result?.line,
+        smallBoards: game.smallBoards,
+      }),
       html(
         "span",
         { class: "row-text" },

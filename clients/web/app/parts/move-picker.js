@@ -1,7 +1,8 @@
-// Turns presses on a board into moves. Most take one press. A piece is picked up first, and a
-// finger on small squares only aims.
+// Turns presses on a board into the moves that the server offers. Most take one press. A piece is
+// picked up first, and a finger on small squares only aims.
 
-import { allSquares, destinations, piecesInHand } from "../game/squares.js";
+import { allSquares, landing } from "../game/squares.js";
+import { marksVanish } from "../game/variations.js";
 import { place } from "../game/wording.js";
 import { announce, toast } from "../ui/messages.js";
 import { html, redraw } from "../ui/render.js";
@@ -13,14 +14,15 @@ import { playableBoard } from "./playable-board.js";
 /** @import { Scene } from "./board.js" */
 
 /** @type {(rules: Rules, scene: Scene, picked?: number) => import("./playable-board.js").Choices} */
-function choicesIn(rules, { board, toPlay }, picked) {
+function choicesIn(rules, { board, toPlay, playableSquares, legalMoves }, picked) {
   if (!toPlay) return { targets: [], pieces: [] };
-  const squaresWith = (/** @type {string} */ letter) =>
-    allSquares(rules).filter((square) => board[square] === letter);
-  if (piecesInHand(rules, board, toPlay) > 0) return { targets: squaresWith("."), pieces: [] };
+  if (!legalMoves || marksVanish(rules)) {
+    const isFree = (/** @type {number} */ square) => board[square] === ".";
+    return { targets: playableSquares ?? allSquares(rules).filter(isFree), pieces: [] };
+  }
   return {
-    targets: picked === undefined ? [] : destinations(rules, board, picked),
-    pieces: squaresWith(toPlay).filter((piece) => destinations(rules, board, piece).length > 0),
+    targets: legalMoves.filter((move) => move.fromSquare === picked).map(({ square }) => square),
+    pieces: legalMoves.flatMap(({ fromSquare }) => fromSquare ?? []),
     picked,
   };
 }
@@ -42,32 +44,37 @@ export function movePicker(rules, scene, onMove, signal) {
     return halfMade;
   }
 
-  /** @param {number} square */
-  function press(square) {
-    const [{ board, toPlay }, { picked }] = [scene(), current()];
+  /** @param {number} pressed */
+  function press(pressed) {
+    const [{ board, toPlay, fading }, { picked }] = [scene(), current()];
     const { targets, pieces } = choicesIn(rules, scene(), picked);
-    if (targets.includes(square)) onMove({ square, fromSquare: picked });
+    const square = landing(rules, targets, pressed);
+    if (targets.includes(square)) onMove({ square, fromSquare: picked ?? fading });
     else if (pieces.includes(square)) pick(square === picked ? undefined : square);
     else if (pieces.length > 0 && board[square] === toPlay)
       toast(t("piece-blocked"), { isCalm: true });
     else if (picked !== undefined && board[square] === ".")
       toast(t("piece-too-far"), { isCalm: true });
+    else if (toPlay && square === fading) toast(t("mark-still-there"), { isCalm: true });
+    else if (toPlay && rules.ultimate && board[square] === ".")
+      toast(t("small-board-other"), { isCalm: true });
   }
 
   /** @param {number | undefined} piece */
   function pick(piece) {
     current().picked = piece;
     if (piece === undefined) return announce(t("piece-put-back"));
-    const places = destinations(rules, scene().board, piece).map((to) =>
+    const places = choicesIn(rules, scene(), piece).targets.map((to) =>
       t("place", place(rules, to)),
     );
     const list = new Intl.ListFormat(language(), { type: "disjunction" }).format(places);
     announce(t("piece-picked-up", { places: list }));
   }
 
-  /** @param {number} square */
-  function aim(square) {
+  /** @param {number} pressed */
+  function aim(pressed) {
     if (!scene().toPlay) return;
+    const square = landing(rules, choicesIn(rules, scene()).targets, pressed);
     current().aimed = square;
     announce(t("aim-at", place(rules, square)));
   }
@@ -99,7 +106,8 @@ export function movePicker(rules, scene, onMove, signal) {
       const { aimed } = current();
       if (aimed === undefined) return undefined;
       const isFree = scene().board[aimed] === ".";
-      return aimPad(rules, { aimed, isFree }, { onAim: aim, onConfirm: press });
+      const isPlayable = choicesIn(rules, scene()).targets.includes(aimed);
+      return aimPad(rules, { aimed, isFree, isPlayable }, { onAim: aim, onConfirm: press });
     },
   };
 }

@@ -1,6 +1,6 @@
 // A board whose squares are buttons, for fingers, mice, keyboards and screen readers.
 
-import { coordinates, neighbor, STEPS } from "../game/squares.js";
+import { coordinates, landing, neighbor, smallBoardOf, STEPS } from "../game/squares.js";
 import { place } from "../game/wording.js";
 import { classes } from "../ui/elements.js";
 import { focusAfterDrawing } from "../ui/focus.js";
@@ -64,13 +64,17 @@ export function playableBoard(rules, { onPress, onRoughPress }) {
 
   /** @type {(scene: Scene, choices: Choices, square: number) => Description} */
   function cell(scene, { targets, pieces, picked }, square) {
-    const [isTarget, isPiece] = [targets.includes(square), pieces.includes(square)];
-    const isDestination = isTarget && picked !== undefined;
+    const isTarget = targets.includes(landing(rules, targets, square));
+    const isPiece = pieces.includes(square);
+    const isDestination = targets.includes(square) && (picked !== undefined || rules.gravity);
+    const owner = scene.smallBoards?.[smallBoardOf(square)];
     const mark = scene.board[square] ?? ".";
     const label = [
       t("square", { mark: mark === "." ? "none" : mark, ...place(rules, square) }),
       scene.line?.includes(square) && t("square-winning"),
-      isDestination && t("square-in-reach"),
+      (isDestination || (isTarget && rules.ultimate)) && t("square-in-reach"),
+      (owner === "X" || owner === "O") && t("square-in-won-board", { mark: owner }),
+      square === scene.fading && t("square-fading"),
       square === scene.suggested?.square && t("square-hinted"),
     ];
     const attributes = {
@@ -83,7 +87,11 @@ export function playableBoard(rules, { onPress, onRoughPress }) {
       onclick: (/** @type {any} */ event) => press(event, square),
       onfocus: () => (tabStop = square),
     };
-    return html("div", { role: "gridcell" }, html("button", attributes, markOn(scene, square)));
+    return html(
+      "div",
+      { role: "gridcell" },
+      html("button", attributes, markOn(rules, scene, square)),
+    );
   }
 
   /** @type {(scene: Scene, choices: Choices) => Description} */

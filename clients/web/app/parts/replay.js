@@ -1,6 +1,7 @@
 // A finished game, move by move, with the coach's review if it is asked for.
 
-import { withMove } from "../game/squares.js";
+import { smallBoardsOf, withMove } from "../game/squares.js";
+import { marksVanish } from "../game/variations.js";
 import { letter, moverOf } from "../game/view.js";
 import * as wording from "../game/wording.js";
 import { hasFeature } from "../state/boot.js";
@@ -12,7 +13,7 @@ import { sentences, t } from "../ui/words.js";
 import { boardPicture } from "./board.js";
 import { reviewPanel } from "./review.js";
 
-/** @import { Game } from "../../public/client/noughts.js" */
+/** @import { Game, Rules } from "../../public/client/noughts.js" */
 /** @import { LiveRoom } from "../state/live-room.js" */
 
 const TIME_PER_MOVE = 900;
@@ -21,15 +22,19 @@ const TIME_PER_MOVE = 900;
 export const openReplay = (live, game, { asksCoach = false } = {}) =>
   openDialog((closed) => replay(live, game, asksCoach, closed), live.signal);
 
-/** @type {(game: Game, count: number) => import("./board.js").Scene} */
-function sceneAfter(game, count) {
+/** @type {(rules: Rules, game: Game, count: number) => import("./board.js").Scene} */
+function sceneAfter(rules, game, count) {
   const moves = game.moves ?? [];
   let board = ".".repeat(game.board.length);
   for (const [index, move] of moves.slice(0, count).entries()) {
     board = withMove(board, letter(moverOf(game, index)), move);
   }
   const line = count === moves.length ? game.result?.line : undefined;
-  return { board, latest: moves[count - 1], line };
+  // Nobody plays in a closed small board, so one with moves to come is still open.
+  const open = smallBoardsOf(moves.slice(count).map(({ square }) => square));
+  const smallBoards = game.smallBoards?.replace(/./g, (end, at) => (open.includes(at) ? "." : end));
+  const fading = marksVanish(rules) ? moves[count]?.fromSquare : undefined;
+  return { board, latest: moves[count - 1], line, smallBoards, fading };
 }
 
 /** @type {(live: LiveRoom, game: Game, asksCoach: boolean, closed: AbortSignal) => () => import("../ui/dialog.js").DialogView} */
@@ -37,9 +42,9 @@ function replay(live, game, asksCoach, closed) {
   const [{ rules }, last] = [live.view.room, game.moves?.length ?? 0];
   let count = 0;
   let timer = 0;
-  // The first mistake is shown at once, unless the viewer has begun to look around.
-  const onReviewed = (firstMistake = 0) => show(count || firstMistake);
-  const review = reviewPanel(rules, game, { goTo, onReviewed }, closed);
+  // The move to learn from is shown at once, unless the viewer has begun to look around.
+  const onReviewed = (/** @type {number} */ lesson) => show(count || lesson);
+  const review = reviewPanel(live.view, game, { goTo, onReviewed }, closed);
   closeOnBack(closed);
   closed.addEventListener("abort", stop);
   if (asksCoach) review.ask();
@@ -82,7 +87,10 @@ function replay(live, game, asksCoach, closed) {
     title: t("replay-title", { number: game.number }),
     look: "replay",
     content: [
-      boardPicture(rules, { ...sceneAfter(game, count), suggested: review.betterMove(count) }),
+      boardPicture(rules, {
+        ...sceneAfter(rules, game, count),
+        suggested: review.betterMove(count),
+      }),
       html(
         "div",
         { class: "replay-side" },

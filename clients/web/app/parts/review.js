@@ -1,38 +1,39 @@
 // The coach's part of a replay: which moves were mistakes, and what it says of the one on show.
 
-import { mistakeNames, verdict } from "../game/coach.js";
+import { faultyMoves, losingMove, mistakeNames, verdict } from "../game/coach.js";
 import { letter, moverOf } from "../game/view.js";
 import { asPlayer, client } from "../state/player.js";
 import { html } from "../ui/render.js";
 import { Task } from "../ui/task.js";
-import { sentences, t } from "../ui/words.js";
+import { facts, sentences, t } from "../ui/words.js";
 import { markDrawing } from "./drawings.js";
 
-/** @import { Game, MoveReview, Rules } from "../../public/client/noughts.js" */
+/** @import { Game, MoveReview } from "../../public/client/noughts.js" */
 
 /**
  * Moves are numbered from 1 here, and 0 is the empty board.
- * @param {Rules} rules
+ * @param {import("../game/view.js").View} view
  * @param {Game} game
  * @param {object} replay
  * @param {(move: number) => void} replay.goTo
- * @param {(firstMistake?: number) => void} replay.onReviewed
+ * @param {(lesson: number) => void} replay.onReviewed
  * @param {AbortSignal} signal
  */
-export function reviewPanel(rules, game, { goTo, onReviewed }, signal) {
+export function reviewPanel({ room: { rules }, you }, game, { goTo, onReviewed }, signal) {
   /** @type {MoveReview[] | undefined} */
   let reviews;
   const asking = new Task(async () => {
     // The coach talks only to players, so a spectator may become a guest here.
     reviews = await asPlayer(() => client.reviewGame(rules, game, { signal, patience: 0 }));
-    onReviewed(reviews.findIndex(({ mistakes }) => mistakes) + 1);
+    const [faulty, losing] = [faultyMoves(game, reviews, you), losingMove(game, reviews)];
+    onReviewed((faulty.find((index) => index === losing) ?? faulty[0] ?? -1) + 1);
   }, signal);
 
   function summary() {
     if (asking.isBusy) return t("hint-thinking");
     return asking.problem
       ? sentences(t("hint-no-answer"), asking.problem)
-      : reviews && verdict(reviews);
+      : reviews && verdict(game, reviews, you);
   }
 
   /** @type {(review: MoveReview, number: number, isShown: boolean) => import("../ui/render.js").Description} */
@@ -52,9 +53,11 @@ export function reviewPanel(rules, game, { goTo, onReviewed }, signal) {
   /** @param {number} move */
   function panel(move) {
     const review = reviews?.[move - 1];
+    const faulty = faultyMoves(game, reviews ?? [], you);
     const jumps = (reviews ?? []).flatMap((it, index) =>
-      it.mistakes ? jump(it, index + 1, index + 1 === move) : [],
+      faulty.includes(index) ? jump(it, index + 1, index + 1 === move) : [],
     );
+    const hasLost = losingMove(game, reviews ?? []) === move - 1;
     return html(
       "div",
       { class: "review" },
@@ -63,7 +66,8 @@ export function reviewPanel(rules, game, { goTo, onReviewed }, signal) {
       html(
         "div",
         { class: "note comment", role: "status" },
-        review?.mistakes && html("b", {}, mistakeNames(review)),
+        review?.mistakes &&
+          html("b", {}, facts(hasLost && t("mistake-losing-move"), mistakeNames(review))),
         review?.explanation && html("p", {}, review.explanation),
         review?.betterMove && html("p", { class: "better" }, t("review-star")),
       ),

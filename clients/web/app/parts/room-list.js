@@ -75,7 +75,8 @@ function row({ view, claim, isUrgent }, dates) {
       // The end of the id is the end of the link that was sent.
       html("small", { translate: "no" }, facts(dates.format(Date.parse(createTime)), id.slice(-4))),
     ),
-    game && thumbnail(rules, game.board, { line: game.result?.line }),
+    game &&
+      thumbnail(rules, game.board, { line: game.result?.line, smallBoards: game.smallBoards }),
   );
   return html("li", { key: id }, link);
 }

@@ -22,6 +22,7 @@ export function entriesOfGame(rules) {
     width: `${rules.width}`,
     height: `${rules.height}`,
     line: `${rules.lineLength}`,
+    gravity: rules.gravity === true,
   };
 }
 
@@ -34,6 +35,7 @@ export function rulesFields(form, { offersStarter = true } = {}) {
     PRESETS.find((rules) => boardId(rules) === form.text("game", boardId(CLASSIC)));
   const size = (/** @type {keyof USUAL_SIZES} */ name) =>
     Number(form.text(name, USUAL_SIZES[name]));
+  const hasGravity = () => form.entries.gravity === true;
   const isLoserFirst = () => form.entries.loserFirst === true;
 
   /** @returns {Rules} */
@@ -42,6 +44,7 @@ export function rulesFields(form, { offersStarter = true } = {}) {
       width: size("width"),
       height: size("height"),
       lineLength: size("line"),
+      ...(hasGravity() && { gravity: true }),
     };
     return isLoserFirst() ? { ...rules, starter: "STARTER_LOSER" } : rules;
   }
@@ -95,6 +98,10 @@ export function rulesFields(form, { offersStarter = true } = {}) {
         option(form.radio("game", OWN_SIZE, !preset()), html("b", {}, t("form-own-size"))),
       ),
       !preset() && sizeFields(),
+      !preset() &&
+        switchOption(t("form-gravity"), t("form-gravity-detail"), hasGravity(), (gravity) =>
+          form.enter({ gravity }),
+        ),
       offersStarter &&
         switchOption(
           t("form-loser-first"),

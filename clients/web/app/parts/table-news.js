@@ -84,7 +84,7 @@ export function tableNews(live) {
       verdict,
       ratingChange,
       view.markToPlay && untilForfeit < wording.WARNING_TIME && turnLimit,
-      wording.pieces(view),
+      wording.nextStep(view),
       wording.idleClocks(view),
       isAgainstTime && absence,
     ];

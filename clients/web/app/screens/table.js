@@ -4,6 +4,7 @@
 // goes is after them, so nothing moves the board.
 
 import { withMove } from "../game/squares.js";
+import { marksVanish } from "../game/variations.js";
 import { letter, moverOf } from "../game/view.js";
 import * as wording from "../game/wording.js";
 import { commandButtons } from "../parts/command-buttons.js";
@@ -62,10 +63,14 @@ export function tableScreen(live) {
     const [{ view }, { game }] = [live, live.view.room];
     if (!game) return { board: "" };
     const [toPlay, sent] = [view.markToPlay && letter(view.markToPlay), move.onItsWay()?.move];
-    if (sent && toPlay) return { board: withMove(game.board, toPlay, sent), latest: sent };
+    const { board, smallBoards, playableSquares, legalMoves } = game;
+    if (sent && toPlay) return { board: withMove(board, toPlay, sent), latest: sent, smallBoards };
     const isAnswer = !view.holds(moverOf(game, (game.moves?.length ?? 0) + 1));
     const [latest, suggested] = [game.moves?.at(-1), coach.suggestion()];
-    return { board: game.board, line: game.result?.line, latest, isAnswer, suggested, toPlay };
+    const fading = marksVanish(rules) ? legalMoves?.[0]?.fromSquare : undefined;
+    const choices = { toPlay, playableSquares, legalMoves };
+    const line = game.result?.line;
+    return { board, smallBoards, fading, line, latest, isAnswer, suggested, ...choices };
   }
 
   function reviewButton() {

@@ -162,6 +162,12 @@ export type Game = {
   drawOffers?: OfferCounts;
   /** When the side to move loses this game and its series, if it has not moved. Set in a room with a `turn_limit`, while no clock runs. */
   forfeitTime?: Timestamp;
+  /** Where the side to move may play, ascending. Set while a game with gravity or of Ultimate goes on. */
+  playableSquares?: number[];
+  /** Every move that the side to move has. Set while its pieces are being moved, or its marks vanish. If this and `playable_squares` are empty, any free square will do. */
+  legalMoves?: Move[];
+  /** In Ultimate, for each small board row by row: `X` or `O` if it is won, `=` if it is full, or else `.`. */
+  smallBoards?: string;
 };
 
 /** What the link leads to. */
@@ -367,7 +373,7 @@ export type ModerationAction = {
 export type Move = {
   /** Where the mark goes, counted row by row from the top left, from 0: the center of a classic board is 4. Required. */
   square: number;
-  /** The piece that moves. Required once all of a side's `Rules.pieces` are on the board, and ILLEGAL_MOVE at any other time. */
+  /** The piece that moves. Required once all of a side's `Rules.pieces` are on the board, and ILLEGAL_MOVE at any other time. Where marks vanish, a request may leave it out, and replies name the mark that went. */
   fromSquare?: number;
 };
 
@@ -419,6 +425,8 @@ export type Position = {
   board: string;
   /** The side to move. Required. */
   turn: Mark;
+  /** The last moves, oldest first, for what the board cannot show. Ultimate needs one, and vanishing marks one for each mark on the board. Repetitions are counted among them. All of `Game.moves` will always do. */
+  recentMoves?: Move[];
 };
 
 /** What is stored about a player, apart from their rooms. */
@@ -545,6 +553,12 @@ export type RoomChange = {
   clockRunning?: boolean;
   /** Replaces `game.forfeit_time`, even if it is unset. */
   forfeitTime?: Timestamp;
+  /** Replaces `game.playable_squares`, even if it is empty. */
+  playableSquares?: number[];
+  /** Replaces `game.legal_moves`, even if it is empty. */
+  legalMoves?: Move[];
+  /** Replaces `game.small_boards`. */
+  smallBoards?: string;
 };
 
 /** One change to a room. A call may make several: a winning move is `move_made` and then `game_ended`. */
@@ -595,7 +609,7 @@ export type RoomRequest = {
   roomId: string;
 };
 
-/** What a room plays. Whatever is left out is as in classic tic-tac-toe, and replies spell the defaults out. docs/rules.md has every rule. Give all three sizes or none. A side is 3 to `GetServerInfoResponse.max_board_side` squares, and a line 3 up to the longer side. Rules that make no game are INVALID_RULES. */
+/** What a room plays. Whatever is left out is as in classic tic-tac-toe, and replies spell the defaults out. docs/rules.md has every rule. Give all three sizes or none. A side is 3 to `GetServerInfoResponse.max_board_side` squares, and a line 3 up to the longer side. Rules that make no game are INVALID_RULES, and so are any two of `pieces`, `gravity` and `ultimate`. */
 export type Rules = {
   /** Squares in a row. */
   width: number;
@@ -603,14 +617,18 @@ export type Rules = {
   height: number;
   /** Marks in a row, a column or a diagonal that win. A longer line wins too. */
   lineLength: number;
-  /** How many marks each side has: 0 for no limit or, on 3 by 3 only, 3. Once a side's three are down, it moves one of them each turn. */
+  /** How many marks each side has: 0 for no limit or, on 3 by 3 only, 3. Once a side's three are down, it moves or loses one of them each turn. */
   pieces?: number;
-  /** How far such a piece moves. Left out: anywhere. ADJACENT needs `pieces`. */
+  /** How far such a piece moves. Left out: anywhere. Any other needs `pieces`. */
   movement?: Movement;
   /** Who starts each game after the first. Left out: alternate. */
   starter?: Starter;
   /** Left out: no clocks. Only for two people: against the computer and on a shared device it is INVALID_RULES. */
   clock?: Clock;
+  /** A mark goes on the lowest free square of its column. With the sizes left out, the board is 7 by 6, with lines of 4. */
+  gravity?: boolean;
+  /** Nine classic boards in one of 9 by 9, with lines of 3. A move's place in its small board names the small board of the next move. One that is won or full is closed, and being sent there frees the choice. Three won boards in a line win. */
+  ultimate?: boolean;
 };
 
 /** A page of players. */
@@ -627,6 +645,18 @@ export type SearchRoomsResponse = {
   rooms?: Room[];
   /** Empty on the last page. */
   nextPageToken?: string;
+};
+
+/** A kind of game. */
+export type Variant = {
+  /** Such as `classic` or `ultimate`. It never changes. */
+  id?: string;
+  /** To show. */
+  name?: string;
+  /** How to play, in a sentence or two. */
+  description?: string;
+  /** To start it with. */
+  rules?: Rules;
 };
 
 /** News of a room. A message with no `room`, `change` or `presence` is a heartbeat. */
@@ -708,7 +738,7 @@ export type GameResult = {
   winner?: Mark;
   /** What ended it. */
   reason: EndReason;
-  /** Every square of every winning run, ascending. Empty unless a line won. */
+  /** Every square of every winning run, ascending. Empty unless a line won. In Ultimate, all the squares of the winning small boards. */
   line?: number[];
 };
 
@@ -799,7 +829,8 @@ export type Mistake =
   | "MISTAKE_ALLOWED_FORK"
   | "MISTAKE_MISSED_FORK"
   | "MISTAKE_EDGE_OPENING"
-  | "MISTAKE_WORSE_OUTCOME";
+  | "MISTAKE_WORSE_OUTCOME"
+  | "MISTAKE_LOSING_MOVE";
 
 /** How hard an opponent is to beat. */
 export type Difficulty = "DIFFICULTY_EASY" | "DIFFICULTY_MEDIUM" | "DIFFICULTY_HARD";
@@ -950,7 +981,7 @@ export type PlayerRenamed = {
 };
 
 /** Where a piece that is on the board may go. */
-export type Movement = "MOVEMENT_ANYWHERE" | "MOVEMENT_ADJACENT";
+export type Movement = "MOVEMENT_ANYWHERE" | "MOVEMENT_ADJACENT" | "MOVEMENT_VANISH";
 
 /** Who moves first in a rematch. X always starts game 1. */
 export type Starter = "STARTER_ALTERNATE" | "STARTER_LOSER";
@@ -1175,6 +1206,7 @@ export class Client {
    */
   deleteMe(options?: CallOptions): Promise<void>;
   listCharacters(options?: CallOptions): Promise<Character[]>;
+  listVariants(options?: CallOptions): Promise<Variant[]>;
   listOpponents(options?: CallOptions): Promise<Opponent[]>;
   analyze(
     position: Omit<Position, "rules"> & {

@@ -31,7 +31,7 @@
  * @module
  */
 
-/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, EnsurePlayerRequest, EnsurePlayerResponse, ErrorReason, FindMatchResponse, FinishedGame, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetPlayerStatsRequest, GetPlayerStatsResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, InspectRoomResponse, IssueTokenResponse, ListActionsResponse, ListPlayerResultsRequest, ListPlayerResultsResponse, Mark, ModeratedPlayer, ModerationAction, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, RecoverPlayerResponse, Room, RoomChange, RoomEvent, RoomRequest, Rules, SearchPlayersResponse, SearchRoomsResponse, WatchRoomResponse } from "./noughts.js" */
+/** @import { AnalyzeResponse, Character, CreateDeviceCodeResponse, Duration, EnsurePlayerRequest, EnsurePlayerResponse, ErrorReason, FindMatchResponse, FinishedGame, Game, GetInviteResponse, GetLeaderboardResponse, GetMeResponse, GetPlayerStatsRequest, GetPlayerStatsResponse, GetRatingChangesResponse, GetRoomResponse, GetServerInfoResponse, InspectRoomResponse, IssueTokenResponse, ListActionsResponse, ListPlayerResultsRequest, ListPlayerResultsResponse, Mark, ModeratedPlayer, ModerationAction, Move, MoveReview, Opponent, Player, Position, Profile, RatedGame, RecoverPlayerResponse, Room, RoomChange, RoomEvent, RoomRequest, Rules, SearchPlayersResponse, SearchRoomsResponse, Variant, WatchRoomResponse } from "./noughts.js" */
 
 /**
  * @typedef {{ name?: string, characterId?: string, rules?: Partial<Rules>, requestId?: string }} NewRoom
@@ -450,6 +450,14 @@ export class Client {
   /** @type {(options?: CallOptions) => Promise<Character[]>} */
   async listCharacters(options) {
     return (await this.call("MatchmakingService/ListCharacters", {}, options)).characters;
+  }
+
+  /**
+   * The games to offer, classic first.
+   * @type {(options?: CallOptions) => Promise<Variant[]>}
+   */
+  async listVariants(options) {
+    return (await this.call("MatchmakingService/ListVariants", {}, options)).variants;
   }
 
   /** @type {(options?: CallOptions) => Promise<Opponent[]>} */
@@ -1308,6 +1316,9 @@ function changedRoom(room, change, events) {
     drawOffers: undefined,
     clocks,
     moves,
+    playableSquares: change.playableSquares,
+    legalMoves: change.legalMoves,
+    smallBoards: change.smallBoards,
   };
   const game = { ...before, ...changed, board: board.join("") };
   // JSON leaves out what is undefined, as the server would have.

@@ -57,4 +57,6 @@ pub enum Mistake {
     AllowedFork,
     EdgeOpening,
     WorseOutcome,
+    /// The first of a run of moves that are proved to lose.
+    LosingMove,
 }

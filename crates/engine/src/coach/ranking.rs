@@ -1,47 +1,75 @@
 //! A position's moves in order, and what their values say about them.
 
-use noughts_rules::{Mark, Move, Position};
+use std::cmp::Reverse;
+
+use noughts_rules::{Mark, Move, Position, Variant};
 
 use super::{Idea, MoveAnalysis};
-use crate::{Verdict, budget::Budget, search, solved::Solver, value::Value};
+use crate::{Verdict, budget::Budget, full_width, selective, solved::Solver, value::Value};
 
 /// About as much search as the computer's move gets. Counting nodes, not time, makes the answers
 /// reproducible.
 pub(super) const NODES_PER_POSITION: u64 = 200_000;
 
-pub(super) struct Ranking<'a> {
-    pub position: &'a Position,
+pub(super) struct Ranking {
+    pub position: Position,
     pub mover: Mark,
     /// Best first, and never empty. A move that ends the game within four moves has an exact value.
     pub moves: Vec<(Move, Option<Value>)>,
 }
 
-impl<'a> Ranking<'a> {
+impl Ranking {
     /// `None` if play is over.
     pub(super) fn new(
-        position: &'a Position,
+        position: &Position,
         solver: Option<&mut Solver>,
         played: Option<Move>,
         nodes: u64,
         budget: &mut Budget,
     ) -> Option<Self> {
         let mover = position.turn()?;
-        let moves = match solver {
+        let mut moves: Vec<_> = match solver {
             Some(solver) => {
                 solver.rank(position).into_iter().map(|(it, value)| (it, Some(value))).collect()
             }
-            None => search::rank(position, played, nodes, budget),
+            None if full_width::plays(position) => {
+                full_width::rank(position, played, nodes, budget)
+            }
+            None => selective::rank(position, played, nodes, budget),
         };
-        Some(Self { position, mover, moves })
+        // If every move loses at once, a block at least makes the other side find its other win.
+        if moves[0].1 == Some(Value::LOSES_NEXT) {
+            let threats = position.threats();
+            moves.sort_by_key(|(it, _)| !threats.contains(&it.square));
+        }
+        Some(Self { position: position.clone(), mover, moves })
+    }
+
+    /// Takes in what was proved elsewhere of the moves that `about` picks.
+    pub(super) fn learn(&mut self, about: impl Fn(Move) -> bool, value: Value) {
+        let unproved = self.moves.iter_mut().filter(|(it, known)| known.is_none() && about(*it));
+        if unproved.map(|(_, known)| *known = Some(value)).count() > 0 {
+            self.moves.sort_by_key(|&(_, known)| Reverse(known.unwrap_or(Value::Draw)));
+        }
+    }
+
+    /// The value of the position, if it is proved. A win may be quicker than it says.
+    pub(super) fn proved(&self) -> Option<Value> {
+        let is_whole = self.moves.iter().all(|(_, value)| value.is_some());
+        self.moves[0].1.filter(|&best| is_whole || best > Value::Draw)
+    }
+
+    /// Whether a move is proved to lose, and some other is not.
+    pub(super) fn loses_needlessly(&self, played: Move) -> bool {
+        matches!(self.value(played), Some(Value::Loss(_))) && self.verdict() != Some(Verdict::Loss)
     }
 
     pub(super) fn best(&self) -> Move {
         self.moves[0].0
     }
 
-    /// The position's verdict. Only the solvers prove draws, and they prove every move.
     pub(super) fn verdict(&self) -> Option<Verdict> {
-        self.moves[0].1.map(Value::verdict)
+        self.proved().map(Value::verdict)
     }
 
     pub(super) fn value(&self, played: Move) -> Option<Value> {
@@ -71,13 +99,13 @@ impl<'a> Ranking<'a> {
     }
 
     pub(super) fn analyze_moves(&self) -> Vec<MoveAnalysis> {
-        let (rules, board) = (self.position.rules(), self.position.board());
-        let threats = board.threats(self.mover.other());
+        let (rules, threats) = (self.position.rules(), self.position.threats());
+        let falls = rules.variant() == Variant::Gravity;
         let faces_fork = self.moves.iter().any(|&(it, _)| self.fork_after(it).is_some());
         let analyze_move = |&(played, value): &(Move, Option<Value>)| {
             let (column, row) = rules.coordinates(played.square);
             let on_both_axes = |test: fn(i32, i32) -> bool| {
-                test(column, rules.width().into()) && test(row, rules.height().into())
+                test(column, rules.width().into()) && (falls || test(row, rules.height().into()))
             };
             let wins = value == Some(Value::WINS_NOW);
             let survives = value.is_none_or(|value| value > Value::LOSES_AFTER_NEXT);
@@ -87,7 +115,7 @@ impl<'a> Ranking<'a> {
                 (Idea::Forks, self.forks(played, value)),
                 (Idea::BlocksFork, faces_fork && survives && !wins),
                 (Idea::Center, on_both_axes(|at, side| (2 * at + 1 - side).abs() <= 1)),
-                (Idea::Corner, on_both_axes(|at, side| at == 0 || at == side - 1)),
+                (Idea::Corner, !falls && on_both_axes(|at, side| at == 0 || at == side - 1)),
             ];
             let ideas =
                 ideas.into_iter().filter_map(|(idea, holds)| holds.then_some(idea)).collect();
@@ -98,6 +126,6 @@ impl<'a> Ranking<'a> {
 
     /// Counts the threats, since with moving pieces one unblockable threat wins as fast as a fork.
     pub(super) fn forks(&self, played: Move, value: Option<Value>) -> bool {
-        value == Some(Value::WINS_NEXT) && self.after(played).board().threats(self.mover).len() > 1
+        value == Some(Value::WINS_NEXT) && self.after(played).threats().len() > 1
     }
 }

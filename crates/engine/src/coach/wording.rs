@@ -1,7 +1,7 @@
 //! Chooses the coach's sentences. They claim no more than is proved.
 
 use noughts_locales::{Message, message};
-use noughts_rules::{Mark, Move};
+use noughts_rules::{Move, Variant};
 
 use super::{Idea, Mistake, MoveAnalysis, MoveReview, ranking::Ranking};
 use crate::{Verdict, value::Value};
@@ -10,11 +10,11 @@ use crate::{Verdict, value::Value};
 pub(super) fn advice(ranking: &Ranking, best: &MoveAnalysis) -> Vec<Message> {
     let (rules, they) = (ranking.position.rules(), ranking.mover.other());
     let has = |idea| best.ideas.contains(&idea);
-    let is_the_only_way = best.verdict == Some(Verdict::Draw)
-        && ranking.moves.get(1).is_some_and(|&(_, next)| next < Some(Value::Draw));
+    let is_the_only_way =
+        ranking.moves.get(1).is_some_and(|(_, next)| matches!(next, Some(Value::Loss(_))));
     // Once the other side has moved, lines through the square may be blocked already.
     let is_opening = ranking.position.board().squares_with(Some(they)).count() == 0;
-    let threatens = || !ranking.after(best.played).board().threats(ranking.mover).is_empty();
+    let threatens = || !ranking.after(best.played).threats().is_empty();
     let why = match best.verdict {
         _ if has(Idea::Wins) => "coach-because-wins",
         Some(Verdict::Loss) if has(Idea::Blocks) => "coach-because-delays",
@@ -43,12 +43,20 @@ pub(super) fn explanation(ranking: &Ranking, reviewed: &MoveReview) -> Vec<Messa
     let they = ranking.mover.other();
     let threat = ranking.after(played).board().threats(they).first().copied();
     let is_lost = reviewed.verdict == Some(Verdict::Loss);
-    let instead = match ranking.verdict() {
+    let is_named = matches!(worst, Mistake::MissedBlock | Mistake::AllowedFork);
+    let instead = match ranking.value(better).map(Value::verdict) {
         Some(Verdict::Win) => ("coach-could-have-won", better),
         Some(Verdict::Draw) => ("coach-could-have-drawn", better),
-        _ => ("coach-could-have-stopped", better),
+        Some(Verdict::Loss) => ("coach-could-have-delayed", better),
+        None if is_named => ("coach-could-have-stopped", better),
+        None => ("coach-better-defence", better),
     };
-    let blocked = ranking.position.board().threats(they).contains(&played.square);
+    let how_it_opens = match ranking.position.rules().variant() {
+        Variant::Gravity => "coach-opens-above",
+        Variant::Ultimate => "coach-opens-board",
+        _ => "coach-opens-square",
+    };
+    let blocked = ranking.position.threats().contains(&played.square);
     let sentences: &[_] = match (worst, threat, ranking.fork_after(played)) {
         (Mistake::MissedWin, ..) if blocked => {
             &[("coach-missed-win", better), ("coach-win-beats-block", played)]
@@ -65,6 +73,9 @@ pub(super) fn explanation(ranking: &Ranking, reviewed: &MoveReview) -> Vec<Messa
         (Mistake::EdgeOpening, ..) => {
             &[("coach-edge-opening", played), ("coach-still-a-draw", better)]
         }
+        (_, Some(threat), _) if is_lost => {
+            &[(how_it_opens, played), ("coach-missed-block", Move::to(threat)), instead]
+        }
         _ if is_lost => &[("coach-now-lost", played), instead],
         _ => &[("coach-now-drawn", played), instead],
     };
@@ -73,14 +84,13 @@ pub(super) fn explanation(ranking: &Ranking, reviewed: &MoveReview) -> Vec<Messa
 
 /// The explanation of a move with no mistake.
 fn comment(ranking: &Ranking, played: Move) -> Vec<Message> {
-    let blocks = ranking.position.board().threats(ranking.mover.other()).contains(&played.square);
+    let blocks = ranking.position.threats().contains(&played.square);
     let id = match (ranking.value(played), ranking.verdict()) {
         (Some(Value::WINS_NOW), _) => "coach-wins",
         (value, _) if ranking.forks(played, value) => "coach-forks",
         (Some(Value::Win(_)), _) => "coach-forces-win",
-        (Some(Value::Loss(_)), Some(_)) if blocks => "coach-blocks-in-vain",
-        (Some(Value::Loss(_)), Some(_)) => "coach-already-lost",
-        (Some(Value::Loss(_)), None) => "coach-now-lost",
+        (Some(Value::Loss(_)), _) if blocks => "coach-blocks-in-vain",
+        (Some(Value::Loss(_)), _) => "coach-already-lost",
         (None, Some(Verdict::Win)) => {
             return vec![sentence("coach-had-a-win", ranking, ranking.best())];
         }
@@ -90,25 +100,28 @@ fn comment(ranking: &Ranking, played: Move) -> Vec<Message> {
     vec![sentence(id, ranking, played)]
 }
 
-/// The explanation of a move of which only the verdict is known.
-pub(super) fn verdict_sentence(mover: Mark, verdict: Verdict) -> Vec<Message> {
-    match verdict {
-        Verdict::Win => vec![message!("coach-forces-win", mover = mover)],
-        Verdict::Loss => vec![message!("coach-now-lost", they = mover.other())],
-        Verdict::Draw => Vec::new(),
-    }
-}
-
 /// A message with the values that the catalogues' part for the coach describes.
 fn sentence(id: &str, ranking: &Ranking, Move { square, from }: Move) -> Message {
     let rules = ranking.position.rules();
     let (column, row) = rules.coordinates(square);
+    let place = match rules.variant() {
+        Variant::Gravity => "column".into(),
+        _ if rules.square_count() == 9 => square.to_string(),
+        _ => "far".into(),
+    };
+    let line = if rules.variant() == Variant::Ultimate {
+        "boards".into()
+    } else {
+        rules.line_length().to_string()
+    };
+    // A mark that vanishes is no part of its player's choice.
+    let from = from.filter(|_| rules.variant() != Variant::Vanishing);
     message!(
         id,
         mover = ranking.mover,
         they = ranking.mover.other(),
-        line = rules.line_length(),
-        square = if rules.square_count() == 9 { square.to_string() } else { "far".into() },
+        line = line,
+        square = place,
         row = row + 1,
         column = column + 1,
         from = from.map_or("none".into(), |from| from.to_string()),

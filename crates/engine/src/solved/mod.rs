@@ -1,4 +1,4 @@
-//! Exact play: with three pieces, on boards of up to 16 squares, and on any nearly full board. The
+//! Exact play: where marks move or vanish, on free boards of up to 16 squares, and on any that is nearly full. The
 //! solvers have no budget, so their answers are the same on any machine.
 
 pub(crate) mod classic;
@@ -7,15 +7,15 @@ mod tablebase;
 
 use std::cmp::Reverse;
 
-use noughts_rules::{Move, Outcome, Position, Rules};
+use noughts_rules::{Game, Move, Outcome, Position, Rules, Variant};
 
 use self::endgame::Endgame;
-pub(crate) use self::tablebase::Tablebase;
+use self::tablebase::Tablebase;
 use crate::value::Value;
 
 /// Knows the value of a position, and of every one that can follow from it.
 pub(crate) enum Solver {
-    ThreePieces(Tablebase),
+    Tablebase(Tablebase),
     Endgame(Endgame),
 }
 
@@ -32,9 +32,22 @@ struct MoveScore {
 impl Solver {
     /// `None` if the position is too large to solve.
     pub(crate) fn of(position: &Position) -> Option<Self> {
-        match position.rules().movement() {
-            Some(movement) => Some(Self::ThreePieces(Tablebase::new(movement))),
-            None => Endgame::of(position).map(Self::Endgame),
+        match position.rules().variant() {
+            Variant::Free => Endgame::of(position).map(Self::Endgame),
+            _ => Tablebase::new(position.rules()).map(Self::Tablebase),
+        }
+    }
+
+    pub(crate) fn of_game(game: &Game) -> Option<Self> {
+        let mut solver = Self::of(game.position())?;
+        solver.update(game);
+        Some(solver)
+    }
+
+    /// Takes account of the game's repetitions and its limit on moves.
+    pub(crate) fn update(&mut self, game: &Game) {
+        if let Self::Tablebase(tablebase) = self {
+            tablebase.update(game);
         }
     }
 
@@ -62,7 +75,7 @@ impl Solver {
             let replies = next.successors().filter(|_| value == Value::Draw);
             let losing = replies.filter(|(_, then)| self.value(then, 2) > Value::Draw).count();
             let weight = match self {
-                Self::ThreePieces(_) => 0,
+                Self::Tablebase(_) => 0,
                 Self::Endgame(endgame) => endgame.weight(position, played.square),
             };
             let traps = 1000 * losing / next.legal_moves().count().max(1);
@@ -75,7 +88,7 @@ impl Solver {
 
     fn value(&mut self, position: &Position, moves_ahead: usize) -> Value {
         match (self, position.outcome()) {
-            (Self::ThreePieces(tablebase), _) => tablebase.value(position, moves_ahead),
+            (Self::Tablebase(tablebase), _) => tablebase.value(position, moves_ahead),
             (Self::Endgame(_), Some(Outcome::Win(_))) => Value::LOST,
             (Self::Endgame(endgame), _) => endgame.value(position),
         }

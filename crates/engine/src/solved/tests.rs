@@ -24,6 +24,11 @@ fn the_openings_have_their_known_values() {
     assert_eq!(openings(Rules::CLASSIC), [Value::Draw; 9]);
     assert_eq!(openings(Rules::new(4, 4, 4).unwrap()), [Value::Draw; 16]);
     assert_eq!(openings(Rules::new(4, 4, 3).unwrap()).into_iter().max(), Some(Value::win_in(5)));
+    let (edge, other) = (Value::win_in(13), Value::Draw);
+    assert_eq!(
+        openings(Rules::VANISHING),
+        [other, edge, other, edge, other, edge, other, edge, other]
+    );
     assert_eq!(openings(Rules::three_pieces(Movement::Anywhere)), [Value::Draw; 9]);
     for (square, value) in openings(Rules::three_pieces(Movement::Adjacent)).into_iter().enumerate()
     {
@@ -91,7 +96,9 @@ fn the_solver_never_loses_and_never_draws_a_won_game() {
     for me in Mark::BOTH {
         assert_eq!(result(Rules::three_pieces(Movement::Anywhere), me), Some(Outcome::Win(me)));
     }
-    for rules in [Rules::three_pieces(Movement::Adjacent), Rules::new(4, 4, 3).unwrap()] {
+    for rules in
+        [Rules::three_pieces(Movement::Adjacent), Rules::VANISHING, Rules::new(4, 4, 3).unwrap()]
+    {
         assert_eq!(result(rules, Mark::X), Some(Outcome::Win(Mark::X)));
     }
 }
@@ -100,7 +107,9 @@ fn the_solver_never_loses_and_never_draws_a_won_game() {
 fn perfect_play_needs_no_time() {
     let mut minimax = Minimax::default();
     for position in random_positions((4, 4, 4), 6..9, 30) {
-        let chosen = Strength::Best.choose(&position, &mut StdRng::seed_from_u64(1), &|| true);
+        let chosen =
+            Strength::Best
+                .choose(&position.clone().into(), &mut StdRng::seed_from_u64(1), &|| true);
         assert_eq!(minimax.of_move(&position, chosen.unwrap()), minimax.value(&position));
     }
 }
@@ -126,9 +135,11 @@ fn with_three_pieces_a_win_is_lost_once_its_path_has_a_repeated_position() {
     let mut spoiled = 0;
     for seed in 0..60 {
         let movement = [Movement::Adjacent, Movement::Anywhere][seed % 2];
-        let (mut game, mut tablebase) =
-            (Game::new(Rules::three_pieces(movement), Mark::X), Tablebase::new(movement));
-        let without_history = Tablebase::new(movement);
+        let (mut game, mut tablebase) = (
+            Game::new(Rules::three_pieces(movement), Mark::X),
+            Tablebase::new(Rules::three_pieces(movement)).unwrap(),
+        );
+        let without_history = Tablebase::new(Rules::three_pieces(movement)).unwrap();
         while game.position().turn().is_some() && game.moves().len() < 24 {
             tablebase.update(&game);
             let best = |tablebase: &Tablebase| {

@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 pub use self::url::PostgresUrl;
 use self::{
-    pool::{Role, TRUSTED_IDLE_TIME, pool},
+    pool::{Role, TIMEOUT, TRUSTED_IDLE_TIME, pool},
     tunnel::Endpoint,
 };
 pub(crate) use self::{
@@ -27,8 +27,6 @@ use crate::{
     OpenError, Rows, Schema, Statement, StoreError, connection::Connection, error::Result,
 };
 
-/// Shorter than one service waits for another, so that the nearer failure is the one reported.
-const TIMEOUT: Duration = Duration::from_secs(4);
 /// How often the primary is checked when there are other hosts, and how long it has to answer.
 const PRIMARY_CHECK_TIME: Duration = Duration::from_millis(500);
 

@@ -9,8 +9,10 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-use super::{TIMEOUT, explain::READ_ONLY, primary::is_writable};
+use super::{explain::READ_ONLY, primary::is_writable};
 
+/// Shorter than one service waits for another, so that the nearer failure is the one reported.
+pub(super) const TIMEOUT: Duration = Duration::from_secs(4);
 /// A connection that has been idle for longer is checked before it is used.
 pub(super) const TRUSTED_IDLE_TIME: Duration = Duration::from_millis(250);
 const CHECK_TIMEOUT: Duration = Duration::from_secs(1);

@@ -13,7 +13,7 @@ use super::{
     tunnel::Endpoint,
     url::PostgresUrl,
 };
-use crate::{Inspection, OpenError, Schema, schema::migrator, secrets};
+use crate::{Inspection, OpenError, Schema, inspect::SECRETS_IN_USE, schema::migrator};
 
 /// A table that is in each schema from the start of a copy until its commit.
 pub(crate) const UNFINISHED_COPY: &str = "unfinished_copy";
@@ -68,7 +68,7 @@ pub(crate) async fn inspect(url: &PostgresUrl, schema: &Schema) -> Result<Inspec
         found.needs_migration = Inspection::is_behind(count, schema.postgres, url)?;
     }
     if has_secrets {
-        let in_use = sqlx::query_scalar(secrets::IN_USE).fetch_all(&mut connection);
+        let in_use = sqlx::query_scalar(SECRETS_IN_USE).fetch_all(&mut connection);
         found.fingerprints = in_use.await.map_err(failed)?;
     }
     let _ = connection.close().await;

@@ -1,7 +1,10 @@
 //! What a chat app shows of a link.
 
 use noughts_locales::{Catalogue, Message, message};
-use noughts_proto::v1::{Clock, Movement, Room, RoomStatus, Rules, Seat};
+use noughts_proto::{
+    v1::{Clock, Room, RoomStatus, Seat},
+    variants::{board_key, board_name},
+};
 
 pub(super) struct Preview {
     /// `None` for the site's own name.
@@ -52,26 +55,6 @@ impl Preview {
             description: language.say(&terms.then(message!(call))),
         }
     }
-}
-
-/// A choice of the message `board-name`, such as `on-7x6-4`.
-fn board_key(rules: &Rules) -> String {
-    let pieces = match (rules.pieces, rules.movement()) {
-        (0, _) => String::new(),
-        (pieces, Movement::Adjacent) => format!("-{pieces}-step"),
-        (pieces, _) => format!("-{pieces}-free"),
-    };
-    format!("on-{}x{}-{}{pieces}", rules.width, rules.height, rules.line_length)
-}
-
-fn board_name(rules @ Rules { width, height, line_length, .. }: &Rules) -> Message {
-    message!(
-        "board-name",
-        board = board_key(rules),
-        width = width,
-        height = height,
-        line = line_length
-    )
 }
 
 fn clock_name(Clock { initial, increment }: Clock) -> Message {

@@ -3,8 +3,9 @@ use noughts_proto::{
     v1::{
         matchmaking_service_server::MatchmakingService, room_service_client::RoomServiceClient, *,
     },
+    variants::{VARIANTS, board_name, how_to_play},
 };
-use noughts_service::{CallerExt, RATE_LIMITS_ON, Reply};
+use noughts_service::{CallerExt, RATE_LIMITS_ON, Reply, language_of};
 use tonic::{Request, Response, Status, codegen::BoxStream};
 
 use super::Api;
@@ -18,6 +19,20 @@ impl MatchmakingService for Api {
     ) -> Reply<ListCharactersResponse> {
         let characters = self.invites.characters().collect();
         Ok(Response::new(ListCharactersResponse { characters }))
+    }
+
+    async fn list_variants(
+        &self,
+        request: Request<ListVariantsRequest>,
+    ) -> Reply<ListVariantsResponse> {
+        let language = language_of(request.metadata().as_ref(), self.deployment.locales);
+        let variant = |(id, rules): (&str, Rules)| Variant {
+            id: id.into(),
+            name: language.say(&board_name(&rules)),
+            description: language.say(&how_to_play(&rules)),
+            rules: Some(rules),
+        };
+        Ok(Response::new(ListVariantsResponse { variants: VARIANTS.map(variant).into() }))
     }
 
     async fn create_invite(

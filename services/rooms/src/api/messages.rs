@@ -71,8 +71,21 @@ pub(super) fn brief_room_field(room: &Room) -> Bytes {
     v1::MakeMoveResponse { room: Some(room) }.encode_to_vec().into()
 }
 
+/// A game's `playable_squares` and `legal_moves`.
+pub(super) fn choices(game: &Game) -> (Vec<i32>, Vec<v1::Move>) {
+    let choices = game.turn().map(|_| game.play.position().choices()).unwrap_or_default();
+    (
+        choices.squares.into_iter().map(Into::into).collect(),
+        choices.moves.into_iter().map(Into::into).collect(),
+    )
+}
+
 pub(super) fn game(game: &Game) -> v1::Game {
+    let (playable_squares, legal_moves) = choices(game);
     v1::Game {
+        playable_squares,
+        legal_moves,
+        small_boards: game.play.position().board().small_boards(),
         number: game.number,
         board: game.play.position().board().to_string(),
         first_mark: mark(game.play.first()),

@@ -88,7 +88,11 @@ fn change(before: &Room, after: &Room, events: &[Event]) -> Option<v1::RoomChang
     let [x_remaining, o_remaining] = [0, 1].map(|side| {
         game.clocks.filter(|_| has_moved[side]).and_then(|it| it.remaining[side].try_into().ok())
     });
+    let (playable_squares, legal_moves) = messages::choices(game);
     Some(v1::RoomChange {
+        playable_squares,
+        legal_moves,
+        small_boards: new.small_boards(),
         squares: squares.collect(),
         turn: mark(game.turn()),
         expire_time: timestamp(expire_time),
@@ -126,6 +130,9 @@ mod tests {
             Rules::CLASSIC,
             Rules::three_pieces(Movement::Anywhere),
             Rules::new(19, 19, 19).unwrap(),
+            Rules::GRAVITY,
+            Rules::ULTIMATE,
+            Rules::VANISHING,
         ];
         (prop::sample::select(rules.to_vec()), prop::option::of(Just(clock)))
             .prop_map(|(rules, clock)| Terms { rules, clock, ..Terms::CLASSIC })
@@ -142,44 +149,45 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(config(100))]
+            #![proptest_config(config(100))]
 
-        #[test]
-        fn brief_news_of_a_move_is_small_and_makes_the_whole_room(
-            terms in terms(),
-            mode in prop::sample::select(&[Mode::Invite, Mode::QuickMatch { rated: true }, Mode::Match]),
-            steps in prop::collection::vec((step(), 0..9_000_000_u64, prop::bool::weighted(0.8)), 1..150),
-        ) {
-            let mut table = Table::with_terms(mode, terms);
-            table.take(Step::Join(Who::Other));
-            let record = |table: &Table| Arc::new(Record::new(table.room.clone(), table.events.clone(), None));
-            let recipient = Recipient { player: table.room.x.player(), is_brief: true, link_form: "" };
-            let mut before = record(&table);
-            for (step, micros, is_read) in steps {
-                table.wait(Duration::from_micros(micros));
-                table.take(step);
-                let events = table.events[before.room.version as usize..].to_vec();
-                if events.is_empty() || !is_read {
-                    continue;
+            #[test]
+            fn brief_news_of_a_move_is_small_and_makes_the_whole_room(
+                terms in terms(),
+                mode in prop::sample::select(&[Mode::Invite, Mode::QuickMatch { rated: true }, Mode::Match]),
+                steps in prop::collection::vec((step(), 0..9_000_000_u64, prop::bool::weighted(0.8)), 1..150),
+            ) {
+                let mut table = Table::with_terms(mode, terms);
+                table.take(Step::Join(Who::Other));
+                let record = |table: &Table| Arc::new(Record::new(table.room.clone(), table.events.clone(), None));
+                let recipient = Recipient { player: table.room.x.player(), is_brief: true, link_form: "" };
+                let mut before = record(&table);
+                for (step, micros, is_read) in steps {
+                    table.wait(Duration::from_micros(micros));
+                    table.take(step);
+                    let events = table.events[before.room.version as usize..].to_vec();
+                    if events.is_empty() || !is_read {
+                        continue;
+                    }
+                    let are_moves = events.iter().all(|it| matches!(it.kind, EventKind::MoveMade(..)));
+                    let (record, missed) = (record(&table), Some(MissedEvents { events, truncated: false }));
+                    let update = Update { record: record.clone(), missed, before: Some(before.clone()), presence: None };
+                    let bytes = Bytes::from(watch_message(update, &recipient, START + Duration::from_millis(999)));
+                    let news = v1::WatchRoomResponse::decode(bytes).unwrap();
+                    prop_assert_eq!((news.change.is_some(), news.room.is_some()), (are_moves, !are_moves));
+                    let shown = match &news.change {
+                        Some(change) => messages::room(&before, "").after(change, &news.events),
+                        None => news.room.clone(),
+                    };
+                    prop_assert_eq!(shown, Some(messages::room(&record, "")));
+                    let lists_choices = news.change.as_ref().is_some_and(|it| it.playable_squares.len() + it.legal_moves.len() > 0);
+    if are_moves && news.events.len() == 1 && !lists_choices {
+                        let answer = Some(v1::play_response::Answer::WatchRoom(news));
+                        let length = v1::PlayResponse { id: 1, answer }.encoded_len();
+                        prop_assert!(length <= 100, "{length} bytes");
+                    }
+                    before = record;
                 }
-                let are_moves = events.iter().all(|it| matches!(it.kind, EventKind::MoveMade(..)));
-                let (record, missed) = (record(&table), Some(MissedEvents { events, truncated: false }));
-                let update = Update { record: record.clone(), missed, before: Some(before.clone()), presence: None };
-                let bytes = Bytes::from(watch_message(update, &recipient, START + Duration::from_millis(999)));
-                let news = v1::WatchRoomResponse::decode(bytes).unwrap();
-                prop_assert_eq!((news.change.is_some(), news.room.is_some()), (are_moves, !are_moves));
-                let shown = match &news.change {
-                    Some(change) => messages::room(&before, "").after(change, &news.events),
-                    None => news.room.clone(),
-                };
-                prop_assert_eq!(shown, Some(messages::room(&record, "")));
-                if are_moves && news.events.len() == 1 {
-                    let answer = Some(v1::play_response::Answer::WatchRoom(news));
-                    let length = v1::PlayResponse { id: 1, answer }.encoded_len();
-                    prop_assert!(length <= 100, "{length} bytes");
-                }
-                before = record;
             }
         }
-    }
 }

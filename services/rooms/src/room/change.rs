@@ -113,7 +113,7 @@ impl Change {
         timing: MoveTiming,
     ) -> Result<(), Refusal> {
         let game = self.room.game.as_mut().ok_or(Refusal::GameNotStarted)?;
-        game.play.play(played)?;
+        let played = game.play.play(played)?;
         if let Some((clocks, clock)) = game.clocks.as_mut().zip(self.room.terms.clock) {
             clocks.stop_for_move(mark, timing, clock);
         }

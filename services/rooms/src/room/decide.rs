@@ -228,7 +228,9 @@ impl Room {
         match request.action {
             Action::Move { played, move_number, .. } => move_number
                 .and_then(|move_number| game?.numbered_move(move_number))
-                .is_some_and(|(mark, made)| mine(mark) && Some(made) == played),
+                .is_some_and(|(mark, made)| {
+                    mine(mark) && played.is_some_and(|it| it.is_recorded_as(made, self.terms.rules))
+                }),
             Action::Resign { whole_series: true, .. } if self.is_in_series() => false,
             Action::Resign { whole_series: true, .. } if has_lost_series => true,
             Action::Rule { winner } => ending == Some(&Ending::Ruling { winner }),

@@ -137,7 +137,7 @@ impl Ending {
     pub(super) fn on_board(position: &Position) -> Option<Self> {
         position.outcome().map(|outcome| match outcome {
             Outcome::Win(winner) => {
-                Self::Line { winner, squares: position.board().winning_squares(winner).collect() }
+                Self::Line { winner, squares: position.board().winning_squares(winner) }
             }
             Outcome::Draw(why) => Self::Draw(why),
         })

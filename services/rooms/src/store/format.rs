@@ -4,7 +4,7 @@ use std::{array, iter, sync::Arc, time::Duration};
 
 use noughts_base::{Time, observe::TraceParent};
 use noughts_proto::{PlayerId, RoomId};
-use noughts_rules::{Clock, Draw, Mark, Move, Movement, Rules, Starter, Terms};
+use noughts_rules::{Clock, Draw, Mark, Move, Movement, Rules, Starter, Terms, Variant};
 use prost::Message;
 
 use self::stored::room::Lifecycle::{CloseTime, ExpireTime};
@@ -201,16 +201,19 @@ fn micros(duration: Duration) -> u64 {
 }
 
 fn store_terms(Terms { rules, starter, clock }: Terms) -> stored::Rules {
-    let movement = match rules.movement() {
-        None => stored::Movement::Unspecified,
-        Some(Movement::Anywhere) => stored::Movement::Anywhere,
-        Some(Movement::Adjacent) => stored::Movement::Adjacent,
+    let movement = match rules.variant() {
+        Variant::Free | Variant::Gravity | Variant::Ultimate => stored::Movement::Unspecified,
+        Variant::Pieces(Movement::Anywhere) => stored::Movement::Anywhere,
+        Variant::Pieces(Movement::Adjacent) => stored::Movement::Adjacent,
+        Variant::Vanishing => stored::Movement::Vanish,
     };
     stored::Rules {
         width: rules.width().into(),
         height: rules.height().into(),
         line_length: rules.line_length().into(),
         movement: movement.into(),
+        gravity: rules.variant() == Variant::Gravity,
+        ultimate: rules.variant() == Variant::Ultimate,
         loser_starts: starter == Starter::Loser,
         clock: clock.map(|clock| stored::Clock {
             initial: micros(clock.initial),
@@ -222,6 +225,11 @@ fn store_terms(Terms { rules, starter, clock }: Terms) -> stored::Rules {
 fn load_terms(kept: stored::Rules) -> Option<Terms> {
     let stored::Rules { width, height, line_length, .. } = kept;
     let rules = match kept.movement.try_into().ok()? {
+        stored::Movement::Vanish => Rules::VANISHING,
+        stored::Movement::Unspecified if kept.ultimate => Rules::ULTIMATE,
+        stored::Movement::Unspecified if kept.gravity => {
+            Rules::new(width, height, line_length).ok()?.with_gravity()
+        }
         stored::Movement::Unspecified => Rules::new(width, height, line_length).ok()?,
         stored::Movement::Anywhere => Rules::three_pieces(Movement::Anywhere),
         stored::Movement::Adjacent => Rules::three_pieces(Movement::Adjacent),

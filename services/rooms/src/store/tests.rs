@@ -170,7 +170,11 @@ async fn a_held_clock_offers_and_a_call_off_come_back() {
 async fn every_variation_comes_back() {
     let three_pieces = [Movement::Anywhere, Movement::Adjacent].map(Rules::three_pieces);
     let mut endings = Vec::new();
-    for rules in three_pieces.into_iter().chain(Rules::new(19, 7, 6)) {
+    for rules in three_pieces.into_iter().chain(Rules::new(19, 7, 6)).chain([
+        Rules::GRAVITY,
+        Rules::ULTIMATE,
+        Rules::VANISHING,
+    ]) {
         let terms = Terms { rules, starter: Starter::Loser, clock: None };
         let mut table = Table::with_terms(Mode::SharedDevice, terms);
         let there_and_back = [(2, 5), (3, 6), (5, 2), (6, 3)].map(|(a, b)| Move::slide(a, b));
@@ -235,20 +239,21 @@ async fn a_leased_job_is_due_again_only_when_its_lease_expires(store: Store) {
 /// As when a replica is frozen between its read and its write, while another goes on.
 async fn only_what_follows_the_latest_heartbeat_is_recorded(store: Store) {
     let latest = async || store.uptime_since(None).await.unwrap().1.unwrap();
+    let until = |hours: u32| Outage { start: START + HOUR, end: START + hours * HOUR };
     store.start_uptime(START).await.unwrap();
     let stale = latest().await;
     store.store_heartbeat(stale, START + HOUR).await.unwrap();
     store.start_uptime(START).await.unwrap();
     store.store_heartbeat(stale, START + 5 * HOUR).await.unwrap();
-    assert!(!store.store_outage(stale, START + 5 * HOUR).await.unwrap());
+    assert!(!store.store_outage(stale, until(5)).await.unwrap());
 
     let fresh = latest().await;
-    assert!(store.store_outage(fresh, START + 2 * HOUR).await.unwrap());
-    assert!(!store.store_outage(fresh, START + 3 * HOUR).await.unwrap());
+    assert!(store.store_outage(fresh, until(2)).await.unwrap());
+    assert!(!store.store_outage(fresh, until(3)).await.unwrap());
     let outages = async || {
         Vec::from_iter(store.uptime_since(None).await.unwrap().0.into_iter().map(|it| it.outage))
     };
-    let outage = Some(Outage { start: START + HOUR, end: START + 2 * HOUR });
+    let outage = Some(until(2));
     assert_eq!((outages().await, latest().await.time), (vec![None, outage], START + 2 * HOUR));
     store.delete_outages_before(START + HOUR).await.unwrap();
     assert_eq!(outages().await, [outage]);

@@ -31,6 +31,13 @@ pub(crate) struct Heartbeat {
     pub age: Duration,
 }
 
+impl Heartbeat {
+    /// What [`Store::store_heartbeat`] makes of it.
+    pub(crate) fn renewed(self, time: Time) -> Self {
+        Self { time, age: Duration::ZERO, ..self }
+    }
+}
+
 /// A statement for SQLite and one for PostgreSQL, with the database's time between the parts.
 macro_rules! with_database_time {
     ($before:literal, $after:literal) => {
@@ -84,14 +91,15 @@ impl Store {
         Ok(self.database.write(update).await.map(drop)?)
     }
 
-    /// Records an outage from `last` until `now`. False if a later heartbeat has been stored.
-    pub(crate) async fn store_outage(&self, last: Heartbeat, now: Time) -> Result<bool> {
+    /// Records an outage, whose end is a heartbeat. False if one later than `last` has been stored.
+    pub(crate) async fn store_outage(&self, last: Heartbeat, outage: Outage) -> Result<bool> {
         let statement = with_database_time!(
             "INSERT INTO uptime (number, outage_time, start_time, alive_time, database_time)
-             SELECT number + 1, alive_time, $3, $3,",
+             SELECT number + 1, $3, $4, $4,",
             "FROM uptime WHERE number = $1 AND alive_time = $2 ON CONFLICT DO NOTHING RETURNING number"
         );
-        let insert = sql!(self.database.dialect(statement), last.span, last.time, now);
+        let insert =
+            sql!(self.database.dialect(statement), last.span, last.time, outage.start, outage.end);
         Ok(!self.database.write(insert).await?.is_empty())
     }
 

@@ -12,6 +12,7 @@ use tokio::{
 use super::Uptime;
 use crate::{
     metrics,
+    room::Outage,
     store::{Heartbeat, Store, UptimeSpan},
 };
 
@@ -115,16 +116,31 @@ impl UptimeRecorder {
         // `take`, since a successful read says nothing of how long the next write stalls.
         let stalled = self.last_healthy_time.take().map_or(gap, |time| time.until(now));
         let outage_after = self.uptime.outage_after;
-        if stalled <= outage_after || !is_an_outage(gap, last.age, outage_after) {
+        if stalled > outage_after && is_an_outage(gap, last.age, outage_after) {
+            self.record_outage(last, Outage { start: last.time, end: now }).await?;
+        } else {
             self.store.store_heartbeat(last, now).await?;
-        } else if self.store.store_outage(last, now).await? {
-            tracing::warn!(
-                "nobody could move for {gap:.1?}; that time is given back to every game"
-            );
-            metrics::count_outage(gap);
-            self.store.delete_outages_before(last.time - self.retention).await?;
+            // Reads go on while only writes stall, so such a stall may be as old as the last heartbeat.
+            let (stalled, end) =
+                (stalled.max(gap.min(HEARTBEAT_INTERVAL)), self.uptime.clock.now());
+            if stalled + now.until(end) > outage_after {
+                self.record_outage(last.renewed(now), Outage { start: last.time, end }).await?;
+            }
         }
         self.read().await.map(drop)
+    }
+
+    /// Does nothing if another replica has written since `last`.
+    async fn record_outage(&self, last: Heartbeat, outage: Outage) -> Result<()> {
+        if self.store.store_outage(last, outage).await? {
+            let length = outage.start.until(outage.end);
+            tracing::warn!(
+                "nobody could move for {length:.1?}; that time is given back to every game"
+            );
+            metrics::count_outage(length);
+            self.store.delete_outages_before(outage.start - self.retention).await?;
+        }
+        Ok(())
     }
 
     async fn is_reachable(&self) -> bool {

@@ -40,6 +40,9 @@ impl RoomScreen {
             cursor: self.can_move().then_some(self.picker.cursor),
             choosing: self.picker.choosing(game).filter(|_| self.can_move()),
             picked: self.picker.picked,
+            fading: self.picker.fading(game),
+            playable: &game.playable_squares,
+            small_boards: &game.small_boards,
         };
         board.draw(frame, area, heading, self.status_lines());
     }
@@ -108,6 +111,10 @@ impl RoomScreen {
         match (self.picker.choosing(game), self.picker.picked) {
             (Some(_), None) => Some("Choose a piece to move.".into()),
             (Some(_), Some(_)) => Some("Choose where it goes, or another piece.".into()),
+            _ if self.picker.fading(game).is_some() => {
+                Some("Your mark in brackets goes next.".into())
+            }
+            _ if self.room.rules?.gravity => Some(format!("You are on column {column}.")),
             _ if has_keys(self.room.rules?) => None,
             _ => Some(format!("You are on row {row}, column {column}.")),
         }

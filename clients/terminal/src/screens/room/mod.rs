@@ -54,7 +54,7 @@ impl RoomScreen {
             player_id: session.player.id.clone(),
             characters: session.characters.clone(),
             has_coach: session.features.coach,
-            picker: MovePicker::new(room.rules.unwrap_or_default()),
+            picker: MovePicker::new(&room),
             room,
             ..Self::default()
         }
@@ -105,6 +105,7 @@ impl RoomScreen {
 
     fn show(&mut self, room: Room) {
         (self.room, self.hint, self.picker.picked) = (room, None, None);
+        self.room.game.iter().for_each(|game| self.picker.follow(game));
         if self.is_playing() {
             self.review = None;
         }
@@ -114,13 +115,17 @@ impl RoomScreen {
     pub(crate) fn on_hint(&mut self, version: i64, analysis: AnalyzeResponse) {
         let best = analysis.moves.first().and_then(|best| best.r#move);
         if let Some(best) = best.filter(|_| version == self.room.version) {
-            (self.picker.cursor, self.picker.picked) = (best.square(), best.from_square);
+            let is_chosen =
+                self.room.game.as_ref().is_some_and(|it| self.picker.choosing(it).is_some());
+            (self.picker.cursor, self.picker.picked) =
+                (best.square(), best.from_square.filter(|_| is_chosen));
             self.hint = Some(analysis);
         }
     }
 
     pub(crate) fn on_review(&mut self, game: Game, remarks: Vec<MoveReview>) {
-        self.review = Some(Review::new(game, remarks)).filter(|_| !self.is_playing());
+        self.review =
+            Some(Review::new(game, remarks, self.view().you())).filter(|_| !self.is_playing());
     }
 
     /// The room's id, if its rated game has ended and the rating changes are not known yet.

@@ -1,7 +1,7 @@
 //! A finished game, move by move, with what the coach says of each.
 
 use crossterm::event::KeyCode;
-use noughts_client::v1::{Game, Mark, MoveReview, Outcome};
+use noughts_client::v1::{Game, Mark, Mistake, MoveReview, Outcome};
 use ratatui::{Frame, layout::Rect, style::Stylize, text::Line};
 
 use crate::{
@@ -13,13 +13,24 @@ use crate::{
 pub(super) struct Review {
     game: Game,
     move_reviews: Vec<MoveReview>,
+    /// Whose moves it is about. `None` for a spectator, or two at one terminal.
+    learner: Option<Mark>,
     /// The move on show, from 0.
     index: usize,
 }
 
 impl Review {
-    pub(super) fn new(game: Game, move_reviews: Vec<MoveReview>) -> Self {
-        Self { game, move_reviews, index: 0 }
+    /// Opens on the move that lost the game, or else on the first mistake.
+    pub(super) fn new(game: Game, move_reviews: Vec<MoveReview>, learner: Option<Mark>) -> Self {
+        let winner = game.result.as_ref().map(|result| result.winner());
+        let mut review = Self { game, move_reviews, learner, index: 0 };
+        let has_lost = |&index: &usize| {
+            winner == Some(other(review.mover(index)))
+                && review.move_reviews[index].mistakes().any(|it| it == Mistake::LosingMove)
+        };
+        let first_shown = review.mistakes().filter(has_lost).last().or(review.mistakes().next());
+        review.index = first_shown.unwrap_or(0);
+        review
     }
 
     /// The number of the game before, if there was one.
@@ -50,16 +61,18 @@ impl Review {
     }
 
     fn mistakes(&self) -> impl Iterator<Item = usize> {
-        (0..self.move_reviews.len()).filter(|&index| !self.move_reviews[index].mistakes.is_empty())
+        let own = (0..self.move_reviews.len())
+            .filter(|&index| self.learner.is_none_or(|it| it == self.mover(index)));
+        own.filter(|&index| !self.move_reviews[index].mistakes.is_empty())
     }
 
     fn mover(&self, index: usize) -> Mark {
         if index.is_multiple_of(2) { self.game.first_mark() } else { other(self.game.first_mark()) }
     }
 
-    fn squares(&self) -> String {
+    fn squares_after(&self, moves: usize) -> String {
         let mut squares = vec!['.'; self.game.board.len()];
-        for (index, played) in self.game.moves.iter().enumerate().take(self.index + 1) {
+        for (index, played) in self.game.moves.iter().enumerate().take(moves) {
             let mark = letter(self.mover(index));
             for (square, symbol) in [(played.from_square, '.'), (played.square, mark)] {
                 if let Some(square) = square.and_then(|square| squares.get_mut(square as usize)) {
@@ -89,11 +102,16 @@ impl Review {
         let who =
             format!("Move {} of {count}: {} ({})", self.index + 1, view.name(mover), letter(mover));
         let mut status = vec![Line::from(who.bold()), Line::from(reviewed.explanation.as_str())];
+        // A better move to the same square shows only on the board as it was before.
+        let is_before = reviewed
+            .better_move
+            .is_some_and(|it| Some(it.square) == reviewed.r#move.map(|it| it.square));
         status.extend(reviewed.better_move.map(|_| "* marks the better move.".yellow().into()));
+        status.extend(is_before.then(|| "This is the board before the move.".yellow().into()));
         let result = self.game.result.as_ref().filter(|_| self.index + 1 == count);
         let board = Board {
             rules: view.room.rules.unwrap_or_default(),
-            squares: &self.squares(),
+            squares: &self.squares_after(self.index + usize::from(!is_before)),
             winning: result.map_or(&[], |result| &result.line),
             last_move: reviewed.r#move,
             suggested: reviewed.better_move,

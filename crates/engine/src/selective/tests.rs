@@ -7,21 +7,11 @@ use super::*;
 use crate::{
     Habits, Strength,
     solved::Solver,
-    testing::{after, position, random_positions, time_limit_in_checks},
+    testing::{after, play_out, position, random_positions},
 };
 
 fn proofs(position: &Position, nodes: u64) -> Vec<(Move, Option<Value>)> {
     rank(position, None, nodes, &mut Budget::new(&|| false))
-}
-
-fn play_out(rules: Rules, players: [Strength; 2], time_checks: u32, seed: u64) -> Outcome {
-    let (mut position, rng) = (Position::new(rules, Mark::X), &mut StdRng::seed_from_u64(seed));
-    while let Some(turn) = position.turn() {
-        let chosen =
-            players[turn as usize].choose(&position, rng, &time_limit_in_checks(time_checks));
-        position.play(chosen.unwrap()).unwrap();
-    }
-    position.outcome().unwrap()
 }
 
 #[test]

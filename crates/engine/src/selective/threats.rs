@@ -41,7 +41,7 @@ pub(super) fn quick_win(grid: &Grid) -> Option<Win> {
 
 /// The only moves that do not lose to a line or a fork. `None` if the waiting side threatens
 /// neither.
-pub(super) fn defences(grid: &mut Grid) -> Option<Bitboard> {
+pub(super) fn defences(grid: &Grid) -> Option<Bitboard> {
     let me = grid.turn();
     if grid.has(me.other(), Threat::Win) {
         return Some(blocks(grid));
@@ -50,13 +50,11 @@ pub(super) fn defences(grid: &mut Grid) -> Option<Bitboard> {
     if forks.is_empty() {
         return None;
     }
-    grid.pass();
     let stoppers = forks.iter().fold(Bitboard::ALL, |stoppers, fork| {
-        let mut spoilers = grid.threats_made_by(fork);
+        let mut spoilers = grid.threats_made_by(fork, me.other());
         spoilers.toggle(fork);
         stoppers & spoilers
     });
-    grid.pass();
     // Threatening a line of one's own postpones the fork.
     Some(stoppers | grid.at_least(me, Threat::Four))
 }
@@ -82,6 +80,11 @@ pub(super) fn win_by_fours(grid: &mut Grid, squares: Bitboard, budget: &mut Budg
         })?;
         Some((four, moves + 2))
     })
+}
+
+fn sort_best_first(grid: &Grid, squares: &mut [Square]) {
+    let ordering = grid.ordering();
+    squares.sort_by_key(|&square| Reverse(ordering(square)));
 }
 
 /// The subset of `squares` that leaves the waiting side no line to make.
@@ -145,7 +148,7 @@ impl Prover {
                 (threats & allowed, depth)
             };
             let mut squares = Vec::from_iter(squares.iter());
-            squares.sort_by_key(|&square| Reverse(grid.evaluation(square, me).when_waiting));
+            sort_best_first(grid, &mut squares);
             squares.into_iter().find_map(|square| {
                 let zone = Some(zone.unwrap_or_default() | grid.geometry(square).in_line);
                 let moves = grid.after(square, |grid| self.defend(grid, depth, zone, budget))?;
@@ -174,9 +177,8 @@ impl Prover {
             Some(_) => return None,
             None => budget.spend_node().then_some(())?,
         }
-        let me = grid.turn();
         let mut defences = Vec::from_iter(defences(grid)?.iter());
-        defences.sort_by_key(|&square| Reverse(grid.evaluation(square, me.other()).when_waiting));
+        sort_best_first(grid, &mut defences);
         defences.into_iter().try_fold(MOVES_TO_LOSE_BY_FORK, |longest, square| {
             let (_, moves) = grid.after(square, |grid| self.attack(grid, depth, zone, budget))?;
             Some(longest.max(moves + 1))

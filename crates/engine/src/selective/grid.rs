@@ -1,56 +1,75 @@
 //! The board that searches play on, with incremental evaluation: it holds each free square's
 //! patterns for both sides, and a move updates only the squares in line with it.
 
+use std::{array, ops::Range};
+
 use noughts_rules::{Mark, Position, Square};
 
 use super::{
     bitboard::Bitboard,
-    evaluation::{EVALUATIONS, Evaluation, Patterns, Threat},
-    geometry::{LINE_COUNT, LinePosition, SquareGeometry},
+    evaluation::{Evaluation, Features, MIX_OF, NETWORK, Network, Patterns, Threat},
+    geometry::{LINE_COUNT, LinePosition, SquareGeometry, relation},
     pattern::{Line, PatternReader},
 };
+use crate::transposition::scramble;
 
 pub(super) struct Grid {
     geometries: Vec<SquareGeometry>,
     reader: PatternReader,
-    evaluations: &'static [Evaluation; 1 << Patterns::BITS],
+    mix_of: &'static [u16; 1 << Patterns::BITS],
+    network: &'static Network,
     lines: [Line; LINE_COUNT],
-    /// Indexed by square and mark. Zero for a square that is taken.
-    patterns: Vec<[Patterns; 2]>,
+    /// Indexed by square.
+    cells: Vec<Cell>,
     turn: Mark,
     summary: Summary,
     /// For each move: its square, the summary before it, and how many changes there were then.
     played: Vec<(Square, Summary, usize)>,
-    /// The undo log: the patterns that moves have replaced.
-    changes: Vec<(Square, [Patterns; 2])>,
+    /// The undo log: each cell that a move has changed, as it was and with its new mixes.
+    changes: Vec<(Square, Cell, [u16; 2])>,
+    /// Each side's features after some of the moves so far, from none on. Most positions are never
+    /// evaluated, so the rest are summed only when they are needed.
+    features: Vec<[Features; 2]>,
+}
+
+/// What each side would make on a square. Zero for one that is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Cell {
+    patterns: [Patterns; 2],
+    /// Indexes into [`MIXES`](super::evaluation::MIXES).
+    mixes: [u16; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Summary {
     /// Indexed by mark and threat.
     threats: [[Bitboard; Threat::COUNT]; 2],
-    /// The static evaluation, indexed by the mark to move.
-    scores: [i32; 2],
     free: Bitboard,
     near: Bitboard,
     hash: u64,
 }
 
 impl Grid {
-    /// `position` must be in progress, in a game whose pieces do not move.
+    /// `position` must be in progress, in a game where a mark goes on any free square.
     pub(super) fn new(position: &Position) -> Self {
+        Self::with_network(position, &NETWORK)
+    }
+
+    pub(super) fn with_network(position: &Position, network: &'static Network) -> Self {
         let (board, rules) = (position.board(), position.rules());
         let squares = 0..rules.square_count();
         let mut grid = Self {
             geometries: squares.clone().map(|square| SquareGeometry::of(square, rules)).collect(),
             reader: PatternReader::new(rules.line_length().into()),
-            evaluations: &EVALUATIONS,
+            mix_of: &MIX_OF,
+            network,
             lines: [[u64::MAX; 2]; LINE_COUNT],
-            patterns: vec![[0; 2]; squares.len()],
+            cells: vec![Cell::default(); squares.len()],
             turn: position.turn().unwrap_or(Mark::X),
             summary: Summary { free: squares.clone().collect(), ..Summary::default() },
             played: Vec::new(),
             changes: Vec::new(),
+            features: Vec::new(),
         };
         for square in squares {
             Mark::BOTH.into_iter().for_each(|mark| grid.toggle(square, mark));
@@ -64,6 +83,7 @@ impl Grid {
                 grid.update_pattern(square, direction, grid.lines[usize::from(line)], bit.into());
             }
         }
+        grid.features.push(grid.features_after(Default::default(), 0..grid.changes.len()));
         grid
     }
 
@@ -77,6 +97,11 @@ impl Grid {
 
     pub(super) fn free(&self) -> Bitboard {
         self.summary.free
+    }
+
+    /// On an empty board the middle is the best move, and a search would only find noise.
+    pub(super) fn has_marks(&self) -> bool {
+        !self.summary.near.is_empty()
     }
 
     /// The free squares near a mark or, failing that, all of them.
@@ -101,17 +126,70 @@ impl Grid {
         sets.iter().fold(Bitboard::default(), |all, &set| all | set)
     }
 
-    pub(super) fn evaluation(&self, square: Square, mark: Mark) -> Evaluation {
-        self.evaluations[usize::from(self.patterns[usize::from(square)][mark as usize])]
+    #[inline]
+    pub(super) fn mix(&self, square: Square, mark: Mark) -> u16 {
+        self.cells[usize::from(square)].mixes[mark as usize]
+    }
+
+    #[inline]
+    pub(super) fn evaluation(&self, square: Square, mark: Mark) -> &Evaluation {
+        self.network.evaluation(self.mix(square, mark))
     }
 
     /// The heuristic score for the side to move.
-    pub(super) fn static_eval(&self) -> i32 {
-        self.summary.scores[self.turn as usize]
+    pub(super) fn static_eval(&mut self) -> i32 {
+        let mut sums = self.features[self.features.len() - 1];
+        for index in self.features.len() - 1..self.played.len() {
+            let end = self.played.get(index + 1).map_or(self.changes.len(), |next| next.2);
+            sums = self.features_after(sums, self.played[index].2..end);
+            self.features.push(sums);
+        }
+        let me = self.turn as usize;
+        self.network.score([sums[me], sums[1 - me]])
+    }
+
+    fn features_after(&self, mut sums: [Features; 2], changes: Range<usize>) -> [Features; 2] {
+        for (_, old, new) in &self.changes[changes] {
+            for side in 0..2 {
+                let (old, new) =
+                    (self.network.evaluation(old.mixes[side]), self.network.evaluation(new[side]));
+                let (sum, old, new) = (sums[side], old.features, new.features);
+                sums[side] =
+                    array::from_fn(|it| sum[it].wrapping_add(new[it]).wrapping_sub(old[it]));
+            }
+        }
+        sums
+    }
+
+    /// Gives how a square lies to the last move, and to the one before it.
+    pub(super) fn relations(&self) -> impl Fn(Square) -> [usize; 2] {
+        let place = |square| self.geometry(square).place;
+        let earlier = [0, 1].map(|back| self.played.iter().nth_back(back).map(|it| place(it.0)));
+        move |square| {
+            let to =
+                |other: Option<[u8; 2]>| other.map_or(0, |other| relation(place(square), other));
+            [to(earlier[0]), to(earlier[1])]
+        }
+    }
+
+    /// Gives how good a move looks without any search, as a logarithm of its odds of being best.
+    pub(super) fn ordering(&self) -> impl Fn(Square) -> i32 {
+        let (me, relations) = (self.turn, self.relations());
+        let mode = usize::from(self.has(me.other(), Threat::Fork));
+        move |square| {
+            let ([last, before], nearness) = (relations(square), &self.network.relations);
+            let (mine, theirs) = (self.evaluation(square, me), self.evaluation(square, me.other()));
+            i32::from(
+                mine.as_attack[mode]
+                    + theirs.as_defence[mode]
+                    + nearness[0][last]
+                    + nearness[1][before],
+            )
+        }
     }
 
     pub(super) fn hash(&self) -> u64 {
-        self.summary.hash ^ self.turn as u64
+        self.summary.hash ^ (1 + self.turn as u64)
     }
 
     /// Plays on `square`, calls `look`, and undoes the move.
@@ -148,9 +226,10 @@ impl Grid {
         self.toggle(square, self.turn);
         self.summary = before;
         // A move changes no square twice, so the order does not matter.
-        for (square, patterns) in self.changes.drain(changes..) {
-            self.patterns[usize::from(square)] = patterns;
+        for (square, cell, _) in self.changes.drain(changes..) {
+            self.cells[usize::from(square)] = cell;
         }
+        self.features.truncate(self.played.len() + 1);
     }
 
     /// Gives the turn to the other side. Passing again undoes it.
@@ -158,17 +237,31 @@ impl Grid {
         self.turn = self.turn.other();
     }
 
-    /// The squares on which the side to move would threaten a line by playing on `square`.
-    pub(super) fn threats_made_by(&mut self, square: Square) -> Bitboard {
-        let mark = self.turn;
-        self.after(square, |grid| grid.squares(mark, Threat::Win))
+    /// The squares on which `mark` would threaten a line by playing on `square`.
+    pub(super) fn threats_made_by(&self, square: Square, mark: Mark) -> Bitboard {
+        let (reach, mut threats) = (self.reader.reach(), Bitboard::default());
+        for LinePosition { line, bit, step } in self.geometry(square).line_positions {
+            let marks = self.lines[usize::from(line)];
+            let (own, blocked) = (marks[mark as usize] | 1 << bit, marks[mark.other() as usize]);
+            let windows = (0..=reach).map(|back| ((2 << reach) - 1) << (u32::from(bit) - back));
+            for gap in
+                windows.filter(|window| window & blocked == 0).map(|window: u64| window & !own)
+            {
+                if gap.is_power_of_two() {
+                    threats.insert(
+                        square.wrapping_add_signed((gap.ilog2() as i16 - i16::from(bit)) * step),
+                    );
+                }
+            }
+        }
+        threats
     }
 
     fn put(&mut self, square: Square, mark: Mark) {
         self.toggle(square, mark);
         self.summary.free.toggle(square);
         self.summary.near = self.summary.near | self.geometry(square).near;
-        self.summary.hash ^= zobrist_key(2 * u64::from(square) + mark as u64 + 1);
+        self.summary.hash ^= scramble(2 * u64::from(square) + mark as u64);
     }
 
     fn toggle(&mut self, square: Square, mark: Mark) {
@@ -177,9 +270,9 @@ impl Grid {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn update_pattern(&mut self, square: Square, direction: usize, line: Line, bit: u32) {
-        let (read, old) = (self.reader.read(line, bit), self.patterns[usize::from(square)]);
+        let (read, old) = (self.reader.read(line, bit), self.cells[usize::from(square)].patterns);
         let shift = 4 * direction;
         let new =
             [0, 1].map(|side| old[side] & !(0xf << shift) | Patterns::from(read[side]) << shift);
@@ -188,28 +281,21 @@ impl Grid {
         }
     }
 
-    #[inline]
-    fn set_patterns(&mut self, square: Square, new: [Patterns; 2]) {
-        let old = std::mem::replace(&mut self.patterns[usize::from(square)], new);
-        self.changes.push((square, old));
-        for side in 0..2 {
-            let [old, new] =
-                [old, new].map(|patterns| &self.evaluations[usize::from(patterns[side])]);
-            self.summary.scores[side] += i32::from(new.when_moving - old.when_moving);
-            self.summary.scores[1 - side] -= i32::from(new.when_waiting - old.when_waiting);
+    #[inline(always)]
+    fn set_patterns(&mut self, square: Square, patterns: [Patterns; 2]) {
+        let mixes = [self.mix_of[usize::from(patterns[0])], self.mix_of[usize::from(patterns[1])]];
+        let old = std::mem::replace(&mut self.cells[usize::from(square)], Cell { patterns, mixes });
+        self.changes.push((square, old, mixes));
+        for (side, threats) in self.summary.threats.iter_mut().enumerate() {
+            let (old, new) =
+                (self.network.evaluation(old.mixes[side]), self.network.evaluation(mixes[side]));
             // The set for `Threat::None` is never read, so its initial value does not matter.
-            self.summary.threats[side][old.threat as usize].toggle(square);
-            self.summary.threats[side][new.threat as usize].toggle(square);
+            if old.threat != new.threat {
+                threats[old.threat as usize].toggle(square);
+                threats[new.threat as usize].toggle(square);
+            }
         }
     }
-}
-
-/// SplitMix64's finaliser, which stands in for a table of random Zobrist keys.
-fn zobrist_key(number: u64) -> u64 {
-    let number = number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let number = (number ^ number >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let number = (number ^ number >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    number ^ number >> 31
 }
 
 #[cfg(test)]
@@ -224,18 +310,19 @@ mod tests {
         let boards = [(3, 19, 3), (19, 4, 4), (9, 9, 5), (19, 19, 6), (12, 12, 8), (19, 19, 19)];
         for position in boards.into_iter().flat_map(|sizes| random_positions(sizes, 3..30, 12)) {
             let mut grid = Grid::new(&position);
-            let before = (grid.summary, grid.patterns.clone());
+            let before = (grid.summary, grid.cells.clone(), grid.static_eval());
             for mark in Mark::BOTH {
                 let wins = Vec::from_iter(grid.squares(mark, Threat::Win).iter());
                 assert_eq!(wins, position.board().threats(mark));
             }
             let successors = position.successors().filter(|(_, next)| next.turn().is_some());
             for (Move { square, .. }, next) in successors.step_by(7) {
-                let fresh = Grid::new(&next);
+                let mut fresh = Grid::new(&next);
                 grid.after(square, |grid| {
-                    assert!((grid.summary, &grid.patterns) == (fresh.summary, &fresh.patterns));
+                    assert_eq!(grid.static_eval(), fresh.static_eval());
+                    assert!((grid.summary, &grid.cells) == (fresh.summary, &fresh.cells));
                 });
-                assert!((grid.summary, &grid.patterns) == (before.0, &before.1));
+                assert!((grid.summary, grid.cells.clone(), grid.static_eval()) == before);
             }
         }
     }

@@ -18,6 +18,8 @@ pub(super) struct LinePosition {
 }
 
 pub(super) struct SquareGeometry {
+    /// Its column and row.
+    pub place: [u8; 2],
     pub line_positions: [LinePosition; 4],
     /// The squares that become candidate moves once this one has a mark.
     pub near: Bitboard,
@@ -48,10 +50,26 @@ impl SquareGeometry {
             }
         };
         Self {
+            place: [column as u8, row as u8],
             line_positions: std::array::from_fn(on_line),
             near: star(3) | block.filter_map(at).collect(),
             in_line: star(i32::from(rules.line_length()) - 1),
             center_distance: (2 * column + 1 - width).pow(2) + (2 * row + 1 - height).pow(2),
         }
     }
+}
+
+/// How one square lies to another: 1 to 4 steps along a line, 5 for a knight's move, or else 0.
+#[inline]
+pub(super) fn relation([column, row]: [u8; 2], [other_column, other_row]: [u8; 2]) -> usize {
+    const BY_DISTANCES: [[u8; 6]; 6] = [
+        [0, 1, 2, 3, 4, 0],
+        [1, 1, 5, 0, 0, 0],
+        [2, 5, 2, 0, 0, 0],
+        [3, 0, 0, 3, 0, 0],
+        [4, 0, 0, 0, 4, 0],
+        [0, 0, 0, 0, 0, 0],
+    ];
+    let distance = |a: u8, b: u8| usize::from(a.abs_diff(b).min(5));
+    BY_DISTANCES[distance(column, other_column)][distance(row, other_row)].into()
 }

@@ -19,6 +19,10 @@ impl Bitboard {
         self.0[usize::from(square / 64)] ^= 1 << (square % 64);
     }
 
+    pub(super) fn insert(&mut self, square: Square) {
+        self.0[usize::from(square / 64)] |= 1 << (square % 64);
+    }
+
     pub(super) fn contains(&self, square: Square) -> bool {
         self.0[usize::from(square / 64)] & 1 << (square % 64) != 0
     }
@@ -45,9 +49,7 @@ impl Bitboard {
 impl FromIterator<Square> for Bitboard {
     fn from_iter<T: IntoIterator<Item = Square>>(squares: T) -> Self {
         let mut set = Self::default();
-        for square in squares {
-            set.0[usize::from(square / 64)] |= 1 << (square % 64);
-        }
+        squares.into_iter().for_each(|square| set.insert(square));
         set
     }
 }

@@ -1,4 +1,4 @@
-//! Play on boards that are too large to solve. The search first looks for a win forced by threats,
+//! Play on free boards that are too large to solve. The search first looks for a win forced by threats,
 //! and then runs iterative-deepening alpha-beta with a transposition table.
 //!
 //! Alpha-beta skips moves that look poor, so it proves nothing. The coach trusts only `threats`, whose
@@ -11,7 +11,7 @@ mod geometry;
 mod grid;
 mod pattern;
 mod threats;
-mod transposition;
+pub mod tuning;
 
 use std::cmp::Reverse;
 
@@ -19,15 +19,15 @@ use noughts_rules::{Move, Position, Square};
 use rand::{Rng, seq::SliceRandom};
 
 use self::{
-    alpha_beta::{Search, ordering_score},
+    alpha_beta::Search,
     evaluation::Threat,
     grid::Grid,
     threats::{MAX_THREAT_DEPTH, Prover, defences, immediate_value},
 };
-use crate::{budget::Budget, value::Value};
+use crate::{budget::Budget, transposition::TranspositionTable, value::Value};
 
-/// About a tenth of the time for a move.
-const NODES_FOR_PROOF: u64 = 15_000;
+/// About a thirtieth of the time for a move.
+const NODES_FOR_PROOF: u64 = 8_000;
 
 /// `position` must be in progress.
 pub(crate) fn best_move(position: &Position, rng: &mut impl Rng, budget: &mut Budget) -> Move {
@@ -36,12 +36,13 @@ pub(crate) fn best_move(position: &Position, rng: &mut impl Rng, budget: &mut Bu
     if let Some((square, _)) = budget.with_limit(NODES_FOR_PROOF, proof) {
         return Move::to(square);
     }
-    let mut squares = Vec::from_iter(root_moves(&mut grid));
+    let mut squares = Vec::from_iter(root_moves(&grid));
     // The shuffle makes equal moves vary from game to game.
     squares.shuffle(rng);
     order_moves(&grid, &mut squares);
-    if has_marks(position) {
-        Search::new(&mut grid, budget).iterative_deepening(&mut squares);
+    if grid.has_marks() {
+        Search::new(&mut grid, &mut TranspositionTable::new(u64::MAX), budget)
+            .iterative_deepening(&mut squares);
     }
     Move::to(squares[0])
 }
@@ -67,28 +68,40 @@ pub(crate) fn rank(
 
     let mut unproved =
         Vec::from_iter(squares.iter().copied().filter(|&it| values[usize::from(it)].is_none()));
-    let win = budget.with_limit(nodes / 4, |budget| prover.find_win(grid, budget));
+    let win = budget.with_limit(nodes / 8, |budget| prover.find_win(grid, budget));
     if let Some((square, moves)) = win {
         values[usize::from(square)].get_or_insert(Value::win_in(moves));
-    } else if nodes > 0 && has_marks(position) {
-        budget.with_limit(nodes / 2, |budget| {
-            Search::new(grid, budget).iterative_deepening(&mut unproved)
+    } else if nodes > 0 && grid.has_marks() {
+        budget.with_limit(nodes / 4, |budget| {
+            Search::new(grid, &mut TranspositionTable::new(nodes), budget)
+                .iterative_deepening(&mut unproved)
         });
     }
 
-    let mut prove = |squares: &[Square], budget: &mut Budget| {
-        for depth in 0..=MAX_THREAT_DEPTH {
-            for &square in squares {
-                let value = &mut values[usize::from(square)];
-                if value.is_none() && budget.spend_node() {
-                    let after = grid.after(square, |grid| prover.value(grid, depth, budget));
-                    *value = after.map(Value::one_move_earlier);
-                }
-            }
+    let mut prove = |square: Square, max_depth, budget: &mut Budget| {
+        let value = &mut values[usize::from(square)];
+        if value.is_none() && budget.spend_node() {
+            let after = grid.after(square, |it| {
+                (0..=max_depth).find_map(|depth| prover.value(it, depth, budget))
+            });
+            *value = after.map(Value::one_move_earlier);
         }
+        *value
     };
-    budget.with_limit(nodes / 8, |budget| prove(played.map(|it| it.square).as_slice(), budget));
-    budget.with_limit(nodes / 4, |budget| prove(&unproved, budget));
+    budget.with_limit(nodes / 4, |budget| {
+        played.map(|it| prove(it.square, MAX_THREAT_DEPTH, budget))
+    });
+    // The move that will be advised gets a hard look, and the next only if that one falls.
+    budget.with_limit(nodes / 2, |budget| {
+        let mut look =
+            |square| budget.with_limit(nodes / 8, |budget| prove(square, MAX_THREAT_DEPTH, budget));
+        unproved.iter().find(|&&square| !matches!(look(square), Some(Value::Loss(_))));
+    });
+    budget.with_limit(nodes / 8, |budget| {
+        for depth in 0..=MAX_THREAT_DEPTH {
+            unproved.iter().for_each(|&square| _ = prove(square, depth, budget));
+        }
+    });
 
     // Unproved moves rank between the wins and the losses, in the search's order.
     squares.sort_by_cached_key(|square| {
@@ -102,18 +115,15 @@ pub(crate) fn rank(
     squares.into_iter().map(|square| (Move::to(square), values[usize::from(square)])).collect()
 }
 
-/// On an empty board the middle is the best move, and a search would only find noise.
-fn has_marks(position: &Position) -> bool {
-    position.board().squares_with(None).count() < position.rules().square_count().into()
-}
-
-fn root_moves(grid: &mut Grid) -> impl Iterator<Item = Square> + use<> {
+fn root_moves(grid: &Grid) -> impl Iterator<Item = Square> + use<> {
     defences(grid).filter(|squares| !squares.is_empty()).unwrap_or(grid.candidates()).iter()
 }
 
 fn order_moves(grid: &Grid, squares: &mut [Square]) {
+    // On an empty board only the distance counts.
+    let (ordering, has_marks) = (grid.ordering(), grid.has_marks());
     squares.sort_by_key(|&square| {
-        (Reverse(ordering_score(grid, square)), grid.geometry(square).center_distance)
+        (Reverse(has_marks.then(|| ordering(square))), grid.geometry(square).center_distance)
     });
 }
 
