@@ -84,17 +84,19 @@ def program(path: str) -> Iterator[Callable[..., str]]:
 def gomocup(path: str, milliseconds: int) -> Iterator[Player]:
     """One game's process of an engine that speaks the Gomocup protocol."""
     with program(path) as ask:
-        has_begun = False
+        answer_time = 0.0
 
         def play(referee: Referee) -> int:
-            nonlocal has_begun
+            nonlocal answer_time
             points = [f"{square % SIDE},{square // SIDE}" for square in referee.moves]
-            if has_begun:
+            if answer_time:
+                # Rapfi drops a command that comes right after its move.
+                time.sleep(max(0, answer_time + 0.03 - time.monotonic()))
                 answer = ask(f"TURN {points[-1]}")
             else:
                 marks = (f"{point},{1 + (len(points) - n) % 2}" for n, point in enumerate(points))
                 answer = ask(f"INFO timeout_turn {milliseconds}", "BOARD", *marks, "DONE")
-            has_begun = True
+            answer_time = time.monotonic()
             column, row = map(int, answer.split(","))
             return row * SIDE + column
 

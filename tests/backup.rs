@@ -91,8 +91,14 @@ async fn one_goes_into_a_volume_or_through_a_link_and_clears_what_an_interrupted
     let mut suite = Suite::start(Layout::OneProcess);
     let mut table = suite.table().await;
     let home = suite.folder.path().to_owned();
-    let drafts = [".unfinished-backup-a", "volume/.unfinished-backup-b", ".unfinished-backup-busy"];
-    for folder in drafts.iter().chain(&["volume/lost+found"]) {
+    let drafts = [
+        ".unfinished-backup-a",
+        "volume/.unfinished-backup-b",
+        ".unfinished-backup-busy",
+        "monday/.unfinished-backup-c",
+        "half-moved/.unfinished-backup-d",
+    ];
+    for folder in drafts.iter().chain(&["volume/lost+found", "half-moved/rooms.db"]) {
         fs::create_dir_all(home.join(folder)).unwrap();
     }
     let said = complaint(&mut suite.tool(&["serve", "--listen=0", "--data-dir=volume"]));
@@ -105,7 +111,7 @@ async fn one_goes_into_a_volume_or_through_a_link_and_clears_what_an_interrupted
 
     output_of(&mut suite.tool(&["backup", "link"]));
     assert_eq!(inode(), before, "a mounted folder cannot be replaced");
-    assert_eq!(drafts.map(|draft| home.join(draft).exists()), [false, false, true]);
+    assert_eq!(drafts.map(|draft| home.join(draft).exists()), [false, false, true, false, true]);
     suite.flags = vec!["--data-dir=volume".into()];
     suite.restart();
     table.play(&FIRST_WINS).await;

@@ -101,6 +101,13 @@ async fn it_finds_what_is_wrong_with_a_data_folder_and_changes_nothing() {
     finds(&["--tls-cert=noughts-data/secret"], "no certificate");
     finds(&["--metrics-listen=8080"], "is in use");
     finds(&["gateway", "--secret", SECRET], "--matchmaking");
+    finds(&["--lisen=0"], "--listen");
+    let secret = fs::read_to_string(data.join("secret")).unwrap();
+    finds(&["--database-url", &fresh_database(), "--secret", secret.trim()], "noughts copy");
+    let starts = fs::read(data.join("rooms.lock")).unwrap();
+    fs::write(data.join("rooms.lock"), "99").unwrap();
+    finds(&[], "rooms.db lacks its latest changes");
+    fs::write(data.join("rooms.lock"), starts).unwrap();
     fs::remove_file(data.join("secret")).unwrap();
     finds(&[], "secret is missing");
     fs::remove_file(data.join("rooms.db")).unwrap();
@@ -128,4 +135,19 @@ async fn it_finds_what_is_wrong_with_postgresql_and_changes_nothing() {
     assert!(!check(&[]).contains("will migrate"));
     psql(&url, "DELETE FROM noughts_rooms._sqlx_migrations WHERE version = 2");
     assert!(check(&[]).contains("will migrate"));
+}
+
+#[test]
+fn a_key_that_is_given_in_place_of_its_path_is_not_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    for variable in ["NOUGHTS_NATS_CREDS", "NOUGHTS_TLS_KEY"] {
+        for gap in ["\n", " "] {
+            let key = ["-----BEGIN KEY-----", "hunter2", "-----END KEY-----"].join(gap);
+            let (shown, said) = check(noughts(folder.path()).arg("check").env(variable, key));
+            assert!(
+                said.contains("give its path") && !(shown + &said).contains("hunter2"),
+                "{said}"
+            );
+        }
+    }
 }

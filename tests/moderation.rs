@@ -1,8 +1,11 @@
 //! Finding, renaming, suspending and recovering players, and the record of who did it.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    fs::File,
+    time::{Duration, SystemTime},
+};
 
-use crate::harness::{ErrorReason::*, *};
+use crate::harness::{ErrorReason::*, export_player_response::Part, *};
 
 in_layouts! {
     a_player_is_found_by_any_part_of_a_name_and_renamed_in_every_seat: one_process, postgres;
@@ -56,6 +59,12 @@ async fn a_player_is_found_by_any_part_of_a_name_and_renamed_in_every_seat(layou
         [&action.actor, &action.player_name, &action.new_name],
         ["Dona Zoë", "Zé Grosseirão", "Gil"]
     );
+
+    // Mending only a name's accents takes no name away.
+    moderator.rename_player(&rude.id, "Jose", true).await.unwrap();
+    let parts = backend.export_player(&rude.id).await.unwrap();
+    let Part::Profile(profile) = &parts[0] else { panic!("{parts:?}") };
+    assert_eq!(profile.removed_names, ["ze grosseirao"]);
 }
 
 /// Has a token's streams open at each gateway, in each protocol, while `change` is made.
@@ -184,6 +193,11 @@ async fn a_ruling_and_a_cancellation_are_recorded_with_who_made_them(layout: Lay
             (ActionKind::EndGame, "Dona Zoë", &ruled.id, Mark::O)
         ]
     );
+
+    let host = suite.guest().await;
+    let left = host.close_room(&host.host().await.id).await.unwrap();
+    moderator.force_close_room(&left.id).await.unwrap();
+    assert_eq!(moderator.actions(Some(&host.id), "").await.unwrap().actions, []);
 }
 
 #[tokio::test]
@@ -214,4 +228,44 @@ async fn only_a_guests_own_deletion_ever_leaves_the_list_of_revocations() {
     last.delete_me().await.unwrap();
     let listed = "SELECT player_id FROM revocations ORDER BY number";
     assert_eq!(suite.sql("matchmaking", listed).await, [&removed.id, "", &last.id]);
+}
+
+#[tokio::test]
+async fn a_suspended_guest_stays_refused_once_they_are_deleted_as_unused() {
+    let mut suite = Suite::with_keys(Layout::OneProcess, &[]);
+    let (rude, other) = (suite.guest().await, suite.guest().await);
+    for guest in [&rude, &other] {
+        suite.moderator().suspend_player(&guest.id, None, "").await.unwrap();
+    }
+    suite.fake_the_clock();
+    suite.skip(Duration::from_hours(31 * 24));
+    suite.flags.push("--delete-after=30d".into());
+    suite.restart();
+    eventually(async || suite.moderator().player(&rude.id).await.err()).await;
+    suite.restart();
+    refused(rude.rooms(false).await, TokenInvalid);
+}
+
+#[tokio::test]
+async fn a_rename_and_a_deletion_stay_owed_until_a_backup_has_ended() {
+    let mut suite = Suite::with_keys(Layout::OneProcess, &[]);
+    let Table { x, o, .. } = suite.table().await;
+    let backup = File::create(suite.folder.path().join("noughts-data/backup.lock")).unwrap();
+    backup.lock().unwrap();
+    suite.moderator().rename_player(&x.id, "Gil", true).await.unwrap();
+    o.delete_me().await.unwrap();
+    suite.fake_the_clock();
+    let owed = "SELECT CAST(due_time AS TEXT) FROM renames UNION ALL SELECT CAST(due_time AS TEXT) FROM erasures";
+    // The first round would have finished both jobs, and the second shows that it did not.
+    for _ in 0..2 {
+        let before = suite.sql("matchmaking", owed).await;
+        assert_eq!(before.len(), 2);
+        suite.skip(Duration::from_mins(1));
+        suite.restart();
+        let is_leased = |now: &Vec<String>| now.iter().all(|time| !before.contains(time));
+        eventually(async || Some(suite.sql("matchmaking", owed).await).filter(is_leased)).await;
+    }
+    drop(backup);
+    suite.skip(Duration::from_mins(1));
+    eventually(async || suite.sql("matchmaking", owed).await.is_empty().then_some(())).await;
 }

@@ -129,8 +129,8 @@ async fn three_pieces_are_picked_up_and_moved_and_friends_get_no_hint() {
     let suite = Suite::start(Layout::OneProcess);
     let mut ana = Terminal::open(&suite, &["--url", &suite.url()]);
     ana.at(HOME, &format!("g{LEFT}{UP}{UP}{UP}{UP}{RIGHT}\r")).await;
-    let chosen = "Three pieces each, which then move one step. The loser goes first.";
-    ana.shows("New games: Three pieces each, which then move one step.").await;
+    let chosen = "Line up three pieces, which then move one step. The loser goes first.";
+    ana.shows("New games: Line up three pieces, which then move one step.").await;
     let link = invite(&mut ana).await;
     let mut bo = Terminal::open(&suite, &[&link, "--profile", "bo"]);
     bo.at(chosen, "\rBo\r\r").await;
@@ -153,7 +153,7 @@ async fn marks_fall_the_open_small_board_shows_and_so_does_the_mark_that_goes_ne
     let suite = Suite::start(Layout::OneProcess);
     for (steps, keys, expected) in [
         (3, &["4", "4", "5", "5"][..], " 5  ·  ·  ·  O  O< ·  ·"),
-        (4, &["\r", &format!("{LEFT}{UP}\r")], " 1  •  •  • │ ·  ·  · │"),
+        (4, &["\r", &format!("{LEFT}\r")], " 1  •  •  • │ ·  ·  · │"),
         (5, &["1", "4", "2", "5", "9", "7"], "Your mark in brackets goes next."),
     ] {
         let profile = steps.to_string();
@@ -408,10 +408,14 @@ async fn a_member_of_a_closed_site_plays_their_match_and_is_offered_nothing_that
         };
         let (mut table, url) = (suite.fixture(terms).await, suite.url());
         Terminal::open(&suite, &["--url", &url]).shows("takes no new players").await;
-        let link = suite.backend().recover_player("ext:Ana").await.unwrap().url;
-        output_of(
-            noughts(suite.folder.path()).env("HOME", suite.folder.path()).args(["device", &link]),
-        );
+        // The terminal's earlier player is suspended, which must not keep Ana out.
+        let earlier = suite.member("Zé").await;
+        for player in [&*earlier.id, "ext:Ana"] {
+            let link = suite.backend().recover_player(player).await.unwrap().url;
+            let home = suite.folder.path();
+            output_of(noughts(home).env("HOME", home).args(["device", &link]));
+            suite.moderator().suspend_player(&earlier.id, None, "").await.unwrap();
+        }
 
         let mut ana = Terminal::open(&suite, &[&table.room.url]);
         ana.shows("First to 2 wins. Nobody can watch.").await;

@@ -29,7 +29,7 @@ pub(crate) async fn run(config: Config, to: &Path) -> Result<()> {
 
     // Ratings pause, so that the rooms and matchmaking files agree and no game is rated twice
     // after a restore.
-    let _no_rating_changes = BackupLock::of(&config.location()).begin();
+    let _no_work_across_databases = BackupLock::of(&config.location()).begin();
     for schema in config.schemas() {
         back_up(schema, &config.data_dir, draft.path()).await?;
     }

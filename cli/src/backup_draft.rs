@@ -27,16 +27,18 @@ impl Draft {
             target = target.with_file_name("").join(link);
         }
         let parent = target.parent().unwrap_or(&target);
-        for old in backup_drafts_in(parent).chain(backup_drafts_in(&target)) {
-            if lock(&old).is_some() {
+        let siblings = parent.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+        // A draft with files beside it was cut short while it moved them there, and marks them as unfinished.
+        let abandoned = siblings.filter(|folder| {
+            has_only(folder, |name| name.starts_with(BACKUP_DRAFT)).unwrap_or(false)
+        });
+        for folder in abandoned.chain([parent.into()]) {
+            for old in backup_drafts_in(&folder).filter(|old| lock(old).is_some()) {
                 let _ = fs::remove_dir_all(old);
             }
         }
-        // A new volume has the file system's own folder in it.
-        let is_empty =
-            |files: fs::ReadDir| files.flatten().all(|it| it.file_name() == "lost+found");
         // An existing folder may be a mounted volume, which cannot be replaced by renaming.
-        let place = match target.read_dir().map(is_empty) {
+        let place = match has_only(&target, |_| false) {
             Ok(true) => &target,
             Err(_) if !target.exists() => fs::create_dir_all(parent).map(|()| parent)?,
             _ => return Ok(None),
@@ -71,4 +73,10 @@ impl Draft {
 
 fn lock(folder: &Path) -> Option<File> {
     File::open(folder).ok().filter(|folder| folder.try_lock().is_ok())
+}
+
+/// A new volume has the file system's own folder in it, which does not count.
+fn has_only(folder: &Path, is_allowed: impl Fn(&str) -> bool) -> io::Result<bool> {
+    let mut names = folder.read_dir()?.flatten().map(|it| it.file_name());
+    Ok(names.all(|name| name == "lost+found" || is_allowed(&name.to_string_lossy())))
 }

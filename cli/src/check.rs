@@ -85,6 +85,12 @@ async fn check_data(config: &Config, service: Option<Service>) -> Result<Option<
             found => found?,
         };
         data::check_secret(config, found.fingerprints).await?;
+        if let Some(secrets) = &config.secret
+            && schema.service == noughts_matchmaking::SCHEMA.service
+            && !noughts_matchmaking::has_players_in(&location).await
+        {
+            data::refuse_to_leave_players_behind(config, secrets).await?;
+        }
         if found.needs_migration {
             note = Some(format!(
                 "a start will migrate {location}; first stop every process of the earlier release, and back up"

@@ -1,17 +1,19 @@
 //! Opens a server's databases, unless that would lock players out or split their games in two.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use noughts_service::Secrets;
 use noughts_store::{
     Database, Location, Schema, SecretsClaim, check_folder, fingerprints_in, has_been_used,
 };
+use tokio::time::sleep;
 
 use crate::{config::Config, secret_file};
 
 /// Where 0.1.0 noted the secrets in use. Read until a start records them in the database.
 const FINGERPRINTS_FILE: &str = "secret.fingerprints";
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Also returns the secrets to serve with: those given, or else the data folder's.
 pub(crate) async fn open<const N: usize>(
@@ -24,9 +26,8 @@ pub(crate) async fn open<const N: usize>(
         check_folder(folder)?;
     }
     let folder_is_new = !has_been_used(folder);
-    let folder_fingerprints =
-        if folder_is_new { Vec::new() } else { secrets_of_folder(folder).await };
-    let assumed = if uses_folder { &folder_fingerprints[..] } else { &[] };
+    let assumed =
+        &if uses_folder && !folder_is_new { secrets_of_folder(folder).await } else { Vec::new() };
     let lacks_signing_secret =
         |secrets: &Secrets| assumed.first().is_some_and(|it| !secrets.fingerprints().contains(it));
     let secrets = match config.secret.clone() {
@@ -50,20 +51,22 @@ pub(crate) async fn open<const N: usize>(
         Some(players) => Some(noughts_matchmaking::has_players(&databases[players]).await?),
         None => None,
     };
-    let shares_a_secret = secrets.fingerprints().iter().any(|it| folder_fingerprints.contains(it));
-    ensure!(
-        !(has_players == Some(false)
-            && shares_a_secret
-            && noughts_matchmaking::has_players_in(folder).await),
-        "{location} has no players, and {} has this secret's; check --database-url, bring them along \
-         with `noughts copy`, or move that folder away to start afresh",
-        folder.display()
-    );
+    if has_players == Some(false) {
+        refuse_to_leave_players_behind(config, &secrets).await?;
+    }
 
     let mut claims = Vec::new();
     for database in &databases {
-        let claim =
-            database.claim_secrets(&secrets.fingerprints(), assumed, config.replace_secret).await;
+        let claim = loop {
+            match database
+                .claim_secrets(&secrets.fingerprints(), assumed, config.replace_secret)
+                .await
+            {
+                // PostgreSQL takes no write while its synchronous standby is away.
+                Err(error) if !uses_folder && !error.is_rejection() => sleep(RETRY_INTERVAL).await,
+                claim => break claim,
+            }
+        };
         match claim.with_context(|| format!("cannot record the secret in {location}"))? {
             SecretsClaim::Refused => return Err(wrong_secret(config, assumed)),
             claim => claims.push(claim),
@@ -80,6 +83,24 @@ pub(crate) async fn open<const N: usize>(
         );
     }
     Ok((secrets, databases.try_into().ok().expect("there is one for each schema")))
+}
+
+/// For a database with no players: fails if the data folder has some under the same secret.
+pub(crate) async fn refuse_to_leave_players_behind(
+    config: &Config,
+    secrets: &Secrets,
+) -> Result<()> {
+    let folder = &config.data_dir;
+    let in_folder = secrets_of_folder(folder).await;
+    ensure!(
+        !(secrets.fingerprints().iter().any(|it| in_folder.contains(it))
+            && noughts_matchmaking::has_players_in(&Location::Folder(folder.clone())).await),
+        "{} has no players, and {} has this secret's; check --database-url, bring them along with \
+         `noughts copy`, or move that folder away to start afresh",
+        config.location(),
+        folder.display()
+    );
+    Ok(())
 }
 
 /// Fails where [`open`] would for want of the right secret, given a database's record. Makes none.

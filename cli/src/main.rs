@@ -17,6 +17,7 @@ mod secret_file;
 mod serve;
 
 use std::{
+    env,
     io::{self, Write},
     process::ExitCode,
     time::Duration,
@@ -32,6 +33,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let command = match args::parse() {
         Ok(command) => command,
+        // `check` has only two exit codes.
+        Err(mistake) if env::args_os().nth(1).is_some_and(|it| it == "check") => {
+            return fail(&mistake, 1);
+        }
         Err(mistake) => return fail(&mistake, 2),
     };
     let runs_apart = matches!(&command, Command::Serve(flags) if flags.service.is_some());

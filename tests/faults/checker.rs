@@ -201,17 +201,16 @@ fn absentees_were_told(history: &History) -> Verdict {
 }
 
 fn prompt_games_ended_on_the_board(history: &History) -> Verdict {
-    for PromptHistory { room, games } in &history.prompt_pairs {
+    for PromptHistory { room, games, events } in &history.prompt_pairs {
         ensure!(room.status() != RoomStatus::Closed, "room {} has closed", room.id);
         for (game, reason) in games.iter().filter_map(|it| Some((it, it.result.as_ref()?.reason())))
         {
             let is_on_the_board = [EndReason::Line, EndReason::BoardFull].contains(&reason);
-            let (number, time) = (game.number, game.end_time.unwrap_or_default());
-            ensure!(
-                is_on_the_board,
-                "room {}: game {number} ended by {reason:?} at {time}",
-                room.id
-            );
+            let story = events
+                .iter()
+                .filter(|event| event.game_number == game.number)
+                .map(|it| format!("{} {:?}", it.event_time.unwrap_or_default(), it.kind));
+            ensure!(is_on_the_board, "room {}: {reason:?} in {:?}", room.id, Vec::from_iter(story));
         }
     }
     Ok(())

@@ -22,6 +22,7 @@ pub(super) struct History {
 pub(super) struct PromptHistory {
     pub room: Room,
     pub games: Vec<Game>,
+    pub events: Vec<RoomEvent>,
 }
 
 #[derive(Clone)]

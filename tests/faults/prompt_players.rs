@@ -7,7 +7,7 @@ use std::{
 };
 
 use futures_util::{StreamExt, future::join_all, stream};
-use noughts_client::Error;
+use noughts_client::{Error, Update};
 use rand::{SeedableRng, rngs::StdRng, seq::IteratorRandom};
 use tokio::time::{sleep, timeout};
 
@@ -85,9 +85,13 @@ impl PromptPair {
 
     pub(super) async fn read_back(&self) -> PromptHistory {
         let me = self.players[0].1.with_patience(GIVE_UP);
-        PromptHistory {
-            room: me.room(&self.room.id).await.unwrap().room.unwrap(),
-            games: me.games(&self.room.id).await.unwrap(),
+        let room = me.room(&self.room.id).await.unwrap().room.unwrap();
+        let (mut watch, mut events) = (me.watch_room(&room.id, Some(0)), Vec::new());
+        while events.len() < room.version as usize {
+            if let Update::News(news) = watch.next().await.unwrap().unwrap() {
+                events.extend(news.events);
+            }
         }
+        PromptHistory { games: me.games(&room.id).await.unwrap(), room, events }
     }
 }

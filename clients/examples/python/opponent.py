@@ -31,8 +31,8 @@ def longest_row(position: Position, square: int, mark: str) -> int:
 class Longshanks(OpponentServiceServicer):
     def ChooseMove(self, ask: ChooseMoveRequest, call: grpc.ServicerContext) -> ChooseMoveResponse:
         position, goal = ask.position, ask.position.rules.line_length
-        if position.rules.pieces:
-            call.abort(grpc.StatusCode.UNIMPLEMENTED, "Pieces that move are left to Noughts.")
+        if position.rules.pieces or position.rules.gravity or position.rules.ultimate:
+            call.abort(grpc.StatusCode.UNIMPLEMENTED, "This game is left to Noughts.")
 
         def merit(square: int) -> tuple[bool, bool, int]:
             marks = "XO" if position.turn == MARK_X else "OX"

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use crossterm::style::Stylize;
-use noughts_client::server_of_device_link;
+use noughts_client::{server_of_device_link, v1::ErrorReason};
 
 use crate::{
     Error,
@@ -41,7 +41,12 @@ pub async fn redeem_code(
 ) -> Result<(), Error> {
     let visitor = connect(server_of_device_link(code).as_deref().unwrap_or(url)).await?;
     let (profile, address) = (Profile::named(profile)?, visitor.address());
-    let earlier = find_player(&visitor, &profile.tokens(&address).map_err(Error::Profile)?).await?;
+    let tokens = profile.tokens(&address).map_err(Error::Profile)?;
+    let earlier = match find_player(&visitor, &tokens).await {
+        // A suspended player's token stays in the profile, behind the new one.
+        Err(Error::Client(error)) if error.reason() == Some(ErrorReason::PlayerSuspended) => None,
+        found => found?,
+    };
     if !confirmed
         && let Some((_, token)) = &earlier
         && !visitor.with_token(token)?.rooms(true).await?.is_empty()

@@ -70,9 +70,9 @@ pub(crate) fn board_sentence(rules: Rules) -> String {
         _ if rules.gravity => {
             format!("{line_length} in a row, on {width} by {height}. Marks fall.")
         }
-        Movement::Vanish => "Your fourth mark makes your oldest one vanish.".into(),
-        Movement::Adjacent => "Three pieces each, which then move one step.".into(),
-        _ if pieces > 0 => "Three pieces each, which then move anywhere.".into(),
+        Movement::Vanish => "Line up three marks. A fourth makes your oldest vanish.".into(),
+        Movement::Adjacent => "Line up three pieces, which then move one step.".into(),
+        _ if pieces > 0 => "Line up three pieces, which then move anywhere.".into(),
         _ if width * height == 9 => "Classic tic-tac-toe.".into(),
         _ => format!("{line_length} in a row, on {width} by {height}."),
     }

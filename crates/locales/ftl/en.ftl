@@ -628,6 +628,7 @@ review-found-yours =
        *[other] The coach found { $count } mistakes in your moves.
     }
 review-inexact = On a board this big, it can miss some.
+review-lost-at-start = The other side could force a win from the start, so try going first.
 review-mistakes = Mistakes
 review-jump = Move { $number }
 review-jump-label = Move { $number } by { $mark }: { $mistakes }
@@ -788,9 +789,9 @@ code-redeemed = You are { $name } here too.
 bring = Bring your player to this device?
 bring-detail = This link makes you the player who made it, with their name and games.
 bring-keeps-player = The player who is here now stays on this device too.
-bring-warning = Go on only if you made it yourself.
+bring-warning = Go on only if you made it yourself, or came here by signing in.
 bring-warning-detail = If someone sent it to you, they could see your next games and play in your place.
-bring-yes = Yes, I made this link
+bring-yes = Yes, this link is mine
 bring-useless = This link does nothing here
 
 ## Rules and tips. A `picture` describes a board to someone who cannot see it.
@@ -1001,6 +1002,7 @@ coach-play =
 coach-because-wins = That makes { phrase-line }, and you win!
 coach-because-delays = That blocks { $they } for now, though { $they } can still force a win.
 coach-because-hopes = { $they } can force a win, but may not find it, so play on.
+coach-because-repeats = That makes the same position for the third time, which is a draw.
 coach-because-forks = That gives you two ways to make { phrase-line }, and { $they } can block only one.
 coach-because-blocks = That blocks { $they }, who is about to make { phrase-line }.
 coach-because-forces-win = From there you can win whatever { $they } does.

@@ -638,6 +638,7 @@ review-found-yours =
        *[other] El entrenador encontró { $count } errores en tus jugadas.
     }
 review-inexact = En un tablero tan grande, se le puede escapar alguno.
+review-lost-at-start = El otro lado podía forzar la victoria desde el principio, así que prueba a empezar tú.
 review-mistakes = Errores
 review-jump = Jugada { $number }
 review-jump-label = Jugada { $number }, de { $mark }: { $mistakes }
@@ -797,9 +798,9 @@ code-redeemed = Ahora también eres { $name } aquí.
 bring = ¿Traer tu perfil a este dispositivo?
 bring-detail = Con este enlace usarás el perfil de quien lo creó, con su nombre y sus partidas.
 bring-keeps-player = El perfil que está aquí ahora también se queda en este dispositivo.
-bring-warning = Sigue solo si lo creaste tú.
+bring-warning = Sigue solo si lo creaste tú, o si llegaste aquí al iniciar sesión.
 bring-warning-detail = Si te lo envió otra persona, podría ver tus próximas partidas y jugar en tu lugar.
-bring-yes = Sí, yo creé este enlace
+bring-yes = Sí, este enlace es mío
 bring-useless = Este enlace no sirve aquí
 
 ## Rules and tips. A `picture` describes a board to someone who cannot see it.
@@ -1022,6 +1023,7 @@ coach-play =
 coach-because-wins = ¡Así haces { phrase-line } y ganas!
 coach-because-delays = Así bloqueas a { $they } por ahora, aunque { $they } aún puede ganar si juega bien.
 coach-because-hopes = { $they } tiene una forma segura de ganar, pero quizá no la vea, así que sigue jugando.
+coach-because-repeats = Así se repite la misma posición por tercera vez, y eso es empate.
 coach-because-forks = Así tienes dos formas de hacer { phrase-line }, y { $they } solo puede bloquear una.
 coach-because-blocks = Así bloqueas a { $they }, que está a punto de hacer { phrase-line }.
 coach-because-forces-win = Desde ahí puedes ganar, haga lo que haga { $they }.

@@ -637,6 +637,7 @@ review-found-yours =
        *[other] O treinador achou { $count } erros nas suas jogadas.
     }
 review-inexact = Num tabuleiro tão grande, ele pode deixar algum passar.
+review-lost-at-start = O outro lado podia forçar a vitória desde o início, então experimente começar você.
 review-mistakes = Erros
 review-jump = Jogada { $number }
 review-jump-label = Jogada { $number }, de { $mark }: { $mistakes }
@@ -796,9 +797,9 @@ code-redeemed = Agora você é { $name } aqui também.
 bring = Trazer seu perfil para este aparelho?
 bring-detail = Com este link, você passa a usar o perfil de quem o criou, com o nome e os jogos dessa pessoa.
 bring-keeps-player = O perfil que está aqui agora também continua neste aparelho.
-bring-warning = Só continue se foi você que criou o link.
+bring-warning = Só continue se foi você que criou o link, ou se chegou aqui ao entrar na sua conta.
 bring-warning-detail = Se alguém mandou o link para você, essa pessoa vai poder ver seus próximos jogos e jogar no seu lugar.
-bring-yes = Sim, eu criei este link
+bring-yes = Sim, este link é meu
 bring-useless = Este link não faz nada aqui
 
 ## Rules and tips. A `picture` describes a board to someone who cannot see it.
@@ -1026,6 +1027,7 @@ coach-play =
 coach-because-wins = Assim você faz { phrase-line } e vence!
 coach-because-delays = Isso bloqueia { $they } por enquanto, mas { $they } ainda pode garantir a vitória.
 coach-because-hopes = { $they } pode garantir a vitória, mas talvez não veja como, então continue.
+coach-because-repeats = Isso repete a mesma posição pela terceira vez, o que dá empate.
 coach-because-forks = Assim você tem dois jeitos de fazer { phrase-line }, e { $they } só pode bloquear um.
 coach-because-blocks = Isso bloqueia { $they }, que está quase fazendo { phrase-line }.
 coach-because-forces-win = Daí você pode vencer, não importa o que { $they } faça.

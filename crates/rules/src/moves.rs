@@ -1,4 +1,4 @@
-use crate::{Rules, Square, Variant};
+use crate::{Rules, Square};
 
 /// One turn's play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,12 +17,6 @@ impl Move {
     /// Moves a piece that is on the board.
     pub const fn slide(from: Square, square: Square) -> Self {
         Self { from: Some(from), square }
-    }
-
-    /// Whether this move, as its player asked for it, is the one that a game has recorded.
-    pub fn is_recorded_as(self, recorded: Self, rules: Rules) -> bool {
-        self == recorded
-            || (rules.variant() == Variant::Vanishing && self == Self::to(recorded.square))
     }
 
     pub fn is_on_board(self, rules: Rules) -> bool {

@@ -105,7 +105,7 @@ impl Position {
     /// The squares on which the waiting side will win unless it is stopped, ascending. Ultimate has
     /// none, since there the next move decides where that side may play.
     pub fn threats(&self) -> Vec<Square> {
-        let waiting = self.turn().filter(|_| self.rules() != Rules::ULTIMATE).map(Mark::other);
+        let waiting = self.turn().filter(|_| self.board.play().can_be_blocked()).map(Mark::other);
         waiting.map(|mark| self.board.threats(mark)).unwrap_or_default()
     }
 

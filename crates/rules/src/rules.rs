@@ -128,12 +128,6 @@ impl Rules {
         self.square(row * width + column).filter(|_| (0..width).contains(&column))
     }
 
-    /// Whether a row of marks may run from one square to another: in Ultimate, only within a small board.
-    pub(crate) fn are_joined(self, square: Square, other: Square) -> bool {
-        let small_board = |square: Square| (square / 27, square % 9 / 3);
-        self.variant != Variant::Ultimate || small_board(square) == small_board(other)
-    }
-
     /// The squares of every possible winning line.
     pub fn lines(self) -> impl Iterator<Item = Vec<Square>> {
         (0..self.square_count()).flat_map(move |start| {

@@ -211,7 +211,11 @@ async fn serve_connection(
     let service = handler.map_request(move |mut request: http::Request<Incoming>| {
         begins.store(true, Relaxed);
         if let Some(switched) = request.extensions_mut().remove::<OnUpgrade>() {
-            let (connections, handler, close, abort) = (*for_upgrades).clone();
+            let (mut connections, handler, close, abort) = (*for_upgrades).clone();
+            // A stream of HTTP/2 takes no file, and its connection is tracked already.
+            if request.version() == http::Version::HTTP_2 {
+                connections = TaskTracker::new();
+            }
             request.extensions_mut().insert(Upgrade {
                 switched,
                 connections,

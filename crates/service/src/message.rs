@@ -122,11 +122,15 @@ impl Messages {
     }
 }
 
+/// The one mistake of a caller's for which gRPC specifies `INTERNAL`.
+pub(crate) const UNANNOUNCED_COMPRESSION: &str =
+    "The message is compressed, but no header says how.";
+
 fn decompress(flags: u8, message: Bytes, encoding: Encoding) -> Result<Bytes, Status> {
     match (flags, encoding) {
         (0, _) => Ok(message),
         (COMPRESSED, Encoding::Gzip) => encoding.decode(message),
-        _ => Err(Status::internal("The message is compressed, but no header says how.")),
+        _ => Err(Status::internal(UNANNOUNCED_COMPRESSION)),
     }
 }
 

@@ -19,7 +19,7 @@ use opentelemetry::{
 use tokio::time::Instant;
 use tonic::{Code, Status};
 
-use crate::{Handler, Request, Response, deadline};
+use crate::{Handler, Request, Response, deadline, message::UNANNOUNCED_COMPRESSION};
 
 static SERVER_DURATIONS: LazyLock<Histogram<f64>> =
     LazyLock::new(|| durations("rpc.server.call.duration", "Time to answer a call"));
@@ -175,7 +175,7 @@ impl Drop for Call {
         self.span.iter().for_each(|span| span.describe_if_sampled(&attributes));
         // The conventions would have any refusal fail a client's span. Our clients only pass a
         // player's request on, so each of a player's mistakes would count as an error.
-        if SERVERS_FAULTS.contains(&code) {
+        if SERVERS_FAULTS.contains(&code) && reason != Some(ErrorReason::InvalidRequest) {
             if !self.is_outgoing {
                 count_failures(1, self.service, code);
             }
@@ -188,7 +188,8 @@ impl Drop for Call {
 }
 
 fn outcome(status: &Status) -> (Code, Option<ErrorReason>) {
-    (status.code(), ErrorReason::of(status))
+    let is_invalid = status.message() == UNANNOUNCED_COMPRESSION;
+    (status.code(), ErrorReason::of(status).or(is_invalid.then_some(ErrorReason::InvalidRequest)))
 }
 
 fn count_failures(count: u64, service: &'static str, code: Code) {

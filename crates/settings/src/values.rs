@@ -27,6 +27,8 @@ pub fn path(text: &str) -> Result<PathBuf, String> {
     // No shell expands a `~` in a file, or after `--flag=`.
     match shellexpand::tilde(text) {
         _ if text.is_empty() => Err("the path is empty; give one".into()),
+        // The other messages quote the text, and this one is a private key.
+        _ if text.contains("-----BEGIN") => Err("that is a file's content; give its path".into()),
         _ if text.contains(char::is_control) => Err(format!(
             "{text:?} has a control character, as when \\n or \\t is read as one; put a path with \
              backslashes in 'single quotes'"

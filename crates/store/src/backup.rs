@@ -26,6 +26,7 @@ pub enum BackupError {
 
 /// Keeps a backup from overlapping work that spans two services' databases. Their files are copied
 /// one after the other, and would otherwise disagree about that work.
+#[derive(Clone)]
 pub struct BackupLock {
     /// `None` on PostgreSQL, where one dump has every service's data as of one moment.
     lock: Option<PathBuf>,

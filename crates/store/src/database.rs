@@ -32,6 +32,17 @@ pub async fn inspect(location: &Location, schema: &Schema) -> Result<Inspection,
     }
 }
 
+/// Reads one column of text from a service's database without migrating it, even while its server
+/// runs. Empty if the database or the table cannot be read.
+pub async fn peek(location: &Location, schema: &Schema, sql: &'static str) -> Vec<String> {
+    match location {
+        Location::Folder(folder) => Box::pin(sqlite::peek(folder, schema, sql)).await,
+        Location::Postgres(url) => {
+            Box::pin(postgres::peek(url, schema, sql)).await.unwrap_or_default()
+        }
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

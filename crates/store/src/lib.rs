@@ -20,7 +20,7 @@ mod transaction;
 
 pub use backup::{BackupError, BackupGuard, BackupLock, back_up};
 pub use copy::{CopyError, Progress, copy};
-pub use database::{Database, Location, inspect};
+pub use database::{Database, Location, inspect, peek};
 pub use error::StoreError;
 pub use inspect::Inspection;
 pub use open_error::OpenError;
@@ -30,7 +30,7 @@ pub use schema::Schema;
 pub use secrets::{SecretsClaim, fingerprints_in};
 pub use sqlite::{
     BACKUP_DRAFT, backup_drafts_in, check_folder, create_folder, has_been_used, is_copied,
-    make_private, peek, sync_folder,
+    make_private, sync_folder,
 };
 pub use statement::{Statement, ToValue, Value};
 pub use transaction::Transaction;

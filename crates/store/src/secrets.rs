@@ -3,7 +3,9 @@
 
 use std::path::Path;
 
-use crate::{Database, Schema, Statement, StoreError, inspect::SECRETS_IN_USE, peek, row, sql};
+use crate::{
+    Database, Schema, Statement, StoreError, inspect::SECRETS_IN_USE, row, sql, sqlite::peek,
+};
 
 /// The table that every service has.
 pub(crate) const TABLE: &str = "secrets";

@@ -70,13 +70,23 @@ impl Environment {
         }
         let known = ["grpc", "http/protobuf"];
         let protocol = names("PROTOCOL").iter().find_map(|name| self.choices(name, &known));
-        // As the specification says, an endpoint with no scheme is secure unless it is declared not to be.
+        if protocol != Some(vec!["grpc"]) {
+            if endpoint.is_some_and(|url| !url.contains("://")) {
+                tracing::warn!(
+                    "OTEL_EXPORTER_OTLP_ENDPOINT has no scheme, so nothing is exported; start it with \
+                     http:// or https://, or set OTEL_EXPORTER_OTLP_PROTOCOL=grpc"
+                );
+                return None;
+            }
+            return Some(Target::Http);
+        }
+        // As the specification says, a gRPC endpoint with no scheme is secure unless it is declared not to be.
         let insecure = names("INSECURE").iter().find_map(|name| self.get(name));
         let tls = endpoint.is_some_and(|url| match url.split_once("://") {
             Some((scheme, _)) => scheme.eq_ignore_ascii_case("https"),
             None => !insecure.is_some_and(|value| value.eq_ignore_ascii_case("true")),
         });
-        Some(if protocol == Some(vec!["grpc"]) { Target::Grpc { tls } } else { Target::Http })
+        Some(Target::Grpc { tls })
     }
 
     /// The SDK reads this variable too, but only in lower case.
@@ -132,6 +142,7 @@ mod tests {
         for (settings, expected) in [
             ("", [None, None]),
             ("OTLP_ENDPOINT= SERVICE_NAME=games", [None, None]),
+            ("OTLP_ENDPOINT=c:4317", [None, None]),
             ("OTLP_ENDPOINT=http://c:4318", [Some(Http), Some(Http)]),
             ("OTLP_ENDPOINT=http://c:4318 SDK_DISABLED=TRUE", [None, None]),
             ("OTLP_ENDPOINT=http://c:4318 TRACES_EXPORTER=none", [None, Some(Http)]),

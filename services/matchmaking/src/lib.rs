@@ -71,12 +71,17 @@ pub fn start(
     let (ratings, searches) = (RatingStore(database.clone()), QueueStore(database.clone()));
     let (queue, worker) =
         QueueWorker::new(searches.clone(), deployment.roster.clone(), rooms.clone());
-    let eraser =
-        Arc::new(Eraser::new(deployment, players.clone(), rooms.clone(), notifier.clone()));
+    let eraser = Arc::new(Eraser::new(
+        deployment,
+        players.clone(),
+        rooms.clone(),
+        notifier.clone(),
+        backups.clone(),
+    ));
 
     let (tasks, health) = (Tasks::default(), Health::default());
     tasks.spawn_to_finish("queue worker", |stopping| worker.run(stopping));
-    let results = ResultConsumer::new(ratings.clone(), rooms.clone(), backups);
+    let results = ResultConsumer::new(ratings.clone(), rooms.clone(), backups.clone());
     tasks.spawn("counting of ratings", results.run());
     tasks.spawn("expiry of ranks", ratings::expire_ranks(ratings.clone()));
     tasks.spawn("check of the database", storage::report_health(database.clone(), health.clone()));
@@ -86,6 +91,7 @@ pub fn start(
         searches: searches.clone(),
         rooms: rooms.clone(),
         notifier: notifier.clone(),
+        backups,
     };
     tasks.spawn("moderation worker", moderation.run());
     if let Some(notifier) = notifier.clone().filter(|_| deployment.settings.webhook_results) {

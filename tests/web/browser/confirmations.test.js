@@ -54,7 +54,7 @@ test("a device link takes no tap that was meant for the page before it", async (
   await ada.follow("Noughts");
   await stopTime(ada);
   await ada.open(url);
-  const yes = ada.button("Yes, I made this link");
+  const yes = ada.button("Yes, this link is mine");
   await tap(ada, yes);
   await tap(ada, yes);
   await ada.page.clock.resume();

@@ -10,7 +10,7 @@ import { answerTo } from "./push-manager.js";
 import { ownBrowser, Visitor } from "./visitor.js";
 
 const QUESTION = "Bring your player to this device?";
-const YES = "Yes, I made this link";
+const YES = "Yes, this link is mine";
 
 async function getCode(visitor, button = "Get a code") {
   const answer = await answerTo("CreateDeviceCode", visitor, () => visitor.press(button));

@@ -66,7 +66,7 @@ test("on a closed site a member comes by a code, plays their match and sees thei
     ...terms,
   });
   await ana.open((await backend.moderate("RecoverPlayer", { playerId: "ext:Ana" })).url);
-  await ana.press("Yes, I made this link");
+  await ana.press("Yes, this link is mine");
   await ana.sees("Play the computer");
   assert.doesNotMatch(await ana.text("main"), /Invite a friend|stranger|Leaderboard/);
   await ana.follow(/Against .Ben/);

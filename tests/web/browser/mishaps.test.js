@@ -183,11 +183,11 @@ test("a device code says what became of it, and survives a lost reply and a relo
     route.fetch().then(() => route.abort()),
   );
   await second.open(`${server.url}/#device=${code}`);
-  await second.press("Yes, I made this link");
+  await second.press("Yes, this link is mine");
   await first.sees("That code has been used");
   await second.page.reload();
   await second.page.unrouteAll({ behavior: "ignoreErrors" });
-  await second.press("Yes, I made this link");
+  await second.press("Yes, this link is mine");
   await second.sees("Your invite");
 
   await second.open(`${server.url}/#/player`);

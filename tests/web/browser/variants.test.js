@@ -79,6 +79,7 @@ test("Ultimate shows the open board, refuses any other, and marks a won one", as
   await eventually(wonBoards, 1);
   await both.page.getByRole("slider").fill("4");
   await eventually(wonBoards, 0);
+  assert.equal(await both.page.locator("dialog .open-boards rect").count(), 1);
 });
 
 test("the mark that vanishes next looks it, and keeps its square until then", async (t) => {
@@ -119,4 +120,20 @@ test("the review of a lost game opens on the move that lost it", async (t) => {
   await loser.sees(/^The move that lost · Allowed a fork .*column [25]/, ".comment");
   await loser.sees("The coach found 1 mistake in your moves.", ".verdict");
   await inspect(loser, "review-gravity");
+});
+
+test("the review of a game that was lost from the start says so", async (t) => {
+  const server = await Server.start(t);
+  const [winner, loser] = [await guest(server), await Visitor.arrive(t, PHONE)];
+  const { id, url } = await winner.invite({ rules: { pieces: 3, movement: "MOVEMENT_VANISH" } });
+  await loser.join(url);
+  await winner.play(id, 1);
+  await loser.seesStatus("Your turn.");
+  await loser.play(4);
+  await loser.seesStatus("Ada’s turn.");
+  await loser.pressAndConfirm("Resign");
+  await loser.press("Review game");
+  await loser.sees("Move 2 of 2.", ".replay-caption");
+  await loser.sees("No move could stop X from forcing a win.", ".comment");
+  await loser.sees("could force a win from the start", ".verdict");
 });

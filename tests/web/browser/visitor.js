@@ -284,7 +284,7 @@ export class Visitor {
   async bring(client) {
     const { player } = await client.getMe();
     await this.open((await client.createDeviceCode()).url);
-    await this.press("Yes, I made this link");
+    await this.press("Yes, this link is mine");
     await this.seesPlaying(player.name ?? player.alias);
   }
 

@@ -63,7 +63,7 @@ pub(super) fn lines(board: &Board, area: Rect) -> Vec<Line<'static>> {
             let square = row * width + column;
             let is_last = board.last_move.is_some_and(|last| last.square == Some(square));
             let before = if square_width == 3 { " " } else { "" };
-            let winner = board.small_boards.chars().nth((row / 3 * 3 + column / 3) as usize);
+            let winner = board.small_boards.chars().nth(super::small_board_of(square));
             let (symbol, style) = match (board.symbol(square), winner) {
                 (_, Some('X')) => ('X', board.style(square).fg(colour(Mark::X)).not_dim()),
                 (_, Some('O')) => ('O', board.style(square).fg(colour(Mark::O)).not_dim()),

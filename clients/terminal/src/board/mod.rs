@@ -31,6 +31,11 @@ pub(crate) fn has_keys(rules: Rules) -> bool {
     rules.width * rules.height == 9 && !rules.gravity
 }
 
+/// Which of Ultimate's nine small boards a square is in, row by row.
+pub(crate) fn small_board_of(square: i32) -> usize {
+    (square / 27 * 3 + square % 9 / 3) as usize
+}
+
 #[derive(Default)]
 pub(crate) struct Board<'a> {
     pub rules: Rules,

@@ -50,10 +50,25 @@ export function losingMove(game, reviews) {
   return faultyMoves(game, reviews, winner).some(hasSlipped) ? undefined : last;
 }
 
+/**
+ * The learner's first move, counted from 0, if no move of theirs could ever have saved the game.
+ * @type {(game: Game, reviews: MoveReview[], learner?: Mark) => number | undefined}
+ */
+export function firstHopelessMove(game, reviews, learner) {
+  const own = reviews.filter((_, index) => moverOf(game, index) === learner);
+  const isHopeless = (/** @type {MoveReview} */ { outcome, mistakes }) =>
+    outcome === "OUTCOME_LOSS" && !mistakes?.includes("MISTAKE_LOSING_MOVE");
+  return own[0] && own.every(isHopeless) ? reviews.indexOf(own[0]) : undefined;
+}
+
 /** @type {(game: Game, reviews: MoveReview[], learner?: Mark) => string} */
 export function verdict(game, reviews, learner) {
   const count = faultyMoves(game, reviews, learner).length;
   const isExact = reviews.every(({ outcome }) => outcome);
   const found = t(learner ? "review-found-yours" : "review-found", { count });
-  return sentences(found, !isExact && t("review-inexact"));
+  const wasHopeless = firstHopelessMove(game, reviews, learner) !== undefined;
+  return sentences(
+    found,
+    wasHopeless ? t("review-lost-at-start") : !isExact && t("review-inexact"),
+  );
 }

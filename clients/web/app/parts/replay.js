@@ -34,7 +34,10 @@ function sceneAfter(rules, game, count) {
   const open = smallBoardsOf(moves.slice(count).map(({ square }) => square));
   const smallBoards = game.smallBoards?.replace(/./g, (end, at) => (open.includes(at) ? "." : end));
   const fading = marksVanish(rules) ? moves[count]?.fromSquare : undefined;
-  return { board, latest: moves[count - 1], line, smallBoards, fading };
+  // This lights the small board of the next move.
+  const next = rules.ultimate ? moves[count]?.square : undefined;
+  const playableSquares = next === undefined ? undefined : [next];
+  return { board, latest: moves[count - 1], line, smallBoards, fading, playableSquares };
 }
 
 /** @type {(live: LiveRoom, game: Game, asksCoach: boolean, closed: AbortSignal) => () => import("../ui/dialog.js").DialogView} */

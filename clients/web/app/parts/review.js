@@ -1,6 +1,12 @@
 // The coach's part of a replay: which moves were mistakes, and what it says of the one on show.
 
-import { faultyMoves, losingMove, mistakeNames, verdict } from "../game/coach.js";
+import {
+  faultyMoves,
+  firstHopelessMove,
+  losingMove,
+  mistakeNames,
+  verdict,
+} from "../game/coach.js";
 import { letter, moverOf } from "../game/view.js";
 import { asPlayer, client } from "../state/player.js";
 import { html } from "../ui/render.js";
@@ -26,7 +32,8 @@ export function reviewPanel({ room: { rules }, you }, game, { goTo, onReviewed }
     // The coach talks only to players, so a spectator may become a guest here.
     reviews = await asPlayer(() => client.reviewGame(rules, game, { signal, patience: 0 }));
     const [faulty, losing] = [faultyMoves(game, reviews, you), losingMove(game, reviews)];
-    onReviewed((faulty.find((index) => index === losing) ?? faulty[0] ?? -1) + 1);
+    const mistake = faulty.find((index) => index === losing) ?? faulty[0];
+    onReviewed((mistake ?? firstHopelessMove(game, reviews, you) ?? -1) + 1);
   }, signal);
 
   function summary() {

@@ -453,6 +453,8 @@ export type Profile = {
   externalId?: string;
   /** Unset unless they are suspended. */
   suspension?: Suspension;
+  /** Names that a moderator took away, kept so that `EnsurePlayer` does not bring them back. They are in lower case and without accents. */
+  removedNames?: string[];
 };
 
 /** One player's side of a rated game. */

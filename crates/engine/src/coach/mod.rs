@@ -20,7 +20,7 @@ pub fn analyze(game: &Game, time_is_up: TimeIsUp) -> Option<Analysis> {
     let (solver, budget) = (&mut Solver::of_game(game), &mut Budget::new(time_is_up));
     let ranking = Ranking::new(game.position(), solver.as_mut(), None, NODES_PER_POSITION, budget)?;
     let moves = ranking.analyze_moves();
-    let advice = wording::advice(&ranking, &moves[0]);
+    let advice = wording::advice(game, &ranking, &moves[0]);
     Some(Analysis { verdict: ranking.verdict(), moves, advice })
 }
 

@@ -346,6 +346,17 @@ fn a_hint_knows_which_positions_have_been_repeated() {
     }
     let hint = analyze(&game, &|| false).unwrap();
     assert_ne!(hint.moves, analysis(game.position()).moves);
+    assert_eq!(hint.moves[0].played, Move::slide(1, 4), "5>4 would end the game, and sets no trap");
+    let ranking = Ranking::new(
+        game.position(),
+        Solver::of_game(&game).as_mut(),
+        None,
+        0,
+        &mut Budget::new(&|| false),
+    );
+    let repeating = hint.moves.iter().find(|it| it.played == Move::slide(5, 4)).unwrap();
+    let advice = english(&wording::advice(&game, &ranking.unwrap(), repeating));
+    assert!(advice.ends_with("for the third time, which is a draw."), "{advice}");
     for MoveAnalysis { played, verdict, .. } in hint.moves {
         let mut next = game.clone();
         next.play(played).unwrap();

@@ -1,13 +1,13 @@
 //! Chooses the coach's sentences. They claim no more than is proved.
 
 use noughts_locales::{Message, message};
-use noughts_rules::{Move, Variant};
+use noughts_rules::{Game, Move, Variant};
 
 use super::{Idea, Mistake, MoveAnalysis, MoveReview, ranking::Ranking};
 use crate::{Verdict, value::Value};
 
 /// A hint, addressed to the side to move.
-pub(super) fn advice(ranking: &Ranking, best: &MoveAnalysis) -> Vec<Message> {
+pub(super) fn advice(game: &Game, ranking: &Ranking, best: &MoveAnalysis) -> Vec<Message> {
     let (rules, they) = (ranking.position.rules(), ranking.mover.other());
     let has = |idea| best.ideas.contains(&idea);
     let is_the_only_way =
@@ -15,8 +15,10 @@ pub(super) fn advice(ranking: &Ranking, best: &MoveAnalysis) -> Vec<Message> {
     // Once the other side has moved, lines through the square may be blocked already.
     let is_opening = ranking.position.board().squares_with(Some(they)).count() == 0;
     let threatens = || !ranking.after(best.played).threats().is_empty();
+    let key = ranking.after(best.played).repetition_key();
     let why = match best.verdict {
         _ if has(Idea::Wins) => "coach-because-wins",
+        _ if key.is_some_and(|key| game.repeated_keys().contains(&key)) => "coach-because-repeats",
         Some(Verdict::Loss) if has(Idea::Blocks) => "coach-because-delays",
         Some(Verdict::Loss) => "coach-because-hopes",
         _ if has(Idea::Forks) => "coach-because-forks",

@@ -72,7 +72,8 @@ impl Solver {
     fn scored_moves(&mut self, position: &Position) -> Vec<(Move, MoveScore)> {
         let score = |(played, next): (Move, Position)| {
             let value = self.value(&next, 1).one_move_earlier();
-            let replies = next.successors().filter(|_| value == Value::Draw);
+            let is_over = matches!(self, Self::Tablebase(it) if it.is_third_time(&next));
+            let replies = next.successors().filter(|_| value == Value::Draw && !is_over);
             let losing = replies.filter(|(_, then)| self.value(then, 2) > Value::Draw).count();
             let weight = match self {
                 Self::Tablebase(_) => 0,

@@ -35,6 +35,8 @@ struct Graph {
 pub(crate) struct Tablebase {
     graph: &'static Graph,
     values: Cow<'static, [Value]>,
+    /// The keys of the positions that would now end the game by repetition.
+    repeated_keys: Vec<u64>,
     moves_left: usize,
 }
 
@@ -47,18 +49,23 @@ impl Tablebase {
             Variant::Vanishing => &VANISHING,
             _ => return None,
         };
-        Some(Self { graph, values: Cow::Borrowed(&graph.values), moves_left: Game::MAX_MOVES })
+        let values = Cow::Borrowed(&graph.values[..]);
+        Some(Self { graph, values, repeated_keys: Vec::new(), moves_left: Game::MAX_MOVES })
     }
 
     /// A position that has come twice is now a draw. The quickest win visits no position twice, so one
     /// that has come only once never affects it.
     pub(super) fn update(&mut self, game: &Game) {
         self.moves_left = Game::MAX_MOVES - game.moves().len();
-        let repeated =
-            Vec::from_iter(game.repeated_keys().into_iter().map(|key| self.graph.number(key)));
+        self.repeated_keys = game.repeated_keys();
+        let repeated = Vec::from_iter(self.repeated_keys.iter().map(|&key| self.graph.number(key)));
         if repeated.iter().any(|&number| self.values[number] != Value::Draw) {
             self.values = self.graph.solve(&repeated).into();
         }
+    }
+
+    pub(super) fn is_third_time(&self, position: &Position) -> bool {
+        position.repetition_key().is_some_and(|key| self.repeated_keys.contains(&key))
     }
 
     pub(super) fn value(&self, position: &Position, moves_ahead: usize) -> Value {

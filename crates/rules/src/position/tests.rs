@@ -181,6 +181,7 @@ fn impossible_positions_of_the_other_games_are_refused() {
         (Rules::ULTIMATE, ultimate("X"), Mark::O, &[1], OtherMoves),
         (Rules::ULTIMATE, ultimate("X"), Mark::O, &[81], OtherMoves),
         (Rules::ULTIMATE, ultimate("XO"), Mark::X, &[0], OtherMoves),
+        (Rules::ULTIMATE, ultimate("X..O"), Mark::X, &[3], Impossible(Mark::X)),
         (Rules::ULTIMATE, ultimate("XXX......OOO"), Mark::X, &[9], Impossible(Mark::X)),
         (Rules::VANISHING, "XO.X.....".into(), Mark::O, &[3], NeedsMoves(3)),
         (Rules::VANISHING, "XO.X.....".into(), Mark::O, &[0, 3, 1], OtherMoves),

@@ -28,6 +28,11 @@ pub(crate) trait Play {
         board.makes_a_line(played, mark)
     }
 
+    /// Whether a side's threats hold wherever the other side moves, unless it takes their squares.
+    fn can_be_blocked(&self) -> bool {
+        true
+    }
+
     /// Makes a legal move.
     fn apply(&self, board: &mut Board, played: Move, mark: Mark) {
         played.from.into_iter().for_each(|from| board.set(from, None));

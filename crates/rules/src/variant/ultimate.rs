@@ -4,7 +4,7 @@
 use std::array;
 
 use super::play::{Choices, Play, placement, playable_squares, some_game_is_won};
-use crate::{Board, IllegalMove, InvalidPosition, Mark, Move, Square};
+use crate::{Board, IllegalMove, InvalidPosition, Mark, Move, Rules, Square};
 
 const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
@@ -62,14 +62,30 @@ impl Play for Ultimate {
         playable_squares(self, board, mark)
     }
 
-    /// Play on a small board ends with its first line, so one square must be in all its lines.
+    /// Play on a small board ends with its first line, so one square must be in all its lines. And each
+    /// move but the last that names a board still open was answered there.
     fn check_board(&self, board: &Board, turn: Mark) -> Result<(), InvalidPosition> {
         let has_ended_once = |small| {
             let grid = Grid::small(board, small);
             let lines = || Mark::BOTH.into_iter().flat_map(|mark| grid.lines_of(mark));
             (0..9).any(|place| lines().all(|line| line.contains(&place)))
         };
-        if (0..9).all(has_ended_once) { Ok(()) } else { Err(InvalidPosition::Impossible(turn)) }
+        let unanswered = |mark: Mark| -> usize {
+            let named =
+                |small| board.squares_with(Some(mark)).filter(|&it| split(it).1 == small).count();
+            let answers = |small| {
+                board.squares_with(Some(mark.other())).filter(|&it| split(it).0 == small).count()
+            };
+            let open = (0..9).filter(|&small| Grid::small(board, small).is_open());
+            open.map(|small| named(small).saturating_sub(answers(small))).sum()
+        };
+        let is_possible =
+            (0..9).all(has_ended_once) && unanswered(turn) == 0 && unanswered(turn.other()) <= 1;
+        if is_possible { Ok(()) } else { Err(InvalidPosition::Impossible(turn)) }
+    }
+
+    fn can_be_blocked(&self) -> bool {
+        false
     }
 
     fn moves_remembered(&self) -> usize {
@@ -80,6 +96,13 @@ impl Play for Ultimate {
         let symbol =
             |grid: Grid| grid.winner().map_or(if grid.is_open() { '.' } else { '=' }, Mark::letter);
         (0..9).map(|small| symbol(Grid::small(board, small))).collect()
+    }
+}
+
+impl Rules {
+    /// Whether a row of marks may run from one square to another: in Ultimate, only within a small board.
+    pub(crate) fn are_joined(self, square: Square, other: Square) -> bool {
+        self != Self::ULTIMATE || split(square).0 == split(other).0
     }
 }
 

@@ -8,6 +8,13 @@ use crate::{Board, IllegalMove, InvalidPosition, Mark, Move, Rules, Square};
 
 pub(super) struct Vanishing;
 
+impl Move {
+    /// Whether this move, as its player asked for it, is the one that a game has recorded.
+    pub fn is_recorded_as(self, recorded: Self, rules: Rules) -> bool {
+        self == recorded || (rules == Rules::VANISHING && self == Self::to(recorded.square))
+    }
+}
+
 impl Play for Vanishing {
     fn moves(&self, board: &Board, mark: Mark) -> Vec<Move> {
         let from = next_to_vanish(board, mark);

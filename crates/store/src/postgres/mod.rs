@@ -21,7 +21,7 @@ use self::{
 };
 pub(crate) use self::{
     primary::connect,
-    start::{UNFINISHED_COPY, begin, has_an_unfinished_copy, inspect, migrate},
+    start::{UNFINISHED_COPY, begin, has_an_unfinished_copy, inspect, migrate, peek},
 };
 use crate::{
     OpenError, Rows, Schema, Statement, StoreError, connection::Connection, error::Result,

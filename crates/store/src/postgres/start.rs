@@ -50,9 +50,8 @@ pub(super) async fn migrate_when_up(
 }
 
 pub(crate) async fn inspect(url: &PostgresUrl, schema: &Schema) -> Result<Inspection, OpenError> {
-    let (_endpoint, mut connection) = connect(url, "check").await?;
+    let (_endpoint, mut connection) = connect_to_look(url, schema).await?;
     let (name, failed) = (schema.postgres_name(), |error| explain(url, &error));
-    connection.execute(AssertSqlSafe(format!("SET search_path = {name}"))).await.map_err(failed)?;
     refuse_an_unfinished_copy(&mut connection, url).await?;
     let facts = "SELECT to_regclass('_sqlx_migrations') IS NOT NULL, to_regclass('secrets') IS NOT NULL,
         coalesce(has_schema_privilege(to_regnamespace($1), 'CREATE'), has_database_privilege(current_database(), 'CREATE'))";
@@ -73,6 +72,28 @@ pub(crate) async fn inspect(url: &PostgresUrl, schema: &Schema) -> Result<Inspec
     }
     let _ = connection.close().await;
     Ok(found)
+}
+
+/// See [`crate::peek`].
+pub(crate) async fn peek(
+    url: &PostgresUrl,
+    schema: &Schema,
+    sql: &'static str,
+) -> Option<Vec<String>> {
+    let (_endpoint, mut connection) = connect_to_look(url, schema).await.ok()?;
+    let texts = sqlx::query_scalar(sql).fetch_all(&mut connection).await.ok();
+    let _ = connection.close().await;
+    texts
+}
+
+async fn connect_to_look(
+    url: &PostgresUrl,
+    schema: &Schema,
+) -> Result<(Endpoint, PgConnection), OpenError> {
+    let (endpoint, mut connection) = connect(url, "check").await?;
+    let choose = AssertSqlSafe(format!("SET search_path = {}", schema.postgres_name()));
+    connection.execute(choose).await.map_err(|error| explain(url, &error))?;
+    Ok((endpoint, connection))
 }
 
 async fn refuse_an_unfinished_copy(
@@ -108,6 +129,7 @@ pub(crate) async fn migrate(
         // first lets a role without the right to create schemas use those made for it.
         let prepare = format!(
             "SET LOCAL idle_in_transaction_session_timeout = '10s';
+             SET LOCAL statement_timeout = 0;
              SET LOCAL client_min_messages = warning;
              SELECT pg_advisory_xact_lock(hashtextextended('{name}', 0));
              SET LOCAL lock_timeout = '500ms';

@@ -73,7 +73,12 @@ impl FromStr for PostgresUrl {
         if hosts.len() > MAX_HOSTS {
             return Err(format!("it has more than {MAX_HOSTS} hosts; leave some out"));
         }
-        let default = PgConnectOptions::new_without_pgpass().get_host().replace('/', "%2F");
+        // sqlx would prefer its default, if that is a socket, to a `host` parameter.
+        let default = if ["?host=", "&host="].iter().any(|it| text[end..].contains(it)) {
+            "localhost".into()
+        } else {
+            PgConnectOptions::new_without_pgpass().get_host().replace('/', "%2F")
+        };
         let read = |host: &str| {
             let default = if host.is_empty() || host.starts_with(':') { &default } else { "" };
             Host::read(&[&text[..start], default, host, &text[end..]].concat())
@@ -240,6 +245,7 @@ mod tests {
     #[test]
     fn what_providers_hand_out_is_read_or_says_what_to_write() {
         for (rest, expected) in [
+            ("/games?host=db.example.com", "PostgreSQL at db.example.com:5432"),
             ("/games?host=/cloudsql/p:r:i", "PostgreSQL at /cloudsql/p:r:i"),
             ("a:1,[::1]:2/games?target_session_attrs=read-write", "PostgreSQL at a:1 or [::1]:2"),
             ("a/games?sslmode=require&channel_binding=prefer&connect_timeout=9", "at a:5432"),

@@ -114,7 +114,7 @@ impl DatabaseLock {
     pub(crate) fn acquire(folder: &Path, service: &str) -> Result<Self, OpenError> {
         create_folder(folder)?;
         let database = folder.join(format!("{service}.db"));
-        let path = database.with_extension("lock");
+        let path = lock_path(&database);
         let unwritable = |error| OpenError::from_io(&path, &error);
         let opened =
             File::options().read(true).write(true).create(true).truncate(false).open(&path);
@@ -159,8 +159,7 @@ impl DatabaseLock {
 
     /// How many times the database is known to have been opened.
     pub(crate) fn starts(&self) -> i32 {
-        let count = io::read_to_string(&self.lock).unwrap_or_default();
-        count.trim().parse().unwrap_or(0)
+        starts_in(&self.lock)
     }
 
     /// Call this once the database has committed the same number.
@@ -170,12 +169,16 @@ impl DatabaseLock {
         (self.lock.rewind())
             .and_then(|()| self.lock.write_all(count.as_bytes()))
             .and_then(|()| self.lock.sync_all())
-            .map_err(|error| OpenError::from_io(&self.path(), &error))
+            .map_err(|error| OpenError::from_io(&lock_path(&self.database), &error))
     }
+}
 
-    pub(crate) fn path(&self) -> PathBuf {
-        self.database.with_extension("lock")
-    }
+pub(super) fn lock_path(database: &Path) -> PathBuf {
+    database.with_extension("lock")
+}
+
+pub(super) fn starts_in(lock: &File) -> i32 {
+    io::read_to_string(lock).unwrap_or_default().trim().parse().unwrap_or(0)
 }
 
 /// Whether there is a database to open; false if one may be made.

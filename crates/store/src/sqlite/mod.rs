@@ -62,7 +62,7 @@ impl Sqlite {
         let mut writer =
             options(&path).journal_mode(SqliteJournalMode::Wal).connect().await.map_err(failed)?;
         check(&mut writer, &path).await?;
-        let starts = read_starts(&mut writer, &lock).await?;
+        let starts = read_starts(&mut writer, &lock.database, lock.starts()).await?;
         migrator.run(&mut writer).await.map_err(|it| OpenError::from_migration(&path, &it))?;
         // The last process may have been killed between a deletion and its scrub.
         let is_scrubbed = scrub::truncate_log(&mut writer).await.unwrap_or(false);
@@ -120,9 +120,8 @@ fn options(path: &Path) -> SqliteConnectOptions {
         .disable_statement_logging()
 }
 
-/// Reads one column of text from a service's file without migrating it, even while its server runs.
-/// Empty if the file or the table cannot be read.
-pub async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> Vec<String> {
+/// See [`crate::peek`].
+pub(crate) async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> Vec<String> {
     let reading = async {
         let path = std::path::absolute(folder.join(schema.file_name()))?;
         let mut connection = untouched(&path).connect().await?;
@@ -141,9 +140,12 @@ pub(crate) async fn inspect(folder: &Path, schema: &Schema) -> Result<Inspection
         return Ok(Inspection::default());
     }
     files::check_log(&path)?;
+    let starts =
+        std::fs::File::open(files::lock_path(&path)).map_or(0, |lock| files::starts_in(&lock));
     let failed = |error| OpenError::from_sqlx(&path, &error);
     let mut connection = untouched(&path).connect().await.map_err(failed)?;
     check(&mut connection, &path).await?;
+    read_starts(&mut connection, &path, starts).await?;
     let count = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations");
     let count = count.fetch_one(&mut connection).await.map_err(failed)?;
     connection.close().await.map_err(failed)?;
@@ -186,11 +188,15 @@ async fn check(connection: &mut SqliteConnection, path: &Path) -> Result<(), Ope
 
 /// How often the database has been opened. A young database has all its rows in its log, and would
 /// open as empty if the log were lost. The count is in the log too, which reveals such a loss.
-async fn read_starts(writer: &mut SqliteConnection, lock: &DatabaseLock) -> Result<i32, OpenError> {
-    let starts = sqlx::query_scalar("PRAGMA user_version").fetch_one(writer).await;
-    let starts = starts.map_err(|error| OpenError::from_sqlx(&lock.database, &error))?;
-    if starts < lock.starts() {
-        return Err(OpenError::Outdated { path: lock.database.clone(), evidence: lock.path() });
+async fn read_starts(
+    connection: &mut SqliteConnection,
+    path: &Path,
+    in_lock_file: i32,
+) -> Result<i32, OpenError> {
+    let starts = sqlx::query_scalar("PRAGMA user_version").fetch_one(connection).await;
+    let starts = starts.map_err(|error| OpenError::from_sqlx(path, &error))?;
+    if starts < in_lock_file {
+        return Err(OpenError::Outdated { path: path.into(), evidence: files::lock_path(path) });
     }
     Ok(starts)
 }

@@ -150,7 +150,11 @@ impl ModerationService for Api {
         let request = call.pass_on(CancelRoomRequest { room_id: call.get_ref().room_id.clone() });
         let closed =
             self.admin().cancel_room(request).await?.into_inner().closed.unwrap_or_default();
-        self.record_on_room(&call, ActionKind::ForceCloseRoom, &closed.room, (0, 0)).await?;
+        let last = closed.room.as_ref().and_then(|room| room.last_event.as_ref()?.kind.as_ref());
+        let had_closed = matches!(last, Some(room_event::Kind::RoomClosed(it)) if !it.by_operator);
+        if !had_closed {
+            self.record_on_room(&call, ActionKind::ForceCloseRoom, &closed.room, (0, 0)).await?;
+        }
         Ok(Response::new(closed))
     }
 

@@ -52,9 +52,10 @@ impl<'a> Change<'a> {
         let id = self.record.player.id;
         let update = "UPDATE players SET name = $2, name_locked = $3 WHERE id = $1";
         self.transaction.run(sql!(update, id.as_str(), name, is_name_locked)).await?;
-        if let Some(removed) = self.record.player.name.as_deref().filter(|_| is_name_locked) {
+        let old = self.record.player.name.as_deref().map(fold);
+        if let Some(removed) = old.filter(|old| is_name_locked && *old != fold(&name)) {
             let update = "UPDATE players SET removed_names = coalesce(removed_names, '') || $2 WHERE id = $1";
-            self.transaction.run(sql!(update, id.as_str(), fold(removed) + "\n")).await?;
+            self.transaction.run(sql!(update, id.as_str(), removed + "\n")).await?;
         }
         (self.action.new_name, self.action.name_locked) = (name.clone(), is_name_locked);
         renames::queue(

@@ -10,6 +10,7 @@ use noughts_proto::internal::v1::{
     subscriber_service_client::SubscriberServiceClient,
 };
 use noughts_service::Link;
+use noughts_store::BackupLock;
 use tokio::time::sleep;
 use tonic::Status;
 
@@ -30,6 +31,7 @@ pub(crate) struct ModerationWorker {
     pub searches: QueueStore,
     pub rooms: Link,
     pub notifier: Option<Link>,
+    pub backups: BackupLock,
 }
 
 impl ModerationWorker {
@@ -64,6 +66,8 @@ impl ModerationWorker {
             stream::iter(leased).for_each_concurrent(MAX_CONCURRENT_RENAMES, |rename| async move {
                 if self.rename_seats(&rename.player).await.is_ok()
                     && rename.time + SECOND_PASS_AFTER <= now
+                    // A backup may have copied the rooms before this rename, and then needs the job too.
+                    && let Some(_no_backup_starts) = self.backups.try_block_backups()
                 {
                     let _ = self.players.finish_rename(&rename).await;
                 }

@@ -14,7 +14,7 @@ use noughts_proto::{
     v1::{ActionKind, ErrorReason},
 };
 use noughts_service::{Claims, Deployment, Link, Secrets, storage};
-use noughts_store::Transaction;
+use noughts_store::{BackupLock, Transaction};
 use ring::hmac::Tag;
 use tokio::{sync::Notify, time::timeout};
 use tonic::Status;
@@ -40,6 +40,7 @@ pub(crate) struct Eraser {
     notifier: Option<SubscriberServiceClient<Link>>,
     posts_deletions: bool,
     secrets: Secrets,
+    backups: BackupLock,
     deletions: Notify,
 }
 
@@ -49,6 +50,7 @@ impl Eraser {
         players: PlayerStore,
         rooms: Link,
         notifier: Option<Link>,
+        backups: BackupLock,
     ) -> Self {
         Self {
             store: DeletionStore(players.database.clone()),
@@ -58,6 +60,7 @@ impl Eraser {
             notifier: notifier.map(SubscriberServiceClient::new),
             posts_deletions: deployment.settings.webhook_results,
             secrets: deployment.secrets.clone(),
+            backups,
             deletions: Notify::new(),
         }
     }
@@ -160,7 +163,10 @@ impl Eraser {
         let (done, unsubscribed) =
             tokio::join!(in_rooms.collect::<Vec<_>>(), self.tell_notifier(&players, posts));
         unsubscribed?;
-        self.store.finish_erasures(&done).await?;
+        // A backup may have copied the rooms before this erasure, and then needs the job too.
+        if let Some(_no_backup_starts) = self.backups.try_block_backups() {
+            self.store.finish_erasures(&done).await?;
+        }
         Ok(true)
     }
 

@@ -46,6 +46,7 @@ impl Exporter {
             external_id: record.external_id.unwrap_or_default(),
             ratings: self.ratings.ratings_of(player).await?,
             device_code_expire_time: self.players.code_expiry(player).await?.and_then(timestamp),
+            removed_names: self.players.removed_names(player).await?,
             ..Profile::default()
         };
         if let Some(mut notifier) = self.notifier.clone().map(SubscriberServiceClient::new) {

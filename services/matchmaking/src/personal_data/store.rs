@@ -6,7 +6,7 @@ use noughts_service::storage::{Result, id_rows};
 use noughts_store::{Database, Statement, Transaction, Value, row, sql};
 
 use crate::{
-    players::PLAYERS_LOCK,
+    players::{PLAYERS_LOCK, revocations},
     ratings::{self, RATINGS_LOCK},
 };
 
@@ -45,8 +45,6 @@ pub(super) async fn delete_players(
         "DELETE FROM device_codes WHERE player_id IN ({rows})",
         "DELETE FROM renames WHERE player_id IN ({rows})",
         "UPDATE actions SET player_name = '', new_name = '', reason = '' WHERE player_id IN ({rows})",
-        // The last row stays, or its number would be given again and gateways would miss that change.
-        "DELETE FROM revocations WHERE player_id IN ({rows}) AND number < (SELECT max(number) FROM revocations)",
     ] {
         transaction
             .run(Statement::with_rows(statement, deleted.iter().map(|(id, _)| row![id])))
@@ -60,7 +58,8 @@ pub(super) async fn delete_players(
 }
 
 impl DeletionStore {
-    /// The gateways are not told of these guests, who are too many, and have no room to open.
+    /// These guests are too many to tell the gateways of, and have no room to open. So only those whose
+    /// tokens are refused already stay on the list of revocations.
     pub(super) async fn delete_unused(
         &self,
         guests: &[PlayerId],
@@ -69,6 +68,12 @@ impl DeletionStore {
         let _queued = self.0.low_priority().await;
         let mut transaction = self.0.transaction(&[PLAYERS_LOCK]).await?;
         delete_players(&mut transaction, guests, unseen_since, true).await?;
+        let select = "SELECT player_id FROM revocations WHERE player_id IN ({rows})
+            AND NOT EXISTS (SELECT 1 FROM players WHERE id = player_id)";
+        let listed = transaction.run(Statement::with_rows(select, id_rows(guests))).await?;
+        for player in listed.all::<String>()?.iter().filter_map(|id| PlayerId::parse(id)) {
+            revocations::list_deletion(&mut transaction, player, None, false).await?;
+        }
         Ok(transaction.commit().await?)
     }
 

@@ -7,7 +7,7 @@ use noughts_proto::{
 };
 use noughts_roster::fold;
 use noughts_service::storage::{Result, StorageError};
-use noughts_store::{Transaction, sql};
+use noughts_store::{Rows, Statement, Transaction, sql};
 use tonic::Status;
 
 use super::{
@@ -125,8 +125,21 @@ async fn was_removed(
     player: PlayerId,
     name: &Option<String>,
 ) -> Result<bool> {
-    let select = sql!("SELECT removed_names FROM players WHERE id = $1", player.as_str());
-    let removed = transaction.run(select).await?.first::<Option<String>>()?.flatten();
-    let name = name.as_deref().map(fold);
-    Ok(removed.unwrap_or_default().lines().any(|line| Some(line) == name.as_deref()))
+    let removed = lines_of(transaction.run(select_removed_names(player)).await?)?;
+    Ok(name.as_deref().is_some_and(|name| removed.contains(&fold(name))))
+}
+
+impl PlayerStore {
+    /// The names that locking renames have taken away, folded.
+    pub(crate) async fn removed_names(&self, player: PlayerId) -> Result<Vec<String>> {
+        lines_of(self.database.read(select_removed_names(player)).await?)
+    }
+}
+
+fn select_removed_names(player: PlayerId) -> Statement {
+    sql!("SELECT coalesce(removed_names, '') FROM players WHERE id = $1", player.as_str())
+}
+
+fn lines_of(rows: Rows) -> Result<Vec<String>> {
+    Ok(rows.first::<String>()?.unwrap_or_default().lines().map(Into::into).collect())
 }

@@ -25,7 +25,7 @@ use super::{
     store::PlayerStore,
 };
 
-/// A guest who deleted themselves leaves the list after this many later changes. Their token is still
+/// A guest who deleted themselves, or was unused, leaves the list after this many later changes. Their token is still
 /// refused wherever a player is looked up, and their rooms have closed.
 const CHANGES_PER_DELETION_KEPT: i64 = 100_000;
 const PAGE_SIZE: usize = 5000;

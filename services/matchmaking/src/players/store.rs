@@ -1,9 +1,9 @@
-use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use noughts_base::wall_time;
 use noughts_proto::PlayerId;
 use noughts_service::{Claims, storage::Result};
-use noughts_store::{Database, Statement, Transaction, peek, row, sql};
+use noughts_store::{Database, Location, Statement, Transaction, peek, row, sql};
 use tokio::sync::watch;
 use tonic::Status;
 
@@ -12,6 +12,8 @@ use super::{
     writes::{PLAYERS_LOCK, PlayerWrite, PlayerWrites},
 };
 use crate::schema::SCHEMA;
+
+const ANY_PLAYER: &str = "SELECT id FROM players LIMIT 1";
 
 /// How stale a player's `seen_time` may be, so that looking a player up is seldom a write.
 const SEEN_TIME_PRECISION: Duration = Duration::from_hours(1);
@@ -84,9 +86,10 @@ impl PlayerStore {
 }
 
 pub async fn has_players(database: &Database) -> Result<bool> {
-    Ok(!database.read(sql!("SELECT 1 FROM players LIMIT 1")).await?.is_empty())
+    Ok(!database.read(sql!(ANY_PLAYER)).await?.is_empty())
 }
 
-pub async fn has_players_in(folder: &Path) -> bool {
-    !peek(folder, &SCHEMA, "SELECT id FROM players LIMIT 1").await.is_empty()
+/// As [`has_players`], of a database that is not open.
+pub async fn has_players_in(location: &Location) -> bool {
+    !peek(location, &SCHEMA, ANY_PLAYER).await.is_empty()
 }

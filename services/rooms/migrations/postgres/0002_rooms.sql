@@ -55,7 +55,8 @@ CREATE TABLE player_results (
     mode BIGINT NOT NULL,
     board TEXT COLLATE "C" NOT NULL,
     outcome BIGINT NOT NULL,
-    PRIMARY KEY (player_id, end_time, room_id, game_number)
+    -- A player's rows are scattered over the table, so their statistics are read from the index alone.
+    PRIMARY KEY (player_id, end_time, room_id, game_number) INCLUDE (opponent_id, mode, board, outcome)
 );
 
 CREATE TABLE player_totals (

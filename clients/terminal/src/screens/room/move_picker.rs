@@ -45,10 +45,10 @@ impl MovePicker {
         [square % width - self.cursor % width, square / width - self.cursor / width]
     }
 
-    /// Goes to the nearest playable square along an axis: 0 for columns, 1 for rows.
+    /// Goes along an axis: 0 for columns, 1 for rows. With gravity, only to where a mark would land.
     fn step(&mut self, axis: usize, sign: i32, game: &Game) {
         let all = Vec::from_iter(0..self.rules.width * self.rules.height);
-        let squares = if game.playable_squares.is_empty() { &all } else { &game.playable_squares };
+        let squares = if self.rules.gravity { &game.playable_squares } else { &all };
         let ahead = squares
             .iter()
             .map(|&it| (self.offset_to(it), it))
@@ -100,5 +100,26 @@ impl MovePicker {
             return None;
         }
         Some(self.picked.map_or(Move::place(self.cursor), |from| Move::slide(from, self.cursor)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arrows_reach_every_playable_square_of_ultimate() {
+        let rules = Rules { width: 9, height: 9, ultimate: true, ..Rules::default() };
+        let game = Game { playable_squares: vec![33, 34, 35, 42, 51, 53], ..Game::default() };
+        let mut reached = vec![42];
+        for index in 0..81 {
+            let Some(&cursor) = reached.get(index) else { break };
+            for key in [KeyCode::Left, KeyCode::Right, KeyCode::Up, KeyCode::Down] {
+                let mut picker = MovePicker { rules, cursor, picked: None };
+                picker.on_key(key, &game);
+                reached.extend(Some(picker.cursor).filter(|it| !reached.contains(it)));
+            }
+        }
+        assert!(game.playable_squares.iter().all(|square| reached.contains(square)));
     }
 }

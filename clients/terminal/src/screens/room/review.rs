@@ -1,11 +1,11 @@
 //! A finished game, move by move, with what the coach says of each.
 
 use crossterm::event::KeyCode;
-use noughts_client::v1::{Game, Mark, Mistake, MoveReview, Outcome};
+use noughts_client::v1::{Game, Mark, Mistake, MoveReview, Movement, Outcome};
 use ratatui::{Frame, layout::Rect, style::Stylize, text::Line};
 
 use crate::{
-    board::{Board, letter},
+    board::{Board, letter, small_board_of},
     screens::Keys,
     wording::{RoomView, other},
 };
@@ -66,6 +66,21 @@ impl Review {
         own.filter(|&index| !self.move_reviews[index].mistakes.is_empty())
     }
 
+    fn was_lost_from_the_start(&self) -> bool {
+        let mut own =
+            (0..self.move_reviews.len()).filter(|&it| Some(self.mover(it)) == self.learner);
+        own.clone().next().is_some()
+            && own.all(|it| self.move_reviews[it].outcome() == Outcome::Loss)
+    }
+
+    /// Nobody plays in a closed small board, so one with moves to come is still open.
+    fn small_boards_after(&self, moves: usize) -> String {
+        let to_come = self.game.moves.get(moves..).unwrap_or_default();
+        let is_open = |small| to_come.iter().any(|it| small_board_of(it.square()) == small);
+        let ends = self.game.small_boards.chars().enumerate();
+        ends.map(|(small, end)| if is_open(small) { '.' } else { end }).collect()
+    }
+
     fn mover(&self, index: usize) -> Mark {
         if index.is_multiple_of(2) { self.game.first_mark() } else { other(self.game.first_mark()) }
     }
@@ -85,6 +100,9 @@ impl Review {
 
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, view: RoomView) {
         let found = match self.mistakes().count() {
+            0 if self.was_lost_from_the_start() => {
+                "You made no mistake: the other side could force a win from the start.".into()
+            }
             0 if self.move_reviews.iter().any(|it| it.outcome() == Outcome::Unspecified) => {
                 "The coach found no mistake. On a board this big, it can miss some.".into()
             }
@@ -109,9 +127,18 @@ impl Review {
         status.extend(reviewed.better_move.map(|_| "* marks the better move.".yellow().into()));
         status.extend(is_before.then(|| "This is the board before the move.".yellow().into()));
         let result = self.game.result.as_ref().filter(|_| self.index + 1 == count);
+        let (rules, shown) =
+            (view.room.rules.unwrap_or_default(), self.index + usize::from(!is_before));
+        let next = self.game.moves.get(shown);
+        let next_board = next.filter(|_| rules.ultimate).map(|it| small_board_of(it.square()));
         let board = Board {
-            rules: view.room.rules.unwrap_or_default(),
-            squares: &self.squares_after(self.index + usize::from(!is_before)),
+            rules,
+            squares: &self.squares_after(shown),
+            small_boards: &self.small_boards_after(shown),
+            playable: &Vec::from_iter((0..81).filter(|&it| Some(small_board_of(it)) == next_board)),
+            fading: next
+                .and_then(|it| it.from_square)
+                .filter(|_| rules.movement() == Movement::Vanish),
             winning: result.map_or(&[], |result| &result.line),
             last_move: reviewed.r#move,
             suggested: reviewed.better_move,
