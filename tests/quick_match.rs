@@ -101,8 +101,8 @@ async fn those_who_wait_alone_in_their_pools_cause_no_writes_to_their_tickets() 
     let writers = async |table| {
         suite.sql("matchmaking", &format!("SELECT xmin FROM {table} ORDER BY xmin::text")).await
     };
-    let (tickets, keeper) = (writers("tickets").await, writers("keepers").await);
-    eventually(async || (writers("keepers").await != keeper).then_some(())).await;
+    let (tickets, worker) = (writers("tickets").await, writers("workers").await);
+    eventually(async || (writers("workers").await != worker).then_some(())).await;
     Table::of_strangers(None, suite.guest().await, suite.guest().await).await;
     assert_eq!((tickets.len(), writers("tickets").await), (20, tickets));
 }

@@ -261,3 +261,11 @@ async fn a_long_poll_gives_the_next_move_and_ends_at_shutdown(layout: Layout) {
         refused(answer.unwrap(), ErrorReason::ServiceUnavailable);
     }
 }
+
+#[tokio::test]
+async fn the_answer_to_a_long_wrong_value_is_short() {
+    let suite = Suite::start(Layout::OneProcess);
+    let mut socket = Socket::open(request(&suite)).await.unwrap();
+    let answer = socket.ask(json!({ "id": 1, "brief": "\x7f".repeat(60_000) })).await.to_string();
+    assert!(answer.contains("INVALID_REQUEST") && answer.len() < 2000, "{}", answer.len());
+}

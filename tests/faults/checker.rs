@@ -13,7 +13,9 @@ mod tests;
 
 use std::collections::HashSet;
 
-use super::history::{History, Played, PromptHistory, RoomHistory, moves_in};
+use super::history::{
+    History, Played, PromptHistory, RoomHistory, has_ended_on_the_board, moves_in,
+};
 use crate::harness::{room_event::Kind, *};
 
 /// What is wrong, if anything.
@@ -203,14 +205,17 @@ fn absentees_were_told(history: &History) -> Verdict {
 fn prompt_games_ended_on_the_board(history: &History) -> Verdict {
     for PromptHistory { room, games, events } in &history.prompt_pairs {
         ensure!(room.status() != RoomStatus::Closed, "room {} has closed", room.id);
-        for (game, reason) in games.iter().filter_map(|it| Some((it, it.result.as_ref()?.reason())))
-        {
-            let is_on_the_board = [EndReason::Line, EndReason::BoardFull].contains(&reason);
+        for game in games.iter().filter(|game| game.result.is_some()) {
             let story = events
                 .iter()
                 .filter(|event| event.game_number == game.number)
                 .map(|it| format!("{} {:?}", it.event_time.unwrap_or_default(), it.kind));
-            ensure!(is_on_the_board, "room {}: {reason:?} in {:?}", room.id, Vec::from_iter(story));
+            ensure!(
+                has_ended_on_the_board(game),
+                "room {}: {:?}",
+                room.id,
+                (game.result.as_ref().map(|it| it.reason()), Vec::from_iter(story))
+            );
         }
     }
     Ok(())

@@ -22,7 +22,14 @@ pub(super) struct History {
 pub(super) struct PromptHistory {
     pub room: Room,
     pub games: Vec<Game>,
+    /// The latest.
     pub events: Vec<RoomEvent>,
+}
+
+pub(super) fn has_ended_on_the_board(game: &Game) -> bool {
+    game.result
+        .as_ref()
+        .is_some_and(|it| [EndReason::Line, EndReason::BoardFull].contains(&it.reason()))
 }
 
 #[derive(Clone)]

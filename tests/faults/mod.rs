@@ -1,7 +1,8 @@
 //! Clients search, play, retry and watch through two gateways while parts of the deployment fail. Then a
 //! checker judges what they were told against what is stored.
 //!
-//! `FAULTS` and `SEED` make a longer or another run. The seed fixes the faults and the players'
+//! `FAULTS` and `SEED` make a longer or another run, and `ONLY=FailOver` one of the kinds that have
+//! that in their name. The seed fixes the faults and the players'
 //! choices, though not how they interleave. `GIVE_BACK=0` runs servers that give no outage back,
 //! and it can then take some dozens of faults until one ends a game.
 
@@ -44,6 +45,9 @@ fn setting(name: &str, default: u64) -> u64 {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn no_fault_breaks_a_promise() {
     let (faults, seed) = (setting("FAULTS", KINDS.len() as u64), setting("SEED", 1));
+    let only = env::var("ONLY").unwrap_or_default();
+    let kinds =
+        Vec::from_iter(KINDS.into_iter().filter(|kind| format!("{kind:?}").contains(&only)));
     let hook = Receiver::start().await;
     let (started, mut deployment) =
         (Instant::now(), Deployment::start(&hook, setting("GIVE_BACK", 1) != 0));
@@ -68,7 +72,7 @@ async fn no_fault_breaks_a_promise() {
 
     let playing_crowd = crowd.clone();
     let injecting = spawn_blocking(move || {
-        let injected = deployment.inject(faults, seed, &playing_crowd);
+        let injected = deployment.inject(&kinds, faults, seed, &playing_crowd);
         (deployment, injected)
     });
     let (mut deployment, injected) = injecting.await.unwrap();

@@ -93,12 +93,18 @@ impl Deployment {
         self.suite.sql("rooms", "SELECT count(outage_time) FROM uptime").await.remove(0)
     }
 
-    /// Deals faults from shuffled packs of every kind, up to three at a time, and counts them.
-    pub(super) fn inject(&mut self, count: u64, seed: u64, crowd: &Crowd) -> BTreeMap<Fault, u32> {
+    /// Deals faults from shuffled packs of those kinds, up to three at a time, and counts them.
+    pub(super) fn inject(
+        &mut self,
+        kinds: &[Fault],
+        count: u64,
+        seed: u64,
+        crowd: &Crowd,
+    ) -> BTreeMap<Fault, u32> {
         let mut rng = StdRng::seed_from_u64(seed);
         let mut faults = Vec::new();
         while faults.len() < count as usize {
-            let mut pack = KINDS;
+            let mut pack = kinds.to_vec();
             pack.shuffle(&mut rng);
             faults.extend(pack);
         }

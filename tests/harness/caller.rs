@@ -76,6 +76,11 @@ impl Caller {
         Self { client: self.with_websocket().with_brief(), ..self }
     }
 
+    /// As [`by_websocket`](Self::by_websocket), with the whole room in each reply.
+    pub(crate) fn by_plain_websocket(self) -> Self {
+        Self { client: self.with_websocket(), ..self }
+    }
+
     /// Sends each call once, so that a refusal shows.
     pub(crate) fn impatient(self) -> Self {
         Self { client: self.with_patience(std::time::Duration::ZERO), ..self }

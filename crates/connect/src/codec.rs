@@ -15,6 +15,9 @@ use crate::{
     schema::{Method, Schema},
 };
 
+/// serde quotes a wrong value whole, which would make an error many times the size of its request.
+const MAX_DETAIL_CHARS: usize = 200;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
     Proto,
@@ -74,7 +77,10 @@ fn read_json(
     text: &[u8],
     input: &MessageDescriptor,
 ) -> Result<DynamicMessage, noughts_locales::Message> {
-    let malformed = |error: serde_json::Error| message!("error-json", detail = error);
+    let malformed = |error: serde_json::Error| {
+        let detail = String::from_iter(error.to_string().chars().take(MAX_DETAIL_CHARS));
+        message!("error-json", detail = detail)
+    };
     let mut canonical = serde_json::Deserializer::from_slice(text);
     let message = DynamicMessage::deserialize(input.clone(), &mut canonical);
     message.and_then(|message| canonical.end().map(|()| message)).or_else(|text_error| {

@@ -61,7 +61,7 @@ impl Locales {
             layers.push(Layer { language, definitions: source.definitions()?, is_built_in });
         }
 
-        let original = patterns(&layers[0].definitions, site_name)?;
+        let original = patterns(&layers[0].definitions, site_name).collect::<Result<_, _>>()?;
         let mut catalogues: Vec<Catalogue> = Vec::new();
         for Layer { language, .. } in &layers {
             if catalogues.iter().all(|it| it.language != *language) {
@@ -112,10 +112,12 @@ fn catalogue(
     used.sort_by_key(|layer| closeness(layer));
     let merged: Definitions = used.iter().flat_map(|layer| layer.definitions.clone()).collect();
 
-    let mut patterns = patterns(&merged, site_name)?;
-    for (id, pattern) in &patterns {
-        check_against_original(id, pattern, &merged[id], original)?;
-    }
+    // Each is checked as it is compiled, so a file of unknown messages fails before it fills the memory.
+    let checked = patterns(&merged, site_name).map(|compiled| {
+        let (id, pattern) = compiled?;
+        check_against_original(&id, &pattern, &merged[&id], original).map(|()| (id, pattern))
+    });
+    let mut patterns = checked.collect::<Result<BTreeMap<_, _>, _>>()?;
     // A new language is not called what the one that it falls back on is.
     if !used
         .iter()
@@ -130,11 +132,10 @@ fn catalogue(
 fn patterns(
     definitions: &Definitions,
     site_name: &str,
-) -> Result<BTreeMap<String, Pattern>, String> {
+) -> impl Iterator<Item = Result<(String, Pattern), String>> {
     (definitions.iter())
         .filter(|(id, _)| !id.starts_with('-') && !id.starts_with("phrase-"))
         .map(|(id, definition)| Ok((id.clone(), compile(definition, definitions, site_name)?)))
-        .collect()
 }
 
 fn check_against_original(

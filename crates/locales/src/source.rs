@@ -71,11 +71,14 @@ impl Source {
         if self.text.len() > MAX_KIB * 1024 {
             return Err(format!("{} is over {MAX_KIB} KiB", self.path));
         }
-        let mut depth = 0_usize;
+        // Apart, since a `)` in plain text must not make up for a `{`.
+        let (mut braces, mut parentheses) = (0_usize, 0_usize);
         for (offset, character) in self.text.char_indices() {
             match character {
-                '{' | '(' => depth += 1,
-                '}' | ')' => depth = depth.saturating_sub(1),
+                '{' => braces += 1,
+                '(' => parentheses += 1,
+                '}' => braces = braces.saturating_sub(1),
+                ')' => parentheses = parentheses.saturating_sub(1),
                 '\n' | '\r' | '\t' => {}
                 // Messages reach terminals and logs too.
                 _ if character.is_control() => {
@@ -83,7 +86,7 @@ impl Source {
                 }
                 _ => {}
             }
-            if depth > MAX_NESTING {
+            if braces + parentheses > MAX_NESTING {
                 return Err(self.error_at(offset, format!("over {MAX_NESTING} brackets are open")));
             }
         }

@@ -91,6 +91,7 @@ fn a_bad_file_is_refused_with_its_line() {
         ("audience = { NUMBER($count) }", "line 1: functions"),
         ("close = \u{1b}[2J", "line 1: it has a control character"),
         (&format!("close = {}", "{".repeat(100_000)), "line 1: over 32 brackets"),
+        (&format!("close = {}", "{$a ->\n *[x] )".repeat(50_000)), "line 33: over 32 brackets"),
         (&bomb, "comes to over"),
     ] {
         let refusal = with("fr", text).err().unwrap();

@@ -39,7 +39,7 @@ pub fn take_message(bytes: &mut BytesMut) -> Option<Bytes> {
 }
 
 /// The length that the first message declares, once its prefix has arrived.
-pub fn declared_length(bytes: &[u8]) -> Option<usize> {
+pub(crate) fn declared_length(bytes: &[u8]) -> Option<usize> {
     let &[_flags, length @ ..] = bytes.first_chunk::<PREFIX_BYTES>()?;
     usize::try_from(u32::from_be_bytes(length)).ok()
 }

@@ -110,8 +110,15 @@ pub fn serve_public(
             |stream, peer, close, connections| {
                 let config = admit(peer, &close)?;
                 let certificate = certificate.clone();
-                let patience = config.max_calls.map_or(SHARED_IDLE_TIMEOUT, |_| START_TIMEOUT);
-                Some(serve_connection(stream, certificate, config, patience, close, connections))
+                let start_timeout = config.max_calls.map_or(SHARED_IDLE_TIMEOUT, |_| START_TIMEOUT);
+                Some(serve_connection(
+                    stream,
+                    certificate,
+                    config,
+                    start_timeout,
+                    close,
+                    connections,
+                ))
             },
         );
         tokio::join!(accepting, reloading);

@@ -84,9 +84,9 @@ async fn named(players: &PlayerStore, field: &str, id: &str) -> Result<PlayerRec
 /// Fills in `max_games`.
 pub(crate) fn read_series(Series { wins, max_games, .. }: Series) -> Result<Series, Status> {
     let max_games = if max_games == 0 { wins.saturating_mul(GAMES_PER_WIN) } else { max_games };
-    let most_games = MAX_WINS * GAMES_PER_WIN;
-    let is_valid = (1..=MAX_WINS).contains(&wins) && (wins..=most_games).contains(&max_games);
-    require(is_valid, || message!("error-series", wins = MAX_WINS, games = most_games))?;
+    let games_limit = MAX_WINS * GAMES_PER_WIN;
+    let is_valid = (1..=MAX_WINS).contains(&wins) && (wins..=games_limit).contains(&max_games);
+    require(is_valid, || message!("error-series", wins = MAX_WINS, games = games_limit))?;
     Ok(Series::first_to(wins).with_max_games(max_games))
 }
 

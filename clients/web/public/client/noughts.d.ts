@@ -11,7 +11,7 @@ export type AnalyzeResponse = {
   outcome?: Outcome;
   /** Every legal move, best first. */
   moves: MoveAnalysis[];
-  /** What to play and why, in English that a child can follow. It is about the first of `moves`. Rows and columns count from 1 at the top left. */
+  /** What to play and why, in words that a child can follow. It is about the first of `moves`. Rows and columns count from 1 at the top left. */
   advice: string;
 };
 
@@ -57,7 +57,7 @@ export type EnsurePlayerResponse = {
   created?: boolean;
 };
 
-/** Why a call failed. An error has an English sentence fit to show a player, and a `google.rpc.ErrorInfo` detail with the domain `noughts`. The detail's `reason` is one of these names without its prefix, such as `NOT_YOUR_TURN`. Branch on the reason, never on the sentence. Later releases add reasons. Only DEADLINE_EXCEEDED and UNIMPLEMENTED come without one. The second is for a method, encoding or feature that this server lacks, such as accounts. A refusal changes nothing. UNAVAILABLE, a missed deadline and a broken connection are not refusals: the request may have taken effect, and is safe to send again if it has its numbers or a `request_id`. The first four reasons may come before anything else. Among the rest, when several apply, the one listed first is given. Each comment starts with the gRPC code. */
+/** Why a call failed. An error has a sentence fit to show a player, in the caller's language, and a `google.rpc.ErrorInfo` detail with the domain `noughts`. The detail's `reason` is one of these names without its prefix, such as `NOT_YOUR_TURN`. Branch on the reason, never on the sentence. Later releases add reasons. Only DEADLINE_EXCEEDED and UNIMPLEMENTED come without one. The second is for a method, encoding or feature that this server lacks, such as accounts. A refusal changes nothing. UNAVAILABLE, a missed deadline and a broken connection are not refusals: the request may have taken effect, and is safe to send again if it has its numbers or a `request_id`. The first four reasons may come before anything else. Among the rest, when several apply, the one listed first is given. Each comment starts with the gRPC code. */
 export type ErrorReason =
   | "SERVICE_UNAVAILABLE"
   | "REQUEST_TOO_LARGE"
@@ -228,7 +228,7 @@ export type GetPlayerStatsResponse = {
   boards?: BoardStats[];
 };
 
-/** Both are unset until the game has been counted, and for good if it is not rated or there is no such room. A deleted player's is unset. */
+/** Both are unset until the game has been counted, and for good if it is not rated. A deleted player's is unset. */
 export type GetRatingChangesResponse = {
   /** For X. */
   x?: RatingChange;
@@ -387,7 +387,7 @@ export type MoveReview = {
   mistakes?: Mistake[];
   /** What to play instead, in the position before this move. Set exactly when there are `mistakes`. */
   betterMove?: Move;
-  /** In English that a child can follow. Always set where there are `mistakes`; empty for a move that there is nothing to say about. */
+  /** In words that a child can follow. Always set where there are `mistakes`; empty for a move that there is nothing to say about. */
   explanation?: string;
 };
 
@@ -611,7 +611,7 @@ export type RoomRequest = {
   roomId: string;
 };
 
-/** What a room plays. Whatever is left out is as in classic tic-tac-toe, and replies spell the defaults out. docs/rules.md has every rule. Give all three sizes or none. A side is 3 to `GetServerInfoResponse.max_board_side` squares, and a line 3 up to the longer side. Rules that make no game are INVALID_RULES, and so are any two of `pieces`, `gravity` and `ultimate`. */
+/** What a room plays. Whatever is left out is as in classic tic-tac-toe, and replies spell the defaults out. docs/rules.md explains the rules. Give all three sizes or none. A side is 3 to `GetServerInfoResponse.max_board_side` squares, and a line 3 up to the longer side. Rules that make no game are INVALID_RULES, and so are any two of `pieces`, `gravity` and `ultimate`. */
 export type Rules = {
   /** Squares in a row. */
   width: number;

@@ -25,7 +25,7 @@ use noughts_locales::{Catalogue, message};
 use noughts_proto::v1::{Authenticate, ErrorReason};
 use noughts_service::language_of;
 use tokio::time::{Instant, Sleep, sleep, timeout};
-use tonic::Status;
+use tonic::{Code, Status};
 
 use super::{
     pending::{Answer, Forwarded, Pending},
@@ -217,7 +217,7 @@ impl Session {
             self.unanswered += 1;
             let id = command.id;
             if let Some(status) = self.start(command) {
-                let answer = self.end(id, status);
+                let answer = self.metered(self.end(id, status));
                 self.unsent.push_back(Unsent { answer, permit: None, is_first: true, watch: None });
             }
         }
@@ -265,7 +265,13 @@ impl Session {
             }
             _ => {}
         }
-        let permit = match self.admit(&kind) {
+        let admitted = match &kind {
+            CommandKind::Unread { why, .. } if why.code() == Code::ResourceExhausted => {
+                Err(why.clone())
+            }
+            kind => self.admit(kind),
+        };
+        let permit = match admitted {
             Ok(permit) => permit,
             Err(refusal) => {
                 self.pause = Some(Box::pin(sleep(PAUSE_AFTER_REFUSAL)));
@@ -328,12 +334,16 @@ impl Session {
         if is_last && pending.is_watch() {
             self.watches.remove(&pending.id);
         }
-        let mut answer = self.format(bytes);
-        if let Some(meter) = self.meter.as_ref().filter(|_| answer.len() >= MIN_METERED_BYTES) {
-            answer = meter.count_while_held(answer);
-        }
+        let answer = self.metered(self.format(bytes));
         let (permit, watch) = (pending.permit.clone(), (!is_last).then_some(pending));
         self.unsent.push_back(Unsent { answer, permit, is_first, watch });
+    }
+
+    fn metered(&self, answer: Bytes) -> Bytes {
+        match &self.meter {
+            Some(meter) if answer.len() >= MIN_METERED_BYTES => meter.count_while_held(answer),
+            _ => answer,
+        }
     }
 
     /// Returns whether any was sent.

@@ -22,21 +22,21 @@ CREATE TABLE tickets (
     x_share DOUBLE PRECISION NOT NULL,
     avoids TEXT NOT NULL,
     start_time BIGINT NOT NULL,
-    keeper BIGINT NOT NULL
+    worker BIGINT NOT NULL
 );
 
 CREATE INDEX tickets_by_pool ON tickets (pool);
-CREATE INDEX tickets_by_keeper ON tickets (keeper);
+CREATE INDEX tickets_by_worker ON tickets (worker);
 
-CREATE TABLE keepers (
+CREATE TABLE workers (
     id BIGINT PRIMARY KEY,
     expire_time BIGINT NOT NULL
 );
 
 CREATE TABLE closed_tickets (
-    keeper BIGINT NOT NULL,
+    worker BIGINT NOT NULL,
     player_id TEXT COLLATE "C" NOT NULL,
-    PRIMARY KEY (keeper, player_id)
+    PRIMARY KEY (worker, player_id)
 );
 
 ALTER TABLE ratings ADD COLUMN established BIGINT NOT NULL DEFAULT 0;

@@ -29,24 +29,24 @@ CREATE TABLE tickets (
     -- Space-separated ids of the players not to be paired with again straight away.
     avoids TEXT NOT NULL,
     start_time INTEGER NOT NULL,
-    -- The replica that holds the player's stream: see `keepers`.
-    keeper INTEGER NOT NULL
+    -- The replica that holds the player's stream: see `workers`.
+    worker INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX tickets_by_pool ON tickets (pool);
-CREATE INDEX tickets_by_keeper ON tickets (keeper);
+CREATE INDEX tickets_by_worker ON tickets (worker);
 
 -- A lease for each replica that holds tickets. Its tickets expire unless it renews the lease.
-CREATE TABLE keepers (
+CREATE TABLE workers (
     id INTEGER PRIMARY KEY,
     expire_time INTEGER NOT NULL
 ) STRICT;
 
 -- Tickets that were paired or replaced, kept until the replica with their stream has read this.
 CREATE TABLE closed_tickets (
-    keeper INTEGER NOT NULL,
+    worker INTEGER NOT NULL,
     player_id TEXT NOT NULL,
-    PRIMARY KEY (keeper, player_id)
+    PRIMARY KEY (worker, player_id)
 ) STRICT, WITHOUT ROWID;
 
 -- 1 once the deviation has been below 110. A rating is provisional until then.

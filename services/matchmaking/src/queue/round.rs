@@ -66,7 +66,7 @@ impl Round<'_> {
         let (waits, crowded_pools) = self.pair(&mut transaction).await?;
 
         let take_closed =
-            sql!("DELETE FROM closed_tickets WHERE keeper = $1 RETURNING player_id", self.worker);
+            sql!("DELETE FROM closed_tickets WHERE worker = $1 RETURNING player_id", self.worker);
         let closed: Vec<String> = transaction.run(take_closed).await?.all()?;
         let mut changed = closed.iter().map(|id| player_id(id)).collect::<Result<HashSet<_>>>()?;
         changed.extend(self.arrivals.iter().map(|ticket| ticket.player));
@@ -83,10 +83,10 @@ impl Round<'_> {
     /// Extends the lifetime of all this worker's tickets. False if they had expired.
     async fn renew(&self, transaction: &mut Transaction) -> Result<bool> {
         let expire_time = self.now + TICKET_LIFETIME;
-        let update = "UPDATE keepers SET expire_time = $2 WHERE id = $1";
+        let update = "UPDATE workers SET expire_time = $2 WHERE id = $1";
         let updated = transaction.run(sql!(update, self.worker, expire_time)).await?.affected;
         if updated == 0 {
-            let insert = "INSERT INTO keepers (id, expire_time) VALUES ($1, $2)";
+            let insert = "INSERT INTO workers (id, expire_time) VALUES ($1, $2)";
             transaction.run(sql!(insert, self.worker, expire_time)).await?;
         }
         Ok(updated > 0)
@@ -94,7 +94,7 @@ impl Round<'_> {
 
     /// Removes the tickets of dead replicas and of closed streams, and the pairs that are settled.
     async fn remove_finished(&self, transaction: &mut Transaction) -> Result<()> {
-        let delete = "DELETE FROM keepers WHERE expire_time < $1 AND id <> $2 RETURNING id";
+        let delete = "DELETE FROM workers WHERE expire_time < $1 AND id <> $2 RETURNING id";
         let dead: Vec<i64> = transaction.run(sql!(delete, self.now, self.worker)).await?.all()?;
         let dead = Vec::from_iter(dead.iter().map(|id| row![id]));
 
@@ -106,15 +106,15 @@ impl Round<'_> {
         let departed = self.departures.iter().filter(|ticket| !was_resent(ticket));
         let departed =
             departed.map(|it| row![it.player.as_str(), it.request_id, self.worker]).collect();
-        let delete_departed = "DELETE FROM tickets WHERE (player_id, request_id, keeper)
+        let delete_departed = "DELETE FROM tickets WHERE (player_id, request_id, worker)
             IN (SELECT column1, column2, column3 FROM ({rows}) AS departed)";
 
         let room = |pair: &SettledPair| row![pair.room_id.as_str()];
         let settled = self.settled.iter().map(room).collect();
         let refused = self.settled.iter().filter(|pair| !pair.has_room).map(room).collect();
         for (delete, rows) in [
-            ("DELETE FROM tickets WHERE keeper IN ({rows})", dead.clone()),
-            ("DELETE FROM closed_tickets WHERE keeper IN ({rows})", dead),
+            ("DELETE FROM tickets WHERE worker IN ({rows})", dead.clone()),
+            ("DELETE FROM closed_tickets WHERE worker IN ({rows})", dead),
             (delete_departed, departed),
             ("DELETE FROM pairs WHERE room_id IN ({rows})", settled),
             // The same request ids then start new searches.
@@ -145,13 +145,13 @@ impl Round<'_> {
 
         notify_workers(transaction, &Vec::from_iter(new.keys().copied())).await?;
         let upsert = "INSERT INTO tickets
-            (player_id, request_id, pool, name, character_id, rating, x_share, avoids, start_time, keeper) {rows}
+            (player_id, request_id, pool, name, character_id, rating, x_share, avoids, start_time, worker) {rows}
             ON CONFLICT (player_id) DO UPDATE SET
                 start_time = CASE WHEN tickets.request_id = excluded.request_id
                     THEN tickets.start_time ELSE excluded.start_time END,
                 request_id = excluded.request_id, pool = excluded.pool, name = excluded.name,
                 character_id = excluded.character_id, rating = excluded.rating, x_share = excluded.x_share,
-                avoids = excluded.avoids, keeper = excluded.keeper";
+                avoids = excluded.avoids, worker = excluded.worker";
         let rows = new.values().map(|ticket| ticket_row(ticket, self.worker));
         Ok(transaction.run(Statement::with_rows(upsert, rows)).await.map(drop)?)
     }

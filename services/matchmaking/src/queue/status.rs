@@ -54,7 +54,7 @@ pub(super) async fn statuses(
     let searches = players.iter().filter_map(|player| searches.get(player)).flatten();
     let tickets = Vec::from_iter(searches.map(|search| &search.ticket));
     let select =
-        "SELECT player_id, request_id, start_time, keeper FROM tickets WHERE player_id IN ({rows})";
+        "SELECT player_id, request_id, start_time, worker FROM tickets WHERE player_id IN ({rows})";
     let stored: Vec<(String, Vec<u8>, Time, i64)> =
         transaction.run(Statement::with_rows(select, id_rows(players))).await?.all()?;
     let own = stored.into_iter().filter(|&(.., holder)| holder == worker);

@@ -86,12 +86,11 @@ pub(super) async fn close_tickets(
 }
 
 /// Notifies the workers that hold these players' tickets, which are about to go or be replaced.
-/// The tables call a worker a `keeper`.
 pub(super) async fn notify_workers(
     transaction: &mut Transaction,
     players: &[PlayerId],
 ) -> Result<()> {
-    let insert = "INSERT INTO closed_tickets (keeper, player_id)
-        SELECT keeper, player_id FROM tickets WHERE player_id IN ({rows}) ON CONFLICT DO NOTHING";
+    let insert = "INSERT INTO closed_tickets (worker, player_id)
+        SELECT worker, player_id FROM tickets WHERE player_id IN ({rows}) ON CONFLICT DO NOTHING";
     Ok(transaction.run(Statement::with_rows(insert, id_rows(players))).await.map(drop)?)
 }
