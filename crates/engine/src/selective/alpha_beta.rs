@@ -1,5 +1,8 @@
 //! Alpha-beta search with iterative deepening, until the budget is spent. Poor-looking moves are
 //! pruned, so even its wins and losses are estimates: only [`threats`](super::threats) has proofs.
+//!
+//! The margins were tuned together by self-play. Singular extensions, and more depth for threats,
+//! gained nothing there.
 
 use noughts_rules::Square;
 
@@ -7,6 +10,7 @@ use super::{
     bitboard::Bitboard,
     evaluation::{ORDER_SCALE, Threat},
     grid::Grid,
+    history::History,
     threats::{blocks, defences, immediate_value, win_by_fours},
 };
 use crate::{
@@ -22,12 +26,14 @@ const MAX_PLIES: i32 = 80;
 const MAX_ESTIMATE: i32 = 5000;
 /// The first guess at how far the next iteration's score is from the last.
 const ASPIRATION_MARGIN: i32 = 40;
-/// How far one ply may move a score, for futility pruning and razoring.
-const SWING_PER_PLY: i32 = 50;
 /// The most nodes for one search of continuous fours.
-const NODES_FOR_FOURS: u64 = 60;
+const NODES_FOR_FOURS: u64 = 50;
 /// The depth that a side gets back when it has to defend.
-const DEFENCE_EXTENSION: i32 = PLY / 2;
+const DEFENCE_EXTENSION: i32 = 9;
+/// The depth that later moves lose when the mover's score has not risen since its last turn.
+const STAGNATION_REDUCTION: i32 = 6;
+/// More than a board has squares.
+const MAX_GAME_LENGTH: usize = 512;
 
 pub(super) struct Search<'a, 'b> {
     grid: &'a mut Grid,
@@ -35,6 +41,9 @@ pub(super) struct Search<'a, 'b> {
     budget: &'a mut Budget<'b>,
     /// The moves still to try at each level, as one stack: the ordering score, and below it the square.
     moves: Vec<i32>,
+    history: History,
+    /// The static score at each ply of the current line.
+    evals: [i32; MAX_GAME_LENGTH],
 }
 
 /// What a move is searched with.
@@ -51,7 +60,14 @@ impl<'a, 'b> Search<'a, 'b> {
         table: &'a mut TranspositionTable,
         budget: &'a mut Budget<'b>,
     ) -> Self {
-        Self { grid, table, budget, moves: Vec::new() }
+        Self {
+            grid,
+            table,
+            budget,
+            moves: Vec::new(),
+            history: History::new(),
+            evals: [0; MAX_GAME_LENGTH],
+        }
     }
 
     /// Moves the best of `squares` to the front, and gives its score. They should start well ordered.
@@ -84,7 +100,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let (top, mut best) = (*odds.iter().max()?, -WIN_SCORE);
         for (index, odds) in odds.into_iter().enumerate() {
             let alpha = window.alpha.max(best);
-            let reduction = self.reduction(index, top - odds, window);
+            let reduction = reduction(index, top - odds, window).max(0);
             let score = self.try_move(squares[index], index, reduction, Window { alpha, ..window });
             if self.budget.is_spent() {
                 return None;
@@ -121,6 +137,8 @@ impl<'a, 'b> Search<'a, 'b> {
         let eval = self.grid.static_eval().clamp(-MAX_ESTIMATE, MAX_ESTIMATE);
         let (is_threatened, is_pv_node) =
             (self.grid.has(me.other(), Threat::Fork), beta - alpha > 1);
+        let ply = self.grid.ply();
+        self.evals[ply] = eval;
         if depth <= 0 {
             return if eval >= beta { eval } else { self.score_by_fours().unwrap_or(eval) };
         }
@@ -128,11 +146,11 @@ impl<'a, 'b> Search<'a, 'b> {
         if !is_pv_node
             && !is_threatened
             && !is_decisive(beta)
-            && eval - SWING_PER_PLY * depth / PLY >= beta
+            && eval - futility_margin(depth) >= beta
         {
             return eval;
         }
-        if !is_pv_node && eval + SWING_PER_PLY * (depth + PLY) / PLY <= alpha {
+        if !is_pv_node && eval + razoring_margin(depth) <= alpha {
             return self.score_by_fours().unwrap_or(eval);
         }
 
@@ -155,7 +173,7 @@ impl<'a, 'b> Search<'a, 'b> {
         if !is_pv_node && !is_threatened && depth >= 3 * PLY && eval >= beta && !is_decisive(beta) {
             self.grid.pass();
             let score = -self.negamax(Window {
-                depth: depth - 3 * PLY - depth / 4,
+                depth: depth - 4 * PLY - depth / 4,
                 alpha: -beta,
                 beta: -alpha,
             });
@@ -165,14 +183,23 @@ impl<'a, 'b> Search<'a, 'b> {
             }
         }
 
-        let (best, square) = self.try_moves(Window { depth, ..window }, entry);
+        let is_improving = eval > ply.checked_sub(2).map_or(0, |earlier| self.evals[earlier]);
+        let (best, square) = self.try_moves(Window { depth, ..window }, entry, is_improving);
+        if best >= beta {
+            self.history.note_cutoff(self.grid, square, depth);
+        }
         if !self.budget.is_spent() {
             self.table.put(hash, best, [alpha, beta], depth, square);
         }
         best
     }
 
-    fn try_moves(&mut self, mut window: Window, entry: Option<Entry>) -> (i32, Square) {
+    fn try_moves(
+        &mut self,
+        mut window: Window,
+        entry: Option<Entry>,
+        is_improving: bool,
+    ) -> (i32, Square) {
         let (Window { depth, alpha, beta }, defences) = (window, defences(self.grid));
         let mut squares = defences.unwrap_or_else(|| self.grid.candidates());
         if defences.is_some() {
@@ -191,14 +218,15 @@ impl<'a, 'b> Search<'a, 'b> {
 
         let start = self.moves.len();
         {
-            let ordering = self.grid.ordering();
-            self.moves
-                .extend(squares.iter().map(|square| ordering(square) << 16 | i32::from(square)));
+            let (ordering, bonus) = (self.grid.ordering(), self.history.bonus(self.grid));
+            let pack = |square| (ordering(square) + bonus(square)) << 16 | i32::from(square);
+            self.moves.extend(squares.iter().map(pack));
         }
         let top = self.moves[start..].iter().max().map_or(0, |packed| packed >> 16);
         // Move-count pruning: a deeper search tries more moves, and less likely ones.
         let max_moves = (3 + 3 * depth / (2 * PLY)) as usize;
-        let max_shortfall = (40 + 10 * depth / PLY) * ORDER_SCALE / 16;
+        let max_shortfall = (28 + 9 * depth / PLY) * ORDER_SCALE / 16;
+        let stagnation = if is_improving { 0 } else { STAGNATION_REDUCTION };
         while best.0 < beta
             && let Some((odds, square)) = self.take_best(start)
         {
@@ -207,7 +235,7 @@ impl<'a, 'b> Search<'a, 'b> {
             if is_late && best.0 > -WIN_THRESHOLD || defences.is_none() && tried >= 3 * max_moves {
                 break;
             }
-            let reduction = self.reduction(tried, top - odds, window);
+            let reduction = (reduction(tried, top - odds, window) + stagnation).max(0);
             let score = self.try_move(
                 square,
                 tried,
@@ -216,6 +244,9 @@ impl<'a, 'b> Search<'a, 'b> {
             );
             if score > best.0 {
                 best = (score, if score > alpha || tried == 0 { square } else { best.1 });
+            }
+            if score <= alpha {
+                self.history.note_failure(self.grid, square, depth);
             }
             tried += 1;
         }
@@ -229,13 +260,6 @@ impl<'a, 'b> Search<'a, 'b> {
         let index = self.moves[start..].iter().position(|&it| it == best)?;
         self.moves.swap_remove(start + index);
         Some((best >> 16, best as Square))
-    }
-
-    /// How much less depth a move gets for coming late, and for looking worse than the best.
-    fn reduction(&self, index: usize, shortfall: i32, window: Window) -> i32 {
-        let late = ((index + 1).ilog2() * (window.depth.max(0) / PLY + 1).ilog2()) as i32;
-        let relief = if window.beta - window.alpha > 1 { PLY / 2 } else { 0 };
-        (late * 4 + shortfall * 5 / ORDER_SCALE - relief).max(0)
     }
 
     /// Principal variation search with late move reductions: each move after the first gets a
@@ -270,4 +294,21 @@ impl<'a, 'b> Search<'a, 'b> {
             .with_limit(NODES_FOR_FOURS, fours)
             .map(|(_, moves)| score_of(Value::win_in(moves)))
     }
+}
+
+/// How far the other side could lower a score within that depth.
+fn futility_margin(depth: i32) -> i32 {
+    64 * depth / PLY + depth * depth / 128
+}
+
+/// How far the mover could raise a score within that depth, other than by continuous fours.
+fn razoring_margin(depth: i32) -> i32 {
+    112 + 80 * depth / PLY
+}
+
+/// How much less depth a move gets for coming late, and for looking worse than the best.
+fn reduction(index: usize, shortfall: i32, window: Window) -> i32 {
+    let late = ((index + 1).ilog2() * (window.depth.max(0) / PLY + 1).ilog2()) as i32;
+    let relief = if window.beta - window.alpha > 1 { 3 * PLY / 4 } else { 0 };
+    4 + 4 * late + 7 * shortfall / ORDER_SCALE - relief
 }

@@ -188,6 +188,15 @@ impl Grid {
         }
     }
 
+    /// How many moves have been played on this grid.
+    pub(super) fn ply(&self) -> usize {
+        self.played.len()
+    }
+
+    pub(super) fn last_move(&self) -> Option<Square> {
+        self.played.last().map(|&(square, ..)| square)
+    }
+
     pub(super) fn hash(&self) -> u64 {
         self.summary.hash ^ (1 + self.turn as u64)
     }

@@ -9,6 +9,7 @@ mod bitboard;
 mod evaluation;
 mod geometry;
 mod grid;
+mod history;
 mod pattern;
 mod threats;
 pub mod tuning;
