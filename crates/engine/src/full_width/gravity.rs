@@ -6,10 +6,11 @@ use noughts_rules::{Mark, Position, Rules, Square};
 use super::{bits::Bits, node::Node};
 use crate::value::Value;
 
-/// For a square that would complete a line, and more if filling the board in turns would give it to
-/// that side.
-const THREAT_POINTS: i32 = 14;
-const TIMELY_THREAT_POINTS: i32 = 18;
+// A threat is a free square that would complete a line. Self-play chose their points.
+const STARTERS_THREAT_POINTS: i32 = 6;
+const STARTERS_ODD_THREAT_POINTS: i32 = 14;
+const WINNING_THREAT_POINTS: i32 = 70;
+const FOLLOWERS_THREAT_POINTS: i32 = 24;
 
 /// What stays the same throughout a game.
 pub(super) struct Shape<B> {
@@ -84,6 +85,17 @@ impl<B: Bits> Shape<B> {
             lead_in_points: points(me) - points(me.other()),
             moves_made: taken.count(),
         }
+    }
+
+    /// The squares that are higher in a column than one of these.
+    #[inline]
+    fn above(&self, mut squares: B) -> B {
+        let mut all = B::default();
+        while !squares.is_empty() {
+            squares = squares << 1 & self.board;
+            all = all | squares;
+        }
+        all
     }
 
     /// The squares that lack only themselves for a line of `marks`.
@@ -166,15 +178,23 @@ impl<B: Bits> Node for Gravity<'_, B> {
         }
     }
 
-    /// When the other columns are full, the side that started gets the odd rows of the last one.
+    /// When the other columns are full, the side that started gets the odd rows of the last one. So its
+    /// threat on an odd row wins, unless the follower has one on an even row below.
     #[inline]
     fn evaluate(&self) -> i32 {
-        let my_rows =
-            if self.moves_made % 2 == 0 { self.shape.odd_rows } else { !self.shape.odd_rows };
-        let points = |threats: B, rows: B| {
-            THREAT_POINTS * threats.count() + TIMELY_THREAT_POINTS * (threats & rows).count()
-        };
-        self.lead_in_points + points(self.threats[0], my_rows) - points(self.threats[1], !my_rows)
+        let (starter, odd_rows) = (self.moves_made as usize % 2, self.shape.odd_rows);
+        // A threat just above one of the other side's is never reached.
+        let [starters, followers] =
+            [starter, 1 - starter].map(|side| self.threats[side] & !(self.threats[1 - side] << 1));
+        let mut points =
+            STARTERS_THREAT_POINTS * starters.count() - FOLLOWERS_THREAT_POINTS * followers.count();
+        let odd = starters & odd_rows;
+        if !odd.is_empty() {
+            let wins = !(odd & !self.shape.above(followers & !odd_rows)).is_empty();
+            points +=
+                STARTERS_ODD_THREAT_POINTS * odd.count() + WINNING_THREAT_POINTS * i32::from(wins);
+        }
+        self.lead_in_points + if starter == 0 { points } else { -points }
     }
 
     #[inline]

@@ -38,7 +38,7 @@ pub(crate) fn plays(position: &Position) -> bool {
 
 /// `position` must be in progress.
 pub(crate) fn best_move(position: &Position, rng: &mut impl Rng, budget: &mut Budget) -> Move {
-    with_node!(position, |node| Root::new(node, position, u64::MAX).best_move(rng, budget))
+    with_node!(position, |node| Root::new(node, position, u64::MAX, budget).best_move(rng, budget))
 }
 
 /// As [`selective::rank`](crate::selective::rank).
@@ -48,7 +48,8 @@ pub(crate) fn rank(
     nodes: u64,
     budget: &mut Budget,
 ) -> Vec<(Move, Option<Value>)> {
-    with_node!(position, |node| Root::new(node, position, nodes).rank(played, nodes, budget))
+    with_node!(position, |node| Root::new(node, position, nodes, budget)
+        .rank(played, nodes, budget))
 }
 
 #[cfg(test)]

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use noughts_rules::{Move, Position};
+use noughts_rules::{Move, Position, Square};
 use rand::{Rng, seq::SliceRandom};
 
 use super::{node::Node, search::Search};
 use crate::{
     budget::Budget,
-    score::{WIN_SCORE, value_of},
-    value::Value,
+    score::{WIN_SCORE, WIN_THRESHOLD, value_of},
+    value::{Value, Verdict},
 };
 
 /// With more moves left than this, trying to solve a position wastes a move's time.
@@ -17,6 +17,10 @@ const MAX_MOVES_TO_SOLVE: i32 = 38;
 /// About a tenth and two fifths of the time for a move, in nodes of the selective search.
 const NODES_FOR_A_FIRST_LOOK: u64 = 20_000;
 const NODES_FOR_SOLVING: u64 = 80_000;
+const NODES_FOR_TRAPS: u64 = 200_000;
+const MAX_SMALL_BOARD_SQUARES: Square = 81;
+/// How many moves ahead the other side is taken to see.
+const RIVALS_DEPTH: i32 = 7;
 
 pub(super) struct Root<N> {
     search: Search<N>,
@@ -32,8 +36,11 @@ struct RootMove<N> {
 }
 
 impl<N: Node> Root<N> {
-    /// Finds the endings within four moves, whatever the budget.
-    pub(super) fn new(node: N, position: &Position, nodes: u64) -> Self {
+    /// Finds the endings within four moves, whatever the budget. On a large board that takes
+    /// milliseconds, so once time is up it finds only those within two.
+    pub(super) fn new(node: N, position: &Position, nodes: u64, budget: &Budget) -> Self {
+        let is_large = position.rules().square_count() > MAX_SMALL_BOARD_SQUARES;
+        let depth = if is_large && budget.is_spent() { 0 } else { 3 };
         let mut search = Search::new(nodes.saturating_mul(N::SPEED));
         let root_move = |played: Move| {
             let child = node.after(played.square);
@@ -41,7 +48,7 @@ impl<N: Node> Root<N> {
             let after = if wins {
                 Some(Value::LOST)
             } else {
-                search.find_ending(&child, 3, &mut Budget::new(&|| false))
+                search.find_ending(&child, depth, &mut Budget::new(&|| false))
             };
             RootMove { played, child, value: after.map(Value::one_move_earlier) }
         };
@@ -61,8 +68,27 @@ impl<N: Node> Root<N> {
                 self.prove(None, is_settled, budget)
             });
         }
+        if !self.has_a_win() && self.moves.iter().all(|it| it.value.is_some()) {
+            return self.best_trap(budget);
+        }
         self.estimate(budget);
         self.ranked()[0].0
+    }
+
+    /// With no win to be had, the best move is the one that the other side is likeliest to get wrong.
+    fn best_trap(mut self, budget: &mut Budget) -> Move {
+        self.moves.sort_by_key(|it| Reverse(it.value));
+        let verdict = self.moves[0].value.map(Value::verdict);
+        self.moves.retain(|it| it.value.map(Value::verdict) == verdict);
+        let share = NODES_FOR_TRAPS * N::SPEED / self.moves.len() as u64;
+        let search = &mut self.search;
+        let best =
+            self.moves.iter().min_by_key(|it| {
+                Reverse(budget.with_limit(share, |budget| {
+                    chance_of_a_slip(search, &it.child, verdict, budget)
+                }))
+            });
+        best.expect("the game goes on").played
     }
 
     pub(super) fn rank(
@@ -149,4 +175,38 @@ impl<N: Node> Root<N> {
         ranked.sort_by_key(|&(_, value)| Reverse(value.unwrap_or(Value::Draw)));
         ranked
     }
+}
+
+/// In thousandths, how likely the side to move is to give the other more than `verdict`. It is taken to
+/// see a short way ahead, and to prefer the moves that look best from there.
+fn chance_of_a_slip<N: Node>(
+    search: &mut Search<N>,
+    node: &N,
+    verdict: Option<Verdict>,
+    budget: &mut Budget,
+) -> u32 {
+    if node.known_value().is_some() {
+        return 0;
+    }
+    let (mut shallow, mut replies) = (Search::new(0), Vec::new());
+    node.for_each_move(|square| {
+        let reply = node.after(square);
+        replies.push((
+            shallow.try_move(&reply, 0, RIVALS_DEPTH, [-WIN_SCORE, WIN_SCORE], budget),
+            reply,
+        ));
+    });
+    replies.sort_by_key(|&(score, _)| Reverse(score));
+    if replies[0].0 > WIN_THRESHOLD || budget.is_spent() {
+        return 0;
+    }
+    replies.retain(|&(score, _)| score > -WIN_THRESHOLD);
+    let (mut slips, mut all) = (0, 0);
+    for (rank, (_, reply)) in replies.iter().enumerate() {
+        let weight = 1000 / (rank as u32 + 1);
+        // What is too deep to solve is hard for the other side too.
+        let is_a_slip = search.solve(reply, budget).is_none_or(|it| Some(it.verdict()) > verdict);
+        (slips, all) = (slips + weight * u32::from(is_a_slip), all + weight);
+    }
+    1000 * slips / all.max(1)
 }

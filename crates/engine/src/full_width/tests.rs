@@ -1,10 +1,11 @@
 //! The search, against a plain minimax on the rules themselves.
 
 use noughts_rules::{Mark, Outcome, Rules};
+use rand::{SeedableRng, rngs::StdRng};
 
 use super::{node::Node, *};
 use crate::{
-    Habits, Strength,
+    Habits, Strength, Verdict,
     testing::{Minimax, play_out, positions_of},
 };
 
@@ -47,6 +48,20 @@ fn whatever_is_proved_is_true_and_nothing_within_four_moves_is_missed() {
         }
         assert!(deep_proofs > 10, "{rules:?}");
     }
+}
+
+#[test]
+fn a_trap_never_gives_up_a_draw() {
+    let (mut minimax, mut draws) = (Minimax::default(), 0);
+    for position in positions_of(Rules::new(5, 4, 4).unwrap().with_gravity(), 8..14, 40) {
+        let chosen =
+            best_move(&position, &mut StdRng::seed_from_u64(1), &mut Budget::new(&|| false));
+        let verdicts = position.legal_moves().map(|it| minimax.of_move(&position, it).verdict());
+        let best = verdicts.max();
+        assert_eq!(Some(minimax.of_move(&position, chosen).verdict()), best, "{position:?}");
+        draws += u32::from(best == Some(Verdict::Draw));
+    }
+    assert!(draws > 5);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! Ultimate, with each small board as a number in base 3. The estimate weighs each side's chances of
-//! winning the three boards of each large line.
+//! winning the three boards of each large line. Self-play chose its constants.
 
 use std::{array, sync::LazyLock};
 
@@ -14,8 +14,10 @@ const LINES: [[usize; 3]; 8] =
 const PLACES: [u16; 9] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561];
 const STATES: usize = 3_usize.pow(9);
 /// How often a side that plays in a small board is assumed to pick its best place there.
-const SKILL: f32 = 0.5;
-const FREE_CHOICE_POINTS: i32 = 60;
+const SKILL: f32 = 0.2;
+const FREE_CHOICE_POINTS: i32 = 80;
+/// Added to both sides' sums, so that a lead counts for less while all lines are far off.
+const DAMPING: f32 = 3.0;
 
 static SMALL_BOARDS: LazyLock<Vec<SmallBoard>> = LazyLock::new(|| {
     // A move only raises a board's number, so the boards after it are ready.
@@ -31,8 +33,10 @@ struct SmallBoard {
     winner: Option<Mark>,
     /// By mark, its chance to win the board if either side is as likely to play there next.
     chances: [f32; 2],
-    /// The same, by the mark that does play there next.
-    chances_after: [[f32; 2]; 2],
+    /// What those chances count for in the estimate.
+    worth: [f32; 2],
+    /// The same, by the mark that has been sent there.
+    worth_when_sent: [[f32; 2]; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +76,17 @@ impl SmallBoard {
         let chances_after = Mark::BOTH.map(after_a_move_of);
         let chances =
             [0, 1].map(|mark| f32::midpoint(chances_after[0][mark], chances_after[1][mark]));
-        Self { free: free.iter().map(|place| 1 << place).sum(), winner, chances, chances_after }
+        // A near-certain board is worth more than two even ones.
+        let worth = |chance: f32| f32::midpoint(chance, chance * chance);
+        let when_sent =
+            |after: [f32; 2]| [0, 1].map(|mark| worth(after[mark].midpoint(chances[mark])));
+        Self {
+            free: free.iter().map(|place| 1 << place).sum(),
+            winner,
+            chances,
+            worth: chances.map(worth),
+            worth_when_sent: chances_after.map(when_sent),
+        }
     }
 }
 
@@ -149,17 +163,14 @@ impl Node for Ultimate {
     #[inline]
     fn evaluate(&self) -> i32 {
         let me = self.turn as usize;
-        let mut chances: [_; 9] = array::from_fn(|small| self.small(small).chances);
+        let mut worth: [_; 9] = array::from_fn(|small| self.small(small).worth);
         if let Some(small) = self.sent_to.map(usize::from) {
-            chances[small] = self.small(small).chances_after[me];
+            worth[small] = self.small(small).worth_when_sent[me];
         }
-        let lines = [0, 1].map(|mark| {
-            LINES
-                .map(|[a, b, c]| chances[a][mark] * chances[b][mark] * chances[c][mark])
-                .iter()
-                .sum::<f32>()
-        });
-        let lead = (lines[me] - lines[1 - me]) / (lines[0] + lines[1] + 0.3);
+        let line =
+            |mark: usize, [a, b, c]: [usize; 3]| worth[a][mark] * worth[b][mark] * worth[c][mark];
+        let lines = [0, 1].map(|mark| LINES.map(|it| line(mark, it)).iter().sum::<f32>());
+        let lead = (lines[me] - lines[1 - me]) / (lines[0] + lines[1] + DAMPING);
         (1000.0 * lead) as i32 + if self.sent_to.is_none() { FREE_CHOICE_POINTS } else { 0 }
     }
 
