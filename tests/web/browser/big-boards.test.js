@@ -19,6 +19,7 @@ test("on small squares a finger only aims, and a mouse or a key plays at once", 
   const seesMarks = (squares) => eventually(() => both.squaresThatAre(":has(.mark)"), squares);
   await both.openSharedGame(server, LARGEST, [at(10, 10), at(10, 11)]);
 
+  await both.takeInTheScreen();
   await both.square(at(10, 11)).tap({ force: true });
   await both.sees("Taken row 10, column 11", ".aim-pad");
   await both.square(at(12, 11)).tap();
