@@ -359,3 +359,15 @@ async fn the_client_crate_waits_out_a_refusal() {
     );
     me.host().await;
 }
+
+#[tokio::test]
+async fn a_revoked_token_uses_up_none_of_its_players_limits() {
+    let suite = Suite::with_limits(&[]);
+    let thief = suite.guest().await.impatient();
+    let player = thief.bearing(&thief.sign_out_everywhere().await.unwrap());
+    until_refused(ErrorReason::TokenInvalid, async || thief.me().await).await;
+    for _ in 0..40 {
+        refused(thief.delete_me().await, ErrorReason::TokenInvalid);
+    }
+    player.rename("Ana").await.unwrap();
+}

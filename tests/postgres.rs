@@ -256,6 +256,9 @@ fn no_password_goes_to_another_host_in_the_clear_unless_the_url_says_so() {
     assert!(complaint(&mut serve(&url)).contains("sslmode=disable for a private network"));
     assert!(complaint(serve(&url).env("PGSSLMODE", "verify_full")).contains("PGSSLMODE cannot be"));
     assert!(complaint(serve(&url).env("PGCHANNELBINDING", "requier")).contains("PGCHANNELBINDING"));
+    for (variable, demand) in [("PGGSSENCMODE", "require"), ("PGREQUIRESSL", "1")] {
+        assert!(complaint(serve(&url).env(variable, demand)).contains(variable));
+    }
     Process::serve(&mut serve(&format!("{url}?sslmode=disable")));
     Process::serve(serve(&url).env("PGSSLMODE", "disable"));
 

@@ -13,6 +13,7 @@ in_layouts! {
     of_one_who_leaves_and_one_who_arrives_both_get_a_room_or_neither: one_process, replicas;
     a_crowd_is_paired_two_by_two: one_process, replicas;
     only_searches_in_the_same_pool_meet: one_process, postgres;
+    a_private_room_is_found_by_both_and_by_a_search_that_is_sent_again: one_process, replicas;
     a_search_that_is_sent_again_after_a_crash_gets_one_room: one_process, replicas;
     a_stranger_who_never_moves_costs_thirty_seconds_and_no_rating: one_process, postgres;
     a_pair_is_owed_its_room_while_rooms_is_down: four_processes, replicas;
@@ -266,4 +267,14 @@ async fn a_bad_request_is_refused_and_leaves_the_search_before_it() {
     );
     let _partner = suite.guest().await.search(named("")).await;
     assert_eq!(players(&found(&mut search).await)[0], me.id);
+}
+
+async fn a_private_room_is_found_by_both_and_by_a_search_that_is_sent_again(layout: Layout) {
+    let suite = Suite::with_flags(layout, &["--private-rooms=on"]);
+    let (ana, ben) = (suite.guest().await, suite.guest().await);
+    let mut waiting = ana.search(named("once")).await;
+    let room = found(&mut ben.search(named("once")).await).await;
+    assert!(room.private);
+    assert_eq!(found(&mut waiting).await.id, room.id);
+    assert_eq!(found(&mut ana.search(named("once")).await).await.id, room.id);
 }

@@ -151,6 +151,6 @@ async fn text_that_was_meant_for_a_shell_signs_nothing_unless_it_is_marked_as_li
     suite.restart();
     let player = noughts_proto::PlayerId::parse(&suite.guest().await.id).unwrap();
     let token = noughts_service::Tokens::new(&PLACEHOLDER.parse().unwrap())
-        .issue(noughts_service::Claims::lasting(player, 0));
+        .issue(noughts_service::Claims::non_expiring(player, 0));
     suite.visitor().bearing(&token).me().await.unwrap();
 }

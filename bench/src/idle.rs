@@ -1,8 +1,14 @@
 //! Idle load: players who only watch, to measure what they cost a server.
 
+use std::time::Duration;
+
 use futures_util::{StreamExt, TryStreamExt, stream};
-use noughts_client::{Client, Error, SeatChoice, Watch, v1::WatchRoomResponse};
-use tokio::{task::JoinSet, try_join};
+use noughts_client::{Client, Error, SeatChoice, Update, Watch, v1::WatchRoomResponse};
+use tokio::{
+    task::JoinSet,
+    time::{Instant, timeout_at},
+    try_join,
+};
 
 use crate::{ClientOptions, SETUP_CONCURRENCY, Transport};
 
@@ -32,11 +38,26 @@ impl IdleLoad {
         });
         let watches: Vec<_> =
             stream::iter(pairs).buffer_unordered(4 * SETUP_CONCURRENCY).try_concat().await?;
-        let read = async |mut watch: Watch<_>| {
-            while watch.next().await?.is_some() {}
+        let read = move |mut watch: Watch<_>| async move {
+            while let Some(update) = watch.next().await? {
+                if let Update::Reconnecting(outage) = update
+                    && !options.retries
+                {
+                    return Err(outage);
+                }
+            }
             Ok(())
         };
         Ok(Self(watches.into_iter().map(read).collect()))
+    }
+
+    /// Keeps the watches open for a while, and fails as soon as one does.
+    pub async fn hold(mut self, duration: Duration) -> Result<(), Error> {
+        let end = Instant::now() + duration;
+        while let Ok(Some(ended)) = timeout_at(end, self.0.join_next()).await {
+            ended.expect("a watch does not panic")?;
+        }
+        Ok(())
     }
 
     pub fn watches(&self) -> usize {
@@ -67,7 +88,7 @@ async fn watch_rooms(
         o.accept_invite(&invite.id, SeatChoice::default()).await?;
         for player in [&x_watcher, &o_watcher] {
             let mut watch = player.watch_room(&invite.id, None);
-            if let Some(noughts_client::Update::Reconnecting(outage)) = watch.next().await? {
+            if let Some(Update::Reconnecting(outage)) = watch.next().await? {
                 return Err(outage);
             }
             watches.push(watch);

@@ -64,7 +64,7 @@ impl BenchRoom {
     ) -> Result<(), Error> {
         let mut last_seen = Instant::now();
         let mut next_move = last_seen + pace.unwrap_or_default().mul_f64(rand::random());
-        while Instant::now() < end {
+        while Instant::now().max(next_move) < end {
             let Self { x, o, spectators, room } = &mut self;
             let Some(game) = room.game.as_ref().filter(|game| game.result.is_none()) else {
                 x.client.offer_rematch(room).await?;

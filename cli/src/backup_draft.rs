@@ -28,7 +28,7 @@ impl Draft {
         }
         let parent = target.parent().unwrap_or(&target);
         let siblings = parent.read_dir().into_iter().flatten().flatten().map(|it| it.path());
-        // A draft with files beside it was cut short while it moved them there, and marks them as unfinished.
+        // A draft with files beside it is kept, since it marks that backup as unfinished.
         let abandoned = siblings.filter(|folder| {
             has_only(folder, |name| name.starts_with(BACKUP_DRAFT)).unwrap_or(false)
         });

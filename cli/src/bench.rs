@@ -58,8 +58,7 @@ async fn idle(flags: &BenchFlags) -> Result<()> {
     } else {
         writeln!(io::stdout(), "{watches} watches are open")?;
     }
-    tokio::time::sleep(Duration::from_secs(flags.seconds.into())).await;
-    Ok(())
+    Ok(load.hold(Duration::from_secs(flags.seconds.into())).await?)
 }
 
 fn client_options(flags: &BenchFlags) -> ClientOptions {

@@ -201,8 +201,8 @@ impl Config {
         made.chain(unknown_variables.iter().map(unknown)).collect()
     }
 
-    /// The schemas of the data folder. A player is stored before their seat, and a notice is taken
-    /// from its room before the room forgets it, so copies made in this order lack neither.
+    /// The data folder's schemas, in the order of a backup. A player is stored before their seat, and
+    /// the notifier stores a notice before rooms drops it, so copying rooms first loses neither.
     pub(crate) fn schemas(&self) -> Vec<&'static Schema> {
         let has_notifier = self.data_dir.join(noughts_notifier::SCHEMA.file_name()).exists();
         let notifier = has_notifier.then_some(&noughts_notifier::SCHEMA);

@@ -1,7 +1,8 @@
 //! What is read from the operator's files before anything starts.
 
 use std::{
-    fs,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -53,7 +54,10 @@ fn read_roster(path: &Path) -> Result<Roster> {
     let example = "each entry under its own [[opponents]] or [[characters]], like id = \"nino\"";
     let read_image = |image: &str| {
         let image = path.with_file_name("").join(values::path(image)?);
-        fs::read(&image).map_err(|error| format!("cannot read {}: {error}", image.display()))
+        // The roster refuses an image far below this size, which only keeps a device from being read for ever.
+        let mut bytes = Vec::new();
+        let read = File::open(&image).and_then(|file| file.take(16 << 20).read_to_end(&mut bytes));
+        read.map(|_| bytes).map_err(|error| format!("cannot read {}: {error}", image.display()))
     };
     let roster = Roster::built_in().with(read_toml(path, "roster", example)?, read_image);
     roster.map_err(|why| anyhow!("{}: {why}", path.display()))

@@ -63,7 +63,7 @@ pub(crate) async fn open<const N: usize>(
                 .await
             {
                 // PostgreSQL takes no write while its synchronous standby is away.
-                Err(error) if !uses_folder && !error.is_rejection() => sleep(RETRY_INTERVAL).await,
+                Err(error) if error.is_transient() => sleep(RETRY_INTERVAL).await,
                 claim => break claim,
             }
         };

@@ -282,7 +282,7 @@ tests:
               summary: A computer's move, a timeout or an idle close is 3m 0s late.
               action: >-
                 Check that opponent is up and that rooms can reach it. Then search the log of rooms for
-                "work was not done", which gives the room and the cause.
+                "the room's job failed", which gives the room and the cause.
 
   - name: a result waits and waits
     interval: 1m

@@ -126,7 +126,7 @@ groups:
           summary: A computer's move, a timeout or an idle close is {{ $value | humanizeDuration }} late.
           action: >-
             Check that opponent is up and that rooms can reach it. Then search the log of rooms for
-            "work was not done", which gives the room and the cause.
+            "the room's job failed", which gives the room and the cause.
 
       - alert: ResultsUncounted
         expr: max(noughts_outbox_oldest_age_seconds) > 60

@@ -1,6 +1,10 @@
 // Plays over plain JSON, so that no client of ours stands between a release and its data.
 
+import { API_KEY } from "../web/players.js";
 import { until } from "./waiting.js";
+
+/** Stands for a player's id, in a call that is made with the API key. */
+export const BACKEND = "backend";
 
 export class Players {
   /** `tokens` maps each player's id to their token. */
@@ -8,15 +12,19 @@ export class Players {
     Object.assign(this, { server, tokens });
   }
 
+  #tokenOf(player) {
+    return player === BACKEND ? API_KEY : this.tokens[player];
+  }
+
   call(player, method, request) {
-    return this.server.call(method, request, this.tokens[player]);
+    return this.server.call(method, request, this.#tokenOf(player));
   }
 
   /** Makes a read-only call, and gives its reply, a watch's first message, or a whole export. */
   async read({ player, method, request }) {
     if (!/Watch|Export/.test(method)) return [await this.call(player, method, request)];
     const replies = [];
-    for await (const reply of this.server.stream(method, request, this.tokens[player])) {
+    for await (const reply of this.server.stream(method, request, this.#tokenOf(player))) {
       replies.push(reply);
       if (/Watch/.test(method)) break;
     }
@@ -41,7 +49,7 @@ export class Players {
   async match(players, request) {
     const search = async (player) => {
       const method = "MatchmakingService/FindMatch";
-      for await (const { room } of this.server.stream(method, request, this.tokens[player])) {
+      for await (const { room } of this.server.stream(method, request, this.#tokenOf(player))) {
         if (room) return room;
       }
     };
@@ -60,7 +68,7 @@ export class Players {
   /** Polls the room until `isSo(room)` is true, and gives the room. */
   once(room, isSo) {
     return until(async () => {
-      const latest = await this.command(undefined, "GetRoom", room);
+      const latest = await this.command(BACKEND, "GetRoom", room);
       return isSo(latest) && latest;
     });
   }
@@ -69,7 +77,7 @@ export class Players {
   ratingChanges(room) {
     return until(async () => {
       const request = { roomId: room.id };
-      const changes = await this.server.call("MatchmakingService/GetRatingChanges", request);
+      const changes = await this.call(BACKEND, "MatchmakingService/GetRatingChanges", request);
       return changes.x && changes;
     });
   }

@@ -14,7 +14,7 @@ import { findProgram } from "../web/programs.js";
 import { Server } from "../web/server.js";
 import { commandLines } from "./commands.js";
 import { DATABASES } from "./databases.js";
-import { isOver, isTurnOfX, mover, Players } from "./players.js";
+import { BACKEND, isOver, isTurnOfX, mover, Players } from "./players.js";
 import { Receiver } from "./receiver.js";
 import { until } from "./waiting.js";
 
@@ -53,14 +53,14 @@ for (const version of RELEASES) {
       t.after(() => server.dispose());
       const database = await Database.start(t, server);
       await database.restore(folder);
-      server.flags = [...database.flags, "--outage-after=2s"];
+      server.flags = [...database.flags, ...KEY_FLAGS, "--outage-after=2s"];
       await reviveLater(t, server, new Date(facts.time), LONG_DOWNTIME_SECONDS);
       const players = new Players(server, facts.tokens);
 
       const open = rooms.filter(({ id, closeTime }) => !closeTime && id !== facts.owedMoveRoomId);
       assert.ok(open.some(({ game }) => game?.clocks?.turnStartTime));
       for (const before of open) {
-        const room = await players.command(undefined, "GetRoom", before);
+        const room = await players.command(BACKEND, "GetRoom", before);
         assert.deepEqual([room.status, room.game?.result], [before.status, before.game?.result]);
         const given = (new Date(room.expireTime) - new Date(before.expireTime)) / 1000;
         assert.ok(Math.abs(given - LONG_DOWNTIME_SECONDS) < 600, `${room.id}: ${given}`);
@@ -75,8 +75,9 @@ for (const version of RELEASES) {
       const database = await Database.start(t, server);
       await database.restore(folder);
       server.flags = [...database.flags, ...receiver.flags, `--public-url=${facts.publicUrl}`];
-      // So that leaderboards show the names that are stored.
-      server.flags.push("--public-names=typed", ...KEY_FLAGS);
+      // 0.1.0's leaderboards showed the typed names.
+      server.flags.push(`--public-names=${facts.publicNames ?? "typed"}`, ...KEY_FLAGS);
+      if (facts.owedPostId) server.flags.push("--webhook-results=on");
       await reviveLater(t, server, new Date(facts.time), DOWNTIME_SECONDS);
       const players = new Players(server, facts.tokens);
 
@@ -88,7 +89,16 @@ for (const version of RELEASES) {
           messages.map((it) => seenBy(read.method, it)).filter((it) => Object.keys(it).length > 0);
         assert.deepEqual(seen(await players.read(read)), seen(replies), JSON.stringify(read));
       }
-      await assertOldGamesAreInHistoriesOnly(server, rooms);
+      await assertGamesAreInHistories(server, rooms);
+      // The feed has no game of 0.1.0's, and none a second time.
+      const feed = { afterCursor: facts.feedCursor };
+      assert.equal(
+        (await players.call(BACKEND, "ResultService/ListResults", feed)).results,
+        undefined,
+      );
+      for (const { token, method, reason } of facts.refusals ?? []) {
+        await assert.rejects(server.call(method, {}, token), new RegExp(reason));
+      }
       await assertPlayersGoOn(players, facts);
       for (const room of rooms) await assertRoomGoesOn(players, room);
       const [[playerId, token]] = Object.entries(facts.tokens);
@@ -132,14 +142,17 @@ function viewOf(release) {
   };
 }
 
-async function assertOwedWorkIsDone(players, receiver, { owedNotice, owedMoveRoomId, time }) {
-  await until(() => receiver.notices.some(({ id }) => id === owedNotice.id));
+async function assertOwedWorkIsDone(players, receiver, facts) {
+  const { owedNotice, owedPostId, owedMoveRoomId, time } = facts;
+  for (const owed of [owedNotice.id, owedPostId].filter(Boolean)) {
+    await until(() => receiver.notices.some(({ id }) => id === owed));
+  }
   await until(() => receiver.pushes > 0);
   const { lastEvent } = await players.once({ id: owedMoveRoomId }, isTurnOfX);
   assert.ok(new Date(lastEvent.eventTime) > new Date(time));
 }
 
-async function assertOldGamesAreInHistoriesOnly(server, rooms) {
+async function assertGamesAreInHistories(server, rooms) {
   const call = (method, request) => server.call(method, request, API_KEY);
   const seated = rooms.filter(({ x }) => !x.deleted);
   assert.ok(seated.some(({ game }) => game?.number > 1));
@@ -149,6 +162,7 @@ async function assertOldGamesAreInHistoriesOnly(server, rooms) {
       async () => {
         const { results = [] } = await call("ResultService/ListPlayerResults", {
           playerId: x.playerId,
+          pageSize: 200,
         });
         return results
           .filter(({ roomId }) => roomId === id)
@@ -158,7 +172,6 @@ async function assertOldGamesAreInHistoriesOnly(server, rooms) {
       games.filter(({ result }) => result),
     );
   }
-  assert.equal((await call("ResultService/ListResults")).results, undefined);
 }
 
 async function assertPlayersGoOn(players, { deviceCode, repeatable, ratedRoomId }) {
@@ -168,7 +181,7 @@ async function assertPlayersGoOn(players, { deviceCode, repeatable, ratedRoomId 
   const again = await players.lobby(repeatable.player, repeatable.method, repeatable.request);
   assert.equal(again.id, repeatable.roomId);
 
-  const rated = await players.command(undefined, "GetRoom", { id: ratedRoomId });
+  const rated = await players.command(BACKEND, "GetRoom", { id: ratedRoomId });
   const { myEntry } = await players.call(rated.x.playerId, "MatchmakingService/GetLeaderboard");
   await players.play(rated, 1, 4, 2);
   const { x } = await players.ratingChanges(rated);
@@ -177,7 +190,7 @@ async function assertPlayersGoOn(players, { deviceCode, repeatable, ratedRoomId 
 }
 
 async function assertRoomGoesOn(players, { id }) {
-  let room = await players.command(undefined, "GetRoom", { id });
+  let room = await players.command(BACKEND, "GetRoom", { id });
   if (room.closeTime) {
     return assert.rejects(players.command(room.x.playerId, "OfferRematch", room), /ROOM_CLOSED/);
   }
@@ -185,10 +198,9 @@ async function assertRoomGoesOn(players, { id }) {
   for (const { playerId } of [room.x, room.o]) {
     if (isOver(room)) room = await players.command(playerId, "OfferRematch", room);
   }
-  const { rules, game } = room;
-  const position = { rules, board: game.board, turn: game.turn };
-  const request = { opponentId: "scribble", position, seed: 1 };
-  const { move } = await players.call(mover(room), "OpponentService/ChooseMove", request);
+  const { game } = room;
+  const square = game.playableSquares?.[0] ?? game.board.indexOf(".");
+  const move = game.legalMoves?.[0] ?? { square };
   const moved = await players.command(mover(room), "MakeMove", room, { move });
   assert.deepEqual(moved.game.moves, [...(game.moves ?? []), move], id);
 }

@@ -87,8 +87,8 @@ export class Server {
   }
 
   /** A Connect JSON call that must succeed, such as `call("PlayerService/CreateGuest")`. */
-  async call(method, request = {}, token = undefined) {
-    const response = await this.#post(method, "json", JSON.stringify(request), token);
+  async call(method, request = {}, token = undefined, headers = {}) {
+    const response = await this.#post(method, "json", JSON.stringify(request), token, headers);
     const reply = await response.json();
     assert.ok(response.ok, JSON.stringify(reply));
     return reply;
@@ -112,8 +112,8 @@ export class Server {
     }
   }
 
-  #post(method, type, body, token) {
-    const headers = { "content-type": `application/${type}` };
+  #post(method, type, body, token, more = {}) {
+    const headers = { "content-type": `application/${type}`, ...more };
     if (token) headers.authorization = `Bearer ${token}`;
     return fetch(`${this.url}/noughts.v1.${method}`, { method: "POST", headers, body });
   }

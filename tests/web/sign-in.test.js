@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { exportSPKI, SignJWT, UnsecuredJWT } from "jose";
 import { Client } from "../../clients/web/public/client/noughts.js";
 import { CLIENT_ID, IdentityProvider, newKey, OTHER_CLIENT_ID } from "./identity-provider.js";
+import { backendOf, KEY_FLAGS } from "./players.js";
 import { Server } from "./server.js";
 
 const KEY = await newKey();
@@ -14,7 +15,7 @@ const UNKNOWN_KEY = { reason: /^(TOKEN_INVALID|SERVICE_UNAVAILABLE)$/ };
 async function start(test) {
   const provider = await IdentityProvider.start(test, KEY);
   const flags = ["--oidc-issuer", provider.issuer, "--oidc-audience", CLIENT_ID];
-  const { url } = await Server.start(test, ...flags);
+  const { url } = await Server.start(test, ...flags, ...KEY_FLAGS);
   /** The id of the player that a new device gets. */
   const playerOf = async (idToken, options) =>
     (await new Client(url).signIn(idToken, options)).player.id;
@@ -43,6 +44,15 @@ describe("signing in", { concurrency: true }, () => {
     assert.notEqual(ben.id, player.id);
     assert.deepEqual(await laptop.listRooms(), []);
     assert.equal(await playerOf(await provider.idTokenFor("ada")), player.id);
+  });
+
+  test("the backend's player signs in by their subject, unless they are suspended", async (t) => {
+    const { provider, url, playerOf } = await start(t);
+    const [backend, idToken] = [backendOf({ url }), await provider.idTokenFor("ada")];
+    const { player } = await backend.ensurePlayer({ externalId: "7", oidcSubject: "ada" });
+    assert.equal(await playerOf(idToken), player.id);
+    await backend.call("ModerationService/SuspendPlayer", { playerId: player.id });
+    await assert.rejects(playerOf(idToken), { reason: "PLAYER_SUSPENDED" });
   });
 
   test("an account whose player was deleted starts afresh", async (t) => {

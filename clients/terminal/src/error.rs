@@ -46,11 +46,13 @@ pub enum Error {
 }
 
 impl Error {
-    /// Why the inbox has ended, which is refused only for who the player is.
+    /// Why the inbox has ended.
     pub(crate) fn of_inbox(error: noughts_client::Error) -> Self {
         match error.reason() {
-            Some(ErrorReason::PlayerSuspended) => Self::Client(error),
-            _ => Self::UnknownPlayer(error),
+            Some(ErrorReason::TokenInvalid | ErrorReason::TokenExpired) => {
+                Self::UnknownPlayer(error)
+            }
+            _ => Self::Client(error),
         }
     }
 }

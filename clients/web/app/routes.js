@@ -13,7 +13,7 @@ import { strangerScreen } from "./screens/stranger.js";
 import { noSuchPage } from "./screens/trouble.js";
 import { takeDeviceCode } from "./state/address.js";
 import { hasFeature } from "./state/boot.js";
-import { despiteBadToken } from "./state/player.js";
+import { retryOnInvalidToken } from "./state/player.js";
 
 /** @type {import("./state/router.js").Routes} */
 export function screenAt(route, signal, { room, ...handover }) {
@@ -33,18 +33,20 @@ export function screenAt(route, signal, { room, ...handover }) {
       return hasFeature("quick-match") ? strangerScreen(id, handover, signal) : noSuchPage;
     case "leaderboard":
       return hasFeature("leaderboard")
-        ? despiteBadToken(() => leaderboardScreen(id, signal))
+        ? retryOnInvalidToken(() => leaderboardScreen(id, signal))
         : noSuchPage;
     case "games":
       return gamesScreen(signal);
     case "player":
-      return despiteBadToken(() => playerScreen(signal));
+      return retryOnInvalidToken(() => playerScreen(signal));
     case "players":
       return playersScreen(signal);
     case "rules":
       return rulesScreen;
     case "r":
-      return room ? roomScreen(room, signal) : despiteBadToken(() => loadRoomScreen(id, signal));
+      return room
+        ? roomScreen(room, signal)
+        : retryOnInvalidToken(() => loadRoomScreen(id, signal));
     default:
       return noSuchPage;
   }

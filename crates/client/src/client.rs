@@ -204,7 +204,7 @@ impl Client {
                 continue;
             }
             if let (None, Ok(Some(used))) = (&refused, &prepared)
-                && token.can_mend(&error)
+                && token.should_refresh(&error)
             {
                 refused = Some(used.clone());
                 continue;

@@ -64,7 +64,7 @@ impl Token {
     }
 
     /// Whether a new token can be fetched, and might mend this error.
-    pub(crate) fn can_mend(&self, error: &Error) -> bool {
+    pub(crate) fn should_refresh(&self, error: &Error) -> bool {
         matches!(self, Self::Fetched(_))
             && matches!(error.reason(), Some(ErrorReason::TokenExpired | ErrorReason::TokenInvalid))
     }

@@ -300,7 +300,7 @@ impl<S: WatchTarget> Watcher<S> {
                     return Ok(Some(Update::News(message)));
                 }
                 Err(error)
-                    if self.client.connection.token.can_mend(&error)
+                    if self.client.connection.token.should_refresh(&error)
                         && self.refused_token.is_none()
                         && self.token.is_some() =>
                 {

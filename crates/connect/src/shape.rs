@@ -13,7 +13,7 @@ use prost_reflect::{
 };
 
 /// Ends a type that contains itself.
-const DEEPEST: usize = 10;
+const MAX_DEPTH: usize = 10;
 
 /// A message's fields, by number.
 pub(crate) struct Shape(Vec<Option<Field>>);
@@ -49,7 +49,7 @@ impl Shape {
     fn at_depth(message: &MessageDescriptor, depth: usize) -> Option<Self> {
         let mut fields = Vec::new();
         for field in message.fields() {
-            if field.number() >= u64::BITS || depth > DEEPEST {
+            if field.number() >= u64::BITS || depth > MAX_DEPTH {
                 return None;
             }
             fields.resize_with(field.number() as usize, || None);

@@ -20,7 +20,7 @@ pub(crate) const BUILT_IN: [(&str, &str); 3] = [
     ("es", include_str!("../ftl/es.ftl")),
 ];
 /// How much of `accept-language` is read.
-const MAX_WISHES: usize = 32;
+const MAX_LANGUAGE_RANGES: usize = 32;
 
 /// English comes first.
 pub struct Locales(Vec<Catalogue>);
@@ -81,7 +81,7 @@ impl Locales {
 
     /// The best match for an `accept-language` header, or for one tag. English if there is none.
     pub fn best_for(&self, accepted: &str) -> &Catalogue {
-        let offers = accepted.split(',').take(MAX_WISHES).filter_map(|wish| {
+        let offers = accepted.split(',').take(MAX_LANGUAGE_RANGES).filter_map(|wish| {
             let (tag, weight) = wish.split_once(';').unwrap_or((wish, "q=1"));
             let weight = weight.trim().strip_prefix("q=")?.parse::<f32>().ok()?;
             Some((self.closest(&tag.trim().parse().ok()?)?, weight)).filter(|_| weight > 0.0)

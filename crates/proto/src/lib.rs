@@ -13,16 +13,20 @@ pub mod paging;
 #[cfg(feature = "server")]
 mod raw;
 mod routing;
+#[cfg(feature = "server")]
+mod time;
 pub mod variants;
 
 #[cfg(feature = "server")]
-pub use convert::{explain_illegal_move, read_duration, read_time, read_wait, timestamp};
+pub use convert::explain_illegal_move;
 pub use encoded::Encoded;
 pub use error::{TRACE_ID, error_metadata, retry_delay, translate, with_trace_id};
 pub use id::{DeviceCode, PlayerId, RoomId};
 #[cfg(feature = "server")]
 pub use raw::RawReply;
 pub use routing::room_named_in;
+#[cfg(feature = "server")]
+pub use time::{read_duration, read_time, read_wait, timestamp};
 
 /// The most squares on a side of a board.
 #[cfg(feature = "server")]

@@ -13,17 +13,20 @@ pub const COMPRESSED: u8 = 1;
 
 /// A message with its prefix.
 pub fn envelope(flags: u8, message: &[u8]) -> Bytes {
-    let length = u32::try_from(message.len()).expect("no message is near 4 GiB");
-    [&[flags][..], &length.to_be_bytes(), message].concat().into()
+    [&prefix(flags, message)[..], message].concat().into()
 }
 
 /// Adds an uncompressed message, with its prefix.
 pub fn append(bytes: &mut Vec<u8>, message: &[u8]) {
-    let length = u32::try_from(message.len()).expect("no message is near 4 GiB");
     bytes.reserve(PREFIX_BYTES + message.len());
-    bytes.push(0);
-    bytes.extend(length.to_be_bytes());
+    bytes.extend(prefix(0, message));
     bytes.extend_from_slice(message);
+}
+
+fn prefix(flags: u8, message: &[u8]) -> [u8; PREFIX_BYTES] {
+    let length = u32::try_from(message.len()).expect("no message is near 4 GiB");
+    let [a, b, c, d] = length.to_be_bytes();
+    [flags, a, b, c, d]
 }
 
 /// A body of one uncompressed message.

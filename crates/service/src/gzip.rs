@@ -1,4 +1,5 @@
-//! gzip, the only compression that the server supports.
+//! gzip, the only compression that the server supports. gRPC compresses each message by itself, and
+//! pages are compressed once at startup, so a layer that compresses bodies would serve neither.
 
 use std::io::{self, Read, Write};
 

@@ -14,6 +14,7 @@ pub mod frame;
 mod grpc_health;
 pub mod gzip;
 mod handler;
+pub mod http_client;
 mod identity;
 mod language;
 mod link;

@@ -102,7 +102,7 @@ impl Link {
 
     /// Whether the service is known to run with other secrets than this process has.
     pub fn rejects_our_service_key(&self) -> bool {
-        matches!(&self.route, Route::Remote(replicas, _) if replicas.refuse_the_key())
+        matches!(&self.route, Route::Remote(replicas, _) if replicas.reject_the_key())
     }
 
     /// Calls a public method with an encoded request, and leaves its reply encoded.

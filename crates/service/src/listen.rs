@@ -11,7 +11,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use futures_util::{TryFutureExt, future::BoxFuture};
@@ -21,7 +21,7 @@ use hyper_util::{
     server::conn::auto::Builder,
     service::TowerToHyperService,
 };
-use noughts_base::{Shutdown, observe::meter, supervised};
+use noughts_base::{LogThrottle, Shutdown, observe::meter, supervised};
 use tokio::{
     net::{TcpListener, TcpStream},
     time::{sleep, timeout},
@@ -38,8 +38,8 @@ const PING_INTERVAL: Duration = Duration::from_secs(20);
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 /// Over HTTP/1.1, from the end of one reply until the next request's headers have all come.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
-/// Both limits for a shared connection. A load balancer must be the one to close an idle connection, or
-/// it answers 502 now and then. Google's waits 600 seconds.
+/// The start and header timeouts for a proxy's connection. A load balancer must be the one to close
+/// an idle connection, or it answers 502 now and then. Google's waits 600 seconds.
 const SHARED_IDLE_TIMEOUT: Duration = Duration::from_secs(650);
 const MAX_HEAD_BYTES: usize = 128 * 1024;
 /// How long calls under way may take once their connection is to close.
@@ -138,12 +138,11 @@ async fn accept<F>(
         .with_description("Connections closed at once, since the limit on open files was near")
         .build();
     shed.add(0, &[]);
-    let mut warned = None::<Instant>;
+    let warnings = LogThrottle::every(WARNING_INTERVAL);
     while let Some(accepted) = shutdown.run_until_cancelled(listener.accept()).await {
         if connections.len() >= max_connections && accepted.is_ok() {
             shed.add(1, &[]);
-            if warned.is_none_or(|time| time.elapsed() > WARNING_INTERVAL) {
-                warned = Some(Instant::now());
+            if warnings.allows() {
                 tracing::warn!(
                     "new connections are shed, since {max_connections} are open; raise `ulimit -n`"
                 );
@@ -159,7 +158,9 @@ async fn accept<F>(
             Ok(None) => {}
             Err(error) => {
                 // Usually the limit on open files, which eases as connections close.
-                tracing::warn!("cannot accept a connection: {error}");
+                if warnings.allows() {
+                    tracing::warn!("cannot accept a connection: {error}");
+                }
                 sleep(ACCEPT_BACKOFF).await;
             }
         }

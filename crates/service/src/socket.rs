@@ -34,7 +34,7 @@ impl Socket {
 }
 
 impl AsyncWrite for Socket {
-    /// HTTP writes in parts. A WebSocket writes this way, and has gathered its messages already.
+    /// Only a WebSocket writes without vectors. It batches its own messages, so this does not yield.
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,

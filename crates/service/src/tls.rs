@@ -1,4 +1,4 @@
-//! TLS, with rustls: for the public port, and for calling other people's servers.
+//! TLS on the public port, with rustls.
 
 use std::{
     fs, io,
@@ -9,12 +9,11 @@ use std::{
 
 use noughts_base::crypto_provider;
 use parking_lot::Mutex;
-use reqwest::{Client, ClientBuilder};
 use rustls::{
     ServerConfig,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
-use tokio::{io::AsyncWriteExt, net::TcpStream, sync::OnceCell, task::spawn_blocking, time::sleep};
+use tokio::{io::AsyncWriteExt, net::TcpStream, task::spawn_blocking, time::sleep};
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
 use crate::socket::Socket;
@@ -29,40 +28,6 @@ const USE_HTTPS: &[u8] =
 pub struct Certificate {
     files: [PathBuf; 2],
     in_use: Mutex<Arc<ServerConfig>>,
-}
-
-/// For libraries that leave the choice to the program, as reqwest does.
-pub fn install_crypto_provider() {
-    // This fails only if a provider is installed already.
-    let _ = crypto_provider().install_default();
-}
-
-/// An HTTP client that is made at its first use, so that an idle server holds no certificates.
-#[derive(Clone)]
-pub struct LazyClient {
-    adjust: Arc<dyn Fn(ClientBuilder) -> ClientBuilder + Send + Sync>,
-    client: Arc<OnceCell<Client>>,
-}
-
-impl LazyClient {
-    pub fn new(adjust: impl Fn(ClientBuilder) -> ClientBuilder + Send + Sync + 'static) -> Self {
-        Self { adjust: Arc::new(adjust), client: Arc::default() }
-    }
-
-    pub async fn get(&self) -> io::Result<&Client> {
-        let adjust = self.adjust.clone();
-        // Making a client reads the machine's certificates, which must not hold up the runtime.
-        let make =
-            async || spawn_blocking(move || client(&*adjust)).await?.map_err(io::Error::other);
-        self.client.get_or_try_init(make).await
-    }
-}
-
-/// A client that trusts this machine's authorities. If there are none, it still speaks plain HTTP.
-pub fn client(adjust: impl Fn(ClientBuilder) -> ClientBuilder) -> reqwest::Result<Client> {
-    install_crypto_provider();
-    let builder = || adjust(Client::builder().user_agent("noughts"));
-    builder().build().or_else(|_| builder().tls_certs_only([]).build())
 }
 
 impl Certificate {

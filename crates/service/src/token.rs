@@ -64,13 +64,13 @@ impl Tokens {
 
 impl Claims {
     /// Those of a token that never expires.
-    pub fn lasting(player: PlayerId, generation: u32) -> Self {
+    pub fn non_expiring(player: PlayerId, generation: u32) -> Self {
         Self { player, generation, expire_time: None }
     }
 
     pub(crate) fn parse(text: &str) -> Option<Self> {
         if let Some(player) = text.strip_prefix("1.") {
-            return Some(Self::lasting(PlayerId::parse(player)?, 0));
+            return Some(Self::non_expiring(PlayerId::parse(player)?, 0));
         }
         let (player, rest) = text.strip_prefix("2.")?.split_once('.')?;
         let (generation, expiry) = rest.split_once('.')?;
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_token_with_any_character_changed_or_cut_is_refused() {
-        let token = tokens(NEW).issue(Claims::lasting(PlayerId::random(), 0));
+        let token = tokens(NEW).issue(Claims::non_expiring(PlayerId::random(), 0));
         for at in 0..token.len() {
             let mut changed = token.clone();
             changed.replace_range(at..=at, if &token[at..=at] == "2" { "3" } else { "2" });

@@ -79,9 +79,10 @@ pub fn switch(text: &str) -> Result<bool, String> {
 
 pub fn public_url(text: &str) -> Result<String, String> {
     let is_a_wildcard = |url: &Url| matches!(url.host_str(), Some("0.0.0.0" | "[::]"));
-    let url = web_url(text)
-        .filter(|url| !is_a_wildcard(url))
-        .ok_or(format!("{text:?} is not a base for links; write one like https://example.com"))?;
+    let url = web_url(text).filter(|url| !is_a_wildcard(url)).ok_or(format!(
+        "{} is not a base for links; write one like https://example.com",
+        quoted_url(text)
+    ))?;
     Ok(url.as_str().trim_end_matches('/').into())
 }
 
@@ -89,9 +90,12 @@ pub fn service_urls(text: &str) -> Result<List<Uri>, String> {
     let service_url = |text: &str| {
         let url =
             if text.contains("://") { web_url(text) } else { web_url(&format!("http://{text}")) };
-        url.filter(|url| url.path() == "/")
-            .and_then(|url| url.as_str().parse().ok())
-            .ok_or(format!("{text:?} is not a service's URL; write one like http://127.0.0.1:8081"))
+        url.filter(|url| url.path() == "/").and_then(|url| url.as_str().parse().ok()).ok_or(
+            format!(
+                "{} is not a service's URL; write one like http://127.0.0.1:8081",
+                quoted_url(text)
+            ),
+        )
     };
     text.trim_end_matches(',').split(',').map(str::trim).map(service_url).collect()
 }
@@ -99,14 +103,28 @@ pub fn service_urls(text: &str) -> Result<List<Uri>, String> {
 fn web_url(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| {
         let is_plain =
-            url.query().is_none() && url.fragment().is_none() && url.username().is_empty();
+            url.query().is_none() && url.fragment().is_none() && !url.authority().contains('@');
         is_plain && matches!(url.scheme(), "http" | "https")
     })
+}
+
+/// For a message, which must not repeat a password.
+fn quoted_url(text: &str) -> String {
+    if text.contains('@') { "a URL with a user or a password".into() } else { format!("{text:?}") }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_url_with_a_password_is_refused_and_not_repeated() {
+        for text in ["https://:hunter2@example.com", "https://me:hunter2@example.com"] {
+            for why in [public_url(text).unwrap_err(), service_urls(text).unwrap_err()] {
+                assert!(why.starts_with("a URL with a user or a password is not"), "{why}");
+            }
+        }
+    }
 
     #[test]
     fn durations_are_read_as_people_write_them() {

@@ -1,12 +1,15 @@
 //! The database errors of a running service.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use noughts_base::observe::Span;
+use noughts_base::{LogThrottle, observe::Span};
 use opentelemetry::KeyValue;
-use parking_lot::Mutex;
 
 pub(crate) type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// PostgreSQL's classes of error that pass by themselves: connection, transaction state, rollback,
+/// lack of resources, and shutdown or cancellation.
+pub(crate) const TRANSIENT_CLASSES: [&str; 5] = ["08", "25", "40", "53", "57"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -42,6 +45,19 @@ impl StoreError {
         matches!(error.code().unwrap_or_default().get(..2), Some("22" | "23" | "40"))
     }
 
+    /// Whether the database was away or busy, so that the same statement may work later.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Self::Timeout | Self::Database(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut) => true,
+            Self::Database(sqlx::Error::Database(error)) => {
+                error.try_downcast_ref::<sqlx::postgres::PgDatabaseError>().is_some_and(|error| {
+                    error.code().get(..2).is_some_and(|class| TRANSIENT_CLASSES.contains(&class))
+                })
+            }
+            _ => false,
+        }
+    }
+
     /// Gives the span only the database's code, since its message could quote a stored name.
     pub fn fail_span(&self, span: &Span) {
         let code = match self {
@@ -59,10 +75,8 @@ impl StoreError {
 
     /// Logs at most once a second: a full disk fails every write, and must not fill the log too.
     pub(crate) fn log(&self) {
-        static LAST_LOGGED: Mutex<Option<Instant>> = Mutex::new(None);
-        let mut last = LAST_LOGGED.lock();
-        if last.is_none_or(|last| last.elapsed() > Duration::from_secs(1)) {
-            *last = Some(Instant::now());
+        static THROTTLE: LogThrottle = LogThrottle::every(Duration::from_secs(1));
+        if THROTTLE.allows() {
             tracing::error!("{self}");
         }
     }

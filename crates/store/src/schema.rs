@@ -1,7 +1,12 @@
+use std::{pin::pin, time::Duration};
+
 use sqlx::{
     SqlStr,
     migrate::{Migration, MigrationType, Migrator},
 };
+use tokio::time::{Instant, timeout};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
 /// One service's tables, as migrations that are numbered by their order.
 ///
@@ -32,4 +37,16 @@ pub(crate) fn migrator(migrations: &[&'static str]) -> Migrator {
         Migration::new(version, "".into(), MigrationType::Simple, SqlStr::from_static(sql), false)
     };
     Migrator::with_migrations((1..).zip(migrations).map(migration).collect())
+}
+
+/// Awaits a migration, and logs while it lasts, so that nobody takes a slow start for a hung one.
+pub(crate) async fn logging_progress<T>(data: &str, migration: impl Future<Output = T>) -> T {
+    let (mut migration, start) = (pin!(migration), Instant::now());
+    loop {
+        if let Ok(outcome) = timeout(PROGRESS_INTERVAL, &mut migration).await {
+            return outcome;
+        }
+        let seconds = start.elapsed().as_secs();
+        tracing::info!("migrating {data}: {seconds} s so far; a stop loses nothing");
+    }
 }

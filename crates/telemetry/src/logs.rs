@@ -4,14 +4,14 @@ use std::{
     fmt,
     io::{self, IsTerminal},
     str::FromStr,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
+use noughts_base::LogThrottle;
 use opentelemetry::{
     Context,
     trace::{TraceContextExt, TraceId},
 };
-use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tracing::{
     Event, Level, Metadata, Subscriber,
@@ -68,7 +68,7 @@ pub fn start_logging(format: LogFormat) {
             .boxed(),
         LogFormat::Json => output.event_format(JsonLine).boxed(),
     };
-    let output = output.with_filter(dynamic_filter_fn(|line, _| !repeats_a_failed_export(line)));
+    let output = output.with_filter(dynamic_filter_fn(|line, _| !is_noise(line)));
     tracing_subscriber::registry().with(output).with(levels.with_default(default_level)).init();
     // The default hook writes lines that a reader of the JSON log cannot parse.
     std::panic::set_hook(Box::new(|panic| {
@@ -77,18 +77,14 @@ pub fn start_logging(format: LogFormat) {
     }));
 }
 
-/// While a collector is down every export fails, and one line a minute says that well enough.
-fn repeats_a_failed_export(line: &Metadata) -> bool {
-    static LAST: Mutex<Option<Instant>> = Mutex::new(None);
-    if *line.level() != Level::ERROR || !line.target().starts_with("opentelemetry") {
-        return false;
-    }
-    let mut last = LAST.lock();
-    let is_repeat = last.is_some_and(|last| last.elapsed() < Duration::from_secs(60));
-    if !is_repeat {
-        *last = Some(Instant::now());
-    }
-    is_repeat
+/// Whether a line of OpenTelemetry's SDK is left out of the log.
+fn is_noise(line: &Metadata) -> bool {
+    // While a collector is down every export fails, and one line a minute says that well enough.
+    static FAILED_EXPORTS: LogThrottle = LogThrottle::every(Duration::from_mins(1));
+    // We choose the sampler, and also take its name in upper case, of which the SDK would warn.
+    let is_about_the_sampler = line.name() == "TracerProvider.Config.InvalidSamplerType";
+    line.target().starts_with("opentelemetry")
+        && (is_about_the_sampler || (*line.level() == Level::ERROR && !FAILED_EXPORTS.allows()))
 }
 
 fn trace_id() -> Option<TraceId> {

@@ -11,7 +11,7 @@ macro_rules! exporter {
     ($kind:ty, $target:expr) => {
         match $target {
             Target::Http => {
-                noughts_service::tls::install_crypto_provider();
+                noughts_service::http_client::install_crypto_provider();
                 <$kind>::builder().with_http().build()
             }
             Target::Grpc { tls: false } => <$kind>::builder().with_tonic().build(),

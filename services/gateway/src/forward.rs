@@ -123,9 +123,9 @@ impl Forwarder {
         self.guard.check(caller.credential, route.method)?;
         let call =
             || route.link.call_raw(route.method, self.headers(route, caller, style), message);
-        let lasting = caller.credential.claims().filter(|_| route.method.stays_open());
+        let stream_claims = caller.credential.claims().filter(|_| route.method.stays_open());
         let calling = pin!(self.within_limits(route, caller, call));
-        let Some(claims) = lasting else { return Ok(calling.await?.0) };
+        let Some(claims) = stream_claims else { return Ok(calling.await?.0) };
         let revocations = &self.guard.revocations;
         // Boxed, so that a move's future is no larger for it.
         let (reply, permit) =
@@ -176,7 +176,8 @@ impl Forwarder {
     ) -> impl Future<Output = Result<(T, Option<Permit>), Status>> {
         match &self.guard.limits {
             Some(limits) => {
-                Either::Left(limits.call_within_limits(route.limits, caller.into(), call))
+                let charged = self.guard.charged_for(caller, route.method);
+                Either::Left(limits.call_within_limits(route.limits, charged, call))
             }
             None => Either::Right(call().map_ok(|reply| (reply, None))),
         }

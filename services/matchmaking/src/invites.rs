@@ -20,6 +20,7 @@ use crate::{
     matches,
     players::Player,
     seats::{self, first_free, seat},
+    validation::check_request_id,
 };
 
 pub(crate) struct Invites {
@@ -165,7 +166,7 @@ impl Invites {
             let why = message!("error-clock-mode");
             return Err(ErrorReason::InvalidRules.status(why));
         }
-        seats::check_request_id(&request_id)?;
+        check_request_id(&request_id)?;
         let request = CreateRoomRequest { rules: Some(terms.into()), request_id, ..room };
         Ok(self.seating().create_room(request).await?.into_inner().room)
     }

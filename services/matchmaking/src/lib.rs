@@ -6,6 +6,7 @@
 mod api;
 mod feed;
 mod invites;
+mod jobs;
 mod matches;
 mod moderation;
 mod personal_data;
@@ -15,6 +16,7 @@ mod ratings;
 mod schema;
 mod seats;
 mod settings;
+mod validation;
 
 use std::sync::Arc;
 

@@ -15,7 +15,8 @@ use tonic::Status;
 
 use crate::{
     players::{PlayerRecord, PlayerRef, PlayerStore},
-    seats::{self, require},
+    seats,
+    validation::{check_request_id, require},
 };
 
 const MAX_WINS: i32 = 100;
@@ -49,13 +50,14 @@ pub(crate) async fn room_for(
     let series = read_series(request.series.unwrap_or(Series::first_to(1).with_max_games(1)))?;
     let is_allowed = |limit| read_duration(limit).is_some_and(|limit| TURN_LIMITS.contains(&limit));
     require(request.turn_limit.is_none_or(is_allowed), || {
-        message!("error-turn-limit", field = "turn_limit")
+        let [min, max] = [TURN_LIMITS.start(), TURN_LIMITS.end()].map(Duration::as_secs);
+        message!("error-turn-limit", field = "turn_limit", min = min, max = max)
     })?;
     let bytes: usize = request.metadata.iter().map(|(key, value)| key.len() + value.len()).sum();
     require(bytes <= MAX_METADATA_BYTES, || {
         message!("error-too-many-bytes", field = "metadata", max = MAX_METADATA_BYTES)
     })?;
-    seats::check_request_id(&request.request_id)?;
+    check_request_id(&request.request_id)?;
 
     let [x_character, o_character] = seats::two_characters(roster, None, None);
     Ok(CreateRoomRequest {

@@ -1,6 +1,6 @@
 //! Checks the name and character that a player asks for, and fills in what they leave out.
 
-use noughts_locales::{Message, message};
+use noughts_locales::message;
 use noughts_proto::{
     PlayerId,
     v1::{ErrorReason, Seat},
@@ -9,8 +9,6 @@ use noughts_roster::{Identity, Name, Roster};
 use tonic::Status;
 
 use crate::players::Player;
-
-const MAX_REQUEST_ID_BYTES: usize = 128;
 
 /// `None` if the name was left out. An error names the request's `field`.
 pub(crate) fn name(
@@ -79,15 +77,4 @@ pub(crate) fn seat(player: PlayerId, name: Option<String>, character: &Identity)
         character_id: character.id.clone(),
         ..Seat::default()
     }
-}
-
-pub(crate) fn check_request_id(id: &str) -> Result<(), Status> {
-    require(id.len() <= MAX_REQUEST_ID_BYTES, || {
-        message!("error-request-id-too-long", field = "request_id", max = MAX_REQUEST_ID_BYTES)
-    })
-}
-
-/// Fails with `INVALID_REQUEST`.
-pub(crate) fn require(condition: bool, why: impl FnOnce() -> Message) -> Result<(), Status> {
-    if condition { Ok(()) } else { Err(ErrorReason::InvalidRequest.status(why())) }
 }

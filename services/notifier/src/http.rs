@@ -6,7 +6,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use noughts_service::tls::LazyClient;
+use noughts_service::http_client::{LazyClient, read_up_to};
 use reqwest::{ClientBuilder, Request, StatusCode, header::RETRY_AFTER, redirect::Policy};
 
 /// The least that the Standard Webhooks specification recommends.
@@ -50,12 +50,7 @@ impl HttpClient {
         let retry_after = response.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok());
         let retry_after = retry_after.and_then(read_retry_after).unwrap_or_default();
         // Only a connection whose reply has been read can be used again.
-        let mut body = Vec::new();
-        while body.len() < MAX_REPLY_BYTES
-            && let Ok(Some(chunk)) = response.chunk().await
-        {
-            body.extend(chunk);
-        }
+        let mut body = read_up_to(&mut response, MAX_REPLY_BYTES).await.unwrap_or_default();
         body.truncate(MAX_QUOTED_BYTES);
         Ok(Reply {
             status: response.status(),

@@ -10,7 +10,7 @@ use std::{
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use noughts_base::{
-    Time,
+    LogThrottle, Time,
     observe::{Span, TraceParent},
     wall_time,
 };
@@ -39,17 +39,18 @@ const MAX_PAUSE: Duration = Duration::from_hours(1);
 /// The longest time between checks of whether a player has left.
 const MAX_HOLD: Duration = Duration::from_secs(30);
 const PAUSE_WITHOUT_ROOMS: Duration = Duration::from_secs(2);
+const WARNING_INTERVAL: Duration = Duration::from_mins(1);
 
 pub(crate) struct Sender {
     rooms: Link,
     webhook: Option<Webhook>,
     push: Arc<Push>,
     instruments: Instruments,
-    /// The minutes in which a failure of the webhook, and a refusal of a push, were last logged.
-    warned_minutes: [AtomicI64; 2],
+    webhook_warnings: LogThrottle,
+    push_warnings: LogThrottle,
     /// Until when the webhook has asked to be left alone. A push service may ask that for one device
     /// only, so there it holds for the one delivery.
-    webhook_rest_end: AtomicI64,
+    webhook_retry_time: AtomicI64,
 }
 
 impl Sender {
@@ -59,13 +60,14 @@ impl Sender {
             webhook,
             push,
             instruments: Instruments::new(),
-            warned_minutes: Default::default(),
-            webhook_rest_end: AtomicI64::new(0),
+            webhook_warnings: LogThrottle::every(WARNING_INTERVAL),
+            push_warnings: LogThrottle::every(WARNING_INTERVAL),
+            webhook_retry_time: AtomicI64::new(0),
         }
     }
 
-    pub(crate) fn is_resting(&self, receiver: &str) -> bool {
-        receiver == WEBHOOK && wall_time().0 < self.webhook_rest_end.load(Relaxed)
+    pub(crate) fn is_backing_off(&self, receiver: &str) -> bool {
+        receiver == WEBHOOK && wall_time().0 < self.webhook_retry_time.load(Relaxed)
     }
 
     pub(crate) async fn try_once(&self, delivery: &Delivery) -> NextStep {
@@ -145,7 +147,7 @@ impl Sender {
             Failure::Transient { retry_after, .. } => {
                 let retry_after = retry_after.min(MAX_PAUSE);
                 if delivery.is_for_the_webhook() && !retry_after.is_zero() {
-                    self.webhook_rest_end.fetch_max(after(retry_after).0, Relaxed);
+                    self.webhook_retry_time.fetch_max(after(retry_after).0, Relaxed);
                 }
                 (
                     Outcome::Failed,
@@ -158,14 +160,12 @@ impl Sender {
         }
     }
 
-    /// Warns once a minute of what is the operator's to mend, which a player's own endpoint is not.
+    /// Warns only of what the operator can mend. A player's own endpoint may fail for any reason.
     fn log(&self, delivery: &Delivery, failure: &Failure) {
-        let minute = wall_time().rounded_up(Duration::from_mins(1)).0;
-        let is_news = |kind: usize| self.warned_minutes[kind].swap(minute, Relaxed) != minute;
         let receiver = &delivery.receiver;
-        if delivery.is_for_the_webhook() && is_news(0) {
+        if delivery.is_for_the_webhook() && self.webhook_warnings.allows() {
             tracing::warn!("the webhook failed, and will be tried again: {failure}");
-        } else if matches!(failure, Failure::Refused(_)) && is_news(1) {
+        } else if matches!(failure, Failure::Refused(_)) && self.push_warnings.allows() {
             tracing::warn!(
                 "{receiver} refuses our pushes: {failure}; give --push-contact an address that it can reach"
             );

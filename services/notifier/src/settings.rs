@@ -44,7 +44,7 @@ impl Settings {
 /// An error does not quote the URL, which may be a credential.
 fn webhook_url(text: &str) -> Result<Url, String> {
     match Url::parse(text) {
-        Ok(url) if !url.username().is_empty() => {
+        Ok(url) if url.authority().contains('@') => {
             Err("it cannot have a user or password; have the receiver check the signature".into())
         }
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),

@@ -72,7 +72,7 @@ impl DeliveryWorker {
 
     async fn round(&mut self) -> storage::Result<()> {
         let mut due = self.store.receivers_due().await?;
-        due.retain(|receiver| !self.sender.is_resting(receiver));
+        due.retain(|receiver| !self.sender.is_backing_off(receiver));
         let shares =
             self.limiter.allocate(due, self.in_flight.values().map(|(it, _)| &*it.receiver));
         for delivery in self.store.settle_and_lease(&self.ended, &shares).await? {

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use noughts_base::LogThrottle;
 use noughts_engine::coach;
 use noughts_locales::{Catalogue, message};
 use noughts_proto::{
@@ -47,7 +48,10 @@ impl Api {
     fn find_for_room(&self, id: &str) -> Result<&Opponent, Status> {
         self.find(id).or_else(|not_found| {
             let stand_in = self.deployment.roster.opponent("nino").ok_or(not_found)?;
-            tracing::warn!("{id:?} is no longer in the roster, so nino moves in its rooms");
+            static THROTTLE: LogThrottle = LogThrottle::every(Duration::from_mins(1));
+            if THROTTLE.allows() {
+                tracing::warn!("{id:?} is no longer in the roster, so nino moves in its rooms");
+            }
             Ok(stand_in)
         })
     }

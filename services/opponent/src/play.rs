@@ -2,10 +2,14 @@
 
 use std::{
     collections::HashMap,
+    mem,
     time::{Duration, Instant},
 };
 
-use noughts_base::observe::{describe_current_span, durations, meter};
+use noughts_base::{
+    LogThrottle,
+    observe::{describe_current_span, durations, meter},
+};
 use noughts_engine::{Habits, Strength, TimeIsUp};
 use noughts_roster::{Opponent, Roster, Style};
 use noughts_rules::{Game, Move};
@@ -13,6 +17,7 @@ use opentelemetry::{
     KeyValue,
     metrics::{Counter, Histogram},
 };
+use parking_lot::Mutex;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use tonic::{Status, transport};
 
@@ -26,6 +31,9 @@ pub(crate) struct MoveChooser {
     remotes: HashMap<String, RemoteOpponent>,
     thinking_time: Histogram<f64>,
     fallbacks: Counter<u64>,
+    /// Why the latest built-in move was played in place of a remote opponent's.
+    last_cause: Mutex<String>,
+    warnings: LogThrottle,
 }
 
 impl MoveChooser {
@@ -39,7 +47,8 @@ impl MoveChooser {
             fallbacks.add(0, &attributes(id));
         }
         let thinking_time = durations("noughts.opponent.think.duration", "Time to choose a move");
-        Ok(Self { remotes, thinking_time, fallbacks })
+        let warnings = LogThrottle::every(Duration::from_mins(1));
+        Ok(Self { remotes, thinking_time, fallbacks, last_cause: Mutex::default(), warnings })
     }
 
     /// `None` if the game is over.
@@ -63,7 +72,11 @@ impl MoveChooser {
     async fn ask_remote(&self, id: &str, game: &Game, seed: Option<i64>) -> Option<Move> {
         let answer = self.remotes.get(id)?.ask(id, game, seed).await;
         let fall_back = |why: &String| {
-            tracing::warn!("playing a built-in move for {id}, since {why}");
+            // Any player can ask for a move, so the same cause is logged only now and then.
+            let is_new = mem::replace(&mut *self.last_cause.lock(), why.clone()) != *why;
+            if self.warnings.allows() || is_new {
+                tracing::warn!("playing a built-in move for {id}, since {why}");
+            }
             self.fallbacks.add(1, &attributes(id));
         };
         answer.inspect_err(fall_back).ok()

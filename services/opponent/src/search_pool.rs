@@ -2,14 +2,12 @@
 
 use std::{
     num::NonZero,
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
+use noughts_base::InFlight;
 use noughts_engine::TimeIsUp;
 use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
@@ -30,12 +28,9 @@ pub(crate) struct SearchPool {
     threads: u32,
     permits: Arc<Semaphore>,
     /// How many callers are searching or waiting for a permit.
-    callers: Arc<AtomicU32>,
+    callers: Arc<InFlight>,
     niceness: i32,
 }
-
-/// Counts a caller until it is dropped.
-struct CallerGuard<'a>(&'a AtomicU32);
 
 impl SearchPool {
     /// A pool with a higher `niceness` gets the processor after one with a lower.
@@ -51,7 +46,7 @@ impl SearchPool {
         budget: Duration,
         search: impl FnOnce(TimeIsUp) -> T + Send + 'static,
     ) -> Result<T, Status> {
-        let _counted = CallerGuard::new(&self.callers);
+        let _counted = self.callers.enter();
         let permit = timeout(MAX_WAIT, self.permits.clone().acquire_owned()).await.map_err(busy)?;
         let (reply, answer) = oneshot::channel();
         let (threads, callers, niceness) = (self.threads, self.callers.clone(), self.niceness);
@@ -63,7 +58,7 @@ impl SearchPool {
             let found = search(&|| {
                 // At any niceness a thread keeps its core for milliseconds, and a move would wait.
                 thread::yield_now();
-                let waiting = callers.load(Relaxed).saturating_sub(threads);
+                let waiting = callers.count().saturating_sub(threads);
                 let share = (BACKLOG_CLEARED_IN * threads).checked_div(waiting).unwrap_or(budget);
                 reply.is_closed() || started.elapsed() >= budget.min(share)
             });
@@ -71,19 +66,6 @@ impl SearchPool {
         });
         thinking.map_err(busy)?;
         answer.await.map_err(busy)
-    }
-}
-
-impl<'a> CallerGuard<'a> {
-    fn new(callers: &'a AtomicU32) -> Self {
-        callers.fetch_add(1, Relaxed);
-        Self(callers)
-    }
-}
-
-impl Drop for CallerGuard<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
     }
 }
 
@@ -127,7 +109,7 @@ mod tests {
             }) => panic!("it had no reason to stop"),
         }
         has_stopped.recv_timeout(Duration::from_secs(60)).unwrap();
-        assert_eq!(pool.callers.load(Relaxed), 0);
+        assert_eq!(pool.callers.count(), 0);
     }
 
     #[tokio::test]

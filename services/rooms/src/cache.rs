@@ -265,17 +265,17 @@ mod tests {
             let room = Room { version, ..created.unwrap().room };
             Arc::new(Record::new(room, Vec::new(), None))
         };
-        let live = Cache::default().get(RoomId::random());
-        live.store(&version(5));
-        live.invalidate();
-        live.store(&version(4));
-        assert_eq!(live.record(), None);
-        live.note_version(6);
-        live.store(&version(5));
-        assert_eq!(live.record(), None);
-        live.store(&version(6));
-        live.note_version(6);
-        assert_eq!(live.record().unwrap().room.version, 6);
+        let cached = Cache::default().get(RoomId::random());
+        cached.store(&version(5));
+        cached.invalidate();
+        cached.store(&version(4));
+        assert_eq!(cached.record(), None);
+        cached.note_version(6);
+        cached.store(&version(5));
+        assert_eq!(cached.record(), None);
+        cached.store(&version(6));
+        cached.note_version(6);
+        assert_eq!(cached.record().unwrap().room.version, 6);
     }
 
     #[test]

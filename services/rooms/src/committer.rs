@@ -7,7 +7,7 @@ use std::{
 };
 
 use noughts_base::{
-    Shutdown,
+    LogThrottle, Shutdown,
     observe::{Span, TraceParent, Wait},
 };
 use noughts_service::{stopping, storage::StorageError};
@@ -43,7 +43,7 @@ pub(crate) struct Committer {
     jobs: JobQueue,
     peers: Announcer,
     game_ends: Arc<Notify>,
-    last_warning: Option<Instant>,
+    warnings: LogThrottle,
 }
 
 struct QueuedWrite {
@@ -80,10 +80,8 @@ impl Committer {
         game_ends: Arc<Notify>,
     ) -> (CommitQueue, Self) {
         let (queue, queued) = mpsc::channel(QUEUE_LENGTH);
-        (
-            CommitQueue(queue),
-            Self { queued, store, inboxes, jobs, peers, game_ends, last_warning: None },
-        )
+        let warnings = LogThrottle::every(WARNING_INTERVAL);
+        (CommitQueue(queue), Self { queued, store, inboxes, jobs, peers, game_ends, warnings })
     }
 
     /// Runs until `stopping`, and then until the queue is empty.
@@ -137,11 +135,8 @@ impl Committer {
         }
     }
 
-    fn warn_if_slow(&mut self, took: Duration) {
-        if took >= SLOW_COMMIT
-            && self.last_warning.is_none_or(|it| it.elapsed() >= WARNING_INTERVAL)
-        {
-            self.last_warning = Some(Instant::now());
+    fn warn_if_slow(&self, took: Duration) {
+        if took >= SLOW_COMMIT && self.warnings.allows() {
             tracing::warn!(
                 "commits are slow: one took {took:.1?}; check the database's disk, its locks and any standby"
             );

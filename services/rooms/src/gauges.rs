@@ -29,9 +29,7 @@ pub(crate) async fn update_forever(
     let streams = gauge("noughts.streams.open", "Open streams");
     let spectators = gauge("noughts.spectators", "Watchers without a seat");
     let overdue = (meter().f64_gauge("noughts.work.oldest_age").with_unit("s"))
-        .with_description(
-            "How long the oldest computer's move, timeout or idle close has been owed",
-        )
+        .with_description("How long the oldest computer's move, timeout or idle close is overdue")
         .build();
     let uncounted = (meter().f64_gauge("noughts.outbox.oldest_age").with_unit("s"))
         .with_description("How long the oldest rated result has waited to be counted")
@@ -42,11 +40,11 @@ pub(crate) async fn update_forever(
     let reader = |name| [KeyValue::new("noughts.feed.reader", name)];
     count_from_zero();
     loop {
-        let live = rooms.cache.watched();
-        watched.record(live.len() as u64, &[]);
-        streams.record(live.iter().map(|room| room.streams() as u64).sum(), &[kind("room")]);
+        let cached = rooms.cache.watched();
+        watched.record(cached.len() as u64, &[]);
+        streams.record(cached.iter().map(|room| room.streams() as u64).sum(), &[kind("room")]);
         streams.record(inboxes.streams() as u64, &[kind("inbox")]);
-        spectators.record(live.into_iter().map(|room| room.spectators() as u64).sum(), &[]);
+        spectators.record(cached.into_iter().map(|room| room.spectators() as u64).sum(), &[]);
         // A failed query is skipped here, since calls that meet the same failure report it.
         if let Ok(count) = rooms.store.count_open_rooms().await {
             open.record(count.unsigned_abs(), &[]);

@@ -101,10 +101,10 @@ impl Scheduler {
             last = self.rooms.uptime.next_outage(last).await;
             let mut watched = self.rooms.cache.watched();
             // Rooms with a running clock come first.
-            watched.sort_by_cached_key(|live| {
-                live.record().is_some_and(|record| record.room.clock_expiry().is_none())
+            watched.sort_by_cached_key(|cached| {
+                cached.record().is_some_and(|record| record.room.clock_expiry().is_none())
             });
-            let ids = Vec::from_iter(watched.into_iter().map(|live| live.id));
+            let ids = Vec::from_iter(watched.into_iter().map(|cached| cached.id));
             for id in ids.into_iter().chain(self.inboxes.rooms()) {
                 // Queued a few at a time, so that a job that falls due is not stuck behind them.
                 while self.jobs.backlog() >= MAX_RUNNING_JOBS {
@@ -126,8 +126,10 @@ impl Scheduler {
     }
 
     async fn run_job(self: Arc<Self>, id: RoomId, permit: OwnedSemaphorePermit) {
-        let (rooms, live) = (&self.rooms, self.rooms.cache.get(id));
-        let Ok(record) = rooms.latest(&live).await else { return self.jobs.note_failure(id, None) };
+        let (rooms, cached) = (&self.rooms, self.rooms.cache.get(id));
+        let Ok(record) = rooms.latest(&cached).await else {
+            return self.jobs.note_failure(id, None);
+        };
         let room = &record.room;
         let (span, outcome);
         if rooms.has_unapplied_deadline(room) {
@@ -152,7 +154,7 @@ impl Scheduler {
                 self.play_computers_move(id, opponent_id, game).with_context(span.context()).await;
             self.pending.lock().remove(&(id, room.version));
         } else {
-            return drop(rooms.reschedule(&live).await);
+            return drop(rooms.reschedule(&cached).await);
         }
 
         let Err(status) = outcome else { return self.jobs.note_success(id) };
@@ -163,9 +165,9 @@ impl Scheduler {
                 return;
             }
             Some(ErrorReason::ServiceUnavailable) => {
-                tracing::debug!(room = %id, "work was not done: {}", status.message());
+                tracing::debug!(room = %id, "the room's job failed: {}", status.message());
             }
-            _ => tracing::warn!(room = %id, "work was not done: {}", status.message()),
+            _ => tracing::warn!(room = %id, "the room's job failed: {}", status.message()),
         }
         span.describe([KeyValue::new("noughts.room.id", id.to_string())]);
         span.fail(ErrorReason::of(&status).map_or("_OTHER", ErrorReason::name));

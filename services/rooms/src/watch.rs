@@ -33,7 +33,7 @@ const PRESENCE_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Watcher {
     rooms: Arc<Rooms>,
-    live: Arc<CachedRoom>,
+    cached: Arc<CachedRoom>,
     commits: watch::Receiver<Cached>,
     /// The room's count of interruptions when this stream opened.
     interruptions: u32,
@@ -81,23 +81,27 @@ impl Watcher {
         max_spectators: u16,
     ) -> Result<Self, Status> {
         // Subscribing comes first, so that no commit falls between the read and the wait.
-        let live = rooms.cache.get(id);
-        let (commits, interruptions) = (live.subscribe(), live.interruptions());
-        let record = read_for_first_message(&rooms, &live, onlooker, after_version).await?;
+        let cached = rooms.cache.get(id);
+        let (commits, interruptions) = (cached.subscribe(), cached.interruptions());
+        let record = read_for_first_message(&rooms, &cached, onlooker, after_version).await?;
         let full = || {
             let message = message!("error-too-many-spectators", max = max_spectators);
             ErrorReason::TooManySpectators.status(message)
         };
-        let viewer =
-            live.audience.admit(onlooker.player, &record.room, max_spectators, &rooms.uptime.clock);
+        let viewer = cached.audience.admit(
+            onlooker.player,
+            &record.room,
+            max_spectators,
+            &rooms.uptime.clock,
+        );
         let viewer = viewer.ok_or_else(full)?;
         if let Some(mark) = viewer.mark.filter(|&mark| record.room.watched_by(mark).is_some()) {
             // If this write fails, the room's next change stores that the player has watched.
-            let _ = Box::pin(rooms.note_watcher(&live, mark)).await;
+            let _ = Box::pin(rooms.note_watcher(&cached, mark)).await;
         }
         Ok(Self {
             rooms,
-            live,
+            cached,
             commits,
             interruptions,
             onlooker,
@@ -112,8 +116,8 @@ impl Watcher {
 
     /// Begins again with a first message, without leaving the audience.
     pub(crate) async fn reopen(self, after_version: Option<i64>) -> Result<Self, Status> {
-        let interruptions = self.live.interruptions();
-        read_for_first_message(&self.rooms, &self.live, self.onlooker, after_version).await?;
+        let interruptions = self.cached.interruptions();
+        read_for_first_message(&self.rooms, &self.cached, self.onlooker, after_version).await?;
         let after_version = after_version.unwrap_or(i64::MAX);
         Ok(Self { interruptions, sent: None, shown: None, after_version, ..self })
     }
@@ -131,16 +135,16 @@ impl Watcher {
         }
         loop {
             self.commits.mark_unchanged();
-            if self.live.interruptions() != self.interruptions {
+            if self.cached.interruptions() != self.interruptions {
                 return Err(interrupted());
             }
-            let record = self.rooms.latest(&self.live).await?;
+            let record = self.rooms.latest(&self.cached).await?;
             // A private invite is hidden from its other watchers once it is accepted.
             record.room.check_visible(self.onlooker)?;
             let is_awaited =
                 self.viewer.mark.is_some_and(|mark| record.room.held_clock() == Some(mark));
             if !mem::replace(&mut self.has_started_clock, is_awaited) && is_awaited {
-                let _ = Box::pin(self.rooms.execute(self.live.id, Command::PassTime)).await;
+                let _ = Box::pin(self.rooms.execute(self.cached.id, Command::PassTime)).await;
                 continue;
             }
             let record = if self.sent.is_none() { self.rooms.for_display(record) } else { record };
@@ -204,12 +208,12 @@ impl Sent {
 /// Reads the database, since the cache may be stale.
 async fn read_for_first_message(
     rooms: &Rooms,
-    live: &CachedRoom,
+    cached: &CachedRoom,
     onlooker: Onlooker,
     after_version: Option<i64>,
 ) -> Result<Arc<Record>, Status> {
-    let record = rooms.read_stored(live.id).await?;
-    live.store(&record);
+    let record = rooms.read_stored(cached.id).await?;
+    cached.store(&record);
     record.room.check_visible(onlooker)?;
     if after_version.is_some_and(i64::is_negative) {
         return Err(ErrorReason::InvalidRequest.status(message!("error-version")));

@@ -168,16 +168,21 @@ test("notices follow a switch, lead to their own player, and stop for a forgotte
   // Or it finds a tab at its room, which Ben is only watching.
   await tablet.openPlayers();
   await tablet.press("Switch to Ben");
+  // The stand-in's subscription is in storage, which reaches other tabs late. A real one does not.
+  for (const tab of [tablet, opened]) await eventually(() => subscriptionOf(tab), null);
   // Hidden, since a room that is on screen closes its notice.
   await opened.page.addInitScript(() => Object.defineProperty(document, "hidden", { value: true }));
   await opened.open(rooms[1].url);
   await opened.sees("You are watching.");
   assert.deepEqual(await tap(rooms[1].id), ["focus"]);
   await opened.seesStatus("Your turn.");
+  await eventually(async () => {
+    const [stored, held] = [await endpointsOf(ada), await subscriptionOf(tablet)];
+    return held !== null && stored?.includes(held.endpoint);
+  }, true);
   await opened.page.close();
   await tablet.follow(/^Games/);
   await tablet.sees(ARE_ON);
-  await eventually(async () => (await subscriptionOf(tablet)) !== null, true);
 
   assert.deepEqual(await notices(), ["Your turn: Cy has joined your game."]);
   await tablet.openPlayers();

@@ -5,7 +5,7 @@ import { boardId, boardName, boardWithId, CLASSIC, PRESETS } from "../game/varia
 import { illustration } from "../parts/art.js";
 import { leaderboardPath } from "../state/address.js";
 import { hasFeature } from "../state/boot.js";
-import { client, despiteBadToken, playerId } from "../state/player.js";
+import { client, retryOnInvalidToken, playerId } from "../state/player.js";
 import { boxedName, buttons, heading, hint, unseen } from "../ui/elements.js";
 import { reasonOf } from "../ui/failures.js";
 import { focusAfterDrawing } from "../ui/focus.js";
@@ -68,7 +68,9 @@ function standings(rules, firstPage, signal) {
   let { entries, nextPageToken: pageToken, myEntry } = firstPage;
 
   const more = new Task(async () => {
-    const page = await despiteBadToken(() => client.leaderboard({ rules, pageToken }, { signal }));
+    const page = await retryOnInvalidToken(() =>
+      client.leaderboard({ rules, pageToken }, { signal }),
+    );
     // Someone whose rating fell between two pages is on both.
     const listed = new Set(entries.map(({ player }) => player.id));
     entries = [...entries, ...page.entries.filter(({ player }) => !listed.has(player.id))];

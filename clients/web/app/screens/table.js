@@ -62,7 +62,7 @@ export function tableScreen(live) {
   function scene() {
     const [{ view }, { game }] = [live, live.view.room];
     if (!game) return { board: "" };
-    const [toPlay, sent] = [view.markToPlay && letter(view.markToPlay), move.onItsWay()?.move];
+    const [toPlay, sent] = [view.markToPlay && letter(view.markToPlay), move.pending()?.move];
     const { board, smallBoards, playableSquares, legalMoves } = game;
     if (sent && toPlay) return { board: withMove(board, toPlay, sent), latest: sent, smallBoards };
     const isAnswer = !view.holds(moverOf(game, (game.moves?.length ?? 0) + 1));
@@ -87,7 +87,7 @@ export function tableScreen(live) {
   function table(warnings) {
     const { view, presence } = live;
     const { urgent, isOffer, claim, isClaimable, announcements } = news(ratings.headline());
-    const status = hasLasted(move.onItsWay()?.since, SLOW_MOVE)
+    const status = hasLasted(move.pending()?.since, SLOW_MOVE)
       ? t("status-sending")
       : wording.status(view);
     const streak = wording.streak(view);

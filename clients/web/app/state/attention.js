@@ -5,7 +5,7 @@ import { redraw } from "../ui/render.js";
 import { inboxRooms, onInbox } from "./inbox.js";
 import { recallOf, rememberOf } from "./known-players.js";
 import { onPlayerChange, playerId } from "./player.js";
-import { hearOtherTabs, tellOtherTabs } from "./tabs.js";
+import { onBroadcast, broadcast } from "./tabs.js";
 
 /** @import { Room } from "../../public/client/noughts.js" */
 
@@ -25,7 +25,7 @@ const gameKey = (room) => `${room.id}/${room.game?.number}`;
 const storedResults = () => recallOf(playerId(), "seen-results") ?? [];
 
 export function startAttention() {
-  hearOtherTabs("seen", (key) => {
+  onBroadcast("seen", (key) => {
     seen.add(key);
     redraw();
   });
@@ -43,7 +43,7 @@ export function noteShown({ room, you }) {
   const key = room.game?.result ? gameKey(room) : room.id;
   if (document.hidden || seen.has(key)) return;
   seen.add(key);
-  tellOtherTabs("seen", key);
+  broadcast("seen", key);
   if (!you || !room.game?.result) return;
   rememberOf(playerId(), "seen-results", [...storedResults(), key].slice(-RESULTS_KEPT));
 }

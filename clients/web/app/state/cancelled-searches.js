@@ -7,7 +7,7 @@ import { pause } from "../ui/time.js";
 import { isUnseenMatch } from "./attention.js";
 import { inboxRooms, onInbox } from "./inbox.js";
 import { client, onPlayerChange, playerId } from "./player.js";
-import { hearOtherTabs, tellOtherTabs } from "./tabs.js";
+import { onBroadcast, broadcast } from "./tabs.js";
 
 /** @typedef {{ requestId: string, isOver?: boolean, roomId?: string }} SearchNews */
 
@@ -27,7 +27,7 @@ const wanted = new Set();
 let asking;
 
 export function startCancelledSearches() {
-  hearOtherTabs("search", hear);
+  onBroadcast("search", hear);
   onInbox(check);
   onPlayerChange(() => {
     cancelled = [];
@@ -41,7 +41,7 @@ export function startCancelledSearches() {
  */
 export function noteSearch(news, wasCancelled) {
   if (wasCancelled) cancelled = [...cancelled, news.requestId].slice(-SEARCHES_KEPT);
-  tellOtherTabs("search", news);
+  broadcast("search", news);
   hear(news);
 }
 
@@ -50,7 +50,7 @@ function hear({ requestId, isOver, roomId }) {
   if (!isOver) underWay = requestId;
   else if (underWay === requestId) underWay = undefined;
   wanted.add(roomId);
-  // Asking is a search too, and a player has one at a time.
+  // Checking a cancelled search calls FindMatch, and a player may have only one search open.
   if (underWay) asking?.abort();
   check();
 }

@@ -5,7 +5,7 @@
 
 import { redraw } from "../ui/render.js";
 import { client } from "./player.js";
-import { hearOtherTabs, tellOtherTabs } from "./tabs.js";
+import { onBroadcast, broadcast } from "./tabs.js";
 
 /** @import { Presence, Room } from "../../public/client/noughts.js" */
 
@@ -15,12 +15,12 @@ let offset = -Infinity;
 export const roomNow = () => performance.now() + offset;
 
 export function startDeadlines() {
-  hearOtherTabs("time", (lead) => {
+  onBroadcast("time", (lead) => {
     offset = Date.now() + lead - performance.now();
     redraw();
   });
-  hearOtherTabs("time?", shareTime);
-  tellOtherTabs("time?", undefined);
+  onBroadcast("time?", shareTime);
+  broadcast("time?", undefined);
 }
 
 /** To be called at each message of a room's or the inbox's stream. */
@@ -31,7 +31,7 @@ export function noteStreamTime() {
 }
 
 /** As a lead over the device's clock, which is still right if the other tab hears it late. */
-const shareTime = () => offset > -Infinity && tellOtherTabs("time", roomNow() - Date.now());
+const shareTime = () => offset > -Infinity && broadcast("time", roomNow() - Date.now());
 
 /** @param {string} [time] */
 export const timeUntil = (time) => (time ? Date.parse(time) - roomNow() : Infinity);

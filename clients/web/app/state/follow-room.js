@@ -6,7 +6,7 @@ import { pause } from "../ui/time.js";
 import { noteStreamTime } from "./deadlines.js";
 import { onInbox } from "./inbox.js";
 import { client } from "./player.js";
-import { lastUsed, wishForStream } from "./tabs.js";
+import { lastUsed, requestStream } from "./tabs.js";
 
 /** @import { Presence, Room, RoomEvent } from "../../public/client/noughts.js" */
 
@@ -28,7 +28,7 @@ export function followRoom(first, { onRoom, onEvents, onPresence, onRefusal, onW
   const roomId = first.id;
   /** @type {Room | undefined} */
   let lastRead;
-  /** A spectator who comes back may find their own place not yet given up, which is no news. */
+  /** Retries that show no error, since the server may still count this spectator's previous stream. */
   let quietRetries = 0;
 
   /** @param {Room} room From the stream or a poll, which by themselves never go back. */
@@ -78,8 +78,8 @@ export function followRoom(first, { onRoom, onEvents, onPresence, onRefusal, onW
     }
   };
   // A stream shows the player as online, and the server sends no notice to one who is.
-  const bid = () => (document.hidden ? undefined : lastUsed());
-  wishForStream("room", { bid, stream: reporting(stream), makeDo: reporting(poll) }, signal);
+  const priority = () => (document.hidden ? undefined : lastUsed());
+  requestStream("room", { priority, stream: reporting(stream), fallback: reporting(poll) }, signal);
 
   // The inbox brings a player's own rooms at once, even to a tab that has no stream.
   // What it knew before this room was read is no news, and after a restore would be wrong.

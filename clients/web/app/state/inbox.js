@@ -5,7 +5,7 @@ import { redraw } from "../ui/render.js";
 import { pause } from "../ui/time.js";
 import { noteStreamTime } from "./deadlines.js";
 import { client, onPlayerChange, playerId } from "./player.js";
-import { hearOtherTabs, tellOtherTabs, wishForStream } from "./tabs.js";
+import { onBroadcast, broadcast, requestStream } from "./tabs.js";
 
 /** @import { Room } from "../../public/client/noughts.js" */
 
@@ -46,10 +46,10 @@ function follow() {
   rooms = undefined;
   if (!playerId()) return publish([]);
   // A hidden tab may be frozen at any moment, so a visible one is preferred.
-  const bid = () => (document.hidden ? 0 : 1);
-  wishForStream(
+  const priority = () => (document.hidden ? 0 : 1);
+  requestStream(
     "inbox",
-    { bid, stream: retrying(stream), makeDo: retrying(listen) },
+    { priority, stream: retrying(stream), fallback: retrying(listen) },
     following.signal,
   );
 }
@@ -59,7 +59,7 @@ async function stream(signal) {
   for await (const rooms of client.watchInbox({ signal })) {
     noteStreamTime();
     publish(rooms);
-    tellOtherTabs("inbox", { player: playerId(), rooms });
+    broadcast("inbox", { player: playerId(), rooms });
   }
 }
 
@@ -74,7 +74,7 @@ async function listen(signal) {
     hasHeard = true;
     publish(inbox.rooms);
   };
-  hearOtherTabs("inbox", hear, signal);
+  onBroadcast("inbox", hear, signal);
   const options = { signal, patience: Infinity, outwaitLimits: true };
   while (!signal.aborted) {
     const listed = hasHeard ? undefined : await client.listRooms(options);

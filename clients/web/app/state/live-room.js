@@ -39,7 +39,7 @@ export class LiveRoom {
     }, signal);
     document.addEventListener("visibilitychange", () => this.#noteShown(), { signal });
     this.#noteShown();
-    // Loading the room may be what had its time given back.
+    // Loading the room may have given an outage's time back, so its last event is reported.
     this.#onEvents([room.lastEvent]);
     if (!this.view.isClosed) this.#follow();
   }

@@ -25,7 +25,7 @@ export function ownMove(live) {
       redraw();
     },
     /** Talk of a draw changes the room, and the move is still on its way. */
-    onItsWay: () => (sent && isSameTurn(sent.seen, live.view.room) ? sent : undefined),
+    pending: () => (sent && isSameTurn(sent.seen, live.view.room) ? sent : undefined),
   };
 }
 

@@ -37,7 +37,7 @@ const changes = new EventTarget();
 let identity;
 /** The players as this tab last saw them. */
 let lastSeen = "";
-let hasSaidItForgets = false;
+let hasWarnedOfNoStorage = false;
 
 export const client = new Client(BASE, {
   onReconnecting: noteReconnecting,
@@ -94,7 +94,7 @@ export async function checkPlayers() {
  * @param {() => Promise<T>} call
  */
 export function asPlayer(call) {
-  return despiteBadToken(async () => {
+  return retryOnInvalidToken(async () => {
     await ensurePlayer();
     return call();
   });
@@ -105,7 +105,7 @@ export function asPlayer(call) {
  * @template T
  * @param {() => Promise<T>} call
  */
-export async function despiteBadToken(call) {
+export async function retryOnInvalidToken(call) {
   try {
     return await call();
   } catch (error) {
@@ -153,7 +153,7 @@ export function forgetPlayer(id) {
 export async function retryRefused() {
   const refused = knownPlayers().filter(({ isRefused }) => isRefused);
   await Promise.all(refused.map(askAbout));
-  // Whoever played on as a new player, of whom the right data knows nothing, is themselves again.
+  // If the server accepts the original player again and refuses the guest who stood in, switch back.
   const chosen = chosenPlayer();
   const original = chosen?.isRefused ? knownPlayer(chosen.standsInFor) : undefined;
   if (original && !original.isRefused) switchTo(original.id);
@@ -225,7 +225,7 @@ function adoptStored() {
   const [before, chosen] = [identity, chosenPlayer()];
   identity = chosen?.isRefused ? undefined : chosen;
   client.token = identity?.token;
-  warnIfForgetful();
+  warnIfNoStorage();
   if (before && before.id === chosen?.id && chosen.isRefused) warn(REFUSED);
   // It stays up while they play on as a new player.
   else if (!chosen?.isRefused && !knownPlayer(chosen?.standsInFor)?.isRefused) unwarn(REFUSED);
@@ -239,8 +239,8 @@ function adoptStored() {
   redraw();
 }
 
-function warnIfForgetful() {
-  if (canRemember() || hasSaidItForgets) return;
-  hasSaidItForgets = true;
+function warnIfNoStorage() {
+  if (canRemember() || hasWarnedOfNoStorage) return;
+  hasWarnedOfNoStorage = true;
   warn("warning-forgetful");
 }

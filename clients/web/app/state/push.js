@@ -14,7 +14,7 @@ import { client, onKnownPlayers, onPlayerChange, playerId } from "./player.js";
 /** @typedef {"on" | "off" | "blocked" | "needs-home-screen"} PushState */
 
 /** For how long a player who has tapped waits for the server. */
-const PATIENCE = 5_000;
+const SUBSCRIBE_TIMEOUT = 5_000;
 /** Where the worker, which cannot read the storage, finds what it needs of the subscriber. */
 const SUBSCRIBER = { cache: `noughts:${BASE.pathname}`, url: new URL("subscriber", BASE) };
 
@@ -85,7 +85,7 @@ export async function turnOnPush() {
   try {
     const isGranted = (await Notification.requestPermission()) === "granted";
     if (id !== playerId()) return;
-    if (isGranted) await subscribe({ patience: PATIENCE });
+    if (isGranted) await subscribe({ patience: SUBSCRIBE_TIMEOUT });
     hasLapsed = false;
     rememberOf(id, "push", isGranted);
   } finally {
@@ -186,16 +186,21 @@ async function tellWorker(subscriber) {
 
 /** Stops the notices of a player who is no longer playing, and removes those of one who has gone. */
 function clearUp() {
-  inTurn(async () => {
-    await dropIfAnothers();
+  inTurn(dropIfAnothers)
+    .then(removeNoticesOfForgotten)
+    .catch(() => {});
+}
+
+/** Outside the lock, so that a slow list of notices holds up no subscription. */
+async function removeNoticesOfForgotten() {
+  const hasGone = (/** @type {string | undefined} */ id) => id && !knownPlayer(id);
+  for (const notice of (await (await registration())?.getNotifications()) ?? []) {
+    if (hasGone(notice.data?.player)) notice.close();
+  }
+  await inTurn(async () => {
     const registered = await registration();
-    if (!registered) return;
-    const hasGone = (/** @type {string | undefined} */ id) => id && !knownPlayer(id);
-    for (const notice of await registered.getNotifications()) {
-      if (hasGone(notice.data?.player)) notice.close();
-    }
-    if (hasGone(ownerOf(registered))) await registered.unregister();
-  }).catch(() => {});
+    if (registered && hasGone(ownerOf(registered))) await registered.unregister();
+  });
 }
 
 /** The next player gets a new subscription, so that no push that is on its way is taken for theirs. */

@@ -7,7 +7,7 @@ import { client } from "./player.js";
 /** @import { RatingChanges } from "../../public/client/noughts.js" */
 
 const FIRST_PAUSE = 250;
-const LONGEST_PAUSE = 15_000;
+const MAX_PAUSE = 15_000;
 
 /**
  * Asks until a room's rated game or match, which must be over, has been counted. Undefined if it was
@@ -21,7 +21,7 @@ export async function awaitRatingChanges({ room, isBeforeRematch }, signal) {
     ? [game]
     : await client.listGames(id, { signal, patience: Infinity });
   if (rated?.result?.reason === "END_REASON_ABANDONED") return undefined;
-  for (let wait = FIRST_PAUSE; ; wait = Math.min(2 * wait, LONGEST_PAUSE)) {
+  for (let wait = FIRST_PAUSE; ; wait = Math.min(2 * wait, MAX_PAUSE)) {
     try {
       // With no patience, an outage of ratings puts no "Reconnecting…" over a rematch.
       const changes = await client.ratingChanges(id, { signal, patience: 0, token });

@@ -2,7 +2,7 @@
 // With no stream on its room, they could be claimed against after a minute.
 
 import { client } from "./player.js";
-import { wishForStream } from "./tabs.js";
+import { requestStream } from "./tabs.js";
 
 let current = { key: "", ending: new AbortController() };
 
@@ -20,7 +20,7 @@ export function stayPresentIn(roomId, isOnScreen) {
     while (!(await news.next()).done);
   };
   // A room that is in view has its own stream, and the inbox tells of any failure.
-  const bid = () => (isOnScreen && !document.hidden ? undefined : 0);
+  const priority = () => (isOnScreen && !document.hidden ? undefined : 0);
   const stream = (/** @type {AbortSignal} */ signal) => drain(signal).catch(() => {});
-  wishForStream("presence", { bid, stream, makeDo() {} }, current.ending.signal);
+  requestStream("presence", { priority, stream, fallback() {} }, current.ending.signal);
 }

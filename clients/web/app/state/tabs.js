@@ -9,24 +9,24 @@ import { newRequestId } from "../../public/client/noughts.js";
 import { BASE } from "./address.js";
 
 /**
- * @typedef {keyof typeof PLACES} Kind
- * @typedef {Partial<Record<Kind, number>>} Bids The highest get the places.
+ * @typedef {keyof typeof MAX_STREAMS} Kind
+ * @typedef {Partial<Record<Kind, number>>} Priorities The tabs with the highest may stream.
  * @typedef {(signal: AbortSignal) => void} Job Runs until its signal aborts.
- * @typedef {object} Wish
- * @property {() => number | undefined} bid Undefined while neither job is needed.
- * @property {Job} stream Runs while this tab has a place.
- * @property {Job} makeDo Runs while it has none.
+ * @typedef {object} StreamRequest
+ * @property {() => number | undefined} priority Undefined while neither job is needed.
+ * @property {Job} stream Runs while this tab may stream.
+ * @property {Job} fallback Runs while it may not.
  */
 
 /** A search holds one more, but not while there is a live match to be present in. */
-const PLACES = { inbox: 1, room: 3, presence: 1 };
-const ROLL_CALL_INTERVAL = 4_000;
+const MAX_STREAMS = { inbox: 1, room: 3, presence: 1 };
+const PING_INTERVAL = 4_000;
 
 const thisTab = newRequestId();
-/** @type {Map<string, { bids: Bids, hasAnswered: boolean }>} */
+/** @type {Map<string, { priorities: Priorities, hasAnswered: boolean }>} */
 const otherTabs = new Map();
-/** @type {Map<Kind, Wish & { job?: Job, running?: AbortController }>} */
-const wishes = new Map();
+/** @type {Map<Kind, StreamRequest & { job?: Job, running?: AbortController }>} */
+const requests = new Map();
 const messages = new EventTarget();
 /** @type {BroadcastChannel | undefined} */
 let channel;
@@ -37,44 +37,44 @@ let usedAt = Date.now();
 export const lastUsed = () => usedAt;
 
 /**
- * Runs one or other of the wish's jobs, as places come and go, until `signal` aborts.
- * @type {(kind: Kind, wish: Wish, signal: AbortSignal) => void}
+ * Runs one or other of the request's jobs, as other tabs come and go, until `signal` aborts.
+ * @type {(kind: Kind, request: StreamRequest, signal: AbortSignal) => void}
  */
-export function wishForStream(kind, wish, signal) {
-  wishes.set(kind, { ...wish });
+export function requestStream(kind, request, signal) {
+  requests.set(kind, { ...request });
   signal.addEventListener("abort", () => {
-    wishes.get(kind)?.running?.abort();
-    wishes.delete(kind);
-    rebid();
+    requests.get(kind)?.running?.abort();
+    requests.delete(kind);
+    refresh();
   });
-  rebid();
+  refresh();
 }
 
 /** @type {(topic: string, detail: unknown) => void} */
-export const tellOtherTabs = (topic, detail) => channel?.postMessage({ topic, detail });
+export const broadcast = (topic, detail) => channel?.postMessage({ topic, detail });
 
 /** @type {(topic: string, listener: (detail: any) => void, signal?: AbortSignal) => void} */
-export function hearOtherTabs(topic, listener, signal) {
+export function onBroadcast(topic, listener, signal) {
   const hear = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
   messages.addEventListener(topic, hear, { signal });
 }
 
 export function startTabs() {
-  hearOtherTabs("bids", ({ tab, bids, isRollCall }) => {
-    otherTabs.set(tab, { bids, hasAnswered: true });
+  onBroadcast("priorities", ({ tab, priorities, isPing }) => {
+    otherTabs.set(tab, { priorities, hasAnswered: true });
     // Answering a message, unlike a timer, is not put off in a hidden tab.
-    if (isRollCall) sendBids();
+    if (isPing) sendPriorities();
     assignJobs();
   });
   const noteUse = () => {
     if (!document.hidden) usedAt = Date.now();
-    rebid();
+    refresh();
   };
   addEventListener("focus", noteUse);
   document.addEventListener("visibilitychange", noteUse);
   addEventListener("pagehide", leave);
   window.addEventListener("pageshow", (event) => event.persisted && join());
-  setInterval(callRoll, ROLL_CALL_INTERVAL);
+  setInterval(pingTabs, PING_INTERVAL);
   join();
 }
 
@@ -87,57 +87,60 @@ function join() {
   } catch {
     // A browser that refuses storage may refuse this too. The tab then acts as if it were alone.
   }
-  callRoll();
+  pingTabs();
 }
 
-/** A page in the back/forward cache must hold neither a place nor a connection. */
+/** A page in the back/forward cache must hold neither a stream nor a connection. */
 function leave() {
   isOnPage = false;
-  rebid();
+  refresh();
   channel?.close();
   channel = undefined;
 }
 
 /** Forgets the tabs that did not answer last time: they have crashed or been frozen. */
-function callRoll() {
+function pingTabs() {
   for (const [id, tab] of otherTabs) {
     if (!tab.hasAnswered) otherTabs.delete(id);
     tab.hasAnswered = false;
   }
-  sendBids(true);
+  sendPriorities(true);
   assignJobs();
 }
 
-function rebid() {
-  sendBids();
+function refresh() {
+  sendPriorities();
   assignJobs();
 }
 
-/** @returns {Bids} */
-const ownBids = () =>
-  isOnPage ? Object.fromEntries([...wishes].map(([kind, wish]) => [kind, wish.bid()])) : {};
+/** @returns {Priorities} */
+const ownPriorities = () =>
+  isOnPage
+    ? Object.fromEntries([...requests].map(([kind, request]) => [kind, request.priority()]))
+    : {};
 
-const sendBids = (isRollCall = false) =>
-  tellOtherTabs("bids", { tab: thisTab, bids: ownBids(), isRollCall });
+const sendPriorities = (isPing = false) =>
+  broadcast("priorities", { tab: thisTab, priorities: ownPriorities(), isPing });
 
 function assignJobs() {
-  const bids = ownBids();
-  for (const [kind, wish] of wishes) {
-    const bid = bids[kind];
-    const job = bid === undefined ? undefined : wins(kind, bid) ? wish.stream : wish.makeDo;
-    if (job === wish.job) continue;
-    wish.running?.abort();
-    wish.running = new AbortController();
-    wish.job = job;
-    job?.(wish.running.signal);
+  const priorities = ownPriorities();
+  for (const [kind, request] of requests) {
+    const priority = priorities[kind];
+    const job =
+      priority === undefined ? undefined : wins(kind, priority) ? request.stream : request.fallback;
+    if (job === request.job) continue;
+    request.running?.abort();
+    request.running = new AbortController();
+    request.job = job;
+    job?.(request.running.signal);
   }
 }
 
-/** @type {(kind: Kind, bid: number) => boolean} */
-function wins(kind, bid) {
-  const ahead = [...otherTabs].filter(([id, { bids }]) => {
-    const theirs = bids[kind] ?? -Infinity;
-    return theirs > bid || (theirs === bid && id < thisTab);
+/** @type {(kind: Kind, priority: number) => boolean} */
+function wins(kind, priority) {
+  const ahead = [...otherTabs].filter(([id, { priorities }]) => {
+    const theirs = priorities[kind] ?? -Infinity;
+    return theirs > priority || (theirs === priority && id < thisTab);
   });
-  return ahead.length < PLACES[kind];
+  return ahead.length < MAX_STREAMS[kind];
 }

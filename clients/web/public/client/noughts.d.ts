@@ -515,7 +515,7 @@ export type Room = {
   lastEvent: RoomEvent;
   /** When the room was made. */
   createTime: Timestamp;
-  /** When the room closes by itself: `GetServerInfoResponse.close_after` past its creation or its latest move, game start, game end or `clock_started`. Offers and watching do not put it off, but an outage does. In a quick match it is 30 seconds into the first turn of either side: in game 1, and in every game if the clock starts at an hour or less. It counts from any `Game.forfeit_time` or `Series.next_game_time`. Unset once closed. */
+  /** When the room closes by itself: `GetServerInfoResponse.close_after` past its creation or its latest move, game start, game end or `clock_started`. Offers and watching do not put it off, but an outage does. In a quick match it is 30 seconds into the first turn of either side: in game 1, and in every game if the clock starts at an hour or less. It counts from any `Game.forfeit_time` or `Series.next_game_time`, and is never before a running clock runs out. Unset once closed. */
   expireTime?: Timestamp;
   /** Unset while the room is open. */
   closeTime?: Timestamp;

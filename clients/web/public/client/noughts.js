@@ -90,13 +90,13 @@
  */
 
 const PATIENCE = 45_000;
-const LONGEST_TRY = 10_000;
+const ATTEMPT_TIMEOUT = 10_000;
 /** The server sends something at least every 15 seconds. */
-const LONGEST_SILENCE = 25_000;
+const SILENCE_TIMEOUT = 25_000;
 const FIRST_PAUSE = 100;
-const LONGEST_PAUSE = 2_000;
+const MAX_PAUSE = 2_000;
 /** A search that is told to wait for longer throws, so that the player can do something else. */
-const LONGEST_SEARCH_WAIT = 30_000;
+const MAX_SEARCH_WAIT = 30_000;
 /** In how many rooms at once turns are timed. A player may sit in 500. */
 const TIMED_ROOMS = 1_000;
 /** Of how many readings of the server's time the best is used. */
@@ -117,7 +117,7 @@ const INBOX_POLL_INTERVAL = 10_000;
 /** A search that is held back is heard of only when it ends. */
 const HELD_SEARCH_SILENCE = 60_000;
 /** A stream that is left unread for this many messages resumes when it is read again. */
-const MOST_UNREAD = 1_000;
+const MAX_UNREAD = 1_000;
 /** Less than one try may take. */
 const FEED_WAIT = "8s";
 /** The calls that change a room. */
@@ -201,7 +201,7 @@ export class Client {
   /** @type {Map<string, { turn: number, since: number }>} When each timed room's turn first came. */
   #turns = new Map();
   /** @type {Set<object>} The calls and streams whose last try got no answer. */
-  #cutOff = new Set();
+  #reconnecting = new Set();
   /** @type {Set<() => void>} Each cuts short a pause or a stream. */
   #sleepers = new Set();
   /** @type {Socket | undefined} */
@@ -209,9 +209,9 @@ export class Client {
   /** @type {Set<"socket" | "streams">} The ways that new streams do without. */
   #blocked = new Set();
   /** Whether this browser has no connection to spare for a stream. */
-  #isCrowded = false;
+  #isOutOfConnections = false;
   /** @type {Promise<string> | undefined} Shared by all that need a new token at once. */
-  #tokenOnItsWay;
+  #pendingToken;
 
   /**
    * @param {string | URL} url The server, with a proxy's path prefix if there is one. It may end in a
@@ -516,7 +516,7 @@ export class Client {
     // With the same id, a stream that is opened again gets the room that was found meanwhile.
     const request = { ...search, requestId: search.requestId || newRequestId() };
     const method = "MatchmakingService/FindMatch";
-    const messages = this.#follow(method, () => request, signal, LONGEST_SEARCH_WAIT);
+    const messages = this.#follow(method, () => request, signal, MAX_SEARCH_WAIT);
     for await (const { message } of messages) {
       yield message;
       if (message.room) return;
@@ -779,7 +779,10 @@ export class Client {
       const { room } = message;
       if (room) shown = JSON.stringify(room);
       if (room && BigInt(room.version) < BigInt(afterVersion ?? 0)) message.wentBack = true;
-      if (message.wentBack) this.#turns.delete(roomId);
+      if (room && message.wentBack) {
+        this.#turns.delete(room.id);
+        this.#noteRooms(message);
+      }
       afterVersion = room?.version ?? afterVersion;
       yield message;
       if (room?.status === "ROOM_STATUS_CLOSED") return;
@@ -814,7 +817,7 @@ export class Client {
   async #fetchedToken(refused, attempt) {
     const { fetchToken } = this.#options;
     if (!fetchToken || (this.token && this.token !== refused)) return this.token;
-    const fetching = (this.#tokenOnItsWay ??= fetchToken());
+    const fetching = (this.#pendingToken ??= fetchToken());
     /** @type {Promise<never>} */
     const givenUp = new Promise((_, reject) => attempt.signal.addEventListener("abort", reject));
     try {
@@ -823,7 +826,7 @@ export class Client {
       if (!/^[!-~]+$/.test(fetched.trim())) throw new Error("fetchToken did not give a token.");
       return (this.token = fetched.trim());
     } finally {
-      if (this.#tokenOnItsWay === fetching) this.#tokenOnItsWay = undefined;
+      if (this.#pendingToken === fetching) this.#pendingToken = undefined;
     }
   }
 
@@ -966,7 +969,7 @@ export class Client {
     for (let pause = FIRST_PROBE_PAUSE; ; pause = Math.min(2 * pause, LONGEST_PROBE_PAUSE)) {
       await this.#sleep(pause, signal);
       // A stream would work at once in a crowded browser, and then hold its connection again.
-      const isSparing = this.#isCrowded && pause < LONGEST_PROBE_PAUSE;
+      const isSparing = this.#isOutOfConnections && pause < LONGEST_PROBE_PAUSE;
       for (const way of /** @type {const} */ (["socket", "streams"])) {
         if (signal.aborted) return;
         if (!this.#blocked.has(way) || (way === "streams" && isSparing)) continue;
@@ -981,7 +984,7 @@ export class Client {
         if (!works) continue;
         this.#blocked.delete(way);
         this.#blocked.delete("streams");
-        this.#isCrowded = false;
+        this.#isOutOfConnections = false;
         return this.reconnect();
       }
     }
@@ -1067,7 +1070,7 @@ export class Client {
    */
   #freeConnections() {
     if (!this.#blocked.has("socket") || this.#blocked.has("streams")) return;
-    this.#isCrowded = true;
+    this.#isOutOfConnections = true;
     this.#blocked.add("streams");
     this.reconnect();
   }
@@ -1093,11 +1096,11 @@ export class Client {
   }
 
   get #longestTry() {
-    return this.#options.longestTry ?? LONGEST_TRY;
+    return this.#options.longestTry ?? ATTEMPT_TIMEOUT;
   }
 
   get #longestSilence() {
-    return this.#options.longestSilence ?? LONGEST_SILENCE;
+    return this.#options.longestSilence ?? SILENCE_TIMEOUT;
   }
 
   /** @type {(thrown: unknown, token?: string) => NoughtsError} */
@@ -1130,10 +1133,10 @@ export class Client {
 
   /** @type {(callOrStream: object, isCutOff: boolean) => void} */
   #setCutOff(callOrStream, isCutOff) {
-    const before = this.#cutOff.size > 0;
-    if (isCutOff) this.#cutOff.add(callOrStream);
-    else this.#cutOff.delete(callOrStream);
-    const now = this.#cutOff.size > 0;
+    const before = this.#reconnecting.size > 0;
+    if (isCutOff) this.#reconnecting.add(callOrStream);
+    else this.#reconnecting.delete(callOrStream);
+    const now = this.#reconnecting.size > 0;
     if (now !== before) this.#options.onReconnecting?.(now);
   }
 
@@ -1143,7 +1146,7 @@ export class Client {
    * @type {(failures: number, retryAfter?: number, signal?: AbortSignal) => Promise<void>}
    */
   #pause(failures, retryAfter, signal) {
-    const longest = Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE);
+    const longest = Math.min(FIRST_PAUSE * 2 ** failures, MAX_PAUSE);
     const length = (retryAfter ?? 0) + (longest * (1 + Math.random())) / 2;
     if (retryAfter !== undefined) this.#options.onAskedToWait?.(length);
     return this.#sleep(length, signal);
@@ -1220,7 +1223,7 @@ class Socket {
     this.#listeners.set(id, (answer) => {
       isWatching &&= !answer?.end;
       unread.push(answer);
-      if (unread.length >= MOST_UNREAD) stop();
+      if (unread.length >= MAX_UNREAD) stop();
       wake();
     });
     attempt.signal.addEventListener("abort", stop);

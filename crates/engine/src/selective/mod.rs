@@ -92,7 +92,7 @@ pub(crate) fn rank(
     budget.with_limit(nodes / 4, |budget| {
         played.map(|it| prove(it.square, MAX_THREAT_DEPTH, budget))
     });
-    // The move that will be advised gets a hard look, and the next only if that one falls.
+    // Tries to refute the best move, and tries the next only if that one is proved to lose.
     budget.with_limit(nodes / 2, |budget| {
         let mut look =
             |square| budget.with_limit(nodes / 8, |budget| prove(square, MAX_THREAT_DEPTH, budget));

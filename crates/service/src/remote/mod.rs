@@ -88,7 +88,7 @@ impl Replicas {
     }
 
     /// Whether some replica has refused the service key, and none has accepted it.
-    pub(crate) fn refuse_the_key(&self) -> bool {
+    pub(crate) fn reject_the_key(&self) -> bool {
         let replicas = self.members.borrow();
         replicas.iter().any(|it| it.refuses_the_key()) && !replicas.iter().any(|it| it.is_up())
     }

@@ -55,7 +55,8 @@ async fn certificates(source: &str) -> io::Result<Vec<CertificateDer<'static>>> 
 }
 
 async fn read(source: &str) -> io::Result<Vec<u8>> {
-    if source.trim_start().starts_with("-----BEGIN") {
+    // PEM may have text before it, and the error below must never quote a key.
+    if source.contains("-----BEGIN") {
         return Ok(source.into());
     }
     tokio::fs::read(source).await.map_err(|error| invalid(format!("cannot read {source}: {error}")))

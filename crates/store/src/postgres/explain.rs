@@ -5,7 +5,7 @@ use std::{fmt::Display, io};
 use sqlx::error::DatabaseError;
 
 use super::url::Host;
-use crate::OpenError;
+use crate::{OpenError, error::TRANSIENT_CLASSES};
 
 pub(super) const READ_ONLY: &str = "it is read-only, as a standby or a former primary is";
 pub(super) const LOCKED: &str =
@@ -52,7 +52,7 @@ fn explain_refusal(server: &dyn Display, error: &dyn DatabaseError) -> OpenError
         (_, "08P01") if message.contains("unsupported startup parameter") => {
             "take that out of --database-url, or list it in the pooler's ignore_startup_parameters"
         }
-        ("08" | "25" | "40" | "53" | "57", _) => return unreachable(server, message),
+        (class, _) if TRANSIENT_CLASSES.contains(&class) => return unreachable(server, message),
         ("28", _) => CHECK_THE_LOGIN,
         ("3D", _) => CREATE_IT,
         _ => GRANT_MORE,

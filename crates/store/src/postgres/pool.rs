@@ -1,8 +1,8 @@
 //! A pool whose connections are all set up alike, and all lead to a primary.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use parking_lot::Mutex;
+use noughts_base::LogThrottle;
 use sqlx::{
     AssertSqlSafe, Executor, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
@@ -16,7 +16,6 @@ pub(super) const TIMEOUT: Duration = Duration::from_secs(4);
 /// A connection that has been idle for longer is checked before it is used.
 pub(super) const TRUSTED_IDLE_TIME: Duration = Duration::from_millis(250);
 const CHECK_TIMEOUT: Duration = Duration::from_secs(1);
-const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
 const SESSION_SETTINGS: &str = "
     -- A replica that freezes inside a transaction must not keep its locks.
@@ -84,10 +83,8 @@ async fn leads_to_a_primary(connection: &mut PgConnection) -> sqlx::Result<bool>
 
 /// Logs the cause now and then: the pool hides it behind its own timeout, and tries many times a second.
 fn refusal(cause: &'static str) -> sqlx::Error {
-    static LOGGED: Mutex<Option<(&str, Instant)>> = Mutex::new(None);
-    let mut logged = LOGGED.lock();
-    if logged.is_none_or(|(last, time)| last != cause || time.elapsed() > WARNING_INTERVAL) {
-        *logged = Some((cause, Instant::now()));
+    static THROTTLE: LogThrottle = LogThrottle::every(Duration::from_secs(10));
+    if THROTTLE.allows() {
         tracing::warn!("PostgreSQL cannot be used: {cause}");
     }
     sqlx::Error::Protocol(cause.into())

@@ -13,7 +13,11 @@ use super::{
     tunnel::Endpoint,
     url::PostgresUrl,
 };
-use crate::{Inspection, OpenError, Schema, inspect::SECRETS_IN_USE, schema::migrator};
+use crate::{
+    Inspection, OpenError, Schema,
+    inspect::SECRETS_IN_USE,
+    schema::{logging_progress, migrator},
+};
 
 /// A table that is in each schema from the start of a copy until its commit.
 pub(crate) const UNFINISHED_COPY: &str = "unfinished_copy";
@@ -144,7 +148,7 @@ pub(crate) async fn migrate(
         let mut migrator = migrator(schema.postgres);
         migrator.set_locking(false).run_direct(None, transaction, false).await
     };
-    migrating.await.map_err(|error| match error {
+    logging_progress(&format!("the schema {name}"), migrating).await.map_err(|error| match error {
         MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
             explain(url, &error)
         }

@@ -88,7 +88,7 @@ impl Tunnel {
         let startup = timeout(CONNECT_TIMEOUT, self.read_startup(&mut client)).await??;
         let mut server = timeout(CONNECT_TIMEOUT, self.dial()).await?.inspect_err(|error| {
             if error.kind() == io::ErrorKind::InvalidData {
-                tracing::warn!("PostgreSQL is not believed: {error}");
+                tracing::warn!("TLS to PostgreSQL failed: {error}");
             }
         })?;
         server.write_all(&startup).await?;

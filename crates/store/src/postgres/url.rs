@@ -107,6 +107,7 @@ impl Host {
             given.map(|(_, value)| value.clone()).or(from_env)
         };
         check_channel_binding(setting(&["channel_binding"], "PGCHANNELBINDING").as_deref())?;
+        check_other_demands(|variable| setting(&[], variable))?;
         let mode = setting(&["sslmode", "ssl-mode"], "PGSSLMODE");
         let authority = setting(&["sslrootcert", "ssl-root-cert", "ssl-ca"], "PGSSLROOTCERT");
         let client_certificate = setting(&["sslcert", "ssl-cert"], "PGSSLCERT");
@@ -163,7 +164,7 @@ impl Host {
         Ok(self)
     }
 
-    fn place(&self) -> String {
+    fn host_and_port(&self) -> String {
         match self.options.get_socket() {
             Some(folder) => folder.display().to_string(),
             None => format!("{}:{}", self.options.get_host(), self.options.get_port()),
@@ -207,15 +208,39 @@ fn check_channel_binding(demand: Option<&str>) -> Result<(), &'static str> {
     }
 }
 
+/// libpq's other variables that demand security. sqlx would ignore them.
+fn check_other_demands(read: impl Fn(&'static str) -> Option<String>) -> Result<(), String> {
+    let demands = [
+        ("PGGSSENCMODE", &["disable", "prefer"][..]),
+        ("PGREQUIRESSL", &["0"]),
+        ("PGREQUIREAUTH", &[]),
+        ("PGREQUIREPEER", &[]),
+        ("PGSSLCRL", &[]),
+        ("PGSSLCRLDIR", &[]),
+    ];
+    for (variable, harmless) in demands {
+        if read(variable).is_some_and(|value| !harmless.contains(&&*value)) {
+            return Err(format!(
+                "{variable} is not supported; unset it, and write sslmode=verify-full to keep impostors out"
+            ));
+        }
+    }
+    Ok(())
+}
+
 impl fmt::Display for PostgresUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PostgreSQL at {}", Vec::from_iter(self.0.iter().map(Host::place)).join(" or "))
+        write!(
+            f,
+            "PostgreSQL at {}",
+            Vec::from_iter(self.0.iter().map(Host::host_and_port)).join(" or ")
+        )
     }
 }
 
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PostgreSQL at {}", self.place())
+        write!(f, "PostgreSQL at {}", self.host_and_port())
     }
 }
 

@@ -19,8 +19,10 @@ pub use self::files::{
 };
 use self::{files::DatabaseLock, scrub::BUSY_TIMEOUT};
 use crate::{
-    Inspection, OpenError, Rows, Schema, Statement, connection::Connection, error::Result,
-    schema::migrator,
+    Inspection, OpenError, Rows, Schema, Statement,
+    connection::Connection,
+    error::Result,
+    schema::{logging_progress, migrator},
 };
 
 /// Each read connection costs a thread.
@@ -63,7 +65,9 @@ impl Sqlite {
             options(&path).journal_mode(SqliteJournalMode::Wal).connect().await.map_err(failed)?;
         check(&mut writer, &path).await?;
         let starts = read_starts(&mut writer, &lock.database, lock.starts()).await?;
-        migrator.run(&mut writer).await.map_err(|it| OpenError::from_migration(&path, &it))?;
+        let migrated =
+            logging_progress(&path.display().to_string(), migrator.run(&mut writer)).await;
+        migrated.map_err(|error| OpenError::from_migration(&path, &error))?;
         // The last process may have been killed between a deletion and its scrub.
         let is_scrubbed = scrub::truncate_log(&mut writer).await.unwrap_or(false);
         write_starts(&mut writer, &mut lock, starts.saturating_add(1)).await?;
@@ -124,7 +128,7 @@ fn options(path: &Path) -> SqliteConnectOptions {
 pub(crate) async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> Vec<String> {
     let reading = async {
         let path = std::path::absolute(folder.join(schema.file_name()))?;
-        let mut connection = untouched(&path).connect().await?;
+        let mut connection = read_only_without_wal(&path).connect().await?;
         let texts = sqlx::query_scalar(sql).fetch_all(&mut connection).await?;
         connection.close().await.map(|()| texts)
     };
@@ -143,7 +147,7 @@ pub(crate) async fn inspect(folder: &Path, schema: &Schema) -> Result<Inspection
     let starts =
         std::fs::File::open(files::lock_path(&path)).map_or(0, |lock| files::starts_in(&lock));
     let failed = |error| OpenError::from_sqlx(&path, &error);
-    let mut connection = untouched(&path).connect().await.map_err(failed)?;
+    let mut connection = read_only_without_wal(&path).connect().await.map_err(failed)?;
     check(&mut connection, &path).await?;
     read_starts(&mut connection, &path, starts).await?;
     let count = sqlx::query_scalar("SELECT count(*) FROM _sqlx_migrations");
@@ -156,7 +160,7 @@ pub(crate) async fn inspect(folder: &Path, schema: &Schema) -> Result<Inspection
 }
 
 /// Even a reader would make a log for a database that has none.
-fn untouched(path: &Path) -> SqliteConnectOptions {
+fn read_only_without_wal(path: &Path) -> SqliteConnectOptions {
     read_only(path).immutable(!path.with_extension("db-wal").exists())
 }
 

@@ -69,16 +69,6 @@ impl Credential {
     }
 }
 
-/// A key is limited only by its address's requests, since it acts for many players.
-impl From<Principal> for Caller {
-    fn from(Principal { credential, address }: Principal) -> Self {
-        Self {
-            player: credential.player(),
-            address: address.filter(|_| !matches!(credential, Credential::Key(_))),
-        }
-    }
-}
-
 impl Guard {
     pub(crate) fn read_header(
         &self,
@@ -117,6 +107,18 @@ impl Guard {
     /// Fails if a token no longer holds.
     pub(crate) fn check_standing(&self, credential: Credential) -> Result<(), Status> {
         credential.claims().map_or(Ok(()), |claims| self.revocations.check(claims))
+    }
+
+    /// Whose limits a call that has passed [`check`](Self::check) counts against.
+    pub(crate) fn charged_for(&self, caller: Principal, method: &Method) -> Caller {
+        let Principal { credential, address } = caller;
+        // A thief's revoked token must not use up the calls that its player needs for their moves.
+        let is_revoked = method.access == Access::Owner && self.check_standing(credential).is_err();
+        Caller {
+            player: credential.player().filter(|_| !is_revoked),
+            // A key acts for many players, so only its address's requests are limited.
+            address: address.filter(|_| !matches!(credential, Credential::Key(_))),
+        }
     }
 
     pub(crate) fn check(&self, credential: Credential, method: &Method) -> Result<(), Status> {

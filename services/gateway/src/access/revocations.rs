@@ -169,20 +169,21 @@ mod tests {
     #[test]
     fn a_new_list_replaces_the_old_only_once_it_is_whole() {
         let (list, players) = (Revocations::default(), [(); 3].map(|()| PlayerId::random()));
-        let refused = || players.map(|player| list.check(Claims::lasting(player, 0)).is_err());
+        let refused = || players.map(|player| list.check(Claims::non_expiring(player, 0)).is_err());
         list.apply(page(&players[..1], true, true));
         list.apply(page(&players[1..2], true, false));
         assert_eq!(refused(), [true, true, false]);
         list.apply(page(&players[2..], false, true));
         assert_eq!(refused(), [false, true, true]);
-        assert!(list.check(Claims::lasting(players[1], 1)).is_ok());
+        assert!(list.check(Claims::non_expiring(players[1], 1)).is_ok());
     }
 
     #[tokio::test]
     async fn a_revocation_ends_only_its_tokens_streams_and_nothing_is_kept_of_them() {
         let (list, player) = (Arc::new(Revocations::default()), PlayerId::random());
         let open = |generation| {
-            list.clone().cut_off(Claims::lasting(player, generation), Box::pin(stream::pending()))
+            list.clone()
+                .cut_off(Claims::non_expiring(player, generation), Box::pin(stream::pending()))
         };
         let (mut old, mut new) = (open(0), open(1));
         assert!(old.next().now_or_never().is_none() && new.next().now_or_never().is_none());

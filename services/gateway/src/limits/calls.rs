@@ -1,9 +1,6 @@
 //! The limits that depend on the caller and the method.
 
-use std::{
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
-    time::Duration,
-};
+use std::time::Duration;
 
 use noughts_proto::{Method, v1::Limit};
 use tokio::sync::OwnedSemaphorePermit;
@@ -29,8 +26,6 @@ pub(crate) struct MethodLimits {
     /// Whether an unanswered call shows that the services which games need are behind.
     joins_backlog: bool,
 }
-
-struct BacklogGuard<'a>(&'a AtomicU32);
 
 impl MethodLimits {
     /// `is_needed_for_play` says whether games depend on the method's service.
@@ -72,7 +67,7 @@ impl Limits {
         };
         let share = caller.address.map(|it| self.backlog_share.take(Key::Address(it))).transpose();
         let share = share.ok().filter(|_| method.joins_backlog);
-        let _in_backlog = share.map(|share| (share, BacklogGuard::new(&self.backlog)));
+        let _in_backlog = share.map(|share| (share, self.backlog.enter()));
         Ok((call().await?, permit))
     }
 
@@ -104,23 +99,10 @@ impl Limits {
             Limit::Play | Limit::LongPolls => return Ok(()),
             Limit::Unspecified => unreachable!("a method without a limit fails the build"),
         };
-        if self.backlog.load(Relaxed) >= MAX_BACKLOG {
+        if self.backlog.count() >= MAX_BACKLOG {
             let wait = OVERLOAD_RETRY_DELAY;
             return Err(Refusal { limit: Name::Overload, key: Key::Everyone, wait });
         }
         rate.take(caller)
-    }
-}
-
-impl<'a> BacklogGuard<'a> {
-    fn new(backlog: &'a AtomicU32) -> Self {
-        backlog.fetch_add(1, Relaxed);
-        Self(backlog)
-    }
-}
-
-impl Drop for BacklogGuard<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
     }
 }

@@ -2,11 +2,10 @@
 
 use std::{
     collections::HashSet,
-    sync::atomic::AtomicU32,
     time::{Duration, Instant},
 };
 
-use noughts_base::observe::meter;
+use noughts_base::{InFlight, observe::meter};
 use noughts_locales::message;
 use noughts_proto::v1::ErrorReason;
 use noughts_service::Tokens;
@@ -61,7 +60,7 @@ pub(crate) struct Limits {
     pub(super) exports: RateLimit,
 
     /// Calls that the services have yet to answer.
-    pub(super) backlog: AtomicU32,
+    pub(super) backlog: InFlight,
     /// How much of the backlog one address counts for, so that it cannot have everyone refused.
     pub(super) backlog_share: ConcurrencyLimit,
     refusals: Counter<u64>,
@@ -114,7 +113,7 @@ impl Limits {
             ),
             exports: RateLimit::new(Name::Exports, per_minute(5, 1), per_minute(400, 12)),
 
-            backlog: AtomicU32::new(0),
+            backlog: InFlight::default(),
             backlog_share: ConcurrencyLimit::new(Name::Overload, 64),
             refusals,
         }

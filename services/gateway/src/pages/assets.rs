@@ -106,7 +106,7 @@ impl Assets {
         );
     }
 
-    /// The lasting address of an asset, relative to the app's.
+    /// The fingerprinted address of an asset, relative to the app's.
     pub(super) fn url(&self, name: &str) -> String {
         self.0.get(name).map_or(name.into(), |it| format!("assets/{}/{name}", it.fingerprint))
     }
@@ -120,8 +120,8 @@ impl Assets {
     }
 
     pub(super) fn get(&self, path: &str, request: &HeaderMap) -> Option<Response> {
-        let lasting = path.strip_prefix("/assets/").and_then(|rest| rest.split_once('/'));
-        let Some((fingerprint, name)) = lasting else {
+        let fingerprinted = path.strip_prefix("/assets/").and_then(|rest| rest.split_once('/'));
+        let Some((fingerprint, name)) = fingerprinted else {
             return self.0.get(path.strip_prefix('/')?)?.response(request);
         };
         let asset = self.0.get(name)?;

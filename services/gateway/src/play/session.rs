@@ -257,7 +257,7 @@ impl Session {
     fn start(&mut self, command: Command) -> Option<Status> {
         let Command { id, token, traceparent, is_brief, kind } = command;
         self.watches.remove(&id).inspect(|watch| watch.abort());
-        // Even when it is over a limit, so that no command is made for the player before.
+        // `authenticate` applies even over a limit, so that no later command runs as the previous player.
         match &kind {
             CommandKind::Authenticate(request) => self.authenticate(request),
             CommandKind::Unread { why, may_authenticate: true } => {

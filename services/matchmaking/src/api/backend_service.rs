@@ -15,7 +15,8 @@ use super::Api;
 use crate::{
     matches,
     players::{Details, PlayerRef},
-    seats::{self, require},
+    seats,
+    validation::require,
 };
 
 const DEFAULT_TTL: Duration = Duration::from_hours(24);
@@ -44,7 +45,9 @@ impl BackendService for Api {
         let IssueTokenRequest { player_id, ttl } = request.into_inner();
         let claims = self.players.named(&player_id).await?.new_claims()?;
         let ttl = ttl.map_or(Some(DEFAULT_TTL), read_duration).unwrap_or_default();
-        require(!ttl.is_zero() && ttl <= MAX_TTL, || message!("error-ttl", field = "ttl"))?;
+        require(!ttl.is_zero() && ttl <= MAX_TTL, || {
+            message!("error-ttl", field = "ttl", max = MAX_TTL.as_secs())
+        })?;
         let expire_time = wall_time() + ttl;
         let token = self.tokens.issue(Claims { expire_time: Some(expire_time), ..claims });
         Ok(Response::new(IssueTokenResponse { token, expire_time: timestamp(expire_time) }))
@@ -103,5 +106,7 @@ impl Api {
 }
 
 fn check_id(field: &str, id: &str) -> Result<(), Status> {
-    require(PlayerRef::external(id).is_some(), || message!("error-external-id", field = field))
+    require(PlayerRef::external(id).is_some(), || {
+        message!("error-external-id", field = field, max = PlayerRef::MAX_EXTERNAL_ID_BYTES)
+    })
 }

@@ -17,7 +17,8 @@ use super::Api;
 use crate::{
     moderation::{Change, actions, search_players},
     players::{PlayerRef, device_link},
-    seats::{self, require},
+    seats,
+    validation::require,
 };
 
 const MAX_REASON_BYTES: usize = 1000;

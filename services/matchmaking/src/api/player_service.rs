@@ -16,7 +16,8 @@ use tonic::{Request, Response, Status, codegen::BoxStream};
 use super::Api;
 use crate::{
     players::{PlayerRef, device_link, player_not_found},
-    seats::{self, require},
+    seats,
+    validation::{check_request_id, require},
 };
 
 #[tonic::async_trait]
@@ -27,7 +28,7 @@ impl PlayerService for Api {
     ) -> Reply<CreateGuestResponse> {
         let name = seats::name(&self.deployment.roster, "name", request.get_ref().name.as_deref())?;
         let player = self.players.create(name).await?;
-        let token = self.tokens.issue(Claims::lasting(player.id, 0));
+        let token = self.tokens.issue(Claims::non_expiring(player.id, 0));
         Ok(Response::new(CreateGuestResponse { token, player: Some(player.into()) }))
     }
 
@@ -78,7 +79,7 @@ impl PlayerService for Api {
         request: Request<RedeemDeviceCodeRequest>,
     ) -> Reply<RedeemDeviceCodeResponse> {
         let RedeemDeviceCodeRequest { code, request_id } = request.get_ref();
-        seats::check_request_id(request_id)?;
+        check_request_id(request_id)?;
         let owner = self.players.redeem_code(code.parse()?, request_id).await?;
         let (player, token) = self.with_new_token(owner.ok_or_else(DeviceCode::not_found)?).await?;
         Ok(Response::new(RedeemDeviceCodeResponse { player, token }))
@@ -103,7 +104,7 @@ impl PlayerService for Api {
         request: Request<SignOutEverywhereRequest>,
     ) -> Reply<SignOutEverywhereResponse> {
         let request_id = &request.get_ref().request_id;
-        seats::check_request_id(request_id)?;
+        check_request_id(request_id)?;
         let claims = self.players.sign_out(request.claims()?, request_id).await?;
         Ok(Response::new(SignOutEverywhereResponse { token: self.tokens.issue(claims) }))
     }

@@ -17,7 +17,7 @@ use tonic::Status;
 
 use crate::{
     players::{PlayerRecord, PlayerRef, PlayerStore, alias_of, records_where},
-    seats::require,
+    validation::require,
 };
 
 const MAX_TEXT_BYTES: usize = 300;

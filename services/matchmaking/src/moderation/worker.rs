@@ -16,14 +16,12 @@ use tonic::Status;
 
 use super::changes::end_next_suspension;
 use crate::{
+    jobs::{SECOND_PASS_AFTER, repeat},
     players::{Player, PlayerStore, alias_of},
     queue::QueueStore,
 };
 
-/// A call that found the player just before their rename can still seat them under the old name. So
-/// a rename runs at once, and again when no such call can be left.
-const SECOND_PASS_AFTER: Duration = Duration::from_secs(20);
-const POLL_INTERVAL: Duration = Duration::from_secs(1);
+const TIME_TO_REACH_GATEWAYS: Duration = Duration::from_secs(2);
 const MAX_CONCURRENT_RENAMES: usize = 8;
 
 pub(crate) struct ModerationWorker {
@@ -39,28 +37,34 @@ impl ModerationWorker {
     pub(crate) async fn run(self) {
         tokio::join!(
             repeat(|| self.rename_batch()),
-            repeat(|| self.end_next_pushes()),
+            repeat(|| self.end_pushes()),
             repeat(|| end_next_suspension(&self.players)),
         );
     }
 
     /// False if no change was waiting for it.
-    async fn end_next_pushes(&self) -> Result<bool, Status> {
-        let Some(notifier) = self.notifier.clone() else { return Ok(false) };
-        let Some((number, player_id, standing)) = self.players.next_to_end_pushes().await? else {
+    async fn end_pushes(&self) -> Result<bool, Status> {
+        let Some(notifier) = &self.notifier else { return Ok(false) };
+        let changes = self.players.pushes_to_end().await?;
+        if changes.is_empty() {
             return Ok(false);
-        };
-        let is_suspended = standing.suspended_until > wall_time();
-        let before_generation = if is_suspended { u32::MAX } else { standing.generation };
-        let request = EndSubscriptionsRequest { player_id, before_generation };
-        SubscriberServiceClient::new(notifier).end_subscriptions(request).await?;
-        Ok(self.players.note_pushes_ended(number).await.map(|()| true)?)
+        }
+        // Until every gateway refuses the token, it could subscribe again.
+        sleep(TIME_TO_REACH_GATEWAYS).await;
+        for (number, player_id, standing) in changes {
+            let is_suspended = standing.suspended_until > wall_time();
+            let before_generation = if is_suspended { u32::MAX } else { standing.generation };
+            let request = EndSubscriptionsRequest { player_id, before_generation };
+            SubscriberServiceClient::new(notifier.clone()).end_subscriptions(request).await?;
+            self.players.note_pushes_ended(number).await?;
+        }
+        Ok(true)
     }
 
     /// False if no rename was due. An unfinished one is retried when its lease expires.
     async fn rename_batch(&self) -> Result<bool, Status> {
         let now = wall_time();
-        let leased = self.players.lease_renames(now, SECOND_PASS_AFTER).await?;
+        let leased = self.players.lease_renames(now).await?;
         let were_due = !leased.is_empty();
         let renaming =
             stream::iter(leased).for_each_concurrent(MAX_CONCURRENT_RENAMES, |rename| async move {
@@ -90,15 +94,6 @@ impl ModerationWorker {
             if request.page_token.is_empty() {
                 return Ok(());
             }
-        }
-    }
-}
-
-/// Pauses whenever the step fails or finds nothing to do.
-async fn repeat<F: Future<Output = Result<bool, E>>, E>(step: impl Fn() -> F) {
-    loop {
-        if !step().await.unwrap_or(false) {
-            sleep(POLL_INTERVAL).await;
         }
     }
 }

@@ -21,14 +21,12 @@ use tonic::Status;
 
 use super::store::{DeletionStore, Erasure, delete_players};
 use crate::{
+    jobs::SECOND_PASS_AFTER,
     moderation::Change,
     players::{PlayerRecord, PlayerRef, PlayerStore, revocations},
     queue::QueueStore,
 };
 
-/// A call that found the player just before their deletion can still seat them. So an erasure runs
-/// at once, and again when no such call can be left.
-const SECOND_PASS_AFTER: Duration = Duration::from_secs(20);
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 const MAX_CONCURRENT_ERASURES: usize = 8;
 
@@ -143,7 +141,7 @@ impl Eraser {
     /// False if no erasure was due. An unfinished one is retried when its lease expires.
     pub(crate) async fn erase_batch(&self) -> Result<bool, Status> {
         let now = wall_time();
-        let leased = self.store.lease_erasures(now, now + SECOND_PASS_AFTER).await?;
+        let leased = self.store.lease_erasures(now).await?;
         let players = Vec::from_iter(leased.iter().map(|erasure| erasure.player));
         if players.is_empty() {
             return Ok(false);
@@ -170,7 +168,7 @@ impl Eraser {
         Ok(true)
     }
 
-    /// False if some room still has their name.
+    /// False if some room still has their name, or a game of theirs may have yet to be rated.
     async fn erase_in_rooms(&self, player: PlayerId, by_operator: bool) -> Result<bool, Status> {
         let (mut page_token, mut is_done) = (String::new(), true);
         loop {

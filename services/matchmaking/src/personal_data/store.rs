@@ -6,12 +6,18 @@ use noughts_service::storage::{Result, id_rows};
 use noughts_store::{Database, Statement, Transaction, Value, row, sql};
 
 use crate::{
+    jobs::{JobTable, job_table},
     players::{PLAYERS_LOCK, revocations},
     ratings::{self, RATINGS_LOCK},
 };
 
 /// Held while deleting ratings and searches, where deleting rows in two orders could deadlock.
 const ERASURES_LOCK: &str = "erasures";
+const ERASURES: JobTable = job_table!(
+    "erasures",
+    lock = ERASURES_LOCK,
+    returning = "player_id, delete_time, by_operator, posted, external_id"
+);
 const BATCH_SIZE: i64 = 100;
 
 pub(super) struct DeletionStore(pub Database);
@@ -97,18 +103,8 @@ impl DeletionStore {
             .map(drop)?)
     }
 
-    pub(super) async fn lease_erasures(&self, now: Time, until: Time) -> Result<Vec<Erasure>> {
-        // A read comes first, so that an idle server writes nothing.
-        let due = sql!("SELECT 1 FROM erasures WHERE due_time <= $1 LIMIT 1", now);
-        if self.0.read(due).await?.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut transaction = self.0.transaction(&[ERASURES_LOCK]).await?;
-        let lease = "UPDATE erasures SET due_time = $2 WHERE player_id IN
-            (SELECT player_id FROM erasures WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
-            RETURNING player_id, delete_time, by_operator, posted, external_id";
-        let leased = transaction.run(sql!(lease, now, until, BATCH_SIZE)).await?.all()?;
-        transaction.commit().await?;
+    pub(super) async fn lease_erasures(&self, now: Time) -> Result<Vec<Erasure>> {
+        let leased = ERASURES.lease(&self.0, now).await?;
         let erasure =
             |(id, delete_time, by_operator, posted, external_id): (String, _, _, i64, _)| {
                 Some(Erasure {

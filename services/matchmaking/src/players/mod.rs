@@ -9,7 +9,9 @@ mod jwt_crypto;
 mod oidc;
 mod record;
 pub(crate) mod renames;
+mod revocation_stream;
 pub(crate) mod revocations;
+mod sign_out;
 mod store;
 mod writes;
 

@@ -10,7 +10,7 @@ use jsonwebtoken::{
 use noughts_base::{Time, is_local_host, wall_time};
 use noughts_locales::message;
 use noughts_proto::v1::{Account, ErrorReason};
-use noughts_service::tls::LazyClient;
+use noughts_service::http_client::{LazyClient, read_up_to};
 use reqwest::redirect::Policy;
 use serde::{Deserialize, de::DeserializeOwned};
 use tokio::sync::Mutex;
@@ -188,13 +188,8 @@ impl Keys {
 
 async fn fetch<T: DeserializeOwned>(client: &reqwest::Client, url: &str) -> Result<T, Failure> {
     let url = Url::parse(url).ok().filter(is_safe).ok_or(format!("{url} is not an https URL"))?;
-    let (mut response, mut bytes) = (client.get(url).send().await?.error_for_status()?, Vec::new());
-    while bytes.len() < MAX_DOCUMENT_BYTES
-        && let Some(chunk) = response.chunk().await?
-    {
-        bytes.extend(chunk);
-    }
-    Ok(serde_json::from_slice(&bytes)?)
+    let mut response = client.get(url).send().await?.error_for_status()?;
+    Ok(serde_json::from_slice(&read_up_to(&mut response, MAX_DOCUMENT_BYTES).await?)?)
 }
 
 /// Google's tokens may name it without the scheme.

@@ -16,7 +16,6 @@ use tonic::Status;
 use super::alias::alias_of;
 
 const EXTERNAL_PREFIX: &str = "ext:";
-const MAX_EXTERNAL_ID_BYTES: usize = 256;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Player {
@@ -109,9 +108,9 @@ impl PlayerRecord {
         record.standing.check(claims, wall_time()).map(|()| record)
     }
 
-    /// The claims of a new, lasting token. Fails for a suspended player.
+    /// The claims of a new token that never expires. Fails for a suspended player.
     pub(crate) fn new_claims(&self) -> Result<Claims, Status> {
-        let claims = Claims::lasting(self.player.id, self.standing.generation);
+        let claims = Claims::non_expiring(self.player.id, self.standing.generation);
         self.standing.check(claims, wall_time()).map(|()| claims)
     }
 
@@ -136,6 +135,8 @@ impl From<PlayerRecord> for v1::ModeratedPlayer {
 }
 
 impl<'a> PlayerRef<'a> {
+    pub(crate) const MAX_EXTERNAL_ID_BYTES: usize = 256;
+
     /// Reads an id in any case, or `ext:` and an external id.
     pub(crate) fn parse(text: &'a str) -> Result<Self, Status> {
         let parsed = match text.trim_start().strip_prefix(EXTERNAL_PREFIX) {
@@ -148,7 +149,7 @@ impl<'a> PlayerRef<'a> {
     /// `None` if no player could have that external id.
     pub(crate) fn external(id: &'a str) -> Option<Self> {
         let is_valid =
-            (1..=MAX_EXTERNAL_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
+            (1..=Self::MAX_EXTERNAL_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
         is_valid.then_some(Self::External(id))
     }
 

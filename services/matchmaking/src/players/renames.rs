@@ -1,14 +1,17 @@
 //! The stored jobs that put a player's new name in their seats.
 
-use std::time::Duration;
-
 use noughts_base::{Time, wall_time};
 use noughts_service::storage::{Result, player_id};
 use noughts_store::{Transaction, sql};
 
-use super::{record::Player, store::PlayerStore};
+use super::{record::Player, store::PlayerStore, writes::PLAYERS_LOCK};
+use crate::jobs::{JobTable, job_table};
 
-const BATCH_SIZE: i64 = 100;
+const RENAMES: JobTable = job_table!(
+    "renames",
+    lock = PLAYERS_LOCK,
+    returning = "player_id, name, name_locked, rename_time"
+);
 
 pub(crate) struct Rename {
     /// With the name to put there.
@@ -31,18 +34,8 @@ pub(crate) async fn queue(transaction: &mut Transaction, player: &Player) -> Res
 }
 
 impl PlayerStore {
-    pub(crate) async fn lease_renames(&self, now: Time, lease: Duration) -> Result<Vec<Rename>> {
-        // A read comes first, so that an idle server writes nothing.
-        let due = sql!("SELECT 1 FROM renames WHERE due_time <= $1 LIMIT 1", now);
-        if self.database.read(due).await?.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut transaction = self.begin().await?;
-        let update = "UPDATE renames SET due_time = $2 WHERE player_id IN
-            (SELECT player_id FROM renames WHERE due_time <= $1 ORDER BY due_time LIMIT $3)
-            RETURNING player_id, name, name_locked, rename_time";
-        let leased = transaction.run(sql!(update, now, now + lease, BATCH_SIZE)).await?.all()?;
-        transaction.commit().await?;
+    pub(crate) async fn lease_renames(&self, now: Time) -> Result<Vec<Rename>> {
+        let leased = RENAMES.lease(&self.database, now).await?;
         let rename = |(id, name, locked, time): (String, _, i64, _)| {
             Ok(Rename {
                 player: Player { id: player_id(&id)?, name, is_name_locked: locked == 1 },

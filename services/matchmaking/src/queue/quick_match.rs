@@ -28,6 +28,7 @@ use crate::{
     players::{Player, PlayerStore, alias_of},
     ratings::{Rating, RatingStore},
     seats,
+    validation::check_request_id,
 };
 
 /// A burst of searches waits for these permits and not for a database connection, which times out.
@@ -91,7 +92,7 @@ impl QuickMatch {
         let shows_name = player.is_name_locked || self.public_names == PublicNames::Typed;
         let player = player.id;
         let terms = Terms::try_from(rules.unwrap_or_default())?;
-        seats::check_request_id(&request_id)?;
+        check_request_id(&request_id)?;
         check_pool(&pool, rated)?;
         let entry =
             if rated { self.ratings.entry(&terms.rules.key(), player).await? } else { None };

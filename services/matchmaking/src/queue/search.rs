@@ -12,13 +12,13 @@ use noughts_proto::{
         find_match_response::Progress, room_service_client::RoomServiceClient,
     },
 };
-use noughts_service::Link;
+use noughts_service::{Link, with_key};
 use opentelemetry::context::FutureExt as _;
 use tokio::{
     sync::{Semaphore, mpsc, oneshot, watch},
     time::timeout,
 };
-use tonic::{Code, Status, codegen::BoxStream};
+use tonic::{Code, Request, Status, codegen::BoxStream};
 
 use super::{
     pairing::Ticket,
@@ -107,7 +107,9 @@ impl Queue {
             }
             None => {
                 let mut rooms = RoomServiceClient::new(self.rooms.clone());
-                let request = GetRoomRequest { room_id: room_id.to_string() };
+                // With a key, since `--private-rooms` hides the room from a call that names nobody.
+                let request =
+                    with_key(Request::new(GetRoomRequest { room_id: room_id.to_string() }));
                 rooms.get_room(request).await.map(|reply| reply.into_inner().room)
             }
         };

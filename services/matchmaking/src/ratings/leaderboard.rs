@@ -1,7 +1,5 @@
 //! Ratings as the API shows them, and who has a rank.
 
-use std::time::Duration;
-
 use noughts_base::wall_time;
 use noughts_proto::{
     PlayerId,
@@ -10,23 +8,17 @@ use noughts_proto::{
 };
 use noughts_rules::Terms;
 use noughts_service::storage::{self, StorageError};
-use tokio::time::sleep;
 use tonic::Status;
 
 use super::{
     ranks::RANK_LIFETIME,
     store::{Entry, RatingStore},
 };
-
-const POLL_INTERVAL: Duration = Duration::from_secs(2);
+use crate::jobs::repeat;
 
 /// Runs until it is dropped.
 pub(crate) async fn expire_ranks(store: RatingStore) {
-    loop {
-        if !store.unrank_inactive(wall_time() - RANK_LIFETIME).await.unwrap_or(false) {
-            sleep(POLL_INTERVAL).await;
-        }
-    }
+    repeat(|| store.unrank_inactive(wall_time() - RANK_LIFETIME)).await;
 }
 
 pub(crate) async fn leaderboard(

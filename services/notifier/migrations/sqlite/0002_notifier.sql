@@ -5,9 +5,9 @@ CREATE TABLE secrets (
     position INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
--- That of the call which last subscribed, such as pt-BR.
+-- The language of the latest Subscribe call, such as pt-BR.
 ALTER TABLE subscriptions ADD COLUMN language TEXT NOT NULL DEFAULT 'en';
--- That of the token which last subscribed.
+-- The generation of that call's token.
 ALTER TABLE subscriptions ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;
 
 -- A delivery of a noughts.internal.v1.Post has '' as its `player_id`. If it is a result, these are its

@@ -156,7 +156,7 @@ pub(super) fn my_marks(room: &Room, caller: Option<PlayerId>) -> Vec<i32> {
     caller.into_iter().flat_map(|player| room.marks_of(Actor::Player(player))).map(mark).collect()
 }
 
-/// It has the metadata, which matchmaking passes on only to a key.
+/// The result includes the match's metadata, which matchmaking removes unless the caller has a key.
 pub(super) fn finished_game(room: &Room, played: &Game, rated: bool) -> v1::FinishedGame {
     v1::FinishedGame {
         id: format!("{}-{}", room.id, played.number),

@@ -44,7 +44,8 @@ impl Api {
         Self { rooms, inboxes, long_polls, has_swept, link_form, max_spectators, makes_all_private }
     }
 
-    /// Matchmaking sweeps at startup too. If it still found the old rooms, it would wait an hour.
+    /// Waits for the first deletion of old rooms. Otherwise matchmaking's sweep at startup would find
+    /// them, and keep their rows for another hour.
     async fn wait_for_first_sweep(&self) {
         let _ = self.has_swept.clone().wait_for(|&has_swept| has_swept).await;
     }

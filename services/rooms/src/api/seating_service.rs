@@ -112,8 +112,14 @@ impl SeatingService for Api {
         let forgetting = seats.iter().map(|seat| {
             self.rooms.execute_or_delete(seat.1, Command::Forget { player, by_operator })
         });
+        let start = self.rooms.now();
+        let forgotten = join_all(forgetting).await;
+        let just_now = start..=self.rooms.now();
         Ok(Response::new(ForgetPlayerResponse {
-            incomplete: join_all(forgetting).await.iter().any(Result::is_err),
+            incomplete: forgotten.iter().any(|outcome| match outcome {
+                Ok(record) => record.as_ref().is_some_and(|it| just_now.contains(&it.room.time)),
+                Err(_) => true,
+            }),
             next_page_token: seats.last().map(PageCursor::token).unwrap_or_default(),
         }))
     }

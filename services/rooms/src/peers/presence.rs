@@ -26,24 +26,25 @@ pub(super) async fn run(rooms: &Rooms) {
 
 async fn exchange(rooms: &Rooms, watched: &[Arc<CachedRoom>]) -> storage::Result<()> {
     let (now, mut online, mut offline) = (rooms.now(), Vec::new(), Vec::new());
-    for live in watched {
-        let Some(record) = live.record() else { continue };
+    for cached in watched {
+        let Some(record) = cached.record() else { continue };
         let room = &record.room;
         let is_long =
             room.game.as_ref().is_some_and(|game| game.turn_start_time + EXCHANGE_INTERVAL < now);
         match room.must_attend().filter(|_| is_long) {
-            Some(turn) if live.audience.attendance(room).is_online[turn as usize] => {
-                online.push(live.id)
+            Some(turn) if cached.audience.attendance(room).is_online[turn as usize] => {
+                online.push(cached.id)
             }
-            Some(_) => offline.push((live, record)),
+            Some(_) => offline.push((cached, record)),
             None => {}
         }
     }
     rooms.store.store_seen_time(&online, now).await?;
-    let ids = Vec::from_iter(offline.iter().map(|(live, _)| live.id));
+    let ids = Vec::from_iter(offline.iter().map(|(cached, _)| cached.id));
     let seen = rooms.store.seen_times(&ids).await?;
-    for (live, record) in offline {
-        seen.get(&live.id).inspect(|&&time| live.audience.note_seen_elsewhere(&record.room, time));
+    for (cached, record) in offline {
+        seen.get(&cached.id)
+            .inspect(|&&time| cached.audience.note_seen_elsewhere(&record.room, time));
     }
     Ok(())
 }

@@ -322,7 +322,10 @@ impl Change {
             idle_limit = idle_limit.min(FIRST_MOVE_TIMEOUT);
         }
         let idle_from = game.forfeit_time.or(next_game_time).unwrap_or(start);
-        *lifecycle = Lifecycle::Open { expire_time: idle_from + idle_limit };
+        // Otherwise a player who is losing could wait for the room to close, in place of their clock.
+        let clock_expiry = game.turn().and_then(|turn| game.clocks?.clock_expiry(turn));
+        let expire_time = (idle_from + idle_limit).max(clock_expiry.unwrap_or_default());
+        *lifecycle = Lifecycle::Open { expire_time };
     }
 
     /// Records who is watching, so that a stream that is already open needs no write of its own.

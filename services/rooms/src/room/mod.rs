@@ -14,6 +14,7 @@ mod offers;
 mod options;
 mod policy;
 mod refusal;
+mod retries;
 mod seat;
 mod series;
 mod state;

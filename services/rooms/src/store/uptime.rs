@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use noughts_base::Time;
+use noughts_base::{LogThrottle, Time};
 use noughts_service::storage::Result;
 use noughts_store::sql;
 
@@ -13,6 +13,8 @@ use super::{Store, format};
 use crate::room::Outage;
 
 const ROOMS_PER_QUERY: i64 = 2000;
+/// Fewer are read too quickly to log the progress.
+const MANY_ROOMS: usize = 100_000;
 
 /// A stretch in which players could move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +34,7 @@ pub(crate) struct Heartbeat {
 }
 
 impl Heartbeat {
-    /// What [`Store::store_heartbeat`] makes of it.
+    /// This heartbeat as it is after [`Store::store_heartbeat`] at `time`.
     pub(crate) fn renewed(self, time: Time) -> Self {
         Self { time, age: Duration::ZERO, ..self }
     }
@@ -110,11 +112,16 @@ impl Store {
 
     /// When release 0.1.0, which had no heartbeats, last wrote. Scans every room, so it runs once.
     pub(crate) async fn last_write_of_format_1(&self) -> Result<Option<Time>> {
-        let (mut after, mut latest) = (String::new(), None);
+        let (mut after, mut latest, mut count) = (String::new(), None, 0);
+        let progress = LogThrottle::every(Duration::from_secs(2));
         loop {
+            if count >= MANY_ROOMS && progress.allows() {
+                tracing::info!("looking for the last write of 0.1.0: {count} rooms read so far");
+            }
             let select = "SELECT id, format, state FROM rooms WHERE id > $1 ORDER BY id LIMIT $2";
             let mut rooms: Vec<(String, i64, Vec<u8>)> =
                 self.database.read(sql!(select, after, ROOMS_PER_QUERY)).await?.all()?;
+            count += rooms.len();
             let old = rooms.iter().filter(|(_, format, _)| *format == 1);
             latest =
                 old.map(|(.., state)| format::time_of_last_event(state)).fold(latest, Option::max);

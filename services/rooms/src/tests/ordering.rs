@@ -55,8 +55,8 @@ async fn start(timeouts: Timeouts) -> (Arc<Rooms>, Arc<CachedRoom>, TempDir) {
 
     let (rooms, id) = (Arc::new(Rooms::new(store, uptime, commits, timeouts)), RoomId::random());
     rooms.create_with_id(id, setup(Mode::QuickMatch { rated: false })).await.unwrap();
-    let live = rooms.cache.get(id);
-    (rooms, live, folder)
+    let cached = rooms.cache.get(id);
+    (rooms, cached, folder)
 }
 
 fn first_move(who: Who) -> Command {
@@ -66,12 +66,12 @@ fn first_move(who: Who) -> Command {
 
 #[tokio::test]
 async fn a_move_does_not_wait_for_the_reads_that_refusals_need() {
-    let (rooms, live, _folder) = start(TIMEOUTS).await;
-    let slow_read = live.read_lock.lock().await;
+    let (rooms, cached, _folder) = start(TIMEOUTS).await;
+    let slow_read = cached.read_lock.lock().await;
     let refused = [Who::Other, Who::Stranger].repeat(225).into_iter();
-    let refused = join_all(refused.map(|who| rooms.execute(live.id, first_move(who)).boxed()));
+    let refused = join_all(refused.map(|who| rooms.execute(cached.id, first_move(who)).boxed()));
     let moving = async {
-        let moved = rooms.execute(live.id, first_move(Who::Host)).await;
+        let moved = rooms.execute(cached.id, first_move(Who::Host)).await;
         drop(slow_read);
         moved
     };
@@ -82,18 +82,18 @@ async fn a_move_does_not_wait_for_the_reads_that_refusals_need() {
 
 #[tokio::test]
 async fn a_deadline_waits_for_a_move_that_arrived_in_time() {
-    let (rooms, live, _folder) =
+    let (rooms, cached, _folder) =
         start(Timeouts { close_after: Duration::from_micros(1), ..TIMEOUTS }).await;
-    let room = &live.record().unwrap().room;
-    let in_time = live.pending_move(room.create_time);
+    let room = &cached.record().unwrap().room;
+    let in_time = cached.pending_move(room.create_time);
     assert!(rooms.uptime.confirm(room.due_time().unwrap()).await);
 
-    let mut closing = rooms.execute(live.id, Command::PassTime).boxed();
+    let mut closing = rooms.execute(cached.id, Command::PassTime).boxed();
     assert!((&mut closing).now_or_never().is_none());
     // A closing that had gone ahead would have the permit until it was stored.
     yield_now().await;
-    drop(live.write_permit().await);
-    assert!(!live.record().unwrap().room.is_closed());
+    drop(cached.write_permit().await);
+    assert!(!cached.record().unwrap().room.is_closed());
     drop(in_time);
     assert!(closing.await.unwrap().room.is_closed());
 }

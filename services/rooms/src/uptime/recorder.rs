@@ -23,7 +23,8 @@ const READ_INTERVAL: Duration = Duration::from_millis(200);
 const MAX_TRUSTED_AGE: Duration = Duration::from_secs(2);
 /// Gateways probe more than twice in this time.
 const PROBE_TIMEOUT: Duration = Duration::from_millis(600);
-/// What is left of `--outage-after` for a gateway to turn to another replica.
+/// A stalled replica reports itself unhealthy this long before `--outage-after`, so that gateways can
+/// fail over.
 const FAILOVER_TIME: Duration = Duration::from_millis(400);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 /// Outages are kept this long, or for `--close-after` if longer: by then every open room has been

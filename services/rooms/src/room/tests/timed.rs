@@ -156,3 +156,12 @@ proptest! {
         prop_assert_eq!((clocks.remaining, clocks.running_since), (left, None));
     }
 }
+
+#[test]
+fn a_room_does_not_close_before_a_running_clock_has_run_out() {
+    let clock = Clock { initial: 1000 * HOUR, increment: Duration::ZERO };
+    let table = friends_agreeing(Terms { clock: Some(clock), ..Terms::CLASSIC }).play(&[4, 0]);
+    let table = table.after(999 * HOUR);
+    assert_eq!(table.game().ending(), None);
+    assert_eq!(table.after(2 * HOUR).game().ending(), Some(&Ending::Timeout { winner: Mark::O }));
+}
