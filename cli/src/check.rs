@@ -74,8 +74,7 @@ async fn check_data(config: &Config, service: Option<Service>) -> Result<Option<
         (Service::Notifier, &noughts_notifier::SCHEMA),
     ];
     let (location, mut note) = (config.location(), None);
-    for (_, schema) in schemas.into_iter().filter(|(it, _)| service.is_none_or(|only| only == *it))
-    {
+    for (_, schema) in schemas.into_iter().filter(|(it, _)| it.runs_in(service)) {
         let found = match inspect(&location, schema).await {
             Err(OpenError::Unreachable { cause, .. }) => {
                 return Ok(Some(format!(

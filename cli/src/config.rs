@@ -103,11 +103,18 @@ pub(crate) enum Service {
     Notifier,
 }
 
+impl Service {
+    /// Whether this service runs in a process that serves `only` one, or else all of them.
+    pub(crate) fn runs_in(self, only: Option<Self>) -> bool {
+        only.is_none_or(|only| only == self)
+    }
+}
+
 impl Config {
     /// Checks the settings that go together. Only the service that uses them demands them together,
     /// so that a file which all services share need not have the webhook's secret.
     pub(crate) fn check(&self, service: Option<Service>) -> Result<()> {
-        let runs = |one| service.is_none_or(|only| only == one);
+        let runs = |one: Service| one.runs_in(service);
         if runs(Service::Notifier) {
             self.for_notifier.check(&self.shared).map_err(|why| anyhow!(why))?;
         }
@@ -174,7 +181,7 @@ impl Config {
         service: Option<Service>,
         unknown_variables: &[String],
     ) -> Vec<String> {
-        let runs = |one| service.is_none_or(|only| only == one);
+        let runs = |one: Service| one.runs_in(service);
         let mistakes = [
             (
                 !runs(Service::Gateway) && self.tls_cert.is_some(),

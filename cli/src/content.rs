@@ -36,8 +36,7 @@ impl Content {
         let catalogues = config.locales.as_deref().map(read_catalogues).transpose()?;
         let locales = Locales::new(roster.site.name(), &catalogues.unwrap_or_default());
         let locales = locales.map_err(|why| anyhow!(why))?;
-        let chain =
-            config.tls_cert.clone().filter(|_| service.is_none_or(|it| it == Service::Gateway));
+        let chain = config.tls_cert.clone().filter(|_| Service::Gateway.runs_in(service));
         let load = |chain: PathBuf| {
             Certificate::load(chain.clone(), config.tls_key.clone().unwrap_or(chain))
         };

@@ -28,8 +28,7 @@ pub(crate) async fn open<const N: usize>(
     let folder_is_new = !has_been_used(folder);
     let assumed =
         &if uses_folder && !folder_is_new { secrets_of_folder(folder).await } else { Vec::new() };
-    let lacks_signing_secret =
-        |secrets: &Secrets| assumed.first().is_some_and(|it| !secrets.fingerprints().contains(it));
+    let lacks_signing_secret = |secrets: &Secrets| is_wrong(secrets, assumed);
     let secrets = match config.secret.clone() {
         Some(given) => Some(given),
         None => secret_file::load(folder, config.replace_secret)?
@@ -112,8 +111,7 @@ pub(crate) async fn check_secret(config: &Config, mut in_use: Vec<String>) -> Re
         None => secret_file::find(&config.data_dir, config.replace_secret)?,
         given => given.clone(),
     };
-    let is_right = Option::zip(secrets, in_use.first())
-        .is_none_or(|(secrets, signing)| secrets.fingerprints().contains(signing));
+    let is_right = !secrets.is_some_and(|secrets| is_wrong(&secrets, &in_use));
     if is_right || config.replace_secret { Ok(()) } else { Err(wrong_secret(config, &in_use)) }
 }
 
@@ -125,6 +123,10 @@ pub(crate) async fn secrets_of_folder(folder: &Path) -> Vec<String> {
     let sources =
         [recorded, noted.lines().map(Into::into).collect(), secret_file::fingerprints(folder)];
     sources.into_iter().find(|fingerprints| !fingerprints.is_empty()).unwrap_or_default()
+}
+
+fn is_wrong(secrets: &Secrets, in_use: &[String]) -> bool {
+    SecretsClaim::of(in_use, &secrets.fingerprints(), false) == SecretsClaim::Refused
 }
 
 fn wrong_secret(config: &Config, in_use: &[String]) -> anyhow::Error {

@@ -6,6 +6,7 @@ use std::{
     path::PathBuf,
 };
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
 
 use crate::Error;
@@ -65,9 +66,6 @@ fn file_name(address: &str) -> String {
         .to_lowercase()
         .replace("//localhost:", "//127.0.0.1:")
         .replace("//0.0.0.0:", "//127.0.0.1:");
-    let escape = |byte: u8| match byte {
-        b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-' => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    };
-    address.bytes().map(escape).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-');
+    utf8_percent_encode(&address, ESCAPED).to_string()
 }

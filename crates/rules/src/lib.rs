@@ -30,4 +30,4 @@ pub use moves::{IllegalMove, Move};
 pub use position::{Draw, Outcome, Position};
 pub use rules::{Clock, InvalidRules, Rules, Starter, Terms};
 pub use square::{DIRECTIONS, Square};
-pub use variant::{Choices, Movement, Variant};
+pub use variant::{Choices, Movement, Variant, ultimate};

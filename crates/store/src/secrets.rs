@@ -25,6 +25,20 @@ pub enum SecretsClaim {
     Refused,
 }
 
+impl SecretsClaim {
+    /// Compares two lists of fingerprints, each with the signing secret's first.
+    pub fn of(in_use: &[String], given: &[String], may_replace: bool) -> Self {
+        match in_use.first() {
+            None => Self::First,
+            Some(_) if in_use.iter().all(|it| given.contains(it)) => Self::Kept,
+            // Every recently active player holds a token signed with that secret.
+            Some(signing) if given.contains(signing) => Self::SomeRetired,
+            Some(_) if may_replace => Self::Replaced,
+            Some(_) => Self::Refused,
+        }
+    }
+}
+
 impl Database {
     /// Records the `given` fingerprints as those in use; the first signs. `assumed` stands in for
     /// the record if there is none.
@@ -37,14 +51,10 @@ impl Database {
         let mut transaction = self.transaction(&[TABLE]).await?;
         let stored: Vec<String> = transaction.run(sql!(SECRETS_IN_USE)).await?.all()?;
         let in_use = if stored.is_empty() { assumed } else { &stored };
-        let claim = match in_use.first() {
-            None => SecretsClaim::First,
-            Some(_) if in_use.iter().all(|it| given.contains(it)) => SecretsClaim::Kept,
-            // Every recently active player holds a token signed with that secret.
-            Some(signing) if given.contains(signing) => SecretsClaim::SomeRetired,
-            Some(_) if may_replace => SecretsClaim::Replaced,
-            Some(_) => return Ok(SecretsClaim::Refused),
-        };
+        let claim = SecretsClaim::of(in_use, given, may_replace);
+        if claim == SecretsClaim::Refused {
+            return Ok(claim);
+        }
         if stored != given {
             transaction.run(sql!("DELETE FROM secrets")).await?;
             let insert =

@@ -3,13 +3,14 @@
 
 use std::{array, sync::LazyLock};
 
-use noughts_rules::{Mark, Position, Square};
+use noughts_rules::{
+    Mark, Position, Square,
+    ultimate::{LINES, split},
+};
 
 use super::node::Node;
 use crate::{transposition::scramble, value::Value};
 
-const LINES: [[usize; 3]; 8] =
-    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 /// A mark adds its place's number to its small board's, twice if it is an O.
 const PLACES: [u16; 9] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561];
 const STATES: usize = 3_usize.pow(9);
@@ -183,11 +184,4 @@ impl Node for Ultimate {
     fn moves_left(&self) -> i32 {
         self.moves_left.into()
     }
-}
-
-/// A square's small board, and its place there.
-#[inline]
-fn split(square: Square) -> (usize, usize) {
-    let (row, column) = (usize::from(square / 9), usize::from(square % 9));
-    (row / 3 * 3 + column / 3, row % 3 * 3 + column % 3)
 }

@@ -6,7 +6,7 @@ mod gravity;
 mod kind;
 mod pieces;
 mod play;
-mod ultimate;
+pub mod ultimate;
 mod vanishing;
 
 use self::play::Play;

@@ -6,7 +6,8 @@ use std::array;
 use super::play::{Choices, Play, placement, playable_squares, some_game_is_won};
 use crate::{Board, IllegalMove, InvalidPosition, Mark, Move, Rules, Square};
 
-const LINES: [[usize; 3]; 8] =
+/// The lines of a small board, and of the large one.
+pub const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
 pub(super) struct Ultimate;
@@ -115,7 +116,8 @@ fn check_small_board(board: &Board, small: usize) -> Result<(), IllegalMove> {
 }
 
 /// A square's small board, and its place there.
-fn split(square: Square) -> (usize, usize) {
+#[inline]
+pub fn split(square: Square) -> (usize, usize) {
     let (row, column) = (usize::from(square / 9), usize::from(square % 9));
     (row / 3 * 3 + column / 3, row % 3 * 3 + column % 3)
 }

@@ -1,6 +1,7 @@
 //! One SQLite file: one writer, whose commits are on disk when they return, and a few readers.
 
-mod files;
+mod folder;
+mod lock;
 mod scrub;
 
 use std::{path::Path, sync::Arc};
@@ -12,12 +13,12 @@ use sqlx::{
 };
 use tokio::sync::{Mutex, Notify, OwnedMutexGuard};
 
-pub(crate) use self::files::mark_as_copied;
-pub use self::files::{
+pub(crate) use self::folder::mark_as_copied;
+pub use self::folder::{
     BACKUP_DRAFT, backup_drafts_in, check_folder, create_folder, has_been_used, is_copied,
     make_private, sync_folder,
 };
-use self::{files::DatabaseLock, scrub::BUSY_TIMEOUT};
+use self::{lock::DatabaseLock, scrub::BUSY_TIMEOUT};
 use crate::{
     Inspection, OpenError, Rows, Schema, Statement,
     connection::Connection,
@@ -50,13 +51,13 @@ impl Sqlite {
             std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
         let mut lock = DatabaseLock::acquire(&folder, service)?;
         let migrator = migrator(migrations);
-        if !files::database_exists(&lock.database)? {
+        if !lock::database_exists(&lock.database)? {
             let draft = lock.create_draft()?;
             create(&draft, &migrator).await?;
             lock.install(&draft)?;
         }
 
-        files::check_log(&lock.database)?;
+        lock::check_log(&lock.database)?;
         lock.make_files_private();
 
         let path = lock.database.clone();
@@ -138,14 +139,14 @@ pub(crate) async fn peek(folder: &Path, schema: &Schema, sql: &'static str) -> V
 pub(crate) async fn inspect(folder: &Path, schema: &Schema) -> Result<Inspection, OpenError> {
     check_folder(folder)?;
     let folder = std::path::absolute(folder).map_err(|error| OpenError::from_io(folder, &error))?;
-    files::check_writable(&folder)?;
+    folder::check_writable(&folder)?;
     let path = folder.join(schema.file_name());
-    if !files::database_exists(&path)? {
+    if !lock::database_exists(&path)? {
         return Ok(Inspection::default());
     }
-    files::check_log(&path)?;
+    lock::check_log(&path)?;
     let starts =
-        std::fs::File::open(files::lock_path(&path)).map_or(0, |lock| files::starts_in(&lock));
+        std::fs::File::open(lock::lock_path(&path)).map_or(0, |lock| lock::starts_in(&lock));
     let failed = |error| OpenError::from_sqlx(&path, &error);
     let mut connection = read_only_without_wal(&path).connect().await.map_err(failed)?;
     check(&mut connection, &path).await?;
@@ -200,7 +201,7 @@ async fn read_starts(
     let starts = sqlx::query_scalar("PRAGMA user_version").fetch_one(connection).await;
     let starts = starts.map_err(|error| OpenError::from_sqlx(path, &error))?;
     if starts < in_lock_file {
-        return Err(OpenError::Outdated { path: path.into(), evidence: files::lock_path(path) });
+        return Err(OpenError::Outdated { path: path.into(), evidence: lock::lock_path(path) });
     }
     Ok(starts)
 }

@@ -108,10 +108,7 @@ impl ModerationService for Api {
     async fn search_rooms(&self, call: Request<SearchRoomsRequest>) -> Reply<SearchRoomsResponse> {
         let (mut search, mut named_player_ids) = (call.get_ref().clone(), Vec::new());
         match PlayerRef::parse(&search.text) {
-            Ok(PlayerRef::Id(id)) => search.text = id.to_string(),
-            Ok(PlayerRef::External(_)) => {
-                search.text = self.players.named(&search.text).await?.player.id.to_string()
-            }
+            Ok(who) => search.text = self.players.id_of(who).await?.to_string(),
             Err(_) if search.text.trim().is_empty() || search.text.contains("://") => {}
             Err(_) => {
                 let (text, page_size) = (search.text.clone(), i32::MAX);
@@ -161,13 +158,9 @@ impl ModerationService for Api {
 
     async fn list_actions(&self, call: Request<ListActionsRequest>) -> Reply<ListActionsResponse> {
         let ListActionsRequest { player_id, page_size, page_token } = call.get_ref();
-        let player = match (!player_id.is_empty())
-            .then(|| PlayerRef::parse(player_id))
-            .transpose()?
-        {
-            None => None,
-            Some(PlayerRef::Id(id)) => Some(id),
-            Some(PlayerRef::External(_)) => Some(self.players.named(player_id).await?.player.id),
+        let player = match &**player_id {
+            "" => None,
+            text => Some(self.players.id_of(PlayerRef::parse(text)?).await?),
         };
         let (size, before) = (paging::size(*page_size)?, AfterAction::from_token(page_token)?);
         // One extra row shows whether another page follows.

@@ -90,9 +90,8 @@ impl Api {
         *player = id.to_string();
         *opponent = match PlayerRef::parse(opponent) {
             _ if opponent.is_empty() => return Ok(()),
-            Ok(PlayerRef::Id(id)) => id.to_string(),
             Ok(PlayerRef::External(_)) if call.key_holder().is_none() => return Err(not_allowed()),
-            Ok(PlayerRef::External(_)) => self.players.named(opponent).await?.player.id.to_string(),
+            Ok(who) => self.players.id_of(who).await?.to_string(),
             Err(_) => self
                 .deployment
                 .roster

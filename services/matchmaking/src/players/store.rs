@@ -68,6 +68,16 @@ impl PlayerStore {
         self.find(PlayerRef::parse(text)?).await?.ok_or_else(player_not_found)
     }
 
+    /// As [`named`](Self::named), but an id is taken as it is, since its player may have been deleted.
+    pub(crate) async fn id_of(&self, who: PlayerRef<'_>) -> Result<PlayerId, Status> {
+        match who {
+            PlayerRef::Id(id) => Ok(id),
+            PlayerRef::External(_) => {
+                Ok(self.find(who).await?.ok_or_else(player_not_found)?.player.id)
+            }
+        }
+    }
+
     pub(crate) async fn find(&self, who: PlayerRef<'_>) -> Result<Option<PlayerRecord>> {
         Ok(self.database.read(who.select()).await?.first()?)
     }
