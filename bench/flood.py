@@ -38,7 +38,6 @@ LIMITS: dict[str, tuple[int, float, str, dict[str, Any]]] = {
     "costly": (1500, 50, "MatchmakingService/GetLeaderboard", {}),
     "analysis": (1000, 50, "OpponentService/Analyze", {"position": BOARD | {"turn": "MARK_O"}}),
     "exports": (400, 0.2, "PlayerService/ExportMyData", {}),
-    "links": (200, 1, "RoomService/GetRoom", {"roomId": "000000000000"}),
 }
 
 

@@ -18,6 +18,8 @@ CHANGES = {
     # As in an old room. Otherwise the notifier would start on a backlog of them all.
     "notice_time": "NULL",
 }
+# The copies' results come before the feed's first number, so that new ones still get the next.
+RESULT_CHANGES = CHANGES | {"number": "-row_number() OVER ()"}
 
 
 def random_ids(count: int) -> list[str]:
@@ -42,7 +44,8 @@ def copy_rows(db: sqlite3.Connection, table: str) -> None:
     key = "id" if table == "rooms" else "room_id"
     if key not in columns:
         return
-    values = ", ".join(CHANGES.get(column, f"original.{column}") for column in columns)
+    changes = RESULT_CHANGES if table == "results" else CHANGES
+    values = ", ".join(changes.get(column, f"original.{column}") for column in columns)
     # Set apart, or SQLite would gather all the new rows before it wrote the first.
     db.execute(f"CREATE TEMP TABLE original AS SELECT * FROM {table}")
     db.execute(f"CREATE INDEX temp.original_by_room ON original ({key})")
