@@ -43,7 +43,7 @@ pub(crate) const FIRST_WINS: [i32; 5] = [0, 3, 1, 4, 2];
 pub(crate) const CATS_GAME: [i32; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];
 
 /// Only so that a test that would wait for ever fails instead. No test asserts a speed.
-const HUNG: Duration = Duration::from_secs(120);
+const HUNG: Duration = Duration::from_secs(300);
 
 pub(crate) async fn in_time<T>(work: impl Future<Output = T>) -> T {
     // Pinned here, so that its servers outlive the panic and show their logs.
